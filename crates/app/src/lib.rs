@@ -1,0 +1,1 @@
+//! A desktop editor for arranging glTF scenes.

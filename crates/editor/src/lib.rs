@@ -1,0 +1,1 @@
+//! Selection, history, commands, keymap, gestures and camera control.

@@ -1,0 +1,1 @@
+//! glTF import and export, the RON document and safe writing.

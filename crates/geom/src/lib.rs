@@ -1,0 +1,1 @@
+//! Rays, boxes, cameras and debug shapes.

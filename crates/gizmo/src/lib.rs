@@ -1,0 +1,1 @@
+//! Transform handles, drag solvers, snapping and typed values.

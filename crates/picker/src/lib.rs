@@ -1,0 +1,1 @@
+//! Ray, box and nearest-vertex queries over a scene.

@@ -1,0 +1,1 @@
+//! The deferred wgpu renderer.

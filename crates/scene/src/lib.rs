@@ -1,0 +1,1 @@
+//! The scene hierarchy, its assets and reversible edits.
