@@ -1,1 +1,15 @@
-//! Rays, boxes, cameras and debug shapes.
+//! Rays, boxes, cameras and debug shapes: the vocabulary that every other crate shares.
+//!
+//! Y is up, world units are metres in `f64`, and screen positions are logical points from the viewport's top left.
+
+mod aabb;
+mod camera;
+mod draw_list;
+mod matrix;
+mod ray;
+
+pub use aabb::Aabb;
+pub use camera::{Camera, Projection};
+pub use draw_list::{Arc, Color, Depth, Dot, DrawList, Label, Line, Shapes, Solid, SolidKind, Triangle};
+pub use matrix::{invert, round_significant};
+pub use ray::Ray;

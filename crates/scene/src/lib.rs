@@ -1,1 +1,52 @@
-//! The scene hierarchy, its assets and reversible edits.
+//! The scene hierarchy, the immutable assets it shows, and reversible edits.
+//!
+//! A [`Scene`] changes only through [`Scene::apply`], which returns the edits that undo it:
+//!
+//! ```
+//! use glam::DVec3;
+//! use maquette_scene::{Edit, Key, Node, Scene, Transform};
+//!
+//! let mut scene = Scene::new();
+//! let lamp = scene.reserve_id();
+//! scene.apply(vec![Edit::Insert(vec![(lamp, Node::made(Key::random(), "Lamp"))])])?;
+//!
+//! let undo = scene.apply(vec![Edit::Transform(lamp, Transform::from_translation(DVec3::Y))])?;
+//! assert_eq!(scene.world(lamp).translation, DVec3::Y);
+//! scene.apply(undo)?;
+//! assert_eq!(scene.world(lamp).translation, DVec3::ZERO);
+//! # Ok::<(), maquette_scene::EditError>(())
+//! ```
+
+mod animation;
+mod asset;
+mod bounds;
+mod changes;
+mod content;
+mod deform;
+mod edit;
+mod image;
+mod light;
+mod material;
+mod mesh;
+mod node;
+mod placement;
+mod pose;
+mod propagate;
+mod scene;
+mod shape;
+mod transform;
+
+pub use animation::{Animation, Channel, Interpolation, Property};
+pub use asset::{Asset, AssetId, AssetNode, FileScene, Skin};
+pub use changes::{Changes, Revision};
+pub use edit::{Edit, EditError};
+pub use image::{Image, Pixels};
+pub use light::{Lens, Light, LightKind};
+pub use material::{AlphaMode, Filter, Material, MaterialId, Sampler, TextureSlot, TextureUse, UvTransform, Wrap};
+pub use mesh::{Geometry, Mesh, MorphTarget, Primitive, Topology};
+pub use node::{Details, Key, Node, NodeId, NodeKind, Origin, Slot};
+pub use placement::{Placement, PlacementId, Scope};
+pub use pose::Playback;
+pub use scene::Scene;
+pub use shape::Shape;
+pub use transform::Transform;

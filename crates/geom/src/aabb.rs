@@ -1,0 +1,98 @@
+use glam::{BVec3, DAffine3, DVec3};
+
+use crate::Ray;
+
+/// An axis-aligned box. [`Aabb::EMPTY`] holds no point and is the identity of [`Aabb::union`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Aabb {
+    pub min: DVec3,
+    pub max: DVec3,
+}
+
+impl Aabb {
+    pub const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
+
+    pub fn new(min: DVec3, max: DVec3) -> Self {
+        Self { min, max }
+    }
+
+    pub fn from_points(points: impl IntoIterator<Item = DVec3>) -> Self {
+        points.into_iter().fold(Self::EMPTY, Self::including)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.min.cmple(self.max).all()
+    }
+
+    pub fn including(self, point: DVec3) -> Self {
+        Self::new(self.min.min(point), self.max.max(point))
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self::new(self.min.min(other.min), self.max.max(other.max))
+    }
+
+    pub fn intersects(&self, other: &Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+
+    pub fn centre(&self) -> DVec3 {
+        (self.min + self.max) * 0.5
+    }
+
+    pub fn size(&self) -> DVec3 {
+        self.max - self.min
+    }
+
+    /// Bits 0, 1 and 2 of a corner's index choose the greater X, Y and Z.
+    pub fn corners(&self) -> [DVec3; 8] {
+        std::array::from_fn(|i| DVec3::select(BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min))
+    }
+
+    /// The box round this one after `matrix`.
+    pub fn transformed(&self, matrix: &DAffine3) -> Self {
+        if self.is_empty() {
+            return Self::EMPTY;
+        }
+        let centre = matrix.transform_point3(self.centre());
+        let half = matrix.matrix3.abs() * (self.size() * 0.5);
+        Self::new(centre - half, centre + half)
+    }
+
+    /// The distance at which `ray` enters the box: zero from inside, `None` for a miss.
+    pub fn entry(&self, ray: &Ray) -> Option<f64> {
+        let (mut near, mut far) = (0.0_f64, f64::INFINITY);
+        for axis in 0..3 {
+            let (low, high) = (self.min[axis] - ray.origin[axis], self.max[axis] - ray.origin[axis]);
+            if ray.direction[axis] != 0.0 {
+                let (a, b) = (low / ray.direction[axis], high / ray.direction[axis]);
+                (near, far) = (near.max(a.min(b)), far.min(a.max(b)));
+            } else if low > 0.0 || high < 0.0 {
+                return None;
+            }
+        }
+        (near <= far && !self.is_empty()).then_some(near)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ray_along_a_face_enters() {
+        let unit = Aabb::new(DVec3::ZERO, DVec3::ONE);
+        assert_eq!(unit.entry(&Ray::new(DVec3::new(-2.0, 1.0, 0.5), DVec3::X)), Some(2.0));
+        assert_eq!(unit.entry(&Ray::new(DVec3::new(-2.0, 1.1, 0.5), DVec3::X)), None);
+        assert_eq!(Aabb::EMPTY.entry(&Ray::new(DVec3::ZERO, DVec3::ONE)), None);
+    }
+
+    #[test]
+    fn a_transformed_box_holds_the_transformed_corners() {
+        let original = Aabb::new(DVec3::new(-1.0, 0.0, 2.0), DVec3::new(3.0, 1.0, 4.0));
+        let matrix = DAffine3::from_rotation_y(0.7) * DAffine3::from_scale(DVec3::new(-2.0, 1.0, 3.0));
+        let expected = Aabb::from_points(original.corners().map(|corner| matrix.transform_point3(corner)));
+        let got = original.transformed(&matrix);
+        assert!(got.min.abs_diff_eq(expected.min, 1e-12) && got.max.abs_diff_eq(expected.max, 1e-12));
+    }
+}

@@ -1,0 +1,98 @@
+//! Keyframes and their sampling, as in the glTF specification's appendix on interpolation.
+
+use std::sync::Arc;
+
+use glam::Quat;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Property {
+    Translation,
+    Rotation,
+    Scale,
+    Weights,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Interpolation {
+    Step,
+    Linear,
+    CubicSpline,
+}
+
+#[derive(Clone, Debug)]
+pub struct Channel {
+    /// An index into the asset's nodes.
+    pub node: u32,
+    pub property: Property,
+    pub interpolation: Interpolation,
+    /// Seconds, ascending.
+    pub times: Arc<[f32]>,
+    /// For each time, one value; for a spline, the in-tangent, the value and the out-tangent.
+    pub values: Arc<[f32]>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Animation {
+    pub name: Option<Arc<str>>,
+    pub channels: Vec<Channel>,
+}
+
+impl Animation {
+    /// The time of the last keyframe.
+    pub fn duration(&self) -> f32 {
+        self.channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f32::max)
+    }
+}
+
+impl Channel {
+    /// The value at `time`, held at both ends. Empty when the channel has no keyframes.
+    pub fn sample(&self, time: f32) -> Vec<f32> {
+        let is_spline = self.interpolation == Interpolation::CubicSpline;
+        let parts = if is_spline { 3 } else { 1 };
+        let Some(width) = self.values.len().checked_div(self.times.len() * parts) else { return Vec::new() };
+        let part = |key: usize, part: usize| &self.values[(key * parts + part) * width..][..width];
+        let value = |key: usize| part(key, parts / 2);
+
+        let next = self.times.partition_point(|&key_time| key_time <= time);
+        if next == 0 || next == self.times.len() || self.interpolation == Interpolation::Step {
+            return value(next.saturating_sub(1)).to_vec();
+        }
+        let span = self.times[next] - self.times[next - 1];
+        let t = (time - self.times[next - 1]) / span;
+        let (from, to) = (value(next - 1), value(next));
+        if is_spline {
+            let (leaving, arriving) = (part(next - 1, 2), part(next, 0));
+            let eased = t * t * (3.0 - 2.0 * t);
+            let (out_weight, in_weight) = (span * t * (1.0 - t) * (1.0 - t), span * t * t * (t - 1.0));
+            (0..width)
+                .map(|i| from[i] + (to[i] - from[i]) * eased + leaving[i] * out_weight + arriving[i] * in_weight)
+                .collect()
+        } else if self.property == Property::Rotation && width == 4 {
+            Quat::from_slice(from).normalize().slerp(Quat::from_slice(to).normalize(), t).to_array().to_vec()
+        } else {
+            from.iter().zip(to).map(|(from, to)| from + (to - from) * t).collect()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn channel(interpolation: Interpolation, values: &[f32]) -> Channel {
+        Channel { node: 0, property: Property::Weights, interpolation, times: [1.0, 3.0].into(), values: values.into() }
+    }
+
+    #[test]
+    fn each_interpolation_gives_its_known_value() {
+        assert_eq!(channel(Interpolation::Step, &[2.0, 6.0]).sample(2.5), [2.0]);
+        assert_eq!(channel(Interpolation::Linear, &[2.0, 6.0]).sample(2.5), [5.0]);
+        assert_eq!(channel(Interpolation::CubicSpline, &[0.0, 2.0, 4.0, 0.0, 6.0, 0.0]).sample(2.0), [5.0]);
+    }
+
+    #[test]
+    fn the_ends_hold() {
+        let linear = channel(Interpolation::Linear, &[2.0, 6.0]);
+        assert_eq!((linear.sample(0.0), linear.sample(9.0)), (vec![2.0], vec![6.0]));
+    }
+}

@@ -1,0 +1,67 @@
+//! World boxes and counts of what nodes show.
+
+use glam::{DAffine3, DVec3};
+use maquette_geom::Aabb;
+
+use crate::{NodeId, Scene};
+
+impl Scene {
+    /// A world box that holds the node's own geometry, cheaply: it is loose for a turned mesh.
+    pub fn loose_bounds(&self, id: NodeId) -> Aabb {
+        let Some(mesh) = self.mesh(id) else { return Aabb::EMPTY };
+        if self.is_deformed(id) {
+            return self.exact_bounds([id]);
+        }
+        let (local, world) = (mesh.bounds(), self.world(id));
+        self.instances(id).iter().fold(Aabb::EMPTY, |all, instance| all.union(local.transformed(&(world * *instance))))
+    }
+
+    /// The world box round the vertices of these nodes' own geometry.
+    pub fn exact_bounds(&self, ids: impl IntoIterator<Item = NodeId>) -> Aabb {
+        self.exact_bounds_in(&DAffine3::IDENTITY, ids)
+    }
+
+    /// Like [`Scene::exact_bounds`], measured in another frame.
+    pub fn exact_bounds_in(&self, frame_from_world: &DAffine3, ids: impl IntoIterator<Item = NodeId>) -> Aabb {
+        let mut all = Aabb::EMPTY;
+        for id in ids {
+            let Some(mesh) = self.mesh(id) else { continue };
+            let frame_from_node = *frame_from_world * self.mesh_world(id);
+            for (index, primitive) in mesh.primitives.iter().enumerate() {
+                let deformed = self.deformed(id, index);
+                let local = deformed.as_ref().map_or(primitive.bounds, |deformed| deformed.bounds());
+                let positions = &deformed.as_ref().unwrap_or(&primitive.geometry).positions;
+                for instance in self.instances(id) {
+                    let matrix = frame_from_node * *instance;
+                    let loose = local.transformed(&matrix);
+                    if all.union(loose) == all {
+                        continue;
+                    }
+                    all = if keeps_boxes(&matrix) {
+                        local
+                            .corners()
+                            .into_iter()
+                            .map(|corner| matrix.transform_point3(corner))
+                            .fold(all, Aabb::including)
+                    } else {
+                        positions
+                            .iter()
+                            .map(|point| matrix.transform_point3(point.as_dvec3()))
+                            .fold(all, Aabb::including)
+                    };
+                }
+            }
+        }
+        all
+    }
+
+    /// Triangles of the node's own geometry, counting each GPU instance.
+    pub fn triangle_count(&self, id: NodeId) -> u64 {
+        self.mesh(id).map_or(0, |mesh| mesh.triangle_count() as u64 * self.instances(id).len() as u64)
+    }
+}
+
+/// Whether each output axis depends on one input axis at most.
+fn keeps_boxes(matrix: &DAffine3) -> bool {
+    (0..3).all(|axis| matrix.matrix3.row(axis).cmpne(DVec3::ZERO).bitmask().count_ones() <= 1)
+}

@@ -1,0 +1,103 @@
+//! Lets the picker, the renderer and the panels catch up with only what changed since they last looked.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::{NodeId, Scene};
+
+/// A moment in the life of one scene. Revisions of different scenes, clones too, are never equal.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Revision {
+    scene: u64,
+    moved: usize,
+    altered: usize,
+    materials: u64,
+}
+
+/// An id may be listed more than once, and may no longer be alive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Changes<'a> {
+    /// Another scene, or too much to list: start again.
+    Everything,
+    Some {
+        /// Nodes whose world matrix, skinning or morph weights changed.
+        moved: &'a [NodeId],
+        /// Nodes that were inserted, removed, reparented, shown or hidden, or whose details changed.
+        /// They may have moved too.
+        altered: &'a [NodeId],
+        /// Whether a material's values or an asset's variant changed.
+        materials: bool,
+    },
+}
+
+/// The newest entries of an endless list.
+#[derive(Debug, Default)]
+pub(crate) struct Tail {
+    forgotten: usize,
+    pub(crate) ids: Vec<NodeId>,
+}
+
+impl Tail {
+    fn end(&self) -> usize {
+        self.forgotten + self.ids.len()
+    }
+
+    fn since(&self, position: usize) -> Option<&[NodeId]> {
+        self.ids.get(position.checked_sub(self.forgotten)?..)
+    }
+
+    fn keep_about(&mut self, count: usize) {
+        if self.ids.len() > 2 * count {
+            let excess = self.ids.len() - count;
+            self.ids.drain(..excess);
+            self.forgotten += excess;
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct ChangeLog {
+    scene: u64,
+    pub(crate) moved: Tail,
+    pub(crate) altered: Tail,
+    pub(crate) materials: u64,
+}
+
+impl ChangeLog {
+    pub(crate) fn trim(&mut self, node_count: usize) {
+        self.moved.keep_about(2 * node_count + 1024);
+        self.altered.keep_about(2 * node_count + 1024);
+    }
+}
+
+impl Default for ChangeLog {
+    fn default() -> Self {
+        static NEXT_SCENE: AtomicU64 = AtomicU64::new(1);
+        let scene = NEXT_SCENE.fetch_add(1, Ordering::Relaxed);
+        Self { scene, moved: Tail::default(), altered: Tail::default(), materials: 0 }
+    }
+}
+
+impl Clone for ChangeLog {
+    /// A clone goes its own way, so it shares no history.
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl Scene {
+    pub fn revision(&self) -> Revision {
+        let log = &self.log;
+        Revision { scene: log.scene, moved: log.moved.end(), altered: log.altered.end(), materials: log.materials }
+    }
+
+    /// `Revision::default()` always gives [`Changes::Everything`].
+    pub fn changes_since(&self, revision: Revision) -> Changes<'_> {
+        let log = &self.log;
+        match (log.moved.since(revision.moved), log.altered.since(revision.altered)) {
+            (Some(moved), Some(altered)) if revision.scene == log.scene => {
+                Changes::Some { moved, altered, materials: revision.materials != log.materials }
+            }
+            _ => Changes::Everything,
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! What a node shows, looked up through its origin: mesh, materials, instances, skin and animation.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use glam::DAffine3;
+
+use crate::{Asset, AssetId, AssetNode, Material, MaterialId, Mesh, NodeId, NodeKind, Origin, Property, Scene, Skin};
+
+/// Reverse lookups into an asset.
+#[derive(Debug)]
+pub(crate) struct AssetIndex {
+    scene_roots: HashSet<(u32, u32)>,
+    joints: HashSet<u32>,
+    driven: HashSet<(u32, Property)>,
+}
+
+impl AssetIndex {
+    pub(crate) fn new(asset: &Asset) -> Self {
+        let scenes = (0..).zip(&asset.scenes);
+        let channels = asset.animations.iter().flat_map(|animation| &animation.channels);
+        Self {
+            scene_roots: scenes.flat_map(|(at, scene)| scene.roots.iter().map(move |&root| (at, root))).collect(),
+            joints: asset.skins.iter().flat_map(|skin| skin.joints.iter().copied()).collect(),
+            driven: channels.map(|channel| (channel.node, channel.property)).collect(),
+        }
+    }
+
+    pub(crate) fn lists_root(&self, file_scene: u32, index: u32) -> bool {
+        self.scene_roots.contains(&(file_scene, index))
+    }
+}
+
+impl Scene {
+    /// The asset and node index that a node came from.
+    pub fn source(&self, id: NodeId) -> Option<(AssetId, u32)> {
+        match self.get(id)?.origin {
+            Origin::Source { placement, index } => Some((self.placement(placement).asset, index)),
+            _ => None,
+        }
+    }
+
+    /// The node as its file has it.
+    pub fn source_node(&self, id: NodeId) -> Option<&AssetNode> {
+        self.source_in_asset(id).map(|(_, node)| node)
+    }
+
+    fn source_in_asset(&self, id: NodeId) -> Option<(&Asset, &AssetNode)> {
+        let (asset, index) = self.source(id)?;
+        let asset = self.asset(asset);
+        Some((asset, asset.nodes.get(index as usize)?))
+    }
+
+    pub fn kind(&self, id: NodeId) -> NodeKind {
+        match self.get(id) {
+            _ if self.mesh(id).is_some() => NodeKind::Mesh,
+            Some(node) if node.details.light.is_some() => NodeKind::Light,
+            Some(node) if node.details.lens.is_some() => NodeKind::Camera,
+            Some(node) if matches!(node.origin, Origin::Wrapper(_)) => NodeKind::Asset,
+            _ if self.is_joint(id) => NodeKind::Joint,
+            _ if self.children(id).is_empty() => NodeKind::Empty,
+            _ => NodeKind::Group,
+        }
+    }
+
+    /// The node's name, or for a nameless one its mesh's name or its kind and source index.
+    pub fn label(&self, id: NodeId) -> String {
+        let names = [self.get(id).and_then(|node| node.name()), self.mesh(id).and_then(|mesh| mesh.name.as_deref())];
+        match (names.into_iter().flatten().find(|name| !name.is_empty()), self.source(id)) {
+            (Some(name), _) => name.to_owned(),
+            (None, Some((_, index))) => format!("{:?} {index}", self.kind(id)),
+            (None, None) => format!("{:?}", self.kind(id)),
+        }
+    }
+
+    pub fn mesh(&self, id: NodeId) -> Option<&Arc<Mesh>> {
+        if let Some(shape) = self.get(id)?.details.shape {
+            return Some(shape.mesh());
+        }
+        let (asset, node) = self.source_in_asset(id)?;
+        asset.meshes.get(node.mesh? as usize)
+    }
+
+    /// Where the mesh is drawn, relative to [`Scene::mesh_world`]: once for each GPU instance, or else just once.
+    pub fn instances(&self, id: NodeId) -> &[DAffine3] {
+        self.source_node(id).and_then(|node| node.instances.as_deref()).unwrap_or(&[DAffine3::IDENTITY])
+    }
+
+    /// The material of one of a node's primitives: the assigned one, else the variant's, else the file's.
+    pub fn material_of(&self, id: NodeId, primitive: usize) -> Option<MaterialId> {
+        let assigned = self.get(id)?.details.materials.iter().find(|entry| entry.0 as usize == primitive);
+        if let Some(&(_, material)) = assigned {
+            return Some(material);
+        }
+        let (asset, _) = self.source(id)?;
+        let primitive = self.mesh(id)?.primitives.get(primitive)?;
+        let mapped = self.variant(asset).and_then(|variant| primitive.variants.iter().find(|entry| entry.0 == variant));
+        Some(MaterialId::Source { asset, index: mapped.map(|entry| entry.1).or(primitive.material)? })
+    }
+
+    /// A material's present values.
+    pub fn material(&self, id: MaterialId) -> Option<&Arc<Material>> {
+        self.materials.get(&id).or_else(|| self.source_material(id))
+    }
+
+    /// A material as its file has it.
+    pub fn source_material(&self, id: MaterialId) -> Option<&Arc<Material>> {
+        let MaterialId::Source { asset, index } = id else { return None };
+        self.assets.get(asset.0 as usize)?.materials.get(index as usize)
+    }
+
+    /// The materials that the editor made or changed.
+    pub fn edited_materials(&self) -> impl Iterator<Item = (MaterialId, &Arc<Material>)> {
+        self.materials.iter().map(|(&id, material)| (id, material))
+    }
+
+    pub fn variant(&self, asset: AssetId) -> Option<u32> {
+        self.variants.get(&asset).copied()
+    }
+
+    /// The skin that deforms a node's mesh.
+    pub fn skin(&self, id: NodeId) -> Option<&Skin> {
+        let (asset, node) = self.source_in_asset(id)?;
+        node.mesh.and(asset.skins.get(node.skin? as usize))
+    }
+
+    /// The nodes of a skinned node's joints, in the skin's order. Empty unless all of them are alive.
+    pub fn joints(&self, id: NodeId) -> Vec<NodeId> {
+        let (Some(skin), Some(Origin::Source { placement, .. })) =
+            (self.skin(id), self.get(id).map(|node| node.origin))
+        else {
+            return Vec::new();
+        };
+        skin.joints.iter().map(|&joint| self.placed_node(placement, joint)).collect::<Option<_>>().unwrap_or_default()
+    }
+
+    /// Every living node with a skin.
+    pub fn skinned_nodes(&self) -> impl Iterator<Item = NodeId> + '_ {
+        self.skinned.iter().copied()
+    }
+
+    /// Whether a skin of the node's file lists it.
+    pub fn is_joint(&self, id: NodeId) -> bool {
+        self.source(id).is_some_and(|(asset, index)| self.asset_indices[asset.0 as usize].joints.contains(&index))
+    }
+
+    /// Whether any animation of the node's file overwrites `property`.
+    pub fn is_driven(&self, id: NodeId, property: Property) -> bool {
+        self.source(id)
+            .is_some_and(|(asset, index)| self.asset_indices[asset.0 as usize].driven.contains(&(index, property)))
+    }
+}

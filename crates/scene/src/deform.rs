@@ -1,0 +1,88 @@
+//! Morphing and skinning on the CPU: the one answer that drawing, picking and bounds all use.
+
+use glam::{DAffine3, DMat4, Mat3, Mat4, Vec3};
+
+use crate::{Geometry, NodeId, Scene};
+
+impl Scene {
+    /// The world-from-mesh matrix of a node's geometry, deformed or not.
+    ///
+    /// glTF ignores a skinned node's own transform, so its vertices are given relative to its first joint's position,
+    /// which keeps them small enough for `f32`.
+    pub fn mesh_world(&self, id: NodeId) -> DAffine3 {
+        match self.joints(id).first() {
+            Some(&joint) => DAffine3::from_translation(self.world(joint).translation),
+            None => self.world(id),
+        }
+    }
+
+    /// Whether the node's vertices differ from its mesh's at present.
+    pub fn is_deformed(&self, id: NodeId) -> bool {
+        self.morph_weights(id).iter().any(|&weight| weight != 0.0) || !self.joints(id).is_empty()
+    }
+
+    /// The positions, normals and tangents of one primitive in the present pose, with no other attribute or indices.
+    /// `None` when the mesh's own can be used.
+    pub fn deformed(&self, id: NodeId, primitive: usize) -> Option<Geometry> {
+        if !self.is_deformed(id) {
+            return None;
+        }
+        let rest = &self.mesh(id)?.primitives.get(primitive)?.geometry;
+        let mut posed = Geometry {
+            topology: rest.topology,
+            positions: rest.positions.clone(),
+            normals: rest.normals.clone(),
+            tangents: rest.tangents.clone(),
+            ..Geometry::default()
+        };
+        morph(&mut posed, rest, self.morph_weights(id));
+        let joints = self.joints(id);
+        if let Some(skin) = self.skin(id).filter(|_| !joints.is_empty()) {
+            let mesh_from_world = DMat4::from_translation(-self.mesh_world(id).translation);
+            let in_mesh_space = |world: DAffine3| mesh_from_world * DMat4::from(world);
+            let matrices: Vec<Mat4> = (joints.iter().zip(&skin.inverse_binds))
+                .map(|(&joint, inverse_bind)| (in_mesh_space(self.world(joint)) * *inverse_bind).as_mat4())
+                .collect();
+            bend(&mut posed, rest, &matrices, in_mesh_space(self.world(id)).as_mat4());
+        }
+        posed.positions.iter_mut().filter(|position| !position.is_finite()).for_each(|position| *position = Vec3::ZERO);
+        Some(posed)
+    }
+}
+
+fn morph(posed: &mut Geometry, rest: &Geometry, weights: &[f32]) {
+    for (target, &weight) in rest.morph_targets.iter().zip(weights).filter(|(_, weight)| **weight != 0.0) {
+        posed.positions.iter_mut().zip(&target.positions).for_each(|(value, offset)| *value += *offset * weight);
+        posed.normals.iter_mut().zip(&target.normals).for_each(|(value, offset)| *value += *offset * weight);
+        posed
+            .tangents
+            .iter_mut()
+            .zip(&target.tangents)
+            .for_each(|(value, offset)| *value += offset.extend(0.0) * weight);
+    }
+}
+
+/// Linear blend skinning. A vertex that no joint holds takes `unweighted`.
+fn bend(posed: &mut Geometry, rest: &Geometry, joints: &[Mat4], unweighted: Mat4) {
+    for (vertex, position) in posed.positions.iter_mut().enumerate() {
+        let (mut sum, mut total) = (Mat4::ZERO, 0.0);
+        for (indices, weights) in rest.influences.iter().filter_map(|set| set.get(vertex)) {
+            for (&index, &weight) in indices.iter().zip(weights) {
+                if let Some(joint) = joints.get(index as usize).filter(|_| weight > 0.0) {
+                    (sum, total) = (sum + *joint * weight, total + weight);
+                }
+            }
+        }
+        let matrix = if total > 0.0 { sum * total.recip() } else { unweighted };
+        let linear = Mat3::from_mat4(matrix);
+        *position = linear * *position + matrix.w_axis.truncate();
+        if let Some(normal) = posed.normals.get_mut(vertex) {
+            let (x, y, z) = (linear.x_axis, linear.y_axis, linear.z_axis);
+            let cofactor = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * linear.determinant().signum();
+            *normal = (cofactor * *normal).normalize_or(*normal);
+        }
+        if let Some(tangent) = posed.tangents.get_mut(vertex) {
+            *tangent = (linear * tangent.truncate()).normalize_or_zero().extend(tangent.w);
+        }
+    }
+}

@@ -1,0 +1,247 @@
+//! Reversible edits. Each returns its inverse, which holds the old values, so undo never recomputes anything.
+
+use std::collections::HashSet;
+use std::mem::{replace, size_of};
+use std::sync::Arc;
+
+use crate::changes::ChangeLog;
+use crate::{AssetId, Details, Material, MaterialId, Node, NodeId, Scene, Slot, Transform};
+
+#[derive(Clone, Debug)]
+pub enum Edit {
+    /// Brings reserved or removed ids to life. Parents come before their children.
+    Insert(Vec<(NodeId, Node)>),
+    /// Removes a node and its descendants.
+    Remove(NodeId),
+    Transform(NodeId, Transform),
+    /// Reparents or reorders. The local transform stays as it is.
+    Place(NodeId, Slot),
+    Details(NodeId, Box<Details>),
+    /// Sets a material's values. `None` returns a source material to its file's, and removes a made one.
+    Material(MaterialId, Option<Arc<Material>>),
+    /// Chooses one of an asset's material variants.
+    Variant(AssetId, Option<u32>),
+    /// Swaps in a whole other scene, as after a reload. Node ids do not carry over.
+    Replace(Box<Scene>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum EditError {
+    #[error("the node no longer exists")]
+    NoSuchNode,
+    #[error("the node's id is in use or was never reserved")]
+    BadId,
+    #[error("a node cannot become the parent of itself or of one of its ancestors")]
+    Cycle,
+    #[error("the result is too large to hold")]
+    NotFinite,
+}
+
+impl Edit {
+    /// Roughly how much memory the edit holds, for bounding a history.
+    pub fn size_in_bytes(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Insert(nodes) => nodes.len() * size_of::<(NodeId, Node)>(),
+                Self::Details(..) => size_of::<Details>(),
+                Self::Material(..) => size_of::<Material>(),
+                Self::Replace(scene) => scene.size_in_bytes(),
+                _ => 0,
+            }
+    }
+}
+
+/// Work put off to the end of a batch, so that it is done once however many edits ask for it.
+#[derive(Default)]
+struct Pending {
+    /// Parents whose child list may be out of order or hold former children.
+    untidy: HashSet<Option<NodeId>>,
+    stale: Vec<NodeId>,
+}
+
+impl Scene {
+    /// Applies all of `edits` or none, and returns the batch that undoes them.
+    pub fn apply(&mut self, edits: Vec<Edit>) -> Result<Vec<Edit>, EditError> {
+        let mut pending = Pending::default();
+        let mut inverse = Vec::with_capacity(edits.len());
+        let outcome = edits.into_iter().try_for_each(|edit| self.apply_one(edit, &mut pending, &mut inverse));
+        inverse.reverse();
+        if outcome.is_err() {
+            for edit in inverse.drain(..) {
+                let rolled_back = self.apply_one(edit, &mut pending, &mut Vec::new());
+                debug_assert!(rolled_back.is_ok());
+            }
+        }
+        self.settle(&mut pending);
+        outcome.map(|()| inverse)
+    }
+
+    /// Whether applying `edit` would change nothing.
+    pub fn is_no_op(&self, edit: &Edit) -> bool {
+        match edit {
+            Edit::Insert(nodes) => nodes.is_empty(),
+            Edit::Remove(_) | Edit::Replace(_) => false,
+            Edit::Transform(id, transform) => self.get(*id).is_some_and(|node| node.transform == *transform),
+            Edit::Place(id, slot) => self.get(*id).is_some_and(|node| node.slot == *slot),
+            Edit::Details(id, details) => self.get(*id).is_some_and(|node| node.details == **details),
+            Edit::Material(id, material) => {
+                self.materials.get(id) == material.as_ref() || self.material(*id) == material.as_ref()
+            }
+            Edit::Variant(asset, variant) => self.variant(*asset) == *variant,
+        }
+    }
+
+    fn apply_one(&mut self, edit: Edit, pending: &mut Pending, inverse: &mut Vec<Edit>) -> Result<(), EditError> {
+        let undo = match edit {
+            Edit::Insert(nodes) => return self.insert(nodes, pending, inverse),
+            Edit::Remove(id) => self.remove(id, pending)?,
+            Edit::Place(id, slot) => self.place(id, slot, pending)?,
+            Edit::Transform(_, transform) if !transform.is_finite() => return Err(EditError::NotFinite),
+            Edit::Transform(id, transform) => {
+                let old = replace(&mut self.node_mut(id)?.transform, transform);
+                pending.stale.push(id);
+                Edit::Transform(id, old)
+            }
+            Edit::Details(id, mut details) => {
+                std::mem::swap(&mut self.node_mut(id)?.details, &mut details);
+                if (details.hidden, details.locked) != (self[id].details.hidden, self[id].details.locked) {
+                    pending.stale.push(id);
+                }
+                self.log.altered.ids.push(id);
+                Edit::Details(id, details)
+            }
+            Edit::Material(id, material) => {
+                self.log.materials += 1;
+                Edit::Material(id, set_entry(&mut self.materials, id, material))
+            }
+            Edit::Variant(asset, variant) => {
+                self.log.materials += 1;
+                Edit::Variant(asset, set_entry(&mut self.variants, asset, variant))
+            }
+            Edit::Replace(mut other) => {
+                self.settle(pending);
+                std::mem::swap(self, &mut other);
+                self.log = ChangeLog::default();
+                Edit::Replace(other)
+            }
+        };
+        inverse.push(undo);
+        Ok(())
+    }
+
+    fn node_mut(&mut self, id: NodeId) -> Result<&mut Node, EditError> {
+        self.nodes.get_mut(id.index()).and_then(Option::as_mut).ok_or(EditError::NoSuchNode)
+    }
+
+    fn insert(
+        &mut self,
+        nodes: Vec<(NodeId, Node)>,
+        pending: &mut Pending,
+        inverse: &mut Vec<Edit>,
+    ) -> Result<(), EditError> {
+        // Only the top of each new subtree needs an inverse. Depth-first input keeps its ancestors on this path.
+        let mut path: Vec<NodeId> = Vec::new();
+        for (id, node) in nodes {
+            if !matches!(self.nodes.get(id.index()), Some(None)) {
+                return Err(EditError::BadId);
+            }
+            self.check_slot(&node.slot)?;
+            if !node.transform.is_finite() {
+                return Err(EditError::NotFinite);
+            }
+            let slot = node.slot;
+            while path.pop_if(|last| Some(*last) != slot.parent).is_some() {}
+            if path.is_empty() {
+                inverse.push(Edit::Remove(id));
+                pending.stale.push(id);
+            }
+            path.push(id);
+            self.nodes[id.index()] = Some(node);
+            self.node_count += 1;
+            self.link(id, &slot, pending);
+            if self.skin(id).is_some() {
+                self.skinned.insert(id);
+            }
+            if let Some(isolated) = self.isolated.as_mut().filter(|_| path.len() == 1) {
+                isolated.insert(id);
+            }
+            self.log.altered.ids.push(id);
+        }
+        Ok(())
+    }
+
+    fn remove(&mut self, id: NodeId, pending: &mut Pending) -> Result<Edit, EditError> {
+        let parent = self.node_mut(id)?.slot.parent;
+        pending.untidy.insert(parent);
+        let (mut removed, mut stack) = (Vec::new(), vec![(id, parent)]);
+        while let Some((id, parent)) = stack.pop() {
+            // An untidy list may still name a node that has left it.
+            let Some(node) = self.nodes[id.index()].take_if(|node| node.slot.parent == parent) else { continue };
+            let children = std::mem::take(&mut self.children[id.index()]);
+            stack.extend(children.into_iter().rev().map(|child| (child, Some(id))));
+            self.inherited[id.index()] = Default::default();
+            self.node_count -= 1;
+            self.skinned.remove(&id);
+            self.log.altered.ids.push(id);
+            removed.push((id, node));
+        }
+        Ok(Edit::Insert(removed))
+    }
+
+    fn place(&mut self, id: NodeId, slot: Slot, pending: &mut Pending) -> Result<Edit, EditError> {
+        self.check_slot(&slot)?;
+        if slot.parent.is_some_and(|parent| parent == id || self.ancestors(parent).any(|above| above == id)) {
+            return Err(EditError::Cycle);
+        }
+        let old = replace(&mut self.node_mut(id)?.slot, slot);
+        pending.untidy.insert(old.parent);
+        pending.stale.push(id);
+        self.link(id, &slot, pending);
+        self.log.altered.ids.push(id);
+        Ok(Edit::Place(id, old))
+    }
+
+    fn check_slot(&self, slot: &Slot) -> Result<(), EditError> {
+        if slot.parent.is_some_and(|parent| !self.contains(parent)) {
+            return Err(EditError::NoSuchNode);
+        }
+        if slot.order.is_finite() { Ok(()) } else { Err(EditError::NotFinite) }
+    }
+
+    fn link(&mut self, id: NodeId, slot: &Slot, pending: &mut Pending) {
+        let last = self.siblings_under(slot.parent).last();
+        if last.is_some_and(|&last| self.get(last).is_none_or(|last| last.slot.order >= slot.order)) {
+            pending.untidy.insert(slot.parent);
+        }
+        self.siblings_mut(slot.parent).push(id);
+    }
+
+    fn siblings_mut(&mut self, parent: Option<NodeId>) -> &mut Vec<NodeId> {
+        parent.map_or(&mut self.roots, |parent| &mut self.children[parent.index()])
+    }
+
+    fn settle(&mut self, pending: &mut Pending) {
+        for parent in pending.untidy.drain() {
+            let mut siblings = std::mem::take(self.siblings_mut(parent));
+            siblings.retain(|&id| self.get(id).is_some_and(|node| node.slot.parent == parent));
+            siblings.sort_by(|&a, &b| self[a].slot.order.total_cmp(&self[b].slot.order).then(a.cmp(&b)));
+            siblings.dedup();
+            *self.siblings_mut(parent) = siblings;
+        }
+        self.propagate(std::mem::take(&mut pending.stale));
+    }
+
+    fn size_in_bytes(&self) -> usize {
+        let primitives = self.assets.iter().flat_map(|asset| &asset.meshes).flat_map(|mesh| &mesh.primitives);
+        // Decoded vertices and the file's own bytes, about 32 bytes each.
+        let geometry: usize = primitives.map(|p| p.geometry.positions.len() * 64 + p.geometry.indices.len() * 8).sum();
+        self.nodes.len() * 2 * size_of::<Node>() + geometry
+    }
+}
+
+fn set_entry<K: Ord, V>(map: &mut std::collections::BTreeMap<K, V>, key: K, value: Option<V>) -> Option<V> {
+    match value {
+        Some(value) => map.insert(key, value),
+        None => map.remove(&key),
+    }
+}

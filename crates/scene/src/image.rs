@@ -1,0 +1,56 @@
+//! Images stay encoded until someone needs their pixels, so opening and exporting never pay for decoding.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// Rows of 8-bit RGBA from the top, with straight alpha.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pixels {
+    pub width: u32,
+    pub height: u32,
+    pub rgba: Vec<u8>,
+}
+
+type Decoder = dyn Fn(&[u8]) -> Result<Pixels, String> + Send + Sync;
+
+/// Shared as `Arc<Image>`; two are the same image when their pointers are equal.
+#[derive(Clone)]
+pub struct Image {
+    /// For people: its name, file name or index.
+    pub label: String,
+    /// The file it was read from, unless it is embedded.
+    pub path: Option<PathBuf>,
+    /// Width and height from the header; `None` for a missing or unreadable image.
+    pub size: Option<[u32; 2]>,
+    pub encoded: Arc<dyn AsRef<[u8]> + Send + Sync>,
+    pub decoder: Arc<Decoder>,
+}
+
+impl Image {
+    /// An image that is already decoded.
+    pub fn from_pixels(label: &str, pixels: Pixels) -> Self {
+        Self {
+            label: label.to_owned(),
+            path: None,
+            size: Some([pixels.width, pixels.height]),
+            encoded: Arc::new([]),
+            decoder: Arc::new(move |_| Ok(pixels.clone())),
+        }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        (*self.encoded).as_ref()
+    }
+
+    /// Decodes afresh on each call. The error is the cause, for people.
+    pub fn decode(&self) -> Result<Pixels, String> {
+        (self.decoder)(self.bytes())
+    }
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Image").field("label", &self.label).field("size", &self.size).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,101 @@
+use std::collections::hash_map::RandomState;
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use crate::{Lens, Light, MaterialId, PlacementId, Shape, Transform};
+
+/// Names a node while its scene is open. It is never reused, and undo restores it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId(pub(crate) u32);
+
+impl NodeId {
+    /// A dense index below [`crate::Scene::id_limit`], for tables kept beside the scene.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Names something the editor made, in saved documents too. Random, so that branches of a document merge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key(pub u64);
+
+impl Key {
+    /// The placement of the first asset opened.
+    pub const PRIMARY: Self = Self(0);
+
+    pub fn random() -> Self {
+        Self(RandomState::new().hash_one(0_u8).max(1))
+    }
+}
+
+/// Where a node came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Origin {
+    /// Node `index` of the placement's asset.
+    Source { placement: PlacementId, index: u32 },
+    /// The group that holds an imported asset's roots.
+    Wrapper(PlacementId),
+    /// A group, shape, light or camera made in the editor.
+    Made(Key),
+}
+
+/// A node's place in the hierarchy.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Slot {
+    pub parent: Option<NodeId>,
+    /// Siblings are sorted by this, then by id.
+    pub order: f64,
+    /// For a root: the primary asset's scene that it was put in. Without it, a root of that asset is in the scenes
+    /// that list it, and any other root is in the default scene.
+    pub file_scene: Option<u32>,
+}
+
+/// What an artist can change about a node besides its place and transform.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Details {
+    /// A label, never an identity.
+    pub name: Option<Arc<str>>,
+    pub hidden: bool,
+    pub locked: bool,
+    /// The mesh of an editor-made primitive.
+    pub shape: Option<Shape>,
+    pub light: Option<Arc<Light>>,
+    pub lens: Option<Arc<Lens>>,
+    /// The node's `extras`, as JSON text.
+    pub extras: Option<Arc<str>>,
+    /// Materials assigned in the editor, as (primitive, material), sorted by primitive.
+    pub materials: Vec<(u32, MaterialId)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Node {
+    pub origin: Origin,
+    pub slot: Slot,
+    pub transform: Transform,
+    pub details: Details,
+}
+
+impl Node {
+    /// An empty root.
+    pub fn made(key: Key, name: &str) -> Self {
+        let details = Details { name: Some(name.into()), ..Details::default() };
+        Self { origin: Origin::Made(key), slot: Slot::default(), transform: Transform::IDENTITY, details }
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.details.name.as_deref()
+    }
+}
+
+/// What a node mainly is, for icons and labels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NodeKind {
+    Mesh,
+    Light,
+    Camera,
+    Joint,
+    /// The wrapper of an imported asset.
+    Asset,
+    Group,
+    Empty,
+}

@@ -1,0 +1,234 @@
+//! The hierarchy: flat tables indexed by node id, walked without recursion.
+
+use std::any::Any;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use glam::DAffine3;
+
+use crate::changes::ChangeLog;
+use crate::content::AssetIndex;
+use crate::pose::Pose;
+use crate::{Asset, AssetId, Edit, Key, Material, MaterialId, Node, NodeId, Placement, PlacementId, Scope, Slot};
+
+/// What follows from a node's ancestors.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Inherited {
+    pub(crate) shown: bool,
+    pub(crate) hidden: bool,
+    pub(crate) locked: bool,
+    pub(crate) inside_isolation: bool,
+}
+
+/// Nodes, the assets they come from, and their world matrices.
+///
+/// Besides the document it holds three viewing aids that are never saved or undone: which of a file's scenes is
+/// shown, isolation, and animation playback.
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    pub(crate) nodes: Vec<Option<Node>>,
+    pub(crate) children: Vec<Vec<NodeId>>,
+    pub(crate) worlds: Vec<DAffine3>,
+    pub(crate) inherited: Vec<Inherited>,
+    pub(crate) roots: Vec<NodeId>,
+    pub(crate) node_count: usize,
+    pub(crate) assets: Vec<Arc<Asset>>,
+    pub(crate) asset_indices: Vec<Arc<AssetIndex>>,
+    pub(crate) placements: Vec<Placement>,
+    pub(crate) primary: Option<PlacementId>,
+    pub(crate) materials: BTreeMap<MaterialId, Arc<Material>>,
+    pub(crate) variants: BTreeMap<AssetId, u32>,
+    pub(crate) skinned: BTreeSet<NodeId>,
+    pub(crate) shown_scene: u32,
+    pub(crate) isolated: Option<BTreeSet<NodeId>>,
+    pub(crate) pose: Pose,
+    pub(crate) log: ChangeLog,
+    /// Whatever the reader keeps with the document, such as orphaned overrides. It travels with [`Edit::Replace`].
+    pub attachment: Option<Arc<dyn Any + Send + Sync>>,
+}
+
+impl Scene {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A scene whose primary placement is `asset`, unedited.
+    pub fn from_asset(asset: Arc<Asset>) -> Result<Self, crate::EditError> {
+        let mut scene = Self::new();
+        let asset = scene.add_asset(asset);
+        let placement = scene.add_placement(Key::PRIMARY, asset, Scope::Primary);
+        let mut nodes = Vec::with_capacity(scene.id_limit());
+        nodes.extend(scene.pristine_nodes(placement));
+        scene.apply(vec![Edit::Insert(nodes)])?;
+        Ok(scene)
+    }
+
+    /// Registers an asset, once however often the same `Arc` is given. Assets are only ever added.
+    pub fn add_asset(&mut self, asset: Arc<Asset>) -> AssetId {
+        let known = self.assets.iter().position(|other| Arc::ptr_eq(other, &asset));
+        AssetId(known.unwrap_or_else(|| {
+            self.asset_indices.push(Arc::new(AssetIndex::new(&asset)));
+            self.assets.push(asset);
+            self.assets.len() - 1
+        }) as u32)
+    }
+
+    pub fn asset(&self, id: AssetId) -> &Arc<Asset> {
+        &self.assets[id.0 as usize]
+    }
+
+    /// Every registered asset, including those that no living node uses.
+    pub fn assets(&self) -> impl Iterator<Item = (AssetId, &Arc<Asset>)> {
+        self.assets.iter().enumerate().map(|(index, asset)| (AssetId(index as u32), asset))
+    }
+
+    pub fn primary_asset(&self) -> Option<&Arc<Asset>> {
+        self.primary.map(|id| self.asset(self.placement(id).asset))
+    }
+
+    /// A fresh id, for [`Edit::Insert`].
+    pub fn reserve_id(&mut self) -> NodeId {
+        self.nodes.push(None);
+        self.children.push(Vec::new());
+        self.worlds.push(DAffine3::IDENTITY);
+        self.inherited.push(Inherited::default());
+        NodeId(self.nodes.len() as u32 - 1)
+    }
+
+    /// One more than the greatest [`NodeId::index`] so far.
+    pub fn id_limit(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// How many nodes are alive, shown or not.
+    pub fn node_count(&self) -> usize {
+        self.node_count
+    }
+
+    pub fn contains(&self, id: NodeId) -> bool {
+        self.get(id).is_some()
+    }
+
+    pub fn get(&self, id: NodeId) -> Option<&Node> {
+        self.nodes.get(id.index())?.as_ref()
+    }
+
+    pub fn parent(&self, id: NodeId) -> Option<NodeId> {
+        self.get(id)?.slot.parent
+    }
+
+    pub fn children(&self, id: NodeId) -> &[NodeId] {
+        self.children.get(id.index()).map_or(&[], Vec::as_slice)
+    }
+
+    /// The children of `parent` in order, or with `None` the roots of every file scene.
+    pub fn siblings_under(&self, parent: Option<NodeId>) -> &[NodeId] {
+        parent.map_or(&self.roots, |parent| self.children(parent))
+    }
+
+    /// The roots of the shown scene.
+    pub fn roots(&self) -> impl DoubleEndedIterator<Item = NodeId> + '_ {
+        self.roots.iter().copied().filter(|&root| self.is_shown(root))
+    }
+
+    /// The parent, its parent, and so on.
+    pub fn ancestors(&self, id: NodeId) -> impl Iterator<Item = NodeId> + '_ {
+        std::iter::successors(self.parent(id), |&id| self.parent(id))
+    }
+
+    /// The shown scene, depth first.
+    pub fn walk(&self) -> impl Iterator<Item = NodeId> + '_ {
+        self.walk_from(self.roots().rev().collect())
+    }
+
+    /// Every living node, depth first.
+    pub fn walk_all(&self) -> impl Iterator<Item = NodeId> + '_ {
+        self.walk_from(self.roots.iter().rev().copied().collect())
+    }
+
+    /// `id` and its descendants, depth first.
+    pub fn subtree(&self, id: NodeId) -> impl Iterator<Item = NodeId> + '_ {
+        self.walk_from(if self.contains(id) { vec![id] } else { Vec::new() })
+    }
+
+    fn walk_from(&self, mut stack: Vec<NodeId>) -> impl Iterator<Item = NodeId> + '_ {
+        std::iter::from_fn(move || {
+            let id = stack.pop()?;
+            stack.extend(self.children(id).iter().rev());
+            Some(id)
+        })
+    }
+
+    /// The slot after the last child of `parent`, or after the last root of the shown scene.
+    pub fn last_slot(&self, parent: Option<NodeId>) -> Slot {
+        let last = self.siblings_under(parent).last().and_then(|&last| self.get(last));
+        let default_scene = self.primary_asset().map_or(0, |asset| asset.default_scene);
+        Slot {
+            parent,
+            order: last.map_or(0.0, |last| last.slot.order.floor() + 1.0),
+            file_scene: (parent.is_none() && self.shown_scene != default_scene).then_some(self.shown_scene),
+        }
+    }
+
+    /// The world-from-local matrix, following playback if there is any.
+    pub fn world(&self, id: NodeId) -> DAffine3 {
+        self.worlds.get(id.index()).copied().unwrap_or(DAffine3::IDENTITY)
+    }
+
+    /// The world matrix of the node's parent; the identity for a root.
+    pub fn parent_world(&self, id: NodeId) -> DAffine3 {
+        self.parent(id).map_or(DAffine3::IDENTITY, |parent| self.world(parent))
+    }
+
+    /// Alive and in the shown file scene, hidden or not.
+    pub fn is_shown(&self, id: NodeId) -> bool {
+        self.inherited_by(id).shown
+    }
+
+    /// Shown, with no hidden ancestor or self, and not left out by isolation.
+    pub fn is_visible(&self, id: NodeId) -> bool {
+        let state = self.inherited_by(id);
+        state.shown && !state.hidden && (self.isolated.is_none() || state.inside_isolation)
+    }
+
+    /// Locked itself or by an ancestor.
+    pub fn is_locked(&self, id: NodeId) -> bool {
+        self.inherited_by(id).locked
+    }
+
+    fn inherited_by(&self, id: NodeId) -> Inherited {
+        self.inherited.get(id.index()).copied().unwrap_or_default()
+    }
+
+    /// Which of the primary asset's scenes is shown.
+    pub fn shown_scene(&self) -> u32 {
+        self.shown_scene
+    }
+
+    /// Shows another of the primary asset's scenes; an index it lacks is ignored.
+    pub fn show_scene(&mut self, index: u32) {
+        if self.primary_asset().is_some_and(|asset| (index as usize) < asset.scenes.len()) {
+            self.shown_scene = index;
+            self.propagate_all();
+        }
+    }
+
+    pub fn is_isolating(&self) -> bool {
+        self.isolated.is_some()
+    }
+
+    /// Leaves only these subtrees visible, with whatever is added meanwhile; `None` ends it.
+    pub fn isolate(&mut self, subtrees: Option<BTreeSet<NodeId>>) {
+        self.isolated = subtrees;
+        self.propagate_all();
+    }
+}
+
+impl std::ops::Index<NodeId> for Scene {
+    type Output = Node;
+
+    /// Panics for a node that is not alive; see [`Scene::get`].
+    fn index(&self, id: NodeId) -> &Node {
+        self.get(id).expect("the node is alive")
+    }
+}

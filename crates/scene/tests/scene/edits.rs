@@ -1,0 +1,90 @@
+use glam::{DAffine3, DVec3};
+use maquette_scene::{Changes, Details, Edit, EditError, Key, Node, NodeId, Scene, Slot, Transform};
+use proptest::prelude::*;
+
+use crate::strategies::{seeded, transform};
+
+fn child_of(parent: Option<NodeId>, order: f64) -> Node {
+    let slot = Slot { parent, order, file_scene: None };
+    Node { slot, transform: Transform::from_translation(DVec3::X), ..Node::made(Key::random(), "Node") }
+}
+
+fn chain(length: usize) -> (Scene, Vec<NodeId>) {
+    let mut scene = Scene::new();
+    let ids: Vec<NodeId> = (0..length).map(|_| scene.reserve_id()).collect();
+    let nodes = (0..length).map(|at| (ids[at], child_of(at.checked_sub(1).map(|above| ids[above]), 0.0)));
+    scene.apply(vec![Edit::Insert(nodes.collect())]).unwrap();
+    (scene, ids)
+}
+
+fn snapshot(scene: &Scene) -> Vec<(NodeId, Node, DAffine3, bool)> {
+    scene.walk().map(|id| (id, scene[id].clone(), scene.world(id), scene.is_visible(id))).collect()
+}
+
+#[test]
+fn a_deep_chain_needs_no_stack() {
+    let (mut scene, ids) = chain(100_000);
+    assert_eq!(scene.world(ids[99_999]).translation.x, 100_000.0);
+    assert_eq!(scene.topmost(&ids[5..]), [ids[5]]);
+    scene.apply(vec![Edit::Remove(ids[0])]).unwrap();
+    assert_eq!(scene.node_count(), 0);
+}
+
+#[test]
+fn a_failed_batch_rolls_back() {
+    let (mut scene, ids) = chain(3);
+    let before = snapshot(&scene);
+    let cycle = Edit::Place(ids[0], Slot { parent: Some(ids[1]), ..Slot::default() });
+    let outcome = scene.apply(vec![Edit::Transform(ids[0], Transform::IDENTITY), Edit::Remove(ids[2]), cycle]);
+    assert_eq!(outcome.err(), Some(EditError::Cycle));
+    assert_eq!(snapshot(&scene), before);
+}
+
+#[test]
+fn a_move_reports_only_its_subtree() {
+    let (mut scene, ids) = chain(5);
+    let seen = scene.revision();
+    scene.apply(vec![Edit::Transform(ids[3], Transform::IDENTITY)]).unwrap();
+    assert_eq!(scene.changes_since(seen), Changes::Some { moved: &ids[3..], altered: &[], materials: false });
+    assert_eq!(scene.clone().changes_since(seen), Changes::Everything);
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn any_edits_then_undo_restore_the_scene(
+        batches in prop::collection::vec(prop::collection::vec((0..6, 0..99_usize, 0..99_usize, transform()), 1..5), 1..12)
+    ) {
+        let (mut scene, mut ids) = chain(6);
+        let mut history = Vec::new();
+        for batch in batches {
+            let edits = batch.into_iter().map(|(kind, a, b, transform)| {
+                let (id, parent, order) = (ids[a % ids.len()], ids.get(b % (ids.len() + 2)).copied(), (a % 3) as f64);
+                match kind {
+                    0 => Edit::Transform(id, transform),
+                    1 => Edit::Remove(id),
+                    2 => Edit::Details(id, Box::new(Details { hidden: b % 2 == 0, ..Details::default() })),
+                    3 => Edit::Place(id, Slot { parent, order, file_scene: None }),
+                    _ => {
+                        ids.push(scene.reserve_id());
+                        Edit::Insert(vec![(ids[ids.len() - 1], child_of(parent, order))])
+                    }
+                }
+            }).collect();
+            let before = snapshot(&scene);
+            match scene.apply(edits) {
+                Ok(inverse) => history.push((inverse, before)),
+                Err(_) => prop_assert_eq!(snapshot(&scene), before),
+            }
+            prop_assert_eq!(scene.walk().count(), scene.node_count());
+            for id in scene.walk() {
+                prop_assert!(scene.world(id).abs_diff_eq(scene.parent_world(id) * scene[id].transform.matrix(), 1e-9));
+            }
+        }
+        for (inverse, before) in history.into_iter().rev() {
+            scene.apply(inverse).unwrap();
+            prop_assert_eq!(snapshot(&scene), before);
+        }
+    }
+}
