@@ -1,0 +1,71 @@
+//! What the user chooses about the window. The editor keeps its own settings, which are saved beside these.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Preferences {
+    pub(crate) theme: Theme,
+    /// On top of the display's own scale.
+    pub(crate) ui_scale: f32,
+    pub(crate) quality: Quality,
+    /// Whether the scene follows its source files as they change on disk.
+    pub(crate) live_reload: bool,
+    pub(crate) lighting: Lighting,
+    /// What the asset browser lists.
+    pub(crate) asset_folder: Option<PathBuf>,
+}
+
+impl Preferences {
+    pub(crate) const UI_SCALES: RangeInclusive<f32> = 0.5..=3.0;
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self {
+            theme: Theme::Dark,
+            ui_scale: 1.0,
+            quality: Quality::Auto,
+            live_reload: true,
+            lighting: Lighting::default(),
+            asset_folder: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Theme {
+    Dark,
+    Light,
+    System,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+pub(crate) enum Quality {
+    /// Follows the adapter.
+    Auto,
+    Low,
+    Medium,
+    High,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Lighting {
+    /// An `.hdr` file, or else the built-in studio.
+    pub(crate) environment: Option<PathBuf>,
+    pub(crate) rotation_degrees: f32,
+    pub(crate) intensity: f32,
+    /// Whether the environment is drawn behind the scene.
+    pub(crate) backdrop: bool,
+    pub(crate) exposure_stops: f32,
+}
+
+impl Default for Lighting {
+    fn default() -> Self {
+        Self { environment: None, rotation_degrees: 0.0, intensity: 1.0, backdrop: false, exposure_stops: 0.0 }
+    }
+}

@@ -1,0 +1,147 @@
+//! Everything the panels show and change. It knows no window, GPU or disk, so panels are tested without them.
+//!
+//! Panels change the editor, the preferences and the layout in place. For anything else they push an [`Action`].
+
+mod prompt;
+mod thumbnails;
+
+use std::path::PathBuf;
+
+use glam::DVec3;
+use maquette_editor::{Chord, Editor};
+use maquette_scene::Scene;
+
+pub(crate) use self::prompt::{Choice, Prompt, Role};
+pub(crate) use self::thumbnails::{Subject, Thumbnail, Thumbnails};
+use crate::config::Preferences;
+use crate::ui::Layout;
+
+pub(crate) struct AppState {
+    pub(crate) editor: Editor,
+    pub(crate) preferences: Preferences,
+    pub(crate) layout: Layout,
+    /// The file that is open: a RON document, or a glTF file that has not been saved as one yet.
+    pub(crate) path: Option<PathBuf>,
+    /// Whether to offer recent files and the sample. Opening anything, or New, ends it.
+    pub(crate) start_screen: bool,
+    /// Newest first.
+    pub(crate) recent_files: Vec<PathBuf>,
+    pub(crate) problems: Vec<ProblemRow>,
+    pub(crate) progress: Option<Progress>,
+    /// A question that blocks the rest of the window until [`Action::Answer`].
+    pub(crate) prompt: Option<Prompt>,
+    /// New notices, which the panels take and show.
+    pub(crate) notices: Vec<Notice>,
+    pub(crate) viewport: Viewport,
+    /// The glTF files under [`Preferences::asset_folder`], sorted; `None` while they are being listed.
+    pub(crate) assets: Option<Vec<PathBuf>>,
+    pub(crate) thumbnails: Thumbnails,
+    pub(crate) key_capture: KeyCapture,
+    /// Whether a file from outside is being dragged over the window.
+    pub(crate) file_hovering: bool,
+    pub(crate) actions: Vec<Action>,
+}
+
+impl AppState {
+    pub(crate) fn new(scene: Scene) -> Self {
+        Self {
+            editor: Editor::new(scene),
+            preferences: Preferences::default(),
+            layout: Layout::default(),
+            path: None,
+            start_screen: false,
+            recent_files: Vec::new(),
+            problems: Vec::new(),
+            progress: None,
+            prompt: None,
+            notices: Vec::new(),
+            viewport: Viewport::default(),
+            assets: None,
+            thumbnails: Thumbnails::default(),
+            key_capture: KeyCapture::Off,
+            file_hovering: false,
+            actions: Vec::new(),
+        }
+    }
+
+    pub(crate) fn notify(&mut self, level: Level, text: impl Into<String>) {
+        self.notices.push(Notice { level, text: text.into(), details: Vec::new() });
+    }
+}
+
+/// What panels ask for besides the editor's commands.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Action {
+    Open(PathBuf),
+    /// Places an asset at a world point, or else at the 3D cursor.
+    Import {
+        path: PathBuf,
+        at: Option<DVec3>,
+    },
+    ReplaceSelection(PathBuf),
+    /// Picks one of the prompt's choices, by position.
+    Answer(usize),
+    /// Applies the fix of one of [`AppState::problems`], by position.
+    Fix(usize),
+    CancelProgress,
+    ChooseAssetFolder,
+    ChooseEnvironment,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Level {
+    Info,
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Notice {
+    pub(crate) level: Level,
+    pub(crate) text: String,
+    /// Further lines, such as an export's report.
+    pub(crate) details: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ProblemRow {
+    pub(crate) level: Level,
+    pub(crate) message: String,
+    /// The label of the button that fixes it.
+    pub(crate) fix: Option<String>,
+}
+
+/// File work that runs in the background.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Progress {
+    pub(crate) label: String,
+    /// From 0 to 1, where it is known.
+    pub(crate) fraction: Option<f32>,
+    pub(crate) cancellable: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Viewport {
+    /// Set by the panels on every pass. The pointer goes to the editor here, except over an [`egui::Area`].
+    pub(crate) rect: egui::Rect,
+    /// The scene, drawn after the pass at the size of `rect`.
+    pub(crate) texture: Option<egui::TextureId>,
+    /// Names and values for the statistics overlay.
+    pub(crate) statistics: Vec<(&'static str, String)>,
+    pub(crate) adapter: String,
+}
+
+impl Default for Viewport {
+    fn default() -> Self {
+        Self { rect: egui::Rect::NOTHING, texture: None, statistics: Vec::new(), adapter: String::new() }
+    }
+}
+
+/// How the keymap editor learns a chord: egui's own key events lose the numpad and the layout.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum KeyCapture {
+    Off,
+    /// The next key press becomes `Caught`; Escape turns it `Off`.
+    Waiting,
+    Caught(Chord),
+}

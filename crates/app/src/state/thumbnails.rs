@@ -1,0 +1,86 @@
+//! Small pictures of assets and textures. Panels ask for the ones they show, and a worker fills them in.
+
+use std::collections::HashMap;
+use std::hash::{Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use maquette_scene::Image;
+
+/// How many pictures are kept, besides those on screen.
+const KEPT: usize = 512;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Subject {
+    Asset(PathBuf),
+    Image(Arc<Image>),
+}
+
+impl PartialEq for Subject {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Asset(a), Self::Asset(b)) => a == b,
+            (Self::Image(a), Self::Image(b)) => Arc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+}
+
+impl Eq for Subject {}
+
+impl Hash for Subject {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        match self {
+            Self::Asset(path) => path.hash(hasher),
+            Self::Image(image) => Arc::as_ptr(image).hash(hasher),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) enum Thumbnail {
+    Pending,
+    Ready(egui::TextureHandle),
+    /// Why there is none.
+    Failed(String),
+}
+
+#[derive(Default)]
+pub(crate) struct Thumbnails {
+    made: HashMap<Subject, Thumbnail>,
+    /// What the last pass showed, in order.
+    shown: Vec<Subject>,
+}
+
+impl Thumbnails {
+    pub(crate) fn of_asset(&mut self, path: &Path) -> Thumbnail {
+        self.of(Subject::Asset(path.to_owned()))
+    }
+
+    pub(crate) fn of_image(&mut self, image: &Arc<Image>) -> Thumbnail {
+        self.of(Subject::Image(image.clone()))
+    }
+
+    fn of(&mut self, subject: Subject) -> Thumbnail {
+        let thumbnail = self.made.get(&subject).cloned().unwrap_or(Thumbnail::Pending);
+        self.shown.push(subject);
+        thumbnail
+    }
+
+    /// Ends a pass, and gives the first picture that it lacked. What has scrolled away is never made.
+    pub(crate) fn next_wanted(&mut self) -> Option<Subject> {
+        let shown = std::mem::take(&mut self.shown);
+        if self.made.len() > KEPT + shown.len() {
+            self.made.retain(|subject, _| shown.contains(subject));
+        }
+        shown.into_iter().find(|subject| !self.made.contains_key(subject))
+    }
+
+    pub(crate) fn insert(&mut self, subject: Subject, thumbnail: Thumbnail) {
+        self.made.insert(subject, thumbnail);
+    }
+
+    pub(crate) fn forget_asset(&mut self, path: &Path) {
+        self.made.remove(&Subject::Asset(path.to_owned()));
+    }
+}
