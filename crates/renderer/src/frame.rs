@@ -1,0 +1,71 @@
+//! What goes into a frame and what comes out. The renderer works out for itself what changed since the last one.
+
+use std::time::Duration;
+
+use maquette_geom::{Camera, Color, DrawList};
+use maquette_scene::{NodeId, Scene};
+
+use crate::Settings;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Frame<'a> {
+    pub scene: &'a Scene,
+    /// The picture is the camera's viewport times `pixels_per_point`, rounded.
+    pub camera: Camera,
+    pub pixels_per_point: f32,
+    pub highlights: Highlights<'a>,
+    /// Its labels are left to whoever owns fonts.
+    pub draw_list: &'a DrawList,
+    pub settings: &'a Settings,
+}
+
+/// The nodes to outline, each with its whole subtree.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Highlights<'a> {
+    pub selected: &'a [NodeId],
+    /// Must change whenever `selected` does, so that a long list need not be compared.
+    pub selection_revision: u64,
+    pub active: Option<NodeId>,
+    pub hovered: Option<NodeId>,
+}
+
+impl Highlights<'_> {
+    pub const ACTIVE_COLOR: Color = Color::hex(0xff_b8_47);
+    pub const SELECTED_COLOR: Color = Color::hex(0xf0_72_1a);
+    pub const HOVERED_COLOR: Color = Color::hex(0x8f_c8_ff);
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    /// When to render again though nothing changes: the picture is being refined, or textures, meshes or levels of
+    /// detail are on their way. `None` once the picture is final.
+    pub next_frame: Option<Duration>,
+    /// [`crate::Renderer::view`] is a new texture.
+    pub resized: bool,
+    /// What could not be drawn as asked, for people. Each is reported once.
+    pub notices: Vec<String>,
+    pub statistics: Statistics,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Statistics {
+    /// Visible primitives, counting each instance.
+    pub instances: u64,
+    /// Their triangles at full detail.
+    pub triangles: u64,
+    /// What was left after culling. With culling on the GPU, this and `drawn_triangles` can lag by a frame.
+    pub drawn_instances: u64,
+    /// What was left after culling and levels of detail.
+    pub drawn_triangles: u64,
+    /// Of the last frame that drew the scene, shadows included.
+    pub draw_calls: u64,
+    pub lights: u64,
+    /// Instance rows that this frame sent to the GPU.
+    pub rows_written: u64,
+    /// Held on the GPU by meshes and textures.
+    pub gpu_bytes: u64,
+    /// How many samples each pixel has gathered since the picture last changed.
+    pub samples: u32,
+    /// Meshes, textures and levels of detail still being prepared.
+    pub pending_jobs: u64,
+}

@@ -1,0 +1,99 @@
+//! What the artist chooses about how the viewport looks.
+
+use maquette_geom::Color;
+
+use crate::Environment;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Shading {
+    /// The scene's lights and the environment, tone mapped.
+    #[default]
+    Lit,
+    /// Base colour, with no lighting or tone mapping.
+    Albedo,
+    /// Every surface as the same clay, to judge form.
+    Solid,
+    Wireframe,
+    /// World-space normals, with normal maps applied.
+    Normals,
+    /// See-through surfaces.
+    XRay,
+}
+
+impl Shading {
+    pub const ALL: [Self; 6] = [Self::Lit, Self::Albedo, Self::Solid, Self::Wireframe, Self::Normals, Self::XRay];
+
+    /// The name on the command line and in preferences.
+    pub fn name(self) -> &'static str {
+        ["lit", "albedo", "solid", "wireframe", "normals", "x-ray"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Quality {
+    /// Low in software, medium on an integrated adapter, otherwise high.
+    #[default]
+    Auto,
+    Low,
+    Medium,
+    High,
+}
+
+impl Quality {
+    pub const ALL: [Self; 4] = [Self::Auto, Self::Low, Self::Medium, Self::High];
+
+    /// The name on the command line and in preferences.
+    pub fn name(self) -> &'static str {
+        ["auto", "low", "medium", "high"][self as usize]
+    }
+}
+
+/// What lies behind the scene. Colours reach the picture exactly, whatever the exposure; their alpha is ignored.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Background {
+    Solid(Color),
+    Gradient {
+        top: Color,
+        bottom: Color,
+    },
+    /// The environment itself; `blur` is from 0 to 1.
+    Environment {
+        blur: f32,
+    },
+}
+
+impl Default for Background {
+    fn default() -> Self {
+        Self::Gradient { top: Color::hex(0x44_47_4d), bottom: Color::hex(0x2a_2c_30) }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    pub shading: Shading,
+    pub grid: bool,
+    pub background: Background,
+    /// `None` is the built-in studio.
+    pub environment: Option<Environment>,
+    /// Radians about the world's Y.
+    pub environment_rotation: f32,
+    pub environment_intensity: f32,
+    /// In stops. At zero, a luminance of 1 is about white.
+    pub exposure: f32,
+    pub quality: Quality,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            shading: Shading::default(),
+            grid: false,
+            background: Background::default(),
+            environment: None,
+            environment_rotation: 0.0,
+            environment_intensity: 1.0,
+            exposure: 0.0,
+            quality: Quality::default(),
+        }
+    }
+}
