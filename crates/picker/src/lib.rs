@@ -1,1 +1,150 @@
-//! Ray, box and nearest-vertex queries over a scene.
+//! Ray, pointer, box, nearest-vertex and drop queries over a scene.
+//!
+//! There are two levels of bounding volume hierarchy: a tree for each primitive, shared by its instances and built
+//! when first reached or in the background, and refitted trees over the instances. No ray slips between neighbouring
+//! triangles, and no tolerance depends on the scene's unit.
+//!
+//! ```
+//! use glam::DVec3;
+//! use maquette_geom::Ray;
+//! use maquette_picker::Picker;
+//! use maquette_scene::{Edit, Key, Node, Scene, Shape, Transform};
+//!
+//! let mut scene = Scene::new();
+//! let (id, mut cube) = (scene.reserve_id(), Node::made(Key::random(), "Cube"));
+//! cube.details.shape = Some(Shape::Cube);
+//! scene.apply(vec![Edit::Insert(vec![(id, cube)])])?;
+//!
+//! let mut picker = Picker::default();
+//! let down = Ray::new(DVec3::new(0.0, 10.0, 0.0), DVec3::NEG_Y);
+//! let hit = picker.cast(&scene, &down, &|_| true).unwrap();
+//! assert_eq!((hit.node, hit.point.y, hit.normal), (id, 0.5, DVec3::Y));
+//!
+//! // The picker follows edits by itself.
+//! scene.apply(vec![Edit::Transform(id, Transform::from_translation(DVec3::X))])?;
+//! assert_eq!(picker.cast(&scene, &down, &|_| true), None);
+//! # Ok::<(), maquette_scene::EditError>(())
+//! ```
+
+mod body;
+mod contact;
+mod index;
+mod intersect;
+mod library;
+mod query;
+mod sight;
+mod tree;
+
+use glam::DVec2;
+use maquette_geom::{Aabb, Camera, Ray};
+use maquette_scene::{NodeId, Scene};
+
+use index::Index;
+use library::Library;
+use query::Query;
+pub use query::{Hit, Vertex};
+
+/// Answers spatial questions about a scene's visible nodes, in their present pose.
+///
+/// Every query first catches up with the scene it is given, and considers only the nodes for which `filter` is true.
+#[derive(Debug, Default)]
+pub struct Picker {
+    library: Library,
+    index: Index,
+}
+
+impl Picker {
+    /// Starts building the trees of large meshes in the background. Cheap enough to call after every change.
+    pub fn warm_up(&mut self, scene: &Scene) {
+        self.library.catch_up(scene);
+        self.library.start_building();
+    }
+
+    /// False while a query might have to wait noticeably for a tree. Queries are right either way.
+    pub fn is_ready(&mut self, scene: &Scene) -> bool {
+        self.catch_up(scene);
+        self.library.start_building();
+        self.library.is_nearly_built()
+    }
+
+    /// A loose world box round everything visible.
+    pub fn bounds(&mut self, scene: &Scene) -> Aabb {
+        self.catch_up(scene);
+        self.index.bounds()
+    }
+
+    /// The first triangle that `ray` meets, from either side.
+    pub fn cast(&mut self, scene: &Scene, ray: &Ray, filter: &dyn Fn(NodeId) -> bool) -> Option<Hit> {
+        self.query(scene, filter).cast(ray)
+    }
+
+    /// The nearest hit of each node under the pointer, nearest first. Lines and points count within `reach_pt`.
+    ///
+    /// The back of a single-sided surface is not drawn, so it comes after everything that is.
+    pub fn under_pointer(
+        &mut self,
+        scene: &Scene,
+        camera: &Camera,
+        pointer: DVec2,
+        reach_pt: f64,
+        filter: &dyn Fn(NodeId) -> bool,
+    ) -> Vec<Hit> {
+        self.query(scene, filter).under_pointer(camera, pointer, reach_pt)
+    }
+
+    /// The first of [`Picker::under_pointer`], found without looking behind it.
+    pub fn first_under_pointer(
+        &mut self,
+        scene: &Scene,
+        camera: &Camera,
+        pointer: DVec2,
+        reach_pt: f64,
+        filter: &dyn Fn(NodeId) -> bool,
+    ) -> Option<Hit> {
+        self.query(scene, filter).first_under_pointer(camera, pointer, reach_pt)
+    }
+
+    /// The nodes with any geometry in the screen rectangle between two opposite corners, occluded or not, by id.
+    pub fn in_rectangle(
+        &mut self,
+        scene: &Scene,
+        camera: &Camera,
+        corners: [DVec2; 2],
+        filter: &dyn Fn(NodeId) -> bool,
+    ) -> Vec<NodeId> {
+        self.query(scene, filter).in_rectangle(camera, corners)
+    }
+
+    /// The vertex drawn nearest to the pointer within `reach_pt`, which may be infinite; of equals, the foremost.
+    ///
+    /// With `visible_only`, vertices behind a drawn face of a node that passes the filter are left out.
+    pub fn nearest_vertex(
+        &mut self,
+        scene: &Scene,
+        camera: &Camera,
+        pointer: DVec2,
+        reach_pt: f64,
+        visible_only: bool,
+        filter: &dyn Fn(NodeId) -> bool,
+    ) -> Option<Vertex> {
+        self.query(scene, filter).nearest_vertex(camera, pointer, reach_pt, visible_only)
+    }
+
+    /// How far the own geometry of the `falling` nodes can move along -Y before it lands on another node's.
+    ///
+    /// Zero when it rests on or cuts through something already, and `None` when nothing is beneath it. It slides past
+    /// what only touches its sides or top.
+    pub fn drop_distance(&mut self, scene: &Scene, falling: &[NodeId], filter: &dyn Fn(NodeId) -> bool) -> Option<f64> {
+        self.query(scene, filter).drop_distance(falling)
+    }
+
+    fn catch_up(&mut self, scene: &Scene) {
+        self.library.catch_up(scene);
+        self.index.catch_up(scene, &mut self.library);
+    }
+
+    fn query<'a>(&'a mut self, scene: &'a Scene, filter: &'a dyn Fn(NodeId) -> bool) -> Query<'a> {
+        self.catch_up(scene);
+        Query { scene, index: &self.index, filter, has_lines_or_points: self.library.has_lines_or_points() }
+    }
+}

@@ -1,0 +1,58 @@
+//! What every query starts from: an up-to-date index, its scene, and the caller's filter.
+
+mod cast;
+mod drop;
+mod pointer;
+mod rectangle;
+mod vertex;
+
+use glam::DAffine3;
+use maquette_geom::Aabb;
+use maquette_scene::{NodeId, Scene};
+
+use crate::index::{Index, Piece};
+use crate::tree::{Quad, Tree};
+
+pub use cast::Hit;
+pub use vertex::Vertex;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Query<'a> {
+    pub(crate) scene: &'a Scene,
+    pub(crate) index: &'a Index,
+    pub(crate) filter: &'a dyn Fn(NodeId) -> bool,
+    pub(crate) has_lines_or_points: bool,
+}
+
+impl Query<'_> {
+    /// [`Tree::search`] over the pieces that pass the filter. `ranking` makes the rank function for one tree.
+    fn search<R: Fn(&Quad) -> [f64; 4]>(
+        &self,
+        limit: f64,
+        ranking: impl Fn(&Tree) -> R,
+        mut visit: impl FnMut(&Piece, f64) -> f64,
+    ) -> f64 {
+        self.index.layers().iter().fold(limit, |limit, layer| {
+            layer.tree().search(limit, &ranking(layer.tree()), &mut |item, limit| match layer.piece(item) {
+                Some(piece) if (self.filter)(piece.node) => visit(piece, limit),
+                _ => limit,
+            })
+        })
+    }
+
+    /// Like [`Query::search`], with boxes brought into another space. `visit` also gets the space-from-mesh matrix.
+    fn search_in(
+        &self,
+        space_from_world: &DAffine3,
+        limit: f64,
+        rank: impl Fn(&Aabb) -> f64,
+        mut visit: impl FnMut(&Piece, &DAffine3, f64) -> f64,
+    ) -> f64 {
+        let rank = |boxes: &Quad| boxes.rank_each(|bounds| rank(&bounds.transformed(space_from_world)));
+        self.search(
+            limit,
+            |_| &rank,
+            |piece, limit| visit(piece, &(*space_from_world * piece.world_from_mesh(self.scene)), limit),
+        )
+    }
+}

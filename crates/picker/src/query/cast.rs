@@ -1,0 +1,103 @@
+//! Rays against triangles.
+
+use glam::{DAffine3, DVec3};
+use maquette_geom::Ray;
+use maquette_scene::NodeId;
+
+use super::Query;
+use crate::body::Element;
+use crate::index::Piece;
+use crate::intersect::{Slabs, ray_from_mesh, z_crossing, z_entry};
+use crate::tree::Quad;
+
+/// Where a ray or the pointer meets a node's geometry.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    pub node: NodeId,
+    /// An index into the primitives of the node's mesh.
+    pub primitive: usize,
+    /// Along the ray, in multiples of its direction.
+    pub distance: f64,
+    /// On the geometry, in world space.
+    pub point: DVec3,
+    /// The unit geometric normal on the ray's side. For a line or a point, the way back along the ray.
+    pub normal: DVec3,
+}
+
+/// A ray's passage through a triangle.
+pub(super) struct Crossing<'a> {
+    pub(super) piece: &'a Piece,
+    pub(super) distance: f64,
+    /// Whether the ray arrives at the front face.
+    pub(super) is_front: bool,
+    pub(super) triangle: Element,
+    pub(super) world_from_mesh: &'a DAffine3,
+}
+
+impl Crossing<'_> {
+    pub(super) fn hit(&self, ray: &Ray) -> Hit {
+        let edge = |to: usize| self.world_from_mesh.transform_vector3(self.triangle[to] - self.triangle[0]);
+        let normal = edge(1).cross(edge(2)).normalize_or(-ray.direction.normalize());
+        let normal = if normal.dot(ray.direction) > 0.0 { -normal } else { normal } + 0.0;
+        // Settling the point on the plane makes it exact for a surface that is square to an axis.
+        let (corner, rough) = (self.world_from_mesh.transform_point3(self.triangle[0]), ray.at(self.distance));
+        let settled = rough - normal * (rough - corner).dot(normal);
+        let point = DVec3::select(normal.abs().cmpeq(DVec3::ONE), corner, settled);
+        Hit { node: self.piece.node, primitive: self.piece.primitive as usize, distance: self.distance, point, normal }
+    }
+}
+
+impl Query<'_> {
+    pub(crate) fn cast(&self, ray: &Ray) -> Option<Hit> {
+        let mut nearest = None;
+        self.crossings(ray, f64::INFINITY, |crossing, _| {
+            nearest = Some(crossing.hit(ray));
+            crossing.distance
+        });
+        nearest
+    }
+
+    /// Visits the crossings nearer than `limit`, in no strict order. `visit` returns the new limit.
+    pub(super) fn crossings(&self, ray: &Ray, limit: f64, mut visit: impl FnMut(&Crossing, f64) -> f64) -> f64 {
+        if !(ray.origin.is_finite() && ray.direction.is_finite()) || ray.direction == DVec3::ZERO {
+            return limit;
+        }
+        self.search(
+            limit,
+            |tree| {
+                let slabs = Slabs::new(ray, &tree.bounds());
+                move |boxes: &Quad| slabs.entries(boxes)
+            },
+            |piece, limit| if piece.body.is_surface() { self.cross(piece, ray, limit, &mut visit) } else { limit },
+        )
+    }
+
+    /// Whether the renderer shows the piece's front faces, or else its back faces.
+    pub(super) fn draws_face(&self, piece: &Piece, is_front: bool) -> bool {
+        let material = || self.scene.material(self.scene.material_of(piece.node, piece.primitive as usize)?);
+        is_front || material().is_some_and(|material| material.double_sided)
+    }
+
+    fn cross(&self, piece: &Piece, ray: &Ray, limit: f64, visit: &mut impl FnMut(&Crossing, f64) -> f64) -> f64 {
+        let world_from_mesh = &piece.world_from_mesh(self.scene);
+        let ray_from_mesh = ray_from_mesh(ray, world_from_mesh);
+        let is_mirrored = world_from_mesh.matrix3.determinant() < 0.0;
+        let test = |triangle: Element, limit: f64| {
+            let sheared = triangle.transformed(&ray_from_mesh);
+            match z_crossing([sheared[0], sheared[1], sheared[2]]) {
+                Some((distance, faces_away)) if (0.0..limit).contains(&distance) => {
+                    let is_front = faces_away == is_mirrored;
+                    visit(&Crossing { piece, distance, is_front, triangle, world_from_mesh }, limit)
+                }
+                _ => limit,
+            }
+        };
+        match Slabs::in_mesh(ray, world_from_mesh, &piece.body.bounds) {
+            Some(slabs) => piece.body.search(limit, |boxes| slabs.entries(boxes), test),
+            None => {
+                let rank = |boxes: &Quad| boxes.rank_each(|bounds| z_entry(&bounds.transformed(&ray_from_mesh)));
+                piece.body.search(limit, rank, test)
+            }
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! What lies under the pointer: surfaces that its ray crosses, and lines and points drawn within reach of it.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+
+use glam::DVec2;
+use maquette_geom::{Aabb, Camera, Ray};
+
+use super::{Hit, Query};
+use crate::sight::Sight;
+use crate::tree::{MISS, Quad};
+
+#[derive(Clone, Copy)]
+struct Candidate {
+    hit: Hit,
+    is_drawn: bool,
+}
+
+impl Candidate {
+    /// What is drawn comes first, then what is near.
+    fn order(&self, other: &Self) -> Ordering {
+        let by_distance = self.hit.distance.total_cmp(&other.hit.distance);
+        other.is_drawn.cmp(&self.is_drawn).then(by_distance).then(self.hit.node.cmp(&other.hit.node))
+    }
+
+    fn keep_better(&mut self, other: Self) {
+        *self = std::cmp::min_by(*self, other, Self::order);
+    }
+}
+
+impl Query<'_> {
+    pub(crate) fn under_pointer(&self, camera: &Camera, pointer: DVec2, reach_pt: f64) -> Vec<Hit> {
+        let mut by_node = BTreeMap::new();
+        self.candidates(camera, pointer, reach_pt, |candidate, limit| {
+            by_node.entry(candidate.hit.node).or_insert(candidate).keep_better(candidate);
+            limit
+        });
+        let mut candidates: Vec<Candidate> = by_node.into_values().collect();
+        candidates.sort_by(Candidate::order);
+        candidates.into_iter().map(|candidate| candidate.hit).collect()
+    }
+
+    pub(crate) fn first_under_pointer(&self, camera: &Camera, pointer: DVec2, reach_pt: f64) -> Option<Hit> {
+        let mut best = None;
+        self.candidates(camera, pointer, reach_pt, |candidate, limit| {
+            best.get_or_insert(candidate).keep_better(candidate);
+            // Equally near hits stay in the running, so that the tie goes the same way as in the full list.
+            if candidate.is_drawn { candidate.hit.distance.next_up() } else { limit }
+        });
+        best.map(|candidate| candidate.hit)
+    }
+
+    fn candidates(&self, camera: &Camera, pointer: DVec2, reach_pt: f64, mut visit: impl FnMut(Candidate, f64) -> f64) {
+        let ray = camera.ray_into(pointer, &self.index.bounds());
+        let limit = self.crossings(&ray, f64::INFINITY, |crossing, limit| {
+            let is_drawn = self.draws_face(crossing.piece, crossing.is_front);
+            visit(Candidate { hit: crossing.hit(&ray), is_drawn }, limit)
+        });
+        if self.has_lines_or_points {
+            let visit = |hit, limit| visit(Candidate { hit, is_drawn: true }, limit);
+            self.lines_and_points(&Sight::new(camera, pointer), &ray, reach_pt, limit, visit);
+        }
+    }
+
+    fn lines_and_points(
+        &self,
+        sight: &Sight,
+        ray: &Ray,
+        reach_pt: f64,
+        limit: f64,
+        mut visit: impl FnMut(Hit, f64) -> f64,
+    ) {
+        // A hit's distance is that of the ray's point at the same depth.
+        let start_depth = sight.from_world.transform_point3(ray.origin).z;
+        let depth_rate = sight.from_world.transform_vector3(ray.direction).z;
+        let distance_at = |depth: f64| (depth - start_depth) / depth_rate;
+        let is_in_reach = |point| sight.distance_pt(point) <= reach_pt.min(f64::MAX);
+        let rank =
+            |bounds: &Aabb| if is_in_reach(Sight::closest_case(bounds)) { distance_at(bounds.min.z) } else { MISS };
+        self.search_in(&sight.from_world, limit, rank, |piece, sight_from_mesh, limit| {
+            if piece.body.is_surface() {
+                return limit;
+            }
+            let world_from_mesh = piece.world_from_mesh(self.scene);
+            let rank = |boxes: &Quad| boxes.rank_each(|bounds| rank(&bounds.transformed(sight_from_mesh)));
+            piece.body.search(limit, rank, |element, limit| {
+                let ends = [element[0], element[element.len() - 1]];
+                let [from, to] = ends.map(|end| sight_from_mesh.transform_point3(end));
+                let share = sight.nearest_share(from, to);
+                let seen = from.lerp(to, share);
+                let distance = distance_at(seen.z);
+                if !(is_in_reach(seen) && distance < limit) {
+                    return limit;
+                }
+                let (node, primitive) = (piece.node, piece.primitive as usize);
+                let point = world_from_mesh.transform_point3(ends[0].lerp(ends[1], share));
+                visit(Hit { node, primitive, distance, point, normal: -ray.direction }, limit)
+            })
+        });
+    }
+}

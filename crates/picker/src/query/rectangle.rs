@@ -1,0 +1,73 @@
+//! Box selection. A piece whose box is wholly inside needs no tree; one on the border has its elements clipped.
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use maquette_geom::{Aabb, Camera};
+use maquette_scene::NodeId;
+
+use super::Query;
+use crate::body::Element;
+use crate::sight::Sight;
+use crate::tree::{MISS, STOP};
+
+const SIDES: usize = 5;
+
+/// The part of sight space that a rectangle about the spot shows.
+struct Frustum {
+    sight: Sight,
+    half_size_pt: DVec2,
+}
+
+impl Frustum {
+    /// How far inside each side a point is. The last side is the plane of the eye.
+    fn clearances(&self, point: DVec3) -> [f64; SIDES] {
+        let divisor = self.sight.divisor(point);
+        let half = self.half_size_pt * divisor;
+        [half.x - point.x, half.x + point.x, half.y - point.y, half.y + point.y, divisor - f64::MIN_POSITIVE]
+    }
+
+    fn holds(&self, point: DVec3) -> bool {
+        self.clearances(point).iter().all(|&clearance| clearance >= 0.0)
+    }
+
+    fn holds_box(&self, bounds: &Aabb) -> bool {
+        self.holds(bounds.max.xy().max(-bounds.min.xy()).extend(bounds.min.z))
+    }
+
+    fn rank(&self, bounds: &Aabb) -> f64 {
+        if self.holds(Sight::closest_case(bounds)) { 0.0 } else { MISS }
+    }
+
+    /// Whether any of a point, line or convex polygon is left after Sutherland and Hodgman's clipping.
+    fn meets(&self, corners: &[DVec3]) -> bool {
+        let mut polygon = corners.to_vec();
+        for side in 0..SIDES {
+            let whole = std::mem::take(&mut polygon);
+            for (&from, &to) in whole.iter().zip(whole.iter().cycle().skip(1)) {
+                let (before, after) = (self.clearances(from)[side], self.clearances(to)[side]);
+                polygon.extend((before >= 0.0).then_some(from));
+                polygon.extend(((before >= 0.0) != (after >= 0.0)).then(|| from.lerp(to, before / (before - after))));
+            }
+        }
+        !polygon.is_empty()
+    }
+}
+
+impl Query<'_> {
+    pub(crate) fn in_rectangle(&self, camera: &Camera, [from, to]: [DVec2; 2]) -> Vec<NodeId> {
+        let frustum = Frustum { sight: Sight::new(camera, from.midpoint(to)), half_size_pt: (to - from).abs() * 0.5 };
+        let rank = |bounds: &Aabb| frustum.rank(bounds);
+        let mut inside = Vec::new();
+        self.search_in(&frustum.sight.from_world, MISS, rank, |piece, sight_from_mesh, limit| {
+            let stop_if_met = |element: Element, limit| if frustum.meets(&element) { STOP } else { limit };
+            if frustum.holds_box(&piece.body.bounds.transformed(sight_from_mesh))
+                || piece.body.search_in(sight_from_mesh, MISS, rank, stop_if_met) == STOP
+            {
+                inside.push(piece.node);
+            }
+            limit
+        });
+        inside.sort_unstable();
+        inside.dedup();
+        inside
+    }
+}

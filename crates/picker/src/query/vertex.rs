@@ -1,0 +1,106 @@
+//! The vertex drawn nearest to the pointer.
+//!
+//! Each candidate costs a ray when it must be visible, so the search starts in a small circle and widens it only while
+//! nothing is found. Otherwise it could wander over the whole back of a dense mesh before it tried the front.
+
+use std::collections::HashSet;
+
+use glam::{DVec2, DVec3};
+use maquette_geom::{Aabb, Camera, Ray};
+use maquette_scene::NodeId;
+
+use super::Query;
+use crate::sight::Sight;
+use crate::tree::{Quad, STOP};
+
+/// Vertices whose distances from the pointer differ by less than this count as drawn equally near.
+const TIE_PT: f64 = 1e-4;
+/// A surface hides a vertex only when it is in front by more than this, taken at the vertex's scale on screen.
+const SKIN_PT: f64 = 0.05;
+const SEARCH_RADII_PT: [f64; 7] = [1.0, 3.0, 9.0, 27.0, 81.0, 243.0, 729.0];
+
+/// A corner of a node's geometry.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Vertex {
+    pub node: NodeId,
+    /// In world space.
+    pub position: DVec3,
+}
+
+#[derive(Clone, Copy)]
+struct Candidate {
+    vertex: Vertex,
+    distance_pt: f64,
+    depth: f64,
+}
+
+impl Candidate {
+    fn beats(&self, other: &Self) -> bool {
+        if (self.distance_pt - other.distance_pt).abs() < TIE_PT {
+            (self.depth, self.vertex.node) < (other.depth, other.vertex.node)
+        } else {
+            self.distance_pt < other.distance_pt
+        }
+    }
+}
+
+impl Query<'_> {
+    pub(crate) fn nearest_vertex(
+        &self,
+        camera: &Camera,
+        pointer: DVec2,
+        reach_pt: f64,
+        visible_only: bool,
+    ) -> Option<Vertex> {
+        let sight = Sight::new(camera, pointer);
+        if !visible_only {
+            return self.nearest_accepted(&sight, reach_pt, |_| true);
+        }
+        let mut hidden = HashSet::new();
+        let mut is_visible = |position: DVec3| {
+            let key = position.to_array().map(f64::to_bits);
+            if !hidden.contains(&key) && !self.is_hidden(camera, position) {
+                return true;
+            }
+            hidden.insert(key);
+            false
+        };
+        let mut radii = SEARCH_RADII_PT.into_iter().filter(|&radius| radius < reach_pt).chain([reach_pt]);
+        radii.find_map(|radius| self.nearest_accepted(&sight, radius, &mut is_visible))
+    }
+
+    fn nearest_accepted(&self, sight: &Sight, reach_pt: f64, mut accepts: impl FnMut(DVec3) -> bool) -> Option<Vertex> {
+        let mut best: Option<Candidate> = None;
+        let rank = |bounds: &Aabb| sight.distance_pt(Sight::closest_case(bounds));
+        self.search_in(&sight.from_world, reach_pt + TIE_PT, rank, |piece, sight_from_mesh, limit| {
+            let world_from_mesh = piece.world_from_mesh(self.scene);
+            let rank = |boxes: &Quad| boxes.rank_each(|bounds| rank(&bounds.transformed(sight_from_mesh)));
+            piece.body.search(limit, rank, |element, mut limit| {
+                for &corner in element.iter() {
+                    let seen = sight_from_mesh.transform_point3(corner);
+                    let vertex = Vertex { node: piece.node, position: world_from_mesh.transform_point3(corner) };
+                    let candidate = Candidate { vertex, distance_pt: sight.distance_pt(seen), depth: seen.z };
+                    let is_better = candidate.distance_pt < limit && best.is_none_or(|best| candidate.beats(&best));
+                    if is_better && accepts(vertex.position) {
+                        (best, limit) = (Some(candidate), limit.min(candidate.distance_pt + TIE_PT));
+                    }
+                }
+                limit
+            })
+        });
+        best.map(|candidate| candidate.vertex)
+    }
+
+    /// Whether a drawn face lies between `position` and the eye.
+    fn is_hidden(&self, camera: &Camera, position: DVec3) -> bool {
+        let toward_eye = camera.toward_eye(position);
+        let ray = Ray::new(position + toward_eye * SKIN_PT * camera.metres_per_point(position), toward_eye);
+        let length = if camera.is_orthographic() { f64::INFINITY } else { camera.eye.distance(ray.origin) };
+        // The eye sees the other side of each face that this ray meets.
+        self.crossings(
+            &ray,
+            length,
+            |face, limit| if self.draws_face(face.piece, !face.is_front) { STOP } else { limit },
+        ) == STOP
+    }
+}
