@@ -7,9 +7,12 @@ use glam::{DAffine3, DVec3, Vec3};
 use maquette_geom::Aabb;
 use maquette_scene::{Geometry, Primitive, Topology};
 
-use crate::tree::{Bounds, Quad, Tree};
+use crate::tree::{Bounds, Quad, STOP, Tree};
 
-const ELEMENTS_PER_LEAF: usize = 4;
+const ELEMENTS_PER_LEAF: usize = 12;
+
+/// An element's vertex indices. A point or a line repeats its last.
+type Corners = [u32; 3];
 
 /// The corners of a point, a line or a triangle.
 #[derive(Clone, Copy, Debug)]
@@ -19,8 +22,10 @@ pub(crate) struct Element {
 }
 
 impl Element {
+    #[inline]
     pub(crate) fn transformed(self, matrix: &DAffine3) -> Self {
-        Self { corners: self.corners.map(|corner| matrix.transform_point3(corner)), ..self }
+        let corner = |at: usize| matrix.transform_point3(self.corners[at]);
+        Self { corners: [corner(0), corner(1), corner(2)], ..self }
     }
 
     pub(crate) fn bounds(&self) -> Aabb {
@@ -36,6 +41,7 @@ impl Element {
 impl Deref for Element {
     type Target = [DVec3];
 
+    #[inline]
     fn deref(&self) -> &[DVec3] {
         &self.corners[..self.count]
     }
@@ -47,7 +53,7 @@ pub(crate) struct Body {
     /// Positions that replace the geometry's own.
     pose: Option<Vec<Vec3>>,
     pub(crate) bounds: Aabb,
-    tree: OnceLock<Tree>,
+    tree: OnceLock<Tree<Corners>>,
 }
 
 impl Body {
@@ -72,13 +78,15 @@ impl Body {
     }
 
     /// Builds the tree, or waits for the thread that is building it.
-    pub(crate) fn tree(&self) -> &Tree {
-        self.tree.get_or_init(|| {
-            Tree::build(self.element_count(), ELEMENTS_PER_LEAF, |element| {
-                let [a, b, c] = self.corners(element).map(Bounds::point);
-                a.union(b).union(c)
-            })
-        })
+    pub(crate) fn tree(&self) -> &Tree<Corners> {
+        let (indices, positions, count) = (&self.geometry.indices, self.positions(), self.corner_count());
+        let corners = |element: u32| {
+            let own = &indices[element as usize * count..][..count];
+            [own[0], own[count / 2], own[count - 1]]
+        };
+        let point = |index: u32| Bounds::point(positions[index as usize]);
+        let bounds = |[a, b, c]: Corners| point(a).union(point(b)).union(point(c));
+        self.tree.get_or_init(|| Tree::build(self.element_count(), ELEMENTS_PER_LEAF, corners, bounds))
     }
 
     /// [`Tree::search`] over the elements, in mesh space.
@@ -88,9 +96,17 @@ impl Body {
         rank: impl Fn(&Quad) -> [f64; 4],
         mut visit: impl FnMut(Element, f64) -> f64,
     ) -> f64 {
-        self.tree().search(limit, &rank, &mut |element, limit| {
-            let corners = self.corners(element).map(|corner| corner.as_dvec3());
-            visit(Element { corners, count: self.corner_count() }, limit)
+        let (positions, count) = (self.positions(), self.corner_count());
+        self.tree().search(limit, &rank, &mut |leaf, limit| {
+            // Fetching the whole leaf before testing any of it lets the cache misses overlap.
+            let mut fetched = [[Vec3::ZERO; 3]; ELEMENTS_PER_LEAF];
+            for (corner, &index) in fetched.as_flattened_mut().iter_mut().zip(leaf.as_flattened()) {
+                *corner = positions[index as usize];
+            }
+            fetched[..leaf.len()].iter().fold(limit, |limit, [a, b, c]| {
+                let corners = [a.as_dvec3(), b.as_dvec3(), c.as_dvec3()];
+                if limit == STOP { STOP } else { visit(Element { corners, count }, limit) }
+            })
         })
     }
 
@@ -117,12 +133,7 @@ impl Body {
         }
     }
 
-    /// A point or a line repeats its last corner.
-    #[inline]
-    fn corners(&self, element: u32) -> [Vec3; 3] {
-        let (positions, count) = (self.pose.as_ref().unwrap_or(&self.geometry.positions), self.corner_count());
-        let corner =
-            |at: usize| positions[self.geometry.indices[element as usize * count + at.min(count - 1)] as usize];
-        [corner(0), corner(1), corner(2)]
+    fn positions(&self) -> &[Vec3] {
+        self.pose.as_ref().unwrap_or(&self.geometry.positions)
     }
 }

@@ -33,7 +33,7 @@ impl Query<'_> {
         mut visit: impl FnMut(&Piece, f64) -> f64,
     ) -> f64 {
         self.index.layers().iter().fold(limit, |limit, layer| {
-            layer.tree().search(limit, &ranking(layer.tree()), &mut |item, limit| match layer.piece(item) {
+            layer.tree().search(limit, &ranking(layer.tree()), &mut |leaf, limit| match layer.piece(leaf[0]) {
                 Some(piece) if (self.filter)(piece.node) => visit(piece, limit),
                 _ => limit,
             })

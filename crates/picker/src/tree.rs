@@ -1,4 +1,4 @@
-//! A four-wide bounding volume hierarchy over numbered items, used for both levels.
+//! A four-wide bounding volume hierarchy over any items, used for both levels.
 //!
 //! It knows nothing of rays. A query ranks boxes by a lower bound on what it minimises (distance along a ray, distance
 //! on screen, height of fall), and [`Tree::search`] visits the items that could still beat the best so far.
@@ -6,6 +6,8 @@
 
 mod build;
 mod refit;
+
+use std::hint::black_box;
 
 use glam::{DVec3, Vec3, Vec3A, Vec4};
 use maquette_geom::Aabb;
@@ -27,6 +29,7 @@ pub(crate) struct Bounds {
 impl Bounds {
     pub(crate) const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
 
+    #[inline]
     pub(crate) fn point(point: Vec3) -> Self {
         Self { min: point.into(), max: point.into() }
     }
@@ -43,6 +46,7 @@ impl Bounds {
         }
     }
 
+    #[inline]
     pub(crate) fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
@@ -94,31 +98,31 @@ struct Child {
 
 /// Two cache lines.
 #[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
+#[repr(align(128))]
 struct Branch {
     boxes: Quad,
     children: [Child; 4],
 }
 
 #[derive(Debug)]
-pub(crate) struct Tree {
+pub(crate) struct Tree<T = u32> {
     /// The root comes first, even in an empty tree.
     branches: Vec<Branch>,
-    items: Vec<u32>,
+    items: Vec<T>,
 }
 
-impl Tree {
+impl<T: Copy> Tree<T> {
     pub(crate) fn bounds(&self) -> Aabb {
         self.branches[0].boxes.bounds().widened()
     }
 
-    /// Visits the items of every box ranked below `limit`, better boxes first, and returns the final limit.
-    /// `visit` takes an item and the present limit, and returns the new one.
+    /// Visits every leaf ranked below `limit`, better boxes first, and returns the final limit.
+    /// `visit` takes the leaf's items and the present limit, and returns the new one.
     pub(crate) fn search(
         &self,
         limit: f64,
         rank: &impl Fn(&Quad) -> [f64; 4],
-        visit: &mut impl FnMut(u32, f64) -> f64,
+        visit: &mut impl FnMut(&[T], f64) -> f64,
     ) -> f64 {
         self.descend(&self.branches[0], limit, rank, visit)
     }
@@ -128,26 +132,34 @@ impl Tree {
         branch: &Branch,
         mut limit: f64,
         rank: &impl Fn(&Quad) -> [f64; 4],
-        visit: &mut impl FnMut(u32, f64) -> f64,
+        visit: &mut impl FnMut(&[T], f64) -> f64,
     ) -> f64 {
         let mut ranks = rank(&branch.boxes);
+        self.prefetch(branch, &ranks, limit);
         while let Some(lane) = best_lane(&ranks, limit) {
             ranks[lane] = MISS;
             let Child { first, count } = branch.children[lane];
-            if count == 0 {
-                limit = self.descend(&self.branches[first as usize], limit, rank, visit);
-            }
-            for &item in self.items.iter().skip(first as usize).take(count as usize) {
-                limit = visit(item, limit);
-                if limit == STOP {
-                    return STOP;
-                }
-            }
+            limit = match count {
+                0 => self.descend(&self.branches[first as usize], limit, rank, visit),
+                _ => visit(&self.items[first as usize..][..count as usize], limit),
+            };
         }
         limit
     }
+
+    /// Reads from each child that may be visited, so that the waits for memory overlap.
+    #[inline]
+    fn prefetch(&self, branch: &Branch, ranks: &[f64; 4], limit: f64) {
+        for (child, &rank) in branch.children.iter().zip(ranks) {
+            let first = if rank < limit { child.first as usize } else { 0 };
+            let (below, item) = if child.count == 0 { (first, 0) } else { (0, first) };
+            black_box((self.branches[below].boxes.sides[0][0].x, self.branches[below].children[3].count));
+            black_box(self.items.get(item).copied());
+        }
+    }
 }
 
+#[inline]
 fn best_lane(ranks: &[f64; 4], limit: f64) -> Option<usize> {
     let (mut best, mut least) = (0, limit);
     for (lane, &rank) in ranks.iter().enumerate() {

@@ -12,17 +12,23 @@ const GRID_CELLS: f32 = 1023.0;
 /// Below this many items, sharing the work costs more than it saves.
 const ITEMS_PER_TASK: usize = 1 << 14;
 
-/// A Morton code in the high half and an item in the low half.
+/// A Morton code in the high half and an item's number in the low half.
 type Key = u64;
 
-impl Tree {
-    /// A tree over the items `0..count`, with at most `leaf_size` of them to a box.
-    pub(crate) fn build(count: usize, leaf_size: usize, bounds_of: impl Fn(u32) -> Bounds + Sync) -> Self {
+impl<T> Tree<T> {
+    /// A tree over the items numbered `0..count`, with at most `leaf_size` of them to a leaf.
+    pub(crate) fn build(
+        count: usize,
+        leaf_size: usize,
+        item: impl Fn(u32) -> T + Sync,
+        bounds: impl Fn(T) -> Bounds + Sync,
+    ) -> Self {
+        let bounds_of = |number| bounds(item(number));
         let mut keys: Vec<Key> = (0..count as Key).collect();
         let mut builder = Builder { branches: Vec::with_capacity(count / leaf_size / 2 + 1), leaf_size, bounds_of };
         builder.branch(Run { first: 0, keys: &mut keys });
         builder.branches.shrink_to_fit();
-        Self { branches: builder.branches, items: keys.iter().map(|&key| key as u32).collect() }
+        Self { branches: builder.branches, items: keys.iter().map(|&key| item(key as u32)).collect() }
     }
 }
 

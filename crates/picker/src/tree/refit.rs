@@ -16,7 +16,7 @@ pub(crate) struct MovingTree {
 
 impl MovingTree {
     pub(crate) fn build(boxes: &[Bounds]) -> Self {
-        let tree = Tree::build(boxes.len(), 1, |item| boxes[item as usize]);
+        let tree = Tree::build(boxes.len(), 1, |item| item, |item| boxes[item as usize]);
         let mut item_places = vec![(0, 0); boxes.len()];
         let mut branch_places = vec![(0, 0); tree.branches.len()];
         for (at, branch) in (0..).zip(&tree.branches) {
