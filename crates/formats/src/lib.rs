@@ -1,1 +1,43 @@
 //! glTF import and export, the RON document and safe writing.
+//!
+//! Everything here takes a [`maquette_scene::Scene`] by reference and can run on a copy of it off the UI thread.
+//! Whatever changes a scene, such as a fix or a reload, returns a new one for `Edit::Replace`.
+//!
+//! ```no_run
+//! use std::path::Path;
+//! use maquette_formats::{OpenOptions, open, problems, save};
+//!
+//! let scene = open(Path::new("room.glb"), &OpenOptions::default())?.scene;
+//! problems(&scene).iter().for_each(|problem| eprintln!("{problem}"));
+//! save(&scene, Path::new("room.ron"))?;
+//! # Ok::<(), maquette_formats::Error>(())
+//! ```
+
+mod bytes;
+mod disk;
+mod document;
+mod error;
+mod fix;
+#[allow(dead_code)]
+mod gltf;
+#[allow(dead_code)]
+mod images;
+#[allow(dead_code, unused_imports)]
+mod json;
+mod limits;
+mod open;
+mod options;
+mod paths;
+mod problem;
+mod reload;
+mod save;
+mod text;
+
+pub use disk::{Stamp, write_atomically};
+pub use error::{Error, ErrorKind};
+pub use fix::{Choice, apply_fix, problems};
+pub use open::{FileKind, Opened, from_text, load_asset, load_image, open};
+pub use options::OpenOptions;
+pub use problem::{Fix, Needs, Problem, ProblemKind, Severity};
+pub use reload::{counterparts, reload, watched_files};
+pub use save::{save, to_text};

@@ -1,0 +1,103 @@
+//! Orders a document's nodes parents first, and repairs what a clean merge of two branches can still break.
+
+use std::collections::{HashMap, HashSet};
+
+use maquette_scene::{Node, NodeId};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Fate {
+    #[default]
+    Unknown,
+    /// On the path being climbed.
+    Climbing,
+    Alive,
+    Dead,
+}
+
+/// Nodes whose parents may still loop or be removed.
+#[derive(Default)]
+pub(super) struct Forest {
+    /// By id.
+    nodes: Vec<Option<Node>>,
+    order: Vec<NodeId>,
+    removed: HashSet<NodeId>,
+    /// The nodes whose parent the document names, with the place of their record.
+    reparented: HashMap<NodeId, String>,
+}
+
+#[derive(Default)]
+pub(super) struct Assembled {
+    /// Parents first.
+    pub(super) nodes: Vec<(NodeId, Node)>,
+    /// Those that are gone because a source ancestor was removed.
+    pub(super) buried: HashSet<NodeId>,
+}
+
+impl Forest {
+    pub(super) fn add(&mut self, nodes: impl IntoIterator<Item = (NodeId, Node)>) {
+        for (id, node) in nodes {
+            if self.nodes.len() <= id.index() {
+                self.nodes.resize_with(id.index() + 1, || None);
+            }
+            self.nodes[id.index()] = Some(node);
+            self.order.push(id);
+        }
+    }
+
+    pub(super) fn node_mut(&mut self, id: NodeId) -> &mut Node {
+        self.nodes[id.index()].as_mut().expect("every reserved id was added")
+    }
+
+    pub(super) fn remove(&mut self, id: NodeId) {
+        self.removed.insert(id);
+    }
+
+    pub(super) fn reparent(&mut self, id: NodeId, parent: Option<NodeId>, place: String) {
+        self.node_mut(id).slot.parent = parent;
+        self.reparented.insert(id, place);
+    }
+
+    /// `report` is given the place and description of each repair.
+    pub(super) fn assemble(mut self, mut report: impl FnMut(&str, &str)) -> Assembled {
+        let mut fates = vec![Fate::Unknown; self.nodes.len()];
+        let mut assembled = Assembled { nodes: Vec::with_capacity(self.order.len()), ..Assembled::default() };
+        let mut path = Vec::new();
+        for start in std::mem::take(&mut self.order) {
+            while let Some(looped) = self.climb(start, &mut fates, &mut path) {
+                // A source hierarchy has no cycle, so one of these has its parent from the document.
+                let cycle = path.iter().skip_while(|&&id| id != looped);
+                let cut = cycle.copied().find(|id| self.reparented.contains_key(id)).unwrap_or(looped);
+                report(
+                    self.reparented.get(&cut).map_or("", String::as_str),
+                    "its parents formed a cycle, so it is now a root",
+                );
+                self.node_mut(cut).slot.parent = None;
+                path.drain(..).for_each(|id| fates[id.index()] = Fate::Unknown);
+            }
+            while let Some(id) = path.pop() {
+                let Some(mut node) = self.nodes[id.index()].take() else { continue };
+                let mut is_buried = node.slot.parent.is_some_and(|parent| fates[parent.index()] == Fate::Dead);
+                if let Some(place) = self.reparented.get(&id).filter(|_| is_buried) {
+                    report(place, "its parent was removed, so it is now a root");
+                    (node.slot.parent, is_buried) = (None, false);
+                }
+                let is_alive = !is_buried && !self.removed.contains(&id);
+                fates[id.index()] = if is_alive { Fate::Alive } else { Fate::Dead };
+                assembled.buried.extend(is_buried.then_some(id));
+                assembled.nodes.extend(is_alive.then_some((id, node)));
+            }
+        }
+        assembled
+    }
+
+    /// Adds `start` and its ancestors to `path` as far as their fate is unknown. Returns the node met twice, if any.
+    fn climb(&mut self, start: NodeId, fates: &mut [Fate], path: &mut Vec<NodeId>) -> Option<NodeId> {
+        let mut id = start;
+        while fates[id.index()] == Fate::Unknown {
+            fates[id.index()] = Fate::Climbing;
+            path.push(id);
+            id = self.node_mut(id).slot.parent?;
+        }
+        (fates[id.index()] == Fate::Climbing).then_some(id)
+    }
+}

@@ -1,0 +1,110 @@
+//! A binding names one node, material or image of an asset in a way that survives re-exporting it.
+//!
+//! It holds only the clues that were unique when it was made, and matches only where they still are. A binding that
+//! matches nothing is an orphan; it is never given to a likely candidate.
+
+use std::collections::HashSet;
+
+use maquette_scene::Asset;
+use serde::{Deserialize, Serialize};
+
+use super::identities::{self, CLUES, Clues, catalogue, hash, structure};
+use super::references::Hex;
+use super::values::is_default;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Subject {
+    Node,
+    Material,
+    Image,
+}
+
+impl Subject {
+    pub(super) const ALL: [Self; 3] = [Self::Node, Self::Material, Self::Image];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["node", "material", "image"][self as usize]
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Binding {
+    #[serde(default, skip_serializing_if = "is_default")]
+    name: Option<String>,
+    /// The name is only a label, as others in the file had it too.
+    #[serde(default, skip_serializing_if = "is_default")]
+    name_is_shared: bool,
+    index: u32,
+    /// The file's names and hierarchy when `index` was right.
+    file: Hex,
+    #[serde(default, skip_serializing_if = "is_default")]
+    id: Option<Hex>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    path: Option<Hex>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    content: Option<Hex>,
+}
+
+impl Binding {
+    pub(crate) fn new(asset: &Asset, subject: Subject, index: u32) -> Self {
+        let clues = catalogue(asset, subject).map(|catalogue| catalogue.unique_clues(index)).unwrap_or_default();
+        let [id, path, unique_name, content] = clues.map(|clue| clue.map(Hex));
+        let name = identities::name(asset, subject, index as usize);
+        let name_is_shared = name.is_some() && unique_name.is_none();
+        Self { name, name_is_shared, index, file: Hex(structure(asset, subject)), id, path, content }
+    }
+
+    /// Keys to store it under, best first. They depend only on the file, so two branches that bind the same node
+    /// agree, and they start with a hash, so that different nodes scatter over the table.
+    pub(super) fn keys(&self) -> impl Iterator<Item = String> + '_ {
+        let label: String = self
+            .name
+            .iter()
+            .flat_map(|name| name.chars())
+            .filter(|&c| c.is_alphanumeric() || c == '_')
+            .take(24)
+            .collect();
+        let hashes = std::iter::successors(Some(identities::mix(self.file.0, self.index.into())), |&last| {
+            Some(identities::mix(last, 0))
+        });
+        hashes.map(move |hash| format!("{:08x}{}{label}", hash >> 32, if label.is_empty() { "" } else { "-" }))
+    }
+
+    /// For people.
+    pub(super) fn describe(&self, subject: Subject) -> String {
+        let which = self.name.as_ref().map_or_else(|| format!("number {}", self.index), |name| format!("\"{name}\""));
+        format!("the {} {which}", subject.name())
+    }
+
+    fn clues(&self) -> Clues {
+        let name = self.name.as_ref().filter(|_| !self.name_is_shared).map(hash);
+        [self.id.map(|id| id.0), self.path.map(|path| path.0), name, self.content.map(|content| content.0)]
+    }
+}
+
+/// The index that each binding now has in `asset`. Each rule is tried on all bindings before the next, weaker one.
+pub(super) fn resolve(bindings: &[&Binding], asset: &Asset, subject: Subject) -> Vec<Option<u32>> {
+    let by_index = |binding: &&Binding| {
+        let is_in_range = (binding.index as usize) < identities::count(asset, subject);
+        (is_in_range && binding.file.0 == structure(asset, subject)).then_some(binding.index)
+    };
+    let mut found: Vec<Option<u32>> = bindings.iter().map(by_index).collect();
+    let Some(catalogue) = found.contains(&None).then(|| catalogue(asset, subject)).flatten() else { return found };
+    let mut taken: HashSet<u32> = found.iter().flatten().copied().collect();
+    let clues: Vec<Clues> = bindings.iter().map(|binding| binding.clues()).collect();
+    for kind in 0..CLUES {
+        for (found, clues) in found.iter_mut().zip(&clues).filter(|(found, _)| found.is_none()) {
+            *found = clues[kind].and_then(|clue| catalogue.owner(kind, clue)).filter(|&index| taken.insert(index));
+        }
+    }
+    found
+}
+
+/// Where node `index` of one version of a file is in another.
+pub(crate) fn follow_node(old: &Asset, index: u32, new: &Asset) -> Option<u32> {
+    if structure(old, Subject::Node) == structure(new, Subject::Node) {
+        return Some(index);
+    }
+    resolve(&[&Binding::new(old, Subject::Node, index)], new, Subject::Node)[0]
+}

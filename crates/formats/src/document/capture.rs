@@ -1,0 +1,121 @@
+//! From a scene to its document, by comparing each node with what its asset has. No record of edits is kept, so an
+//! edit that was undone leaves no trace.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use maquette_scene::{Details, Key, Node, NodeId, Origin, Placement, PlacementId, Scene, Scope};
+
+use super::bindings::Subject;
+use super::kept::Kept;
+use super::materials::capture_materials;
+use super::namer::Namer;
+use super::node_records::NodeRecord;
+use super::records::Document;
+use super::references::{Hex, MaterialRef, NodeRef};
+use super::usage::is_in_use;
+use super::values::{Real, is_default};
+use crate::error::Fallible;
+use crate::paths;
+
+struct Capture<'a> {
+    scene: &'a Scene,
+    kept: &'a Kept,
+    namer: Namer<'a>,
+    document: Document,
+}
+
+/// The document for saving at `path`.
+pub(crate) fn capture(scene: &Scene, path: &Path) -> Fallible<Document> {
+    let (kept, folder) = (Kept::of(scene), paths::folder_of(path));
+    let mut capture = Capture { scene, kept, namer: Namer::new(scene), document: Document::default() };
+    let mut placed = HashSet::new();
+    for (id, placement) in scene.placements().filter(|(_, placement)| is_in_use(scene, placement)) {
+        placed.insert(placement.key);
+        capture.placement(id, placement);
+    }
+    for id in scene.walk_all() {
+        if let Origin::Made(key) = scene[id].origin {
+            let record = capture.changes(id, &empty_node(key), true);
+            capture.document.nodes.insert(Hex(key.0), record);
+        }
+    }
+    for (node, record) in &kept.overrides {
+        if matches!(node, NodeRef::Source(placement, _) if placed.contains(placement)) {
+            capture.keep_assets_of(record.materials.values());
+            capture.document.overrides.entry(node.clone()).or_insert_with(|| record.clone());
+        }
+    }
+    let Capture { mut namer, mut document, .. } = capture;
+    document.materials = capture_materials(scene, &mut namer, &folder)?;
+    document.assets = namer.into_assets(&document, &folder)?;
+    Ok(document)
+}
+
+/// What the record of a made node is measured against.
+pub(super) fn empty_node(key: Key) -> Node {
+    Node { details: Details::default(), ..Node::made(key, "") }
+}
+
+impl Capture<'_> {
+    fn placement(&mut self, id: PlacementId, placement: &Placement) {
+        let scene = self.scene;
+        let mut own = NodeRecord::default();
+        for (node, base) in scene.pristine_nodes(id) {
+            let is_top = base.slot.parent.is_none();
+            let record = match scene.get(node) {
+                Some(_) => self.changes(node, &base, is_top && placement.scope != Scope::Primary),
+                // What is below a removed node goes with it, unless it was given another parent.
+                None if base.slot.parent.is_none_or(|parent| scene.contains(parent)) => NodeRecord::removed(),
+                None => continue,
+            };
+            if Some(node) == placement.wrapper {
+                own = record;
+            } else if !is_default(&record) {
+                self.document.overrides.insert(self.namer.origin(base.origin), record);
+            }
+        }
+        own.asset = Some(self.namer.asset(placement.asset));
+        if let Scope::Subtrees(roots) = &placement.scope {
+            let mut keys: Vec<String> =
+                roots.iter().map(|&root| self.namer.binding(placement.asset, Subject::Node, root)).collect();
+            keys.extend(self.kept.subtrees.get(&placement.key).into_iter().flatten().cloned());
+            keys.sort_unstable();
+            own.subtrees = Some(keys);
+        }
+        if placement.scope == Scope::Primary {
+            self.document.main = own.asset;
+        } else {
+            self.document.nodes.insert(Hex(placement.key.0), own);
+        }
+    }
+
+    /// `is_placed_by_hand` for a node whose order does not come from a file.
+    fn changes(&mut self, id: NodeId, base: &Node, is_placed_by_hand: bool) -> NodeRecord {
+        let node = &self.scene[id];
+        let mut record = if node == base { NodeRecord::default() } else { NodeRecord::between(base, node) };
+        record.parent = match self.kept.parents.get(&id) {
+            Some(awaited) if node.slot.parent.is_none() => Some(awaited.clone()),
+            _ => (node.slot.parent != base.slot.parent).then(|| self.namer.node(node.slot.parent)),
+        };
+        if is_placed_by_hand || record.parent.is_some() {
+            record.order = Some(Real(node.slot.order));
+        }
+        if let Some(awaited) = self.kept.assignments.get(&id) {
+            self.keep_assets_of(awaited.values());
+            record.materials = awaited.clone();
+        }
+        for &(primitive, material) in &node.details.materials {
+            record.materials.insert(primitive, self.namer.material(material));
+        }
+        record
+    }
+
+    fn keep_assets_of<'m>(&mut self, materials: impl Iterator<Item = &'m MaterialRef>) {
+        for material in materials {
+            if let MaterialRef::Source(asset, _) = material {
+                self.namer.keep(asset);
+            }
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! From a document to a scene: place the assets, add the made nodes, and apply each record that finds its node.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use maquette_scene::{AssetId, Edit, Key, NodeId, PlacementId, Scene, Scope};
+
+use super::assemble::Forest;
+use super::bindings::Subject;
+use super::capture::empty_node;
+use super::library::Library;
+use super::links::{Expansion, Link};
+use super::node_records::NodeRecord;
+use super::records::Document;
+use super::references::{Hex, NodeRef};
+use super::usage::is_in_use;
+use crate::error::{Fallible, InFile, invalid, refused};
+use crate::{Error, ProblemKind, limits};
+
+/// `path` is where the document is.
+pub(crate) fn expand(mut document: Document, path: &Path, library: &Library<'_>) -> Result<Scene, Error> {
+    let mut expansion = Expansion::new(path, library);
+    let assets = std::mem::take(&mut document.assets);
+    let step = 1.0 / assets.len() as f32;
+    for (done, (id, record)) in assets.into_iter().enumerate() {
+        expansion.add_asset(id, record, [done as f32 * step, (done + 1) as f32 * step])?;
+    }
+    expansion.expand_materials(&document.materials)?;
+    let (placements, made, forest) = Default::default();
+    Nodes { expansion: &mut expansion, document: &document, placements, made, forest }.expand().in_file(path)?;
+
+    let Expansion { mut scene, mut kept, edits, .. } = expansion;
+    scene.apply(edits).map_err(refused).in_file(path)?;
+    let has_gaps =
+        |asset: AssetId| kept.assets.get(&asset).is_some_and(|kept| !kept.orphans[Subject::Node as usize].is_empty());
+    let unshown =
+        scene.placements().filter(|(_, placement)| has_gaps(placement.asset) && !is_in_use(&scene, placement));
+    kept.dormant = unshown.map(|(_, placement)| placement.key).chain(kept.subtrees.keys().copied()).collect();
+    scene.attachment = Some(Arc::new(kept));
+    if let Some(previous) = library.previous.filter(|previous| previous.shown_scene() != scene.shown_scene()) {
+        scene.show_scene(previous.shown_scene());
+    }
+    Ok(scene)
+}
+
+struct Nodes<'a, 'b> {
+    expansion: &'a mut Expansion<'b>,
+    document: &'a Document,
+    placements: HashMap<Key, PlacementId>,
+    /// Made nodes and wrappers.
+    made: HashMap<Key, NodeId>,
+    forest: Forest,
+}
+
+impl Nodes<'_, '_> {
+    fn expand(mut self) -> Fallible<()> {
+        let document = self.document;
+        if let Some(main) = &document.main {
+            self.place(Key::PRIMARY, self.asset(main, "main")?, Scope::Primary)?;
+        }
+        for (&id, record) in &document.nodes {
+            self.add(id, record)?;
+        }
+        for (&id, record) in document.nodes.iter().filter(|(_, record)| record.subtrees.is_none()) {
+            self.apply(self.made[&Key(id.0)], record, &|| format!("nodes[\"{id}\"]"))?;
+        }
+        let mut applied = Vec::new();
+        for (name, record) in &document.overrides {
+            let place = || format!("overrides[\"{name}\"]");
+            if name.binding().is_none() || record.asset.is_some() || record.subtrees.is_some() {
+                return Err(invalid(place(), "an override changes one source node; anything else belongs in `nodes`"));
+            }
+            match self.find(name) {
+                Link::Found(Some(id)) => applied.push((id, name, self.apply(id, record, &place).map(|()| record)?)),
+                Link::Orphan => {
+                    self.report_if_out_of_scope(name, place());
+                    self.expansion.kept.overrides.insert(name.clone(), record.clone());
+                }
+                _ => self.expansion.note(
+                    ProblemKind::Orphan,
+                    place(),
+                    "its placement or binding is gone, so it was dropped",
+                ),
+            }
+        }
+        let assembled =
+            self.forest.assemble(|place, message| self.expansion.note(ProblemKind::Hierarchy, place, message));
+        // An edit of a node that a re-export moved below a removed one waits for it to come back.
+        let buried = applied.into_iter().filter(|(id, ..)| assembled.buried.contains(id));
+        self.expansion.kept.overrides.extend(buried.map(|(_, name, record)| (name.clone(), record.clone())));
+        self.expansion.edits.push(Edit::Insert(assembled.nodes));
+        Ok(())
+    }
+
+    /// An orphaned binding has its own problem. This is for one that matches a node which its placement lacks.
+    fn report_if_out_of_scope(&mut self, name: &NodeRef, place: String) {
+        let NodeRef::Source(placement, binding) = name else { return };
+        let asset = self.placements.get(placement).map(|&id| self.expansion.scene.placement(id).asset);
+        if matches!(self.expansion.follow(asset, Subject::Node, binding), Link::Found(_)) {
+            self.expansion.note(
+                ProblemKind::Orphan,
+                place,
+                "its node has left this copy of the model; the edit is kept",
+            );
+        }
+    }
+
+    fn asset(&self, id: &str, place: &str) -> Fallible<AssetId> {
+        self.expansion.asset(id).ok_or_else(|| invalid(place, format!("there is no asset \"{id}\"")))
+    }
+
+    fn add(&mut self, id: Hex, record: &NodeRecord) -> Fallible<()> {
+        let (key, place) = (Key(id.0), format!("nodes[\"{id}\"]"));
+        if key == Key::PRIMARY {
+            return Err(invalid(place, "the id 0 is reserved"));
+        }
+        let asset = record.asset.as_ref().map(|asset| self.asset(asset, &place)).transpose()?;
+        match (asset, &record.subtrees) {
+            (Some(asset), Some(roots)) if record.is_bare_placement() => {
+                let scope = self.subtrees(key, asset, roots);
+                self.place(key, asset, scope)
+            }
+            (_, Some(_)) => Err(invalid(place, "a record with `subtrees` has an `asset` and nothing else")),
+            (Some(asset), None) => self.place(key, asset, Scope::Wrapped),
+            (None, None) => {
+                let id = self.expansion.scene.reserve_id();
+                self.made.insert(key, id);
+                self.forest.add([(id, empty_node(key))]);
+                Ok(())
+            }
+        }
+    }
+
+    /// A top that is an orphan, or that now lies below another, is left out and remembered.
+    fn subtrees(&mut self, placement: Key, asset: AssetId, keys: &[String]) -> Scope {
+        let index = |key: &String| match self.expansion.follow(Some(asset), Subject::Node, key) {
+            Link::Found((_, index)) => Some(index),
+            _ => None,
+        };
+        let found: Vec<Option<u32>> = keys.iter().map(index).collect();
+        let mut unused: HashSet<u32> = found.iter().flatten().copied().collect();
+        let (all, nodes) = (unused.clone(), &self.expansion.scene.asset(asset).nodes);
+        let is_nested = |index: u32| {
+            let mut above = std::iter::successors(nodes[index as usize].parent, |&above| nodes[above as usize].parent);
+            all.len() > 1 && above.any(|above| all.contains(&above))
+        };
+        let mut roots = Vec::new();
+        for (key, index) in keys.iter().zip(found) {
+            match index.filter(|&index| !is_nested(index)) {
+                Some(index) => roots.extend(unused.take(&index)),
+                None => self.expansion.kept.subtrees.entry(placement).or_default().push(key.clone()),
+            }
+        }
+        Scope::Subtrees(roots)
+    }
+
+    fn place(&mut self, key: Key, asset: AssetId, scope: Scope) -> Fallible<()> {
+        let scene = &mut self.expansion.scene;
+        let placement = scene.add_placement(key, asset, scope);
+        if scene.id_limit() > limits::NODES {
+            return Err(refused(format!(
+                "it places more than the limit of {} million nodes",
+                limits::NODES / 1_000_000
+            )));
+        }
+        self.made.extend(scene.placement(placement).wrapper.map(|wrapper| (key, wrapper)));
+        self.placements.insert(key, placement);
+        self.forest.add(scene.pristine_nodes(placement));
+        self.expansion.library.options.carry_on()
+    }
+
+    /// Finds `None` for the root.
+    fn find(&self, name: &NodeRef) -> Link<Option<NodeId>> {
+        let (placement, binding) = match name {
+            NodeRef::Root => return Link::Found(None),
+            NodeRef::Made(key) => return self.made.get(key).map_or(Link::Dangling, |&id| Link::Found(Some(id))),
+            NodeRef::Source(placement, binding) => (self.placements.get(placement), binding),
+        };
+        let Some(placement) = placement.map(|&id| self.expansion.scene.placement(id)) else { return Link::Dangling };
+        match self.expansion.follow(Some(placement.asset), Subject::Node, binding) {
+            // The node may still be in the file, but no longer among those that this placement brings.
+            Link::Found((_, index)) => placement.node_id(index).map_or(Link::Orphan, |id| Link::Found(Some(id))),
+            Link::Orphan => Link::Orphan,
+            Link::Dangling => Link::Dangling,
+        }
+    }
+
+    fn apply(&mut self, id: NodeId, record: &NodeRecord, place: &dyn Fn() -> String) -> Fallible<()> {
+        record.apply(self.forest.node_mut(id)).map_err(|cause| invalid(place(), cause))?;
+        if record.removed {
+            self.forest.remove(id);
+        }
+        if let Some(parent) = &record.parent {
+            let link = self.find(parent);
+            match link {
+                Link::Found(_) => {}
+                Link::Orphan => drop(self.expansion.kept.parents.insert(id, parent.clone())),
+                Link::Dangling => {
+                    self.expansion.note(ProblemKind::Hierarchy, place(), "its parent is gone, so it is now a root")
+                }
+            }
+            self.forest.reparent(id, if let Link::Found(parent) = link { parent } else { None }, place());
+        }
+        for (&primitive, name) in &record.materials {
+            match self.expansion.material(name, &self.document.materials) {
+                Link::Found(material) => {
+                    let assigned = &mut self.forest.node_mut(id).details.materials;
+                    assigned.retain(|entry| entry.0 != primitive);
+                    assigned.insert(assigned.partition_point(|entry| entry.0 < primitive), (primitive, material));
+                }
+                Link::Orphan => {
+                    drop(self.expansion.kept.assignments.entry(id).or_default().insert(primitive, name.clone()))
+                }
+                Link::Dangling => {
+                    self.expansion.note(ProblemKind::Orphan, place(), format!("its material \"{name}\" is gone"))
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,157 @@
+//! The clues by which a node, material or image is known again in a re-exported file.
+//!
+//! They are worked out once per asset, and only when something is bound. Documents store these hashes, so how they are
+//! made can never change.
+
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
+use maquette_scene::{Asset, Mesh};
+use rayon::prelude::*;
+
+use super::bindings::Subject;
+use crate::gltf::{Outline, Source, Table};
+use crate::json::Json;
+use crate::paths;
+
+/// The kinds of clue, strongest first: an id in `extras`, the path of names, the name, and the content.
+pub(super) const CLUES: usize = 4;
+pub(super) type Clues = [Option<u64>; CLUES];
+
+#[derive(Debug, Default)]
+pub(crate) struct Identities {
+    structures: [OnceLock<u64>; 3],
+    catalogues: [OnceLock<Catalogue>; 3],
+}
+
+/// The clues that belong to exactly one item of a file.
+#[derive(Debug, Default)]
+pub(super) struct Catalogue {
+    clues: Vec<Clues>,
+    /// `None` for a clue that several items share.
+    owners: [HashMap<u64, Option<u32>>; CLUES],
+}
+
+impl Catalogue {
+    fn new(clues: Vec<Clues>) -> Self {
+        let owners = std::array::from_fn(|kind| {
+            let mut owners = HashMap::new();
+            for (index, clue) in (0..).zip(&clues).filter_map(|(index, clues)| Some((index, clues[kind]?))) {
+                owners.entry(clue).and_modify(|owner| *owner = None).or_insert(Some(index));
+            }
+            owners
+        });
+        Self { clues, owners }
+    }
+
+    pub(super) fn owner(&self, kind: usize, clue: u64) -> Option<u32> {
+        *self.owners[kind].get(&clue)?
+    }
+
+    pub(super) fn unique_clues(&self, index: u32) -> Clues {
+        let all = self.clues.get(index as usize).copied().unwrap_or_default();
+        std::array::from_fn(|kind| all[kind].filter(|&clue| self.owner(kind, clue).is_some()))
+    }
+}
+
+pub(super) fn hash(bytes: impl AsRef<[u8]>) -> u64 {
+    u64::from_le_bytes(blake3::hash(bytes.as_ref()).as_bytes().as_chunks().0[0])
+}
+
+/// Folds one more value into a hash, with the finaliser of SplitMix64.
+pub(super) fn mix(hash: u64, value: u64) -> u64 {
+    let mixed = hash.rotate_left(23).wrapping_add(0x9E37_79B9_7F4A_7C15) ^ value;
+    let mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    mixed ^ (mixed >> 31)
+}
+
+pub(super) fn count(asset: &Asset, subject: Subject) -> usize {
+    [asset.nodes.len(), asset.materials.len(), asset.images.len()][subject as usize]
+}
+
+pub(super) fn name(asset: &Asset, subject: Subject, index: usize) -> Option<String> {
+    let name = match subject {
+        Subject::Node => asset.nodes.get(index)?.name.as_deref()?.to_owned(),
+        Subject::Material => asset.materials.get(index)?.name.as_deref()?.to_owned(),
+        Subject::Image => paths::file_name(asset.images.get(index)?.path.as_deref()?),
+    };
+    Some(name).filter(|name| !name.is_empty())
+}
+
+/// A hash of all the file's node names and hierarchy, and for materials and images of their names too.
+pub(super) fn structure(asset: &Asset, subject: Subject) -> u64 {
+    let compute = || {
+        let mut bytes = Vec::new();
+        if subject != Subject::Node {
+            bytes.extend(structure(asset, Subject::Node).to_le_bytes());
+        }
+        for index in 0..count(asset, subject) {
+            bytes.extend(name(asset, subject, index).unwrap_or_default().bytes());
+            let parent = (subject == Subject::Node).then(|| asset.nodes[index].parent).flatten();
+            // No text holds this byte, so names cannot run together.
+            bytes.push(0xFF);
+            bytes.extend(parent.unwrap_or(u32::MAX).to_le_bytes());
+        }
+        hash(bytes)
+    };
+    Source::of(asset).map_or(0, |source| *source.identities.structures[subject as usize].get_or_init(compute))
+}
+
+pub(super) fn catalogue(asset: &Asset, subject: Subject) -> Option<&Catalogue> {
+    let source = Source::of(asset)?;
+    let cell = &source.identities.catalogues[subject as usize];
+    // Made outside the cell, because a thread that waits inside it may be handed work that needs it.
+    if cell.get().is_none() {
+        let named = |index| name(asset, subject, index).map(hash);
+        let clues = match subject {
+            Subject::Node => node_clues(asset),
+            Subject::Material => (Outline::new(&source.text)[Table::Materials].iter().enumerate())
+                .map(|(index, text)| [id(text.get("extras")), None, named(index), Some(hash(text.text()))])
+                .collect(),
+            Subject::Image => (asset.images.iter().enumerate())
+                .map(|(index, image)| [None, None, named(index), image.size.map(|_| hash(image.bytes()))])
+                .collect(),
+        };
+        cell.get_or_init(|| Catalogue::new(clues));
+    }
+    cell.get()
+}
+
+fn node_clues(asset: &Asset) -> Vec<Clues> {
+    let shapes: Vec<u64> = asset.meshes.par_iter().map(|mesh| fingerprint(mesh)).collect();
+    let own = asset.nodes.par_iter().map(|node| {
+        let name = node.name.as_deref().filter(|name| !name.is_empty()).map(hash);
+        [
+            id(Json::new(node.extras.as_deref().unwrap_or_default())),
+            None,
+            name,
+            node.mesh.map(|mesh| shapes[mesh as usize]),
+        ]
+    });
+    let mut clues: Vec<Clues> = own.collect();
+    let mut stack: Vec<(u32, u64)> = asset.all_roots().into_iter().map(|root| (root, 0)).collect();
+    while let Some((index, above)) = stack.pop() {
+        let [_, path, name, _] = &mut clues[index as usize];
+        let own = *path.insert(mix(above, name.unwrap_or(0)));
+        stack.extend(asset.nodes[index as usize].children.iter().map(|&child| (child, own)));
+    }
+    clues
+}
+
+/// The first custom property that is named like an identifier.
+fn id(extras: Json<'_>) -> Option<u64> {
+    let is_id = |key: &str| matches!(key, "id" | "uid") || ["_id", "uuid", "guid"].iter().any(|end| key.ends_with(end));
+    let ids = extras.members().filter(|(key, value)| value.exists() && is_id(&key.to_ascii_lowercase()));
+    ids.min_by_key(|(key, _)| (key.len(), *key)).map(|(key, value)| mix(hash(key), hash(value.text())))
+}
+
+/// A sum over the vertices, so that an exporter may write them in any order.
+fn fingerprint(mesh: &Mesh) -> u64 {
+    let point = |point: &glam::Vec3| {
+        let [x, y, z] = (*point + 0.0).to_array().map(|part| u64::from(part.to_bits()));
+        mix(x << 32 | y, z)
+    };
+    let points = mesh.primitives.iter().flat_map(|primitive| &primitive.geometry.positions);
+    mix(points.map(point).fold(0, u64::wrapping_add), mesh.triangle_count() as u64)
+}

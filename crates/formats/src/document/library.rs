@@ -1,0 +1,67 @@
+//! Supplies a document's assets and images: from the scene it was captured from where that is still right, and
+//! otherwise from disk.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use maquette_scene::{Asset, Image, Scene};
+
+use super::usage::loose_images;
+use crate::error::{InFile, refused};
+use crate::gltf::{self, Repairs, Source};
+use crate::{Error, ErrorKind, OpenOptions, images, paths};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Library<'a> {
+    pub(crate) options: &'a OpenOptions<'a>,
+    pub(crate) previous: Option<&'a Scene>,
+    /// Read again whatever has changed on disk.
+    pub(crate) is_reload: bool,
+}
+
+impl Library<'_> {
+    /// A placeholder if it cannot be read, unless the previous scene had it: then that version must stay.
+    /// `building` is the scene that it is for, which must not be given one asset twice.
+    pub(super) fn asset(&self, path: &Path, repairs: Repairs, building: &Scene) -> Result<Arc<Asset>, Error> {
+        let is_free = |asset: &Arc<Asset>| !building.assets().any(|(_, other)| Arc::ptr_eq(asset, other));
+        let known = self.previous.into_iter().flat_map(Scene::assets).map(|entry| entry.1);
+        let known = known.filter(|asset| paths::is_same(&asset.path, path) && is_free(asset)).last();
+        let known = known.and_then(|asset| Some((asset, Source::of(asset).filter(|source| source.failure.is_none())?)));
+        let Some((old, source)) = known else {
+            return match gltf::load(path, &repairs, self.options) {
+                Err(kind @ (ErrorKind::Cancelled | ErrorKind::OutsideBuffer(_))) => Err(kind).in_file(path),
+                Err(cause) => Ok(Source::placeholder(path, repairs, cause.to_string())),
+                Ok(asset) => Ok(asset),
+            };
+        };
+        if source.repairs == repairs && !(self.is_reload && source.can_be_refreshed()) {
+            return Ok(old.clone());
+        }
+        let options =
+            OpenOptions { allow_outside: self.options.allow_outside || source.allow_outside, ..*self.options };
+        let new = gltf::load(path, &repairs, &options).in_file(path)?;
+        new.images.iter().try_for_each(|image| refuse_half_written(old, image))?;
+        Ok(new)
+    }
+
+    pub(super) fn image(&self, path: &Path) -> Result<Arc<Image>, Error> {
+        let known = self.previous.map(loose_images).unwrap_or_default();
+        match known.into_iter().find(|image| image.size.is_some() && images::is_file(image, path)) {
+            Some(old) if !self.is_reload || !path.exists() || images::is_current(&old) => Ok(old),
+            Some(_) => images::load_whole(path).in_file(path),
+            None => Ok(images::load(path).unwrap_or_else(|cause| {
+                images::placeholder(paths::file_name(path), Some(path.to_owned()), cause.to_string())
+            })),
+        }
+    }
+}
+
+/// Fails for an image file that was good in `old`, and is there now but cannot be decoded.
+fn refuse_half_written(old: &Asset, image: &Image) -> Result<(), Error> {
+    let Some(path) = image.path.as_ref().filter(|path| path.exists()) else { return Ok(()) };
+    let before = old.images.iter().find(|before| before.size.is_some() && before.path == image.path);
+    if before.is_some_and(|before| before.bytes() != image.bytes() && !images::is_whole(image)) {
+        return Err(refused("the image is damaged or incomplete")).in_file(path);
+    }
+    Ok(())
+}

@@ -1,0 +1,133 @@
+//! Loads a document's assets and matches their bindings, so that records can be resolved against them.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use maquette_scene::{Asset, AssetId, Edit, Scene};
+
+use super::bindings::{Subject, resolve};
+use super::kept::{Kept, KeptAsset};
+use super::library::Library;
+use super::records::AssetRecord;
+use crate::gltf::{Repairs, Source};
+use crate::problem::Remedy;
+use crate::{Error, Problem, ProblemKind, paths};
+
+/// What a reference leads to.
+#[derive(Clone, Copy)]
+pub(super) enum Link<T> {
+    Found(T),
+    /// Its binding matches nothing at present, and may again.
+    Orphan,
+    /// The document has no such record, as can happen when branches are merged.
+    Dangling,
+}
+
+/// A scene being built from a document.
+pub(super) struct Expansion<'a> {
+    pub(super) path: &'a Path,
+    pub(super) library: &'a Library<'a>,
+    pub(super) scene: Scene,
+    pub(super) kept: Kept,
+    /// Applied once everything is resolved.
+    pub(super) edits: Vec<Edit>,
+    ids: HashMap<String, AssetId>,
+    /// By asset and subject.
+    matches: Vec<[HashMap<String, Option<u32>>; 3]>,
+}
+
+impl<'a> Expansion<'a> {
+    pub(super) fn new(path: &'a Path, library: &'a Library<'a>) -> Self {
+        let kept = Kept { path: Some(paths::absolute(path)), ..Kept::default() };
+        Self { path, library, scene: Scene::new(), kept, edits: Vec::new(), ids: HashMap::new(), matches: Vec::new() }
+    }
+
+    /// A stored path, which someone may have retyped on Windows.
+    pub(super) fn locate(&self, stored: &str) -> PathBuf {
+        let [written, slashed] =
+            [stored, &stored.replace('\\', "/")].map(|path| paths::folder_of(self.path).join(path));
+        paths::absolute(if written.exists() { &written } else { &slashed })
+    }
+
+    /// `share` is the part of the progress bar that loading it fills.
+    pub(super) fn add_asset(&mut self, id: String, mut record: AssetRecord, share: [f32; 2]) -> Result<(), Error> {
+        let images = record.relinked.iter().map(|(uri, path)| (uri.clone(), self.locate(path))).collect();
+        let (path, repairs) = (self.locate(&record.path), Repairs { mends: record.fixes.clone(), images });
+        let asset = self.library.options.during(share[0], share[1], |options| {
+            Library { options, previous: self.library.previous, is_reload: self.library.is_reload }.asset(
+                &path,
+                repairs,
+                &self.scene,
+            )
+        })?;
+        let asset_id = self.scene.add_asset(asset.clone());
+        let mut kept = KeptAsset { id: id.clone(), ..KeptAsset::default() };
+        let matches = Subject::ALL.map(|subject| {
+            let bindings = std::mem::take(record.bindings_mut(subject));
+            let found = resolve(&bindings.values().collect::<Vec<_>>(), &asset, subject);
+            let matches = bindings.into_iter().zip(found).map(|((key, binding), index)| {
+                match index {
+                    Some(index) => drop(kept.keys[subject as usize].entry(index).or_insert_with(|| key.clone())),
+                    None => drop(kept.orphans[subject as usize].insert(key.clone(), binding)),
+                }
+                (key, index)
+            });
+            matches.collect()
+        });
+        match record.variant.as_ref().and_then(|name| asset.variants.iter().position(|other| **other == **name)) {
+            Some(variant) => self.edits.push(Edit::Variant(asset_id, Some(variant as u32))),
+            None => kept.variant = record.variant,
+        }
+        self.report(&asset, &record.path, &kept);
+        self.matches.push(matches);
+        self.kept.assets.insert(asset_id, kept);
+        self.ids.insert(id, asset_id);
+        Ok(())
+    }
+
+    fn report(&mut self, asset: &Asset, stored_path: &str, kept: &KeptAsset) {
+        let place = format!("assets[\"{}\"]", kept.id);
+        if let Some(failure) = Source::of(asset).and_then(|source| source.failure.as_ref()) {
+            let message = format!("{stored_path} cannot be read, and its edits are kept until it can: {failure}");
+            let problem = Problem::new(ProblemKind::MissingAsset, self.path, place, message);
+            return self.kept.problems.push(problem.with(Remedy::RelinkAsset { asset: asset.path.clone() }));
+        }
+        if let Some(variant) = &kept.variant {
+            self.note(ProblemKind::Orphan, &place, format!("{stored_path} no longer has the variant \"{variant}\""));
+        }
+        for (subject, orphans) in Subject::ALL.into_iter().zip(&kept.orphans) {
+            for (key, binding) in orphans {
+                let message = format!(
+                    "{} has no sure match in {stored_path} any more; its edits are kept",
+                    binding.describe(subject)
+                );
+                let mut problem = Problem::new(ProblemKind::Orphan, self.path, &place, message);
+                if subject != Subject::Image {
+                    problem =
+                        problem.with(Remedy::RelinkOrphan { asset: kept.id.clone(), subject, binding: key.clone() });
+                }
+                self.kept.problems.push(problem.with(Remedy::DiscardOrphan {
+                    asset: kept.id.clone(),
+                    subject,
+                    binding: key.clone(),
+                }));
+            }
+        }
+    }
+
+    pub(super) fn note(&mut self, kind: ProblemKind, place: impl std::fmt::Display, message: impl std::fmt::Display) {
+        self.kept.problems.push(Problem::new(kind, self.path, place, message));
+    }
+
+    pub(super) fn asset(&self, id: &str) -> Option<AssetId> {
+        self.ids.get(id).copied()
+    }
+
+    pub(super) fn follow(&self, asset: Option<AssetId>, subject: Subject, key: &str) -> Link<(AssetId, u32)> {
+        match asset.and_then(|asset| Some((asset, self.matches[asset.0 as usize][subject as usize].get(key)?))) {
+            Some((asset, &Some(index))) => Link::Found((asset, index)),
+            Some((_, None)) => Link::Orphan,
+            None => Link::Dangling,
+        }
+    }
+}

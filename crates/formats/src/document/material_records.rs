@@ -1,0 +1,153 @@
+//! A material's record: the values in which it differs from its source, or for a made one from glTF's defaults.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::{DVec4, Vec2};
+use maquette_scene::{AlphaMode, Filter, Material, TextureSlot, TextureUse, Wrap};
+use serde::{Deserialize, Serialize};
+
+use super::references::ImageRef;
+use super::values::{Reach, Real, file_enum, reals, sparse_record, vector};
+
+file_enum!(FileAlphaMode for AlphaMode { Opaque, Mask, Blend });
+file_enum!(FileWrap for Wrap { Repeat, Mirror, Clamp });
+file_enum!(FileFilter for Filter { Nearest, Linear });
+file_enum!(FileSlot for TextureSlot {
+    BaseColor, MetallicRoughness, Normal, Occlusion, Emissive, Specular, SpecularColor, SpecularGlossiness, Clearcoat,
+    ClearcoatRoughness, ClearcoatNormal, SheenColor, SheenRoughness, Transmission, Thickness, Anisotropy, Iridescence,
+    IridescenceThickness,
+});
+
+/// Lists each plain value once, for the record's field and for both directions of copying.
+macro_rules! material_record {
+    (numbers { $($number:ident)* } vectors { $($vector:ident: $length:literal)* }) => {
+        sparse_record!(MaterialRecord {
+            name: String,
+            $($vector: [Real; $length],)*
+            $($number: Real,)*
+            attenuation_distance: Reach,
+            alpha_mode: FileAlphaMode,
+            double_sided: bool,
+            unlit: bool,
+            spec_gloss: bool,
+            specular_glossiness: [Real; 4],
+            textures: BTreeMap<FileSlot, TextureRecord>,
+            without: BTreeSet<FileSlot>,
+        });
+
+        impl MaterialRecord {
+            /// Every value but the textures.
+            pub(super) fn of(material: &Material) -> Self {
+                Self {
+                    name: Some(material.name.as_deref().unwrap_or_default().to_owned()),
+                    $($vector: Some(reals(material.$vector)),)*
+                    $($number: Some(Real(material.$number)),)*
+                    attenuation_distance: Some(Reach::new(Some(material.attenuation_distance))),
+                    alpha_mode: Some(material.alpha_mode.into()),
+                    double_sided: Some(material.double_sided),
+                    unlit: Some(material.unlit),
+                    spec_gloss: Some(material.specular_glossiness.is_some()),
+                    specular_glossiness: material.specular_glossiness.map(reals),
+                    textures: None,
+                    without: None,
+                }
+            }
+
+            fn apply_numbers(&self, material: &mut Material) {
+                $(material.$vector = self.$vector.map_or(material.$vector, vector);)*
+                $(material.$number = self.$number.map_or(material.$number, f64::from);)*
+            }
+        }
+    };
+}
+
+material_record! {
+    numbers {
+        metallic roughness emissive_strength normal_scale occlusion_strength alpha_cutoff ior specular clearcoat
+        clearcoat_roughness clearcoat_normal_scale sheen_roughness transmission thickness anisotropy
+        anisotropy_rotation iridescence iridescence_ior
+    }
+    vectors { base_color: 4 emissive: 3 specular_color: 3 sheen_color: 3 attenuation_color: 3 iridescence_thickness: 2 }
+}
+
+impl MaterialRecord {
+    pub(super) fn images_mut(&mut self) -> impl Iterator<Item = &mut ImageRef> {
+        self.textures.iter_mut().flatten().filter_map(|(_, texture)| texture.image.as_mut())
+    }
+
+    /// Applies every value but the textures.
+    pub(super) fn apply(&self, material: &mut Material) {
+        self.apply_numbers(material);
+        if let Some(name) = &self.name {
+            material.name = (!name.is_empty()).then(|| name.as_str().into());
+        }
+        if let Some(distance) = self.attenuation_distance {
+            material.attenuation_distance = distance.limit().unwrap_or(f64::INFINITY);
+        }
+        material.alpha_mode = self.alpha_mode.map_or(material.alpha_mode, Into::into);
+        material.double_sided = self.double_sided.unwrap_or(material.double_sided);
+        material.unlit = self.unlit.unwrap_or(material.unlit);
+        let values = self.specular_glossiness.map(vector).or(material.specular_glossiness);
+        material.specular_glossiness =
+            self.spec_gloss.unwrap_or(values.is_some()).then(|| values.unwrap_or(DVec4::ONE));
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Mipmap {
+    Off,
+    Nearest,
+    Linear,
+}
+
+sparse_record!(TextureRecord {
+    image: ImageRef,
+    uv_set: u32,
+    wrap: [FileWrap; 2],
+    magnify: FileFilter,
+    minify: FileFilter,
+    mipmap: Mipmap,
+    offset: [f32; 2],
+    rotation: f32,
+    scale: [f32; 2],
+});
+
+impl TextureRecord {
+    /// Everything but the image.
+    pub(super) fn of(texture: &TextureUse) -> Self {
+        let TextureUse { sampler, uv_set, transform, .. } = texture;
+        Self {
+            image: None,
+            uv_set: Some(*uv_set),
+            wrap: Some(sampler.wrap.map(Into::into)),
+            magnify: Some(sampler.magnify.into()),
+            minify: Some(sampler.minify.into()),
+            mipmap: Some(match sampler.mipmap {
+                None => Mipmap::Off,
+                Some(Filter::Nearest) => Mipmap::Nearest,
+                Some(Filter::Linear) => Mipmap::Linear,
+            }),
+            offset: Some((transform.offset + 0.0).into()),
+            rotation: Some(transform.rotation + 0.0),
+            scale: Some((transform.scale + 0.0).into()),
+        }
+    }
+
+    /// Applies everything but the image.
+    pub(super) fn apply(&self, texture: &mut TextureUse) {
+        let TextureUse { sampler, uv_set, transform, .. } = texture;
+        *uv_set = self.uv_set.unwrap_or(*uv_set);
+        sampler.wrap = self.wrap.map_or(sampler.wrap, |wrap| wrap.map(Into::into));
+        sampler.magnify = self.magnify.map_or(sampler.magnify, Into::into);
+        sampler.minify = self.minify.map_or(sampler.minify, Into::into);
+        sampler.mipmap = self.mipmap.map_or(sampler.mipmap, |mipmap| match mipmap {
+            Mipmap::Off => None,
+            Mipmap::Nearest => Some(Filter::Nearest),
+            Mipmap::Linear => Some(Filter::Linear),
+        });
+        let finite = |pair: Option<[f32; 2]>| pair.map(Vec2::from).filter(|pair| pair.is_finite());
+        transform.offset = finite(self.offset).unwrap_or(transform.offset);
+        transform.rotation = self.rotation.filter(|angle| angle.is_finite()).unwrap_or(transform.rotation);
+        transform.scale = finite(self.scale).unwrap_or(transform.scale);
+    }
+}

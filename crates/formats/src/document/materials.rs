@@ -1,0 +1,173 @@
+//! Materials and their textures, from a scene to records and back.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::Path;
+use std::sync::Arc;
+
+use maquette_scene::{Edit, Image, Material, MaterialId, Scene, TextureUse};
+
+use super::bindings::Subject;
+use super::kept::Kept;
+use super::links::{Expansion, Link};
+use super::material_records::{MaterialRecord, TextureRecord};
+use super::namer::Namer;
+use super::references::{ImageRef, MaterialRef};
+use super::usage::owner_of;
+use super::values::is_default;
+use crate::error::{Fallible, refused};
+use crate::{Error, ProblemKind, images, paths};
+
+type Records = BTreeMap<MaterialRef, MaterialRecord>;
+
+/// The made materials, and the edited ones of the assets that the document uses.
+pub(super) fn capture_materials(scene: &Scene, namer: &mut Namer<'_>, folder: &Path) -> Fallible<Records> {
+    let mut records = Records::new();
+    for (id, material) in scene.edited_materials() {
+        if matches!(id, MaterialId::Source { asset, .. } if !namer.is_used(asset)) {
+            continue;
+        }
+        let base = scene.source_material(id).cloned().unwrap_or_default();
+        let record = between(&base, material, &mut |image| image_ref(scene, namer, image, folder))?;
+        if matches!(id, MaterialId::Made(_)) || !is_default(&record) {
+            records.insert(namer.material(id), record);
+        }
+    }
+    for (material, record) in &Kept::of(scene).materials {
+        if matches!(material, MaterialRef::Source(asset, _) if namer.is_id_used(asset)) {
+            let mut record = record.clone();
+            for image in record.images_mut() {
+                match image {
+                    ImageRef::File(path) => *path = paths::relative(Path::new(path), folder)?,
+                    ImageRef::Asset(asset, _) => namer.keep(asset),
+                }
+            }
+            records.insert(material.clone(), record);
+        }
+    }
+    Ok(records)
+}
+
+fn between(
+    base: &Material,
+    material: &Material,
+    name: &mut dyn FnMut(&Arc<Image>) -> Fallible<ImageRef>,
+) -> Fallible<MaterialRecord> {
+    let mut textures = BTreeMap::new();
+    for (slot, texture) in material.textures.iter().filter(|(slot, texture)| base.textures.get(slot) != Some(texture)) {
+        let old = base.textures.get(slot);
+        let plain = TextureUse::new(texture.image.clone());
+        let mut record = TextureRecord::of(texture).minus(&TextureRecord::of(old.unwrap_or(&plain)));
+        if !old.is_some_and(|old| Arc::ptr_eq(&old.image, &texture.image)) {
+            record.image = Some(name(&texture.image)?);
+        }
+        textures.insert((*slot).into(), record);
+    }
+    let without: BTreeSet<_> =
+        base.textures.keys().filter(|slot| !material.textures.contains_key(slot)).map(|&slot| slot.into()).collect();
+    Ok(MaterialRecord {
+        textures: (!textures.is_empty()).then_some(textures),
+        without: (!without.is_empty()).then_some(without),
+        ..MaterialRecord::of(material).minus(&MaterialRecord::of(base))
+    })
+}
+
+fn image_ref(scene: &Scene, namer: &mut Namer<'_>, image: &Arc<Image>, folder: &Path) -> Fallible<ImageRef> {
+    if let Some((asset, index)) = owner_of(scene, image) {
+        return Ok(ImageRef::Asset(namer.asset(asset), namer.binding(asset, Subject::Image, index)));
+    }
+    if let Some((_, orphan @ ImageRef::Asset(asset, _))) =
+        Kept::of(scene).images.iter().find(|kept| Arc::ptr_eq(&kept.0, image))
+    {
+        namer.keep(asset);
+        return Ok(orphan.clone());
+    }
+    let path = image.path.as_ref().ok_or_else(|| refused(format!("the image \"{}\" has no file", image.label)))?;
+    paths::relative(path, folder).map(ImageRef::File)
+}
+
+impl Expansion<'_> {
+    pub(super) fn material(&self, material: &MaterialRef, records: &Records) -> Link<MaterialId> {
+        match material {
+            MaterialRef::Made(key) if records.contains_key(material) => Link::Found(MaterialId::Made(*key)),
+            MaterialRef::Made(_) => Link::Dangling,
+            MaterialRef::Source(asset, key) => match self.follow(self.asset(asset), Subject::Material, key) {
+                Link::Found((asset, index)) => Link::Found(MaterialId::Source { asset, index }),
+                Link::Orphan => Link::Orphan,
+                Link::Dangling => Link::Dangling,
+            },
+        }
+    }
+
+    pub(super) fn expand_materials(&mut self, records: &Records) -> Result<(), Error> {
+        let (mut edited, mut files) = (BTreeMap::<MaterialId, Material>::new(), HashMap::new());
+        for (name, record) in records {
+            match self.material(name, records) {
+                Link::Found(id) => {
+                    let source = || self.scene.source_material(id).map(|source| (**source).clone()).unwrap_or_default();
+                    let material = edited.entry(id).or_insert_with(source);
+                    record.apply(material);
+                    self.apply_textures(record, material, &mut files)?;
+                }
+                Link::Orphan => self.keep_material(name, record.clone()),
+                Link::Dangling => {
+                    self.note(
+                        ProblemKind::Orphan,
+                        format!("materials[\"{name}\"]"),
+                        "it names no binding, and was dropped",
+                    );
+                }
+            }
+        }
+        self.edits.extend(edited.into_iter().map(|(id, material)| Edit::Material(id, Some(Arc::new(material)))));
+        Ok(())
+    }
+
+    /// Its paths are made absolute, as the document may next be saved elsewhere.
+    fn keep_material(&mut self, name: &MaterialRef, mut record: MaterialRecord) {
+        for image in record.images_mut() {
+            if let ImageRef::File(path) = image {
+                *path = self.locate(path).to_string_lossy().into_owned();
+            }
+        }
+        self.kept.materials.insert(name.clone(), record);
+    }
+
+    fn apply_textures(
+        &mut self,
+        record: &MaterialRecord,
+        material: &mut Material,
+        files: &mut HashMap<String, Arc<Image>>,
+    ) -> Result<(), Error> {
+        material
+            .textures
+            .retain(|&slot, _| !record.without.as_ref().is_some_and(|without| without.contains(&slot.into())));
+        for (&slot, record) in record.textures.iter().flatten() {
+            if let Some(image) = &record.image {
+                let image = self.image(image, files)?;
+                material.textures.entry(slot.into()).or_insert_with(|| TextureUse::new(image.clone())).image =
+                    image.clone();
+            }
+            material.textures.get_mut(&slot.into()).into_iter().for_each(|texture| record.apply(texture));
+        }
+        Ok(())
+    }
+
+    fn image(&mut self, name: &ImageRef, files: &mut HashMap<String, Arc<Image>>) -> Result<Arc<Image>, Error> {
+        match name {
+            ImageRef::File(path) => {
+                if !files.contains_key(path) {
+                    files.insert(path.clone(), self.library.image(&self.locate(path))?);
+                }
+                Ok(files[path].clone())
+            }
+            ImageRef::Asset(asset, key) => Ok(match self.follow(self.asset(asset), Subject::Image, key) {
+                Link::Found((asset, index)) => self.scene.asset(asset).images[index as usize].clone(),
+                Link::Orphan | Link::Dangling => {
+                    let placeholder = images::placeholder(key.clone(), None, format!("it is no longer in \"{asset}\""));
+                    self.kept.images.push((placeholder.clone(), name.clone()));
+                    placeholder
+                }
+            }),
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The RON document: references to glTF assets, plus what the artist changed.
+//!
+//! [`capture`] finds the changes by comparing a scene with its assets, and [`expand`] applies them again. What cannot
+//! be applied, because its node or asset is missing, stays with the scene as [`Kept`] and is captured along with it.
+
+mod assemble;
+mod bindings;
+mod capture;
+mod expand;
+mod identities;
+mod kept;
+mod library;
+mod light_records;
+mod links;
+mod material_records;
+mod materials;
+mod namer;
+mod node_records;
+mod records;
+mod references;
+mod syntax;
+mod usage;
+mod values;
+
+use std::path::Path;
+
+use maquette_scene::Scene;
+
+use crate::error::{Fallible, InFile};
+use crate::{Error, paths};
+pub(crate) use bindings::{Binding, Subject, follow_node};
+pub(crate) use capture::capture;
+pub(crate) use expand::expand;
+pub(crate) use identities::Identities;
+pub(crate) use kept::Kept;
+pub(crate) use library::Library;
+pub(crate) use records::{AssetRecord, Document};
+pub(crate) use references::ImageRef;
+pub(crate) use syntax::{parse, print};
+pub(crate) use usage::{is_placed, loose_images, sources_in_use};
+
+/// Captures a scene, lets `change` edit the document, whose paths are relative to the given folder, and expands it.
+pub(crate) fn rebuild(
+    scene: &Scene,
+    library: &Library<'_>,
+    change: impl FnOnce(&mut Document, &Path) -> Fallible<()>,
+) -> Result<Scene, Error> {
+    let first_asset = scene.assets().next().map(|entry| entry.1.path.as_path());
+    let path = Kept::of(scene).path.as_deref().or(first_asset).unwrap_or(Path::new("Untitled"));
+    let mut document = capture(scene, path).in_file(path)?;
+    change(&mut document, &paths::folder_of(path)).in_file(path)?;
+    expand(document, path, library)
+}

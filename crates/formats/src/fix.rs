@@ -1,0 +1,111 @@
+//! A scene's problems and their fixes. A fix edits the scene's document, which is then opened again.
+
+use std::path::Path;
+
+use maquette_scene::{AssetId, MaterialId, NodeId, Scene};
+
+use crate::document::{self, AssetRecord, Binding, Document, ImageRef, Kept, Library, Subject};
+use crate::error::{Fallible, InFile, refused};
+use crate::gltf::{self, Repairs};
+use crate::problem::Remedy;
+use crate::{Error, Fix, OpenOptions, Problem, ProblemKind, images, paths};
+
+/// The artist's answer to [`Fix::needs`].
+#[derive(Clone, Copy, Debug)]
+pub enum Choice<'a> {
+    None,
+    File(&'a Path),
+    Node(NodeId),
+    Material(MaterialId),
+}
+
+/// What is odd about the scene's document and the files it uses, gravest first.
+pub fn problems(scene: &Scene) -> Vec<Problem> {
+    let mut all = Kept::of(scene).problems.clone();
+    all.extend(document::sources_in_use(scene).flat_map(|source| source.problems.iter().cloned()));
+    for image in document::loose_images(scene) {
+        let Some(path) = image.path.as_ref().filter(|_| image.size.is_none()) else { continue };
+        let message = format!("{}: {}", image.label, image.decode().err().unwrap_or_default());
+        let problem = Problem::new(ProblemKind::MissingImage, path, "materials", message);
+        all.push(problem.with(Remedy::RelinkTexture { image: path.clone() }));
+    }
+    all.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
+    all
+}
+
+/// The scene with one of its problems' fixes applied.
+pub fn apply_fix(scene: &Scene, fix: &Fix, choice: Choice<'_>, options: &OpenOptions<'_>) -> Result<Scene, Error> {
+    // A chosen file is read first, so that a wrong choice is refused instead of becoming the next problem.
+    match (&fix.0, choice) {
+        (Remedy::RelinkAsset { .. }, Choice::File(file)) => {
+            drop(gltf::load(file, &Repairs::default(), options).in_file(file)?)
+        }
+        (_, Choice::File(file)) => drop(images::load_whole(file).in_file(file)?),
+        _ => {}
+    }
+    let library = Library { options, previous: Some(scene), is_reload: false };
+    document::rebuild(scene, &library, |document, folder| Fixer { scene, document, folder }.apply(&fix.0, choice))
+}
+
+struct Fixer<'a> {
+    scene: &'a Scene,
+    document: &'a mut Document,
+    folder: &'a Path,
+}
+
+impl Fixer<'_> {
+    fn apply(&mut self, remedy: &Remedy, choice: Choice<'_>) -> Fallible<()> {
+        let folder = self.folder;
+        let stored = |file: &Path| paths::relative(&paths::absolute(file), folder);
+        match (remedy, choice) {
+            (Remedy::Mend { asset, mend }, _) => drop(self.asset_at(asset)?.fixes.insert(*mend)),
+            (Remedy::RelinkAsset { asset }, Choice::File(file)) => self.asset_at(asset)?.path = stored(file)?,
+            (Remedy::RelinkImage { asset, uri }, Choice::File(file)) => {
+                self.asset_at(asset)?.relinked.insert(uri.clone(), stored(file)?);
+            }
+            (Remedy::RelinkTexture { image }, Choice::File(file)) => self.relink_texture(image, &stored(file)?),
+            (Remedy::RelinkOrphan { asset, subject, binding }, _) => {
+                let (chosen, index) = self.chosen(*subject, choice)?;
+                if Kept::of(self.scene).assets.get(&chosen).is_none_or(|kept| kept.id != *asset) {
+                    return Err(refused(format!("choose a {} of the model \"{asset}\"", subject.name())));
+                }
+                let target = Binding::new(self.scene.asset(chosen), *subject, index);
+                self.asset_named(asset)?.bindings_mut(*subject).insert(binding.clone(), target);
+            }
+            (Remedy::DiscardOrphan { asset, subject, binding }, _) => {
+                self.asset_named(asset)?.bindings_mut(*subject).remove(binding);
+                self.document.forget(binding);
+            }
+            _ => return Err(refused("this fix needs a file")),
+        }
+        Ok(())
+    }
+
+    fn chosen(&self, subject: Subject, choice: Choice<'_>) -> Fallible<(AssetId, u32)> {
+        let chosen = match (subject, choice) {
+            (Subject::Node, Choice::Node(id)) => self.scene.source(id),
+            (Subject::Material, Choice::Material(MaterialId::Source { asset, index })) => Some((asset, index)),
+            _ => None,
+        };
+        chosen.ok_or_else(|| refused(format!("choose a {} that comes from a model", subject.name())))
+    }
+
+    fn relink_texture(&mut self, old: &Path, new: &str) {
+        let is_old = |path: &str| paths::is_same(&self.folder.join(path), old);
+        for image in self.document.images_mut() {
+            if matches!(image, ImageRef::File(path) if is_old(path)) {
+                *image = ImageRef::File(new.to_owned());
+            }
+        }
+    }
+
+    fn asset_at(&mut self, path: &Path) -> Fallible<&mut AssetRecord> {
+        let found =
+            self.document.assets.values_mut().find(|record| paths::is_same(&self.folder.join(&record.path), path));
+        found.ok_or_else(|| refused(format!("{} is no longer in the scene", path.display())))
+    }
+
+    fn asset_named(&mut self, id: &str) -> Fallible<&mut AssetRecord> {
+        self.document.assets.get_mut(id).ok_or_else(|| refused(format!("\"{id}\" is no longer in the scene")))
+    }
+}

@@ -1,0 +1,54 @@
+//! Where an accessor's and a buffer view's bytes lie, as the JSON states it.
+
+use std::ops::Range;
+
+use crate::json::Json;
+
+#[derive(Default)]
+pub(super) struct AccessorLayout<'a> {
+    pub(super) view: Option<usize>,
+    pub(super) offset: usize,
+    pub(super) count: Option<usize>,
+    pub(super) component_code: Option<u32>,
+    /// The components of an element.
+    pub(super) width: Option<usize>,
+    pub(super) normalized: bool,
+    pub(super) sparse: Json<'a>,
+}
+
+impl<'a> AccessorLayout<'a> {
+    pub(super) fn new(accessor: Json<'a>) -> Self {
+        let mut layout = Self::default();
+        for (key, value) in accessor.members() {
+            match key {
+                "bufferView" => layout.view = value.whole(),
+                "byteOffset" => layout.offset = value.whole().unwrap_or(0),
+                "count" => layout.count = value.whole(),
+                "componentType" => layout.component_code = value.index(),
+                "type" => layout.width = width(&value.string().unwrap_or_default()),
+                "normalized" => layout.normalized = value.is_true(),
+                "sparse" => layout.sparse = value,
+                _ => {}
+            }
+        }
+        layout
+    }
+}
+
+fn width(kind: &str) -> Option<usize> {
+    Some(match kind {
+        "SCALAR" => 1,
+        "VEC2" => 2,
+        "VEC3" => 3,
+        "VEC4" | "MAT2" => 4,
+        "MAT3" => 9,
+        "MAT4" => 16,
+        _ => return None,
+    })
+}
+
+/// The buffer and the bytes in it that a view, or its meshopt extension, names.
+pub(super) fn view_range(view: Json<'_>) -> Option<(usize, Range<usize>)> {
+    let start = view.get("byteOffset").whole().unwrap_or(0);
+    Some((view.get("buffer").whole()?, start..start.saturating_add(view.get("byteLength").whole()?)))
+}

@@ -1,0 +1,16 @@
+//! glTF in and out. Reading keeps the file's text and bytes beside the decoded asset, and writing patches them.
+
+mod container;
+mod extensions;
+mod layout;
+mod material_fields;
+mod read;
+mod references;
+mod source;
+mod tables;
+mod uri;
+
+pub(crate) use extensions::is_known_extension;
+pub(crate) use read::{load, read};
+pub(crate) use source::{Mend, Repairs, Source};
+pub(crate) use tables::{Outline, Table};

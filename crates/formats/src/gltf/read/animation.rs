@@ -1,0 +1,104 @@
+//! Skins and animations. A channel that cannot be played is left out of the preview and kept in the file.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{DMat4, Mat4};
+use maquette_scene::{Animation, Channel, Interpolation, Property, Skin};
+
+use super::accessor::Data;
+use crate::error::{Fallible, invalid};
+use crate::gltf::tables::Table;
+use crate::json::Json;
+
+pub(super) fn read_skins(data: &Data<'_>) -> Fallible<Vec<Skin>> {
+    let read = |(index, skin): (usize, &Json<'_>)| {
+        let joints: Vec<u32> = skin.get("joints").items().filter_map(Json::index).collect();
+        let matrices = skin.get("inverseBindMatrices").whole();
+        let matrices = matrices.map(|accessor| data.read(accessor, |parts| Mat4::from_cols_array(&parts).as_dmat4()));
+        let matrices = matrices.transpose()?;
+        if matrices.as_ref().is_some_and(|matrices| matrices.len() < joints.len()) {
+            data.reader.wrong_value(Table::Skins.at(index), "it has fewer inverse bind matrices than joints");
+        }
+        let mut inverse_binds = matrices.unwrap_or_default();
+        inverse_binds.resize(joints.len(), DMat4::IDENTITY);
+        Ok(Skin { joints, inverse_binds })
+    };
+    data.reader.outline[Table::Skins].iter().enumerate().map(read).collect()
+}
+
+pub(super) fn read_animations(data: &Data<'_>) -> Fallible<Vec<Animation>> {
+    let mut keys = Keyframes { data, read: HashMap::new() };
+    let mut animations = Vec::new();
+    for (index, &animation) in data.reader.outline[Table::Animations].iter().enumerate() {
+        data.reader.options.carry_on()?;
+        let samplers: Vec<Json<'_>> = animation.get("samplers").items().collect();
+        let mut channels = Vec::new();
+        for (number, channel) in animation.get("channels").items().enumerate() {
+            let place = || format!("animations[{index}].channels[{number}]");
+            let sampler = channel.get("sampler").whole().and_then(|sampler| samplers.get(sampler));
+            let sampler = sampler.ok_or_else(|| {
+                invalid(place(), format!("its sampler index is out of range: there are {}", samplers.len()))
+            })?;
+            match keys.channel(channel.get("target"), *sampler)? {
+                Some(channel) if is_playable(&channel) => channels.push(channel),
+                Some(_) => data.reader.wrong_value(place(), "its times and values do not match, so it is not played"),
+                None => {}
+            }
+        }
+        animations.push(Animation { name: super::name(animation), channels });
+    }
+    Ok(animations)
+}
+
+/// Decodes each accessor once, as channels often share their times.
+struct Keyframes<'a> {
+    data: &'a Data<'a>,
+    read: HashMap<usize, Arc<[f32]>>,
+}
+
+impl Keyframes<'_> {
+    /// `None` for a target that is not a node's transform or weights.
+    fn channel(&mut self, target: Json<'_>, sampler: Json<'_>) -> Fallible<Option<Channel>> {
+        let property = match target.get("path").string().as_deref() {
+            Some("translation") => Property::Translation,
+            Some("rotation") => Property::Rotation,
+            Some("scale") => Property::Scale,
+            Some("weights") => Property::Weights,
+            _ => return Ok(None),
+        };
+        let interpolation = match sampler.get("interpolation").string().as_deref() {
+            Some("STEP") => Interpolation::Step,
+            Some("CUBICSPLINE") => Interpolation::CubicSpline,
+            _ => Interpolation::Linear,
+        };
+        let Some(node) = target.get("node").index() else { return Ok(None) };
+        let (times, values) = (self.floats(sampler.get("input"))?, self.floats(sampler.get("output"))?);
+        Ok(Some(Channel { node, property, interpolation, times, values }))
+    }
+
+    fn floats(&mut self, accessor: Json<'_>) -> Fallible<Arc<[f32]>> {
+        let Some(index) = accessor.whole() else { return Ok(Arc::default()) };
+        if !self.read.contains_key(&index) {
+            let elements = self.data.elements(index)?;
+            let floats = match elements.width {
+                1 => self.data.convert(&elements, index, |parts: [f32; 1]| parts)?.into_flattened(),
+                3 => self.data.convert(&elements, index, |parts: [f32; 3]| parts)?.into_flattened(),
+                4 => self.data.convert(&elements, index, |parts: [f32; 4]| parts)?.into_flattened(),
+                _ => Vec::new(),
+            };
+            self.read.insert(index, floats.into());
+        }
+        Ok(self.read[&index].clone())
+    }
+}
+
+fn is_playable(channel: &Channel) -> bool {
+    let keys = channel.times.len() * if channel.interpolation == Interpolation::CubicSpline { 3 } else { 1 };
+    let width = match channel.property {
+        Property::Rotation => 4,
+        Property::Weights => channel.values.len() / keys.max(1),
+        Property::Translation | Property::Scale => 3,
+    };
+    keys * width > 0 && channel.values.len() == keys * width && channel.times.is_sorted()
+}

@@ -1,0 +1,67 @@
+//! Finds each buffer's bytes. A buffer can be any file at all, so one outside the model's folder needs consent.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::Reader;
+use crate::bytes::Bytes;
+use crate::error::{Fallible, invalid};
+use crate::gltf::extensions::MESHOPT;
+use crate::gltf::source::{Home, Stored};
+use crate::gltf::tables::{Place, Table};
+use crate::gltf::uri::{self, Target};
+use crate::json::Json;
+use crate::{ErrorKind, disk, paths};
+
+pub(super) fn read_buffers(reader: &Reader<'_>, mut chunk: Option<Bytes>) -> Fallible<Vec<Stored>> {
+    let mut files = HashMap::new();
+    let read = |(index, &buffer): (usize, &Json<'_>)| {
+        let place = Table::Buffers.at(index);
+        let is_fallback = MESHOPT.iter().any(|extension| buffer.get(extension).get("fallback").is_true());
+        let stored = match buffer.get("uri").string().filter(|uri| !uri.is_empty()) {
+            Some(uri) => match from_uri(reader, place, &uri, &mut files) {
+                Err(ErrorKind::Invalid { .. }) if is_fallback => Stored::elsewhere(),
+                stored => stored?,
+            },
+            None if is_fallback => Stored::elsewhere(),
+            None => chunk.take().map_or_else(Stored::elsewhere, |bytes| Stored { home: Home::Chunk, bytes }),
+        };
+        let (stated, found) = (buffer.get("byteLength").whole().unwrap_or(0), stored.bytes.len());
+        if stored.home != Home::Elsewhere && stated > found {
+            reader.wrong_value(place, format!("byteLength is {stated}, but there are only {found} bytes"));
+        }
+        Ok(stored)
+    };
+    reader.outline[Table::Buffers].iter().enumerate().map(read).collect()
+}
+
+fn from_uri(reader: &Reader<'_>, place: Place, uri: &str, files: &mut HashMap<PathBuf, Bytes>) -> Fallible<Stored> {
+    match uri::resolve(uri, reader.path) {
+        Target::Data(bytes) => {
+            Ok(Stored { home: Home::DataUri, bytes: bytes.map_err(|cause| invalid(place, cause))?.into() })
+        }
+        Target::Network => Err(invalid(place, format!("{uri} is on a network, and nothing is ever fetched"))),
+        Target::Missing(_) => Err(invalid(place, format!("{uri} not found"))),
+        Target::Found { path, is_uri_right } => {
+            if !reader.options.allow_outside && !is_beside_model(&path, reader.path) {
+                return Err(ErrorKind::OutsideBuffer(uri.to_owned()));
+            }
+            if !is_uri_right {
+                reader.note_spelling(place, uri, &path);
+            }
+            let real = paths::real(&path);
+            if !files.contains_key(&real) {
+                let read = reader.options.during(0.35, 0.45, |options| disk::read(&path, options, |_| Ok(())));
+                reader.options.carry_on()?;
+                let (bytes, stamp) = read.map_err(|cause| invalid(place, format!("{uri}: {cause}")))?;
+                reader.depends_on(&path, Some(stamp));
+                files.insert(real.clone(), bytes.into());
+            }
+            Ok(Stored { home: Home::File { path, is_uri_right }, bytes: files[&real].clone() })
+        }
+    }
+}
+
+fn is_beside_model(path: &Path, model: &Path) -> bool {
+    [model, &paths::real(model)].into_iter().any(|model| paths::is_inside(path, &paths::folder_of(model)))
+}

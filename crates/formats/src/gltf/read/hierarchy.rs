@@ -1,0 +1,142 @@
+//! Makes a forest of the nodes' child lists and the scenes' root lists, which real files let disagree.
+
+use std::ops::Range;
+
+use maquette_scene::{AssetNode, FileScene};
+
+use super::Reader;
+use crate::ProblemKind;
+use crate::error::{Fallible, invalid};
+use crate::gltf::tables::Table;
+use crate::json::Json;
+
+/// Sets each node's parent, and returns the scenes and the one to show. Links that had to go are added to `disowned`.
+pub(super) fn link(
+    reader: &Reader<'_>,
+    nodes: &mut [AssetNode],
+    disowned: &mut Vec<(u32, u32)>,
+) -> Fallible<(Vec<FileScene>, u32)> {
+    adopt(nodes, disowned);
+    let spans = spans(nodes);
+    let is_within = |inner: u32, outer: u32| spans[outer as usize].contains(&spans[inner as usize].start);
+    let looped = disowned.iter().find(|&&(parent, child)| is_within(parent, child)).map(|link| link.1 as usize);
+    if let Some(index) = spans.iter().position(Range::is_empty).map(|below| on_cycle(nodes, below)).or(looped) {
+        return Err(invalid(Table::Nodes.at(index), "the node is its own ancestor: the hierarchy has a cycle"));
+    }
+    for &(_, child) in disowned.iter() {
+        let message = "it is listed as a child more than once, and only the first counts";
+        reader.findings.note(ProblemKind::Hierarchy, Table::Nodes.at(child as usize), message);
+    }
+    let scene = |&text: &Json<'_>| FileScene {
+        name: super::name(text),
+        roots: text.get("nodes").items().filter_map(Json::index).collect(),
+    };
+    let mut scenes: Vec<FileScene> = reader.outline[Table::Scenes].iter().map(scene).collect();
+    free_roots(reader, &scenes, &spans, nodes, disowned);
+    let mut last_listed_in = vec![usize::MAX; nodes.len()];
+    for (index, scene) in scenes.iter_mut().enumerate() {
+        let listed = scene.roots.len();
+        let is_first = |root: usize, last: &mut [usize]| std::mem::replace(&mut last[root], index) != index;
+        scene
+            .roots
+            .retain(|&root| nodes[root as usize].parent.is_none() && is_first(root as usize, &mut last_listed_in));
+        if scene.roots.len() < listed {
+            let message = "it lists nodes that are already in it, which are shown once";
+            reader.findings.note(ProblemKind::Hierarchy, Table::Scenes.at(index), message);
+        }
+    }
+    let shown = default_scene(reader, scenes.len())?;
+    if scenes.is_empty() {
+        let roots = (0..).zip(nodes.iter()).filter(|(_, node)| node.parent.is_none()).map(|entry| entry.0).collect();
+        scenes.push(FileScene { name: None, roots });
+    }
+    Ok((scenes, shown))
+}
+
+fn adopt(nodes: &mut [AssetNode], disowned: &mut Vec<(u32, u32)>) {
+    for parent in 0..nodes.len() as u32 {
+        let mut children = std::mem::take(&mut nodes[parent as usize].children);
+        children.retain(|&child| {
+            let is_free = nodes[child as usize].parent.is_none();
+            if is_free {
+                nodes[child as usize].parent = Some(parent)
+            } else {
+                disowned.push((parent, child))
+            }
+            is_free
+        });
+        nodes[parent as usize].children = children;
+    }
+}
+
+/// The depth-first positions that each node's subtree covers. Empty for a node that no root reaches.
+fn spans(nodes: &[AssetNode]) -> Vec<Range<u32>> {
+    let mut spans = vec![0..0; nodes.len()];
+    let mut stack: Vec<_> =
+        (0..nodes.len()).filter(|&index| nodes[index].parent.is_none()).map(|root| (root, false)).collect();
+    let mut position = 0;
+    while let Some((index, is_leaving)) = stack.pop() {
+        if is_leaving {
+            spans[index].end = position;
+        } else {
+            spans[index].start = position;
+            position += 1;
+            stack.push((index, true));
+            stack.extend(nodes[index].children.iter().map(|&child| (child as usize, false)));
+        }
+    }
+    spans
+}
+
+/// Climbing as many steps as there are nodes, from one that hangs below a cycle, ends on that cycle.
+fn on_cycle(nodes: &[AssetNode], below: usize) -> usize {
+    nodes.iter().fold(below, |index, _| nodes[index].parent.map_or(index, |parent| parent as usize))
+}
+
+/// A scene's root that a node outside the scene lists as its child is a root.
+fn free_roots(
+    reader: &Reader<'_>,
+    scenes: &[FileScene],
+    spans: &[Range<u32>],
+    nodes: &mut [AssetNode],
+    disowned: &mut Vec<(u32, u32)>,
+) {
+    let mut bereft = Vec::new();
+    for scene in scenes {
+        let mut roots = scene.roots.clone();
+        roots.sort_unstable_by_key(|&root| spans[root as usize].start);
+        let mut covered = 0;
+        for root in roots {
+            if spans[root as usize].start < covered {
+                continue;
+            }
+            covered = spans[root as usize].end;
+            if let Some(parent) = nodes[root as usize].parent.take() {
+                let message =
+                    "it is a scene's root and also the child of a node outside that scene; it is shown as a root";
+                reader.findings.note(ProblemKind::Hierarchy, Table::Nodes.at(root as usize), message);
+                disowned.push((parent, root));
+                bereft.push(parent);
+            }
+        }
+    }
+    bereft.sort_unstable();
+    bereft.dedup();
+    for parent in bereft {
+        let mut children = std::mem::take(&mut nodes[parent as usize].children);
+        children.retain(|&child| nodes[child as usize].parent.is_some());
+        nodes[parent as usize].children = children;
+    }
+}
+
+fn default_scene(reader: &Reader<'_>, count: usize) -> Fallible<u32> {
+    match reader.outline.get("scene").index() {
+        Some(index) if (index as usize) < count => Ok(index),
+        Some(0) => {
+            reader.wrong_value("scene", "there are no scenes, so the root nodes are shown");
+            Ok(0)
+        }
+        Some(index) => Err(invalid("scene", format!("the index {index} is out of range: there are {count} scenes"))),
+        None => Ok(0),
+    }
+}

@@ -1,0 +1,109 @@
+//! Finds each image. One that is absent or unreadable gets a placeholder and never stops the file from opening.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use maquette_scene::Image;
+
+use super::Reader;
+use super::accessor::Data;
+use crate::bytes::Bytes;
+use crate::error::Fallible;
+use crate::gltf::source::{Correction, Home, Mend, Stored};
+use crate::gltf::tables::{Place, Table};
+use crate::gltf::uri::{self, Target};
+use crate::json::{self, Json};
+use crate::problem::Remedy;
+use crate::{Problem, ProblemKind, Stamp, images, paths};
+
+/// Why an image has no bytes, and where they were expected.
+struct Absence(String, Option<PathBuf>);
+
+pub(super) fn read_images(reader: &Reader<'_>, data: &Data<'_>) -> Fallible<(Vec<Arc<Image>>, Vec<Stored>)> {
+    let mut files = HashMap::new();
+    let read = |(index, &image): (usize, &Json<'_>)| {
+        reader.options.carry_on()?;
+        let place = Table::Images.at(index);
+        let uri = image.get("uri").string().filter(|_| image.get("bufferView").whole().is_none());
+        let found = match (&uri, image.get("bufferView").whole()) {
+            (Some(uri), _) => from_uri(reader, place, uri, &mut files),
+            (None, Some(view)) => Ok(Stored { home: Home::Elsewhere, bytes: data.shared_view(view) }),
+            (None, None) => Err(Absence("it has neither a uri nor a bufferView".to_owned(), None)),
+        };
+        Ok(describe(reader, place, image, found))
+    };
+    reader.outline[Table::Images].iter().enumerate().map(read).collect()
+}
+
+fn from_uri(
+    reader: &Reader<'_>,
+    place: Place,
+    uri: &str,
+    files: &mut HashMap<PathBuf, Bytes>,
+) -> Result<Stored, Absence> {
+    let relinked = reader.repairs.images.get(uri);
+    let target = relinked.map(|path| Target::Found { path: path.clone(), is_uri_right: false });
+    match target.unwrap_or_else(|| uri::resolve(uri, reader.path)) {
+        Target::Data(bytes) => {
+            Ok(Stored { home: Home::DataUri, bytes: bytes.map_err(|cause| Absence(cause, None))?.into() })
+        }
+        Target::Network => Err(Absence(format!("{uri} is on a network, and nothing is ever fetched"), None)),
+        Target::Missing(path) => {
+            reader.depends_on(&path, None);
+            Err(Absence(format!("{uri} not found"), Some(path)))
+        }
+        Target::Found { path, is_uri_right } => {
+            if !files.contains_key(&path) {
+                reader.depends_on(&path, Stamp::of(&path));
+                let read =
+                    images::read_file(&path).map_err(|cause| Absence(format!("{uri}: {cause}"), Some(path.clone())));
+                files.insert(path.clone(), read?.0);
+            }
+            if !is_uri_right && relinked.is_none() {
+                reader.note_spelling(place, uri, &path);
+            }
+            Ok(Stored { bytes: files[&path].clone(), home: Home::File { path, is_uri_right } })
+        }
+    }
+}
+
+fn describe(
+    reader: &Reader<'_>,
+    place: Place,
+    image: Json<'_>,
+    found: Result<Stored, Absence>,
+) -> (Arc<Image>, Stored) {
+    let path = match &found {
+        Ok(Stored { home: Home::File { path, .. }, .. }) | Err(Absence(_, Some(path))) => Some(path.clone()),
+        _ => None,
+    };
+    let name = image.get("name").string().filter(|name| !name.is_empty()).map(|name| name.into_owned());
+    let label = name.or(path.as_deref().map(paths::file_name)).unwrap_or_else(|| format!("Image {}", place.index));
+    let (shown, stored) = match found {
+        Ok(stored) => {
+            check_type(reader, place, image, &stored);
+            let shown = images::from_bytes(label.clone(), path.clone(), stored.bytes.clone());
+            (shown.map_err(|cause| format!("{label}: {cause}")), stored)
+        }
+        Err(Absence(cause, _)) => (Err(cause), Stored::elsewhere()),
+    };
+    let shown = shown.unwrap_or_else(|cause| {
+        let problem = Problem::new(ProblemKind::MissingImage, reader.path, place, &cause);
+        reader.findings.add(match image.get("uri").string().filter(|uri| !uri.starts_with("data:")) {
+            Some(uri) => problem.with(Remedy::RelinkImage { asset: reader.path.to_owned(), uri: uri.into_owned() }),
+            None => problem,
+        });
+        images::placeholder(label, path, cause)
+    });
+    (shown, stored)
+}
+
+fn check_type(reader: &Reader<'_>, place: Place, image: Json<'_>, stored: &Stored) {
+    let (stated, Some(actual)) = (image.get("mimeType"), images::media_type(&stored.bytes)) else { return };
+    let needs_label = stated.exists() || stored.home == Home::Elsewhere;
+    if needs_label && stated.string().as_deref() != Some(actual) {
+        let correction = Correction { place, key: "mimeType", value: json::string(actual) };
+        reader.offer(Mend::ImageTypes, stated, correction, &format!("it is {actual}, but is not labelled so"));
+    }
+}

@@ -1,0 +1,80 @@
+//! Materials, read through the table of fields.
+
+use std::sync::Arc;
+
+use glam::{DVec2, DVec4};
+use maquette_scene::{Image, Material, Sampler, TextureUse, UvTransform};
+
+use super::Reader;
+use crate::ProblemKind;
+use crate::gltf::material_fields::{self as fields, meaning};
+use crate::gltf::tables::{Place, Table};
+use crate::json::Json;
+
+pub(super) fn read_materials(reader: &Reader<'_>, images: &[Arc<Image>]) -> Vec<Arc<Material>> {
+    let materials = reader.outline[Table::Materials].iter().enumerate();
+    materials.map(|(index, &text)| Arc::new(material(reader, images, text, Table::Materials.at(index)))).collect()
+}
+
+fn material(reader: &Reader<'_>, images: &[Arc<Image>], text: Json<'_>, place: Place) -> Material {
+    let is_spec_gloss = text.get(fields::SPEC_GLOSS).exists();
+    let mut material = Material {
+        name: super::name(text),
+        alpha_mode: meaning(&fields::ALPHA_MODES, text.get("alphaMode").string().as_deref()).unwrap_or_default(),
+        double_sided: text.get("doubleSided").is_true(),
+        unlit: text.get(fields::UNLIT).exists(),
+        specular_glossiness: is_spec_gloss.then_some(DVec4::ONE),
+        ..Material::default()
+    };
+    for (path, field) in fields::numbers(is_spec_gloss) {
+        let value = text.get(path);
+        if !value.exists() {
+            continue;
+        }
+        let numbers: Vec<f64> = value.items().chain([value]).filter_map(Json::number).collect();
+        let field = field(&mut material);
+        if numbers.len() != field.len() {
+            reader.wrong_value(format!("{place}.{}", path.replace('/', ".")), "it is not the right count of numbers");
+        }
+        field.iter_mut().zip(numbers).for_each(|(field, number)| *field = number);
+    }
+    for (slot, path) in fields::textures(is_spec_gloss) {
+        let Some(texture) = texture(reader, images, text.get(path)) else { continue };
+        if texture.uv_set > 1 {
+            reader.findings.note(ProblemKind::NotShown, place, "only the first two UV sets are shown");
+        }
+        material.textures.insert(slot, texture);
+    }
+    material
+}
+
+fn texture(reader: &Reader<'_>, images: &[Arc<Image>], info: Json<'_>) -> Option<TextureUse> {
+    let texture = reader.outline[Table::Textures][info.get("index").whole()?];
+    let sources = ["extensions/KHR_texture_basisu/source", "extensions/EXT_texture_webp/source", "source"];
+    let candidates = sources.iter().filter_map(|path| texture.get(path).whole()).map(|index| &images[index]);
+    let sampler = texture.get("sampler").whole().map(|index| sampler(reader.outline[Table::Samplers][index]));
+    let transform = info.get(fields::UV_TRANSFORM);
+    let pair = |key, default: DVec2| transform.get(key).numbers().map_or(default, DVec2::from).as_vec2();
+    Some(TextureUse {
+        image: candidates.min_by_key(|image| image.size.is_none())?.clone(),
+        sampler: sampler.unwrap_or_default(),
+        uv_set: transform.get("texCoord").index().or(info.get("texCoord").index()).unwrap_or(0),
+        transform: UvTransform {
+            offset: pair("offset", DVec2::ZERO),
+            rotation: transform.get("rotation").number().unwrap_or(0.0) as f32,
+            scale: pair("scale", DVec2::ONE),
+        },
+    })
+}
+
+fn sampler(text: Json<'_>) -> Sampler {
+    let default = Sampler::default();
+    let filter = |key| meaning(&fields::FILTERS, text.get(key).index());
+    let (minify, mipmap) = filter("minFilter").unwrap_or((default.minify, default.mipmap));
+    Sampler {
+        wrap: ["wrapS", "wrapT"].map(|key| meaning(&fields::WRAPS, text.get(key).index()).unwrap_or_default()),
+        magnify: filter("magFilter").map_or(default.magnify, |filter| filter.0),
+        minify,
+        mipmap,
+    }
+}

@@ -1,0 +1,73 @@
+//! Decodes each distinct geometry once, in parallel, and assembles the meshes from them.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use maquette_scene::{Mesh, Primitive};
+use rayon::prelude::*;
+
+use super::accessor::{Data, in_order};
+use super::geometry::{Recipe, read_geometry};
+use crate::OpenOptions;
+use crate::error::Fallible;
+use crate::gltf::extensions::PRIMITIVE_VARIANTS;
+use crate::gltf::tables::Table;
+use crate::json::Json;
+
+pub(super) fn read_meshes(data: &Data<'_>, options: &OpenOptions<'_>) -> Fallible<Vec<Arc<Mesh>>> {
+    let meshes = &data.reader.outline[Table::Meshes];
+    let recipes: Vec<Vec<Recipe<'_>>> =
+        meshes.par_iter().map(|mesh| mesh.get("primitives").items().map(Recipe::new).collect()).collect();
+
+    let (mut distinct, mut positions) = (Vec::new(), HashMap::<Recipe<'_>, usize>::new());
+    let mut users = HashMap::<Json<'_>, usize>::new();
+    for (mesh, recipes) in recipes.iter().enumerate() {
+        for (primitive, &recipe) in recipes.iter().enumerate() {
+            positions.entry(recipe).or_insert_with(|| {
+                *users.entry(recipe.attributes.get("POSITION")).or_default() += 1;
+                distinct.push((recipe, mesh, primitive));
+                distinct.len() - 1
+            });
+        }
+    }
+    let done = AtomicUsize::new(0);
+    let decoded = in_order(distinct.par_iter().map(|&(recipe, mesh, primitive)| {
+        let before = done.fetch_add(1, Ordering::Relaxed);
+        if before.is_multiple_of(distinct.len().div_ceil(50)) {
+            options.reach(before as f32 / distinct.len() as f32)?;
+        }
+        options.carry_on()?;
+        let place = format!("meshes[{mesh}].primitives[{primitive}]");
+        let geometry = read_geometry(data, recipe, users[&recipe.attributes.get("POSITION")] > 1, &place)?;
+        Ok(Primitive::new(Arc::new(geometry), None))
+    }))?;
+
+    let assemble = |(mesh, recipes): (&Json<'_>, Vec<Recipe<'_>>)| {
+        let primitives = mesh.get("primitives").items().zip(recipes).map(|(primitive, recipe)| Primitive {
+            material: primitive.get("material").index(),
+            variants: variants(primitive),
+            ..decoded[positions[&recipe]].clone()
+        });
+        Arc::new(Mesh {
+            name: super::name(*mesh),
+            primitives: primitives.collect(),
+            weights: weights(mesh.get("weights")),
+        })
+    };
+    Ok(meshes.par_iter().zip(recipes).map(assemble).collect())
+}
+
+pub(super) fn weights(list: Json<'_>) -> Vec<f32> {
+    list.items()
+        .map(|weight| weight.number().map(|weight| weight as f32).filter(|weight| weight.is_finite()).unwrap_or(0.0))
+        .collect()
+}
+
+fn variants(primitive: Json<'_>) -> Vec<(u32, u32)> {
+    let pairs = primitive.get(PRIMITIVE_VARIANTS).get("mappings").items().flat_map(|mapping| {
+        let material = mapping.get("material").index();
+        mapping.get("variants").items().filter_map(move |variant| variant.index().zip(material))
+    });
+    pairs.collect()
+}

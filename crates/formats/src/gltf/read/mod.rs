@@ -1,0 +1,158 @@
+//! Decodes a glTF file into an asset, leniently: what can be recovered becomes a problem, not a refusal.
+//!
+//! Every index is checked against its table first, so the readers here can follow them without looking.
+
+mod accessor;
+mod animation;
+mod bounds;
+mod buffers;
+mod draco;
+mod elements;
+mod geometry;
+mod hierarchy;
+mod images;
+mod lights;
+mod materials;
+mod meshes;
+mod meshopt;
+mod nodes;
+mod validate;
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use maquette_scene::Asset;
+
+use super::container::{self, byte};
+use super::source::{Correction, Mend, Repairs, Source};
+use super::tables::{Outline, Table};
+use crate::error::{Fallible, refused};
+use crate::json::{self, Json};
+use crate::problem::{Findings, Remedy};
+use crate::{FileKind, OpenOptions, Problem, ProblemKind, Stamp, disk, paths, text};
+
+/// What every part of the reading shares.
+struct Reader<'a> {
+    path: &'a Path,
+    outline: &'a Outline<'a>,
+    options: &'a OpenOptions<'a>,
+    repairs: &'a Repairs,
+    findings: &'a Findings,
+    /// The text held `NaN`, so values that are `null` now were faults of syntax.
+    had_non_numbers: bool,
+    corrections: Mutex<Vec<Correction>>,
+    files: Mutex<Vec<(PathBuf, Option<Stamp>)>>,
+}
+
+/// Reads the glTF file at `path`.
+pub(crate) fn load(path: &Path, repairs: &Repairs, options: &OpenOptions<'_>) -> Fallible<Arc<Asset>> {
+    let accept = |head: &[u8]| match FileKind::of_content(head)? {
+        FileKind::Gltf => Ok(()),
+        FileKind::Document => Err(refused("it is a scene document, not a glTF file")),
+    };
+    let (bytes, stamp) = options.during(0.0, 0.2, |options| disk::read(path, options, accept))?;
+    read(path, bytes, stamp, repairs, options)
+}
+
+/// Reads `bytes` as the content of the file at `path`.
+pub(crate) fn read(
+    path: &Path,
+    bytes: Vec<u8>,
+    stamp: Stamp,
+    repairs: &Repairs,
+    options: &OpenOptions<'_>,
+) -> Fallible<Arc<Asset>> {
+    let path = paths::absolute(path);
+    let (findings, file_length) = (Findings::new(&path), bytes.len());
+    let container = container::split(bytes, &findings)?;
+    let (offset, decoded) = (container.json_offset, text::decode(container.json));
+    let repaired = json::repair(decoded.text, offset)?;
+    let oddities = decoded.oddities.into_iter().map(|(at, oddity)| (offset + at, oddity));
+    oddities.chain(repaired.faults).for_each(|(at, fault)| findings.note(ProblemKind::Syntax, byte(at), fault));
+    options.reach(0.3)?;
+
+    let (syntax, outline) = rayon::join(|| json::check(&repaired.text, offset), || Outline::new(&repaired.text));
+    syntax?;
+    let reader = Reader {
+        path: &path,
+        outline: &outline,
+        options,
+        repairs,
+        findings: &findings,
+        had_non_numbers: repaired.had_non_numbers,
+        corrections: Mutex::default(),
+        files: Mutex::new(vec![(path.clone(), Some(stamp))]),
+    };
+    validate::structure(&reader)?;
+    let mut source = Source {
+        is_binary: offset > 0,
+        other_chunks: container.other_chunks,
+        unknown_extensions: validate::extensions(&reader, repaired.extensions),
+        buffers: buffers::read_buffers(&reader, container.binary)?,
+        repairs: repairs.clone(),
+        allow_outside: options.allow_outside,
+        ..Source::default()
+    };
+    let asset = decode(&reader, &mut source, file_length)?;
+    source.corrections = reader.corrections.into_inner().unwrap_or_else(PoisonError::into_inner);
+    source.corrections.sort_by_key(|correction| (correction.place.index, correction.key));
+    source.files = reader.files.into_inner().unwrap_or_else(PoisonError::into_inner);
+    source.problems = findings.into_problems();
+    source.text = repaired.text;
+    options.reach(1.0)?;
+    Ok(Arc::new(Asset { source: Some(Arc::new(source)), ..asset }))
+}
+
+fn decode(reader: &Reader<'_>, source: &mut Source, file_length: usize) -> Fallible<Asset> {
+    reader.options.reach(0.45)?;
+    let data = accessor::Data::new(reader, &source.buffers, file_length)?;
+    let (images, stored) = images::read_images(reader, &data)?;
+    source.images = stored;
+    reader.options.reach(0.5)?;
+    let mut nodes = nodes::read_nodes(&data)?;
+    let (scenes, default_scene) = hierarchy::link(reader, &mut nodes, &mut source.disowned)?;
+    let meshes = reader.options.during(0.6, 0.95, |options| meshes::read_meshes(&data, options))?;
+    bounds::check(&data, &meshes)?;
+    Ok(Asset {
+        path: reader.path.to_owned(),
+        nodes,
+        scenes,
+        default_scene,
+        meshes,
+        materials: materials::read_materials(reader, &images),
+        images,
+        skins: animation::read_skins(&data)?,
+        animations: animation::read_animations(&data)?,
+        variants: reader.outline[Table::Variants].iter().map(|&variant| name(variant).unwrap_or_default()).collect(),
+        source: None,
+    })
+}
+
+fn name(element: Json<'_>) -> Option<Arc<str>> {
+    element.get("name").string().map(Arc::from)
+}
+
+impl Reader<'_> {
+    fn wrong_value(&self, place: impl Display, message: impl Display) {
+        self.findings.note(ProblemKind::Value, place, message);
+    }
+
+    /// Reports a wrong value with its fix, or once that is applied notes the right value for export.
+    fn offer(&self, mend: Mend, old: Json<'_>, correction: Correction, message: &str) {
+        if self.repairs.mends.contains(&mend) || (self.had_non_numbers && old.text().contains("null")) {
+            return self.corrections.lock().unwrap_or_else(PoisonError::into_inner).push(correction);
+        }
+        let problem = Problem::new(ProblemKind::Value, self.path, correction.place, message);
+        self.findings.add(problem.with(Remedy::Mend { asset: self.path.to_owned(), mend }));
+    }
+
+    fn depends_on(&self, path: &Path, stamp: Option<Stamp>) {
+        self.files.lock().unwrap_or_else(PoisonError::into_inner).push((path.to_owned(), stamp));
+    }
+
+    fn note_spelling(&self, place: impl Display, uri: &str, found: &Path) {
+        let found = paths::relative(found, &paths::folder_of(self.path)).unwrap_or_default();
+        self.findings.note(ProblemKind::Path, place, format!("{uri} was found as {found}"));
+    }
+}

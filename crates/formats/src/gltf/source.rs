@@ -1,0 +1,112 @@
+//! What is kept of a file beside its decoded asset: all that an export needs to give it back unchanged.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use maquette_scene::{Asset, FileScene};
+use serde::{Deserialize, Serialize};
+
+use super::tables::Place;
+use crate::bytes::Bytes;
+use crate::document::Identities;
+use crate::{Problem, Stamp};
+
+/// A kind of wrong value that the artist can have corrected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Mend {
+    Transforms,
+    Bounds,
+    ImageTypes,
+}
+
+/// The fixes that the artist applied to an asset.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Repairs {
+    pub(crate) mends: BTreeSet<Mend>,
+    /// The file that replaces each URI.
+    pub(crate) images: BTreeMap<String, PathBuf>,
+}
+
+/// A value that export writes in place of the file's.
+#[derive(Clone, Debug)]
+pub(super) struct Correction {
+    pub(super) place: Place,
+    pub(super) key: &'static str,
+    pub(super) value: String,
+}
+
+/// Where a buffer's or an image's bytes were.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Home {
+    /// Nowhere of their own: an image in a buffer view, a missing image, or a buffer that only stands in for
+    /// compressed data.
+    Elsewhere,
+    /// A GLB file's binary chunk.
+    Chunk,
+    DataUri,
+    File {
+        path: PathBuf,
+        /// Whether any reader would find it by its URI.
+        is_uri_right: bool,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Stored {
+    pub(super) home: Home,
+    pub(super) bytes: Bytes,
+}
+
+impl Stored {
+    pub(super) fn elsewhere() -> Self {
+        Self { home: Home::Elsewhere, bytes: Bytes::default() }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Source {
+    /// The JSON, with its syntax mended.
+    pub(crate) text: String,
+    pub(super) is_binary: bool,
+    /// GLB chunks of unknown type, with their type.
+    pub(super) other_chunks: Vec<(u32, Bytes)>,
+    pub(super) buffers: Vec<Stored>,
+    pub(super) images: Vec<Stored>,
+    pub(super) unknown_extensions: Vec<String>,
+    pub(super) corrections: Vec<Correction>,
+    /// (parent, child) pairs that the text lists and the asset does not.
+    pub(super) disowned: Vec<(u32, u32)>,
+    pub(crate) repairs: Repairs,
+    pub(crate) allow_outside: bool,
+    /// The model, then its side files, as they were when read. A missing one has no stamp.
+    pub(crate) files: Vec<(PathBuf, Option<Stamp>)>,
+    pub(crate) problems: Vec<Problem>,
+    /// Why the model could not be read, if the asset is only a placeholder.
+    pub(crate) failure: Option<String>,
+    pub(crate) identities: Identities,
+}
+
+impl Source {
+    /// `None` for an asset that was made in memory.
+    pub(crate) fn of(asset: &Asset) -> Option<&Self> {
+        asset.source.as_deref()?.downcast_ref()
+    }
+
+    pub(crate) fn has_changed_on_disk(&self) -> bool {
+        self.files.iter().any(|(path, stamp)| Stamp::of(path) != *stamp)
+    }
+
+    /// Whether something has changed, and the model is still there to be read again.
+    pub(crate) fn can_be_refreshed(&self) -> bool {
+        self.has_changed_on_disk() && self.files.first().is_some_and(|model| model.0.exists())
+    }
+
+    /// An asset without content, which stands in for a model that cannot be read.
+    pub(crate) fn placeholder(path: &Path, repairs: Repairs, failure: String) -> Arc<Asset> {
+        let files = vec![(path.to_owned(), Stamp::of(path))];
+        let source = Self { repairs, files, failure: Some(failure), ..Self::default() };
+        let scenes = vec![FileScene::default()];
+        Arc::new(Asset { path: path.to_owned(), scenes, source: Some(Arc::new(source)), ..Asset::default() })
+    }
+}

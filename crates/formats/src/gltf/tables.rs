@@ -1,0 +1,130 @@
+//! The lists of a glTF file that other values point into by index.
+
+use std::fmt;
+use std::ops::{Index, IndexMut};
+
+use crate::json::Json;
+use crate::limits;
+
+/// In an order in which data refers only to later tables, so that one sweep finds what a deletion frees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Table {
+    Scenes,
+    Nodes,
+    Animations,
+    Skins,
+    Cameras,
+    Lights,
+    Meshes,
+    Variants,
+    Materials,
+    Textures,
+    Samplers,
+    Images,
+    Accessors,
+    Views,
+    Buffers,
+}
+
+impl Table {
+    #[rustfmt::skip]
+    pub(super) const ALL: [Self; 15] = [
+        Self::Scenes, Self::Nodes, Self::Animations, Self::Skins, Self::Cameras, Self::Lights, Self::Meshes,
+        Self::Variants, Self::Materials, Self::Textures, Self::Samplers, Self::Images, Self::Accessors, Self::Views,
+        Self::Buffers,
+    ];
+
+    /// Where the list is in the root object.
+    pub(super) fn path(self) -> &'static str {
+        match self {
+            Self::Scenes => "scenes",
+            Self::Nodes => "nodes",
+            Self::Animations => "animations",
+            Self::Skins => "skins",
+            Self::Cameras => "cameras",
+            Self::Lights => "extensions/KHR_lights_punctual/lights",
+            Self::Meshes => "meshes",
+            Self::Variants => "extensions/KHR_materials_variants/variants",
+            Self::Materials => "materials",
+            Self::Textures => "textures",
+            Self::Samplers => "samplers",
+            Self::Images => "images",
+            Self::Accessors => "accessors",
+            Self::Views => "bufferViews",
+            Self::Buffers => "buffers",
+        }
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        self.path().rsplit('/').next().unwrap_or_default()
+    }
+
+    pub(super) fn at(self, index: usize) -> Place {
+        Place { table: self, index }
+    }
+}
+
+/// One element of a table. It prints as its JSON path, and costs nothing until then.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Place {
+    pub(super) table: Table,
+    pub(super) index: usize,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}[{}]", self.table.path().replace('/', "."), self.index)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct PerTable<T>([T; Table::ALL.len()]);
+
+impl<T> PerTable<T> {
+    pub(super) fn new(make: impl FnMut(Table) -> T) -> Self {
+        Self(Table::ALL.map(make))
+    }
+}
+
+impl<T> Index<Table> for PerTable<T> {
+    type Output = T;
+
+    fn index(&self, table: Table) -> &T {
+        &self.0[table as usize]
+    }
+}
+
+impl<T> IndexMut<Table> for PerTable<T> {
+    fn index_mut(&mut self, table: Table) -> &mut T {
+        &mut self.0[table as usize]
+    }
+}
+
+/// A file's text cut into the root's members and the tables' elements, so that neither is searched for twice.
+pub(crate) struct Outline<'a> {
+    members: Vec<(&'a str, Json<'a>)>,
+    elements: PerTable<Vec<Json<'a>>>,
+}
+
+impl<'a> Outline<'a> {
+    /// A table longer than the node limit is cut off one element past it.
+    pub(crate) fn new(text: &'a str) -> Self {
+        let mut outline = Self { members: Json::new(text).members().collect(), elements: PerTable::default() };
+        outline.elements = PerTable::new(|table| outline.get(table.path()).items().take(limits::NODES + 1).collect());
+        outline
+    }
+
+    pub(super) fn get(&self, path: &str) -> Json<'a> {
+        let (key, rest) = path.split_once('/').unwrap_or((path, ""));
+        let value = self.members.iter().rfind(|member| member.0 == key).map(|member| member.1).unwrap_or_default();
+        if rest.is_empty() { value } else { value.get(rest) }
+    }
+}
+
+impl<'a> Index<Table> for Outline<'a> {
+    type Output = [Json<'a>];
+
+    fn index(&self, table: Table) -> &[Json<'a>] {
+        &self.elements[table]
+    }
+}

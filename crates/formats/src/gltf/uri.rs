@@ -1,0 +1,108 @@
+//! From a URI to bytes or a file, however it was spelled. Nothing is ever fetched from a network.
+
+use std::path::{Component, Path, PathBuf};
+
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use percent_encoding::percent_decode_str;
+
+use crate::paths;
+
+pub(super) enum Target {
+    Data(Result<Vec<u8>, String>),
+    Network,
+    /// `is_uri_right` if it was found by the standard reading of the URI.
+    Found {
+        path: PathBuf,
+        is_uri_right: bool,
+    },
+    /// Where it was expected.
+    Missing(PathBuf),
+}
+
+pub(super) fn decoded(uri: &str) -> String {
+    percent_decode_str(uri).decode_utf8().map_or_else(|_| uri.to_owned(), |text| text.into_owned())
+}
+
+/// `model` is absolute.
+pub(super) fn resolve(uri: &str, model: &Path) -> Target {
+    let scheme = uri.get(..uri.bytes().take(16).position(|byte| byte == b':').unwrap_or(0)).unwrap_or_default();
+    let rest = uri.get(scheme.len() + 1..).unwrap_or_default();
+    let local = match scheme.to_ascii_lowercase().as_str() {
+        "data" => return Target::Data(data(rest)),
+        "file" => rest.strip_prefix("//localhost").or(rest.strip_prefix("//")).unwrap_or(rest),
+        _ if scheme.len() > 1 && rest.starts_with("//") => return Target::Network,
+        _ => uri,
+    };
+    let folder = paths::folder_of(model);
+    let expected = paths::absolute(&folder.join(decoded(local).replace('\\', "/")));
+    // A model that is itself a link may have its side files beside the link or beside what it names.
+    let found = search(local, &folder).or_else(|| search(local, &paths::folder_of(&paths::real(model))));
+    match found {
+        Some(path) => {
+            let standard = decoded(uri);
+            let is_uri_right = !standard.contains('\\') && path == folder.join(standard);
+            Target::Found { path: paths::absolute(&path), is_uri_right }
+        }
+        None if is_share(local) => Target::Network,
+        None => Target::Missing(expected),
+    }
+}
+
+/// Windows would go to the network for `\\server\share`.
+fn is_share(spelling: &str) -> bool {
+    matches!(spelling.as_bytes(), [b'/' | b'\\', b'/' | b'\\', ..])
+}
+
+fn search(uri: &str, folder: &Path) -> Option<PathBuf> {
+    let written = [decoded(uri), uri.to_owned()];
+    let slashed = written.clone().map(|spelling| spelling.replace('\\', "/"));
+    let bare = slashed.clone().map(|spelling| spelling.rsplit('/').next().unwrap_or_default().to_owned());
+    let usable = |spelling: &&String| !spelling.is_empty() && !is_share(spelling);
+    let exact = |spelling: &String| Some(folder.join(spelling)).filter(|path| path.exists());
+    let any_case = |spelling: &String| ignoring_case(folder, spelling);
+    (written.iter().chain(&slashed).filter(usable).find_map(exact))
+        .or_else(|| slashed.iter().chain(&bare).filter(usable).find_map(any_case))
+}
+
+fn ignoring_case(folder: &Path, spelling: &str) -> Option<PathBuf> {
+    Path::new(spelling).components().try_fold(folder.to_owned(), |above, part| {
+        let exact = above.join(part);
+        if exact.exists() || !matches!(part, Component::Normal(_)) {
+            return Some(exact);
+        }
+        let wanted = part.as_os_str().to_string_lossy().to_lowercase();
+        let entries = std::fs::read_dir(above).ok()?.flatten();
+        entries
+            .filter(|entry| entry.file_name().to_string_lossy().to_lowercase() == wanted)
+            .map(|entry| entry.path())
+            .min()
+    })
+}
+
+fn data(content: &str) -> Result<Vec<u8>, String> {
+    const LENIENT: GeneralPurpose = GeneralPurpose::new(
+        &base64::alphabet::STANDARD,
+        GeneralPurposeConfig::new()
+            .with_decode_padding_mode(DecodePaddingMode::Indifferent)
+            .with_decode_allow_trailing_bits(true),
+    );
+    let (header, payload) = content.split_once(',').ok_or("its data URI has no comma")?;
+    if !header.to_ascii_lowercase().ends_with("base64") {
+        return Ok(percent_decode_str(payload).collect());
+    }
+    let tidied = || {
+        let standard = |byte| {
+            if byte == b'-' {
+                b'+'
+            } else if byte == b'_' {
+                b'/'
+            } else {
+                byte
+            }
+        };
+        percent_decode_str(payload).filter(|byte| !byte.is_ascii_whitespace()).map(standard).collect::<Vec<u8>>()
+    };
+    let bytes = LENIENT.decode(payload).or_else(|_| LENIENT.decode(tidied()));
+    bytes.map_err(|error| format!("its data URI is not base64 ({error})"))
+}

@@ -1,0 +1,121 @@
+//! Images are told apart by their first bytes, never by their label, and only their header is read on opening.
+
+mod ktx;
+
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use image::{ImageFormat, ImageReader};
+use maquette_scene::{Image, Pixels};
+
+use crate::bytes::Bytes;
+use crate::error::{Fallible, refused};
+use crate::{OpenOptions, disk, limits, paths};
+
+pub(crate) const WEBP: &str = "image/webp";
+pub(crate) const KTX2: &str = "image/ktx2";
+
+/// The media type of any image that may travel with a model, also of those that cannot be shown.
+pub(crate) fn media_type(bytes: &[u8]) -> Option<&'static str> {
+    if bytes.starts_with(ktx::MAGIC) {
+        return Some(KTX2);
+    }
+    match image::guess_format(bytes).ok()? {
+        // Two letters are too weak a sign that a file is no private text.
+        ImageFormat::Pnm => None,
+        ImageFormat::Bmp if bytes.get(6..10) != Some(&[0; 4]) => None,
+        format => Some(format.to_mime_type()),
+    }
+}
+
+/// The usual file extension of a media type.
+pub(crate) fn extension(media_type: &str) -> &str {
+    let known = ImageFormat::from_mime_type(media_type).and_then(|format| format.extensions_str().first().copied());
+    known.unwrap_or_else(|| media_type.trim_start_matches("image/"))
+}
+
+/// Reads a file only if it is an image.
+pub(crate) fn read_file(path: &Path) -> Fallible<(Bytes, disk::Stamp)> {
+    let accept = |head: &[u8]| media_type(head).map(drop).ok_or_else(|| refused("it is not an image"));
+    disk::read(path, &OpenOptions::default(), accept).map(|(bytes, stamp)| (bytes.into(), stamp))
+}
+
+/// An image file that can be shown.
+pub(crate) fn load(path: &Path) -> Fallible<Arc<Image>> {
+    let (bytes, _) = read_file(path)?;
+    from_bytes(paths::file_name(path), Some(path.to_owned()), bytes).map_err(refused)
+}
+
+/// Like [`load`], but decodes the file once to be sure of all of it.
+pub(crate) fn load_whole(path: &Path) -> Fallible<Arc<Image>> {
+    Some(load(path)?).filter(|image| is_whole(image)).ok_or_else(|| refused("the image is damaged or incomplete"))
+}
+
+pub(crate) fn is_file(image: &Image, path: &Path) -> bool {
+    image.path.as_ref().is_some_and(|own| paths::is_same(own, path))
+}
+
+/// Whether the image's file still holds what was read from it.
+pub(crate) fn is_current(image: &Image) -> bool {
+    image.size.is_some() && image.path.as_ref().is_some_and(|path| disk::holds(path, &[image.bytes()]))
+}
+
+/// Fails with the cause if the header is unreadable or asks for too much.
+pub(crate) fn from_bytes(label: String, path: Option<PathBuf>, bytes: Bytes) -> Result<Arc<Image>, String> {
+    let size = Some(size(&bytes)?);
+    Ok(Arc::new(Image { label, path, size, encoded: Arc::new(bytes), decoder: Arc::new(decode) }))
+}
+
+/// Stands in for an image that is absent or unreadable. Decoding it gives `cause`.
+pub(crate) fn placeholder(label: String, path: Option<PathBuf>, cause: String) -> Arc<Image> {
+    Arc::new(Image { label, path, size: None, encoded: Arc::new([]), decoder: Arc::new(move |_| Err(cause.clone())) })
+}
+
+/// Whether the file was written to its end. Decoders forgive a JPEG that was not.
+pub(crate) fn is_whole(image: &Image) -> bool {
+    let bytes = image.bytes();
+    let has_end = || {
+        let last_scan = memchr::memmem::rfind(bytes, &[0xFF, 0xDA]).unwrap_or(0);
+        memchr::memmem::find(&bytes[last_scan..], &[0xFF, 0xD9]).is_some()
+    };
+    (media_type(bytes) != Some("image/jpeg") || has_end()) && image.decode().is_ok()
+}
+
+fn reader(bytes: &[u8]) -> Result<ImageReader<Cursor<&[u8]>>, String> {
+    match image::guess_format(bytes) {
+        Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP)) => {
+            Ok(ImageReader::with_format(Cursor::new(bytes), format))
+        }
+        _ => Err("it is not a PNG, JPEG, WebP or KTX2 image".to_owned()),
+    }
+}
+
+fn size(bytes: &[u8]) -> Result<[u32; 2], String> {
+    let (width, height) = if bytes.starts_with(ktx::MAGIC) {
+        ktx::size(bytes)?
+    } else {
+        reader(bytes)?.into_dimensions().map_err(|error| error.to_string())?
+    };
+    if width.min(height) == 0 || width.max(height) > limits::IMAGE_SIDE {
+        return Err(format!("it is {width} × {height} pixels, and a side must be 1 to {}", limits::IMAGE_SIDE));
+    }
+    Ok([width, height])
+}
+
+fn decode(bytes: &[u8]) -> Result<Pixels, String> {
+    let [width, height] = size(bytes)?;
+    let pixel_count = width as usize * height as usize;
+    let rgba = if bytes.starts_with(ktx::MAGIC) {
+        ktx::decode(bytes, pixel_count)?
+    } else {
+        let (mut reader, mut limits) = (reader(bytes)?, image::Limits::default());
+        limits.max_alloc = Some(pixel_count as u64 * 8 + (64 << 20));
+        reader.limits(limits);
+        reader.decode().map_err(|error| error.to_string())?.into_rgba8().into_raw()
+    };
+    if rgba.len() != pixel_count * 4 {
+        return Err("its pixels do not match its header".to_owned());
+    }
+    Ok(Pixels { width, height, rgba })
+}

@@ -1,0 +1,192 @@
+//! JSON as slices of its own text.
+//!
+//! No tree is built: a value is read by scanning its slice, and changed by splicing text. That keeps every byte that
+//! nobody touched, and costs no memory for the hundreds of thousands of values that nobody asks for.
+//! The text has passed [`check`], but nothing here panics on any other.
+
+mod repair;
+mod splice;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use serde::de::IgnoredAny;
+
+use crate::error::{Fallible, invalid};
+pub(crate) use repair::repair;
+pub(crate) use splice::{list, number, numbers, object, put, remove, replace_ranges, set, string};
+
+/// Validates the syntax. `offset` is where the text starts in its file.
+pub(crate) fn check(text: &str, offset: usize) -> Fallible<()> {
+    serde_json::from_str::<IgnoredAny>(text).map(drop).map_err(|error| {
+        let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+        let verdict = if error.is_eof() { "the JSON is cut short" } else { "the JSON is not valid" };
+        invalid(format!("byte {}", offset + line_start + error.column()), format!("{verdict} ({error})"))
+    })
+}
+
+/// One value. A missing one is empty, so lookups chain without unwrapping.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Json<'a>(&'a str);
+
+impl<'a> Json<'a> {
+    pub(crate) fn new(text: &'a str) -> Self {
+        Self(text.trim_ascii())
+    }
+
+    pub(crate) fn text(self) -> &'a str {
+        self.0
+    }
+
+    /// Neither missing nor `null`.
+    pub(crate) fn exists(self) -> bool {
+        !self.0.is_empty() && self.0 != "null"
+    }
+
+    pub(crate) fn is_object(self) -> bool {
+        self.0.starts_with('{')
+    }
+
+    /// The value at a path of keys such as `extensions/KHR_lights_punctual/light`. Of repeated keys the last counts.
+    pub(crate) fn get(self, path: &str) -> Self {
+        let member = |object: Self, key: &str| object.members().filter(|member| member.0 == key).last();
+        path.split('/').fold(self, |object, key| member(object, key).unwrap_or_default().1)
+    }
+
+    /// An object's keys, as written between their quotes, and values.
+    pub(crate) fn members(self) -> impl Iterator<Item = (&'a str, Self)> {
+        let mut values = Values { rest: self.0.strip_prefix('{').unwrap_or_default() };
+        std::iter::from_fn(move || {
+            let key = values.next()?.0;
+            Some((key.get(1..key.len() - 1)?, values.next()?))
+        })
+    }
+
+    pub(crate) fn items(self) -> impl Iterator<Item = Self> + Clone + use<'a> {
+        Values { rest: self.0.strip_prefix('[').unwrap_or_default() }
+    }
+
+    pub(crate) fn number(self) -> Option<f64> {
+        self.0.parse().ok().filter(|number: &f64| number.is_finite())
+    }
+
+    /// A list of exactly `N` finite numbers.
+    pub(crate) fn numbers<const N: usize>(self) -> Option<[f64; N]> {
+        let (mut numbers, mut items) = ([0.0; N], self.items());
+        for number in &mut numbers {
+            *number = items.next()?.number()?;
+        }
+        items.next().is_none().then_some(numbers)
+    }
+
+    /// A whole number that is not negative.
+    pub(crate) fn whole(self) -> Option<usize> {
+        let spelled_oddly = || self.number().filter(|number| *number >= 0.0 && number.fract() == 0.0);
+        self.0.parse().ok().or_else(|| spelled_oddly().map(|number| number as usize))
+    }
+
+    pub(crate) fn index(self) -> Option<u32> {
+        self.whole().and_then(|whole| whole.try_into().ok())
+    }
+
+    pub(crate) fn is_true(self) -> bool {
+        self.0 == "true"
+    }
+
+    pub(crate) fn string(self) -> Option<Cow<'a, str>> {
+        let inner = self.0.strip_prefix('"')?.strip_suffix('"')?;
+        let unescaped = inner.contains('\\').then(|| serde_json::from_str(self.0).ok()).flatten();
+        Some(unescaped.map_or(Cow::Borrowed(inner), Cow::Owned))
+    }
+
+    /// Where this value lies in `text`, which it must be a slice of.
+    pub(crate) fn range_in(self, text: &str) -> Range<usize> {
+        let start = self.0.as_ptr().addr() - text.as_ptr().addr();
+        start..start + self.0.len()
+    }
+
+    /// The path from here to a value inside, such as `.primitives[0].indices`.
+    pub(crate) fn path_to(self, inner: Json<'_>) -> String {
+        let holds = |value: Self| value.0.as_bytes().as_ptr_range().contains(&inner.0.as_ptr());
+        let (mut path, mut here) = (String::new(), self);
+        loop {
+            let member = here.members().find(|member| holds(member.1)).map(|(key, value)| (format!(".{key}"), value));
+            let item = || here.items().zip(0..).find(|item| holds(item.0)).map(|(item, at)| (format!("[{at}]"), item));
+            let Some((step, value)) = member.or_else(item) else { return path };
+            path += &step;
+            here = value;
+        }
+    }
+}
+
+/// The values, keys among them, up to the end of the enclosing list or object.
+#[derive(Clone)]
+struct Values<'a> {
+    rest: &'a str,
+}
+
+impl<'a> Iterator for Values<'a> {
+    type Item = Json<'a>;
+
+    fn next(&mut self) -> Option<Json<'a>> {
+        let bytes = self.rest.as_bytes();
+        let start = bytes.iter().position(|&byte| byte > b' ' && byte != b',' && byte != b':')?;
+        let end = match bytes[start] {
+            b']' | b'}' => return None,
+            b'"' => string_end(bytes, start),
+            b'[' | b'{' => container_end(bytes, start),
+            _ => word_end(bytes, start),
+        };
+        let value = self.rest.get(start..end)?;
+        self.rest = &self.rest[end..];
+        Some(Json(value))
+    }
+}
+
+/// The position after the string that opens at `start`.
+fn string_end(bytes: &[u8], start: usize) -> usize {
+    let mut at = start + 1;
+    while let Some(found) = bytes.get(at..).and_then(|rest| memchr::memchr2(b'"', b'\\', rest)) {
+        if bytes[at + found] == b'"' {
+            return at + found + 1;
+        }
+        at += found + 2;
+    }
+    bytes.len()
+}
+
+/// The position after the number or literal that begins at `start`.
+fn word_end(bytes: &[u8], start: usize) -> usize {
+    let length = bytes[start + 1..].iter().position(|&byte| byte <= b' ' || matches!(byte, b',' | b']' | b'}'));
+    length.map_or(bytes.len(), |length| start + 1 + length)
+}
+
+fn container_end(bytes: &[u8], start: usize) -> usize {
+    let (mut at, mut depth) = (start, 0_usize);
+    while let Some(&byte) = bytes.get(at) {
+        match byte {
+            b'"' => at = string_end(bytes, at) - 1,
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' if depth == 1 => return at + 1,
+            b']' | b'}' => depth -= 1,
+            _ => {}
+        }
+        at += 1;
+    }
+    bytes.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_are_found_past_strings_that_look_like_structure() {
+        let root = Json::new(r#" {"a": "}\"],", "b" : {"c": [1, 2.0, {"d": "\u00e9"}]}} "#);
+        let items: Vec<_> = root.get("b/c").items().collect();
+        assert_eq!(root.get("a").string().unwrap(), "}\"],");
+        assert_eq!((items[1].index(), items[2].get("d").string().unwrap().as_ref()), (Some(2), "é"));
+        assert_eq!(root.path_to(items[2].get("d")), ".b.c[2].d");
+        assert!(!root.get("b/x/y").exists());
+    }
+}

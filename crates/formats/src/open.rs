@@ -1,0 +1,97 @@
+//! The ways in. A file's kind is told from its content, since names lie.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use maquette_scene::{Asset, Image, Scene};
+
+use crate::document::{self, Library};
+use crate::error::{Fallible, InFile, refused};
+use crate::gltf::{self, Repairs, Source};
+use crate::{Error, OpenOptions, Stamp, disk, images, paths, text};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    /// Text or binary glTF.
+    Gltf,
+    /// A RON scene document.
+    Document,
+}
+
+impl FileKind {
+    /// What a file name asks for: `.gltf`, `.glb` or `.ron`, in any case.
+    pub fn for_output(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "gltf" | "glb" => Some(Self::Gltf),
+            "ron" => Some(Self::Document),
+            _ => None,
+        }
+    }
+
+    /// `head` is the start of the file.
+    pub(crate) fn of_content(head: &[u8]) -> Fallible<Self> {
+        match text::decode(head.to_vec()).text.trim_ascii_start().as_bytes() {
+            [] if head.len() < 1024 => Err(refused("the file is empty")),
+            [] | [b'{', ..] | [b'g', b'l', b'T', b'F', ..] => Ok(Self::Gltf),
+            [b'(', ..] | [b'/', b'/' | b'*', ..] | [b'#', b'!', b'[', ..] | [b'<', b'<', b'<', ..] => {
+                Ok(Self::Document)
+            }
+            [b'P', b'K', 3, 4, ..] => Err(refused("it is a ZIP archive; unpack it and open the .gltf or .glb inside")),
+            _ => Err(refused("it is neither a glTF file nor a scene document")),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Opened {
+    pub scene: Scene,
+    pub kind: FileKind,
+    /// The file as it was when read.
+    pub stamp: Stamp,
+}
+
+/// Opens a glTF file or a scene document. What was odd about it is in [`crate::problems`].
+pub fn open(path: &Path, options: &OpenOptions<'_>) -> Result<Opened, Error> {
+    let mut kind = FileKind::Gltf;
+    let accept = |head: &[u8]| FileKind::of_content(head).map(|found| kind = found);
+    let (bytes, stamp) = options.during(0.0, 0.15, |options| disk::read(path, options, accept)).in_file(path)?;
+    let scene = match kind {
+        FileKind::Gltf => {
+            let asset =
+                options.during(0.0, 0.9, |options| gltf::read(path, bytes, stamp, &Repairs::default(), options));
+            Scene::from_asset(asset.in_file(path)?).map_err(refused).in_file(path)?
+        }
+        FileKind::Document => {
+            options.during(0.15, 0.95, |options| from_text(&text::decode(bytes).text, path, options))?
+        }
+    };
+    options.reach(1.0).in_file(path)?;
+    Ok(Opened { scene, kind, stamp })
+}
+
+/// Opens a document's text as if it had been read from the file `as_if_at`, which need not exist.
+pub fn from_text(text: &str, as_if_at: &Path, options: &OpenOptions<'_>) -> Result<Scene, Error> {
+    let document = document::parse(text).in_file(as_if_at)?;
+    document::expand(document, as_if_at, &Library { options, previous: None, is_reload: false })
+}
+
+/// Reads a glTF file to place in `scene`. A file that the scene already has gives the same asset.
+pub fn load_asset(scene: &Scene, path: &Path, options: &OpenOptions<'_>) -> Result<Arc<Asset>, Error> {
+    let is_usable = |asset: &Asset| {
+        let is_current = |source: &Source| !source.has_changed_on_disk() || document::is_placed(scene, asset);
+        Source::of(asset).is_some_and(|source| source.failure.is_none() && is_current(source))
+    };
+    match scene.assets().map(|entry| entry.1).find(|asset| paths::is_same(&asset.path, path) && is_usable(asset)) {
+        Some(asset) => Ok(asset.clone()),
+        None => gltf::load(path, &Repairs::default(), options).in_file(path),
+    }
+}
+
+/// Reads a PNG, JPEG, WebP or KTX2 file for a material. One that the scene's edits already use gives the same image.
+pub fn load_image(scene: &Scene, path: &Path) -> Result<Arc<Image>, Error> {
+    let path = paths::absolute(path);
+    let known = document::loose_images(scene)
+        .into_iter()
+        .find(|image| images::is_file(image, &path) && images::is_current(image));
+    known.map_or_else(|| images::load_whole(&path).in_file(&path), Ok)
+}

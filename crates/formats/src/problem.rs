@@ -1,0 +1,193 @@
+//! What was odd about a file that opened anyway, and what can be done about it.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use crate::document::Subject;
+use crate::gltf::Mend;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// Nothing looks wrong and nothing is lost.
+    Info,
+    Warning,
+    /// Part of the scene is absent.
+    Error,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        ["info", "warning", "error"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum ProblemKind {
+    /// A glTF file that a document refers to cannot be read.
+    MissingAsset,
+    /// An edit whose node, material or image is no longer in its source.
+    Orphan,
+    /// An image that is absent or cannot be decoded.
+    MissingImage,
+    /// A required extension that is not understood.
+    RequiredExtension,
+    /// A value that glTF does not allow.
+    Value,
+    /// Parents and children that disagree.
+    Hierarchy,
+    /// A side file that was found under another spelling.
+    Path,
+    /// A fault of syntax or container, which export mends.
+    Syntax,
+    /// Something that is kept on export but not shown.
+    NotShown,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problem {
+    pub severity: Severity,
+    pub kind: ProblemKind,
+    pub file: PathBuf,
+    /// A JSON path, a byte offset or a document's record; empty for the file as a whole.
+    pub place: String,
+    pub message: String,
+    /// Ways to deal with it, for [`crate::apply_fix`].
+    pub fixes: Vec<Fix>,
+}
+
+impl Problem {
+    pub(crate) fn new(kind: ProblemKind, file: &Path, place: impl fmt::Display, message: impl fmt::Display) -> Self {
+        let severity = match kind {
+            ProblemKind::MissingAsset => Severity::Error,
+            ProblemKind::Path | ProblemKind::Syntax | ProblemKind::NotShown => Severity::Info,
+            _ => Severity::Warning,
+        };
+        let (place, message) = (place.to_string(), message.to_string());
+        Self { severity, kind, file: file.to_owned(), place, message, fixes: Vec::new() }
+    }
+
+    pub(crate) fn with(mut self, remedy: Remedy) -> Self {
+        self.fixes.push(Fix(remedy));
+        self
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.place.is_empty() {
+            write!(formatter, "{}: ", self.place)?;
+        }
+        formatter.write_str(&self.message)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fix(pub(crate) Remedy);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Remedy {
+    Mend {
+        asset: PathBuf,
+        mend: Mend,
+    },
+    RelinkImage {
+        asset: PathBuf,
+        uri: String,
+    },
+    /// An image that the artist gave a material.
+    RelinkTexture {
+        image: PathBuf,
+    },
+    RelinkAsset {
+        asset: PathBuf,
+    },
+    RelinkOrphan {
+        asset: String,
+        subject: Subject,
+        binding: String,
+    },
+    DiscardOrphan {
+        asset: String,
+        subject: Subject,
+        binding: String,
+    },
+}
+
+/// What the artist must choose before a fix can be applied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Needs {
+    Nothing,
+    ImageFile,
+    ModelFile,
+    Node,
+    Material,
+}
+
+impl Fix {
+    /// The text of its button.
+    pub fn label(&self) -> &'static str {
+        match &self.0 {
+            Remedy::Mend { mend: Mend::Transforms, .. } => "Normalise",
+            Remedy::Mend { mend: Mend::Bounds, .. } => "Correct bounds",
+            Remedy::Mend { mend: Mend::ImageTypes, .. } => "Correct label",
+            Remedy::RelinkImage { .. } | Remedy::RelinkTexture { .. } | Remedy::RelinkAsset { .. } => "Relink…",
+            Remedy::RelinkOrphan { .. } => "Relink to selection",
+            Remedy::DiscardOrphan { .. } => "Discard",
+        }
+    }
+
+    pub fn needs(&self) -> Needs {
+        match &self.0 {
+            Remedy::Mend { .. } | Remedy::DiscardOrphan { .. } => Needs::Nothing,
+            Remedy::RelinkImage { .. } | Remedy::RelinkTexture { .. } => Needs::ImageFile,
+            Remedy::RelinkAsset { .. } => Needs::ModelFile,
+            Remedy::RelinkOrphan { subject: Subject::Material, .. } => Needs::Material,
+            Remedy::RelinkOrphan { .. } => Needs::Node,
+        }
+    }
+}
+
+/// Collects one file's problems from any thread.
+pub(crate) struct Findings {
+    file: PathBuf,
+    problems: Mutex<Vec<Problem>>,
+}
+
+impl Findings {
+    /// A fault found in more places than this is listed once, with a count.
+    const MOST_REPEATS: usize = 5;
+
+    pub(crate) fn new(file: &Path) -> Self {
+        Self { file: file.to_owned(), problems: Mutex::default() }
+    }
+
+    pub(crate) fn note(&self, kind: ProblemKind, place: impl fmt::Display, message: impl fmt::Display) {
+        self.add(Problem::new(kind, &self.file, place, message));
+    }
+
+    pub(crate) fn add(&self, problem: Problem) {
+        self.problems.lock().unwrap_or_else(PoisonError::into_inner).push(problem);
+    }
+
+    /// Gravest first, in an order that does not depend on threads.
+    pub(crate) fn into_problems(self) -> Vec<Problem> {
+        let mut all = self.problems.into_inner().unwrap_or_else(PoisonError::into_inner);
+        fn rank(problem: &Problem) -> impl Ord {
+            (problem.kind, &problem.message, problem.place.len(), &problem.place)
+        }
+        all.sort_by(|a, b| rank(a).cmp(&rank(b)));
+        all.dedup();
+        let mut listed = Vec::new();
+        for alike in all.chunk_by(|a, b| (a.kind, &a.message, &a.fixes) == (b.kind, &b.message, &b.fixes)) {
+            if alike.len() > Self::MOST_REPEATS {
+                let message = format!("{} (also in {} other places)", alike[0].message, alike.len() - 1);
+                listed.push(Problem { message, ..alike[0].clone() });
+            } else {
+                listed.extend_from_slice(alike);
+            }
+        }
+        listed
+    }
+}
