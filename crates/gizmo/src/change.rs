@@ -1,0 +1,139 @@
+//! What a manipulation yields: the total since its start, in a frame of axes.
+
+use glam::{DMat3, DQuat, DVec3};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Operation {
+    #[default]
+    Move,
+    Rotate,
+    Scale,
+}
+
+impl Operation {
+    pub fn label(self) -> &'static str {
+        ["Move", "Rotate", "Scale"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Space {
+    /// World axes for move handles and axis keys, local axes for rotate and scale handles.
+    #[default]
+    Auto,
+    World,
+    Local,
+    View,
+}
+
+impl Space {
+    pub fn label(self) -> &'static str {
+        ["Auto", "World", "Local", "View"][self as usize]
+    }
+
+    pub(crate) fn for_handles(self, operation: Operation) -> Self {
+        match (self, operation) {
+            (Self::Auto, Operation::Rotate | Operation::Scale) => Self::Local,
+            _ => self.for_keys(),
+        }
+    }
+
+    pub(crate) fn for_keys(self) -> Self {
+        if self == Self::Auto { Self::World } else { self }
+    }
+
+    /// Where a second press of an axis key goes.
+    pub(crate) fn other(self) -> Self {
+        if self == Self::Local { Self::World } else { Self::Local }
+    }
+}
+
+/// Axes are numbered 0, 1 and 2 for X, Y and Z.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Constraint {
+    Free,
+    Axis(usize),
+    /// The plane without this axis.
+    Plane(usize),
+}
+
+impl Constraint {
+    /// The axes left free, in XYZ order.
+    pub fn free_axes(self) -> &'static [usize] {
+        match self {
+            Self::Free => &[0, 1, 2],
+            Self::Axis(axis) => [&[0][..], &[1], &[2]][axis],
+            Self::Plane(axis) => [&[1, 2], &[0, 2], &[0, 1]][axis],
+        }
+    }
+
+    /// `value` for each free axis, by its field number and axis, and `locked` for the others.
+    pub(crate) fn spread(self, locked: f64, value: impl Fn(usize, usize) -> f64) -> DVec3 {
+        let mut spread = DVec3::splat(locked);
+        for (field, &axis) in self.free_axes().iter().enumerate() {
+            spread[axis] = value(field, axis);
+        }
+        spread
+    }
+}
+
+/// How much, measured along a frame's axes, so that each node can apply it along its own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Amount {
+    Move(DVec3),
+    /// Right-handed about `axis`, which is given in the frame.
+    Rotate {
+        axis: DVec3,
+        degrees: f64,
+    },
+    Scale(DVec3),
+}
+
+impl Amount {
+    /// The world offset, given the frame's unit axes.
+    pub fn offset(&self, axes: &DMat3) -> DVec3 {
+        if let Self::Move(distances) = self { *axes * *distances } else { DVec3::ZERO }
+    }
+
+    /// The world rotation or scaling about the pivot, given the frame's unit axes.
+    pub fn linear(&self, axes: &DMat3) -> DMat3 {
+        match *self {
+            Self::Move(_) => DMat3::IDENTITY,
+            Self::Rotate { axis, degrees } => match (*axes * axis).try_normalize() {
+                Some(axis) => DMat3::from_axis_angle(axis, (degrees % 360.0).to_radians()),
+                None => DMat3::IDENTITY,
+            },
+            Self::Scale(factors) if factors == DVec3::splat(factors.x) => DMat3::from_diagonal(factors),
+            Self::Scale(factors) => *axes * DMat3::from_diagonal(factors) * axes.inverse(),
+        }
+    }
+
+    pub fn is_nothing(&self) -> bool {
+        match *self {
+            Self::Move(distances) => distances == DVec3::ZERO,
+            Self::Rotate { degrees, .. } => degrees % 360.0 == 0.0,
+            Self::Scale(factors) => factors == DVec3::ONE,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Change {
+    pub amount: Amount,
+    /// Never `Auto`.
+    pub space: Space,
+    /// The unit axes of that space. Local ones may be sheared or left-handed.
+    pub axes: DMat3,
+    /// A turn about the pivot before a move, from snapping to a surface's normal.
+    pub tilt: Option<DQuat>,
+    /// Typed or snapped, so the result should be rounded when it is kept.
+    pub is_exact: bool,
+}
+
+impl Change {
+    /// An exact change along the world's axes.
+    pub fn in_world(amount: Amount) -> Self {
+        Self { amount, space: Space::World, axes: DMat3::IDENTITY, tilt: None, is_exact: true }
+    }
+}

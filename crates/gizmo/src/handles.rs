@@ -1,0 +1,172 @@
+//! The one description of the handles, which painting and hit testing both read.
+
+use glam::{DMat3, DVec3};
+use maquette_geom::Camera;
+
+use crate::{Constraint, Operation, Space};
+
+/// Lengths as shares of the handle size.
+pub(crate) const CENTRE_RADIUS: f64 = 0.15;
+pub(crate) const VIEW_RING_RADIUS: f64 = 1.22;
+const SQUARE_SPAN: [f64; 2] = [0.34, 0.56];
+const LEAST_ARM_ON_SCREEN: f64 = 0.5;
+
+/// Sines of the angle to the line of sight between which arms and squares fade in.
+pub(crate) const ARM_FADE: [f64; 2] = [0.12, 0.26];
+const SQUARE_FADE: [f64; 2] = [0.14, 0.3];
+
+/// What handles and manipulations start from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Setup {
+    pub camera: Camera,
+    pub pivot: DVec3,
+    /// Unit, independent columns.
+    pub local_axes: DMat3,
+    pub space: Space,
+    /// The length of an arm and the radius of a ring.
+    pub size_pt: f64,
+    pub ring_follows_plane: bool,
+}
+
+impl Setup {
+    pub(crate) fn axes(&self, space: Space) -> DMat3 {
+        match space {
+            Space::Auto | Space::World => DMat3::IDENTITY,
+            Space::Local => self.local_axes,
+            Space::View => DMat3::from_quat(self.camera.orientation),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Handle {
+    /// An arrow, ring or scale arm.
+    Axis(usize),
+    /// The square without this axis.
+    Plane(usize),
+    /// The view-plane move, the trackball or the uniform scale.
+    Centre,
+    ViewRing,
+}
+
+impl Handle {
+    pub(crate) fn constraint(self) -> Constraint {
+        match self {
+            Self::Axis(axis) => Constraint::Axis(axis),
+            Self::Plane(axis) => Constraint::Plane(axis),
+            Self::Centre | Self::ViewRing => Constraint::Free,
+        }
+    }
+}
+
+/// A handle's shape, as offsets from the pivot.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Figure {
+    Arm {
+        tip: DVec3,
+    },
+    Square {
+        corners: [DVec3; 4],
+    },
+    /// The near half runs from `x` through `y` to `-x`.
+    Ring {
+        x: DVec3,
+        y: DVec3,
+        faces_eye: bool,
+    },
+    Knob,
+    Ball,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Part {
+    pub(crate) handle: Handle,
+    pub(crate) figure: Figure,
+    /// Below 1 as it turns edge-on.
+    pub(crate) opacity: f64,
+}
+
+/// One tool's handles, as seen from one camera.
+#[derive(Clone, Copy, Debug)]
+pub struct Handles {
+    pub(crate) operation: Operation,
+    pub(crate) camera: Camera,
+    pub(crate) pivot: DVec3,
+    pub(crate) axes: DMat3,
+    pub(crate) size_pt: f64,
+    /// Shafts and squares stretch by these while scaling.
+    pub(crate) stretch: DVec3,
+}
+
+impl Handles {
+    pub fn new(operation: Operation, setup: &Setup) -> Self {
+        let Setup { camera, pivot, size_pt, .. } = *setup;
+        let axes = setup.axes(setup.space.for_handles(operation));
+        Self { operation, camera, pivot, axes, size_pt, stretch: DVec3::ONE }
+    }
+
+    /// The handle size in metres.
+    pub(crate) fn size(&self) -> f64 {
+        self.size_pt * self.camera.metres_per_point(self.pivot)
+    }
+
+    pub(crate) fn toward_eye(&self) -> DVec3 {
+        self.camera.toward_eye(self.pivot)
+    }
+
+    /// Nothing when the pivot is behind the eye.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = Part> + '_ {
+        use Handle::{Axis, Centre, Plane, ViewRing};
+        let handles: &[Handle] = match self.operation {
+            _ if self.size() <= 0.0 => &[],
+            Operation::Rotate => &[Centre, ViewRing, Axis(0), Axis(1), Axis(2)],
+            Operation::Move | Operation::Scale => &[Plane(0), Plane(1), Plane(2), Axis(0), Axis(1), Axis(2), Centre],
+        };
+        let (size, toward_eye) = (self.size(), self.toward_eye());
+        handles.iter().map(move |&handle| self.part(handle, size, toward_eye)).filter(|part| part.opacity > 0.0)
+    }
+
+    fn part(&self, handle: Handle, size: f64, toward_eye: DVec3) -> Part {
+        let (figure, opacity) = match (self.operation, handle) {
+            (Operation::Rotate, Handle::Centre) => (Figure::Ball, 1.0),
+            (_, Handle::Centre) => (Figure::Knob, 1.0),
+            (_, Handle::ViewRing) => {
+                let radius = size * VIEW_RING_RADIUS;
+                (Figure::Ring { x: self.camera.right() * radius, y: self.camera.up() * radius, faces_eye: true }, 1.0)
+            }
+            (Operation::Rotate, Handle::Axis(axis)) => {
+                let axis = self.axes.col(axis);
+                let across = toward_eye.cross(axis);
+                let x = if across.length() > 1e-6 { across.normalize() } else { axis.any_orthonormal_vector() };
+                (Figure::Ring { x: x * size, y: axis.cross(x) * size, faces_eye: across.length() < 0.2 }, 1.0)
+            }
+            (_, Handle::Axis(axis)) => {
+                let sine = self.axes.col(axis).cross(toward_eye).length();
+                let length = size * (LEAST_ARM_ON_SCREEN / sine.max(ARM_FADE[0])).max(1.0) * self.stretch[axis];
+                (Figure::Arm { tip: self.axes.col(axis) * length }, fade(ARM_FADE, sine))
+            }
+            (_, Handle::Plane(axis)) => {
+                let [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
+                let half = (SQUARE_SPAN[1] - SQUARE_SPAN[0]) * 0.5;
+                let along = |axis: usize, side: f64| {
+                    self.axes.col(axis) * size * ((SQUARE_SPAN[0] + half) * self.stretch[axis] + side * half)
+                };
+                let corners =
+                    [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(|(a, b)| along(u, a) + along(v, b));
+                (Figure::Square { corners }, fade(SQUARE_FADE, plane_normal(&self.axes, axis).dot(toward_eye).abs()))
+            }
+        };
+        Part { handle, figure, opacity }
+    }
+}
+
+/// The unit normal of the plane that holds the other two axes. Under shear it is not `axis` itself.
+pub(crate) fn plane_normal(axes: &DMat3, axis: usize) -> DVec3 {
+    axes.col((axis + 1) % 3).cross(axes.col((axis + 2) % 3)).normalize_or(axes.col(axis))
+}
+
+/// 0 below `from`, 1 above `to`, and smooth between.
+pub(crate) fn fade([from, to]: [f64; 2], value: f64) -> f64 {
+    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}

@@ -1,0 +1,80 @@
+//! Hit tests, by distance on screen, so that an edge-on ring is as easy to catch as any other.
+
+use std::f64::consts::TAU;
+
+use glam::{DVec2, DVec3};
+
+use crate::handles::{CENTRE_RADIUS, Figure};
+use crate::{Handle, Handles};
+
+const REACH_PT: f64 = 10.0;
+/// Chords this short stray less than half a point from a ring of the default size.
+const RING_CHORDS: usize = 32;
+/// Handles fainter than this are too near edge-on to be dragged.
+const LEAST_OPACITY: f64 = 0.15;
+
+impl Handles {
+    /// The handle under `pointer`.
+    pub fn hit(&self, pointer: DVec2) -> Option<Handle> {
+        let centre = self.camera.project(self.pivot)?;
+        let from_centre = pointer.distance(centre);
+        if from_centre > self.size_pt * 4.0 {
+            return None;
+        }
+        let screen = |offset: DVec3| self.camera.project(self.pivot + offset);
+        let scored = self.parts().filter(|part| part.opacity >= LEAST_OPACITY).filter_map(|part| {
+            let score = match part.figure {
+                Figure::Knob => (from_centre <= self.size_pt * CENTRE_RADIUS + 2.0).then_some(-1.0)?,
+                Figure::Ball => (from_centre <= self.size_pt).then_some(3.0 * REACH_PT)?,
+                Figure::Arm { tip } => within_reach(segment_distance(pointer, centre, screen(tip)?))?,
+                Figure::Square { corners } => {
+                    let [a, b, c, d] = corners.map(screen);
+                    // Inside a square only an arm right under the pointer does better.
+                    let outside = polygon_distance(pointer, &[a?, b?, c?, d?]);
+                    (outside <= REACH_PT * 0.5).then_some(outside + 2.0)?
+                }
+                Figure::Ring { x, y, faces_eye } => {
+                    let [near, far] = ring_distances(pointer, |turn| screen(x * turn.x + y * turn.y))?;
+                    let far = within_reach(far).map(|far| if faces_eye { far } else { far + REACH_PT });
+                    within_reach(near).into_iter().chain(far).reduce(f64::min)?
+                }
+            };
+            Some((score, part.handle))
+        });
+        scored.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, handle)| handle)
+    }
+}
+
+fn within_reach(distance: f64) -> Option<f64> {
+    (distance <= REACH_PT).then_some(distance)
+}
+
+/// Distances to the near half and to the far half.
+fn ring_distances(pointer: DVec2, point_at: impl Fn(DVec2) -> Option<DVec2>) -> Option<[f64; 2]> {
+    let step = DVec2::from_angle(TAU / RING_CHORDS as f64);
+    let (mut turn, mut previous, mut distances) = (DVec2::X, point_at(DVec2::X)?, [f64::INFINITY; 2]);
+    for chord in 0..RING_CHORDS {
+        turn = step.rotate(turn);
+        let next = point_at(turn)?;
+        let half = &mut distances[chord * 2 / RING_CHORDS];
+        *half = half.min(segment_distance(pointer, previous, next));
+        previous = next;
+    }
+    Some(distances)
+}
+
+fn segment_distance(point: DVec2, from: DVec2, to: DVec2) -> f64 {
+    let along = to - from;
+    let share = (point - from).dot(along) / along.length_squared().max(f64::MIN_POSITIVE);
+    point.distance(from + along * share.clamp(0.0, 1.0))
+}
+
+/// Zero inside the convex polygon.
+fn polygon_distance(point: DVec2, corners: &[DVec2; 4]) -> f64 {
+    let edges = || (0..4).map(|index| (corners[index], corners[(index + 1) % 4]));
+    let to_the_left = edges().filter(|(from, to)| (*to - *from).perp_dot(point - *from) > 0.0).count();
+    if to_the_left % 4 == 0 {
+        return 0.0;
+    }
+    edges().map(|(from, to)| segment_distance(point, from, to)).fold(f64::INFINITY, f64::min)
+}

@@ -1,0 +1,127 @@
+//! Turns the handles' description into debug shapes.
+
+use std::f64::consts::{PI, TAU};
+
+use glam::{DAffine3, DMat3, DVec3};
+use maquette_geom::{Arc, Color, Shapes, SolidKind};
+
+use crate::handles::{CENTRE_RADIUS, Figure, Part};
+use crate::{Handle, Handles, Operation};
+
+pub(crate) const GOLD: Color = Color::hex(0xff_d2_4d);
+pub(crate) const NEUTRAL: Color = Color::hex(0xee_f0_f4);
+/// Laid under thin light lines, so that they show against a light scene too.
+pub(crate) const SHADOW: Color = Color([0.0, 0.0, 0.0, 0.28]);
+
+const SHAFT_WIDTH_PT: f32 = 2.5;
+/// Lengths as shares of the handle size.
+const CONE_LENGTH: f64 = 0.23;
+const CONE_RADIUS: f64 = 0.07;
+const CUBE_HALF: f64 = 0.06;
+
+/// How one handle is shown at this moment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Emphasis {
+    /// From 0, its own colour, to 1, gold.
+    pub glow: f32,
+    pub opacity: f32,
+}
+
+impl Handles {
+    pub fn paint(&self, emphasis: impl Fn(Handle) -> Emphasis, shapes: &mut Shapes) {
+        // Nothing here is depth tested, so what is nearer is painted later.
+        let mut parts: Vec<Part> = self.parts().collect();
+        let nearness = |part: &Part| match part.figure {
+            Figure::Arm { tip } => tip.dot(self.toward_eye()),
+            _ => 0.0,
+        };
+        parts.sort_by(|a, b| nearness(a).total_cmp(&nearness(b)));
+        for part in parts {
+            let Emphasis { glow, opacity } = emphasis(part.handle);
+            let own = match part.handle {
+                Handle::Axis(axis) | Handle::Plane(axis) => Color::AXES[axis],
+                Handle::Centre | Handle::ViewRing => NEUTRAL,
+            };
+            if opacity > 0.0 {
+                self.paint_part(&part, own.mix(GOLD, glow).faded(opacity * part.opacity as f32), glow, shapes);
+            }
+        }
+    }
+
+    fn paint_part(&self, part: &Part, color: Color, glow: f32, shapes: &mut Shapes) {
+        let (pivot, size) = (self.pivot, self.size());
+        let facing = |radius: f64| (self.camera.right() * size * radius, self.camera.up() * size * radius);
+        match part.figure {
+            Figure::Arm { tip } => self.paint_arm(tip, color, glow, shapes),
+            Figure::Square { corners } => {
+                let corners = corners.map(|corner| pivot + corner);
+                shapes.fill(&corners, color.faded(0.32 + 0.4 * glow));
+                shapes.outline(&corners, 1.25, color);
+            }
+            Figure::Ring { x, y, .. } if part.handle == Handle::ViewRing => {
+                shadowed_ring(shapes, pivot, (x, y), 1.75 + glow, color.faded(0.85 + 0.15 * glow));
+            }
+            Figure::Ring { x, y, faces_eye } => {
+                let arc = |start, sweep, width_pt, color| Arc { centre: pivot, x, y, start, sweep, width_pt, color };
+                if !faces_eye {
+                    shapes.arcs.insert(0, arc(PI, PI, 1.25 + glow, color.faded(0.22 + 0.4 * glow)));
+                }
+                shapes.arcs.push(arc(0.0, if faces_eye { TAU } else { PI }, 3.0 + glow, color));
+            }
+            Figure::Ball => {
+                let (x, y) = facing(1.0);
+                shapes.fill(&fan(pivot, x, y, TAU), color.faded(0.03 + 0.11 * glow));
+                shapes.ring(pivot, x, y, 1.0, color.faded(0.18));
+            }
+            Figure::Knob if self.operation == Operation::Scale => {
+                shapes.solid(SolidKind::Box, self.cube(pivot, CUBE_HALF * 1.3), color);
+            }
+            Figure::Knob => {
+                let (x, y) = facing(CENTRE_RADIUS);
+                shapes.fill(&fan(pivot, x, y, TAU), color.faded(0.1 + 0.4 * glow));
+                shadowed_ring(shapes, pivot, (x, y), 1.75, color);
+            }
+        }
+    }
+
+    fn paint_arm(&self, tip: DVec3, color: Color, glow: f32, shapes: &mut Shapes) {
+        let (pivot, size) = (self.pivot, self.size());
+        let Some(direction) = tip.try_normalize() else { return };
+        let foreshortening = direction.cross(self.toward_eye()).length().max(0.1);
+        let end = if self.operation == Operation::Move {
+            let base = tip - direction * size * CONE_LENGTH * 0.8;
+            let radius = self.size_pt * self.camera.metres_per_point(pivot + base) * CONE_RADIUS;
+            let x = direction.any_orthonormal_vector();
+            let cone = DMat3::from_cols(x * radius, direction.cross(x) * radius, direction * size * CONE_LENGTH);
+            shapes.solid(SolidKind::Cone, DAffine3::from_mat3_translation(cone, pivot + base), color);
+            base
+        } else {
+            shapes.solid(SolidKind::Box, self.cube(pivot + tip, CUBE_HALF), color);
+            tip - direction * size * CUBE_HALF
+        };
+        let start = direction * size * (CENTRE_RADIUS + 0.03) / foreshortening;
+        if (end - start).dot(direction) > 0.0 {
+            shapes.line(pivot + start, pivot + end, SHAFT_WIDTH_PT + glow * 0.75, color);
+        }
+    }
+
+    /// A cube along the axes whose size on screen does not depend on where it is.
+    fn cube(&self, centre: DVec3, half: f64) -> DAffine3 {
+        let half = half * self.size_pt * self.camera.metres_per_point(centre).max(0.0);
+        let x = self.axes.x_axis;
+        let z = x.cross(self.axes.y_axis).normalize_or(x.any_orthonormal_vector());
+        DAffine3::from_cols(x * half, z.cross(x) * half, z * half, centre)
+    }
+}
+
+pub(crate) fn shadowed_ring(shapes: &mut Shapes, centre: DVec3, (x, y): (DVec3, DVec3), width_pt: f32, color: Color) {
+    shapes.ring(centre, x, y, width_pt + 1.5, SHADOW.faded(color.0[3]));
+    shapes.ring(centre, x, y, width_pt, color);
+}
+
+/// The centre, then points along the arc from `x` towards `y`.
+pub(crate) fn fan(centre: DVec3, x: DVec3, y: DVec3, sweep: f64) -> Vec<DVec3> {
+    let count = (sweep.abs() / TAU * 64.0).ceil().max(1.0) as usize;
+    let rim = (0..=count).map(|step| (sweep * step as f64 / count as f64).sin_cos());
+    std::iter::once(centre).chain(rim.map(|(sin, cos)| centre + x * cos + y * sin)).collect()
+}

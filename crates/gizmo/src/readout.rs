@@ -1,0 +1,97 @@
+//! The values of a running manipulation, for people.
+
+use std::fmt;
+
+use crate::manipulation::Style;
+use crate::{Amount, Change, Constraint, Manipulation, Unit};
+
+pub(crate) const AXIS_NAMES: [&str; 3] = ["X", "Y", "Z"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ReadoutField {
+    /// The axis that the value is along or about, if there is one.
+    pub axis: Option<usize>,
+    /// The value, or the text being typed, up to the caret.
+    pub text: String,
+    pub has_caret: bool,
+    /// What follows: a closing bracket, the unit, an expression's result.
+    pub suffix: String,
+    /// The text has no value, so the last valid one is in use.
+    pub is_invalid: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Readout {
+    /// "Move", "Rotate" and so on.
+    pub title: &'static str,
+    pub fields: Vec<ReadoutField>,
+    /// Such as "along Local X"; empty without a lock.
+    pub constraint: String,
+}
+
+impl fmt::Display for Readout {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.title)?;
+        for field in &self.fields {
+            let axis = field.axis.map(|axis| format!("{} ", AXIS_NAMES[axis])).unwrap_or_default();
+            write!(formatter, "  {axis}{}{}{}", field.text, if field.has_caret { "|" } else { "" }, field.suffix)?;
+        }
+        if self.constraint.is_empty() { Ok(()) } else { write!(formatter, "  {}", self.constraint) }
+    }
+}
+
+/// `value` with at most `decimals` decimals, no trailing zeros and no `-0`.
+pub fn format_number(value: f64, decimals: usize) -> String {
+    let text = format!("{value:.decimals$}");
+    let text = if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { &text };
+    if text == "-0" { "0".to_owned() } else { text.to_owned() }
+}
+
+impl Manipulation {
+    pub fn readout(&self, change: &Change) -> Readout {
+        let constraint = self.constraint();
+        let per_axis =
+            |values: glam::DVec3| constraint.free_axes().iter().map(|&axis| (Some(axis), values[axis])).collect();
+        let (unit, values): (Unit, Vec<(Option<usize>, f64)>) = match change.amount {
+            _ if self.is_mirror() => (Unit::Plain, Vec::new()),
+            Amount::Move(distances) => (Unit::Length, per_axis(distances)),
+            Amount::Rotate { axis, degrees } if self.style == Style::Trackball => {
+                (Unit::Angle, vec![(Some(0), axis.x * degrees), (Some(1), axis.y * degrees)])
+            }
+            Amount::Rotate { degrees, .. } => (Unit::Angle, vec![(None, degrees)]),
+            Amount::Scale(factors) if !self.is_typing() => {
+                (Unit::Plain, vec![(None, factors[constraint.free_axes()[0]])])
+            }
+            Amount::Scale(factors) => (Unit::Plain, per_axis(factors)),
+        };
+        let fields = values.into_iter().enumerate().map(|(index, (axis, value))| self.field(index, axis, value, unit));
+        let space = change.space.label();
+        let constraint = match constraint {
+            Constraint::Free if self.is_mirror() => "choose an axis: X, Y or Z".to_owned(),
+            Constraint::Free => String::new(),
+            Constraint::Axis(axis) if unit == Unit::Angle => format!("about {space} {}", AXIS_NAMES[axis]),
+            Constraint::Axis(axis) => format!("along {space} {}", AXIS_NAMES[axis]),
+            Constraint::Plane(axis) => format!("in {space} {}", ["YZ", "XZ", "XY"][axis]),
+        };
+        Readout { title: self.label(), fields: fields.collect(), constraint }
+    }
+
+    fn field(&self, index: usize, axis: Option<usize>, value: f64, unit: Unit) -> ReadoutField {
+        let has_caret = self.is_typing() && index == self.typed.caret();
+        let Some(typed) = self.typed.field(index) else {
+            // A steady number of decimals keeps the text from jittering in a drag.
+            let decimals = if unit == Unit::Angle { 1 } else { 3 } + usize::from(self.is_precise);
+            let text = match (has_caret, self.is_typing()) {
+                (true, _) => String::new(),
+                (_, true) => format_number(value, 6),
+                _ => format!("{:.decimals$}", if format_number(value, decimals) == "0" { 0.0 } else { value }),
+            };
+            return ReadoutField { axis, text, has_caret, suffix: unit.suffix().to_owned(), is_invalid: false };
+        };
+        let (text, closing) = typed.shown(self.is_in_expression());
+        let is_computed = self.is_in_expression() || text.contains('/');
+        let result = if is_computed { format!(" = {}", format_number(value, 6)) } else { String::new() };
+        let suffix = format!("{closing}{result}{}", unit.suffix());
+        ReadoutField { axis, text, has_caret, suffix, is_invalid: !typed.is_valid(unit) }
+    }
+}
