@@ -1,1 +1,48 @@
-//! Selection, history, commands, keymap, gestures and camera control.
+//! The editor's behaviour, with no UI, GPU or file access: selection, history, commands, keymap, gestures and camera.
+//!
+//! An [`Event`] goes in, and [`Effect`]s come out. The window, the command line and the tests all drive it that way.
+//!
+//! ```
+//! use maquette_editor::{Editor, parse_script};
+//!
+//! let mut editor = Editor::new(maquette_scene::Scene::new());
+//! for line in parse_script("run add-cube\nkeys g x 2 Enter")? {
+//!     editor.step(&line.step)?;
+//! }
+//! let cube = editor.selection().active().expect("what is added is selected");
+//! assert_eq!(editor.scene().world(cube).translation.x, 2.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod commands;
+mod editor;
+mod effect;
+mod event;
+mod history;
+mod input;
+mod keymap;
+mod last_operation;
+mod operations;
+mod overlay;
+mod playback;
+mod refusal;
+mod selection;
+mod settings;
+mod steps;
+mod transaction;
+mod view;
+
+pub use commands::{Command, Group, Parameter, ParameterKind, command, commands};
+pub use editor::Editor;
+pub use effect::{Effect, Menu, Panel, PointerCapture, Request};
+pub use event::{Button, Event, Key, KeyPress, Modifiers};
+pub use history::{History, StateId};
+pub use keymap::{Chord, Keymap, KeymapError, Preset, key_reference};
+pub use last_operation::{Field, LastOperation};
+pub use operations::{euler_degrees, from_euler_degrees};
+pub use overlay::{Hint, PointerShape};
+pub use playback::{Clip, Timeline};
+pub use refusal::Refusal;
+pub use selection::{SelectMode, Selection};
+pub use settings::{Display, Navigation, Pivot, Settings, Shading, SnapMode, SnapSettings};
+pub use steps::{ScriptLine, Step, StepError, parse_script};

@@ -170,6 +170,12 @@ impl Scene {
         }
     }
 
+    /// The slot for a node that takes the place of `id`: the same parent, order and, for a root, file scene.
+    pub fn slot_replacing(&self, id: NodeId) -> Slot {
+        let slot = self[id].slot;
+        Slot { order: slot.order, ..self.last_slot(slot.parent) }
+    }
+
     /// The world-from-local matrix, following playback if there is any.
     pub fn world(&self, id: NodeId) -> DAffine3 {
         self.worlds.get(id.index()).copied().unwrap_or(DAffine3::IDENTITY)

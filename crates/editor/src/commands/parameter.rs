@@ -1,0 +1,159 @@
+//! A command's parameters, and the values that words give them.
+
+use std::path::PathBuf;
+
+use glam::DVec3;
+use maquette_gizmo::{Unit, evaluate};
+
+use crate::refusal::{Outcome, Refusal};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ParameterKind {
+    /// Takes expressions and units.
+    Number(Unit),
+    Count {
+        min: u32,
+        max: u32,
+    },
+    Choice(&'static [&'static str]),
+    Toggle,
+    /// As the last parameter, it takes all the remaining words.
+    Text,
+    Path,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Parameter {
+    pub name: &'static str,
+    pub kind: ParameterKind,
+    /// The word that stands in when none is given. Some commands suggest a better one from the selection.
+    pub default: &'static str,
+}
+
+impl Parameter {
+    pub(super) const fn number(name: &'static str, unit: Unit, default: &'static str) -> Self {
+        Self { name, kind: ParameterKind::Number(unit), default }
+    }
+
+    pub(super) const fn length(name: &'static str) -> Self {
+        Self::number(name, Unit::Length, "0")
+    }
+
+    pub(super) const fn count(name: &'static str, min: u32, max: u32, default: &'static str) -> Self {
+        Self { name, kind: ParameterKind::Count { min, max }, default }
+    }
+
+    pub(super) const fn choice(name: &'static str, choices: &'static [&'static str], default: usize) -> Self {
+        Self { name, kind: ParameterKind::Choice(choices), default: choices[default] }
+    }
+
+    pub(super) const fn axis(default: usize) -> Self {
+        Self::choice("Axis", &["x", "y", "z"], default)
+    }
+
+    pub(super) const fn toggle(name: &'static str, default: bool) -> Self {
+        Self { name, kind: ParameterKind::Toggle, default: if default { "on" } else { "off" } }
+    }
+
+    pub(super) const fn text(name: &'static str) -> Self {
+        Self { name, kind: ParameterKind::Text, default: "" }
+    }
+
+    pub(super) const fn xyz(unit: Unit, default: &'static str) -> [Self; 3] {
+        [Self::number("X", unit, default), Self::number("Y", unit, default), Self::number("Z", unit, default)]
+    }
+
+    pub(super) const FILE: Self = Self { name: "File", kind: ParameterKind::Path, default: "" };
+
+    pub(super) fn usage(&self) -> String {
+        match self.kind {
+            ParameterKind::Choice(choices) => choices.join("|"),
+            ParameterKind::Toggle => "on|off".to_owned(),
+            _ => self.name.to_uppercase().replace(' ', "_"),
+        }
+    }
+
+    pub(crate) fn read(&self, word: &str) -> Outcome<f64> {
+        let (value, expected) = match self.kind {
+            ParameterKind::Number(unit) => (evaluate(word, unit), "a number".to_owned()),
+            ParameterKind::Count { min, max } => (
+                word.parse().ok().filter(|count: &u32| (min..=max).contains(count)).map(f64::from),
+                format!("a whole number from {min} to {max}"),
+            ),
+            ParameterKind::Choice(choices) => (
+                choices.iter().position(|choice| choice.eq_ignore_ascii_case(word)).map(|index| index as f64),
+                format!("one of {}", choices.join(", ")),
+            ),
+            ParameterKind::Toggle => {
+                let position = ["off", "on", "false", "true", "no", "yes"].iter().position(|known| *known == word);
+                (position.map(|index| (index % 2) as f64), "on or off".to_owned())
+            }
+            ParameterKind::Text | ParameterKind::Path => return Ok(0.0),
+        };
+        value.ok_or_else(|| Refusal::new(format!("{} must be {expected}, not \"{word}\"", self.name)))
+    }
+}
+
+impl ParameterKind {
+    pub(crate) fn nearest_allowed(self, value: f64) -> f64 {
+        match self {
+            Self::Count { min, max } => value.round().clamp(f64::from(min), f64::from(max)),
+            Self::Choice(choices) => value.round().clamp(0.0, (choices.len() - 1) as f64),
+            Self::Toggle => f64::from(value != 0.0),
+            Self::Number(_) | Self::Text | Self::Path => value,
+        }
+    }
+}
+
+/// One value for each of a command's parameters.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Arguments {
+    numbers: Vec<f64>,
+    words: Vec<String>,
+}
+
+impl Arguments {
+    /// Parameters past the end of `words` take `suggested`, then their defaults.
+    pub(crate) fn read(parameters: &[Parameter], words: &[&str], suggested: &[f64]) -> Outcome<Self> {
+        let mut arguments = Self::default();
+        for (index, parameter) in parameters.iter().enumerate() {
+            let word = match words.get(index) {
+                Some(_) if index + 1 == parameters.len() => words[index..].join(" "),
+                word => word.unwrap_or(&parameter.default).to_string(),
+            };
+            let suggestion = suggested.get(index).filter(|_| index >= words.len());
+            arguments.numbers.push(suggestion.map_or_else(|| parameter.read(&word), |&value| Ok(value))?);
+            arguments.words.push(word);
+        }
+        Ok(arguments)
+    }
+
+    pub(crate) fn number(&self, index: usize) -> f64 {
+        self.numbers[index]
+    }
+
+    pub(crate) fn set_number(&mut self, index: usize, value: f64) {
+        self.numbers[index] = value;
+    }
+
+    /// A count, or the position of a choice.
+    pub(super) fn whole(&self, index: usize) -> usize {
+        self.numbers[index] as usize
+    }
+
+    pub(super) fn is_on(&self, index: usize) -> bool {
+        self.numbers[index] != 0.0
+    }
+
+    pub(super) fn vector(&self, first: usize) -> DVec3 {
+        DVec3::from_slice(&self.numbers[first..])
+    }
+
+    pub(super) fn text(&self, index: usize) -> &str {
+        &self.words[index]
+    }
+
+    pub(super) fn path(&self, index: usize) -> Option<PathBuf> {
+        Some(self.text(index)).filter(|text| !text.is_empty()).map(PathBuf::from)
+    }
+}

@@ -1,0 +1,249 @@
+//! The editor's state. Behaviour lives beside its subject, in `impl Editor` blocks across the crate.
+
+use glam::DVec3;
+use maquette_picker::Picker;
+use maquette_scene::{Edit, Key, NodeId, Origin, Scene};
+
+use crate::input::{Gesture, Hover, Input};
+use crate::last_operation::Adjustable;
+use crate::operations::{AnchorCache, Fragment, Recipe};
+use crate::overlay::IconCache;
+use crate::refusal::Refusal;
+use crate::transaction::Transaction;
+use crate::view::View;
+use crate::{Display, Effect, History, Keymap, Request, SelectMode, Selection, Settings, StateId};
+
+pub struct Editor {
+    pub(crate) scene: Scene,
+    pub(crate) picker: Picker,
+    pub(crate) selection: Selection,
+    pub(crate) history: History,
+    pub(crate) transaction: Option<Transaction>,
+    /// Inside [`Editor::transact`].
+    pub(crate) is_transacting: bool,
+    saved: Option<StateId>,
+    pub(crate) settings: Settings,
+    pub(crate) display: Display,
+    pub(crate) keymap: Keymap,
+    pub(crate) view: View,
+    pub(crate) cursor: DVec3,
+    pub(crate) measurement: Option<[DVec3; 2]>,
+    pub(crate) is_playing: bool,
+    pub(crate) input: Input,
+    pub(crate) gesture: Gesture,
+    pub(crate) hover: Hover,
+    pub(crate) clipboard: Option<Fragment>,
+    pub(crate) repeatable: Option<Recipe>,
+    pub(crate) adjustable: Option<Adjustable>,
+    pub(crate) anchor_cache: AnchorCache,
+    pub(crate) icon_cache: IconCache,
+    pub(crate) is_interactive: bool,
+    pub(crate) effects: Vec<Effect>,
+}
+
+impl Editor {
+    /// An editor with default settings that frames the whole of `scene`.
+    pub fn new(scene: Scene) -> Self {
+        let (history, settings) = (History::new(), Settings::default());
+        let mut editor = Self {
+            scene,
+            picker: Picker::default(),
+            selection: Selection::default(),
+            saved: Some(history.state()),
+            history,
+            transaction: None,
+            is_transacting: false,
+            view: View::new(settings.navigation.fov_y()),
+            settings,
+            display: Display::default(),
+            keymap: Keymap::default(),
+            cursor: DVec3::ZERO,
+            measurement: None,
+            is_playing: false,
+            input: Input::default(),
+            gesture: Gesture::None,
+            hover: Hover::default(),
+            clipboard: None,
+            repeatable: None,
+            adjustable: None,
+            anchor_cache: AnchorCache::default(),
+            icon_cache: IconCache::default(),
+            is_interactive: false,
+            effects: Vec::new(),
+        };
+        editor.reset_view();
+        editor
+    }
+
+    /// Starts afresh on another scene, keeping settings, keymap and clipboard.
+    pub fn open(&mut self, scene: Scene) {
+        self.interrupt();
+        self.scene = scene;
+        self.history = History::new();
+        self.saved = Some(self.history.state());
+        self.selection.set(&[]);
+        (self.cursor, self.measurement, self.is_playing) = (DVec3::ZERO, None, false);
+        (self.repeatable, self.adjustable, self.hover) = (None, None, Hover::default());
+        self.reset_view();
+    }
+
+    /// In a window, views animate, the pointer wraps, nodes are hovered and drags catch up once a frame.
+    pub fn set_interactive(&mut self, is_interactive: bool) {
+        self.is_interactive = is_interactive;
+    }
+
+    /// Lets time pass; call it before each frame. Says whether another frame is wanted.
+    pub fn advance(&mut self, seconds: f64) -> bool {
+        let seconds = crate::settings::within(seconds, 0.0, 0.25);
+        let is_moving = self.advance_view(seconds) | self.advance_flight(seconds) | self.advance_playback(seconds);
+        self.follow_camera();
+        self.catch_up_gesture();
+        is_moving | self.advance_hover(seconds)
+    }
+
+    pub fn take_effects(&mut self) -> Vec<Effect> {
+        std::mem::take(&mut self.effects)
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    pub fn selection(&self) -> &Selection {
+        &self.selection
+    }
+
+    /// Selecting is not an undo step. Nodes that are not in the shown scene are left out.
+    pub fn select(&mut self, ids: &[NodeId], mode: SelectMode) {
+        self.interrupt();
+        let shown: Vec<NodeId> = ids.iter().copied().filter(|&id| self.scene.is_shown(id)).collect();
+        self.selection.change(&shown, mode);
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn settings_mut(&mut self) -> &mut Settings {
+        &mut self.settings
+    }
+
+    pub fn display(&self) -> &Display {
+        &self.display
+    }
+
+    pub fn display_mut(&mut self) -> &mut Display {
+        &mut self.display
+    }
+
+    pub fn keymap(&self) -> &Keymap {
+        &self.keymap
+    }
+
+    pub fn set_keymap(&mut self, keymap: Keymap) {
+        self.keymap = keymap;
+    }
+
+    /// Where the 3D cursor is.
+    pub fn cursor(&self) -> DVec3 {
+        self.cursor
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    /// Undoes or redoes until `position` of the history's steps are in effect.
+    pub fn go_to_history(&mut self, position: usize) -> Result<(), Refusal> {
+        self.interrupt();
+        while let Some(selection) = self.history.step_towards(position, &mut self.scene)? {
+            self.selection.set(&selection);
+            (self.repeatable, self.adjustable) = (None, None);
+        }
+        self.drop_dead_references();
+        Ok(())
+    }
+
+    /// Forgets every undo step, as when the files they refer to are gone. The state and its id stay.
+    pub fn clear_history(&mut self) {
+        self.interrupt();
+        self.history.clear();
+        self.adjustable = None;
+    }
+
+    /// The last committed state of the document.
+    pub fn state(&self) -> StateId {
+        self.history.state()
+    }
+
+    /// Whether [`Editor::scene`] may hold a preview that is not part of [`Editor::state`].
+    pub fn is_previewing(&self) -> bool {
+        self.transaction.is_some()
+    }
+
+    pub fn mark_saved(&mut self, state: StateId) {
+        self.saved = Some(state);
+    }
+
+    /// For a scene that is in no file, such as a recovered one.
+    pub fn mark_unsaved(&mut self) {
+        self.saved = None;
+    }
+
+    pub fn is_modified(&self) -> bool {
+        self.saved != Some(self.state())
+    }
+
+    /// Swaps in another version of the scene as one undo step, keeping what can be kept of the selection and view.
+    pub fn replace_scene(&mut self, label: &str, mut scene: Scene) -> Result<(), Refusal> {
+        self.interrupt();
+        if scene.shown_scene() != self.scene.shown_scene() {
+            scene.show_scene(self.scene.shown_scene());
+        }
+        scene.set_playback(self.scene.playback());
+        let twins: std::collections::HashMap<_, _> = match self.selection.nodes() {
+            [] => Default::default(),
+            _ => scene.walk().map(|id| (identity(&scene, id), id)).collect(),
+        };
+        let selected = self.selection.nodes().iter().filter_map(|&id| twins.get(&identity(&self.scene, id)).copied());
+        let selected: Vec<NodeId> = selected.collect();
+        self.stop_looking_through();
+        self.transact(label, |editor| {
+            editor.stage(vec![Edit::Replace(Box::new(scene))])?;
+            editor.selection.set(&selected);
+            Ok(())
+        })
+    }
+
+    /// Ends whatever is half done, so that something else can change the scene or the selection.
+    pub(crate) fn interrupt(&mut self) {
+        if !self.is_transacting {
+            self.cancel_gesture();
+            self.commit();
+        }
+    }
+
+    pub(crate) fn drop_dead_references(&mut self) {
+        self.selection.retain(|id| self.scene.is_shown(id));
+        self.hover.node = self.hover.node.filter(|&id| self.scene.is_visible(id));
+    }
+
+    pub(crate) fn request(&mut self, request: Request) -> crate::refusal::Outcome {
+        self.effects.push(Effect::Request(request));
+        Ok(())
+    }
+
+    pub(crate) fn notify(&mut self, text: impl Into<String>) {
+        self.effects.push(Effect::Notice(text.into()));
+    }
+}
+
+/// What names the same node in another version of a scene.
+fn identity(scene: &Scene, id: NodeId) -> (Key, Option<u32>, Option<std::sync::Arc<str>>) {
+    let name = scene[id].details.name.clone();
+    match scene[id].origin {
+        Origin::Source { placement, index } => (scene.placement(placement).key, Some(index), name),
+        Origin::Wrapper(placement) => (scene.placement(placement).key, None, name),
+        Origin::Made(key) => (key, None, name),
+    }
+}

@@ -1,0 +1,33 @@
+//! The key reference of the manual, generated from the command table so that it cannot fall behind.
+
+use std::fmt::Write;
+
+use crate::{Group, Keymap, Preset};
+
+const INTRODUCTION: &str = "# Keys and commands
+
+Every command, with its keys in both presets. F3 finds any of them by name, Preferences changes their keys, and
+`run ID ARGUMENTS` runs them in a [script](command-line.md). Arguments may be left off from the end. On macOS, Cmd
+stands for Ctrl. The mouse and the keys that work during a transform are in [Manipulation](manipulation.md).
+
+This page is generated from the command table: `UPDATE_DOCS=1 cargo test -p maquette-editor` rewrites it.
+";
+
+/// A Markdown page.
+pub fn key_reference() -> String {
+    let mut page = INTRODUCTION.to_owned();
+    let keymaps = Preset::ALL.map(Keymap::new);
+    for group in Group::ALL {
+        let [first, second] = Preset::ALL.map(Preset::label);
+        let _ = write!(page, "\n## {}\n\n| Command | {first} | {second} | Script | What it does |\n", group.label());
+        page.push_str("|---|---|---|---|---|\n");
+        for command in group.commands() {
+            let [first, second] = keymaps.each_ref().map(|keymap| {
+                keymap.chords_for(command.id).iter().map(|chord| format!("`{chord}`")).collect::<Vec<_>>().join(" ")
+            });
+            let usage = command.usage().replace('|', "\\|");
+            let _ = writeln!(page, "| {} | {first} | {second} | `{usage}` | {} |", command.label, command.help);
+        }
+    }
+    page.replace("Cmd+", "Ctrl+").replace("Option+", "Alt+")
+}

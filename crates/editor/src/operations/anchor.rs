@@ -1,0 +1,92 @@
+//! The selection's pivot and axes. They are cached, so hovering costs the same whatever is selected.
+
+use std::cell::Cell;
+
+use glam::{DMat3, DVec3};
+use maquette_geom::Aabb;
+use maquette_gizmo::Setup;
+use maquette_scene::{NodeId, Revision, Scene, Transform};
+
+use crate::settings::within;
+use crate::{Editor, Pivot};
+
+#[derive(Clone, Copy, Debug)]
+struct Anchor {
+    median: DVec3,
+    box_centre: DVec3,
+    active: DVec3,
+    axes: DMat3,
+}
+
+/// The revisions of the scene and of the selection.
+type Moment = (Revision, u64);
+
+#[derive(Debug, Default)]
+pub(crate) struct AnchorCache(Cell<Option<(Moment, Option<Anchor>)>>);
+
+impl Editor {
+    /// What handles and transforms start from; `None` when nothing that can move is selected.
+    pub(crate) fn setup(&self) -> Option<Setup> {
+        Some(Setup {
+            camera: self.camera(),
+            pivot: self.pivot_point(self.settings.pivot)?,
+            local_axes: self.anchor()?.axes,
+            space: self.settings.space,
+            size_pt: within(self.settings.handle_size, 30.0, 300.0),
+            ring_follows_plane: self.settings.ring_follows_plane,
+        })
+    }
+
+    /// Individual origins show their handles at the median.
+    pub(super) fn pivot_point(&self, pivot: Pivot) -> Option<DVec3> {
+        let anchor = self.anchor()?;
+        Some(match pivot {
+            Pivot::Median | Pivot::Individual => anchor.median,
+            Pivot::Bounds => anchor.box_centre,
+            Pivot::Active => anchor.active,
+            Pivot::Cursor => self.cursor,
+        })
+    }
+
+    /// The selected nodes that are not locked.
+    pub(super) fn movable_selection(&self) -> Vec<NodeId> {
+        let is_movable = |id: &NodeId| self.scene.contains(*id) && !self.scene.is_locked(*id);
+        self.selection.nodes().iter().copied().filter(is_movable).collect()
+    }
+
+    fn anchor(&self) -> Option<Anchor> {
+        let key = (self.scene.revision(), self.selection.revision());
+        if let Some((_, anchor)) = self.anchor_cache.0.get().filter(|cached| cached.0 == key) {
+            return anchor;
+        }
+        let movable = self.movable_selection();
+        let anchor = movable.last().map(|&active| {
+            let origin = |id: &NodeId| self.scene.world(*id).translation;
+            let leaders = self.scene.topmost(&movable);
+            Anchor {
+                median: leaders.iter().map(origin).sum::<DVec3>() / leaders.len() as f64,
+                box_centre: Aabb::from_points(leaders.iter().map(origin)).centre(),
+                active: origin(&active),
+                axes: local_axes(&self.scene, active),
+            }
+        });
+        let anchor = anchor.filter(|anchor| anchor.median.is_finite());
+        self.anchor_cache.0.set(Some((key, anchor)));
+        anchor
+    }
+}
+
+/// The normalised columns of the world matrix. A zero scale still has its axis, and the result always inverts.
+pub(crate) fn local_axes(scene: &Scene, id: NodeId) -> DMat3 {
+    let world = scene.world(id);
+    let column = |axis: usize| {
+        let unscaled =
+            || (scene.parent_world(id).matrix3 * scene[id].transform.unscaled().col(axis)).normalize_or_zero();
+        world.matrix3.col(axis).try_normalize().unwrap_or_else(unscaled)
+    };
+    let axes = DMat3::from_cols(column(0), column(1), column(2));
+    if axes.determinant().abs() > 1e-9 {
+        return axes;
+    }
+    Some(DMat3::from_quat(Transform::from_matrix(&world).rotation)).filter(DMat3::is_finite).unwrap_or(DMat3::IDENTITY)
+}

@@ -1,0 +1,52 @@
+//! The 3D cursor, and snapping the selection to it and to the grid.
+
+use glam::DVec3;
+use maquette_geom::round_significant;
+
+use super::motion::Motion;
+use crate::Editor;
+use crate::last_operation::Deed;
+use crate::refusal::{Outcome, Refusal, require};
+
+impl Editor {
+    /// Goes through the `cursor` command, so that the place can be retyped afterwards.
+    pub(crate) fn place_cursor(&mut self, at: DVec3) -> Outcome {
+        self.perform(Deed::with_numbers("cursor", &at.to_array())?)
+    }
+
+    pub(crate) fn cursor_to_grid(&mut self) -> Outcome {
+        self.place_cursor(on_grid(self.cursor, self.settings.snap.steps().metres))
+    }
+
+    pub(crate) fn selection_to_grid(&mut self, step: f64) -> Outcome {
+        require(step > 0.0, "the step must be more than zero")?;
+        self.move_each("Selection to grid", |_, origin| on_grid(origin, step) - origin)
+    }
+
+    pub(crate) fn gather_at(&mut self, goal: DVec3, keeps_offsets: bool) -> Outcome {
+        let median = self.median_origin();
+        self.move_each("Move", |_, origin| goal - if keeps_offsets { median } else { origin })
+    }
+
+    pub(crate) fn active_origin(&self) -> Outcome<DVec3> {
+        let active = self.selection.active().ok_or_else(|| Refusal::new("nothing is selected"))?;
+        Ok(self.scene.world(active).translation)
+    }
+
+    pub(crate) fn median_origin(&self) -> DVec3 {
+        let leaders = self.scene.topmost(self.selection.nodes());
+        leaders.iter().map(|&id| self.scene.world(id).translation).sum::<DVec3>() / leaders.len().max(1) as f64
+    }
+
+    /// Moves each topmost movable node by an offset that depends on its position among them and on its origin.
+    pub(super) fn move_each(&mut self, label: &str, offset: impl Fn(usize, DVec3) -> DVec3) -> Outcome {
+        let nodes = self.require_movable()?;
+        self.transact(label, |editor| {
+            editor.stage_motions(&nodes, |at, leader| Motion::offset(offset(at, leader.origin)))
+        })
+    }
+}
+
+fn on_grid(point: DVec3, step: f64) -> DVec3 {
+    point.map(|value| round_significant((value / step).round() * step))
+}

@@ -1,0 +1,79 @@
+//! What downloaded models usually need: a sensible origin, size and up axis. Mesh data is never touched.
+
+use glam::{DMat3, DVec3};
+use maquette_geom::Aabb;
+use maquette_scene::NodeId;
+
+use super::motion::{Motion, MotionKind};
+use super::names::Names;
+use crate::Editor;
+use crate::refusal::{Outcome, require};
+
+pub(crate) const UNIT_NAMES: &[&str] = &["mm", "cm", "dm", "km", "in", "ft", "yd"];
+pub(crate) const UNIT_LENGTHS: [f64; 7] = [0.001, 0.01, 0.1, 1000.0, 0.0254, 0.3048, 0.9144];
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum OriginPlace {
+    Bottom,
+    Centre,
+    Cursor,
+}
+
+impl Editor {
+    pub(crate) fn set_origin(&mut self, place: OriginPlace) -> Outcome {
+        let nodes = self.scene.topmost(self.selection.nodes());
+        let wanted: Vec<String> = nodes.iter().map(|&id| format!("{} Origin", self.scene.label(id))).collect();
+        let mut names = Names::for_stems(&self.scene, wanted.iter().map(String::as_str));
+        self.transact("Set origin", |editor| {
+            let mut groups = Vec::new();
+            for (&id, name) in nodes.iter().zip(&wanted) {
+                let bounds = editor.subtree_bounds(id);
+                let at = match place {
+                    OriginPlace::Bottom => bounds.centre().with_y(bounds.min.y),
+                    OriginPlace::Centre => bounds.centre(),
+                    OriginPlace::Cursor => editor.cursor,
+                };
+                let slot = editor.scene.slot_replacing(editor.with_carrier(id));
+                groups.push(editor.stage_group(&names.unused(name), slot, at, &[id])?);
+            }
+            editor.selection.set(&groups);
+            Ok(())
+        })
+    }
+
+    pub(crate) fn convert_units(&mut self, metres: f64) -> Outcome {
+        self.fix("Convert units", DMat3::from_diagonal(DVec3::splat(metres)), MotionKind::Scale)
+    }
+
+    /// Without an axis, the longest side gets the length.
+    pub(crate) fn fit_size(&mut self, length: f64, axis: Option<usize>) -> Outcome {
+        require(length > 0.0, "the length must be more than zero")?;
+        let size =
+            self.nodes_to_fix()?.into_iter().fold(Aabb::EMPTY, |all, id| all.union(self.subtree_bounds(id))).size();
+        let side = axis.map_or(size.max_element(), |axis| size[axis]);
+        require(side > 0.0, "there is no geometry with any length on that side")?;
+        self.fix("Scale to size", DMat3::from_diagonal(DVec3::splat(length / side)), MotionKind::Scale)
+    }
+
+    pub(crate) fn stand_up(&mut self) -> Outcome {
+        self.fix("Z-up to Y-up", DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y), MotionKind::Exact)
+    }
+
+    /// One node changes about its own origin. Several are the parts of one model, and change about the world's.
+    fn fix(&mut self, label: &str, linear: DMat3, kind: MotionKind) -> Outcome {
+        let nodes = self.nodes_to_fix()?;
+        let pivot = if let [only] = nodes[..] { self.scene.world(only).translation } else { DVec3::ZERO };
+        self.transact(label, |editor| {
+            editor.stage_motions(&nodes, |_, _| Motion { kind, ..Motion::about(pivot, linear) })
+        })
+    }
+
+    fn nodes_to_fix(&self) -> Outcome<Vec<NodeId>> {
+        if !self.selection.is_empty() {
+            return Ok(self.scene.topmost(&self.require_movable()?));
+        }
+        let roots: Vec<NodeId> = self.scene.roots().filter(|&id| !self.scene.is_locked(id)).collect();
+        require(!roots.is_empty(), "the scene has nothing that can be moved")?;
+        Ok(roots)
+    }
+}

@@ -1,0 +1,203 @@
+//! Copies of subtrees, for duplicating, arrays and the clipboard.
+//!
+//! A fragment refers to assets and not to its scene, so it can be pasted after its originals are gone, or into
+//! another scene. Copies share meshes: they are new placements of the same assets.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
+
+use glam::DAffine3;
+use maquette_scene::{
+    Asset, AssetId, Edit, Key, Material, MaterialId, Node, NodeId, Origin, PlacementId, Scene, Scope, Slot,
+};
+
+use super::movers::{carrier_name, driven_channels, joints_moved_by};
+use super::names::Names;
+use crate::Editor;
+use crate::refusal::{Outcome, Refusal};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Fragment {
+    /// Parents first, with the ids they had.
+    nodes: Vec<(NodeId, Node)>,
+    roots: HashMap<NodeId, Root>,
+    placements: BTreeMap<PlacementId, (AssetId, Scope)>,
+    assets: BTreeMap<AssetId, Arc<Asset>>,
+    made_materials: BTreeMap<MaterialId, Arc<Material>>,
+    selected: Vec<NodeId>,
+}
+
+#[derive(Clone, Debug)]
+struct Root {
+    parent_world: DAffine3,
+    is_animated: bool,
+}
+
+/// Where copies go.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Destination {
+    BesideOriginals,
+    TopLevel,
+}
+
+impl Fragment {
+    /// The subtrees of `selected`, with the joints of any skinned mesh in them.
+    pub(super) fn capture(scene: &Scene, selected: &[NodeId]) -> Self {
+        let joints = joints_moved_by(scene, &scene.topmost(selected)).into_iter().map(|entry| entry.0);
+        let roots = scene.topmost(&selected.iter().copied().chain(joints).collect::<Vec<_>>());
+        let nodes: Vec<_> =
+            roots.iter().flat_map(|&root| scene.subtree(root)).map(|id| (id, scene[id].clone())).collect();
+        let placements = scopes(scene, &nodes);
+        let assigned = || nodes.iter().flat_map(|(_, node)| &node.details.materials).map(|entry| entry.1);
+        let lenders =
+            assigned().filter_map(|id| if let MaterialId::Source { asset, .. } = id { Some(asset) } else { None });
+        let assets = placements.values().map(|placement| placement.0).chain(lenders);
+        let made = assigned().filter(|id| matches!(id, MaterialId::Made(_)));
+        let root = |&id: &NodeId| {
+            (id, Root { parent_world: scene.parent_world(id), is_animated: driven_channels(scene, id) != [false; 3] })
+        };
+        Self {
+            assets: assets.map(|id| (id, scene.asset(id).clone())).collect(),
+            made_materials: made.filter_map(|id| Some((id, scene.material(id)?.clone()))).collect(),
+            roots: roots.iter().map(root).collect(),
+            selected: selected.to_vec(),
+            placements,
+            nodes,
+        }
+    }
+
+    pub(super) fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// The edits that add `count` copies, and for each the copies of the selected nodes.
+    pub(super) fn copies(
+        &self,
+        scene: &mut Scene,
+        count: usize,
+        destination: Destination,
+    ) -> (Vec<Edit>, Vec<Vec<NodeId>>) {
+        let roots = self.nodes.iter().filter(|(id, _)| self.roots.contains_key(id));
+        let mut names = Names::for_stems(scene, roots.filter_map(|(_, node)| node.name()));
+        let assets: BTreeMap<_, _> =
+            self.assets.iter().map(|(&id, asset)| (id, scene.add_asset(asset.clone()))).collect();
+        let mut next_slots: HashMap<Option<NodeId>, Slot> = HashMap::new();
+        let (mut inserted, mut selections) = (Vec::with_capacity(self.nodes.len() * count), Vec::new());
+        for _ in 0..count {
+            let placements = self
+                .placements
+                .iter()
+                .map(|(&old, (asset, scope))| (old, scene.add_placement(Key::random(), assets[asset], scope.clone())));
+            let placements: BTreeMap<_, _> = placements.collect();
+            let mut new_ids: HashMap<NodeId, NodeId> = HashMap::with_capacity(self.nodes.len());
+            for (old_id, original) in &self.nodes {
+                let (id, mut node) = reborn(scene, original, &placements, &assets);
+                new_ids.insert(*old_id, id);
+                let Some(root) = self.roots.get(old_id) else {
+                    node.slot.parent = node.slot.parent.map(|parent| new_ids[&parent]);
+                    inserted.push((id, node));
+                    continue;
+                };
+                let parent = node.slot.parent.filter(|_| destination == Destination::BesideOriginals);
+                let next = next_slots.entry(parent).or_insert_with(|| scene.last_slot(parent));
+                node.slot = *next;
+                next.order += 1.0;
+                node.details.name = node.name().map(|name| names.unused(name));
+                if destination == Destination::TopLevel && root.parent_world != DAffine3::IDENTITY {
+                    if root.is_animated {
+                        let mut carrier = Node::made(Key::random(), &carrier_name(node.name().unwrap_or("Node")));
+                        let carrier_id = scene.reserve_id();
+                        carrier.transform = carrier.transform.transformed_by(&root.parent_world);
+                        carrier.slot =
+                            std::mem::replace(&mut node.slot, Slot { parent: Some(carrier_id), ..Slot::default() });
+                        inserted.push((carrier_id, carrier));
+                    } else {
+                        node.transform = node.transform.transformed_by(&root.parent_world);
+                    }
+                }
+                inserted.push((id, node));
+            }
+            selections.push(self.selected.iter().filter_map(|id| new_ids.get(id).copied()).collect());
+        }
+        let missing = self.made_materials.iter().filter(|(id, _)| scene.material(**id).is_none());
+        let materials = missing.map(|(&id, material)| Edit::Material(id, Some(material.clone())));
+        (materials.chain([Edit::Insert(inserted)]).collect(), selections)
+    }
+}
+
+/// A node's copy with its new id and origin, and its old slot.
+fn reborn(
+    scene: &mut Scene,
+    original: &Node,
+    placements: &BTreeMap<PlacementId, PlacementId>,
+    assets: &BTreeMap<AssetId, AssetId>,
+) -> (NodeId, Node) {
+    let (origin, reserved) = match original.origin {
+        Origin::Made(_) => (Origin::Made(Key::random()), None),
+        Origin::Wrapper(old) => (Origin::Wrapper(placements[&old]), scene.placement(placements[&old]).wrapper),
+        Origin::Source { placement, index } => {
+            let placement = placements[&placement];
+            (Origin::Source { placement, index }, scene.placement(placement).node_id(index))
+        }
+    };
+    let mut node = Node { origin, ..original.clone() };
+    for (_, material) in &mut node.details.materials {
+        if let MaterialId::Source { asset, .. } = material {
+            *asset = assets[asset];
+        }
+    }
+    (reserved.unwrap_or_else(|| scene.reserve_id()), node)
+}
+
+/// For each placement that `nodes` come from, the least scope that holds them.
+fn scopes(scene: &Scene, nodes: &[(NodeId, Node)]) -> BTreeMap<PlacementId, (AssetId, Scope)> {
+    let origins: HashSet<Origin> = nodes.iter().map(|(_, node)| node.origin).collect();
+    let mut scopes = BTreeMap::new();
+    for (_, node) in nodes {
+        let (Origin::Source { placement, .. } | Origin::Wrapper(placement)) = node.origin else { continue };
+        let asset = scene.placement(placement).asset;
+        let is_wrapped = || origins.contains(&Origin::Wrapper(placement));
+        let (_, scope) = scopes
+            .entry(placement)
+            .or_insert_with(|| (asset, if is_wrapped() { Scope::Wrapped } else { Scope::Subtrees(Vec::new()) }));
+        if let (Scope::Subtrees(roots), Origin::Source { index, .. }) = (scope, node.origin) {
+            let parent = |index: &u32| scene.asset(asset).nodes[*index as usize].parent;
+            if !std::iter::successors(parent(&index), parent)
+                .any(|index| origins.contains(&Origin::Source { placement, index }))
+            {
+                roots.push(index);
+            }
+        }
+    }
+    scopes
+}
+
+impl Editor {
+    /// Copies the selection within the open transaction, and selects the copies.
+    pub(crate) fn duplicate_selection(&mut self) -> Outcome {
+        let movable = self.require_movable()?;
+        self.add_copy(&Fragment::capture(&self.scene, &movable), Destination::BesideOriginals)
+    }
+
+    pub(crate) fn copy(&mut self) -> Outcome {
+        self.clipboard = Some(Fragment::capture(&self.scene, self.selection.nodes()));
+        Ok(())
+    }
+
+    pub(crate) fn cut(&mut self) -> Outcome {
+        self.copy()?;
+        self.transact("Cut", Self::delete)
+    }
+
+    pub(crate) fn paste(&mut self) -> Outcome {
+        let fragment = self.clipboard.clone().ok_or_else(|| Refusal::new("nothing has been copied"))?;
+        self.transact("Paste", |editor| editor.add_copy(&fragment, Destination::TopLevel))
+    }
+
+    fn add_copy(&mut self, fragment: &Fragment, destination: Destination) -> Outcome {
+        let (edits, selections) = fragment.copies(&mut self.scene, 1, destination);
+        self.stage(edits)?;
+        self.selection.set(&selections.concat());
+        Ok(())
+    }
+}

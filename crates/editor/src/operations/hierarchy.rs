@@ -1,0 +1,251 @@
+//! Parenting, grouping, reordering and deleting. Nothing moves in the world.
+
+use std::collections::HashSet;
+
+use glam::DAffine3;
+use maquette_geom::invert;
+use maquette_scene::{Edit, Key, Node, NodeId, Scene, Slot, Transform};
+
+use super::motion::tidied;
+use super::movers::{carrier_of, driven_channels, new_carrier, wrap};
+use super::names::unused_name;
+use crate::Editor;
+use crate::refusal::{Outcome, Refusal, require};
+
+const CYCLE: &str = "a node cannot be the parent of one of its own ancestors";
+
+impl Editor {
+    /// Puts `nodes` under `parent`, before the sibling `before` or else last, as one undo step.
+    pub fn reparent(
+        &mut self,
+        nodes: &[NodeId],
+        parent: Option<NodeId>,
+        before: Option<NodeId>,
+    ) -> Result<(), Refusal> {
+        if let Some(refusal) = self.reparent_refusal(nodes, parent) {
+            return Err(refusal);
+        }
+        let is_reorder = nodes.iter().all(|&id| self.scene.parent(id) == parent);
+        self.transact(if is_reorder { "Reorder" } else { "Parent" }, |editor| {
+            editor.stage_reparent(&editor.scene.topmost(nodes), parent, before)
+        })
+    }
+
+    /// Why [`Editor::reparent`] would refuse, if it would.
+    pub fn reparent_refusal(&self, nodes: &[NodeId], parent: Option<NodeId>) -> Option<Refusal> {
+        let scene = &self.scene;
+        if !nodes.iter().chain(&parent).all(|&id| scene.contains(id)) {
+            return Some(Refusal::new("the node no longer exists"));
+        }
+        let above: HashSet<NodeId> =
+            parent.into_iter().flat_map(|parent| scene.ancestors(parent).chain([parent])).collect();
+        if nodes.iter().any(|id| above.contains(id)) {
+            return Some(Refusal::new(CYCLE));
+        }
+        let leaving: Vec<NodeId> = nodes.iter().copied().filter(|&id| scene.parent(id) != parent).collect();
+        let joint = joint_torn_from_skeleton(scene, &leaving, parent)?;
+        Some(Refusal::new(format!(
+            "{} is a joint, and cannot leave its skeleton for another parent",
+            scene.label(joint)
+        )))
+    }
+
+    pub(crate) fn require_parentable(&self) -> Outcome {
+        let [_, .., active] = *self.selection.nodes() else {
+            return Err(Refusal::new("select the children first, then their parent"));
+        };
+        require(!self.scene.ancestors(active).any(|id| self.selection.contains(id)), CYCLE)
+    }
+
+    pub(crate) fn parent_to_active(&mut self) -> Outcome {
+        let selected = self.selection.snapshot();
+        let Some((&parent, children)) = selected.split_last() else { return Ok(()) };
+        let newcomers: Vec<NodeId> =
+            children.iter().copied().filter(|&id| self.scene.parent(id) != Some(parent)).collect();
+        self.reparent(&newcomers, Some(parent), None)
+    }
+
+    pub(crate) fn unparent(&mut self) -> Outcome {
+        let has_parent = |id: &NodeId| self.scene.parent(self.with_carrier(*id)).is_some();
+        let nested: Vec<NodeId> = self.selection.nodes().iter().copied().filter(has_parent).collect();
+        if let Some(refusal) = self.reparent_refusal(&nested, None) {
+            return Err(refusal);
+        }
+        self.transact("Unparent", |editor| editor.stage_reparent(&nested, None, None))
+    }
+
+    pub(crate) fn group(&mut self) -> Outcome {
+        let members = self.scene.topmost(self.selection.nodes());
+        let members: Vec<NodeId> = members.into_iter().map(|id| self.with_carrier(id)).collect();
+        let parent = common_ancestor(&self.scene, &members);
+        if let Some(refusal) = self.reparent_refusal(&members, parent) {
+            return Err(refusal);
+        }
+        let first = members.iter().copied().find(|&id| self.scene.parent(id) == parent);
+        let slot = first.map_or(self.scene.last_slot(parent), |first| self.scene.slot_replacing(first));
+        let name = unused_name(&self.scene, "Group");
+        self.transact("Group", |editor| {
+            let group = editor.stage_group(&name, slot, editor.median_origin(), &members)?;
+            editor.selection.set(&[group]);
+            Ok(())
+        })
+    }
+
+    /// Inserts a group at a world position, turned like its parent, and puts `members` under it.
+    pub(super) fn stage_group(
+        &mut self,
+        name: &str,
+        slot: Slot,
+        at: glam::DVec3,
+        members: &[NodeId],
+    ) -> Outcome<NodeId> {
+        let local = Transform::from_translation(self.parent_from_world(slot.parent)?.transform_point3(at));
+        let group = Node { slot, transform: tidied(&local, &Transform::IDENTITY), ..Node::made(Key::random(), name) };
+        let id = self.scene.reserve_id();
+        self.stage(vec![Edit::Insert(vec![(id, group)])])?;
+        self.stage_reparent(members, Some(id), None)?;
+        Ok(id)
+    }
+
+    /// `to` is 0 for up, 1 for down, 2 for first and 3 for last.
+    pub(crate) fn reorder(&mut self, to: usize) -> Outcome {
+        let parent = self.selection.active().and_then(|active| self.scene.parent(active));
+        let siblings = self.scene.siblings_under(parent);
+        let (moving, staying): (Vec<NodeId>, Vec<NodeId>) =
+            siblings.iter().partition(|&&id| self.selection.contains(id));
+        let place = siblings.iter().position(|&id| self.selection.contains(id)).unwrap_or(0);
+        let before = staying.get([place.saturating_sub(1), place + 1, 0, staying.len()][to]).copied();
+        self.reparent(&moving, parent, before)
+    }
+
+    pub(crate) fn require_deletable(&self) -> Outcome {
+        self.require_selection()?;
+        let scene = &self.scene;
+        let goes = |id: NodeId| std::iter::once(id).chain(scene.ancestors(id)).any(|id| self.selection.contains(id));
+        for skinned in scene.skinned_nodes().filter(|&skinned| !goes(skinned)) {
+            if let Some(joint) = scene.joints(skinned).into_iter().find(|&joint| goes(joint)) {
+                return Err(Refusal::new(format!(
+                    "{} is a joint in use by {}",
+                    scene.label(joint),
+                    scene.label(skinned)
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn delete(&mut self) -> Outcome {
+        let doomed = self.scene.topmost(self.selection.nodes());
+        require(!doomed.iter().any(|&id| self.scene.is_locked(id)), "the selection is locked")?;
+        self.edit("Delete", doomed.into_iter().map(|id| Edit::Remove(self.with_carrier(id))).collect())
+    }
+
+    /// An animated node's carrier goes wherever it does.
+    pub(super) fn with_carrier(&self, id: NodeId) -> NodeId {
+        carrier_of(&self.scene, id).filter(|_| driven_channels(&self.scene, id) != [false; 3]).unwrap_or(id)
+    }
+
+    fn parent_from_world(&self, parent: Option<NodeId>) -> Outcome<DAffine3> {
+        let Some(parent) = parent else { return Ok(DAffine3::IDENTITY) };
+        let refusal =
+            || Refusal::new(format!("{} has a zero scale, so it cannot be a parent", self.scene.label(parent)));
+        invert(&self.scene.world(parent)).ok_or_else(refusal)
+    }
+
+    fn stage_reparent(&mut self, nodes: &[NodeId], parent: Option<NodeId>, before: Option<NodeId>) -> Outcome {
+        // The rest pose is what is saved, so that is what must not move.
+        let playback = self.scene.playback();
+        self.scene.set_playback(None);
+        let edits = self.reparenting_edits(nodes, parent, before);
+        self.scene.set_playback(playback);
+        self.stage(edits?)
+    }
+
+    fn reparenting_edits(
+        &mut self,
+        nodes: &[NodeId],
+        parent: Option<NodeId>,
+        before: Option<NodeId>,
+    ) -> Outcome<Vec<Edit>> {
+        let carried = |&id: &NodeId| Some(self.with_carrier(id)).filter(|&outer| Some(outer) != parent).unwrap_or(id);
+        let nodes: Vec<NodeId> = nodes.iter().map(carried).collect();
+        let Some((slots, mut edits)) = make_room(&self.scene, &nodes, parent, before) else { return Ok(Vec::new()) };
+        for (id, slot) in nodes.into_iter().zip(slots) {
+            let (old, old_parent) = (self.scene[id].transform, self.scene.parent(id));
+            if old_parent == parent {
+                edits.push(Edit::Place(id, slot));
+                continue;
+            }
+            let delta = self.parent_from_world(parent)? * self.scene.parent_world(id);
+            if driven_channels(&self.scene, id) == [false; 3] {
+                edits.extend([Edit::Place(id, slot), Edit::Transform(id, tidied(&old.transformed_by(&delta), &old))]);
+            } else {
+                let transform = tidied(&Transform::IDENTITY.transformed_by(&delta), &Transform::IDENTITY);
+                let carrier = Node { slot, transform, ..new_carrier(&self.scene, id) };
+                edits.extend(wrap(id, self.scene.reserve_id(), carrier));
+            }
+        }
+        Ok(edits)
+    }
+}
+
+/// Slots for `nodes` in a row, and the edits that renumber their siblings if the gap is too narrow to divide.
+/// `None` when they stand so already.
+fn make_room(
+    scene: &Scene,
+    nodes: &[NodeId],
+    parent: Option<NodeId>,
+    before: Option<NodeId>,
+) -> Option<(Vec<Slot>, Vec<Edit>)> {
+    let (moving, siblings): (HashSet<NodeId>, _) = (nodes.iter().copied().collect(), scene.siblings_under(parent));
+    let cut = before.and_then(|before| siblings.iter().position(|&id| id == before)).unwrap_or(siblings.len());
+    let [ahead, behind] = [&siblings[..cut], &siblings[cut..]]
+        .map(|part| part.iter().copied().filter(|id| !moving.contains(id)).collect::<Vec<_>>());
+    if [&ahead, nodes, &behind].concat() == siblings {
+        return None;
+    }
+    let (template, span) = (scene.last_slot(parent), nodes.len() as f64 + 1.0);
+    let order = |id: &NodeId| scene[*id].slot.order;
+    let (low, mut high) = match (ahead.last().map(order), behind.first().map(order)) {
+        (_, None) => (template.order - 1.0, template.order - 1.0 + span),
+        (None, Some(high)) => (high - span, high),
+        (Some(low), Some(high)) => (low, high),
+    };
+    let mut edits = Vec::new();
+    if (high - low) / span < 1e-9 * low.abs().max(1.0) {
+        high = low + span;
+        edits.extend(
+            behind
+                .iter()
+                .zip(0..)
+                .map(|(&id, at)| Edit::Place(id, Slot { order: high + f64::from(at), ..scene[id].slot })),
+        );
+    }
+    let slot = |(&id, at): (&NodeId, u32)| {
+        let kept = if scene.parent(id) == parent { scene[id].slot } else { template };
+        Slot { order: low + (high - low) * f64::from(at) / span, ..kept }
+    };
+    Some((nodes.iter().zip(1..).map(slot).collect(), edits))
+}
+
+/// The deepest node above all of `nodes`.
+fn common_ancestor(scene: &Scene, nodes: &[NodeId]) -> Option<NodeId> {
+    let chain: Vec<NodeId> = scene.ancestors(*nodes.first()?).collect();
+    let heights: std::collections::HashMap<NodeId, usize> = chain.iter().copied().zip(0..).collect();
+    let meeting =
+        |&id: &NodeId| scene.ancestors(id).find_map(|above| heights.get(&above).copied()).unwrap_or(chain.len());
+    chain.get(nodes.iter().map(meeting).max()?).copied()
+}
+
+/// glTF wants a skin's joints under one root, so some cannot go where the others are not.
+fn joint_torn_from_skeleton(scene: &Scene, leaving: &[NodeId], parent: Option<NodeId>) -> Option<NodeId> {
+    scene.skinned_nodes().next()?;
+    let leaving: HashSet<NodeId> = leaving.iter().copied().collect();
+    let top = |joint: NodeId| std::iter::once(joint).chain(scene.ancestors(joint)).find(|id| leaving.contains(id));
+    scene.skinned_nodes().map(|skinned| scene.joints(skinned)).find_map(|joints| {
+        let first = joints.iter().copied().find(|&joint| top(joint).is_some())?;
+        let stay_together =
+            joints.iter().all(|&joint| top(joint).is_some() && (parent.is_some() || top(joint) == top(first)));
+        (!stay_together && !parent.is_some_and(|parent| joints.contains(&parent))).then_some(first)
+    })
+}

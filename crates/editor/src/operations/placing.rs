@@ -1,0 +1,106 @@
+//! Dropping, aligning, distributing and scattering.
+
+use glam::{DMat3, DVec3};
+use maquette_geom::{Aabb, Ray};
+use maquette_scene::NodeId;
+
+use super::from_euler_degrees;
+use super::motion::Motion;
+use crate::Editor;
+use crate::refusal::{Outcome, require};
+
+/// The most that randomising changes, either way.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scatter {
+    pub(crate) reach: DVec3,
+    pub(crate) degrees: DVec3,
+    /// A share of the size.
+    pub(crate) size: f64,
+}
+
+impl Editor {
+    /// The lowest falls first, so that a selected pile lands as a pile.
+    pub(crate) fn drop_to_floor(&mut self, gap: f64) -> Outcome {
+        let mut falling = self.leaders_with_bounds()?;
+        falling.sort_by(|a, b| a.1.min.y.total_cmp(&b.1.min.y));
+        let mut is_in_the_air = vec![false; self.scene.id_limit()];
+        falling.iter().flat_map(|entry| self.scene.subtree(entry.0)).for_each(|id| is_in_the_air[id.index()] = true);
+        self.transact("Drop to floor", |editor| {
+            for (id, bounds) in falling {
+                let (scene, picker) = (&editor.scene, &mut editor.picker);
+                let body: Vec<NodeId> = scene.subtree(id).collect();
+                let is_floor = |id: NodeId| !is_in_the_air.get(id.index()).copied().unwrap_or(false);
+                let distance = if body.iter().any(|&id| scene.mesh(id).is_some()) {
+                    picker.drop_distance(scene, &body, &is_floor)
+                } else {
+                    picker.cast(scene, &Ray::new(bounds.min, DVec3::NEG_Y), &is_floor).map(|hit| hit.distance)
+                };
+                // Vertices are 32-bit, so a smaller distance than this is no distance.
+                let fall =
+                    Some(distance.unwrap_or(bounds.min.y) - gap).filter(|fall| fall.abs() > 1e-7 * bounds.size().y);
+                editor.stage_motions(&[id], |_, _| Motion::offset(DVec3::NEG_Y * fall.unwrap_or(0.0)))?;
+                body.iter().for_each(|id| is_in_the_air[id.index()] = false);
+            }
+            Ok(())
+        })
+    }
+
+    /// `side` is min, centre or max; `to` is the selection's box, the active node's, the cursor or the origin.
+    pub(crate) fn align(&mut self, axis: usize, side: usize, to: usize) -> Outcome {
+        let boxes = self.leaders_with_bounds()?;
+        let edge = |bounds: &Aabb| [bounds.min, bounds.centre(), bounds.max][side][axis];
+        let goal = match (to, self.selection.active()) {
+            (0, _) => edge(&self.selection_bounds()),
+            (1, Some(active)) => edge(&self.subtree_bounds(active)),
+            (2, _) => self.cursor[axis],
+            _ => 0.0,
+        };
+        self.move_each("Align", |at, _| DVec3::AXES[axis] * (goal - edge(&boxes[at].1)))
+    }
+
+    pub(crate) fn distribute(&mut self, axis: usize, evens_gaps: bool) -> Outcome {
+        let boxes = self.leaders_with_bounds()?;
+        require(boxes.len() >= 3, "select three nodes or more, none under another")?;
+        let centre = |at: usize| boxes[at].1.centre()[axis];
+        let width = |at: usize| if evens_gaps { boxes[at].1.size()[axis] } else { 0.0 };
+        let mut order: Vec<usize> = (0..boxes.len()).collect();
+        order.sort_by(|&a, &b| centre(a).total_cmp(&centre(b)));
+        let (first, last) = (order[0], order[order.len() - 1]);
+        let filled = |pair: &[usize]| (width(pair[0]) + width(pair[1])) * 0.5;
+        let gap = (centre(last) - centre(first) - order.windows(2).map(filled).sum::<f64>()) / (order.len() - 1) as f64;
+        let (mut shifts, mut place) = (vec![0.0; boxes.len()], centre(first));
+        for pair in order[..order.len() - 1].windows(2) {
+            place += filled(pair) + gap;
+            shifts[pair[1]] = place - centre(pair[1]);
+        }
+        self.move_each("Distribute", |at, _| DVec3::AXES[axis] * shifts[at])
+    }
+
+    /// Nodes draw their numbers in outliner order, so the order of selecting does not matter.
+    pub(crate) fn randomise(&mut self, seed: u64, scatter: Scatter) -> Outcome {
+        self.require_movable()?;
+        let nodes: Vec<NodeId> =
+            self.scene.walk().filter(|&id| self.selection.contains(id) && !self.scene.is_locked(id)).collect();
+        self.transact("Randomise", |editor| {
+            editor.stage_motions(&nodes, |at, leader| {
+                let draw = |stream: u64| signed_noise((seed << 40) ^ ((at as u64) << 3) ^ stream);
+                let three = |first: u64| DVec3::new(draw(first), draw(first + 1), draw(first + 2));
+                let turn = DMat3::from_quat(from_euler_degrees(three(3) * scatter.degrees));
+                let growth = (1.0 + draw(6) * scatter.size).max(0.01);
+                Motion { offset: three(0) * scatter.reach, ..Motion::about(leader.origin, turn * growth) }
+            })
+        })
+    }
+
+    fn leaders_with_bounds(&self) -> Outcome<Vec<(NodeId, Aabb)>> {
+        Ok(self.scene.topmost(&self.require_movable()?).into_iter().map(|id| (id, self.subtree_bounds(id))).collect())
+    }
+}
+
+/// From -1 to 1, by the SplitMix64 finaliser. Scripts rely on a seed's result, so this must never change.
+fn signed_noise(key: u64) -> f64 {
+    let mut bits = key.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    ((bits ^ (bits >> 31)) >> 11) as f64 / (1_u64 << 52) as f64 - 1.0
+}

@@ -1,0 +1,169 @@
+//! Icons for the nodes that have no geometry to click: lights, cameras and empties.
+
+use std::cell::RefCell;
+use std::f64::consts::TAU;
+use std::sync::Arc;
+
+use glam::{DMat3, DVec2, DVec3};
+use maquette_geom::{Camera, Color, Depth, DrawList, Shapes};
+use maquette_scene::{Changes, Lens, Light, LightKind, NodeId, NodeKind, Revision};
+
+use super::{ACTIVE, INK, SELECTED, billboard};
+use crate::Editor;
+use crate::operations::local_axes;
+
+const PLAIN: Color = Color::hex(0xc9_ce_d6);
+/// With more icons than this, only the selected ones and the first of the rest are shown.
+const ICON_LIMIT: usize = 600;
+const WIDTH_PT: f32 = 1.25;
+
+/// The shown scene's lights and cameras, then its empties. It is rebuilt only when the hierarchy changes.
+#[derive(Debug, Default)]
+pub(crate) struct IconCache(RefCell<(Revision, Arc<[NodeId]>)>);
+
+impl Editor {
+    pub(crate) fn icon_nodes(&self) -> Arc<[NodeId]> {
+        let (scene, mut cache) = (&self.scene, self.icon_cache.0.borrow_mut());
+        if !matches!(scene.changes_since(cache.0), Changes::Some { altered: [], .. }) {
+            let has_symbol = |id: NodeId| scene[id].details.light.is_some() || scene[id].details.lens.is_some();
+            let is_empty = |id: NodeId| {
+                scene.children(id).is_empty() && matches!(scene.kind(id), NodeKind::Empty | NodeKind::Asset)
+            };
+            let mut nodes: Vec<NodeId> = scene.walk().filter(|&id| has_symbol(id) || is_empty(id)).collect();
+            nodes.sort_by_key(|&id| !has_symbol(id));
+            cache.1 = nodes.into();
+        }
+        cache.0 = scene.revision();
+        cache.1.clone()
+    }
+
+    pub(crate) fn shown_icons(&self) -> Vec<NodeId> {
+        if !self.display.icons {
+            return Vec::new();
+        }
+        let (nodes, through) = (self.icon_nodes(), self.looking_through());
+        let visible = nodes.iter().copied().filter(|&id| self.scene.is_visible(id) && Some(id) != through);
+        let kept = visible.enumerate().filter(|&(at, id)| at < ICON_LIMIT || self.selection.contains(id));
+        kept.map(|(_, id)| id).take(2 * ICON_LIMIT).collect()
+    }
+
+    pub(super) fn paint_icons(&self, camera: &Camera, list: &mut DrawList) {
+        let shapes = list.layer_mut(Depth::DimmedWhenHidden);
+        for id in self.shown_icons() {
+            let is_selected = self.selection.contains(id);
+            let color = match () {
+                () if self.selection.active() == Some(id) => ACTIVE,
+                () if is_selected => SELECTED,
+                () if self.hover.node == Some(id) => Color::WHITE,
+                () => PLAIN.faded(0.85),
+            };
+            let centre = self.scene.world(id).translation;
+            let point = camera.metres_per_point(centre);
+            if point <= 0.0 {
+                continue;
+            }
+            let icon = Icon { camera, centre, axes: local_axes(&self.scene, id), point, color, is_selected };
+            let details = &self.scene[id].details;
+            details.light.iter().for_each(|light| icon.light(light, shapes));
+            details.lens.iter().for_each(|lens| icon.camera(lens, shapes));
+            if details.light.is_none() && details.lens.is_none() {
+                (0..3).map(|axis| icon.axes.col(axis) * point * 11.0).for_each(|arm| icon.stroke(-arm, arm, shapes));
+            }
+        }
+    }
+}
+
+struct Icon<'a> {
+    camera: &'a Camera,
+    centre: DVec3,
+    axes: DMat3,
+    /// Metres to a point on screen.
+    point: f64,
+    color: Color,
+    /// Selected nodes also show their reach.
+    is_selected: bool,
+}
+
+impl Icon<'_> {
+    /// A line between two offsets from the centre, on a dark one so that it shows against anything.
+    fn stroke(&self, from: DVec3, to: DVec3, shapes: &mut Shapes) {
+        shapes.line(self.centre + from, self.centre + to, WIDTH_PT + 1.25, INK.faded(0.45));
+        shapes.line(self.centre + from, self.centre + to, WIDTH_PT, self.color);
+    }
+
+    fn light(&self, light: &Light, shapes: &mut Shapes) {
+        let Some(across) = billboard(self.camera, self.centre) else { return };
+        let [red, green, blue] = light.color.to_array().map(|part| part.max(0.0).powf(1.0 / 2.2) as f32);
+        shapes.dot(self.centre, 5.75, INK);
+        shapes.dot(self.centre, 4.25, Color([red, green, blue, 1.0]));
+        for way in (0..8).map(|ray| DVec2::from_angle(f64::from(ray) * TAU / 8.0)) {
+            self.stroke(across(way * 7.5), across(way * 11.0), shapes);
+        }
+        let (forward, faint) = (-self.axes.z_axis, self.color.faded(0.55));
+        match light.kind {
+            LightKind::Directional => self.stroke(forward * self.point * 14.0, forward * self.point * 70.0, shapes),
+            LightKind::Point => {
+                if let Some(range) = light.range.filter(|_| self.is_selected) {
+                    (0..3).for_each(|axis| {
+                        shapes.ring(
+                            self.centre,
+                            DVec3::AXES[axis] * range,
+                            DVec3::AXES[(axis + 1) % 3] * range,
+                            1.0,
+                            faint,
+                        )
+                    });
+                }
+            }
+            LightKind::Spot { inner_angle, outer_angle } => {
+                let length =
+                    if self.is_selected { light.range.unwrap_or(self.point * 170.0) } else { self.point * 36.0 };
+                let (x, y) = forward.any_orthonormal_pair();
+                let mut rim = |angle: f64, color: Color| {
+                    let (radius, middle) = (length * angle.sin(), self.centre + forward * length * angle.cos());
+                    shapes.ring(middle, x * radius, y * radius, WIDTH_PT, color);
+                    [x, y, -x, -y].map(|way| middle + way * radius)
+                };
+                if self.is_selected {
+                    rim(inner_angle, faint.faded(0.6));
+                }
+                rim(outer_angle, self.color).into_iter().for_each(|end| shapes.line(self.centre, end, 1.0, faint));
+            }
+        }
+    }
+
+    fn camera(&self, lens: &Lens, shapes: &mut Shapes) {
+        // The half size of the picture at a distance is `base + spread * distance`.
+        let (base, spread, near, far) = match *lens {
+            Lens::Perspective { fov_y, aspect, near, far } => {
+                (DVec2::ZERO, DVec2::new(aspect.unwrap_or(16.0 / 9.0), 1.0) * (fov_y * 0.5).tan(), near, far)
+            }
+            Lens::Orthographic { half_width, half_height, near, far } => {
+                (DVec2::new(half_width, half_height), DVec2::ZERO, near, Some(far))
+            }
+        };
+        let rectangle = |half: DVec2, distance: f64| {
+            [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)]
+                .map(|(x, y)| self.axes * DVec3::new(x * half.x, y * half.y, -distance))
+        };
+        let shape = (base + spread).abs().normalize_or(DVec2::ONE) * self.point * 22.0;
+        let depth = (shape.y / spread.y).clamp(self.point * 10.0, self.point * 44.0);
+        let corners = rectangle(shape, depth);
+        for (index, corner) in corners.into_iter().enumerate() {
+            self.stroke(DVec3::ZERO, corner, shapes);
+            self.stroke(corner, corners[(index + 1) % 4], shapes);
+        }
+        let top = [(-0.55, 1.15), (0.55, 1.15), (0.0, 1.9)]
+            .map(|(x, y)| self.centre + self.axes * DVec3::new(x * shape.x, y * shape.y, -depth));
+        shapes.fill(&top, self.color.faded(0.6));
+        shapes.outline(&top, 1.0, self.color);
+        if self.is_selected {
+            let far = far.unwrap_or(f64::INFINITY).min(self.point * 600.0).max(near);
+            let [near, far] = [near, far]
+                .map(|distance| rectangle(base + spread * distance, distance).map(|corner| self.centre + corner));
+            let faint = self.color.faded(0.45);
+            [near, far].iter().for_each(|corners| shapes.outline(corners, 1.0, faint));
+            near.into_iter().zip(far).for_each(|(from, to)| shapes.line(from, to, 1.0, faint));
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! What the editor shows over the scene: handles, markers, the 3D cursor and measurements.
+
+mod hints;
+mod icons;
+
+use std::f64::consts::TAU;
+
+use glam::{DAffine3, DVec2, DVec3};
+pub use hints::{Hint, PointerShape};
+pub(crate) use icons::IconCache;
+use maquette_geom::{Arc, Camera, Color, Depth, DrawList, Label, Shapes};
+use maquette_gizmo::{Emphasis, Readout, format_number};
+
+use crate::Editor;
+use crate::input::Gesture;
+
+const ACTIVE: Color = Color::hex(0xff_b8_4d);
+const SELECTED: Color = Color::hex(0xf0_7c_1e);
+const INK: Color = Color([0.0, 0.0, 0.0, 0.55]);
+/// More origin markers than this would only hide the scene.
+const MARKER_LIMIT: usize = 2000;
+
+impl Editor {
+    pub fn draw_list(&self) -> DrawList {
+        let (mut list, camera) = (DrawList::default(), self.camera());
+        self.paint_icons(&camera, &mut list);
+        paint_cursor(&camera, self.cursor, list.on_top());
+        if let Some(ends) = self.measurement {
+            paint_measurement(&camera, ends, &mut list);
+        }
+        match &self.gesture {
+            Gesture::Transform(gesture) => {
+                if !gesture.ghost.is_empty() && !gesture.change.amount.is_nothing() {
+                    let ghost = list.layer_mut(Depth::DimmedWhenHidden);
+                    ghost.wire_box(&gesture.ghost, &DAffine3::IDENTITY, 1.0, Color::WHITE.faded(0.35));
+                }
+                let others_opacity = 1.0 - 0.88 * self.hover.others_faded;
+                gesture.manipulation.paint(&gesture.change, gesture.snap.as_ref(), others_opacity, &mut list);
+            }
+            Gesture::None | Gesture::Pressed { .. } => {
+                let emphasis = |handle| Emphasis { glow: self.hover.glow(handle), opacity: 1.0 };
+                self.handles().into_iter().for_each(|handles| handles.paint(emphasis, list.on_top()));
+            }
+            Gesture::BoxArmed | Gesture::Box { .. } | Gesture::Measure { .. } => {}
+        }
+        self.paint_origins(list.on_top());
+        list
+    }
+
+    /// The values of the running transform.
+    pub fn readout(&self) -> Option<Readout> {
+        self.transform_gesture().map(|gesture| gesture.manipulation.readout(&gesture.change))
+    }
+
+    fn paint_origins(&self, shapes: &mut Shapes) {
+        let selected = self.selection.nodes();
+        let shown = if selected.len() <= MARKER_LIMIT { selected } else { &selected[selected.len() - 1..] };
+        for &id in shown {
+            let origin = self.scene.world(id).translation;
+            shapes.dot(origin, 3.75, INK);
+            shapes.dot(origin, 2.75, if self.selection.active() == Some(id) { ACTIVE } else { SELECTED });
+        }
+    }
+}
+
+/// Turns offsets in points on screen into world positions round `centre`.
+fn billboard(camera: &Camera, centre: DVec3) -> Option<impl Fn(DVec2) -> DVec3> {
+    let scale = Some(camera.metres_per_point(centre)).filter(|&scale| scale > 0.0)?;
+    let (right, up) = (camera.right() * scale, camera.up() * scale);
+    Some(move |offset: DVec2| right * offset.x + up * offset.y)
+}
+
+fn paint_cursor(camera: &Camera, centre: DVec3, shapes: &mut Shapes) {
+    let Some(across) = billboard(camera, centre) else { return };
+    let (x, y) = (across(DVec2::X * 7.5), across(DVec2::Y * 7.5));
+    for part in 0..8 {
+        let color = if part % 2 == 0 { Color::hex(0xe8_4a_4a) } else { Color::WHITE };
+        shapes.arcs.push(Arc {
+            centre,
+            x,
+            y,
+            start: f64::from(part) * TAU / 8.0,
+            sweep: TAU / 8.0,
+            width_pt: 1.25,
+            color: color.faded(0.9),
+        });
+    }
+    for way in [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y] {
+        shapes.line(centre + across(way * 4.0), centre + across(way * 12.0), 1.0, INK);
+    }
+}
+
+fn paint_measurement(camera: &Camera, [from, to]: [DVec3; 2], list: &mut DrawList) {
+    const TAPE: Color = Color::hex(0xff_d2_4d);
+    let mut corner = from;
+    for axis in [0, 2, 1] {
+        let next = corner + DVec3::AXES[axis] * (to - from)[axis];
+        let share = corner.distance(next) / from.distance(to);
+        if (0.05..0.999).contains(&share) {
+            list.on_top().line(corner, next, 1.0, Color::AXES[axis].faded(0.8));
+            list.labels.push(Label {
+                at: corner.midpoint(next),
+                text: metres(corner.distance(next)),
+                color: Color::AXES[axis],
+            });
+        }
+        corner = next;
+    }
+    let shapes = list.on_top();
+    shapes.line(from, to, 3.5, INK);
+    shapes.line(from, to, 1.75, TAPE);
+    for end in [from, to] {
+        shapes.dot(end, 4.5, INK);
+        shapes.dot(end, 3.25, TAPE);
+    }
+    if let Some(across) = billboard(camera, from.midpoint(to)).filter(|_| from != to) {
+        list.labels.push(Label {
+            at: from.midpoint(to) + across(DVec2::Y * 14.0),
+            text: metres(from.distance(to)),
+            color: TAPE,
+        });
+    }
+}
+
+fn metres(length: f64) -> String {
+    match length {
+        ..0.1 => format!("{} mm", format_number(length * 1000.0, 2)),
+        _ => format!("{} m", format_number(length, 3)),
+    }
+}

@@ -1,0 +1,222 @@
+//! Scripted steps. Each becomes the events or the command that a person's hands would give.
+
+use std::collections::HashMap;
+
+use glam::{DVec2, DVec3};
+use maquette_geom::Projection;
+use maquette_scene::NodeId;
+
+use crate::refusal::{Outcome, Refusal};
+use crate::{Button, Chord, Editor, Event, Key, KeyPress, Modifiers, SelectMode, command};
+
+/// How long a key in a `keys` step is held, which matters only in flight.
+const KEY_SECONDS: f64 = 0.1;
+const LARGEST_VIEWPORT: f64 = 16_384.0;
+const LARGEST_COORDINATE: f64 = 1e15;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct StepError(String);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step(Action);
+
+#[derive(Clone, Debug, PartialEq)]
+enum Action {
+    Select(Vec<String>),
+    Keys(Vec<Chord>),
+    Events(Vec<Event>),
+    Release,
+    Camera { eye: DVec3, target: DVec3, projection: Projection },
+    Snap { mode: Option<String>, metres: Option<f64> },
+    Run(String, Vec<String>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ScriptLine {
+    /// From 1.
+    pub number: usize,
+    pub text: String,
+    pub step: Step,
+}
+
+/// One step a line; blank lines and `#` comments are skipped. An error names its line.
+pub fn parse_script(script: &str) -> Result<Vec<ScriptLine>, StepError> {
+    let lines = (1..).zip(script.trim_start_matches('\u{feff}').lines().map(str::trim));
+    let parse = |(number, text): (usize, &str)| match Step::parse(text) {
+        Ok(step) => Ok(ScriptLine { number, text: text.to_owned(), step }),
+        Err(error) => Err(StepError(format!("line {number}, `{text}`: {error}"))),
+    };
+    lines.filter(|(_, text)| !text.is_empty() && !text.starts_with('#')).map(parse).collect()
+}
+
+impl Step {
+    /// Words are quoted as in a shell.
+    pub fn parse(text: &str) -> Result<Self, StepError> {
+        let words = shlex::split(text).ok_or_else(|| StepError("a quote is not closed".to_owned()))?;
+        let (name, rest) = words.split_first().ok_or_else(|| StepError("the step is empty".to_owned()))?;
+        let usage = USAGES.iter().find(|usage| usage.split(' ').next() == Some(name));
+        let usage = usage.ok_or_else(|| StepError(format!("there is no step \"{name}\"")))?;
+        if name == "keys" && !rest.is_empty() {
+            return Ok(Self(Action::Keys(
+                rest.iter().map(|word| parse_keys(word)).collect::<Result<Vec<_>, _>>()?.concat(),
+            )));
+        }
+        let rest: Vec<&str> = rest.iter().map(String::as_str).collect();
+        parse_action(name, &rest).map(Self).ok_or_else(|| StepError(format!("the usage is: {usage}")))
+    }
+}
+
+const USAGES: [&str; 17] = [
+    "select NODE...",
+    "keys KEY...",
+    "hold ctrl|shift|alt|ctrl+shift|none",
+    "pointer X Y",
+    "press [left|middle|right]",
+    "release",
+    "click X Y",
+    "wheel LINES",
+    "blur",
+    "viewport W H",
+    "camera EX EY EZ TX TY TZ fov DEGREES, or ortho HEIGHT at the end; eye and target differ",
+    "tool move|rotate|scale",
+    "space auto|world|local|view",
+    "pivot median|bounds|active|individual|cursor",
+    "snap off|step|grid|vertex|surface [METRES]",
+    "import FILE",
+    "run COMMAND [ARG...]",
+];
+
+/// One key, or a number that stands for its characters.
+fn parse_keys(word: &str) -> Result<Vec<Chord>, StepError> {
+    let is_number = word.parse::<f64>().is_ok() && !word.contains(char::is_alphabetic);
+    let words = if is_number { word.chars().map(String::from).collect() } else { vec![word.to_owned()] };
+    words.iter().map(|word| word.parse().map_err(|error: crate::KeymapError| StepError(error.to_string()))).collect()
+}
+
+fn parse_action(name: &str, rest: &[&str]) -> Option<Action> {
+    let number = |word: &str| word.parse::<f64>().ok().filter(|value| value.abs() <= LARGEST_COORDINATE);
+    let point = |x: &str, y: &str| Some(DVec2::new(number(x)?, number(y)?));
+    let button = |button, pressed| Event::Button { button, pressed };
+    let owned = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect();
+    Some(match (name, rest) {
+        ("select", names) => Action::Select(owned(names)),
+        ("hold", ["none"]) => Action::Events(vec![Event::Modifiers(Modifiers::default())]),
+        ("hold", [names]) => Action::Events(vec![Event::Modifiers(
+            names.split('+').try_fold(Modifiers::default(), Modifiers::with_named)?,
+        )]),
+        ("pointer", [x, y]) => Action::Events(vec![Event::PointerMoved(point(x, y)?)]),
+        ("press", [] | ["left"]) => Action::Events(vec![button(Button::Left, true)]),
+        ("press", ["middle"]) => Action::Events(vec![button(Button::Middle, true)]),
+        ("press", ["right"]) => Action::Events(vec![button(Button::Right, true)]),
+        ("release", []) => Action::Release,
+        ("click", [x, y]) => Action::Events(vec![
+            Event::PointerMoved(point(x, y)?),
+            button(Button::Left, true),
+            button(Button::Left, false),
+        ]),
+        ("wheel", [lines]) => Action::Events(vec![Event::Wheel(number(lines)?)]),
+        ("blur", []) => Action::Events(vec![Event::FocusLost]),
+        ("viewport", [width, height]) => {
+            let size = point(width, height)
+                .filter(|size| size.min_element() >= 1.0 && size.max_element() <= LARGEST_VIEWPORT)?;
+            Action::Events(vec![Event::Resized(size)])
+        }
+        ("camera", [ex, ey, ez, tx, ty, tz, kind, size]) => {
+            let (eye, target) = (point(ex, ey)?.extend(number(ez)?), point(tx, ty)?.extend(number(tz)?));
+            let projection = match (*kind, number(size).filter(|&size| size >= 1e-9 && eye != target)?) {
+                ("fov", degrees) if degrees < 180.0 => Projection::Perspective { fov_y: degrees.to_radians() },
+                ("ortho", height) => Projection::Orthographic { height },
+                _ => return None,
+            };
+            Action::Camera { eye, target, projection }
+        }
+        ("tool", [choice @ ("move" | "rotate" | "scale")]) => Action::Run(format!("tool-{choice}"), Vec::new()),
+        ("space" | "pivot", [choice]) if *choice != "menu" => {
+            Action::Run(command(&format!("{name}-{choice}"))?.id.to_owned(), Vec::new())
+        }
+        ("snap", [mode @ ("off" | "step" | "grid" | "vertex" | "surface"), metres @ ..]) if metres.len() <= 1 => {
+            Action::Snap {
+                mode: (*mode != "off").then(|| format!("snap-{mode}")),
+                metres: match metres.first() {
+                    Some(word) => Some(number(word).filter(|&metres| metres > 0.0)?),
+                    None => None,
+                },
+            }
+        }
+        ("import", [file]) => Action::Run("import".to_owned(), owned(&[file])),
+        ("run", [id, words @ ..]) => Action::Run((*id).to_owned(), owned(words)),
+        _ => return None,
+    })
+}
+
+impl Editor {
+    /// Carries out a step. What needs files comes out as an [`crate::Effect::Request`], to be served before the next.
+    pub fn step(&mut self, step: &Step) -> Result<(), Refusal> {
+        match &step.0 {
+            Action::Select(names) => {
+                self.require_no_gesture()?;
+                let nodes = self.find_nodes(names)?;
+                self.select(&nodes, SelectMode::Replace);
+            }
+            Action::Keys(chords) => chords.iter().try_for_each(|&chord| self.tap(chord))?,
+            Action::Events(events) => events.iter().try_for_each(|&event| self.try_handle(event))?,
+            Action::Release => {
+                for button in self.input.buttons_down().into_iter().rev() {
+                    self.try_handle(Event::Button { button, pressed: false })?;
+                }
+            }
+            Action::Camera { eye, target, projection } => self.look_at(*eye, *target, *projection),
+            Action::Snap { mode, metres } => {
+                mode.iter().try_for_each(|id| self.run(id, &[]))?;
+                self.settings.snap.enabled = mode.is_some();
+                self.settings.snap.step = metres.unwrap_or(self.settings.snap.step);
+                self.refresh_gesture();
+            }
+            Action::Run(id, words) => {
+                self.require_no_gesture_unless_passive(id)?;
+                self.run(id, &words.iter().map(String::as_str).collect::<Vec<_>>())?;
+            }
+        }
+        self.refresh_hover();
+        Ok(())
+    }
+
+    fn tap(&mut self, chord: Chord) -> Outcome {
+        let (held, own) = (self.input.modifiers, chord.modifiers);
+        let both = Modifiers { ctrl: held.ctrl || own.ctrl, shift: held.shift || own.shift, alt: held.alt || own.alt };
+        let position = if let Key::Char(character) = chord.key { Some(character) } else { None };
+        self.try_handle(Event::Modifiers(both))?;
+        let outcome = self.try_handle(Event::Key(KeyPress { key: chord.key, position, repeat: false }));
+        if let Some(position) = position {
+            self.advance_flight(KEY_SECONDS);
+            self.try_handle(Event::KeyUp { position })?;
+        }
+        self.try_handle(Event::Modifiers(held)).and(outcome)
+    }
+
+    /// Each word is a unique name, or `@N` for node N of the first asset.
+    fn find_nodes(&self, words: &[String]) -> Outcome<Vec<NodeId>> {
+        let scene = &self.scene;
+        let index_of = |word: &str| word.strip_prefix('@')?.parse::<u32>().ok();
+        let names = words.iter().filter(|word| index_of(word).is_none());
+        let mut named: HashMap<&str, Vec<NodeId>> = names.map(|name| (name.as_str(), Vec::new())).collect();
+        if !named.is_empty() {
+            for id in scene.walk() {
+                scene[id].name().and_then(|name| named.get_mut(name)).into_iter().for_each(|ids| ids.push(id));
+            }
+        }
+        let first_asset = scene.primary().or_else(|| scene.placements().next().map(|(id, _)| id));
+        let find = |word: &String| match (index_of(word), named.get(word.as_str()).map_or(&[][..], Vec::as_slice)) {
+            (Some(index), _) => (first_asset.and_then(|placement| scene.placed_node(placement, index)))
+                .filter(|&id| scene.is_shown(id))
+                .ok_or_else(|| Refusal::new(format!("the shown scene has no node {word}"))),
+            (None, &[id]) => Ok(id),
+            (None, []) => Err(Refusal::new(format!("no node is named \"{word}\""))),
+            (None, several) => {
+                Err(Refusal::new(format!("{} nodes are named \"{word}\"; use @N for one", several.len())))
+            }
+        };
+        words.iter().map(find).collect()
+    }
+}

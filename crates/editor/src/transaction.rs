@@ -1,0 +1,109 @@
+//! One way to change the scene, for handles, keys, fields and commands: begin, preview, then commit or cancel.
+
+use std::sync::Arc;
+
+use maquette_scene::{Edit, NodeId};
+
+use crate::Editor;
+use crate::refusal::{Outcome, Refusal};
+
+#[derive(Debug)]
+pub(crate) struct Transaction {
+    pub(crate) label: String,
+    /// Batches that undo what later previews build on, oldest first.
+    unstage: Vec<Vec<Edit>>,
+    unpreview: Vec<Edit>,
+    selection: Arc<[NodeId]>,
+}
+
+impl Editor {
+    /// Starts an undo step. A gesture that is running is cancelled, and an open transaction is committed.
+    pub fn begin(&mut self, label: &str) {
+        self.interrupt();
+        let selection = self.selection.snapshot();
+        self.transaction =
+            Some(Transaction { label: label.to_owned(), unstage: Vec::new(), unpreview: Vec::new(), selection });
+    }
+
+    /// Shows `edits` in place of the previous preview.
+    pub fn preview(&mut self, edits: Vec<Edit>) -> Result<(), Refusal> {
+        // A drag sets the same transforms again and again, and the first inverse still undoes them.
+        let shown = &self.open_transaction()?.unpreview;
+        let same_node = |pair| matches!(pair, (&Edit::Transform(a, _), &Edit::Transform(b, _)) if a == b);
+        if shown.len() == edits.len() && shown.iter().rev().zip(&edits).all(same_node) {
+            self.scene.apply(edits)?;
+            return Ok(());
+        }
+        self.clear_preview();
+        let inverse = self.scene.apply(edits)?;
+        self.open_transaction()?.unpreview = inverse;
+        Ok(())
+    }
+
+    /// Keeps the preview as one undo step, if it changed anything.
+    pub fn commit(&mut self) {
+        let Some(Transaction { label, unstage, unpreview, selection }) = self.transaction.take() else { return };
+        let inverse: Vec<Edit> = unpreview.into_iter().chain(unstage.into_iter().rev().flatten()).collect();
+        if inverse.iter().all(|edit| self.scene.is_no_op(edit)) {
+            // Equal values can still differ in how they are held: a material set to its file's values is "edited".
+            return self.revert(inverse);
+        }
+        self.drop_dead_references();
+        self.history.record(label, inverse, [selection, self.selection.snapshot()]);
+    }
+
+    /// Restores the scene and the selection exactly as they were at [`Editor::begin`].
+    pub fn cancel(&mut self) {
+        self.clear_preview();
+        let Some(transaction) = self.transaction.take() else { return };
+        transaction.unstage.into_iter().rev().for_each(|inverse| self.revert(inverse));
+        self.selection.set(&transaction.selection);
+    }
+
+    /// Applies `edits` as one undo step.
+    pub fn edit(&mut self, label: &str, edits: Vec<Edit>) -> Result<(), Refusal> {
+        self.transact(label, |editor| editor.stage(edits))
+    }
+
+    /// Makes all that `work` stages one undo step, or nothing if it fails. Inside another transaction it joins that.
+    pub(crate) fn transact<T>(&mut self, label: &str, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        if self.is_transacting {
+            return work(self);
+        }
+        self.begin(label);
+        self.is_transacting = true;
+        let outcome = work(self);
+        self.is_transacting = false;
+        if outcome.is_ok() {
+            self.commit()
+        } else {
+            self.cancel()
+        }
+        outcome
+    }
+
+    /// Applies `edits` for the rest of the transaction.
+    pub(crate) fn stage(&mut self, edits: Vec<Edit>) -> Outcome {
+        self.open_transaction()?;
+        self.clear_preview();
+        let inverse = self.scene.apply(edits)?;
+        self.open_transaction()?.unstage.push(inverse);
+        Ok(())
+    }
+
+    pub(crate) fn clear_preview(&mut self) {
+        let inverse = self.transaction.as_mut().map(|open| std::mem::take(&mut open.unpreview)).unwrap_or_default();
+        self.revert(inverse);
+    }
+
+    fn revert(&mut self, inverse: Vec<Edit>) {
+        if !inverse.is_empty() {
+            let reverted = self.scene.apply(inverse);
+            debug_assert!(reverted.is_ok(), "an inverse always applies");
+        }
+    }
+
+    fn open_transaction(&mut self) -> Outcome<&mut Transaction> {
+        self.transaction.as_mut().ok_or_else(|| Refusal::new("the change was interrupted"))
+    }
+}

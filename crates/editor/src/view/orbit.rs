@@ -1,0 +1,113 @@
+//! A camera held by its target, and the pure moves made on it.
+
+use glam::{DQuat, DVec2, DVec3};
+use maquette_geom::{Aabb, Camera, Projection};
+
+/// The eye stays between these distances from its target, in metres.
+const DISTANCES: [f64; 2] = [1e-6, 1e12];
+/// The share of the view that a framed box fills.
+const FRAME_FILL: f64 = 0.88;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Orbit {
+    pub(crate) target: DVec3,
+    pub(crate) orientation: DQuat,
+    pub(crate) distance: f64,
+    pub(crate) projection: Projection,
+}
+
+impl Orbit {
+    /// The orbit round the point `distance` ahead of `camera`.
+    pub(crate) fn ahead_of(camera: &Camera, distance: f64) -> Self {
+        let distance = distance.clamp(DISTANCES[0], DISTANCES[1]);
+        let Camera { orientation, projection, .. } = *camera;
+        Self { target: camera.eye + camera.forward() * distance, orientation, distance, projection }
+    }
+
+    pub(crate) fn camera(&self, viewport: DVec2) -> Camera {
+        let eye = self.target + self.orientation * DVec3::Z * self.distance;
+        Camera { eye, orientation: self.orientation, projection: self.projection, viewport }
+    }
+
+    pub(crate) fn is_finite(&self) -> bool {
+        self.target.is_finite() && self.orientation.is_finite() && self.distance.is_finite()
+    }
+
+    /// Turns like a turntable about `centre`: `x` radians round the world's Y, and `y` over the top.
+    pub(crate) fn turned(self, angles: DVec2, centre: DVec3) -> Self {
+        let turn = DQuat::from_rotation_y(-angles.x) * DQuat::from_axis_angle(self.orientation * DVec3::X, -angles.y);
+        Self {
+            target: centre + turn * (self.target - centre),
+            orientation: (turn * self.orientation).normalize(),
+            ..self
+        }
+    }
+
+    /// Scales the way from `anchor` to the eye, so `anchor` stays where it is on screen.
+    pub(crate) fn zoomed(self, factor: f64, anchor: DVec3) -> Self {
+        let factor = (self.distance * factor).clamp(DISTANCES[0], DISTANCES[1]) / self.distance;
+        let projection = match self.projection {
+            Projection::Orthographic { height } => Projection::Orthographic { height: (height * factor).max(1e-9) },
+            perspective => perspective,
+        };
+        Self { target: anchor + (self.target - anchor) * factor, distance: self.distance * factor, projection, ..self }
+    }
+
+    /// The other projection, in which things at the target keep their size.
+    pub(crate) fn with_other_projection(self, fov_y: f64) -> Self {
+        match self.projection {
+            Projection::Perspective { fov_y } => Self {
+                projection: Projection::Orthographic { height: 2.0 * self.distance * (fov_y * 0.5).tan() },
+                ..self
+            },
+            Projection::Orthographic { height } => Self {
+                projection: Projection::Perspective { fov_y },
+                distance: height * 0.5 / (fov_y * 0.5).tan(),
+                ..self
+            },
+        }
+    }
+
+    /// Looks at the middle of `bounds` from the same side, just far enough to see all of it.
+    pub(crate) fn framing(self, bounds: &Aabb, viewport: DVec2) -> Self {
+        let target = bounds.centre();
+        let corners = bounds.corners().map(|corner| self.orientation.conjugate() * (corner - target));
+        let half_height = |corner: &DVec3| corner.y.abs().max(corner.x.abs() * viewport.y / viewport.x) / FRAME_FILL;
+        let most = |measure: &dyn Fn(&DVec3) -> f64| corners.iter().map(measure).fold(DISTANCES[0], f64::max);
+        match self.projection {
+            Projection::Perspective { fov_y } => {
+                let distance = most(&|corner| half_height(corner) / (fov_y * 0.5).tan() + corner.z * 1.05);
+                Self { target, distance, ..self }
+            }
+            Projection::Orthographic { .. } => {
+                let projection = Projection::Orthographic { height: 2.0 * most(&half_height) };
+                Self { target, distance: most(&|corner| corner.length() * 3.0), projection, ..self }
+            }
+        }
+    }
+
+    /// A step on the way to `goal`. Sizes change geometrically, which looks even.
+    pub(crate) fn towards(self, goal: Self, share: f64) -> Self {
+        let between = |from: f64, to: f64| from * (to / from).powf(share);
+        let (start, projection) = match (self.projection, goal.projection) {
+            (Projection::Orthographic { height: from }, Projection::Orthographic { height: to }) => {
+                (self, Projection::Orthographic { height: between(from, to) })
+            }
+            (Projection::Perspective { fov_y: from }, Projection::Perspective { fov_y: to }) => {
+                (self, Projection::Perspective { fov_y: between(from, to) })
+            }
+            (Projection::Orthographic { .. }, Projection::Perspective { fov_y }) => {
+                (self.with_other_projection(fov_y), goal.projection)
+            }
+            (Projection::Perspective { fov_y }, Projection::Orthographic { .. }) => {
+                return self.towards(goal.with_other_projection(fov_y), share);
+            }
+        };
+        Self {
+            target: start.target.lerp(goal.target, share),
+            orientation: start.orientation.slerp(goal.orientation, share).normalize(),
+            distance: between(start.distance, goal.distance),
+            projection,
+        }
+    }
+}

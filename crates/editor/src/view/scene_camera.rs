@@ -1,0 +1,89 @@
+//! Looking through one of the scene's cameras.
+
+use glam::{DAffine3, DVec2, DVec3};
+use maquette_geom::{Camera, Projection};
+use maquette_scene::{Lens, NodeId, Transform};
+
+use super::Orbit;
+use crate::Editor;
+use crate::refusal::{Outcome, Refusal};
+use crate::settings::within;
+
+/// The share of the viewport that the camera's frame fills in a window, so that its edges show.
+const FRAME_FILL: f64 = 0.94;
+
+impl Editor {
+    /// The camera node whose view is shown.
+    pub fn looking_through(&self) -> Option<NodeId> {
+        self.view.through.filter(|&id| self.lens(id).is_some())
+    }
+
+    /// The corners, in the viewport, of what the camera that is looked through would record.
+    pub fn camera_frame(&self) -> Option<[DVec2; 2]> {
+        let size = self.frame_size(self.lens(self.view.through?)?);
+        Some([(self.view.viewport - size) * 0.5, (self.view.viewport + size) * 0.5])
+    }
+
+    pub(super) fn orbit_through_camera(&self) -> Option<Orbit> {
+        let id = self.view.through?;
+        let (lens, world) = (self.lens(id)?, self.scene.world(id));
+        let widening = self.view.viewport.y / self.frame_size(lens).y;
+        let projection = match *lens {
+            Lens::Perspective { fov_y, .. } => {
+                Projection::Perspective { fov_y: 2.0 * ((within(fov_y, 1e-4, 3.1) * 0.5).tan() * widening).atan() }
+            }
+            Lens::Orthographic { half_height, .. } => {
+                Projection::Orthographic { height: 2.0 * within(half_height.abs(), 1e-9, 1e12) * widening }
+            }
+        };
+        let orientation = Transform::from_matrix(&world).rotation;
+        let camera = Camera { eye: world.translation, orientation, projection, viewport: self.view.viewport };
+        Some(Orbit::ahead_of(&camera, self.view.orbit.distance)).filter(Orbit::is_finite)
+    }
+
+    /// The active node if it is a camera, else the one looked through, else the scene's first.
+    pub(crate) fn scene_camera(&self) -> Outcome<NodeId> {
+        let is_camera = |id: &NodeId| self.lens(*id).is_some();
+        let first = || self.icon_nodes().iter().copied().find(is_camera);
+        let chosen = self.selection.active().filter(is_camera).or(self.looking_through());
+        chosen.or_else(first).ok_or_else(|| Refusal::new("the scene has no camera"))
+    }
+
+    pub(crate) fn toggle_looking_through(&mut self) -> Outcome {
+        let camera = self.scene_camera()?;
+        let through = (self.looking_through() != Some(camera)).then_some(camera);
+        self.glide_to(self.view.orbit);
+        self.view.through = through;
+        Ok(())
+    }
+
+    pub(crate) fn stop_looking_through(&mut self) {
+        if let Some(orbit) = self.orbit_through_camera() {
+            self.set_orbit(orbit);
+        }
+    }
+
+    pub(crate) fn camera_to_view(&mut self) -> Outcome {
+        let (id, view) = (self.scene_camera()?, self.camera());
+        let world = DAffine3::from_scale_rotation_translation(DVec3::ONE, view.orientation, view.eye);
+        self.transact("Camera to view", |editor| {
+            editor.preview_world_transforms(vec![(id, Transform::from_matrix(&world))])
+        })?;
+        self.view.through = Some(id);
+        Ok(())
+    }
+
+    fn lens(&self, id: NodeId) -> Option<&Lens> {
+        self.scene.get(id)?.details.lens.as_deref()
+    }
+
+    fn frame_size(&self, lens: &Lens) -> DVec2 {
+        let room = self.view.viewport * if self.is_interactive { FRAME_FILL } else { 1.0 };
+        let aspect = match *lens {
+            Lens::Perspective { aspect, .. } => aspect.unwrap_or(room.x / room.y),
+            Lens::Orthographic { half_width, half_height, .. } => (half_width / half_height).abs(),
+        };
+        let aspect = within(aspect, 0.01, 100.0);
+        DVec2::new(aspect, 1.0) * room.y.min(room.x / aspect)
+    }
+}
