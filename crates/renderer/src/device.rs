@@ -33,6 +33,7 @@ pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    pub(crate) device_type: wgpu::DeviceType,
     failure: Arc<OnceLock<String>>,
 }
 
@@ -73,7 +74,7 @@ impl Gpu {
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|error| GpuError::Unusable { adapter: adapter.get_info().name, cause: error.to_string() })?;
-        let gpu = Self { adapter, device, queue, failure: Arc::default() };
+        let gpu = Self { device_type: adapter.get_info().device_type, adapter, device, queue, failure: Arc::default() };
         gpu.record_failures();
         Ok(gpu)
     }
@@ -97,7 +98,7 @@ impl Gpu {
     }
 
     pub fn is_software(&self) -> bool {
-        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+        self.device_type == wgpu::DeviceType::Cpu
     }
 
     /// Why the device stopped working, if it has: it was lost, ran out of memory or refused a command.

@@ -62,6 +62,8 @@ pub struct Statistics {
     pub lights: u64,
     /// Instance rows that this frame sent to the GPU.
     pub rows_written: u64,
+    /// The bytes of those rows, and of the meshes and draw tables that this frame sent.
+    pub bytes_written: u64,
     /// Held on the GPU by meshes and textures.
     pub gpu_bytes: u64,
     /// How many samples each pixel has gathered since the picture last changed.

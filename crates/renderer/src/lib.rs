@@ -1,12 +1,43 @@
-//! A deferred renderer for [`maquette_scene::Scene`], with an editor's aids on top. It needs no window.
+//! A deferred renderer for a [`maquette_scene::Scene`], with an editor's aids on top. It needs no window.
+//!
+//! ```
+//! use glam::{DVec2, DVec3};
+//! use maquette_geom::{Camera, DrawList, Projection};
+//! use maquette_renderer::{Frame, Gpu, Highlights, Renderer, Settings};
+//! use maquette_scene::Scene;
+//!
+//! let lens = Projection::Perspective { fov_y: 0.7 };
+//! let (picture, _report) = Renderer::new(&Gpu::headless()?).snapshot(&Frame {
+//!     scene: &Scene::new(),
+//!     camera: Camera::look_at(DVec3::splat(4.0), DVec3::ZERO, lens, DVec2::new(64.0, 48.0)),
+//!     pixels_per_point: 2.0,
+//!     highlights: Highlights::default(),
+//!     draw_list: &DrawList::default(),
+//!     settings: &Settings { grid: true, ..Settings::default() },
+//! })?;
+//! assert_eq!((picture.width, picture.height), (128, 96));
+//! # Ok::<(), maquette_renderer::GpuError>(())
+//! ```
+//!
+//! A window calls [`Renderer::render`] instead, and shows [`Renderer::view`].
 
+mod cull;
 mod device;
 mod environment;
 mod frame;
+mod gpu;
+mod light;
+mod notices;
+mod passes;
+mod prepare;
+mod profile;
 mod readback;
 mod renderer;
+mod resident;
 mod sampling;
 mod settings;
+mod targets;
+mod view;
 
 pub use device::{Gpu, GpuError};
 pub use environment::Environment;

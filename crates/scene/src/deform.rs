@@ -24,10 +24,14 @@ impl Scene {
     /// The positions, normals and tangents of one primitive in the present pose, with no other attribute or indices.
     /// `None` when the mesh's own can be used.
     pub fn deformed(&self, id: NodeId, primitive: usize) -> Option<Geometry> {
+        self.deform(id, &self.mesh(id)?.primitives.get(primitive)?.geometry)
+    }
+
+    /// Like [`Scene::deformed`], for geometry derived from one of the node's primitives.
+    pub fn deform(&self, id: NodeId, rest: &Geometry) -> Option<Geometry> {
         if !self.is_deformed(id) {
             return None;
         }
-        let rest = &self.mesh(id)?.primitives.get(primitive)?.geometry;
         let mut posed = Geometry {
             topology: rest.topology,
             positions: rest.positions.clone(),

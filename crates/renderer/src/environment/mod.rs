@@ -2,6 +2,7 @@
 //! Engine 4"). The work is done on the CPU: it can then run on any thread, outlives a lost device, and costs a software
 //! adapter no shader to compile.
 
+pub(crate) mod albedo_table;
 mod cube;
 mod prefilter;
 pub(crate) mod studio;

@@ -1,0 +1,65 @@
+//! The outcome of culling, and the one place where meshes are drawn.
+
+use std::ops::Range;
+
+use crate::passes::PassInput;
+use crate::resident::{DrawState, Variant};
+
+pub(crate) struct Visible {
+    /// The row of each instance.
+    rows: wgpu::Buffer,
+    draws: Draws,
+}
+
+enum Draws {
+    /// Each command of the plan that has instances, with those.
+    Listed(Vec<(u32, Range<u32>)>),
+    /// Every command of the plan.
+    Indirect(wgpu::Buffer),
+}
+
+impl Visible {
+    pub(super) fn listed(rows: wgpu::Buffer, draws: Vec<(u32, Range<u32>)>) -> Self {
+        Self { rows, draws: Draws::Listed(draws) }
+    }
+
+    pub(super) fn indirect(rows: wgpu::Buffer, commands: wgpu::Buffer) -> Self {
+        Self { rows, draws: Draws::Indirect(commands) }
+    }
+
+    /// Draws each mesh once with every pipeline that `pipelines_for` gives its variant; none leaves it out.
+    pub(crate) fn draw<P: IntoIterator<Item = wgpu::RenderPipeline>>(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        input: &PassInput,
+        pipelines_for: impl Fn(&Variant) -> P,
+    ) {
+        let plan = &input.resident.plan;
+        pass.set_bind_group(0, &input.view_group, &[]);
+        pass.set_vertex_buffer(0, self.rows.slice(..));
+        let (mut variant, mut pipelines, mut bound) = (None, Vec::new(), None);
+        let mut draw = |state: &DrawState, issue: &dyn Fn(&mut wgpu::RenderPass)| {
+            if variant.replace(state.variant) != Some(state.variant) {
+                pipelines = Vec::from_iter(pipelines_for(&state.variant));
+            }
+            for pipeline in &pipelines {
+                pass.set_pipeline(pipeline);
+                input.resident.bind(pass, state, bound.replace(*state).as_ref());
+                issue(pass);
+                input.draw_calls.update(|count| count + 1);
+            }
+        };
+        match &self.draws {
+            Draws::Listed(draws) => draws.iter().for_each(|(number, instances)| {
+                let command = plan.commands[*number as usize];
+                let indices = command.first_index..command.first_index + command.index_count;
+                let run = &plan.runs[plan.run_of_command[*number as usize] as usize];
+                draw(&run.state, &|pass| pass.draw_indexed(indices.clone(), command.base_vertex, instances.clone()));
+            }),
+            Draws::Indirect(commands) => plan.runs.iter().for_each(|run| {
+                let offset = size_of_val(&plan.commands[..run.commands.start as usize]) as u64;
+                draw(&run.state, &|pass| pass.multi_draw_indexed_indirect(commands, offset, run.commands.len() as u32));
+            }),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Bind groups by position: the nth resource goes to binding n. They are cheap, so most are made where they are used,
+//! and none can outlive a resized texture or a regrown buffer.
+
+use crate::Gpu;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Slot {
+    Uniform,
+    Storage,
+    WritableStorage,
+    Filtered,
+    /// Floats or depths, read a texel at a time.
+    Unfiltered,
+    Integers,
+    Cube,
+    DepthArray,
+    Writable(wgpu::TextureFormat),
+    Sampler,
+    ComparisonSampler,
+}
+
+impl Slot {
+    fn binding_type(self) -> wgpu::BindingType {
+        use wgpu::{TextureSampleType as Sample, TextureViewDimension as Dimension};
+        let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        let texture = |sample_type, view_dimension| wgpu::BindingType::Texture {
+            sample_type,
+            view_dimension,
+            multisampled: false,
+        };
+        match self {
+            Self::Uniform => buffer(wgpu::BufferBindingType::Uniform),
+            Self::Storage => buffer(wgpu::BufferBindingType::Storage { read_only: true }),
+            Self::WritableStorage => buffer(wgpu::BufferBindingType::Storage { read_only: false }),
+            Self::Filtered => texture(Sample::Float { filterable: true }, Dimension::D2),
+            Self::Unfiltered => texture(Sample::Float { filterable: false }, Dimension::D2),
+            Self::Integers => texture(Sample::Uint, Dimension::D2),
+            Self::Cube => texture(Sample::Float { filterable: true }, Dimension::Cube),
+            Self::DepthArray => texture(Sample::Depth, Dimension::D2Array),
+            Self::Writable(format) => wgpu::BindingType::StorageTexture {
+                access: wgpu::StorageTextureAccess::WriteOnly,
+                format,
+                view_dimension: Dimension::D2,
+            },
+            Self::Sampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+            Self::ComparisonSampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
+        }
+    }
+
+    fn visibility(self) -> wgpu::ShaderStages {
+        match self {
+            Self::Uniform | Self::Storage => wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE,
+            Self::WritableStorage | Self::Writable(_) => wgpu::ShaderStages::COMPUTE,
+            _ => wgpu::ShaderStages::FRAGMENT | wgpu::ShaderStages::COMPUTE,
+        }
+    }
+}
+
+pub(crate) trait Bindable {
+    fn resource(&self) -> wgpu::BindingResource<'_>;
+}
+
+impl Bindable for wgpu::Buffer {
+    fn resource(&self) -> wgpu::BindingResource<'_> {
+        self.as_entire_binding()
+    }
+}
+
+impl Bindable for wgpu::TextureView {
+    fn resource(&self) -> wgpu::BindingResource<'_> {
+        wgpu::BindingResource::TextureView(self)
+    }
+}
+
+impl Bindable for wgpu::Sampler {
+    fn resource(&self) -> wgpu::BindingResource<'_> {
+        wgpu::BindingResource::Sampler(self)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Layout {
+    device: wgpu::Device,
+    label: &'static str,
+    pub(super) raw: wgpu::BindGroupLayout,
+}
+
+impl Layout {
+    pub(crate) fn new(gpu: &Gpu, label: &'static str, slots: &[Slot]) -> Self {
+        let entry = |(binding, slot): (u32, &Slot)| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility: slot.visibility(),
+            ty: slot.binding_type(),
+            count: None,
+        };
+        let entries: Vec<_> = (0..).zip(slots).map(entry).collect();
+        let descriptor = wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries };
+        Self { device: gpu.device.clone(), label, raw: gpu.device.create_bind_group_layout(&descriptor) }
+    }
+
+    pub(crate) fn bind(&self, resources: &[&dyn Bindable]) -> wgpu::BindGroup {
+        let entries: Vec<_> = (0..)
+            .zip(resources)
+            .map(|(binding, item)| wgpu::BindGroupEntry { binding, resource: item.resource() })
+            .collect();
+        let descriptor = wgpu::BindGroupDescriptor { label: Some(self.label), layout: &self.raw, entries: &entries };
+        self.device.create_bind_group(&descriptor)
+    }
+}

@@ -1,0 +1,66 @@
+//! Clustered lights without a grid of clusters. The view is cut into columns, rows and slices, and each of those has a
+//! bit for every light; a cluster's lights are the three masks ANDed together (after Drobot 2017, "Improved Culling for
+//! Tiled and Clustered Rendering"). That is 96 masks for 32,768 clusters, few enough to fill on the CPU in each frame.
+
+use glam::DVec3;
+
+use crate::view::View;
+
+/// `lights.wgsl` has the same number.
+const BINS: usize = 32;
+
+pub(super) enum Reach {
+    Everywhere,
+    /// The centre is along the view's axes.
+    Sphere {
+        centre: DVec3,
+        radius: f64,
+    },
+}
+
+pub(super) struct Bins {
+    /// The columns', then the rows', then the slices'.
+    pub(super) masks: Vec<u32>,
+    pub(super) words: usize,
+    pub(super) slice_start: f64,
+    pub(super) slice_scale: f64,
+}
+
+impl Bins {
+    /// The slices span `nearest` to `farthest`: evenly in an orthographic view, otherwise by equal ratios.
+    pub(super) fn new(view: &View, [nearest, farthest]: [f64; 2], lights: &[Reach]) -> Self {
+        let slice_start = if view.is_perspective { nearest.max(view.far / 512.0) } else { nearest };
+        let depth_of = |distance: f64| {
+            if view.is_perspective { (distance / slice_start).max(1.0).log2() } else { distance - slice_start }
+        };
+        let slice_scale = BINS as f64 / depth_of(farthest).max(1e-6);
+        let slice_of = |distance: f64| ((depth_of(distance) * slice_scale) as usize).min(BINS - 1);
+
+        let words = lights.len().div_ceil(32);
+        let mut masks = vec![0; 3 * BINS * words];
+        for (index, light) in lights.iter().enumerate() {
+            let reaches = |axis: usize, bin: usize| match (light, axis) {
+                (Reach::Everywhere, _) => true,
+                (&Reach::Sphere { centre, radius }, 0) => crosses(view, view.size.x, bin, centre.x, centre.z, radius),
+                (&Reach::Sphere { centre, radius }, 1) => crosses(view, view.size.y, bin, -centre.y, centre.z, radius),
+                (&Reach::Sphere { centre, radius }, _) => {
+                    centre.z + radius >= view.near
+                        && (slice_of(centre.z - radius)..=slice_of(centre.z + radius)).contains(&bin)
+                }
+            };
+            for bin in (0..3 * BINS).filter(|bin| reaches(bin / BINS, bin % BINS)) {
+                masks[bin * words + index / 32] |= 1 << (index % 32);
+            }
+        }
+        Self { masks, words, slice_start, slice_scale }
+    }
+}
+
+/// Whether a sphere reaches between the two planes that bound a column or a row of a picture `side_px` across.
+fn crosses(view: &View, side_px: u32, bin: usize, across: f64, distance: f64, radius: f64) -> bool {
+    let beyond = |edge: usize| {
+        let slope = (edge as f64 / BINS as f64 - 0.5) * f64::from(side_px) * view.pixel_size;
+        if view.is_perspective { (across - slope * distance) / (1.0 + slope * slope).sqrt() } else { across - slope }
+    };
+    beyond(bin) >= -radius && beyond(bin + 1) <= radius
+}

@@ -1,0 +1,154 @@
+//! Gathers the environment, the sun and the scene's lights into the one bind group that all shading reads.
+
+mod bins;
+pub(crate) mod cascades;
+mod sources;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat3, Mat3A, UVec2, Vec3, Vec4};
+use maquette_geom::Color;
+use wgpu::{BufferUsages, TextureFormat, TextureUsages, TextureView};
+
+pub(crate) use sources::Sources;
+
+use crate::environment::{albedo_table, studio};
+use crate::gpu::{Layout, Slot, TextureSpec, write_level};
+use crate::passes::{Layouts, PassInput, ShadowMaps};
+use crate::prepare::mipmaps::linear_from_srgb;
+use crate::{Background, Environment, Gpu, Settings, Shading};
+use bins::Bins;
+use cascades::{CascadeUniform, MOST_CASCADES};
+
+pub(crate) const SLOTS: [Slot; 9] = [
+    Slot::Uniform,
+    Slot::Storage,
+    Slot::Storage,
+    Slot::Cube,
+    Slot::Filtered,
+    Slot::DepthArray,
+    Slot::Unfiltered,
+    Slot::Sampler,
+    Slot::ComparisonSampler,
+];
+
+/// `Lighting` in `lights.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct LightingUniform {
+    irradiance: [Vec4; 9],
+    environment_from_world: [Vec4; 3],
+    cascades: [CascadeUniform; MOST_CASCADES],
+    sun_direction: Vec3,
+    cascade_count: u32,
+    sun_illuminance: Vec3,
+    exposure: f32,
+    background_top: Vec3,
+    background_blur: f32,
+    background_bottom: Vec3,
+    environment_intensity: f32,
+    roughest_level: f32,
+    bin_words: u32,
+    slice_start: f32,
+    slice_scale: f32,
+}
+
+/// The bind group, and what shaders that read it must be specialised for.
+pub(crate) struct Lights {
+    pub(crate) group: wgpu::BindGroup,
+    pub(crate) has_shadows: bool,
+    pub(crate) shows_environment: bool,
+}
+
+pub(crate) struct LightBinder {
+    layout: Layout,
+    albedo_table: TextureView,
+    environment: Option<(Environment, TextureView)>,
+    smooth_sampler: wgpu::Sampler,
+    shadow_sampler: wgpu::Sampler,
+}
+
+impl LightBinder {
+    pub(crate) fn new(layouts: &Layouts) -> Self {
+        let gpu = &layouts.gpu;
+        let size = UVec2::splat(albedo_table::SIZE);
+        let table =
+            TextureSpec::new("albedo table", TextureFormat::Rgba16Float, size, TextureUsages::COPY_DST).create(gpu);
+        write_level(gpu, &table, 0, bytemuck::cast_slice(&albedo_table::TEXELS));
+        // Worked out now, while the caller may still be reading its file, and not in the first frame.
+        studio::environment();
+        let shadow_sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            compare: Some(wgpu::CompareFunction::GreaterEqual),
+            ..Default::default()
+        });
+        let (layout, smooth_sampler) = (layouts.lights.clone(), layouts.smooth_sampler.clone());
+        Self { layout, albedo_table: table, environment: None, smooth_sampler, shadow_sampler }
+    }
+
+    pub(crate) fn bind(
+        &mut self,
+        input: &PassInput,
+        settings: &Settings,
+        sources: &Sources,
+        shadows: &ShadowMaps,
+    ) -> Lights {
+        let gpu = input.gpu;
+        let own = settings.environment.as_ref().filter(|_| settings.shading != Shading::Solid);
+        let environment = own.unwrap_or_else(|| studio::environment());
+        self.environment.take_if(|(uploaded, _)| uploaded != environment);
+        let (_, cube) = self.environment.get_or_insert_with(|| (environment.clone(), upload(gpu, environment)));
+
+        let (top, bottom, background_blur) = match settings.background {
+            Background::Solid(color) => (color, color, 0.0),
+            Background::Gradient { top, bottom } => (top, bottom, 0.0),
+            Background::Environment { blur } => (Color::hex(0), Color::hex(0), blur.clamp(0.0, 1.0)),
+        };
+        let bins = Bins::new(&input.view, input.view.distances_to(&input.resident.bounds), &sources.reaches);
+        let turn = Mat3A::from(Mat3::from_quat(sources.world_from_environment.conjugate()));
+        let uniform = LightingUniform {
+            irradiance: environment.0.irradiance.map(|weight| weight.extend(0.0)),
+            environment_from_world: [0, 1, 2].map(|axis| turn.col(axis).extend(0.0)),
+            cascades: shadows.cascades.uniforms(input.view.eye),
+            sun_direction: sources.sun_direction.as_vec3(),
+            cascade_count: shadows.cascades.len() as u32,
+            sun_illuminance: sources.sun_illuminance,
+            exposure: sources.exposure,
+            background_top: linear(top),
+            background_blur,
+            background_bottom: linear(bottom),
+            environment_intensity: sources.environment_intensity,
+            roughest_level: (environment.0.levels.len() - 1) as f32,
+            bin_words: bins.words as u32,
+            slice_start: bins.slice_start as f32,
+            slice_scale: bins.slice_scale as f32,
+        };
+        let group = self.layout.bind(&[
+            &gpu.uniform(&uniform),
+            &gpu.buffer_of("lights", BufferUsages::STORAGE, &sources.lights),
+            &gpu.buffer_of("light bins", BufferUsages::STORAGE, &bins.masks),
+            cube,
+            &self.albedo_table,
+            &shadows.texture,
+            &input.targets.occlusion,
+            &self.smooth_sampler,
+            &self.shadow_sampler,
+        ]);
+        let shows_environment = matches!(settings.background, Background::Environment { .. });
+        Lights { group, has_shadows: uniform.cascade_count > 0, shows_environment }
+    }
+}
+
+pub(crate) fn linear(Color([r, g, b, _]): Color) -> Vec3 {
+    Vec3::new(r, g, b).map(linear_from_srgb)
+}
+
+fn upload(gpu: &Gpu, environment: &Environment) -> TextureView {
+    let (size, levels) = (UVec2::splat(environment.0.size), &environment.0.levels);
+    let flat = TextureSpec::new("environment", TextureFormat::Rgba16Float, size, TextureUsages::COPY_DST);
+    let cube =
+        TextureSpec { levels: levels.len() as u32, layers: 6, dimension: wgpu::TextureViewDimension::Cube, ..flat }
+            .create(gpu);
+    (0..).zip(levels).for_each(|(level, texels)| write_level(gpu, &cube, level, bytemuck::cast_slice(texels)));
+    cube
+}

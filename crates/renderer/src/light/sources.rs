@@ -1,0 +1,135 @@
+//! Decides what shines in a frame. The brightest directional light is the sun, which casts the shadows; a scene without
+//! one gets the studio's key light in its place.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DQuat, DVec3, Quat, Vec3};
+use maquette_scene::{Light, LightKind, Scene};
+
+use super::bins::Reach;
+use crate::environment::studio;
+use crate::notices::Notices;
+use crate::passes::PassInput;
+use crate::{Settings, Shading};
+
+const MOST_LIGHTS: usize = 4096;
+
+/// `Light` in `lights.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct LightRow {
+    position: Vec3,
+    inverse_range_squared: f32,
+    intensity: Vec3,
+    cone_offset: f32,
+    cone_axis: Vec3,
+    padding: f32,
+}
+
+pub(crate) struct Sources {
+    pub(super) exposure: f32,
+    pub(super) environment_intensity: f32,
+    pub(super) world_from_environment: Quat,
+    /// Towards the sun.
+    pub(super) sun_direction: DVec3,
+    pub(super) sun_illuminance: Vec3,
+    pub(super) lights: Vec<LightRow>,
+    pub(super) reaches: Vec<Reach>,
+}
+
+/// A light of the scene, with the exposure multiplied in.
+struct Placed {
+    light: Light,
+    position: DVec3,
+    axis: DVec3,
+    intensity: Vec3,
+}
+
+impl Sources {
+    pub(crate) fn gather(scene: &Scene, input: &PassInput, settings: &Settings, notices: &mut Notices) -> Self {
+        if settings.shading == Shading::Solid {
+            // The studio turns with the viewer, so that no side of a form is ever in the dark.
+            return Self::ambient(1.0, 1.0, input.view.orientation * DQuat::from_rotation_x(0.35), true);
+        }
+        let (exposure, turn) = (settings.exposure.clamp(-40.0, 40.0).exp2(), f64::from(settings.environment_rotation));
+        let intensity = settings.environment_intensity.max(0.0);
+        let mut sources =
+            Self::ambient(exposure, intensity, DQuat::from_rotation_y(turn), settings.environment.is_none());
+        if settings.shading == Shading::Lit {
+            sources.add_lights(scene, input, notices);
+        }
+        sources
+    }
+
+    /// Towards the sun, if there is one.
+    pub(crate) fn sun(&self) -> Option<DVec3> {
+        (self.sun_illuminance.max_element() > 0.0).then_some(self.sun_direction)
+    }
+
+    fn ambient(exposure: f32, intensity: f32, turn: DQuat, has_key_light: bool) -> Self {
+        Self {
+            exposure,
+            environment_intensity: intensity * exposure,
+            world_from_environment: turn.as_quat(),
+            sun_direction: turn * studio::KEY_DIRECTION.as_dvec3().normalize(),
+            sun_illuminance: Vec3::splat(studio::KEY_ILLUMINANCE * intensity * exposure * f32::from(has_key_light)),
+            lights: Vec::new(),
+            reaches: Vec::new(),
+        }
+    }
+
+    fn add_lights(&mut self, scene: &Scene, input: &PassInput, notices: &mut Notices) {
+        let place = |&id| {
+            let (light, world) = (**scene.get(id)?.details.light.as_ref()?, scene.world(id));
+            let intensity = (light.color * light.intensity).as_vec3().max(Vec3::ZERO) * self.exposure;
+            let axis = (-world.matrix3.z_axis).normalize_or(DVec3::NEG_Z);
+            (intensity.is_finite() && intensity != Vec3::ZERO).then_some(Placed {
+                light,
+                position: world.translation,
+                axis,
+                intensity,
+            })
+        };
+        let mut placed: Vec<Placed> = input.resident.lights.iter().filter_map(place).collect();
+        let is_directional = |placed: &Placed| placed.light.kind == LightKind::Directional;
+        let brightness_at_eye = |placed: &Placed| {
+            let falloff = if is_directional(placed) { 1.0 } else { placed.position.distance_squared(input.view.eye) };
+            f64::from(placed.intensity.element_sum()) / falloff
+        };
+        placed.sort_by(|a, b| brightness_at_eye(b).total_cmp(&brightness_at_eye(a)));
+        if let Some(sun) = placed.iter().position(is_directional).map(|at| placed.remove(at)) {
+            (self.sun_direction, self.sun_illuminance) = (-sun.axis, sun.intensity);
+        }
+        if placed.len() > MOST_LIGHTS {
+            notices.add(format!("Only the {MOST_LIGHTS} lights that are brightest from the viewpoint are shown"));
+        }
+        (self.lights, self.reaches) = placed.iter().take(MOST_LIGHTS).map(|placed| placed.row(input)).unzip();
+    }
+}
+
+impl Placed {
+    fn row(&self, input: &PassInput) -> (LightRow, Reach) {
+        let mut row = LightRow { intensity: self.intensity, cone_offset: 1.0, ..LightRow::zeroed() };
+        if self.light.kind == LightKind::Directional {
+            return (
+                LightRow { position: -self.axis.as_vec3(), inverse_range_squared: -1.0, ..row },
+                Reach::Everywhere,
+            );
+        }
+        let faded_out = f64::from(self.intensity.max_element() / input.profile.faintest_light).sqrt();
+        let range = self.light.range.filter(|&range| range > 0.0).map_or(faded_out, |range| range.min(faded_out));
+        row.position = (self.position - input.view.eye).as_vec3();
+        row.inverse_range_squared = range.powi(-2) as f32;
+        let (mut centre, mut radius) = (self.position, range);
+        if let LightKind::Spot { inner_angle, outer_angle } = self.light.kind {
+            let steepness = (inner_angle.cos() - outer_angle.cos()).max(1e-3).recip();
+            row.cone_axis = (self.axis * steepness).as_vec3();
+            row.cone_offset = (-outer_angle.cos() * steepness) as f32;
+            if outer_angle.cos() > 0.5 {
+                // The sphere through the cone's tip and rim.
+                radius = range / (2.0 * outer_angle.cos());
+                centre += self.axis * radius;
+            }
+        }
+        (row, Reach::Sphere { centre: input.view.along_axes(centre), radius })
+    }
+}

@@ -1,0 +1,33 @@
+//! Turns the average of the samples into the picture.
+//!
+//! A moving view has one sample and its edges are smoothed by a filter. A still one gathers jittered samples, which also
+//! settles highlights, cut-outs, shadows and occlusion. No history is carried across a change, so nothing ever ghosts.
+
+use super::{Layouts, PassInput};
+use crate::gpu::{Layout, Program, RenderSpec, Shader, Slot, render_pass};
+use crate::targets;
+
+/// From this many samples on, the filter would blur more than it smooths.
+pub(crate) const SAMPLES_WITHOUT_SMOOTHING: u32 = 4;
+
+pub(super) struct Antialias {
+    program: Program,
+    layout: Layout,
+    sampler: wgpu::Sampler,
+}
+
+impl Antialias {
+    pub(super) fn new(layouts: &Layouts) -> Self {
+        let layout = Layout::new(&layouts.gpu, "antialias", &[Slot::Filtered, Slot::Sampler]);
+        let program = Program::new(&layouts.gpu, Shader::ANTIALIAS, &[&layouts.view, &layout]);
+        Self { program, layout, sampler: layouts.smooth_sampler.clone() }
+    }
+
+    pub(super) fn draw(&self, encoder: &mut wgpu::CommandEncoder, input: &PassInput, samples: u32) {
+        let spec =
+            RenderSpec::screen("fragment", targets::PICTURE).with("SMOOTH_EDGES", samples < SAMPLES_WITHOUT_SMOOTHING);
+        let group = self.layout.bind(&[&input.targets.average, &self.sampler]);
+        let mut pass = render_pass(encoder, "antialias", Some(&input.targets.picture), None, true);
+        self.program.fill(&mut pass, spec, &[&input.view_group, &group]);
+    }
+}

@@ -1,0 +1,145 @@
+//! Draws over the lit G-buffer what it cannot hold: layered materials, then glass, then blended surfaces from back to
+//! front. The see-through shading modes are drawn here alone.
+
+use wgpu::{CommandEncoder, Face, TextureView};
+
+use super::{Layouts, PassInput};
+use crate::cull::{Visible, back_to_front};
+use crate::gpu::{Layout, Program, RenderSpec, Shader, Slot, blended, depth_state, level_view, render_pass};
+use crate::light::Lights;
+use crate::notices::Notices;
+use crate::resident::{Route, Variant};
+use crate::{Shading, targets};
+
+pub(super) struct Forward {
+    program: Program,
+    behind_program: Program,
+    one_texture: Layout,
+}
+
+impl Forward {
+    pub(super) fn new(layouts: &Layouts) -> Self {
+        let Layouts { gpu, view, material, lights, .. } = layouts;
+        let one_texture = Layout::new(gpu, "behind", &[Slot::Filtered]);
+        Self {
+            program: Program::new(gpu, Shader::FORWARD, &[view, material, lights, &one_texture]),
+            behind_program: Program::new(gpu, Shader::BEHIND, &[view, &one_texture, lights]),
+            one_texture,
+        }
+    }
+
+    pub(super) fn draw(&self, encoder: &mut CommandEncoder, input: &PassInput, lights: &Lights, opaque: &[Visible]) {
+        let (plan, radiance) = (&input.resident.plan, &input.targets.radiance);
+        let draw = |encoder: &mut CommandEncoder, visible: &Visible, route: Route, target: &TextureView| {
+            if plan.has_route(route) {
+                self.draw_route(encoder, input, lights, visible, route, target);
+            }
+        };
+        opaque.iter().for_each(|visible| draw(encoder, visible, Route::Forward, radiance));
+        if plan.sorted_rows.is_empty() {
+            return;
+        }
+        let sorted = back_to_front(input);
+        if plan.has_route(Route::Transmissive) {
+            let behind = input.targets.behind();
+            let sharpest = level_view(behind, 0, 0);
+            self.filter(encoder, input, lights, "compose", radiance, &sharpest);
+            draw(encoder, &sorted, Route::Blended, &sharpest);
+            for level in 1..behind.texture().mip_level_count() {
+                self.filter(
+                    encoder,
+                    input,
+                    lights,
+                    "halve",
+                    &level_view(behind, level - 1, 0),
+                    &level_view(behind, level, 0),
+                );
+            }
+            draw(encoder, &sorted, Route::Transmissive, radiance);
+        }
+        draw(encoder, &sorted, Route::Blended, radiance);
+    }
+
+    fn draw_route(
+        &self,
+        encoder: &mut CommandEncoder,
+        input: &PassInput,
+        lights: &Lights,
+        visible: &Visible,
+        route: Route,
+        target: &TextureView,
+    ) {
+        let behind = if route == Route::Transmissive { input.targets.behind() } else { &input.targets.average };
+        let mut pass = render_pass(encoder, "forward", Some(target), Some(&input.targets.depth), false);
+        pass.set_bind_group(2, &lights.group, &[]);
+        pass.set_bind_group(3, &self.one_texture.bind(&[behind]), &[]);
+        visible.draw(&mut pass, input, |variant| {
+            let spec = RenderSpec { depth: Some(depth_state(route == Route::Transmissive)), ..spec(variant, lights) };
+            let culled = match variant.material.route {
+                other if other != route => vec![],
+                // The far side first, so that a closed shape blends in order.
+                Route::Blended if variant.material.is_double_sided && variant.corners == 3 => {
+                    vec![Some(Face::Front), Some(Face::Back)]
+                }
+                _ => vec![spec.primitive.cull_mode],
+            };
+            let with_culled = move |cull_mode| RenderSpec {
+                primitive: wgpu::PrimitiveState { cull_mode, ..spec.primitive },
+                ..spec.clone()
+            };
+            culled.into_iter().map(with_culled).map(|spec| self.program.render(spec))
+        });
+    }
+
+    fn filter(
+        &self,
+        encoder: &mut CommandEncoder,
+        input: &PassInput,
+        lights: &Lights,
+        entry_point: &'static str,
+        source: &TextureView,
+        target: &TextureView,
+    ) {
+        let spec =
+            RenderSpec::screen(entry_point, targets::RADIANCE).with("ENVIRONMENT_BACKGROUND", lights.shows_environment);
+        let mut pass = render_pass(encoder, "behind", Some(target), None, true);
+        self.behind_program.fill(
+            &mut pass,
+            spec,
+            &[&input.view_group, &self.one_texture.bind(&[source]), &lights.group],
+        );
+    }
+
+    pub(super) fn draw_see_through(
+        &self,
+        encoder: &mut CommandEncoder,
+        input: &PassInput,
+        lights: &Lights,
+        visible: &Visible,
+        notices: &mut Notices,
+    ) {
+        let mut polygon_mode = wgpu::PolygonMode::Fill;
+        if input.view.shading == Shading::Wireframe {
+            if input.gpu.device.features().contains(wgpu::Features::POLYGON_MODE_LINE) {
+                polygon_mode = wgpu::PolygonMode::Line;
+            } else {
+                notices.add("This graphics adapter cannot draw wireframes, so surfaces are shown see-through instead");
+            }
+        }
+        let mut pass = render_pass(encoder, "see-through", Some(&input.targets.radiance), None, true);
+        pass.set_bind_group(2, &lights.group, &[]);
+        pass.set_bind_group(3, &self.one_texture.bind(&[&input.targets.average]), &[]);
+        visible.draw(&mut pass, input, |variant| {
+            let mut spec = RenderSpec { fragment: Some("fragment_see_through"), ..spec(variant, lights) };
+            spec.primitive.polygon_mode = polygon_mode;
+            Some(self.program.render(spec))
+        });
+    }
+}
+
+fn spec(variant: &Variant, lights: &Lights) -> RenderSpec {
+    RenderSpec { target: Some(blended(targets::RADIANCE)), ..variant.spec() }
+        .with("LAYERED", variant.material.is_layered)
+        .with("EXTRA_TEXTURES", variant.material.has_extra_textures)
+        .with("SHADOWS", lights.has_shadows)
+}

@@ -1,0 +1,115 @@
+//! The passes, in their fixed order. Each has one file here and one shader in `shaders/`.
+
+mod antialias;
+mod debug_draw;
+mod forward;
+mod gbuffer;
+mod grid;
+mod input;
+mod lighting;
+mod occlusion;
+mod outline;
+mod shadows;
+mod tone_map;
+
+use maquette_geom::DrawList;
+
+pub(crate) use antialias::SAMPLES_WITHOUT_SMOOTHING;
+pub(crate) use input::{Layouts, PassInput};
+pub(crate) use shadows::ShadowMaps;
+
+use crate::cull::Culler;
+use crate::gpu::{copy_texture, render_pass};
+use crate::light::{LightBinder, Sources};
+use crate::notices::Notices;
+use crate::resident::{Disturbance, Marks};
+use crate::{Frame, Shading};
+
+pub(crate) struct Passes {
+    pub(crate) culler: Culler,
+    light_binder: LightBinder,
+    shadows: ShadowMaps,
+    gbuffer: gbuffer::GBuffer,
+    occlusion: occlusion::Occlusion,
+    lighting: lighting::Lighting,
+    forward: forward::Forward,
+    tone_map: tone_map::ToneMap,
+    antialias: antialias::Antialias,
+    outline: outline::Outline,
+    debug_draw: debug_draw::DebugDraw,
+}
+
+impl Passes {
+    pub(crate) fn new(layouts: &Layouts) -> Self {
+        Self {
+            culler: Culler::new(layouts),
+            light_binder: LightBinder::new(layouts),
+            shadows: ShadowMaps::new(layouts),
+            gbuffer: gbuffer::GBuffer::new(layouts),
+            occlusion: occlusion::Occlusion::new(layouts),
+            lighting: lighting::Lighting::new(layouts),
+            forward: forward::Forward::new(layouts),
+            tone_map: tone_map::ToneMap::new(layouts),
+            antialias: antialias::Antialias::new(layouts),
+            outline: outline::Outline::new(layouts),
+            debug_draw: debug_draw::DebugDraw::new(layouts),
+        }
+    }
+
+    /// Draws one sample of every pixel and adds it to the average.
+    pub(crate) fn sample(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        input: &PassInput,
+        frame: &Frame,
+        disturbance: Disturbance,
+        notices: &mut Notices,
+    ) {
+        let (shading, targets) = (frame.settings.shading, input.targets);
+        let sources = Sources::gather(frame.scene, input, frame.settings, notices);
+        let sun = sources.sun().filter(|_| shading == Shading::Lit);
+        self.shadows.update(encoder, input, &mut self.culler, sun, disturbance);
+        let lights = self.light_binder.bind(input, frame.settings, &sources, &self.shadows);
+
+        let is_see_through = matches!(shading, Shading::Wireframe | Shading::XRay);
+        let mut visible = vec![self.culler.first_round(encoder, input, !is_see_through)];
+        if is_see_through {
+            render_pass(encoder, "no depth", None, Some(&targets.depth), true);
+            self.forward.draw_see_through(encoder, input, &lights, &visible[0], notices);
+        } else {
+            self.gbuffer.draw(encoder, input, &visible[0], true);
+            if let Some(newly_seen) = self.culler.second_round(encoder, input) {
+                self.gbuffer.draw(encoder, input, &newly_seen, false);
+                visible.push(newly_seen);
+            }
+            if matches!(shading, Shading::Lit | Shading::Solid) {
+                self.occlusion.compute(encoder, input);
+            }
+            self.lighting.compute(encoder, input, &lights);
+            self.forward.draw(encoder, input, &lights, &visible);
+        }
+        self.tone_map.draw(encoder, input, &lights, frame.settings.grid);
+        if input.view.sample_index == 0 {
+            copy_texture(encoder, &targets.depth, &targets.steady_depth);
+        }
+    }
+
+    /// Makes the picture from the average of `samples`.
+    pub(crate) fn resolve(&self, encoder: &mut wgpu::CommandEncoder, input: &PassInput, samples: u32) {
+        self.antialias.draw(encoder, input, samples);
+    }
+
+    pub(crate) fn mask_outlines(&mut self, encoder: &mut wgpu::CommandEncoder, input: &PassInput, marks: &Marks) {
+        self.outline.draw_mask(encoder, input, &mut self.culler, marks);
+    }
+
+    pub(crate) fn draw_outlines(&self, encoder: &mut wgpu::CommandEncoder, input: &PassInput) {
+        copy_texture(encoder, &input.targets.picture, &input.targets.outlined);
+        self.outline.draw(encoder, input);
+    }
+
+    pub(crate) fn draw_shapes(&mut self, encoder: &mut wgpu::CommandEncoder, input: &PassInput, shapes: &DrawList) {
+        copy_texture(encoder, &input.targets.outlined, &input.targets.output);
+        self.debug_draw.draw(encoder, input, shapes);
+    }
+}

@@ -1,0 +1,32 @@
+//! Ambient occlusion: a noisy search for horizons at half size, then a blur that stops at edges.
+
+use super::{Layouts, PassInput};
+use crate::gpu::{Layout, Program, Shader, Slot, dispatch_over};
+use crate::targets;
+
+pub(super) struct Occlusion {
+    program: Program,
+    layout: Layout,
+}
+
+impl Occlusion {
+    pub(super) fn new(layouts: &Layouts) -> Self {
+        let slots = [Slot::Unfiltered, Slot::Integers, Slot::Writable(targets::OCCLUSION)];
+        let layout = Layout::new(&layouts.gpu, "occlusion", &slots);
+        Self { program: Program::new(&layouts.gpu, Shader::OCCLUSION, &[&layouts.view, &layout]), layout }
+    }
+
+    pub(super) fn compute(&self, encoder: &mut wgpu::CommandEncoder, input: &PassInput) {
+        let PassInput { targets, profile, .. } = *input;
+        let constants = [("SLICES", profile.occlusion_slices), ("STEPS", profile.occlusion_steps)];
+        let steps = [
+            ("search", &targets.depth, &targets.noisy_occlusion),
+            ("blur", &targets.noisy_occlusion, &targets.occlusion),
+        ];
+        for (entry_point, source, destination) in steps {
+            let group = self.layout.bind(&[source, &targets.gbuffer, destination]);
+            let pipeline = self.program.compute(entry_point, &constants);
+            dispatch_over(encoder, &pipeline, &[&input.view_group, &group], targets::halved(targets.size));
+        }
+    }
+}

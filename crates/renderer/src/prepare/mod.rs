@@ -1,0 +1,61 @@
+//! Turns the scene's meshes and images into what the GPU wants. It is slow work, so it runs on threads of its own.
+
+mod jobs;
+mod levels;
+pub(crate) mod mipmaps;
+mod subset;
+mod tangents;
+pub(crate) mod vertex;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use maquette_geom::Aabb;
+use maquette_scene::Geometry;
+
+pub(crate) use jobs::{Jobs, Urgency};
+pub(crate) use levels::{Level, MOST_LEVELS, can_simplify};
+
+/// Which part of a geometry to prepare, and how.
+pub(crate) struct Recipe {
+    pub(crate) geometry: Arc<Geometry>,
+    pub(crate) indices: Range<usize>,
+    /// The texture coordinates to make tangents from.
+    pub(crate) tangent_uvs: Option<usize>,
+    pub(crate) with_levels: bool,
+}
+
+pub(crate) struct PreparedMesh {
+    /// The vertices as they were packed, for posing.
+    pub(crate) geometry: Arc<Geometry>,
+    pub(crate) bounds: Aabb,
+    pub(crate) vertices: Vec<u32>,
+    /// Each level's, one after another.
+    pub(crate) indices: Vec<u32>,
+    pub(crate) levels: Vec<Level>,
+}
+
+impl Recipe {
+    pub(crate) fn prepare(self) -> PreparedMesh {
+        let mut geometry = self.geometry;
+        // Primitives may share one large set of vertices, of which each uses a few.
+        if self.indices.len() < geometry.indices.len() || geometry.positions.len() > geometry.indices.len() {
+            geometry = Arc::new(subset::of_indices(&geometry, self.indices));
+        }
+        if let Some(set) = self.tangent_uvs {
+            geometry = Arc::new(tangents::with_tangents(&geometry, set));
+        }
+        let mut indices = geometry.indices.clone();
+        let mut levels = vec![Level { indices: 0..indices.len() as u32, error: 0.0 }];
+        if self.with_levels {
+            levels::append_coarser(&geometry, &mut indices, &mut levels);
+        }
+        PreparedMesh {
+            bounds: geometry.bounds(),
+            vertices: vertex::pack(&geometry, &geometry),
+            indices,
+            levels,
+            geometry,
+        }
+    }
+}

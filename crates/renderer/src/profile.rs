@@ -1,0 +1,94 @@
+//! What each quality means. All of them draw every material and light; they differ in how finely.
+
+use std::time::Duration;
+
+use crate::{Gpu, Quality};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Profile {
+    /// Samples gathered for each pixel while the view is still.
+    samples: u32,
+    /// The most triangles that are drawn in all to gather them.
+    refinement_triangles: u64,
+    /// How long input must pause before refinement starts, so that a slow frame does not get in its way.
+    pub(crate) rest: Duration,
+    pub(crate) shadow_size: u32,
+    pub(crate) cascades: usize,
+    /// A scene with more triangles than this, even at its coarsest, casts no shadows.
+    pub(crate) shadow_triangles: u64,
+    pub(crate) occlusion_slices: u32,
+    pub(crate) occlusion_steps: u32,
+    /// A scene with fewer triangles than this is always drawn in full.
+    pub(crate) simplify_from: u64,
+    /// How far a level of detail may stray from the full mesh.
+    pub(crate) error_px: f32,
+    /// The illuminance, in lux at zero exposure, at which a light is taken to end.
+    pub(crate) faintest_light: f32,
+    pub(crate) culls_on_gpu: bool,
+}
+
+impl Profile {
+    const LOW: Self = Self {
+        samples: 8,
+        refinement_triangles: 2_400_000,
+        rest: Duration::ZERO,
+        shadow_size: 1536,
+        cascades: 3,
+        shadow_triangles: 1_500_000,
+        occlusion_slices: 1,
+        occlusion_steps: 4,
+        simplify_from: 250_000,
+        error_px: 0.9,
+        faintest_light: 0.01,
+        culls_on_gpu: true,
+    };
+
+    const MEDIUM: Self = Self {
+        samples: 16,
+        refinement_triangles: 160_000_000,
+        shadow_size: 2048,
+        cascades: 4,
+        shadow_triangles: 20_000_000,
+        occlusion_slices: 2,
+        simplify_from: 1_000_000,
+        error_px: 0.7,
+        faintest_light: 0.004,
+        ..Self::LOW
+    };
+
+    const HIGH: Self = Self {
+        samples: 32,
+        refinement_triangles: u64::MAX,
+        shadow_size: 3072,
+        shadow_triangles: u64::MAX,
+        occlusion_slices: 3,
+        occlusion_steps: 6,
+        simplify_from: 2_000_000,
+        error_px: 0.5,
+        faintest_light: 0.002,
+        ..Self::MEDIUM
+    };
+
+    pub(crate) fn new(gpu: &Gpu, quality: Quality) -> Self {
+        let device_type = gpu.device_type;
+        let profile = match (quality, device_type) {
+            (Quality::Low, _) | (Quality::Auto, wgpu::DeviceType::Cpu) => Self::LOW,
+            (Quality::High, _) | (Quality::Auto, wgpu::DeviceType::DiscreteGpu) => Self::HIGH,
+            _ => Self::MEDIUM,
+        };
+        // In software, plain code culls faster than an emulated shader.
+        let prefers_cpu = gpu.is_software() && profile == Self::LOW;
+        Self {
+            rest: Duration::from_millis(if gpu.is_software() { 350 } else { 0 }),
+            shadow_size: profile.shadow_size.min(gpu.device.limits().max_texture_dimension_2d),
+            culls_on_gpu: !prefers_cpu && gpu.device.features().contains(wgpu::Features::INDIRECT_FIRST_INSTANCE),
+            ..profile
+        }
+    }
+
+    /// How many samples to gather when each draws `triangles`. Too few would look worse than one with smoothed edges.
+    pub(crate) fn samples_for(&self, triangles: u64) -> u32 {
+        let affordable = (self.refinement_triangles / triangles.max(1)).min(u64::from(self.samples)) as u32;
+        if affordable < crate::passes::SAMPLES_WITHOUT_SMOOTHING { 1 } else { affordable }
+    }
+}

@@ -1,0 +1,92 @@
+//! Which rows are outlined. A row's mark names the kind of outline and the node it belongs to, so that touching objects
+//! each keep a line of their own.
+
+use std::collections::HashSet;
+
+use maquette_scene::{NodeId, Scene};
+
+use super::Resident;
+use crate::gpu::Table;
+use crate::{Gpu, Highlights};
+
+/// `outline.wgsl` has the same number.
+const KIND_SHIFT: u32 = 29;
+
+/// Where outlines meet, the later kind wins.
+#[derive(Clone, Copy)]
+enum Kind {
+    Hovered = 1,
+    Selected,
+    Active,
+}
+
+fn mark(kind: Kind, root: NodeId) -> u32 {
+    (kind as u32) << KIND_SHIFT | root.index() as u32 & ((1 << KIND_SHIFT) - 1)
+}
+
+pub(crate) struct Marks {
+    pub(crate) table: Table<u32>,
+    /// The selection's rows, then the hovered ones.
+    pub(crate) rows: Vec<u32>,
+    selected_count: usize,
+    /// The hierarchy's and the selection's revisions, the selection's length, and the active node.
+    selection: Option<(u64, u64, usize, Option<NodeId>)>,
+    hovered: Option<NodeId>,
+}
+
+impl Marks {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        Self { table: Table::new(gpu, "marks"), rows: Vec::new(), selected_count: 0, selection: None, hovered: None }
+    }
+
+    /// Returns whether the outlines may have changed.
+    pub(crate) fn update(&mut self, gpu: &Gpu, scene: &Scene, resident: &Resident, highlights: &Highlights) -> bool {
+        let selection =
+            (resident.hierarchy_revision, highlights.selection_revision, highlights.selected.len(), highlights.active);
+        let is_reselected = self.selection.replace(selection) != Some(selection);
+        let is_rehovered = std::mem::replace(&mut self.hovered, highlights.hovered) != highlights.hovered;
+        if !is_reselected && !is_rehovered {
+            return false;
+        }
+        let kept = if is_reselected { 0 } else { self.selected_count };
+        let had_more = self.rows.len() > kept;
+        for row in self.rows.drain(kept..) {
+            self.table.set(row, 0);
+        }
+        self.table.resize(resident.rows().len(), 0);
+        if is_reselected {
+            let roots: HashSet<NodeId> = highlights.selected.iter().copied().collect();
+            for &root in highlights.selected {
+                let kind = if Some(root) == highlights.active { Kind::Active } else { Kind::Selected };
+                self.mark_subtree(scene, resident, root, kind, &roots);
+            }
+            self.selected_count = self.rows.len();
+        }
+        if let Some(hovered) = highlights.hovered {
+            self.mark_subtree(scene, resident, hovered, Kind::Hovered, &HashSet::new());
+        }
+        self.table.flush(gpu);
+        had_more || self.rows.len() > kept
+    }
+
+    /// Marks the unmarked rows below `root`, down to but not including any of `other_roots`.
+    fn mark_subtree(
+        &mut self,
+        scene: &Scene,
+        resident: &Resident,
+        root: NodeId,
+        kind: Kind,
+        other_roots: &HashSet<NodeId>,
+    ) {
+        let mut stack = vec![root];
+        while let Some(id) = stack.pop() {
+            for row in resident.instances.rows_of(id) {
+                if self.table[row as usize] == 0 {
+                    self.table.set(row, mark(kind, root));
+                    self.rows.push(row);
+                }
+            }
+            stack.extend(scene.children(id).iter().filter(|child| !other_roots.contains(child)));
+        }
+    }
+}

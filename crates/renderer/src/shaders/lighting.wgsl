@@ -1,0 +1,19 @@
+@group(1) @binding(0) var depth_texture: texture_2d<f32>;
+@group(1) @binding(1) var gbuffer: texture_2d<u32>;
+@group(1) @binding(2) var radiance_texture: texture_storage_2d<rgba16float, write>;
+
+// Alpha is coverage: the background goes in after tone mapping, so that its colour is exact.
+@compute @workgroup_size(8, 8)
+fn light(@builtin(global_invocation_id) id: vec3u) {
+    if any(id.xy >= textureDimensions(depth_texture)) {
+        return;
+    }
+    let depth = textureLoad(depth_texture, id.xy, 0).r;
+    var radiance = vec4f(0.0);
+    if depth > 0.0 {
+        let pixel = vec2f(id.xy) + 0.5;
+        let surface = unpack_surface(textureLoad(gbuffer, id.xy, 0), position_at(pixel, distance_from_depth(depth)));
+        radiance = vec4f(shade(surface, Layers(), pixel), 1.0);
+    }
+    textureStore(radiance_texture, id.xy, radiance);
+}

@@ -1,0 +1,80 @@
+// The point of view, bound by every pass. All positions are in "eye space": the world's axes, with the eye as origin.
+// Depth is reversed, and zero where nothing was drawn.
+
+const PI: f32 = 3.14159265;
+
+const SHADING_LIT: u32 = 0u;
+const SHADING_ALBEDO: u32 = 1u;
+const SHADING_SOLID: u32 = 2u;
+const SHADING_WIREFRAME: u32 = 3u;
+const SHADING_NORMALS: u32 = 4u;
+const SHADING_X_RAY: u32 = 5u;
+
+struct View {
+    clip_from_eye: mat4x4f,
+    eye_cell: vec3i,
+    shading: u32,
+    eye_remainder: vec3f,
+    // 1 for a perspective view, 0 for an orthographic one.
+    perspective: f32,
+    right: vec3f,
+    // Metres that a pixel covers at a distance of one metre.
+    pixel_size: f32,
+    up: vec3f,
+    sample_index: u32,
+    forward: vec3f,
+    pixels_per_point: f32,
+    size_px: vec2f,
+    jitter_px: vec2f,
+    near: f32,
+    far: f32,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+
+fn pixel_size_at(distance: f32) -> f32 {
+    return view.pixel_size * select(1.0, distance, view.perspective > 0.0);
+}
+
+// How far in front of the eye a depth buffer value lies.
+fn distance_from_depth(depth: f32) -> f32 {
+    return select(mix(view.far, view.near, depth), view.near / max(depth, 1e-30), view.perspective > 0.0);
+}
+
+fn position_at(pixel: vec2f, distance: f32) -> vec3f {
+    let across = (pixel + view.jitter_px - 0.5 * view.size_px) * pixel_size_at(distance);
+    return view.right * across.x - view.up * across.y + view.forward * distance;
+}
+
+fn toward_eye(position: vec3f) -> vec3f {
+    return -normalize(select(view.forward, position, view.perspective > 0.0));
+}
+
+// Right, up and forward.
+fn along_view_axes(vector: vec3f) -> vec3f {
+    return vector * mat3x3f(view.right, view.up, view.forward);
+}
+
+fn max3(value: vec3f) -> f32 {
+    return max(value.x, max(value.y, value.z));
+}
+
+// Survives vectors whose squared length would overflow or vanish; zero stays zero.
+fn unit(vector: vec3f) -> vec3f {
+    let scaled = vector / max(max3(abs(vector)), 1e-30);
+    return scaled * inverseSqrt(max(dot(scaled, scaled), 1e-12));
+}
+
+// Unit vectors on an unfolded octahedron (Cigolle et al. 2014).
+fn encode_direction(direction: vec3f) -> u32 {
+    let flat = direction.xy / max(dot(abs(direction), vec3f(1.0)), 1e-9);
+    let folded = (1.0 - abs(flat.yx)) * select(vec2f(-1.0), vec2f(1.0), flat >= vec2f(0.0));
+    return pack2x16snorm(select(flat, folded, direction.z < 0.0));
+}
+
+fn decode_direction(bits: u32) -> vec3f {
+    let flat = unpack2x16snorm(bits);
+    let z = 1.0 - abs(flat.x) - abs(flat.y);
+    let fold = vec2f(max(-z, 0.0));
+    return normalize(vec3f(flat + select(fold, -fold, flat >= vec2f(0.0)), z));
+}

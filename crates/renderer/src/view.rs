@@ -1,0 +1,167 @@
+//! A point of view in pixels: the camera's, or the sun's for a shadow map.
+//!
+//! Perspective depth is reversed and has no far plane. A float then has the same relative precision at any distance
+//! (Reed 2015, "Depth Precision Visualized"), so the near plane can be very close and nothing needs tuning to the scene.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DMat4, DQuat, DVec2, DVec3, DVec4, IVec3, Mat4, UVec2, Vec2, Vec3};
+use maquette_geom::{Aabb, Camera};
+
+use crate::resident::split_position;
+use crate::{Shading, sampling};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct View {
+    pub(crate) eye: DVec3,
+    pub(crate) orientation: DQuat,
+    pub(crate) is_perspective: bool,
+    /// Metres that a pixel covers, at a distance of one metre.
+    pub(crate) pixel_size: f64,
+    pub(crate) size: UVec2,
+    pub(crate) pixels_per_point: f32,
+    pub(crate) near: f64,
+    /// The far side of the scene. Only an orthographic view clips there.
+    pub(crate) far: f64,
+    pub(crate) shading: Shading,
+    /// Every sample but the first is taken off the pixel's centre.
+    pub(crate) sample_index: u32,
+}
+
+/// `View` in `view.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct ViewUniform {
+    clip_from_eye: Mat4,
+    pub(crate) eye_cell: IVec3,
+    shading: u32,
+    pub(crate) eye_remainder: Vec3,
+    perspective: f32,
+    pub(crate) right: Vec3,
+    pixel_size: f32,
+    pub(crate) up: Vec3,
+    sample_index: u32,
+    pub(crate) forward: Vec3,
+    pixels_per_point: f32,
+    pub(crate) size_px: Vec2,
+    jitter_px: Vec2,
+    pub(crate) near: f32,
+    far: f32,
+    padding: Vec2,
+}
+
+impl ViewUniform {
+    pub(crate) fn pixel_size_at(&self, distance: f32) -> f32 {
+        self.pixel_size * if self.perspective > 0.0 { distance } else { 1.0 }
+    }
+}
+
+impl View {
+    /// The camera's view of a picture of `size`, with its planes fitted round `contents`.
+    pub(crate) fn of_camera(camera: &Camera, size: UVec2, contents: &Aabb, shading: Shading) -> Self {
+        let pixels_per_point = f64::from(size.y) / camera.viewport.y.max(1.0);
+        let mut view = Self {
+            eye: camera.eye,
+            orientation: camera.orientation,
+            is_perspective: !camera.is_orthographic(),
+            pixel_size: camera.metres_per_point_at_depth(1.0) / pixels_per_point,
+            size,
+            pixels_per_point: pixels_per_point as f32,
+            near: 0.0,
+            far: 0.0,
+            shading,
+            sample_index: 0,
+        };
+        let [nearest, farthest] = view.distances_to(contents);
+        (view.near, view.far) = if view.is_perspective {
+            let far = farthest.max(1e-9);
+            ((far * 1e-5).min(1e-3).max(far * 1e-9), far)
+        } else {
+            let margin = 0.01 * (farthest - nearest) + 1e-5 * farthest.abs() + view.pixel_size;
+            (nearest - margin, farthest + margin)
+        };
+        view
+    }
+
+    /// How far in front of the eye the nearest and farthest corners of `bounds` lie.
+    pub(crate) fn distances_to(&self, bounds: &Aabb) -> [f64; 2] {
+        if bounds.is_empty() {
+            return [0.0, 1.0];
+        }
+        let along = Aabb::from_points(bounds.corners().map(|corner| self.along_axes(corner)));
+        [along.min.z, along.max.z]
+    }
+
+    /// A world point's offset from the eye to the right, upwards and forwards.
+    pub(crate) fn along_axes(&self, point: DVec3) -> DVec3 {
+        self.orientation.conjugate() * (point - self.eye) * DVec3::new(1.0, 1.0, -1.0)
+    }
+
+    pub(crate) fn pixel_size_at(&self, distance: f64) -> f64 {
+        self.pixel_size * if self.is_perspective { distance } else { 1.0 }
+    }
+
+    /// The pixel of a point given by [`View::along_axes`], in front of the eye.
+    pub(crate) fn pixel_of(&self, point: DVec3) -> DVec2 {
+        self.size.as_dvec2() * 0.5 + DVec2::new(point.x, -point.y) / self.pixel_size_at(point.z)
+    }
+
+    /// From the eye to what `pixel` shows at `distance`, in world axes.
+    pub(crate) fn offset_at(&self, pixel: DVec2, distance: f64) -> DVec3 {
+        let across = (pixel - self.size.as_dvec2() * 0.5) * self.pixel_size_at(distance);
+        self.orientation * DVec3::new(across.x, -across.y, -distance)
+    }
+
+    /// The corners of the pixels that `bounds` may cover, widened by `margin_px`; `None` when it is out of sight.
+    pub(crate) fn rectangle_of(&self, bounds: &Aabb, margin_px: f64) -> Option<[UVec2; 2]> {
+        if bounds.is_empty() {
+            return None;
+        }
+        let corners = bounds.corners().map(|corner| self.along_axes(corner));
+        let behind = corners.iter().filter(|corner| self.is_perspective && corner.z < self.near).count();
+        if behind > 0 {
+            return (behind < corners.len()).then_some([UVec2::ZERO, self.size]);
+        }
+        let pixels = Aabb::from_points(corners.map(|corner| self.pixel_of(corner).extend(0.0)));
+        let low = (pixels.min.truncate() - margin_px).floor().as_uvec2();
+        let high = (pixels.max.truncate() + margin_px).ceil().as_uvec2().min(self.size);
+        low.cmplt(high).all().then_some([low, high])
+    }
+
+    fn clip_from_eye(&self, jitter_px: DVec2) -> DMat4 {
+        let size = self.size.as_dvec2();
+        let scale = 2.0 / (size * self.pixel_size);
+        let shift = DVec2::new(-2.0, 2.0) * jitter_px / size;
+        let (z_axis, w_axis) = if self.is_perspective {
+            (DVec4::new(-shift.x, -shift.y, 0.0, -1.0), DVec4::Z * self.near)
+        } else {
+            let range = self.far - self.near;
+            (DVec4::Z / range, DVec4::new(shift.x, shift.y, self.far / range, 1.0))
+        };
+        DMat4::from_cols(DVec4::X * scale.x, DVec4::Y * scale.y, z_axis, w_axis)
+            * DMat4::from_quat(self.orientation.conjugate())
+    }
+
+    pub(crate) fn uniform(&self) -> ViewUniform {
+        let jitter_px = sampling::jitter_px(self.sample_index);
+        let (eye_cell, eye_remainder) = split_position(self.eye);
+        let axis = |local: DVec3| (self.orientation * local).as_vec3();
+        ViewUniform {
+            clip_from_eye: self.clip_from_eye(jitter_px.as_dvec2()).as_mat4(),
+            eye_cell,
+            shading: self.shading as u32,
+            eye_remainder,
+            perspective: f32::from(self.is_perspective),
+            right: axis(DVec3::X),
+            pixel_size: self.pixel_size as f32,
+            up: axis(DVec3::Y),
+            sample_index: self.sample_index,
+            forward: axis(DVec3::NEG_Z),
+            pixels_per_point: self.pixels_per_point,
+            size_px: self.size.as_vec2(),
+            jitter_px,
+            near: self.near as f32,
+            far: self.far as f32,
+            padding: Vec2::ZERO,
+        }
+    }
+}
