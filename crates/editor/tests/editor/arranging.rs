@@ -1,0 +1,73 @@
+use glam::DVec3;
+
+use crate::support::{Driver, cube, scaled};
+
+fn three() -> Driver {
+    let mut driver = Driver::new(vec![
+        cube("A", [0.0; 3]),
+        scaled(cube("B", [2.0, 3.0, 0.0]), [2.0; 3]),
+        scaled(cube("C", [10.0, 1.0, 0.0]), [3.0; 3]),
+    ]);
+    driver.play("select A B C");
+    driver
+}
+
+#[test]
+fn a_pile_drops_as_a_pile_and_only_once() {
+    let mut driver = Driver::new(vec![
+        cube("Top", [0.2, 9.0, 0.0]),
+        cube("Bottom", [0.0, 4.0, 0.0]),
+        cube("Hidden", [0.0, 1.0, 0.0]),
+    ]);
+    driver.play("select Hidden; keys h a End End").expect_at("Bottom", [0.0, 0.5, 0.0]);
+    driver.expect_at("Top", [0.2, 1.5, 0.0]);
+    assert_eq!(driver.steps_taken(), 2);
+}
+
+#[test]
+fn aligning_and_distributing_go_by_boxes() {
+    three().play("run align y min").expect_at("B", [2.0, 0.5, 0.0]);
+    three().play("run align y max active").expect_at("A", [0.0, 2.0, 0.0]);
+    three().play("run distribute").expect_at("B", [4.5, 3.0, 0.0]);
+    three().play("run distribute; run adjust 2 1").expect_at("B", [5.0, 3.0, 0.0]);
+}
+
+#[test]
+fn arrays_have_live_values() {
+    let mut driver = three();
+    driver.play("select A B; run array-linear 9 0 0 2; run adjust 1 3").expect_at("B.002", [2.0, 3.0, 4.0]);
+    assert_eq!((driver.outline().as_str(), driver.steps_taken()), ("A B C A.001 B.001 A.002 B.002", 1));
+    driver.play("select C; run array-radial 4").expect_at("C.001", [0.0, 1.0, -10.0]);
+    driver.play("run adjust 2 90").expect_at("C.003", [0.0, 1.0, -10.0]);
+}
+
+#[test]
+fn a_seed_decides_the_scatter_whatever_the_order_of_selecting() {
+    let scatter = |steps: &str| three().play(steps).local("B");
+    assert_eq!(scatter("run randomise 7"), scatter("select C B A; run randomise 7"));
+    assert_ne!(scatter("run randomise 7"), scatter("run randomise 8"));
+    assert!(scatter("run randomise 7 0.5").translation.abs_diff_eq(DVec3::new(2.0, 3.0, 0.0), 0.5));
+}
+
+#[test]
+fn downloads_are_resized_stood_up_and_given_an_origin() {
+    let mut driver = Driver::new(vec![scaled(cube("Ship", [0.0; 3]), [100.0, 400.0, 200.0])]);
+    driver.play("run unit-scale cm; run z-up-to-y-up; run fit-size 10; select Ship; run origin-to-bottom");
+    driver.expect_at("Ship Origin", [0.0, -2.5, 0.0]);
+    assert!(driver.0.dimensions(driver.id("Ship Origin")).unwrap().abs_diff_eq(DVec3::new(2.5, 5.0, 10.0), 1e-9));
+}
+
+#[test]
+fn the_cursor_lands_on_surfaces_and_gathers_the_selection() {
+    let mut driver = three();
+    driver.play("hold shift; pointer 860 100; press right; release; hold none; select A; run selection-to-cursor");
+    driver.expect_at("A", [2.2, 2.6, 1.0]);
+}
+
+#[test]
+fn measuring_snaps_to_vertices() {
+    let mut driver = Driver::one_cube();
+    driver.play("keys m; click 592 312; click 688 408");
+    assert!(driver.0.draw_list().labels.iter().any(|label| label.text == "1.414 m"));
+    assert!(driver.play("keys Escape").0.draw_list().labels.is_empty());
+}

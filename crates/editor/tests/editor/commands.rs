@@ -1,0 +1,90 @@
+use glam::DVec3;
+use maquette_editor::{Step, key_reference, parse_script};
+use maquette_scene::{Edit, Lens, LightKind, Transform};
+
+use crate::support::Driver;
+
+#[test]
+fn the_key_reference_is_up_to_date() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/keys.md");
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(path, key_reference()).unwrap();
+    }
+    assert!(std::fs::read_to_string(path).unwrap() == key_reference(), "run the tests with UPDATE_DOCS=1");
+}
+
+#[test]
+fn wrong_steps_say_what_is_wrong() {
+    for (step, word) in [
+        ("jump", "no step"),
+        ("keys g Entr", "Entr"),
+        ("pointer 1 nan", "X Y"),
+        ("select 'a", "quote"),
+        ("camera 0 0 0 0 0 0 fov 50", "differ"),
+    ] {
+        assert!(Step::parse(step).unwrap_err().to_string().contains(word), "{step}");
+    }
+    assert!(
+        parse_script("\u{feff}# a note\r\n\r\nkeys g # grab\r\nsnap up").unwrap_err().to_string().starts_with("line 4")
+    );
+}
+
+#[test]
+fn wrong_commands_are_refused_by_name() {
+    let mut driver = Driver::one_cube();
+    for (step, word) in [
+        ("run fly-away", "fly-away"),
+        ("run align w", "x, y, z"),
+        ("run delete now", "usage"),
+        ("select Cub", "Cub"),
+        ("run set-light range 1", "no light"),
+    ] {
+        driver.refuse(step, word);
+    }
+    driver.play("select").refuse("keys x", "nothing is selected");
+    driver.play("keys ctrl+z ctrl+y shift+r g");
+}
+
+#[test]
+fn lights_cameras_and_properties_are_scriptable() {
+    let mut driver = Driver::one_cube();
+    driver.play("run set-property mass 2.5; run set-property note 'a \"b\"'; run set-property mass");
+    assert_eq!(driver.0.scene()[driver.id("Cube")].details.extras.as_deref(), Some(r#"{"note":"a \"b\""}"#));
+    driver
+        .play("run add-point-light; run set-light type spot; run set-light outer-angle 90; run set-light color 1 0 0");
+    let light = driver.0.scene()[driver.id("Point Light")].details.light.clone().unwrap();
+    assert_eq!(
+        (light.kind, light.color),
+        (LightKind::Spot { inner_angle: 0.0, outer_angle: 90_f64.to_radians() }, DVec3::X)
+    );
+    driver.play("run add-camera; run set-camera height 4").refuse("run set-camera far 1mm", "near");
+    assert!(matches!(
+        driver.0.scene()[driver.id("Camera")].details.lens.as_deref(),
+        Some(Lens::Orthographic { half_height: 2.0, .. })
+    ));
+}
+
+#[test]
+fn reverting_gives_the_files_values_back() {
+    let mut driver = Driver::one_cube();
+    let before = driver.snapshot();
+    driver.play("keys g 1 Enter s 2 Enter; run rename Big box; run new-material; run revert position");
+    assert_eq!(driver.local("Big box"), Transform { scale: DVec3::splat(2.0), ..Transform::IDENTITY });
+    assert_eq!(driver.play("run revert").snapshot(), before);
+}
+
+#[test]
+fn a_field_drag_is_one_step_and_none_if_it_ends_where_it_began() {
+    let mut driver = Driver::one_cube();
+    let id = driver.id("Cube");
+    for (last, steps) in [(0.0, 0), (3.0, 1)] {
+        driver.0.begin("Position");
+        for x in [1.0, 2.0, last] {
+            driver.0.preview(vec![Edit::Transform(id, Transform::from_translation(DVec3::X * x))]).unwrap();
+        }
+        driver.0.commit();
+        assert_eq!((driver.steps_taken(), driver.0.is_modified()), (steps, steps > 0));
+    }
+    assert!(!driver.play("keys ctrl+z").0.is_modified());
+    driver.expect_at("Cube", [0.0; 3]);
+}

@@ -1,0 +1,13 @@
+mod animated;
+mod arranging;
+mod commands;
+mod handles;
+mod hierarchy;
+mod key_cases;
+mod keymap;
+mod modal;
+mod monkey;
+mod navigation;
+mod selecting;
+mod snapping;
+mod support;

@@ -1,0 +1,72 @@
+use glam::{DVec2, DVec3};
+
+use crate::support::{Driver, cube};
+
+fn in_perspective() -> Driver {
+    let mut driver = Driver::one_cube();
+    driver.play("camera 3 2 6 0 0 0 fov 50");
+    driver
+}
+
+const ON_THE_CUBE: DVec3 = DVec3::new(0.3, 0.2, 0.5);
+
+#[test]
+fn zooming_keeps_the_surface_under_the_pointer_and_never_passes_it() {
+    let mut driver = in_perspective();
+    let place = driver.screen(ON_THE_CUBE);
+    driver.point_at(place).play("wheel 5; wheel 20; wheel 20");
+    assert!(driver.screen(ON_THE_CUBE).abs_diff_eq(place, 1e-2));
+    assert!(driver.0.camera().eye.distance(ON_THE_CUBE) < 0.01);
+}
+
+#[test]
+fn panning_keeps_the_surface_under_the_pointer() {
+    let mut driver = in_perspective();
+    driver.hover(ON_THE_CUBE).play("hold shift; press middle; pointer 200 100; release");
+    assert!(driver.screen(ON_THE_CUBE).abs_diff_eq(DVec2::new(200.0, 100.0), 1e-6));
+}
+
+#[test]
+fn an_axis_view_is_orthographic_until_the_next_orbit() {
+    let mut driver = in_perspective();
+    let camera = driver.play("keys ctrl+3").0.camera();
+    assert!(camera.is_orthographic() && camera.forward().abs_diff_eq(DVec3::X, 1e-9));
+    let camera = driver.play("hold alt; press; pointer 700 400; release").0.camera();
+    assert!(!camera.is_orthographic() && camera.right().y.abs() < 1e-9 && camera.eye.y > 0.0);
+}
+
+#[test]
+fn flying_moves_along_the_view() {
+    let mut driver = in_perspective();
+    let start = driver.0.camera();
+    let travel = driver.play("press right; keys w w; release").0.camera().eye - start.eye;
+    assert!(travel.normalize().abs_diff_eq(start.forward(), 1e-9));
+    assert!(driver.0.take_effects().is_empty(), "a flight opens no menu");
+}
+
+#[test]
+fn framing_holds_everything_in_any_viewport() {
+    let mut driver = Driver::new(vec![cube("A", [-40.0, 0.0, 9.0]), cube("B", [25.0, 7.0, -3.0])]);
+    driver.play("camera 3 2 6 0 0 0 fov 50; keys Home; viewport 300 900");
+    for name in ["A", "B"] {
+        let place = driver.screen(driver.world(name).translation);
+        assert!(place.cmpgt(DVec2::ZERO).all() && place.cmplt(DVec2::new(300.0, 900.0)).all(), "{place}");
+    }
+}
+
+#[test]
+fn a_view_change_glides_then_rests() {
+    let mut driver = in_perspective();
+    driver.0.set_interactive(true);
+    assert!(driver.play("keys 7").0.advance(0.05) && driver.0.camera().forward().y > -0.999);
+    assert!(!driver.0.advance(0.25) && driver.0.camera().forward().y < -0.999);
+}
+
+#[test]
+fn looking_through_a_camera_shows_its_view() {
+    let mut driver = in_perspective();
+    let seen = driver.screen(ON_THE_CUBE);
+    driver.play("run add-camera; keys 7 0");
+    assert!(driver.screen(ON_THE_CUBE).abs_diff_eq(seen, 1e-6));
+    assert!(driver.play("keys 0").0.camera().is_orthographic());
+}
