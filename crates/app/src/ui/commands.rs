@@ -1,0 +1,66 @@
+//! Controls that stand for the editor's commands. Label, keys, help and the reason for being greyed out all come from
+//! the command table, so menus, toolbar and palette cannot disagree.
+
+use egui::{Response, Ui};
+use maquette_editor::{Refusal, command};
+
+use super::widgets::{Button, ListRow, Tip};
+use super::{icons, wording};
+use crate::state::{AppState, Level};
+
+pub(super) fn run(state: &mut AppState, id: &str, words: &[&str]) {
+    let outcome = state.editor.run(id, words);
+    report(state, outcome);
+}
+
+pub(super) fn report(state: &mut AppState, outcome: Result<(), Refusal>) {
+    if let Err(refusal) = outcome {
+        state.notify(Level::Warning, wording::sentence(refusal));
+    }
+}
+
+pub(super) fn label(id: &str) -> &'static str {
+    command(id).map_or("", |command| command.label)
+}
+
+/// A command's first chord, or nothing.
+pub(super) fn keys(state: &AppState, id: &str) -> String {
+    state.editor.keymap().chords_for(id).first().map(ToString::to_string).unwrap_or_default()
+}
+
+pub(super) fn tip(state: &AppState, id: &str, response: Response) -> Response {
+    tip_with_keys_of(state, id, id, response)
+}
+
+/// For a command that has no key of its own, but that another's key leads to.
+pub(super) fn tip_with_keys_of(state: &AppState, id: &str, other: &str, response: Response) -> Response {
+    let Some(command) = command(id).filter(|_| response.contains_pointer()) else { return response };
+    let refusal = state.editor.refusal(id).map(wording::sentence).unwrap_or_default();
+    let keys = Some(keys(state, id)).filter(|keys| !keys.is_empty()).unwrap_or_else(|| keys(state, other));
+    Tip { title: command.label, keys: &keys, help: command.help, refusal: &refusal }.on(response)
+}
+
+pub(super) fn button(ui: &mut Ui, state: &mut AppState, id: &str, button: Button<'_>) {
+    let button = state.editor.is_checked(id).into_iter().fold(button, Button::on);
+    if tip(state, id, ui.add_enabled(state.editor.refusal(id).is_none(), button)).clicked() {
+        run(state, id, &[]);
+    }
+}
+
+pub(super) fn icon_button(ui: &mut Ui, state: &mut AppState, id: &str) {
+    button(ui, state, id, Button::icon(icons::of_command(id).unwrap_or(icons::FALLBACK), label(id)).height(26.0));
+}
+
+pub(super) fn wide_button(ui: &mut Ui, state: &mut AppState, id: &str) {
+    let wide = Button::new(label(id)).width(ui.available_width());
+    button(ui, state, id, icons::of_command(id).into_iter().fold(wide, Button::with_icon));
+}
+
+pub(super) fn menu_item(ui: &mut Ui, state: &mut AppState, id: &str) {
+    let keys = keys(state, id);
+    let row = ListRow::new(label(id)).icon(icons::of_command(id)).detail(&keys).checked(state.editor.is_checked(id));
+    if tip(state, id, ui.add_enabled(state.editor.refusal(id).is_none(), row)).clicked() {
+        run(state, id, &[]);
+        ui.close();
+    }
+}

@@ -1,0 +1,118 @@
+//! The keymap editor: a preset, and any command's keys on top of it.
+
+use egui::{Id, Label, RichText, ScrollArea, Ui};
+use lucide_icons::Icon;
+use maquette_editor::{Chord, Command, Group, Keymap, Preset};
+
+use crate::state::{AppState, KeyCapture};
+use crate::ui::theme::colors;
+use crate::ui::widgets::{self, Button, Tip};
+use crate::ui::{commands, focus};
+
+#[derive(Default)]
+pub(super) struct KeymapEditor {
+    query: String,
+    /// The command that the next key press is for.
+    listening: Option<&'static str>,
+    /// What the last binding did to another command.
+    remark: String,
+}
+
+impl KeymapEditor {
+    pub(super) fn show(&mut self, ui: &mut Ui, state: &mut AppState) {
+        let mut keymap = state.editor.keymap().clone();
+        if let (KeyCapture::Caught(chord), Some(id)) = (&state.key_capture, self.listening) {
+            self.bind(&mut keymap, id, *chord);
+        }
+        if state.key_capture != KeyCapture::Waiting || ui.input(|input| input.pointer.any_pressed()) {
+            self.listening = None;
+        }
+        presets(ui, &mut keymap);
+        widgets::search_field(ui, Id::unique("keymap search"), "Search commands and keys", &mut self.query);
+        if !self.remark.is_empty() {
+            ui.colored_label(colors(ui).warning, &self.remark);
+        }
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            ui.set_width(ui.available_width() - 10.0);
+            for group in Group::ALL {
+                let listed: Vec<_> = group.commands().iter().filter(|command| self.lists(&keymap, command)).collect();
+                if !listed.is_empty() {
+                    ui.add_space(6.0);
+                    widgets::caption(ui, group.label());
+                }
+                for command in listed {
+                    ui.push_id(command.id, |ui| ui.horizontal(|ui| self.row(ui, &mut keymap, command)));
+                }
+            }
+        });
+        state.key_capture = if self.listening.is_some() { KeyCapture::Waiting } else { KeyCapture::Off };
+        state.editor.set_keymap(keymap);
+    }
+
+    fn bind(&mut self, keymap: &mut Keymap, id: &str, chord: Chord) {
+        if focus::is_reserved(chord) {
+            self.remark = format!("{chord} moves between the panels, so it cannot be a shortcut.");
+            return;
+        }
+        let previous = keymap.command_for(chord).filter(|previous| *previous != id);
+        self.remark =
+            previous.map(|id| format!("{chord} was taken from “{}”.", commands::label(id))).unwrap_or_default();
+        keymap.bind(id, chord);
+    }
+
+    fn lists(&self, keymap: &Keymap, command: &Command) -> bool {
+        let query = self.query.trim().to_lowercase();
+        let has_key = || keymap.chords_for(command.id).iter().any(|chord| chord.to_string().to_lowercase() == query);
+        !command.is_for_scripts && (command.label.to_lowercase().contains(&query) || has_key())
+    }
+
+    fn row(&mut self, ui: &mut Ui, keymap: &mut Keymap, command: &'static Command) {
+        let (id, label) = (command.id, command.label);
+        let name =
+            if keymap.is_changed(id) { RichText::new(label).color(colors(ui).accent) } else { RichText::new(label) };
+        ui.add(Label::new(name)).on_hover_text(command.help);
+        widgets::trailing(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            let add = format!("Add a key to {label}");
+            let button = if self.listening == Some(id) {
+                Button::new("Press a key…").on(true)
+            } else {
+                Button::icon(Icon::Plus, &add)
+            };
+            if Tip::new("Add a key", "Then press it. Escape cancels.").on(ui.add(button.height(22.0))).clicked() {
+                self.listening = Some(id);
+            }
+            for chord in keymap.chords_for(id).into_iter().rev() {
+                let (text, remove) = (chord.to_string(), format!("Remove {chord} from {label}"));
+                if Tip::new("Remove this key", "").on(ui.add(Button::new(&text).named(&remove).height(22.0))).clicked()
+                {
+                    keymap.unbind(id, chord);
+                }
+            }
+            let reset = format!("Reset the keys of {label}");
+            if keymap.is_changed(id)
+                && Tip::new("Back to the preset", "")
+                    .on(ui.add(Button::icon(Icon::Undo2, &reset).height(22.0)))
+                    .clicked()
+            {
+                keymap.reset(id);
+                self.remark.clear();
+            }
+        });
+    }
+}
+
+fn presets(ui: &mut Ui, keymap: &mut Keymap) {
+    ui.horizontal(|ui| {
+        widgets::trailing(ui, |ui| {
+            let mut preset = keymap.preset();
+            let reset = ui.add_enabled(*keymap != Keymap::new(preset), Button::new("Reset all keys"));
+            if reset.on_disabled_hover_text("No key has been changed").clicked() {
+                *keymap = Keymap::new(preset);
+            }
+            widgets::segmented(ui, &mut preset, &Preset::ALL.map(|preset| (preset, preset.label())));
+            keymap.set_preset(preset);
+        });
+    });
+}

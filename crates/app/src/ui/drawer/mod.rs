@@ -1,0 +1,55 @@
+//! The drawer under the viewport, which holds what is only wanted now and then. The status bar opens it.
+
+mod assets;
+mod history;
+mod problems;
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+pub(super) use self::assets::DraggedAsset;
+use super::focus::{self, Region};
+use super::layout::Tab;
+use super::widgets::{self, Button, Tip};
+use crate::state::AppState;
+
+/// Each with its name and the command that opens and closes it.
+pub(super) const TABS: [(Tab, Icon, &str, &str); 3] = [
+    (Tab::Assets, Icon::LibraryBig, "Assets", "assets"),
+    (Tab::Problems, Icon::TriangleAlert, "Problems", "problems"),
+    (Tab::History, Icon::History, "History", "history"),
+];
+
+#[derive(Default)]
+pub(super) struct Drawer {
+    assets: assets::Browser,
+    history: history::History,
+}
+
+impl Drawer {
+    pub(super) fn show(&mut self, ui: &mut Ui, state: &mut AppState, tab: Tab) {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        focus::enter(ui, Region::Drawer);
+        widgets::header(ui, |ui| {
+            let title = TABS.iter().find(|entry| entry.0 == tab).map_or("", |entry| entry.2);
+            ui.label(egui::RichText::new(title).font(super::fonts::strong()));
+            ui.add_space(6.0);
+            if tab == Tab::Assets {
+                self.assets.folder_button(ui, state);
+            }
+            widgets::trailing(ui, |ui| {
+                if Tip::new("Close", "").on(ui.add(Button::icon(Icon::X, "Close the drawer"))).clicked() {
+                    state.layout.drawer = None;
+                }
+                if tab == Tab::Assets {
+                    self.assets.search(ui, state);
+                }
+            });
+        });
+        egui::Frame::new().inner_margin(egui::Margin::symmetric(6, 0)).show(ui, |ui| match tab {
+            Tab::Assets => self.assets.show(ui, state),
+            Tab::Problems => problems::show(ui, state),
+            Tab::History => self.history.show(ui, state),
+        });
+    }
+}

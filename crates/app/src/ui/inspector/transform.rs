@@ -1,0 +1,232 @@
+//! Position, rotation, scale, shear and size, relative to the parent or to the world.
+
+use egui::Ui;
+use glam::{DQuat, DVec3};
+use lucide_icons::Icon;
+use maquette_editor::{Editor, Refusal, euler_degrees, from_euler_degrees};
+use maquette_scene::{NodeId, Scene, Transform};
+
+use super::lagging::Lagging;
+use super::subject::Subject;
+use super::vector;
+use crate::state::AppState;
+use crate::ui::widgets::{self, Button, Change, Entry, Quantity, Tip};
+use crate::ui::{commands, edits};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Position,
+    Rotation,
+    Scale,
+    Shear,
+}
+
+impl Part {
+    const ALL: [Self; 4] = [Self::Position, Self::Rotation, Self::Scale, Self::Shear];
+
+    fn label_and_quantity(self) -> (&'static str, Quantity) {
+        match self {
+            Self::Position => ("Position", Quantity::Metres),
+            Self::Rotation => ("Rotation", Quantity::Degrees),
+            Self::Scale => ("Scale", Quantity::Factor),
+            Self::Shear => ("Shear", Quantity::Factor),
+        }
+    }
+
+    /// `transform` with this part taken from `other`.
+    fn taken_from(self, other: &Transform, transform: Transform) -> Transform {
+        match self {
+            Self::Position => Transform { translation: other.translation, ..transform },
+            Self::Rotation => Transform { rotation: other.rotation, ..transform },
+            Self::Scale => Transform { scale: other.scale, ..transform },
+            Self::Shear => Transform { shear: other.shear, ..transform },
+        }
+    }
+}
+
+/// How transforms are read and written.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Reading {
+    in_world: bool,
+    /// The angles last entered. Many triples mean one rotation, and these are shown for as long as they are one.
+    angles: DVec3,
+}
+
+impl Reading {
+    fn transform(self, scene: &Scene, id: NodeId) -> Transform {
+        if self.in_world { scene[id].transform.transformed_by(&scene.parent_world(id)) } else { scene[id].transform }
+    }
+
+    fn degrees(self, rotation: DQuat) -> DVec3 {
+        let same = from_euler_degrees(self.angles).dot(rotation).abs() > 1.0 - 1e-15;
+        if same { self.angles } else { euler_degrees(rotation) }
+    }
+
+    fn numbers(self, transform: &Transform) -> [DVec3; 4] {
+        [transform.translation, self.degrees(transform.rotation), transform.scale, transform.shear]
+    }
+
+    fn preview(
+        self,
+        editor: &mut Editor,
+        nodes: &[NodeId],
+        mut change: impl FnMut(&Scene, NodeId, Transform) -> Transform,
+    ) -> Result<(), Refusal> {
+        let scene = editor.scene();
+        let alive = nodes.iter().copied().filter(|&id| scene.contains(id));
+        let transforms = alive.map(|id| (id, change(scene, id, self.transform(scene, id)))).collect();
+        if self.in_world { editor.preview_world_transforms(transforms) } else { editor.preview_transforms(transforms) }
+    }
+}
+
+/// By part: the numbers that the selected nodes agree on, and whether any node's differ from its file's.
+#[derive(Clone, Copy, Default)]
+struct Summary {
+    shared: [[Option<f64>; 3]; 4],
+    edited: [bool; 4],
+}
+
+impl Summary {
+    fn of(scene: &Scene, nodes: &[NodeId], reading: Reading) -> Self {
+        let mut summary = Self::default();
+        for (position, &id) in nodes.iter().enumerate() {
+            let numbers = reading.numbers(&reading.transform(scene, id));
+            let (own, source) = (scene[id].transform, scene.source_node(id).map(|source| source.transform));
+            for (index, part) in Part::ALL.into_iter().enumerate() {
+                summary.edited[index] |= source.is_some_and(|source| part.taken_from(&source, own) != own);
+                for (shared, value) in summary.shared[index].iter_mut().zip(numbers[index].to_array()) {
+                    *shared =
+                        if position == 0 { Some(value) } else { shared.filter(|shared| (shared - value).abs() < 1e-9) };
+                }
+            }
+        }
+        summary
+    }
+}
+
+#[derive(Default)]
+pub(super) struct TransformSection {
+    reading: Reading,
+    /// The part that is being dragged, and how transforms read when that began.
+    before_drag: Option<(Part, Reading)>,
+    uniform_scale: bool,
+    uneven_size: bool,
+    summary: Lagging<(Option<u64>, bool), Summary>,
+    size: Lagging<Option<u64>, Option<DVec3>>,
+}
+
+impl TransformSection {
+    pub(super) fn show(&mut self, ui: &mut Ui, state: &mut AppState, subject: &Subject) {
+        let (scene, reading) = (state.editor.scene(), self.reading);
+        let work = || Summary::of(scene, &subject.nodes, reading);
+        let summary = self.summary.get(ui, (subject.selection, reading.in_world), scene.revision(), work);
+        widgets::section(ui, "Transform", true, |ui| {
+            widgets::segmented(ui, &mut self.reading.in_world, &[(false, "Local"), (true, "World")]);
+            for (index, part) in Part::ALL.into_iter().enumerate() {
+                if part != Part::Shear
+                    || summary.shared[index] != [Some(0.0); 3]
+                    || self.before_drag.is_some_and(|(dragged, _)| dragged == part)
+                {
+                    ui.push_id(index, |ui| self.part(ui, state, &subject.nodes, part, &summary));
+                }
+            }
+            if let [id] = subject.nodes[..] {
+                ui.push_id("size", |ui| self.size(ui, state, subject, id));
+            }
+        });
+    }
+
+    fn part(&mut self, ui: &mut Ui, state: &mut AppState, nodes: &[NodeId], part: Part, summary: &Summary) {
+        let (label, quantity) = part.label_and_quantity();
+        let local = Reading::default();
+        vector::label(ui, label, |ui| {
+            if part == Part::Scale {
+                vector::proportions_toggle(ui, "scale", &mut self.uniform_scale);
+            }
+            if part == Part::Shear && !self.reading.in_world && clear_shear_button(ui) {
+                commands::run(state, "clear-shear", &[]);
+            }
+            if widgets::revert_button(ui, label, summary.edited[part as usize]) {
+                edits::transact(
+                    state,
+                    &format!("Revert {}", label.to_lowercase()),
+                    Change::Commit(()),
+                    |editor, ()| {
+                        local.preview(editor, nodes, |scene, id, transform| {
+                            scene
+                                .source_node(id)
+                                .map_or(transform, |source| part.taken_from(&source.transform, transform))
+                        })
+                    },
+                );
+            }
+        });
+        let Some((axis, change)) = vector::fields(ui, label, quantity, summary.shared[part as usize]) else { return };
+        let start = self.before_drag.map_or(self.reading, |(_, start)| start);
+        self.before_drag = matches!(change, Change::Preview(_)).then_some((part, start));
+        self.reading = start;
+        edits::transact(state, &format!("Set {}", label.to_lowercase()), change, |editor, entry| {
+            start.preview(editor, nodes, |_, _, transform| self.changed(transform, start, (part, axis), entry))
+        });
+    }
+
+    fn changed(
+        &mut self,
+        transform: Transform,
+        start: Reading,
+        (part, axis): (Part, usize),
+        entry: Entry,
+    ) -> Transform {
+        let mut numbers = start.numbers(&transform)[part as usize];
+        let (old, new) = (numbers[axis], entry.applied_to(numbers[axis]));
+        if part == Part::Scale && self.uniform_scale {
+            numbers = if old == 0.0 { DVec3::splat(new) } else { numbers / old * new };
+        }
+        numbers[axis] = new;
+        match part {
+            _ if new == old => transform,
+            Part::Position => Transform { translation: numbers, ..transform },
+            Part::Scale => Transform { scale: numbers, ..transform },
+            Part::Shear => Transform { shear: numbers, ..transform },
+            Part::Rotation => {
+                self.reading.angles = numbers;
+                Transform { rotation: from_euler_degrees(numbers), ..transform }
+            }
+        }
+    }
+
+    fn size(&mut self, ui: &mut Ui, state: &mut AppState, subject: &Subject, id: NodeId) {
+        let editor = &state.editor;
+        let Some(size) = self.size.get(ui, subject.selection, editor.scene().revision(), || editor.dimensions(id))
+        else {
+            return;
+        };
+        let mut uniform = !self.uneven_size;
+        vector::label(ui, "Dimensions", |ui| vector::proportions_toggle(ui, "dimensions", &mut uniform));
+        self.uneven_size = !uniform;
+        if let Some((axis, change)) = vector::fields(ui, "Dimensions", Quantity::Metres, size.to_array().map(Some)) {
+            edits::transact(state, "Set dimensions", change, |editor, entry| {
+                let Some(mut size) = editor.dimensions(id).filter(|size| size[axis] > 0.0) else { return Ok(()) };
+                // A size of nothing could never be typed back.
+                let length =
+                    Some(entry.applied_to(size[axis])).filter(|length| *length > 0.0).unwrap_or(size[axis] / 100.0);
+                if uniform {
+                    size *= length / size[axis];
+                }
+                size[axis] = length;
+                let resized = editor.transform_with_dimensions(id, size).map(|transform| (id, transform));
+                editor.preview_transforms(resized.into_iter().collect())
+            });
+        }
+    }
+}
+
+fn clear_shear_button(ui: &mut Ui) -> bool {
+    let button = ui.add(Button::new("Clear").named("Clear shear").with_icon(Icon::Eraser).quiet().height(20.0));
+    Tip::new(
+        "Clear shear",
+        "Shear keeps a node's shape under an unevenly scaled parent. Clearing it changes the shape.",
+    )
+    .on(button)
+    .clicked()
+}

@@ -1,0 +1,132 @@
+//! What each menu holds. Only the order is decided here; what an item says and does is the command table's.
+
+use lucide_icons::Icon;
+use maquette_editor::{Group, Menu};
+
+#[derive(Clone, Copy)]
+pub(in crate::ui) enum Item {
+    /// Command ids with spaces between, and `-` for a line.
+    Commands(&'static str),
+    /// Those of a group's commands that need no arguments.
+    All(Group),
+    Submenu(&'static str, Option<Icon>, &'static [Item]),
+    RecentFiles,
+    /// The switches of the side panels.
+    Panels,
+}
+
+use Item::{All, Commands, Panels, RecentFiles, Submenu};
+
+const ADD: &[Item] = &[Commands(
+    "add-cube add-sphere add-cylinder add-cone add-plane add-torus - add-point-light add-spot-light add-sun - \
+     add-camera add-empty - import assets",
+)];
+const PLACE: &[Item] = &[Commands("drop-to-floor align distribute - array-linear array-radial randomise")];
+const FIX: &[Item] =
+    &[Commands("origin-to-bottom origin-to-centre origin-to-cursor - unit-scale fit-size z-up-to-y-up")];
+const CURSOR: &[Item] = &[Commands(
+    "selection-to-cursor selection-to-active selection-to-grid - \
+     cursor-to-selection cursor-to-active cursor-to-grid cursor-to-origin",
+)];
+const SHADING: &[Item] =
+    &[Commands("shading-lit shading-albedo shading-solid shading-wireframe shading-normals shading-x-ray")];
+pub(in crate::ui) const OVERLAYS: &[Item] = &[Commands("toggle-grid toggle-icons toggle-statistics")];
+
+const FILE: &[Item] = &[
+    Commands("new open"),
+    RecentFiles,
+    Commands("open-sample - save save-as save-with-assets - import export screenshot - reload - quit"),
+];
+
+const EDIT: &[Item] = &[Commands(
+    "undo redo history repeat - cut copy paste duplicate-move duplicate delete - rename search palette - preferences",
+)];
+
+const OBJECT: &[Item] = &[
+    Submenu(
+        "Transform",
+        Some(Icon::Move),
+        &[Commands("move rotate scale mirror - clear-position clear-rotation clear-scale clear-shear")],
+    ),
+    Submenu("Tool", None, &[All(Group::Tool)]),
+    Submenu("Space", None, &[All(Group::Space)]),
+    Submenu("Pivot", None, &[All(Group::Pivot)]),
+    Submenu("Snapping", Some(Icon::Magnet), &[All(Group::Snapping)]),
+    Commands(
+        "- parent unparent group reorder - hide hide-others reveal isolate - lock unlock-all - replace new-material revert",
+    ),
+];
+
+const ARRANGE: &[Item] = &[
+    Commands("drop-to-floor align distribute - array-linear array-radial randomise -"),
+    Submenu("Cursor and snap", Some(Icon::Crosshair), CURSOR),
+    Commands("measure - origin-to-bottom origin-to-centre origin-to-cursor - unit-scale fit-size z-up-to-y-up"),
+];
+
+const VIEW: &[Item] = &[
+    Commands("frame-selection frame-all -"),
+    Submenu(
+        "Viewpoint",
+        Some(Icon::Axis3d),
+        &[Commands("view-front view-back view-right view-left view-top view-bottom - view-opposite")],
+    ),
+    Submenu(
+        "Navigate",
+        Some(Icon::Orbit),
+        &[Commands(
+            "fly - zoom-in zoom-out - orbit-left orbit-right orbit-up orbit-down - pan-left pan-right pan-up pan-down",
+        )],
+    ),
+    Commands("orthographic view-camera camera-to-view -"),
+    Submenu("Shading", Some(Icon::Eclipse), SHADING),
+    Submenu("Overlays", Some(Icon::Layers), OVERLAYS),
+    Commands("environment - play rest-pose -"),
+    Panels,
+    Commands("assets problems"),
+];
+
+pub(in crate::ui) const BAR: [(&str, &[Item]); 8] = [
+    ("File", FILE),
+    ("Edit", EDIT),
+    ("Select", &[All(Group::Select)]),
+    ("Add", ADD),
+    ("Object", OBJECT),
+    ("Arrange", ARRANGE),
+    ("View", VIEW),
+    ("Help", &[Commands("shortcuts palette - about")]),
+];
+
+const CONTEXT: &[Item] = &[
+    Commands(
+        "rename duplicate-move copy paste delete - group parent unparent select-children - frame-selection hide isolate lock -",
+    ),
+    Submenu("Place", Some(Icon::ArrowDownToLine), PLACE),
+    Submenu("Origin and size", Some(Icon::RulerDimensionLine), FIX),
+    Submenu("Add", Some(Icon::Plus), ADD),
+    Commands("replace"),
+];
+
+/// A menu's title and items.
+pub(in crate::ui) fn of(menu: Menu) -> (&'static str, &'static [Item]) {
+    match menu {
+        Menu::Space => ("Space", &[All(Group::Space)]),
+        Menu::Pivot => ("Pivot", &[All(Group::Pivot)]),
+        Menu::Snap => ("Cursor and snap", CURSOR),
+        Menu::Add => ("Add", ADD),
+        Menu::Shading => ("Shading", SHADING),
+        Menu::Context => ("Selection", CONTEXT),
+    }
+}
+
+/// The ids of the commands among `items` and in their submenus.
+pub(in crate::ui) fn ids(items: &[Item]) -> Vec<&'static str> {
+    let of_item = |item: &Item| match *item {
+        Commands(ids) => ids.split_whitespace().filter(|id| *id != "-").collect(),
+        All(group) => {
+            group.commands().iter().filter(|command| !command.is_for_scripts).map(|command| command.id).collect()
+        }
+        Submenu(_, _, items) => ids(items),
+        RecentFiles | Panels => Vec::new(),
+    };
+    items.iter().flat_map(of_item).collect()
+}

@@ -1,0 +1,177 @@
+//! The panels, menus and overlays around the viewport.
+//!
+//! They hold no scene logic: they read the editor, run its commands and feed its transactions. What they keep is
+//! only about themselves, such as what is unfolded or half typed. Nothing here asks for a frame while nothing moves.
+
+mod commands;
+mod dialogs;
+mod drawer;
+mod edits;
+mod focus;
+mod fonts;
+mod icons;
+mod inspector;
+mod layout;
+mod lighting;
+mod menus;
+mod notices;
+mod outliner;
+mod palette;
+mod prompt;
+mod snapping;
+mod start;
+mod status_bar;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod thumbnail;
+mod timeline;
+mod toolbar;
+mod viewport;
+mod widgets;
+mod wording;
+
+use egui::{Context, Frame, Panel, ThemePreference, Ui};
+use maquette_editor::{Key, Modifiers, Request};
+
+pub(crate) use self::layout::Layout;
+use self::layout::Tab;
+use self::theme::colors;
+use crate::config::Theme;
+use crate::state::AppState;
+
+pub(crate) struct Shell {
+    ctx: Context,
+    outliner: outliner::Outliner,
+    inspector: inspector::Inspector,
+    drawer: drawer::Drawer,
+    notices: notices::Notices,
+    palette: palette::Palette,
+    dialogs: dialogs::Dialogs,
+    pointer_menu: menus::PointerMenu,
+    focus: focus::Focus,
+}
+
+impl Shell {
+    pub(crate) fn new(ctx: &Context) -> Self {
+        theme::install(ctx);
+        Self {
+            ctx: ctx.clone(),
+            outliner: Default::default(),
+            inspector: Default::default(),
+            drawer: Default::default(),
+            notices: Default::default(),
+            palette: Default::default(),
+            dialogs: Default::default(),
+            pointer_menu: Default::default(),
+            focus: Default::default(),
+        }
+    }
+
+    /// Serves the requests that are about panels.
+    pub(crate) fn request(&mut self, request: Request, state: &mut AppState) {
+        use maquette_editor::Panel;
+        let layout = &mut state.layout;
+        let mut toggle = |tab: Tab| layout.drawer = (layout.drawer != Some(tab)).then_some(tab);
+        match request {
+            Request::Palette => self.palette.open(),
+            Request::Menu(menu) => self.pointer_menu.open(&self.ctx, menu, state.viewport.rect),
+            Request::Panel(Panel::Assets) => toggle(Tab::Assets),
+            Request::Panel(Panel::Problems) => toggle(Tab::Problems),
+            Request::Panel(Panel::History) => toggle(Tab::History),
+            Request::Panel(Panel::Preferences) => self.dialogs.open(dialogs::Which::Preferences),
+            Request::Panel(Panel::Shortcuts) => self.dialogs.open(dialogs::Which::Shortcuts),
+            Request::Panel(Panel::About) => self.dialogs.open(dialogs::Which::About),
+            Request::Panel(Panel::Search) => {
+                layout.outliner = true;
+                self.ctx.memory_mut(|memory| memory.request_focus(outliner::search_id()));
+            }
+            Request::Rename => {
+                if let Some(active) = state.editor.selection().active() {
+                    layout.outliner = true;
+                    self.outliner.rename(&self.ctx, state.editor.scene(), active);
+                }
+            }
+            _ => return,
+        }
+        self.ctx.request_repaint();
+    }
+
+    /// Whether a key is for the panels rather than a shortcut.
+    pub(crate) fn takes_key(&self, ctx: &Context, key: Key, modifiers: Modifiers) -> bool {
+        let covered = self.palette.is_open() || self.dialogs.is_open();
+        covered || self.focus.takes_key(ctx, key, modifiers)
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, state: &mut AppState) {
+        follow_preferences(ui, state);
+        self.focus.follow_input(ui, state);
+        let before = (state.editor.scene().revision(), state.editor.selection().revision(), state.layout.clone());
+        let bar = Frame::new().fill(colors(ui).chrome).inner_margin(egui::Margin::symmetric(6, 0));
+        Panel::top("menu bar").frame(bar).exact_size(34.0).show(ui, |ui| menus::bar(ui, state));
+        Panel::bottom("status bar").frame(bar).exact_size(30.0).show(ui, |ui| status_bar::show(ui, state));
+        self.side_panels(ui, state);
+        self.middle(ui, state);
+
+        self.notices.show(ui, std::mem::take(&mut state.notices), state.viewport.rect);
+        self.pointer_menu.show(ui, state);
+        self.palette.show(ui, state);
+        self.dialogs.show(ui, state);
+        prompt::show(ui, state);
+        // Panels that came before a change have yet to show it.
+        let after = (state.editor.scene().revision(), state.editor.selection().revision(), state.layout.clone());
+        if after != before || !state.notices.is_empty() {
+            ui.request_repaint();
+        }
+    }
+
+    /// The inspector goes first, so that it takes what was typed before a click in the outliner changes its subject.
+    fn side_panels(&mut self, ui: &mut Ui, state: &mut AppState) {
+        let widest = ui.available_width() * 0.4;
+        if state.layout.inspector {
+            let width = state.layout.inspector_width;
+            state.layout.inspector_width =
+                layout::resizable(ui, Panel::right("inspector"), width, 260.0..=widest, |ui| {
+                    self.inspector.show(ui, state)
+                });
+        }
+        if state.layout.outliner {
+            let width = state.layout.outliner_width;
+            state.layout.outliner_width = layout::resizable(ui, Panel::left("outliner"), width, 170.0..=widest, |ui| {
+                self.outliner.show(ui, state)
+            });
+        }
+    }
+
+    fn middle(&mut self, ui: &mut Ui, state: &mut AppState) {
+        let strip = Frame::new().fill(colors(ui).panel);
+        Panel::top("toolbar").frame(strip).exact_size(widgets::HEADER + 1.0).show(ui, |ui| toolbar::show(ui, state));
+        if let Some(tab) = state.layout.drawer {
+            let (height, tallest) = (state.layout.drawer_height, ui.available_height() * 0.7);
+            state.layout.drawer_height =
+                layout::resizable(ui, Panel::bottom("drawer"), height, 120.0..=tallest, |ui| {
+                    self.drawer.show(ui, state, tab)
+                });
+        }
+        if let Some(clips) = state.editor.timeline() {
+            Panel::bottom("timeline")
+                .frame(strip)
+                .exact_size(widgets::HEADER + 1.0)
+                .show(ui, |ui| timeline::show(ui, state, &clips));
+        }
+        viewport::show(ui, state);
+    }
+}
+
+fn follow_preferences(ui: &mut Ui, state: &AppState) {
+    ui.set_theme(match state.preferences.theme {
+        Theme::Dark => ThemePreference::Dark,
+        Theme::Light => ThemePreference::Light,
+        Theme::System => ThemePreference::System,
+    });
+    ui.set_style(ui.global_style());
+    // Rescaling in the middle of a drag would move the field from under the pointer.
+    if ui.dragged_id().is_none() {
+        ui.set_zoom_factor(state.preferences.ui_scale);
+    }
+}

@@ -1,0 +1,88 @@
+//! Notices: cards in the viewport's corner that never block. Plain ones go by themselves, errors stay until closed.
+
+use egui::{Align2, Area, Color32, Id, Label, Order, Rect, ScrollArea, Ui, vec2};
+use lucide_icons::Icon;
+
+use super::theme::{self, colors};
+use super::widgets::{self, Button, paint};
+use crate::state::{Level, Notice};
+
+const MOST_SHOWN: usize = 4;
+const WIDTH: f32 = 340.0;
+
+#[derive(Default)]
+pub(super) struct Notices {
+    /// Oldest first, each with the time at which it goes.
+    shown: Vec<(Notice, f64)>,
+}
+
+pub(super) fn mark(ui: &Ui, level: Level) -> (Icon, Color32) {
+    match level {
+        Level::Info => (Icon::Info, colors(ui).weak),
+        Level::Warning => (Icon::TriangleAlert, colors(ui).warning),
+        Level::Error => (Icon::CircleAlert, colors(ui).error),
+    }
+}
+
+/// Seconds to read it in.
+fn lifetime(notice: &Notice) -> f64 {
+    let length = notice.text.len() + notice.details.iter().map(String::len).sum::<usize>();
+    match notice.level {
+        Level::Info => 3.0 + length as f64 / 25.0,
+        Level::Warning => 6.0 + length as f64 / 20.0,
+        Level::Error => f64::INFINITY,
+    }
+}
+
+impl Notices {
+    pub(super) fn show(&mut self, ui: &Ui, new: Vec<Notice>, viewport: Rect) {
+        let now = ui.time();
+        for notice in new {
+            self.shown.retain(|(shown, _)| *shown != notice);
+            let until = now + lifetime(&notice);
+            self.shown.push((notice, until));
+        }
+        self.shown.retain(|(_, until)| *until > now);
+        while self.shown.len() > MOST_SHOWN {
+            let least_grave = (0..MOST_SHOWN).min_by_key(|&index| self.shown[index].0.level);
+            self.shown.remove(least_grave.unwrap_or(0));
+        }
+        let Some(next) = self.shown.iter().map(|(_, until)| *until).min_by(f64::total_cmp) else { return };
+        if next.is_finite() {
+            ui.request_repaint_after_secs((next - now) as f32);
+        }
+        let area = Area::new(Id::unique("notices")).order(Order::Foreground).pivot(Align2::RIGHT_BOTTOM);
+        area.fixed_pos(viewport.right_bottom() - vec2(12.0, 12.0)).show(ui, |ui| {
+            ui.set_width(WIDTH.min(viewport.width() - 24.0).max(200.0));
+            for (index, (notice, until)) in self.shown.iter_mut().enumerate() {
+                let card =
+                    ui.push_id(index, |ui| theme::card(ui).inner_margin(8).show(ui, |ui| card(ui, notice))).inner;
+                if card.inner {
+                    *until = now;
+                } else if card.response.contains_pointer() {
+                    *until = until.max(now + 2.0);
+                }
+            }
+        });
+    }
+}
+
+/// Returns whether it was dismissed.
+fn card(ui: &mut Ui, notice: &Notice) -> bool {
+    let row = ui.horizontal_top(|ui| {
+        let (icon, color) = mark(ui, notice.level);
+        paint::inline_icon(ui, vec2(20.0, 20.0), icon, color);
+        ui.vertical(|ui| {
+            ui.set_width(ui.available_width() - 26.0);
+            ScrollArea::vertical().max_height(160.0).min_scrolled_height(160.0).show(ui, |ui| {
+                ui.add_space(2.0);
+                ui.add(Label::new(&notice.text).wrap().selectable(true));
+                for line in &notice.details {
+                    ui.add(Label::new(egui::RichText::new(line).weak()).wrap());
+                }
+            });
+        });
+        widgets::Tip::new("Dismiss", "").on(ui.add(Button::icon(Icon::X, "Dismiss").height(20.0))).clicked()
+    });
+    row.inner
+}

@@ -1,0 +1,119 @@
+//! The outliner's tree as a flat list, so that a frame only touches the rows on screen.
+//!
+//! The list is rebuilt when the hierarchy, the search or what is unfolded changes. Moving nodes leaves it alone.
+
+use maquette_scene::{Changes, NodeId, Revision, Scene};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Row {
+    pub(super) id: NodeId,
+    pub(super) depth: u32,
+    /// False for an ancestor that is only listed to show where a match is.
+    pub(super) matches: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Rows {
+    rows: Vec<Row>,
+    /// By node index.
+    unfolded: Vec<bool>,
+    any_unfolded: bool,
+    query: String,
+    seen: Revision,
+    stale: bool,
+}
+
+impl Rows {
+    pub(super) fn all(&self) -> &[Row] {
+        &self.rows
+    }
+
+    pub(super) fn position(&self, id: NodeId) -> Option<usize> {
+        self.rows.iter().position(|row| row.id == id)
+    }
+
+    pub(super) fn is_searching(&self) -> bool {
+        !self.query.is_empty()
+    }
+
+    pub(super) fn is_unfolded(&self, id: NodeId) -> bool {
+        self.is_searching() || self.unfolded.get(id.index()) == Some(&true)
+    }
+
+    pub(super) fn any_unfolded(&self) -> bool {
+        self.any_unfolded
+    }
+
+    pub(super) fn set_unfolded(&mut self, ids: impl IntoIterator<Item = NodeId>, unfolded: bool) {
+        for id in ids {
+            if self.unfolded.len() <= id.index() {
+                self.unfolded.resize(id.index() + 1, false);
+            }
+            self.stale |= std::mem::replace(&mut self.unfolded[id.index()], unfolded) != unfolded;
+        }
+    }
+
+    /// Unfolds a newly opened scene level by level, for as long as it still fits in about a screen.
+    pub(super) fn start_over(&mut self, scene: &Scene) {
+        const SCREENFUL: usize = 24;
+        *self = Self::default();
+        let mut level: Vec<NodeId> = scene.roots().collect();
+        let mut listed = level.len();
+        while !level.is_empty() {
+            let below: Vec<NodeId> = level.iter().flat_map(|&id| scene.children(id)).copied().collect();
+            listed += below.len();
+            if listed > SCREENFUL && level.len() > 1 {
+                break;
+            }
+            self.set_unfolded(std::mem::replace(&mut level, below), true);
+            if listed > SCREENFUL {
+                break;
+            }
+        }
+    }
+
+    pub(super) fn update(&mut self, scene: &Scene, query: &str) {
+        let query = query.trim().to_lowercase();
+        let unchanged = matches!(scene.changes_since(self.seen), Changes::Some { altered: [], .. });
+        self.seen = scene.revision();
+        if unchanged && !self.stale && query == self.query {
+            return;
+        }
+        (self.query, self.stale) = (query, false);
+        let mut rows = std::mem::take(&mut self.rows);
+        rows.clear();
+        let mut stack: Vec<(NodeId, u32)> = scene.roots().rev().map(|id| (id, 0)).collect();
+        while let Some((id, depth)) = stack.pop() {
+            rows.push(Row { id, depth, matches: self.matches(scene, id) });
+            if self.is_unfolded(id) {
+                stack.extend(scene.children(id).iter().rev().map(|&child| (child, depth + 1)));
+            }
+        }
+        if self.is_searching() {
+            keep_matches_and_their_ancestors(&mut rows);
+        }
+        self.any_unfolded = rows.iter().any(|row| row.depth > 0);
+        self.rows = rows;
+    }
+
+    fn matches(&self, scene: &Scene, id: NodeId) -> bool {
+        !self.is_searching() || {
+            let label = scene.label(id).to_lowercase();
+            self.query.split(' ').all(|word| label.contains(word))
+        }
+    }
+}
+
+fn keep_matches_and_their_ancestors(rows: &mut Vec<Row>) {
+    // Read backwards, the first row that is shallower than a kept one is its parent.
+    let mut kept_depth = 0;
+    rows.reverse();
+    rows.retain(|row| {
+        let keep = row.matches || row.depth < kept_depth;
+        if keep {
+            kept_depth = row.depth;
+        }
+        keep
+    });
+    rows.reverse();
+}

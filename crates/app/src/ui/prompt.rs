@@ -1,0 +1,48 @@
+//! The dialog for whatever the application has to ask: unsaved changes, recovery, consent, or a path to type.
+
+use egui::{Id, Key, Label, ScrollArea, Ui};
+
+use super::theme::colors;
+use super::widgets::{self, Button, Dialog};
+use crate::state::{Action, AppState, Choice, Prompt, Role};
+
+pub(super) fn show(ui: &Ui, state: &mut AppState) {
+    let Some(prompt) = &mut state.prompt else { return };
+    let with_role = |role: Role| prompt.choices.iter().position(|choice| choice.role == role);
+    let (default, cancel) = (with_role(Role::Default), with_role(Role::Cancel));
+    let title = prompt.title.clone();
+    let dialog = Dialog::new(&title, if prompt.path.is_some() { 520.0 } else { 430.0 });
+    let (pressed, closed) = dialog.question(cancel.is_some()).show(ui, |ui| body(ui, prompt));
+    let entered = ui.input(|input| input.key_pressed(Key::Enter));
+    let answer = pressed.or(default.filter(|_| entered)).or(cancel.filter(|_| closed));
+    state.actions.extend(answer.map(Action::Answer));
+}
+
+fn body(ui: &mut Ui, prompt: &mut Prompt) -> Option<usize> {
+    let tallest = ui.content_rect().height() * 0.5;
+    ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest).show(ui, |ui| {
+        ui.add(Label::new(&prompt.message).wrap());
+    });
+    if let Some(path) = &mut prompt.path {
+        ui.add_space(6.0);
+        widgets::path_field(ui, Id::unique(("prompt path", &prompt.title)), path);
+    }
+    widgets::dialog_buttons(ui, |ui| {
+        let mut pressed = None;
+        for (index, choice) in prompt.choices.iter().enumerate().rev() {
+            if ui.add(button(ui, choice)).clicked() {
+                pressed = Some(index);
+            }
+        }
+        pressed
+    })
+}
+
+fn button<'a>(ui: &Ui, choice: &'a Choice) -> Button<'a> {
+    let button = Button::new(&choice.label).height(28.0);
+    match choice.role {
+        Role::Default => button.primary(),
+        Role::Destructive => button.ink(colors(ui).error),
+        Role::Cancel | Role::Other => button,
+    }
+}

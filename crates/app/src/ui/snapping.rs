@@ -1,0 +1,43 @@
+//! The snap settings, as the toolbar's pop-over and the preferences both show them.
+
+use egui::Ui;
+use lucide_icons::Icon;
+use maquette_editor::{SnapMode, SnapSettings, command};
+
+use super::widgets::{self, Button, Quantity, Tip};
+use super::wording;
+use crate::state::AppState;
+
+const MODES: [(SnapMode, &str); 4] =
+    [(SnapMode::Step, "Step"), (SnapMode::Grid, "Grid"), (SnapMode::Vertex, "Vertex"), (SnapMode::Surface, "Surface")];
+
+pub(super) fn button(ui: &mut Ui, state: &mut AppState, roomy: bool) {
+    let snap = &mut state.editor.settings_mut().snap;
+    let text = match snap.mode {
+        SnapMode::Step => format!("{} m", wording::number(snap.step)),
+        mode => MODES[mode as usize].1.to_owned(),
+    };
+    let name = "Snap settings";
+    let button =
+        if roomy { Button::new(&text).named(name).quiet().opens_menu() } else { Button::icon(Icon::ChevronDown, name) };
+    let button = Tip::new(name, "What moves snap to, and by how much.").on(ui.add(button.height(26.0)));
+    widgets::popover(ui, &button, 270.0, |ui| {
+        widgets::caption(ui, "Snap to");
+        rows(ui, snap);
+    });
+}
+
+pub(super) fn rows(ui: &mut Ui, snap: &mut SnapSettings) {
+    // Whoever picks a mode wants to use it.
+    snap.enabled |= widgets::segmented(ui, &mut snap.mode, &MODES);
+    let help =
+        command(&format!("snap-{}", MODES[snap.mode as usize].1.to_lowercase())).map_or("", |command| command.help);
+    ui.label(egui::RichText::new(help).small().weak());
+    widgets::switch_row(ui, "Always snap", &mut snap.enabled);
+    if snap.mode == SnapMode::Surface {
+        widgets::switch_row(ui, "Turn to surface", &mut snap.align_to_normal);
+    }
+    widgets::number_row(ui, "Move step", Quantity::Metres, 1e-6..=1e6, &mut snap.step);
+    widgets::number_row(ui, "Rotate step", Quantity::Degrees, 0.01..=360.0, &mut snap.angle_step);
+    widgets::number_row(ui, "Scale step", Quantity::Factor, 0.001..=1000.0, &mut snap.scale_step);
+}

@@ -1,0 +1,87 @@
+//! The start screen: what the empty viewport offers until something is opened or made.
+
+use std::path::PathBuf;
+
+use egui::{Align2, Area, Id, RichText, Sense, Ui, vec2};
+use lucide_icons::Icon;
+
+use super::theme::{self, colors};
+use super::widgets::{self, Button, ListRow, paint};
+use super::{commands, fonts, wording};
+use crate::state::{Action, AppState};
+
+const WIDTH: f32 = 420.0;
+const MOST_RECENT: usize = 6;
+
+pub(super) fn show(ui: &Ui, state: &mut AppState) {
+    let viewport = state.viewport.rect;
+    let area = Area::new(Id::unique("start screen")).pivot(Align2::CENTER_CENTER).fixed_pos(viewport.center());
+    area.accessible_name("Start").show(ui, |ui| {
+        theme::card(ui).inner_margin(24).corner_radius(12).show(ui, |ui| {
+            ui.set_width(WIDTH.min(viewport.width() - 72.0).max(300.0));
+            title(ui);
+            ui.add_space(16.0);
+            choices(ui, state);
+            if let Some(path) = recent(ui, &state.recent_files) {
+                state.actions.push(Action::Open(path));
+            }
+            ui.add_space(14.0);
+            ui.weak("Or drop a .gltf, .glb or .ron file on this window.");
+        });
+    });
+}
+
+pub(super) fn title(ui: &mut Ui) {
+    ui.horizontal(|ui| {
+        let (badge, _) = ui.allocate_exact_size(vec2(44.0, 44.0), Sense::hover());
+        ui.painter().rect_filled(badge, 10.0, colors(ui).tint);
+        paint::sized_icon(ui, badge.center(), Icon::Box, 26.0, colors(ui).accent);
+        ui.add_space(6.0);
+        ui.vertical(|ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            ui.label(RichText::new("Maquette").font(fonts::semibold(21.0)));
+            ui.weak("Arrange glTF scenes. Only what you edit changes.");
+        });
+    });
+}
+
+fn choices(ui: &mut Ui, state: &mut AppState) {
+    let width = ((ui.available_width() - 12.0) / 3.0).floor();
+    let first_visit = state.recent_files.is_empty();
+    let choices = [
+        ("open-sample", "Try the sample", Icon::Sparkles, first_visit),
+        ("open", "Open a file…", Icon::FolderOpen, !first_visit),
+        ("new", "Empty scene", Icon::FilePlus, false),
+    ];
+    ui.horizontal(|ui| {
+        for (id, label, icon, suggested) in choices {
+            let button = Button::new(label).with_icon(icon).width(width).height(34.0);
+            commands::button(ui, state, id, if suggested { button.primary() } else { button });
+        }
+    });
+}
+
+fn recent(ui: &mut Ui, files: &[PathBuf]) -> Option<PathBuf> {
+    if files.is_empty() {
+        return None;
+    }
+    ui.add_space(14.0);
+    widgets::caption(ui, "Recent files");
+    let mut chosen = None;
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for path in files.iter().take(MOST_RECENT) {
+            if recent_row(ui, path) {
+                chosen = Some(path.clone());
+            }
+        }
+    });
+    chosen
+}
+
+pub(super) fn recent_row(ui: &mut Ui, path: &std::path::Path) -> bool {
+    let is_document = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
+    let (name, folder) = (wording::file_name(path), path.parent().map(wording::file_name).unwrap_or_default());
+    let row = ListRow::new(&name).icon(if is_document { Icon::FileText } else { Icon::FileBox }).detail(&folder);
+    ui.add(row).on_hover_text(path.to_string_lossy()).clicked()
+}

@@ -1,0 +1,81 @@
+use std::path::PathBuf;
+
+use super::*;
+use crate::state::{Level, ProblemRow, Progress};
+
+fn with_assets() -> Desk {
+    let mut desk = Desk::new();
+    desk.click("Assets");
+    desk.click("Choose a folder…");
+    assert_eq!(desk.actions(), [Action::ChooseAssetFolder]);
+    desk.change(|state| {
+        state.preferences.asset_folder = Some("kit".into());
+        state.assets = Some(["kit/bed.glb", "kit/shelf.gltf"].map(PathBuf::from).to_vec());
+    });
+    desk
+}
+
+#[test]
+fn an_asset_is_dropped_on_the_surface_under_the_pointer() {
+    let mut desk = with_assets();
+    let top = glam::dvec3(13.0, desk.editor().scene().loose_bounds(desk.id("Chair")).max.y, 0.0);
+    let point = desk.editor().camera().project(top).unwrap();
+    let target = desk.state().viewport.rect.min + vec2(point.x as f32, point.y as f32);
+    desk.drag(desk.centre("shelf"), target);
+    let [Action::Import { path, at: Some(at) }] = &desk.actions()[..] else { panic!("nothing was imported") };
+    assert!(path.ends_with("shelf.gltf") && at.abs_diff_eq(top, 0.01), "{at}");
+}
+
+#[test]
+fn an_asset_dropped_elsewhere_is_not_placed() {
+    let mut desk = with_assets();
+    desk.drag(desk.centre("shelf"), desk.centre("Chair"));
+    assert!(desk.actions().is_empty() && desk.history().is_empty());
+}
+
+#[test]
+fn assets_are_searched_and_replace_the_selection() {
+    let mut desk = with_assets();
+    desk.select(&["Chair"]);
+    desk.enter("Search assets", "BE");
+    assert!(!desk.shows("shelf"));
+    desk.control("bed").click_secondary();
+    desk.settle();
+    desk.click("Replace the selection");
+    assert_eq!(desk.actions(), [Action::ReplaceSelection("kit/bed.glb".into())]);
+}
+
+#[test]
+fn the_status_bar_counts_problems_and_leads_to_their_fixes() {
+    let mut desk = Desk::new();
+    let missing =
+        ProblemRow { level: Level::Warning, message: "wood.png not found".into(), fixes: vec![(3, "Relink…")] };
+    desk.change(|state| state.problems.push(missing));
+    desk.click("1 problem");
+    assert!(desk.shows("wood.png not found"));
+    desk.click("Relink…");
+    assert_eq!(desk.actions(), [Action::Fix(3)]);
+}
+
+#[test]
+fn the_history_goes_back_and_forth() {
+    let mut desk = Desk::new();
+    for command in ["add-cube", "delete", "history"] {
+        desk.run(command);
+    }
+    desk.click("Start");
+    assert_eq!(desk.editor().history().position(), 0);
+    desk.click("Add cube");
+    assert_eq!(desk.selected(), ["Cube"]);
+}
+
+#[test]
+fn work_in_progress_can_be_cancelled() {
+    let mut desk = Desk::new();
+    desk.change(|state| {
+        state.progress = Some(Progress { label: "Opening city.glb".into(), fraction: Some(0.4), cancellable: true })
+    });
+    assert!(desk.shows("Opening city.glb"));
+    desk.click("Cancel");
+    assert_eq!(desk.actions(), [Action::CancelProgress]);
+}

@@ -1,0 +1,167 @@
+use glam::DVec3;
+use maquette_scene::{Edit, Lens, LightKind, Transform};
+
+use super::*;
+
+fn with_selected(names: &[&str]) -> Desk {
+    let mut desk = Desk::new();
+    desk.select(names);
+    desk
+}
+
+#[test]
+fn a_field_takes_an_expression_with_units() {
+    let mut desk = with_selected(&["Chair"]);
+    desk.enter("Position Y", "2 * 25cm");
+    assert_eq!(desk.node("Chair").transform.translation, DVec3::new(3.0, 0.5, 0.0));
+    assert_eq!((desk.value("Position Y").as_str(), desk.history()), ("0.5 m", vec!["Set position"]));
+}
+
+#[test]
+fn nonsense_escape_and_an_untouched_field_change_nothing() {
+    let mut desk = with_selected(&["Chair"]);
+    desk.enter("Position X", "1/0");
+    desk.click("Position X");
+    desk.write("7");
+    desk.press(Key::Escape);
+    desk.click("Rotation X");
+    desk.press(Key::Enter);
+    assert!(desk.history().is_empty());
+}
+
+#[test]
+fn tab_commits_and_goes_on_to_the_next_field() {
+    let mut desk = with_selected(&["Chair"]);
+    desk.click("Position X");
+    for value in ["7", "8", "9"] {
+        desk.write(value);
+        desk.press(Key::Tab);
+    }
+    assert_eq!(desk.node("Chair").transform.translation, DVec3::new(7.0, 8.0, 9.0));
+}
+
+#[test]
+fn text_goes_to_the_node_it_was_typed_for() {
+    let mut desk = with_selected(&["Chair"]);
+    desk.click("Position Y");
+    desk.write("4");
+    desk.click("Stool");
+    assert_eq!([desk.node("Chair"), desk.node("Stool")].map(|node| node.transform.translation.y), [4.0, 0.0]);
+}
+
+#[test]
+fn a_drag_previews_and_is_one_step_unless_it_is_given_up() {
+    let mut desk = with_selected(&["Chair"]);
+    let from = desk.centre("Position X");
+    desk.pull(from, from + vec2(50.0, 0.0));
+    assert_eq!((desk.node("Chair").transform.translation.x, desk.history().len()), (3.5, 0));
+    desk.press(Key::Escape);
+    desk.button(from, false);
+    assert_eq!((desk.node("Chair").transform.translation.x, desk.editor().is_previewing()), (3.0, false));
+    desk.drag(from, from + vec2(50.0, 0.0));
+    assert_eq!((desk.node("Chair").transform.translation.x, desk.history().len()), (3.5, 1));
+}
+
+#[test]
+fn differing_values_are_mixed_and_are_dragged_together_or_typed_alike() {
+    let mut desk = with_selected(&["Chair", "Stool"]);
+    let xs = |desk: &Desk| ["Chair", "Stool"].map(|name| desk.node(name).transform.translation.x);
+    assert_eq!([desk.value("Position X"), desk.value("Position Y")], ["Mixed", "0 m"]);
+    let from = desk.centre("Position X");
+    desk.drag(from, from + vec2(100.0, 0.0));
+    assert_eq!(xs(&desk), [4.0, 6.0]);
+    desk.enter("Position X", "2");
+    assert_eq!(xs(&desk), [2.0, 2.0]);
+}
+
+#[test]
+fn angles_stay_as_they_were_typed() {
+    let mut desk = with_selected(&["Chair"]);
+    desk.enter("Rotation Y", "135");
+    desk.enter("Rotation X", "100");
+    assert_eq!(["X", "Y", "Z"].map(|axis| desk.value(&format!("Rotation {axis}"))), ["100°", "135°", "0°"]);
+}
+
+#[test]
+fn world_values_are_read_and_set_through_the_parent() {
+    let mut desk = with_selected(&["Chair"]);
+    desk.click("World");
+    assert_eq!(desk.value("Position X"), "13 m");
+    desk.enter("Position X", "0");
+    assert_eq!(desk.node("Chair").transform.translation.x, -10.0);
+}
+
+#[test]
+fn dimensions_scale_evenly_unless_proportions_are_let_go() {
+    let mut desk = with_selected(&["Chair"]);
+    desk.enter("Dimensions Z", "10");
+    assert_eq!(["X", "Z"].map(|axis| desk.value(&format!("Dimensions {axis}"))), ["10 m", "10 m"]);
+    desk.click("Keep the proportions of the dimensions");
+    desk.enter("Dimensions X", "2");
+    assert_eq!(["X", "Z"].map(|axis| desk.value(&format!("Dimensions {axis}"))), ["2 m", "10 m"]);
+}
+
+#[test]
+fn shear_shows_only_where_there_is_some_and_can_be_cleared() {
+    let mut desk = with_selected(&["Chair"]);
+    assert!(!desk.shows("Shear X"));
+    let sheared = Edit::Transform(desk.id("Chair"), Transform { shear: DVec3::X, ..Transform::IDENTITY });
+    desk.change(|state| state.editor.edit("Shear", vec![sheared]).unwrap());
+    desk.click("Clear shear");
+    assert!(!desk.node("Chair").transform.has_shear());
+}
+
+#[test]
+fn a_changed_value_reverts_alone() {
+    let mut desk = with_selected(&["Chair"]);
+    assert!(!desk.shows("Revert"));
+    desk.enter("Position X", "9");
+    desk.enter("Scale X", "2");
+    desk.enter("Name", "Seat");
+    desk.click("Revert position");
+    desk.click("Revert name");
+    let transform = desk.node("Chair").transform;
+    assert_eq!((transform.translation.x, transform.scale.x), (3.0, 2.0));
+}
+
+#[test]
+fn a_light_changes_kind_colour_and_range() {
+    let mut desk = with_selected(&["Lamp"]);
+    desk.click("Spot");
+    desk.enter("Outer angle", "30");
+    desk.enter("Inner angle", "60");
+    desk.enter("Colour code", "f00");
+    desk.click("Use range");
+    let light = **desk.node("Lamp").details.light.as_ref().unwrap();
+    assert_eq!((light.color, light.range, light.intensity), (DVec3::X, Some(10.0), 20.0));
+    let LightKind::Spot { inner_angle, outer_angle } = light.kind else { panic!("not a spot") };
+    assert!(inner_angle < outer_angle && outer_angle == 30_f64.to_radians());
+}
+
+#[test]
+fn a_camera_keeps_what_was_not_edited() {
+    let mut desk = with_selected(&["Camera"]);
+    desk.enter("Near", "0.5");
+    let lens = **desk.node("Camera").details.lens.as_ref().unwrap();
+    assert_eq!(lens, Lens::Perspective { fov_y: 0.7, aspect: None, near: 0.5, far: None });
+}
+
+#[test]
+fn a_group_counts_the_meshes_under_it() {
+    let desk = with_selected(&["Room"]);
+    assert!(desk.harness.query_by_label("36").is_some(), "three cubes have 36 triangles");
+}
+
+#[test]
+fn custom_properties_are_edited_without_rewriting_the_others() {
+    let mut desk = with_selected(&["Table"]);
+    let extras = |desk: &Desk| desk.node("Table").details.extras.as_deref().unwrap().to_owned();
+    desk.enter("Value of note", "pine \"2\"");
+    assert_eq!(extras(&desk), r#"{"mass":12.50,"note":"pine \"2\""}"#);
+    desk.click("Remove note");
+    desk.click("Add a property");
+    desk.enter("Value of property", "[1, true]");
+    desk.enter("Name of property", "mass");
+    desk.enter("Name of property", "tags");
+    assert_eq!(extras(&desk), r#"{"mass":12.50,"tags":[1, true]}"#);
+}

@@ -1,0 +1,76 @@
+//! The toolbar over the viewport: how things are moved on the left, how they are shown on the right.
+
+use egui::{Sense, Ui, vec2};
+use lucide_icons::Icon;
+use maquette_editor::Menu;
+
+use super::focus::{self, Region};
+use super::menus::{self, contents};
+use super::theme::colors;
+use super::widgets::{self, Button, Tip};
+use super::{commands, icons, lighting, snapping};
+use crate::state::AppState;
+
+const HEIGHT: f32 = 26.0;
+/// Below this width, menus show their icon alone.
+const ROOMY: f32 = 690.0;
+
+pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
+    let roomy = ui.available_width() >= ROOMY;
+    focus::enter(ui, Region::Toolbar);
+    widgets::header(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for (tool, modal) in [("tool-move", "move"), ("tool-rotate", "rotate"), ("tool-scale", "scale")] {
+            let icon = icons::of_command(tool).unwrap_or(icons::FALLBACK);
+            let button = Button::icon(icon, commands::label(tool)).on(state.editor.is_checked(tool) == Some(true));
+            if commands::tip_with_keys_of(state, tool, modal, ui.add(button.height(HEIGHT))).clicked() {
+                commands::run(state, tool, &[]);
+            }
+        }
+        divider(ui);
+        choice(ui, state, Menu::Space, "space-menu", roomy);
+        choice(ui, state, Menu::Pivot, "pivot-menu", roomy);
+        divider(ui);
+        commands::icon_button(ui, state, "snap-toggle");
+        snapping::button(ui, state, roomy);
+        if roomy {
+            divider(ui);
+            commands::icon_button(ui, state, "drop-to-floor");
+            commands::icon_button(ui, state, "measure");
+        }
+        widgets::trailing(ui, |ui| display(ui, state, roomy));
+    });
+}
+
+fn display(ui: &mut Ui, state: &mut AppState, roomy: bool) {
+    let button = ui.add(Button::icon(Icon::SunMedium, "Viewport lighting").height(HEIGHT));
+    let button = Tip::new("Viewport lighting", "The environment and the exposure. They are not saved with the scene.")
+        .on(button);
+    widgets::popover(ui, &button, 250.0, |ui| {
+        widgets::caption(ui, "Viewport lighting");
+        lighting::rows(ui, state);
+    });
+    let button = ui.add(Button::icon(Icon::Layers, "Overlays").height(HEIGHT));
+    let button = Tip::new("Overlays", "The grid, icons and statistics.").on(button);
+    widgets::menu(&button, |ui| menus::items(ui, state, contents::OVERLAYS));
+    choice(ui, state, Menu::Shading, "shading-menu", roomy);
+}
+
+/// A button that shows which of a menu's commands is chosen, and opens the menu.
+fn choice(ui: &mut Ui, state: &mut AppState, menu: Menu, opener: &str, roomy: bool) {
+    let (title, entries) = contents::of(menu);
+    let Some(chosen) = contents::ids(entries).into_iter().find(|id| state.editor.is_checked(id) == Some(true)) else {
+        return;
+    };
+    let icon = icons::of_command(chosen).unwrap_or(icons::FALLBACK);
+    let text =
+        commands::label(chosen).trim_end_matches(" space").trim_end_matches(" origins").trim_end_matches(" point");
+    let button = if roomy { Button::new(text).named(title).with_icon(icon).quiet() } else { Button::icon(icon, title) };
+    let button = commands::tip_with_keys_of(state, chosen, opener, ui.add(button.opens_menu().height(HEIGHT)));
+    widgets::menu(&button, |ui| menus::items(ui, state, entries));
+}
+
+fn divider(ui: &mut Ui) {
+    let (rect, _) = ui.allocate_exact_size(vec2(9.0, 16.0), Sense::hover());
+    ui.painter().vline(rect.center().x, rect.y_range(), (1.0, colors(ui).line));
+}

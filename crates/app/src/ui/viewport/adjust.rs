@@ -1,0 +1,76 @@
+//! The panel that retypes the values of the last operation. The editor does it again, so it stays one undo step.
+
+use egui::Ui;
+use lucide_icons::Icon;
+use maquette_editor::{Field, LastOperation, ParameterKind};
+use maquette_gizmo::Unit;
+
+use crate::state::AppState;
+use crate::ui::focus::{self, Region};
+use crate::ui::widgets::{self, Button, Quantity, Tip};
+use crate::ui::{commands, theme, wording};
+
+const WIDTH: f32 = 232.0;
+
+pub(super) fn show(ui: &mut Ui, state: &mut AppState, operation: &LastOperation) {
+    theme::card(ui).inner_margin(4).show(ui, |ui| {
+        focus::enter(ui, Region::Adjust);
+        let unfolded = &mut state.layout.adjust_unfolded;
+        let chevron = if *unfolded { Icon::ChevronDown } else { Icon::ChevronRight };
+        let title = ui.add(Button::new(&operation.label).named("Adjust last operation").with_icon(chevron).quiet());
+        *unfolded ^=
+            Tip::new("Adjust last operation", "Change its values; it stays one undo step.").on(title).clicked();
+        if !*unfolded {
+            return;
+        }
+        egui::Frame::new().inner_margin(egui::Margin { left: 8, right: 6, top: 0, bottom: 6 }).show(ui, |ui| {
+            ui.set_width(WIDTH);
+            for (index, field) in operation.fields.iter().enumerate() {
+                let value = row(ui, field);
+                if value != field.value {
+                    let outcome = state.editor.adjust_last_operation(index, value);
+                    commands::report(state, outcome);
+                }
+            }
+        });
+    });
+}
+
+/// Returns the field's value, changed or not.
+fn row(ui: &mut Ui, field: &Field) -> f64 {
+    let mut value = field.value;
+    match field.kind {
+        ParameterKind::Number(unit) => {
+            let quantity = match unit {
+                Unit::Length => Quantity::Metres,
+                Unit::Angle => Quantity::Degrees,
+                Unit::Plain => Quantity::Factor,
+            };
+            widgets::number_row(ui, field.name, quantity, f64::MIN..=f64::MAX, &mut value);
+        }
+        ParameterKind::Count { min, max } => {
+            widgets::number_row(ui, field.name, Quantity::Count, min.into()..=max.into(), &mut value)
+        }
+        ParameterKind::Choice(choices) => {
+            value = widgets::property(ui, field.name, |ui| choice(ui, field, choices)) as f64
+        }
+        ParameterKind::Toggle => {
+            let mut on = value != 0.0;
+            widgets::switch_row(ui, field.name, &mut on);
+            value = on.into();
+        }
+        ParameterKind::Text | ParameterKind::Path => {}
+    }
+    value
+}
+
+/// Short choices stand side by side.
+fn choice(ui: &mut Ui, field: &Field, choices: &[&str]) -> usize {
+    let labels: Vec<String> = choices.iter().map(wording::sentence).collect();
+    let mut chosen = (field.value as usize).min(choices.len() - 1);
+    if labels.iter().all(|label| label.len() * labels.len() <= 18) {
+        widgets::segmented(ui, &mut chosen, &labels.iter().map(String::as_str).enumerate().collect::<Vec<_>>());
+        return chosen;
+    }
+    widgets::dropdown(ui, field.name, (chosen, &labels[chosen]), labels.iter().cloned().enumerate()).unwrap_or(chosen)
+}

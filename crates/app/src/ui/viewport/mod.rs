@@ -1,0 +1,113 @@
+//! The viewport and what floats over it. Whatever can be clicked is an [`Area`], which keeps the click from the scene.
+
+mod adjust;
+mod axes;
+mod marks;
+
+use egui::{
+    Align2, Area, CentralPanel, Color32, CursorIcon, DragAndDrop, Id, Pos2, Rect, Stroke, StrokeKind, Ui, pos2, vec2,
+};
+use glam::DVec2;
+use lucide_icons::Icon;
+use maquette_editor::PointerShape;
+
+use super::drawer::DraggedAsset;
+use super::theme::{self, colors};
+use super::widgets::{Button, paint};
+use super::{commands, fonts, start};
+use crate::state::{Action, AppState};
+
+const MARGIN: f32 = 12.0;
+
+pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
+    CentralPanel::no_frame().show(ui, |ui| {
+        let rect = egui::emath::GuiRounding::round_to_pixels(ui.max_rect(), ui.pixels_per_point());
+        state.viewport.rect = rect;
+        match state.viewport.texture {
+            Some(texture) => {
+                ui.painter().image(texture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE)
+            }
+            None => ui.painter().rect_filled(rect, 0.0, Color32::from_gray(52)),
+        };
+        marks::paint(ui, state);
+        if state.editor.is_busy() || (ui.rect_contains_pointer(rect.shrink(4.0)) && ui.dragged_id().is_none()) {
+            ui.set_cursor_icon(cursor(state.editor.pointer_shape()));
+        }
+        receive_asset(ui, state);
+        if state.file_hovering {
+            drop_invitation(ui, state);
+        }
+    });
+    if state.start_screen {
+        return start::show(ui, state);
+    }
+    corner(ui, state, "axes", Align2::RIGHT_TOP, axes::show);
+    if !state.editor.is_busy() {
+        modes(ui, state);
+        if let Some(operation) = state.editor.last_operation().filter(|operation| !operation.fields.is_empty()) {
+            corner(ui, state, "adjust", Align2::LEFT_BOTTOM, |ui, state| adjust::show(ui, state, &operation));
+        }
+    }
+}
+
+fn corner(ui: &Ui, state: &mut AppState, name: &str, corner: Align2, content: impl FnOnce(&mut Ui, &mut AppState)) {
+    let position = corner.pos_in_rect(&state.viewport.rect.shrink(MARGIN));
+    let area = Area::new(Id::unique(name)).pivot(corner).fixed_pos(position).sense(egui::Sense::CLICK);
+    area.show(ui, |ui| content(ui, state));
+}
+
+/// A view that hides things or is not the artist's own says so, and offers the way out.
+fn modes(ui: &Ui, state: &mut AppState) {
+    let modes = [("isolate", "Isolated", Icon::Focus), ("view-camera", "Through the camera", Icon::Video)];
+    let active: Vec<_> = modes.into_iter().filter(|(id, ..)| state.editor.is_checked(id) == Some(true)).collect();
+    if active.is_empty() {
+        return;
+    }
+    corner(ui, state, "modes", Align2::LEFT_TOP, |ui, state| {
+        theme::card(ui).inner_margin(2).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                for (id, text, icon) in active {
+                    commands::button(ui, state, id, Button::new(text).with_icon(icon));
+                }
+            });
+        });
+    });
+}
+
+fn cursor(shape: PointerShape) -> CursorIcon {
+    match shape {
+        PointerShape::Default => CursorIcon::Default,
+        PointerShape::Grab => CursorIcon::Grab,
+        PointerShape::Grabbing => CursorIcon::Grabbing,
+        PointerShape::Move => CursorIcon::Move,
+        PointerShape::Crosshair => CursorIcon::Crosshair,
+    }
+}
+
+/// Marks the surface under an asset that is dragged from the browser, and places the asset when it is let go.
+fn receive_asset(ui: &Ui, state: &mut AppState) {
+    let rect = state.viewport.rect;
+    let Some(asset) = DragAndDrop::payload::<DraggedAsset>(ui) else { return };
+    let Some(pointer) = ui.pointer_interact_pos().filter(|pointer| rect.contains(*pointer)) else { return };
+    let within = pointer - rect.min;
+    let at = state.editor.surface_under(DVec2::new(within.x.into(), within.y.into()));
+    if ui.input(|input| input.pointer.primary_released()) {
+        DragAndDrop::clear_payload(ui);
+        state.actions.push(Action::Import { path: asset.0.clone(), at: Some(at) });
+    } else {
+        marks::landing(ui, state, at);
+    }
+}
+
+fn drop_invitation(ui: &Ui, state: &AppState) {
+    let (rect, accent) = (state.viewport.rect.shrink(8.0), colors(ui).accent);
+    ui.painter().rect(rect, 10.0, Color32::from_black_alpha(110), Stroke::new(2.0, accent), StrokeKind::Inside);
+    paint::sized_icon(ui, rect.center() - vec2(0.0, 26.0), Icon::Import, 32.0, Color32::WHITE);
+    ui.painter().text(
+        rect.center() + vec2(0.0, 12.0),
+        Align2::CENTER_CENTER,
+        "Drop the file here",
+        fonts::heading(),
+        Color32::WHITE,
+    );
+}

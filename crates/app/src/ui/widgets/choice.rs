@@ -1,0 +1,96 @@
+//! Ways to pick one of several: menus, drop-downs, segmented controls, and pop-overs of settings.
+
+use egui::menu::SubMenu;
+use egui::{Color32, Popup, PopupCloseBehavior, Response, ScrollArea, Shape, Stroke, Style, Ui, vec2};
+use lucide_icons::Icon;
+
+use super::{Button, ListRow, caption};
+use crate::ui::theme::{self, RADIUS, ROW, colors};
+
+pub(in crate::ui) fn menu_style(style: &mut Style) {
+    style.spacing.item_spacing.y = 0.0;
+    style.visuals.widgets.inactive.weak_bg_fill = Color32::TRANSPARENT;
+    style.visuals.widgets.active.bg_stroke = Stroke::NONE;
+}
+
+/// The menu that `button` opens. It scrolls where the window is too low for it.
+pub(in crate::ui) fn menu<R>(button: &Response, rows: impl FnOnce(&mut Ui) -> R) -> Option<R> {
+    let tallest = (button.ctx.content_rect().height() - 80.0).min(480.0);
+    let shown = Popup::menu(button).style(menu_style).gap(4.0).show(|ui| {
+        ui.set_min_width(button.rect.width() - 14.0);
+        ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest).show(ui, rows).inner
+    });
+    shown.map(|shown| shown.inner)
+}
+
+pub(in crate::ui) fn submenu(ui: &mut Ui, label: &str, icon: Option<Icon>, enabled: bool, rows: impl FnOnce(&mut Ui)) {
+    let row = ui.add_enabled(enabled, ListRow::new(label).icon(icon).opens_menu());
+    SubMenu::new().show(ui, &row, rows);
+}
+
+/// Whether `menu` has a submenu open, which then has a use for the left and right keys.
+pub(in crate::ui) fn has_submenu_open(ui: &Ui, menu: egui::Id) -> bool {
+    egui::menu::MenuState::from_id(ui, menu, |state| state.open_item.is_some())
+}
+
+pub(in crate::ui) fn menu_line(ui: &mut Ui) {
+    ui.add(egui::Separator::default().spacing(9.0));
+}
+
+pub(in crate::ui) fn menu_caption(ui: &mut Ui, text: &str) {
+    ui.horizontal(|ui| {
+        ui.add_space(8.0);
+        caption(ui, text);
+    });
+}
+
+/// A card of settings under `button`, which stays open while they are changed.
+pub(in crate::ui) fn popover(ui: &Ui, button: &Response, width: f32, content: impl FnOnce(&mut Ui)) {
+    Popup::from_toggle_button_response(button)
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+        .frame(theme::card(ui))
+        .gap(4.0)
+        .show(|ui| {
+            ui.set_width(width);
+            content(ui);
+        });
+}
+
+/// A field that fills its row and opens a menu of `options`, which are only listed while it is open.
+pub(in crate::ui) fn dropdown<T: PartialEq>(
+    ui: &mut Ui,
+    name: &str,
+    (current, current_label): (T, &str),
+    options: impl Iterator<Item = (T, String)>,
+) -> Option<T> {
+    let button = ui.add(Button::new(current_label).named(name).opens_menu().width(ui.available_width()));
+    let chosen = menu(&button, |ui| {
+        let mut chosen = None;
+        for (option, label) in options {
+            if ui.add(ListRow::new(&label).checked(option == current)).clicked() {
+                chosen = Some(option);
+                ui.close();
+            }
+        }
+        chosen
+    });
+    chosen.flatten().filter(|option| *option != current)
+}
+
+/// Options side by side, sharing the row. Returns whether `value` changed.
+pub(in crate::ui) fn segmented<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, options: &[(T, &str)]) -> bool {
+    let before = *value;
+    let width = ui.available_width() / options.len() as f32;
+    let track = ui.painter().add(Shape::Noop);
+    let layout = egui::Layout::left_to_right(egui::Align::Center);
+    let row = ui.allocate_ui_with_layout(vec2(ui.available_width(), ROW), layout, |ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        for &(option, label) in options {
+            if ui.add(Button::new(label).quiet().on(option == before).width(width)).clicked() {
+                *value = option;
+            }
+        }
+    });
+    ui.painter().set(track, Shape::rect_filled(row.response.rect, RADIUS, colors(ui).control));
+    *value != before
+}

@@ -1,0 +1,50 @@
+//! The shell's controls. They know nothing of scenes: a value goes in, and what the artist did to it comes out.
+//!
+//! They paint themselves rather than restyle egui's, so that icons, heights and focus rings agree everywhere and the
+//! name a screen reader or a test finds is the plain label.
+
+mod button;
+mod choice;
+mod color;
+mod dialog;
+mod list_row;
+mod number;
+pub(super) mod paint;
+mod sections;
+mod setting;
+mod text;
+mod tip;
+
+pub(super) use button::{Button, switch};
+pub(super) use choice::{
+    dropdown, has_submenu_open, menu, menu_caption, menu_line, menu_style, popover, segmented, submenu,
+};
+pub(super) use color::color_field;
+pub(super) use dialog::{Dialog, dialog_buttons};
+pub(super) use list_row::ListRow;
+pub(super) use number::{Entry, NumberField, Quantity};
+pub(super) use sections::{
+    HEADER, LABEL_SHARE, caption, empty_state, fact, header, leading, property, revert_button, revertible, section,
+    skipped_row, trailing,
+};
+pub(super) use setting::{choice_row, number_row, switch_row};
+pub(super) use text::{TextField, path_field, search_field};
+pub(super) use tip::{Tip, drag_label, key_cap};
+
+/// What a field's gesture did this frame. Any number of previews end in one commit or one cancel.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Change<T> {
+    Preview(T),
+    Commit(T),
+    Cancel,
+}
+
+impl<T> Change<T> {
+    pub(super) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Change<U> {
+        match self {
+            Self::Preview(value) => Change::Preview(convert(value)),
+            Self::Commit(value) => Change::Commit(convert(value)),
+            Self::Cancel => Change::Cancel,
+        }
+    }
+}

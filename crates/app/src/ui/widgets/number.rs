@@ -1,0 +1,205 @@
+//! Number fields: drag one to scrub it, or click it and type a value or an expression.
+//!
+//! A drag reports its total since the press, never a step, so that it can be applied to the values at the start.
+
+use std::ops::RangeInclusive;
+
+use egui::{CursorIcon, Id, Key, PointerButton, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
+use maquette_gizmo::{Unit, evaluate};
+
+use super::{Change, TextField, paint};
+use crate::ui::theme::{ROW, colors};
+use crate::ui::{fonts, wording};
+
+/// What a number measures, which decides its suffix, the units it may be typed in and how fast it drags.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::ui) enum Quantity {
+    Metres,
+    Degrees,
+    Factor,
+    Count,
+    /// Of no fixed size, such as a light's intensity: it drags in proportion to its value.
+    Open(&'static str),
+}
+
+impl Quantity {
+    fn unit(self) -> Unit {
+        match self {
+            Self::Metres => Unit::Length,
+            Self::Degrees => Unit::Angle,
+            _ => Unit::Plain,
+        }
+    }
+
+    fn suffix(self) -> &'static str {
+        match self {
+            Self::Metres => " m",
+            Self::Degrees => "°",
+            Self::Open(suffix) => suffix,
+            Self::Factor | Self::Count => "",
+        }
+    }
+
+    /// The change for one point of travel, from `start`.
+    fn speed(self, start: f64) -> f64 {
+        match self {
+            Self::Metres => 0.01,
+            Self::Degrees => 0.5,
+            Self::Factor => 0.005,
+            Self::Count => 0.1,
+            Self::Open(_) => start.abs().max(1.0) / 100.0,
+        }
+    }
+}
+
+/// What the artist entered.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::ui) struct Entry {
+    amount: f64,
+    /// A drag of differing values moves each by the same amount.
+    relative: bool,
+    bounds: (f64, f64),
+}
+
+impl Entry {
+    /// What a value that was `old` at the start of the gesture becomes.
+    pub(in crate::ui) fn applied_to(self, old: f64) -> f64 {
+        (if self.relative { old + self.amount } else { self.amount }).clamp(self.bounds.0, self.bounds.1)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Scrub {
+    start: Option<f64>,
+    travel: f64,
+}
+
+#[must_use]
+pub(in crate::ui) struct NumberField<'a> {
+    name: &'a str,
+    /// `None` where the selected things differ.
+    value: Option<f64>,
+    quantity: Quantity,
+    bounds: (f64, f64),
+    axis: Option<usize>,
+    width: Option<f32>,
+}
+
+impl<'a> NumberField<'a> {
+    pub(in crate::ui) fn new(name: &'a str, value: impl Into<Option<f64>>, quantity: Quantity) -> Self {
+        Self { name, value: value.into(), quantity, bounds: (f64::MIN, f64::MAX), axis: None, width: None }
+    }
+
+    pub(in crate::ui) fn range(self, range: RangeInclusive<f64>) -> Self {
+        Self { bounds: (*range.start(), range.end().max(*range.start())), ..self }
+    }
+
+    /// One of three fields side by side, marked with its axis.
+    pub(in crate::ui) fn axis(self, axis: usize, width: f32) -> Self {
+        Self { axis: Some(axis), width: Some(width), ..self }
+    }
+
+    /// For a value outside the document, which needs no transaction. Returns whether it changed.
+    pub(in crate::ui) fn set(self, ui: &mut Ui, value: &mut f64) -> bool {
+        let start_id = ui.make_persistent_id((self.name, "start"));
+        let Some(change) = self.show(ui) else { return false };
+        let start = ui.data_mut(|data| data.remove_temp::<f64>(start_id)).unwrap_or(*value);
+        *value = match change {
+            Change::Preview(entry) => {
+                ui.data_mut(|data| data.insert_temp(start_id, start));
+                entry.applied_to(start)
+            }
+            Change::Commit(entry) => entry.applied_to(start),
+            Change::Cancel => start,
+        };
+        true
+    }
+
+    pub(in crate::ui) fn show(self, ui: &mut Ui) -> Option<Change<Entry>> {
+        let id = ui.make_persistent_id(self.name);
+        let (rect, _) = ui.allocate_exact_size(vec2(self.width.unwrap_or(ui.available_width()), ROW), Sense::hover());
+        if TextField::is_open(ui, id) {
+            return self.typed(ui, id, rect).map(|amount| Change::Commit(self.entry(amount, false)));
+        }
+        let response =
+            ui.interact(rect, id, Sense::click_and_drag()).on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
+        if response.clicked() {
+            response.request_focus();
+        }
+        if response.has_focus() {
+            // Focus has only just arrived: from the next pass on it is a text field.
+            egui::TextEdit::store_state(ui, id, Default::default());
+            ui.request_repaint();
+        }
+        self.paint(ui, &response);
+        self.scrubbed(ui, &response)
+    }
+
+    fn entry(&self, amount: f64, relative: bool) -> Entry {
+        let amount = if self.quantity == Quantity::Count { amount.round() } else { amount };
+        Entry { amount, relative, bounds: self.bounds }
+    }
+
+    fn typed(&self, ui: &mut Ui, id: Id, rect: Rect) -> Option<f64> {
+        let read = |text: &str| evaluate(text.trim(), self.quantity.unit()).filter(|value| value.is_finite());
+        let exact = self.value.filter(|value| value.is_finite()).map(wording::exact_number).unwrap_or_default();
+        read(&TextField::new(id, self.name, &exact).accepts(&|text| read(text).is_some()).show_at(ui, rect)?)
+    }
+
+    fn scrubbed(&self, ui: &Ui, response: &Response) -> Option<Change<Entry>> {
+        let id = response.id;
+        if response.drag_started_by(PointerButton::Primary) {
+            let start = self.value.map(|value| if value.is_finite() { value } else { 0.0 });
+            ui.data_mut(|data| data.insert_temp(id, Scrub { start, travel: 0.0 }));
+        }
+        let mut scrub = ui.data_mut(|data| data.remove_temp::<Scrub>(id))?;
+        let (modifiers, given_up) = ui.input(|input| {
+            (input.modifiers, input.key_pressed(Key::Escape) || input.pointer.secondary_pressed() || !input.focused)
+        });
+        if given_up || !(response.dragged() || response.drag_stopped()) {
+            return Some(Change::Cancel);
+        }
+        let start = scrub.start.unwrap_or(0.0);
+        let speed = self.quantity.speed(start) * if modifiers.shift { 0.1 } else { 1.0 };
+        let moved = f64::from(response.drag_delta().x);
+        scrub.travel += moved * speed;
+        let grain = 10_f64.powf(speed.log10().ceil()) * if modifiers.command { 10.0 } else { 1.0 };
+        let amount = wording::tidy(((start + scrub.travel) / grain).round() * grain);
+        let entry = self.entry(amount, scrub.start.is_none());
+        if response.drag_stopped() {
+            return Some(Change::Commit(entry));
+        }
+        ui.data_mut(|data| data.insert_temp(id, scrub));
+        (moved != 0.0).then_some(Change::Preview(entry))
+    }
+
+    fn paint(&self, ui: &Ui, response: &Response) {
+        let (rect, colors) = (response.rect, colors(ui));
+        paint::fill(ui, rect, if response.hovered() || response.dragged() { colors.hover } else { colors.control });
+        if let (Some(value), (0.0, 1.0)) = (self.value, self.bounds) {
+            let filled = rect.with_max_x(rect.left() + rect.width() * value as f32);
+            ui.painter().with_clip_rect(filled).rect_filled(rect, crate::ui::theme::RADIUS, colors.hover);
+        }
+        let mut left = rect.left() + 7.0;
+        if let Some(axis) = self.axis {
+            let letter = paint::line(ui, wording::AXES[axis], fonts::semibold(11.0), f32::INFINITY);
+            paint::line_at(ui, left, rect, letter, colors.axes[axis]);
+            left += 13.0;
+        }
+        let text = match self.value {
+            None => "Mixed".to_owned(),
+            Some(value) if value.is_infinite() => "Unlimited".to_owned(),
+            Some(value) => wording::number(value) + self.quantity.suffix(),
+        };
+        let room = rect.right() - left - 2.0;
+        let mut galley = paint::line(ui, &text, fonts::body(), room);
+        if galley.elided {
+            galley = paint::line(ui, text.trim_end_matches(self.quantity.suffix()), fonts::small(), room);
+        }
+        paint::line_at(ui, left, rect, galley, if self.value.is_some() { colors.text } else { colors.weak });
+        response.widget_info(|| WidgetInfo {
+            current_text_value: Some(text.clone()),
+            ..WidgetInfo::labeled(Role::SpinButton, ui.is_enabled(), self.name)
+        });
+    }
+}

@@ -1,0 +1,62 @@
+//! Strokes of the brush that several controls share.
+
+use std::sync::Arc;
+
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{Align2, Color32, FontId, Galley, Pos2, Rect, Response, Stroke, StrokeKind, Ui, pos2};
+use lucide_icons::Icon;
+
+use crate::ui::fonts;
+use crate::ui::theme::{RADIUS, colors};
+
+pub(in crate::ui) const ICON: f32 = 14.0;
+/// No line shows more characters than this, so a name of megabytes is never shaped whole.
+const LONGEST_LINE: usize = 300;
+
+pub(in crate::ui) fn icon(ui: &Ui, centre: Pos2, icon: Icon, color: Color32) {
+    sized_icon(ui, centre, icon, ICON, color);
+}
+
+/// An icon in the middle of a space of its own.
+pub(in crate::ui) fn inline_icon(ui: &mut Ui, space: egui::Vec2, picture: Icon, color: Color32) {
+    let (_, rect) = ui.allocate_space(space);
+    icon(ui, rect.center(), picture, color);
+}
+
+pub(in crate::ui) fn sized_icon(ui: &Ui, centre: Pos2, icon: Icon, size: f32, color: Color32) {
+    ui.painter().text(centre, Align2::CENTER_CENTER, char::from(icon), fonts::icons(size), color);
+}
+
+pub(in crate::ui) fn shortened(text: &str) -> String {
+    text.chars().take(LONGEST_LINE).map(|c| if c.is_control() { ' ' } else { c }).collect()
+}
+
+/// One line of text, ending in an ellipsis if it is wider than `width`. It takes its colour when painted.
+pub(in crate::ui) fn line(ui: &Ui, text: &str, font: FontId, width: f32) -> Arc<Galley> {
+    let mut job = LayoutJob::simple_singleline(shortened(text), font, Color32::PLACEHOLDER);
+    job.wrap = TextWrapping::truncate_at_width(width.max(1.0));
+    ui.painter().layout_job(job)
+}
+
+/// Paints a line from `left`, in the middle of `row`'s height.
+pub(in crate::ui) fn line_at(ui: &Ui, left: f32, row: Rect, galley: Arc<Galley>, color: Color32) {
+    ui.painter().galley(pos2(left, row.center().y - galley.size().y / 2.0), galley, color);
+}
+
+pub(in crate::ui) fn fill(ui: &Ui, rect: Rect, color: Color32) {
+    ui.painter().rect_filled(rect, RADIUS, color);
+}
+
+pub(in crate::ui) fn outline(ui: &Ui, rect: Rect, color: Color32) {
+    ui.painter().rect_stroke(rect, RADIUS, Stroke::new(1.0, color), StrokeKind::Inside);
+}
+
+/// Rings the control that has the keyboard, and scrolls it into view when it gets it.
+pub(in crate::ui) fn focus_ring(ui: &Ui, response: &Response) {
+    if response.has_focus() {
+        outline(ui, response.rect, colors(ui).accent);
+    }
+    if response.gained_focus() {
+        response.scroll_to_me(None);
+    }
+}
