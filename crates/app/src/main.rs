@@ -1,1 +1,16 @@
-fn main() {}
+//! A desktop editor for arranging glTF scenes: the window, and the command line that drives the same editor.
+
+#![allow(dead_code, unused_imports)]
+
+mod cli;
+mod config;
+mod document;
+mod picture;
+mod state;
+mod ui;
+mod window;
+mod workbench;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -21,6 +21,17 @@ pub(crate) struct Preferences {
 
 impl Preferences {
     pub(crate) const UI_SCALES: RangeInclusive<f32> = 0.5..=3.0;
+
+    /// Brings values that were typed into the file back to where the window is usable.
+    pub(super) fn within_limits(mut self) -> Self {
+        let finite_or = |value: f32, default: f32| if value.is_finite() { value } else { default };
+        self.ui_scale = finite_or(self.ui_scale, 1.0).clamp(*Self::UI_SCALES.start(), *Self::UI_SCALES.end());
+        let lighting = &mut self.lighting;
+        lighting.rotation_degrees = finite_or(lighting.rotation_degrees, 0.0);
+        lighting.intensity = finite_or(lighting.intensity, 1.0).max(0.0);
+        lighting.exposure_stops = finite_or(lighting.exposure_stops, 0.0);
+        self
+    }
 }
 
 impl Default for Preferences {

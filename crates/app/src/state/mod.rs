@@ -8,7 +8,7 @@ mod thumbnails;
 use std::path::PathBuf;
 
 use glam::DVec3;
-use maquette_editor::{Chord, Editor};
+use maquette_editor::{Chord, Editor, Request};
 use maquette_scene::Scene;
 
 pub(crate) use self::prompt::{Choice, Prompt, Role};
@@ -65,7 +65,7 @@ impl AppState {
     }
 
     pub(crate) fn notify(&mut self, level: Level, text: impl Into<String>) {
-        self.notices.push(Notice { level, text: text.into(), details: Vec::new() });
+        self.notices.push(Notice::new(level, text));
     }
 }
 
@@ -81,8 +81,10 @@ pub(crate) enum Action {
     ReplaceSelection(PathBuf),
     /// Picks one of the prompt's choices, by position.
     Answer(usize),
-    /// Applies the fix of one of [`AppState::problems`], by position.
+    /// Applies one of [`ProblemRow::fixes`], by its number.
     Fix(usize),
+    /// Served as if the editor had asked.
+    Request(Request),
     CancelProgress,
     ChooseAssetFolder,
     ChooseEnvironment,
@@ -103,12 +105,18 @@ pub(crate) struct Notice {
     pub(crate) details: Vec<String>,
 }
 
+impl Notice {
+    pub(crate) fn new(level: Level, text: impl Into<String>) -> Self {
+        Self { level, text: text.into(), details: Vec::new() }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ProblemRow {
     pub(crate) level: Level,
     pub(crate) message: String,
-    /// The label of the button that fixes it.
-    pub(crate) fix: Option<String>,
+    /// The number and label of each way to fix it.
+    pub(crate) fixes: Vec<(usize, &'static str)>,
 }
 
 /// File work that runs in the background.

@@ -1,0 +1,113 @@
+//! The command line. Results go to standard output, and everything else to standard error.
+
+mod arguments;
+mod bench;
+mod describe;
+mod listing;
+mod manual;
+mod progress_line;
+mod render;
+mod session;
+mod steps;
+
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use clap::{CommandFactory, Parser};
+
+use self::arguments::{Arguments, Command, Edit, Input, Steps, Writing};
+use self::session::Session;
+use crate::document::Permissions;
+
+pub(crate) fn main() -> ExitCode {
+    let started = Instant::now();
+    let Arguments { command, files, reading } = Arguments::parse();
+    let outcome = match command {
+        Some(command) => run(command, started),
+        None => crate::window::run(files, Permissions { allow_outside: reading.allow_outside, ..Default::default() }),
+    };
+    outcome.map_or_else(
+        |error| {
+            report("error", &format!("{error:#}"));
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn run(command: Command, started: Instant) -> Result<()> {
+    match command {
+        Command::Info { input, json } => info(&input, json),
+        Command::Convert { input, output, writing } => {
+            edit(&Edit { input, steps: Steps::default(), output: Some(output), json: false, writing })
+        }
+        Command::Edit(arguments) => edit(&arguments),
+        Command::Render(arguments) => render::run(&arguments),
+        Command::Bench(arguments) => bench::run(&arguments, started),
+        Command::Commands => print(listing::write),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "maquette", &mut script);
+            print(|out| out.write_all(&script))
+        }
+        Command::Manual => print(|out| manual::write(Arguments::command(), out)),
+    }
+}
+
+fn info(input: &Input, json: bool) -> Result<()> {
+    let session = Session::open(input, &Writing::default(), None)?;
+    let problems = session.problems();
+    if json {
+        session::report_problems(&problems);
+        print(|out| describe::json(&session.editor, &problems, out))
+    } else {
+        print(|out| describe::text(session.editor.scene(), &problems, out))
+    }
+}
+
+fn edit(arguments: &Edit) -> Result<()> {
+    let output = arguments.output.as_deref().map(|path| session::output_task(path, &arguments.writing)).transpose()?;
+    let script = steps::Script::read(&arguments.steps)?;
+    let mut session = Session::open(&arguments.input, &arguments.writing, None)?;
+    script.run_to_the_end(&mut session)?;
+    session.editor.set_playback(None);
+    // Before the output is written, since an export over the source renumbers nodes and mends problems.
+    let problems = session.problems();
+    let mut json = Vec::new();
+    if arguments.json {
+        describe::json(&session.editor, &problems, &mut json)?;
+    }
+    if let Some(task) = output {
+        session.perform(&task)?;
+    }
+    session.report(&problems);
+    print(|out| out.write_all(&json))
+}
+
+/// A reader that stops early, such as `head`, is not a failure.
+fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("standard output"),
+    }
+}
+
+fn report(severity: &str, message: &str) {
+    writeln!(io::stderr(), "{severity}: {}", printable(message)).ok();
+}
+
+/// Names come from files, and must not steer the terminal.
+fn printable(text: &str) -> String {
+    let escaped = |character: char| match character {
+        _ if character.is_control() => character.escape_default().to_string(),
+        _ => character.to_string(),
+    };
+    text.chars().map(escaped).collect()
+}
+
+fn joined<T>(thread: std::thread::JoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}

@@ -1,0 +1,44 @@
+//! `maquette render`: one picture, with no window.
+
+use anyhow::{Result, ensure};
+use maquette_geom::{Camera, Color};
+
+use super::arguments::{Render, Writing};
+use super::session::Session;
+use super::steps::Script;
+use crate::config::{Lighting, Preferences};
+use crate::document::has_extension;
+use crate::picture::{Overlays, Studio};
+
+pub(super) fn run(arguments: &Render) -> Result<()> {
+    let Render { output, light, frame, .. } = arguments;
+    ensure!(has_extension(output, &["png"]), "{}: a picture's name must end in .png", output.display());
+    let script = Script::read(&arguments.steps)?;
+    // The device and its shaders get ready while the file is read.
+    let studio = std::thread::spawn(Studio::new);
+    let mut session = Session::open(&arguments.input, &Writing::default(), Some(frame.size))?;
+    let lighting = Lighting {
+        environment: light.environment.clone(),
+        rotation_degrees: light.environment_rotation,
+        intensity: light.environment_intensity.max(0.0),
+        backdrop: light.backdrop,
+        exposure_stops: light.exposure,
+    };
+    session.preferences = Preferences { quality: frame.quality, lighting, ..Preferences::default() };
+    session.background = arguments.background.map(Color::hex);
+    session.studio = Some(super::joined(studio)?);
+    if let Some(shading) = arguments.shading {
+        session.editor.display_mut().shading = shading;
+    }
+    let (framed, state) = (session.editor.camera(), session.editor.state());
+    let gesture = script.run(&mut session)?;
+    // Steps may have changed what the whole scene is.
+    let camera = session.editor.camera();
+    let camera_left_alone = Camera { viewport: framed.viewport, ..camera } == framed;
+    if camera_left_alone && gesture.is_none() && (session.editor.state() != state || camera != framed) {
+        session.editor.run("frame-all", &[]).ok();
+    }
+    session.save_picture(output, if arguments.overlays { Overlays::Shown } else { Overlays::Hidden })?;
+    session.report(&session.problems());
+    Ok(())
+}

@@ -1,0 +1,55 @@
+//! One settings file. A file that cannot be read is never written over: it may be a typo away from right.
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use crate::document::write_creating_folder;
+
+pub(super) struct SettingsFile<T> {
+    path: PathBuf,
+    /// What the file holds, or the defaults that stand in for it.
+    pub(super) stored: T,
+    broken: bool,
+}
+
+impl<T: Default + PartialEq> SettingsFile<T> {
+    /// Falls back to defaults, and adds the reason to `complaints`.
+    pub(super) fn load(path: PathBuf, parse: fn(&str) -> Result<T>, complaints: &mut Vec<String>) -> Self {
+        let read = match std::fs::read_to_string(&path) {
+            Ok(text) => parse(text.trim_start_matches('\u{feff}')),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(T::default()),
+            Err(error) => Err(error.into()),
+        };
+        if let Err(error) = &read {
+            complaints.push(format!(
+                "{}: {error:#}. Defaults are in use, and the file is left as it is until you mend or remove it.",
+                path.display()
+            ));
+        }
+        Self { path, broken: read.is_err(), stored: read.unwrap_or_default() }
+    }
+
+    /// The write that stores `value`, unless there is nothing to do.
+    pub(super) fn update(&mut self, value: T, print: fn(&T) -> Result<String>) -> Option<Write> {
+        if self.broken || value == self.stored {
+            return None;
+        }
+        self.stored = value;
+        Some(Write { path: self.path.clone(), text: print(&self.stored) })
+    }
+}
+
+/// Carried out off the UI thread, since a sync can take long.
+pub(crate) struct Write {
+    path: PathBuf,
+    text: Result<String>,
+}
+
+impl Write {
+    pub(crate) fn run(self) -> Result<()> {
+        let text = self.text.with_context(|| self.path.display().to_string())?;
+        write_creating_folder(&self.path, text.as_bytes())
+    }
+}

@@ -1,0 +1,31 @@
+//! Where the platform wants a program's files.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use etcetera::BaseStrategy;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Folders {
+    /// Preferences, keymap and layout.
+    pub(crate) config: PathBuf,
+    /// The unpacked sample.
+    pub(crate) data: PathBuf,
+    /// Journals of unsaved changes.
+    pub(crate) recovery: PathBuf,
+}
+
+impl Folders {
+    pub(crate) fn of_user() -> Result<Self> {
+        let base = etcetera::base_strategy::choose_native_strategy().context("there is no home folder; set HOME")?;
+        // macOS keeps its Preferences folder for property lists.
+        let config = if cfg!(target_os = "macos") { base.data_dir() } else { base.config_dir() };
+        let state = base.state_dir().unwrap_or_else(|| base.data_dir());
+        Ok(Self::within(&config, &base.data_dir(), &state))
+    }
+
+    pub(crate) fn within(config: &Path, data: &Path, state: &Path) -> Self {
+        let [config, data, state] = [config, data, state].map(|base| base.join("maquette"));
+        Self { config, data, recovery: state.join("recovery") }
+    }
+}

@@ -1,0 +1,74 @@
+use maquette_editor::{Pivot, Preset, Shading};
+use maquette_scene::Scene;
+
+use super::*;
+
+fn load(folder: &Path) -> (Config, AppState) {
+    let mut state = AppState::new(Scene::new());
+    (Config::load(folder, &mut state), state)
+}
+
+fn save(config: &mut Config, state: &AppState) -> usize {
+    config.changes(state).into_iter().map(|write| write.run().unwrap()).count()
+}
+
+fn version_1() -> (Config, AppState) {
+    load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/config-1"))
+}
+
+#[test]
+fn version_1_files_still_open() {
+    let (config, state) = version_1();
+    assert_eq!(state.notices, []);
+    assert_eq!((state.preferences.theme, state.preferences.ui_scale), (Theme::Light, 1.25));
+    assert_eq!(state.preferences.lighting.environment, Some("/art/dusk.hdr".into()));
+    let (settings, keymap) = (state.editor.settings(), state.editor.keymap());
+    assert_eq!((settings.pivot, settings.snap.step, settings.navigation.fly_speed), (Pivot::Cursor, 0.25, 3.0));
+    assert_eq!((keymap.preset(), keymap.command_for("F9".parse().unwrap())), (Preset::Industry, Some("export")));
+    assert_eq!(config.window, Some(WindowShape { size: [1280.0, 720.0], maximised: true }));
+    assert_eq!((state.editor.display().shading, state.recent_files), (Shading::Solid, vec!["/art/room.ron".into()]));
+}
+
+#[test]
+fn only_changes_are_written_and_they_come_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut config, untouched) = load(&folder.path().join("new"));
+    assert_eq!(save(&mut config, &untouched), 0);
+    let (_, changed) = version_1();
+    assert_eq!((save(&mut config, &changed), save(&mut config, &changed)), (3, 0));
+
+    let (_, back) = load(&folder.path().join("new"));
+    assert_eq!((back.preferences, back.recent_files), (changed.preferences, changed.recent_files));
+    assert_eq!((back.editor.settings(), back.editor.keymap()), (changed.editor.settings(), changed.editor.keymap()));
+}
+
+#[test]
+fn a_broken_file_is_reported_and_kept() {
+    let cases =
+        [("(version: 1, window: (them: Light))", "them"), ("(version: 7, future: true)", "version 7"), ("", "1:1")];
+    for (text, cause) in cases {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("preferences.ron");
+        std::fs::write(&path, text).unwrap();
+        let (mut config, mut state) = load(folder.path());
+        assert!(
+            state.notices[0].text.contains("preferences.ron") && state.notices[0].text.contains(cause),
+            "{:?}",
+            state.notices
+        );
+        assert_eq!(state.preferences, Preferences::default());
+
+        state.preferences.theme = Theme::Light;
+        save(&mut config, &state);
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
+    }
+}
+
+#[test]
+fn typed_values_cannot_make_the_window_unusable() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = "\u{feff}(version: 1, window: (ui_scale: 0.0, lighting: (exposure_stops: NaN)))";
+    std::fs::write(folder.path().join("preferences.ron"), text).unwrap();
+    let preferences = load(folder.path()).1.preferences;
+    assert_eq!((preferences.ui_scale, preferences.lighting.exposure_stops), (0.5, 0.0));
+}

@@ -1,0 +1,118 @@
+//! The slow half of each task.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+
+use anyhow::Result;
+use maquette_formats::{self as formats, Error, ErrorKind, FileKind, OpenOptions};
+use maquette_scene::Scene;
+
+use super::outcome::Change;
+use super::{Document, Outcome, Permissions, Task, absolute, file_name, write_creating_folder};
+
+const SAMPLE: &[u8] = include_bytes!("../../../../assets/sample.glb");
+
+/// Follows and cancels a task from another thread.
+#[derive(Clone, Default)]
+pub(crate) struct Watch(Arc<(AtomicU32, AtomicBool)>);
+
+impl Watch {
+    const WHOLE: f32 = 1000.0;
+
+    /// From 0 to 1, once the task has said anything.
+    pub(crate) fn fraction(&self) -> Option<f32> {
+        Some(self.0.0.load(Relaxed) as f32 / Self::WHOLE).filter(|&done| done > 0.0)
+    }
+
+    pub(crate) fn cancel(&self) {
+        self.0.1.store(true, Relaxed);
+    }
+
+    fn reach(&self, fraction: f32) {
+        self.0.0.fetch_max((fraction * Self::WHOLE) as u32, Relaxed);
+    }
+}
+
+pub(crate) struct Inputs<'a> {
+    pub(crate) scene: &'a Scene,
+    pub(crate) document: &'a Document,
+    pub(crate) permissions: Permissions,
+    pub(crate) watch: &'a Watch,
+}
+
+impl Task {
+    pub(crate) fn perform(&self, inputs: &Inputs) -> Result<Outcome> {
+        let Inputs { scene, watch, permissions, .. } = *inputs;
+        let progress = |fraction| watch.reach(fraction);
+        let options = &OpenOptions {
+            allow_outside: permissions.allow_outside,
+            progress: Some(&progress),
+            cancel: Some(&watch.0.1),
+        };
+        Ok(match self {
+            Self::Open(path) => open(path, options, Change::Open)?,
+            Self::OpenSample(folder) => open_sample(folder, options)?,
+            Self::Recover { journal, document } => open(journal, options, Change::Recover)?.of(document.clone()),
+            Self::Revert(path) => open(path, options, Change::Reload)?.saying(format!("Reloaded {}", file_name(path))),
+            Self::Reload { asked_for } => match formats::reload(scene, options)? {
+                Some(scene) => Outcome::new(Change::Reload(scene)).saying("Reloaded the files that changed"),
+                None if *asked_for => Outcome::new(Change::None).saying("No file has changed"),
+                None => Outcome::new(Change::None),
+            },
+            Self::Import { path, at } => Outcome::new(Change::Import(formats::load_asset(scene, path, options)?, *at)),
+            Self::ReplaceSelection(path) => {
+                Outcome::new(Change::ReplaceSelection(formats::load_asset(scene, path, options)?))
+            }
+            Self::ReplaceTexture { material, slot, path } => {
+                Outcome::new(Change::Texture(*material, *slot, formats::load_image(scene, path)?))
+            }
+            Self::Fix(chosen, file) => {
+                let label = chosen.fix.label().trim_end_matches('…');
+                Outcome::new(Change::Edit(label, chosen.apply(scene, file.as_deref(), options)?))
+            }
+            Self::Save { path, with_assets } => save(path, *with_assets, inputs)?,
+            Self::Export(path) => export(path, inputs)?,
+        })
+    }
+}
+
+fn open(path: &Path, options: &OpenOptions, change: fn(Scene) -> Change) -> Result<Outcome> {
+    let opened = formats::open(path, options)?;
+    Ok(Outcome::new(change(opened.scene)).of(match opened.kind {
+        FileKind::Gltf => Document::Model(absolute(path)),
+        FileKind::Document => Document::Saved(absolute(path), Some(opened.stamp)),
+    }))
+}
+
+fn open_sample(folder: &Path, options: &OpenOptions) -> Result<Outcome> {
+    let path = folder.join("sample.glb");
+    if std::fs::read(&path).ok().as_deref() != Some(SAMPLE) {
+        write_creating_folder(&path, SAMPLE)?;
+    }
+    Ok(open(&path, options, Change::Open)?.of(Document::Untitled))
+}
+
+fn save(path: &Path, with_assets: bool, inputs: &Inputs) -> Result<Outcome> {
+    let real = |path: &Path| path.canonicalize().ok();
+    if inputs.document.saved_as().is_some_and(|own| real(own) == real(path)) {
+        guard_document(inputs)?;
+    }
+    let (change, stamp) = match with_assets {
+        true => anyhow::bail!("saving with assets is not available"),
+        false => (Change::Save, formats::save(inputs.scene, path)?),
+    };
+    Ok(Outcome::new(change).of(Document::Saved(absolute(path), Some(stamp))))
+}
+
+fn export(path: &Path, _inputs: &Inputs) -> Result<Outcome> {
+    anyhow::bail!("{}: export is not available", path.display())
+}
+
+fn guard_document(inputs: &Inputs) -> Result<(), Error> {
+    let in_danger = inputs.document.changed_on_disk() && !inputs.permissions.overwrite_changed;
+    match inputs.document.saved_as().filter(|_| in_danger) {
+        Some(path) => Err(Error { file: path.to_owned(), kind: ErrorKind::ChangedOnDisk }),
+        None => Ok(()),
+    }
+}

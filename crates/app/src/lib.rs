@@ -1,1 +1,0 @@
-//! A desktop editor for arranging glTF scenes.

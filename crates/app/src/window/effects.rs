@@ -1,0 +1,62 @@
+//! Carries out what the editor asks of the outside world.
+
+use glam::DVec2;
+use maquette_editor::{Effect, Event, PointerCapture, Request};
+use winit::dpi::PhysicalPosition;
+use winit::window::CursorGrabMode;
+
+use super::view::View;
+use crate::state::Level;
+use crate::workbench::Workbench;
+
+impl View {
+    pub(super) fn send(&mut self, event: Event, bench: &mut Workbench) {
+        bench.state.editor.handle(event);
+        if self.apply_effects(bench) {
+            // A menu or a field may have opened, and the very next key belongs to it.
+            self.lay_out(bench);
+        }
+    }
+
+    /// Returns whether there was anything for the panels to show.
+    pub(super) fn apply_effects(&mut self, bench: &mut Workbench) -> bool {
+        let mut shows = false;
+        for effect in bench.state.editor.take_effects() {
+            shows |= matches!(effect, Effect::Notice(_) | Effect::Request(_));
+            match effect {
+                Effect::Notice(text) => bench.state.notify(Level::Info, text),
+                Effect::WarpPointer(to) => self.warp_pointer(to, bench.state.viewport.rect.min),
+                Effect::Capture(capture) => self.capture_pointer(capture),
+                Effect::Request(request) => self.serve(request, bench),
+            }
+        }
+        let title = bench.title();
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+        shows
+    }
+
+    fn serve(&mut self, request: Request, bench: &mut Workbench) {
+        match bench.serve(request) {
+            Some(Request::Screenshot(path)) => bench.save_screenshot(self.painter.read_scene(), path),
+            Some(request) => self.shell.request(request, &mut bench.state),
+            None => {}
+        }
+    }
+
+    /// Wayland refuses; the editor then goes on without wrapping.
+    fn warp_pointer(&self, to: DVec2, viewport_corner: egui::Pos2) {
+        let corner = DVec2::new(viewport_corner.x.into(), viewport_corner.y.into());
+        let pixel = ((corner + to) * f64::from(self.egui.pixels_per_point())).round();
+        self.window.set_cursor_position(PhysicalPosition::new(pixel.x, pixel.y)).ok();
+    }
+
+    /// macOS cannot confine the pointer, and gestures work without it.
+    fn capture_pointer(&mut self, capture: PointerCapture) {
+        self.capture = capture;
+        let mode = if capture == PointerCapture::Free { CursorGrabMode::None } else { CursorGrabMode::Confined };
+        self.window.set_cursor_grab(mode).ok();
+    }
+}

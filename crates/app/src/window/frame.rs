@@ -1,0 +1,116 @@
+//! One frame: advance animations, lay out the panels, draw the scene at the size they left it, and show both.
+
+use std::time::{Duration, Instant};
+
+use glam::DVec2;
+use maquette_editor::{Event, PointerCapture};
+use maquette_renderer::Statistics;
+
+use super::timings;
+use super::view::View;
+use crate::picture::{Look, Overlays};
+use crate::state::Level;
+use crate::workbench::Workbench;
+
+/// Taken as the length of an animation's first frame, since the time before it was spent asleep.
+const FIRST_STEP: Duration = Duration::from_millis(16);
+
+impl View {
+    pub(super) fn draw(&mut self, bench: &mut Workbench) {
+        let size = self.window.inner_size();
+        if size.width == 0 || size.height == 0 {
+            return;
+        }
+        self.redraw_at = None;
+        let (shapes, interface_time) = timings::measure("interface", || {
+            self.animate(bench);
+            let shapes = self.lay_out(bench);
+            self.egui.tessellate(shapes, self.egui.pixels_per_point())
+        });
+        timings::measure("scene", || self.draw_scene(bench, interface_time));
+        let (retry, _) = timings::measure("present", || self.painter.present(&shapes, self.egui.pixels_per_point()));
+        if let Some(delay) = retry {
+            self.redraw_after(delay);
+        }
+    }
+
+    fn animate(&mut self, bench: &mut Workbench) {
+        let now = Instant::now();
+        let step = self.animated_at.map_or(FIRST_STEP, |before| now - before);
+        self.animated_at = bench.state.editor.advance(step.as_secs_f64()).then_some(now);
+        if self.animated_at.is_some() {
+            self.redraw_after(Duration::ZERO);
+        }
+    }
+
+    /// Runs the panels on the input so far and carries out what they ask. Their shapes need not be painted.
+    pub(super) fn lay_out(&mut self, bench: &mut Workbench) -> Vec<egui::epaint::ClippedShape> {
+        let input = self.platform.take_egui_input(&self.window);
+        let had_input = !input.events.is_empty();
+        let mut output = self.egui.run_ui(input, |ui| self.shell.show(ui, &mut bench.state));
+        if self.capture == PointerCapture::Hidden {
+            output.platform_output.cursor_icon = egui::CursorIcon::None;
+        }
+        self.platform.handle_platform_output(&self.window, output.platform_output);
+        self.painter.queue_textures(output.textures_delta);
+        if let Some(root) = output.viewport_output.get(&egui::ViewportId::ROOT) {
+            self.redraw_after(root.repaint_delay);
+        }
+        if let Some(subject) = bench.state.thumbnails.next_wanted() {
+            self.thumbnails.request(subject);
+        }
+        self.resize_viewport(bench);
+        // What this pass changed shows in the next one.
+        if bench.serve_actions() | self.apply_effects(bench) | had_input {
+            self.redraw_after(Duration::ZERO);
+        }
+        output.shapes
+    }
+
+    fn resize_viewport(&mut self, bench: &mut Workbench) {
+        let size = bench.state.viewport.rect.size();
+        let size = DVec2::new(size.x.into(), size.y.into());
+        if size.is_finite() && size.min_element() >= 1.0 && size != bench.state.editor.camera().viewport {
+            bench.state.editor.handle(Event::Resized(size));
+            self.redraw_after(Duration::ZERO);
+        }
+    }
+
+    fn draw_scene(&mut self, bench: &mut Workbench, interface_time: Duration) {
+        let state = &mut bench.state;
+        let look = Look::new(&state.preferences, bench.environment.clone(), Overlays::Shown);
+        let pixels_per_point = self.egui.pixels_per_point();
+        let report = look.with_frame(&mut state.editor, pixels_per_point, |frame| self.painter.draw_scene(frame));
+        if let Some(delay) = report.next_frame {
+            self.redraw_after(delay);
+        }
+        let mut rows = statistics_rows(&report.statistics);
+        let shown_is_stale = state.editor.display().statistics && !state.viewport.statistics.starts_with(&rows);
+        if shown_is_stale || !report.notices.is_empty() {
+            self.redraw_after(Duration::ZERO);
+        }
+        rows.push(("Interface", format!("{:.1} ms", interface_time.as_secs_f64() * 1e3)));
+        state.viewport.statistics = rows;
+        for notice in report.notices {
+            state.notify(Level::Warning, notice);
+        }
+    }
+}
+
+fn statistics_rows(statistics: &Statistics) -> Vec<(&'static str, String)> {
+    let part = |drawn: u64, all: u64| format!("{} of {}", grouped(drawn), grouped(all));
+    vec![
+        ("Instances", part(statistics.drawn_instances, statistics.instances)),
+        ("Triangles", part(statistics.drawn_triangles, statistics.triangles)),
+        ("Draw calls", grouped(statistics.draw_calls)),
+        ("Lights", grouped(statistics.lights)),
+        ("GPU memory", format!("{:.1} MiB", statistics.gpu_bytes as f64 / f64::from(1 << 20))),
+    ]
+}
+
+fn grouped(count: u64) -> String {
+    match count {
+        0..1000 => count.to_string(),
+        _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
+    }
+}

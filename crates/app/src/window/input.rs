@@ -1,0 +1,207 @@
+//! Decides who gets each event: the running gesture, then a text field or menu, then the viewport.
+//!
+//! The panels run straight after each key or button they get, so the next event meets the focus that it left.
+
+use glam::DVec2;
+use maquette_editor::{Button, Chord, Event, Key, KeyPress, Modifiers};
+use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+
+use super::keys;
+use super::view::View;
+use crate::config::WindowShape;
+use crate::state::{AppState, KeyCapture};
+use crate::workbench::Workbench;
+
+#[derive(Default)]
+pub(super) struct Routing {
+    modifiers: Modifiers,
+    /// In points from the window's top left.
+    pointer: Option<DVec2>,
+    /// Whether the editor believes that the pointer is with it.
+    pointer_in_editor: bool,
+    /// A release goes to whoever saw the press.
+    held_by_editor: Vec<Button>,
+    held_by_panels: Vec<MouseButton>,
+}
+
+impl View {
+    pub(super) fn handle(&mut self, event: &WindowEvent, bench: &mut Workbench) {
+        match event {
+            WindowEvent::KeyboardInput { event: key, is_synthetic, .. } => {
+                // X11 replays the keys that are down when focus arrives, such as the Enter that closed a dialog.
+                if !(*is_synthetic && key.state.is_pressed()) {
+                    self.route_key(event, key, bench);
+                }
+            }
+            WindowEvent::MouseInput { state, button, .. } if state.is_pressed() => self.press(event, *button, bench),
+            WindowEvent::MouseInput { button, .. } => self.release(event, *button, bench),
+            WindowEvent::MouseWheel { delta, .. } if self.editor_has_pointer(&bench.state) => {
+                self.send(self.scroll(*delta), bench);
+            }
+            WindowEvent::PinchGesture { delta, .. } if self.editor_has_pointer(&bench.state) => {
+                self.send(Event::Pinch(*delta), bench);
+            }
+            _ => {
+                let repaint = self.platform.on_window_event(&self.window, event).repaint;
+                self.observe(event, bench);
+                if !repaint {
+                    return;
+                }
+            }
+        }
+        bench.settings_may_change();
+        self.window.request_redraw();
+    }
+
+    /// Events that the panels see too.
+    fn observe(&mut self, event: &WindowEvent, bench: &mut Workbench) {
+        match event {
+            WindowEvent::CursorMoved { position, .. } => {
+                self.routing.pointer = Some(DVec2::new(position.x, position.y) / self.pixels_per_point());
+                self.report_pointer(bench);
+            }
+            WindowEvent::CursorLeft { .. } if !self.editor_is_dragging(&bench.state) => {
+                self.routing.pointer = None;
+                self.report_pointer(bench);
+            }
+            WindowEvent::ModifiersChanged(modifiers) => {
+                self.routing.modifiers = keys::modifiers(modifiers.state());
+                self.send(Event::Modifiers(self.routing.modifiers), bench);
+            }
+            WindowEvent::Focused(false) => {
+                self.routing.held_by_editor.clear();
+                self.routing.held_by_panels.clear();
+                self.send(Event::FocusLost, bench);
+            }
+            WindowEvent::Focused(true) => bench.look_at_disk(),
+            WindowEvent::Resized(_) => self.remember_shape(bench),
+            WindowEvent::HoveredFile(_) => bench.state.file_hovering = true,
+            WindowEvent::HoveredFileCancelled => bench.state.file_hovering = false,
+            WindowEvent::DroppedFile(path) => bench.drop_file(path.clone()),
+            WindowEvent::CloseRequested => {
+                self.send(Event::FocusLost, bench);
+                bench.quit();
+            }
+            _ => {}
+        }
+    }
+
+    fn remember_shape(&self, bench: &mut Workbench) {
+        let size: [f64; 2] = self.window.inner_size().to_logical::<f64>(self.window.scale_factor()).into();
+        if size.iter().all(|&side| side > 0.0) {
+            let maximised = self.window.is_maximized();
+            let before = bench.config.window.filter(|_| maximised);
+            bench.config.window = Some(WindowShape { size: before.map_or(size, |before| before.size), maximised });
+        }
+    }
+
+    fn give_to_panels(&mut self, event: &WindowEvent, bench: &mut Workbench) {
+        let _ = self.platform.on_window_event(&self.window, event);
+        self.lay_out(bench);
+    }
+
+    fn route_key(&mut self, event: &WindowEvent, key: &KeyEvent, bench: &mut Workbench) {
+        if !key.state.is_pressed() {
+            let _ = self.platform.on_window_event(&self.window, event);
+            if let Some(position) = keys::position(key.physical_key) {
+                self.send(Event::KeyUp { position }, bench);
+            }
+            return;
+        }
+        let (press, held) = (keys::press(key, self.routing.modifiers), self.routing.modifiers);
+        let state = &mut bench.state;
+        match press {
+            Some(press) if state.key_capture == KeyCapture::Waiting => {
+                let cancelled = press.key == Key::Escape;
+                state.key_capture =
+                    if cancelled { KeyCapture::Off } else { KeyCapture::Caught(Chord::of(press, held)) };
+                self.lay_out(bench);
+            }
+            Some(press) if state.editor.is_busy() || !self.panels_want(press, state) => {
+                self.send(Event::Key(press), bench);
+            }
+            Some(_) => self.give_to_panels(event, bench),
+            None => drop(self.platform.on_window_event(&self.window, event)),
+        }
+    }
+
+    fn panels_want(&self, press: KeyPress, state: &AppState) -> bool {
+        state.prompt.is_some() || self.shell.takes_key(&self.egui, press.key, self.routing.modifiers)
+    }
+
+    fn press(&mut self, event: &WindowEvent, button: MouseButton, bench: &mut Workbench) {
+        // A press beside an open menu only closes it.
+        let busy = bench.state.editor.is_busy();
+        let for_editor = busy || (self.editor_has_pointer(&bench.state) && !self.egui.any_popup_open());
+        if !busy {
+            self.routing.held_by_panels.push(button);
+            self.give_to_panels(event, bench);
+        }
+        if let Some(button) = editor_button(button).filter(|_| for_editor) {
+            self.routing.held_by_editor.push(button);
+            self.report_pointer(bench);
+            self.send(Event::Button { button, pressed: true }, bench);
+        }
+    }
+
+    fn release(&mut self, event: &WindowEvent, button: MouseButton, bench: &mut Workbench) {
+        self.routing.held_by_panels.retain(|&held| held != button);
+        self.give_to_panels(event, bench);
+        let held = &mut self.routing.held_by_editor;
+        if let Some(at) = held.iter().position(|&held| Some(held) == editor_button(button)) {
+            let button = held.remove(at);
+            self.send(Event::Button { button, pressed: false }, bench);
+        }
+    }
+
+    fn scroll(&self, delta: MouseScrollDelta) -> Event {
+        match delta {
+            MouseScrollDelta::LineDelta(_, lines) => Event::Wheel(lines.into()),
+            MouseScrollDelta::PixelDelta(pixels) => {
+                Event::Scroll(DVec2::new(pixels.x, pixels.y) / self.pixels_per_point())
+            }
+        }
+    }
+
+    fn pixels_per_point(&self) -> f64 {
+        egui_winit::pixels_per_point(&self.egui, &self.window).into()
+    }
+
+    fn editor_is_dragging(&self, state: &AppState) -> bool {
+        state.editor.is_busy() || !self.routing.held_by_editor.is_empty()
+    }
+
+    fn editor_has_pointer(&self, state: &AppState) -> bool {
+        let over_viewport = |pointer: DVec2| {
+            let pointer = egui::pos2(pointer.x as f32, pointer.y as f32);
+            // The grips that resize panels reach into the viewport.
+            let grip = self.egui.global_style().interaction.resize_grab_radius_side;
+            let covered = self.egui.layer_id_at(pointer).is_some_and(|layer| layer.order != egui::Order::Background);
+            state.viewport.rect.shrink(grip).contains(pointer) && !covered
+        };
+        let free = state.prompt.is_none() && self.routing.held_by_panels.is_empty();
+        self.editor_is_dragging(state) || (free && self.routing.pointer.is_some_and(over_viewport))
+    }
+
+    fn report_pointer(&mut self, bench: &mut Workbench) {
+        let inside = self.editor_has_pointer(&bench.state);
+        let was_inside = std::mem::replace(&mut self.routing.pointer_in_editor, inside);
+        let corner = bench.state.viewport.rect.min;
+        match self.routing.pointer.filter(|_| inside) {
+            Some(pointer) => {
+                self.send(Event::PointerMoved(pointer - DVec2::new(corner.x.into(), corner.y.into())), bench)
+            }
+            None if was_inside => self.send(Event::PointerLeft, bench),
+            None => {}
+        }
+    }
+}
+
+fn editor_button(button: MouseButton) -> Option<Button> {
+    match button {
+        MouseButton::Left => Some(Button::Left),
+        MouseButton::Middle => Some(Button::Middle),
+        MouseButton::Right => Some(Button::Right),
+        _ => None,
+    }
+}

@@ -1,0 +1,84 @@
+//! Makes thumbnails one at a time, on a thread with a graphics device of its own, so a bad file cannot stall or
+//! break the window's.
+
+use std::path::Path;
+use std::sync::mpsc;
+
+use anyhow::{Context, Result, anyhow};
+use glam::DVec2;
+use maquette_editor::{Editor, Event};
+use maquette_scene::{Image, Pixels};
+
+use crate::config::{Preferences, Quality};
+use crate::document;
+use crate::picture::{Look, Overlays, Studio};
+use crate::state::{Subject, Thumbnail, Thumbnails};
+use crate::workbench::Waker;
+
+/// In pixels: a tile of 96 points at twice the usual density.
+const SIDE: u32 = 192;
+
+pub(super) struct ThumbnailWorker {
+    requests: mpsc::Sender<Subject>,
+    results: mpsc::Receiver<(Subject, Result<Pixels>)>,
+    busy: bool,
+}
+
+impl ThumbnailWorker {
+    pub(super) fn new(waker: Waker) -> Self {
+        let (requests, inbox) = mpsc::channel();
+        let (outbox, results) = mpsc::channel();
+        std::thread::spawn(move || {
+            let mut studio = None;
+            for subject in inbox {
+                let picture = document::contain_panic(|| match &subject {
+                    Subject::Asset(path) => of_asset(path, &mut studio),
+                    Subject::Image(image) => of_image(image),
+                });
+                outbox.send((subject, picture)).ok();
+                waker();
+            }
+        });
+        Self { requests, results, busy: false }
+    }
+
+    /// Ignored while another is being made: the panels ask again for what they still show.
+    pub(super) fn request(&mut self, subject: Subject) {
+        self.busy = self.busy || self.requests.send(subject).is_ok();
+    }
+
+    /// Returns whether one was finished.
+    pub(super) fn collect(&mut self, egui: &egui::Context, thumbnails: &mut Thumbnails) -> bool {
+        let Ok((subject, picture)) = self.results.try_recv() else { return false };
+        self.busy = false;
+        let thumbnail = match picture {
+            Ok(Pixels { width, height, rgba }) => {
+                let image = egui::ColorImage::from_rgba_unmultiplied([width as usize, height as usize], &rgba);
+                Thumbnail::Ready(egui.load_texture("thumbnail", image, egui::TextureOptions::LINEAR))
+            }
+            Err(error) => Thumbnail::Failed(format!("{error:#}")),
+        };
+        thumbnails.insert(subject, thumbnail);
+        true
+    }
+}
+
+/// The studio is put back only after a success, so a failed device is replaced.
+fn of_asset(path: &Path, kept: &mut Option<Studio>) -> Result<Pixels> {
+    let mut editor = Editor::new(Default::default());
+    editor.handle(Event::Resized(DVec2::splat(SIDE.into())));
+    editor.open(maquette_formats::open(path, &Default::default())?.scene);
+    let mut studio = kept.take().map_or_else(Studio::new, Ok)?;
+    let look = Look::new(&Preferences { quality: Quality::Low, ..Preferences::default() }, None, Overlays::Hidden);
+    let (pixels, _) = studio.snapshot(&mut editor, &look)?;
+    *kept = Some(studio);
+    Ok(pixels)
+}
+
+fn of_image(image: &Image) -> Result<Pixels> {
+    let Pixels { width, height, rgba } = image.decode().map_err(|cause| anyhow!(cause))?;
+    let full = image::RgbaImage::from_raw(width, height, rgba).context("the image is cut short")?;
+    let small =
+        if width.max(height) > SIDE { image::DynamicImage::from(full).thumbnail(SIDE, SIDE).into() } else { full };
+    Ok(Pixels { width: small.width(), height: small.height(), rgba: small.into_raw() })
+}

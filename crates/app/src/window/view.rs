@@ -1,0 +1,117 @@
+//! Everything tied to the window and its graphics device. The work is in the [`Workbench`], so when the device is
+//! lost a view is simply thrown away and made again.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use maquette_editor::{Event, PointerCapture};
+use winit::window::Window;
+
+use super::input::Routing;
+use super::painter::Painter;
+use super::thumbnails::ThumbnailWorker;
+use crate::state::{Level, Thumbnails};
+use crate::ui::Shell;
+use crate::workbench::{Waker, Workbench};
+
+/// A device that keeps failing sooner than this after it was opened will not get better.
+const HEALTHY_AFTER: Duration = Duration::from_secs(30);
+const MOST_QUICK_FAILURES: u32 = 3;
+
+pub(super) struct View {
+    pub(super) painter: Painter,
+    pub(super) egui: egui::Context,
+    pub(super) platform: egui_winit::State,
+    pub(super) shell: Shell,
+    pub(super) routing: Routing,
+    pub(super) capture: PointerCapture,
+    pub(super) thumbnails: ThumbnailWorker,
+    pub(super) title: String,
+    /// When the editor's animations last advanced, while any is running.
+    pub(super) animated_at: Option<Instant>,
+    pub(super) redraw_at: Option<Instant>,
+    opened_at: Instant,
+    quick_failures: u32,
+    pub(super) window: Arc<Window>,
+}
+
+impl View {
+    pub(super) fn new(window: Arc<Window>, bench: &mut Workbench, waker: Waker) -> Result<Self> {
+        let painter = Painter::new(window.clone())?;
+        let egui = egui::Context::default();
+        egui.options_mut(|options| {
+            // A field must commit before the press that leaves it starts a gesture in the viewport.
+            options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
+            options.zoom_with_keyboard = false;
+        });
+        let (scale, largest_side) = (Some(window.scale_factor() as f32), Some(painter.largest_side() as usize));
+        let mut platform =
+            egui_winit::State::new(egui.clone(), egui::ViewportId::ROOT, &window, scale, window.theme(), largest_side);
+        platform.egui_input_mut().focused = window.has_focus();
+        bench.state.viewport.texture = Some(painter.scene_texture);
+        bench.state.viewport.adapter = painter.adapter_name();
+        bench.state.thumbnails = Thumbnails::default();
+        let mut view = Self {
+            shell: Shell::new(&egui),
+            painter,
+            egui,
+            platform,
+            routing: Routing::default(),
+            capture: PointerCapture::Free,
+            thumbnails: ThumbnailWorker::new(waker),
+            title: bench.title(),
+            animated_at: None,
+            redraw_at: Some(Instant::now()),
+            opened_at: Instant::now(),
+            quick_failures: 0,
+            window,
+        };
+        // A scene is framed as it opens, which needs the viewport's size. The first pass settles the UI scale.
+        view.lay_out(bench);
+        view.lay_out(bench);
+        Ok(view)
+    }
+
+    /// Starts again on a new device.
+    pub(super) fn revive(mut self, bench: &mut Workbench, waker: Waker) -> Result<Self> {
+        self.send(Event::FocusLost, bench);
+        bench.journal_now();
+        let cause = self.painter.lost().unwrap_or_default().to_owned();
+        let quick_failures = if self.opened_at.elapsed() < HEALTHY_AFTER { self.quick_failures + 1 } else { 1 };
+        let window = self.window.clone();
+        drop(self);
+
+        let kept =
+            if bench.state.editor.is_modified() { " Unsaved changes will be offered at the next start." } else { "" };
+        if quick_failures > MOST_QUICK_FAILURES {
+            bail!("the graphics device keeps failing: {cause}.{kept}");
+        }
+        eprintln!("maquette: the graphics device failed and is being restarted: {cause}");
+        bench.state.notify(Level::Warning, "The graphics device failed and was restarted. Nothing was lost.");
+        match Self::new(window, bench, waker) {
+            Ok(view) => Ok(Self { quick_failures, ..view }),
+            Err(error) => bail!("the graphics device was lost, and {error:#}.{kept}"),
+        }
+    }
+
+    /// Takes in whatever other threads have finished.
+    pub(super) fn catch_up(&mut self, bench: &mut Workbench) {
+        if bench.tend(Instant::now()) | self.thumbnails.collect(&self.egui, &mut bench.state.thumbnails) {
+            self.apply_effects(bench);
+            self.window.request_redraw();
+        }
+    }
+
+    pub(super) fn redraw_after(&mut self, delay: Duration) {
+        self.redraw_at = self.redraw_at.into_iter().chain(Instant::now().checked_add(delay)).min();
+    }
+
+    /// Asks for a frame that is due, or says when the next one will be.
+    pub(super) fn next_frame(&mut self, now: Instant) -> Option<Instant> {
+        if self.redraw_at.take_if(|due| *due <= now).is_some() {
+            self.window.request_redraw();
+        }
+        self.redraw_at
+    }
+}
