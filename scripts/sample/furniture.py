@@ -22,8 +22,8 @@ def armchair() -> Node:
 
 def footstool() -> Node:
     top = lathe(filleted([(0, 0.15), (0.24, 0.15), (0.25, 0.34), (0, 0.355)], 0.07, 5), 28)
-    parts = {palette.WOOL: join(top, ball(0.04, 0.016).moved(y=0.355)), palette.WALNUT: _legs(3, 0.16, 0.17, 0.025)}
-    return Node("Footstool", parts)
+    parts = {palette.WOOL: top, palette.WALNUT: _legs(3, 0.16, 0.17, 0.025)}
+    return Node("Footstool", parts, [props.open_book().placed(0, 0.358, 0, 40)])
 
 
 def side_table() -> Node:
@@ -38,7 +38,7 @@ def floor_lamp() -> Node:
     stand = join(disc(0.17, 0.03), tube([(0, 0.02, 0), (0, 1.5, 0)], 0.013), ball(0.05).moved(y=0.9))
     spokes = join(*(tube([(0, 1.5, 0), (0, 1.72, 0.15)], 0.004, 5).turned(y=angle) for angle in (0, 120, 240)))
     shade = Node("Lampshade", {palette.LAMPSHADE: lathe([(0.26, -0.17), (0.155, 0.17)], 40)}, at=(0, 1.56, 0))
-    bulb = Node("Lamp light", at=(0, 1.55, 0), light={"type": "point", "color": linear("ffc98a"), "intensity": 0.6})
+    bulb = Node("Lamp light", at=(0, 1.55, 0), light={"type": "point", "color": linear("ffc98a"), "intensity": 0.75})
     return Node("Floor lamp", {palette.BRASS: join(stand, spokes)}, [shade, bulb])
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from . import palette
 from .gltf import Material, Node
 from .mesh import Mesh, Vector, join, surface
-from .shapes import ball, box, curve, disc, filleted, lathe, tube
+from .shapes import ball, box, curve, disc, filleted, lathe, slab, tube
 
 BOOK_WIDTH, BOOK_HEIGHT, BOOK_DEPTH = 0.05, 0.27, 0.2
 
@@ -88,7 +88,24 @@ def globe() -> Node:
     meridian = [(0.135 * np.sin(angle), -0.135 * np.cos(angle), 0) for angle in np.linspace(0, np.pi, 14)]
     arc = tube(meridian, 0.007, 6).turned(z=-23).moved(y=0.21)
     stand = join(disc(0.07, 0.018, 20), tube([(0, 0.01, 0), (0, 0.075, 0)], 0.011), arc)
-    return Node("Globe", {palette.BRASS: stand, palette.BINDINGS[1]: ball(0.24).moved(y=0.21)})
+    world = ball(0.24).mapped((0.24, 0, 0), (0, -0.24, 0)).moved(y=0.21)
+    return Node("Globe", {palette.BRASS: stand, palette.MAP: world})
+
+
+def open_book() -> Node:
+    arch = curve([(0, 0.008), (0.03, 0.04), (0.09, 0.018), (0.135, 0.02)], 7)
+    half = slab(arch[:, 0], 0.006, arch[:, 1], 0.19).moved(z=0.095)
+    cover = box(0.29, 0.007, 0.205, 0.002).moved(y=0.0035)
+    return Node("Open book", {palette.BINDINGS[0]: cover, palette.PAPER: join(half, half.turned(y=180))})
+
+
+def basket() -> Node:
+    coils = [(0.17 + 0.002 * n + 0.008 * (n % 2), 0.015 * n) for n in range(15)]
+    weave = lathe([(0, 0), *coils, (0.195, 0.225), (0.18, 0.21), (0.17, 0.1), (0, 0.1)], 20)
+    balls = [(palette.WOOL, -0.07, 0.04), (palette.CURTAIN, 0.08, 0.04), (palette.LINEN, 0, -0.08)]
+    yarn = {material: ball(0.17).moved(x, 0.19, z) for material, x, z in balls}
+    needles = join(*(tube([(0.08, 0.2, 0.04), (x, 0.42, z)], 0.005, 5) for x, z in ((0.15, 0.02), (0.07, 0.1))))
+    return Node("Yarn basket", {palette.OAK: weave, palette.BRASS: needles, **yarn})
 
 
 def rubber_plant() -> Node:

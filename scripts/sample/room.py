@@ -77,7 +77,10 @@ def _window() -> Node:
         box(2 * WINDOW_RADIUS + 0.16, 0.045, 0.32, 0.012).moved(z=0.02),
         bars.moved(z=-THICKNESS / 2),
     )
-    return Node("Window", {palette.TRIM: frame})
+    outline, height = np.array(arch(WINDOW_RADIUS, 0)), spring + WINDOW_RADIUS
+    pane = surface([outline, np.tile((0, 0.01, 0), (len(outline), 1))]).moved(y=-height / 2)
+    pane = pane.mapped((2 * WINDOW_RADIUS, 0, 0), (0, -height, 0)).moved(0, height / 2, 0.02 - THICKNESS)
+    return Node("Window", {palette.TRIM: frame}, [Node("View", {palette.VIEW: pane})])
 
 
 def _curtains() -> Node:

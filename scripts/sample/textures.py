@@ -1,4 +1,4 @@
-"""The floor, the rug and the print on the wall, painted from formulas."""
+"""The textures, painted from formulas."""
 
 import io
 
@@ -17,7 +17,7 @@ def floorboards() -> bytes:
     grain = np.sin(v * 900 + np.sin(u * 9 + tone * 200) * 3 + np.sin(v * 170 + tone * 90) * 4)
     joint = np.minimum(np.abs((v * boards + 0.5) % 1 - 0.5) / boards, np.abs((along + 0.5) % 1 - 0.5) / 2)
     shade = tone * (1 + 0.018 * grain) * np.clip(0.55 + joint * 260, 0, 1)
-    return _jpeg(_rgb("c99a68") * shade[..., None], 1024)
+    return _jpeg(_rgb("bf9870") * shade[..., None], 1024)
 
 
 def rug() -> bytes:
@@ -47,6 +47,28 @@ def landscape() -> bytes:
         pixels[v > level + 0.08 * np.sin(u * 5 + phase)] = _rgb(colour)
     pixels[np.maximum(np.abs(u - 0.5) - 0.39, np.abs(v - 0.5) - 0.41) > 0] = _rgb("faf5ea")
     return _jpeg(pixels, 256)
+
+
+def view() -> bytes:
+    u, v = _coordinates(768)
+    pixels = _rgb("7fb4d6") + (_rgb("fbe7c8") - _rgb("7fb4d6")) * (v[..., None] * 1.35).clip(0, 1)
+    for x, y, radius in [
+        (0.25, 0.36, 0.06),
+        (0.36, 0.36, 0.1),
+        (0.48, 0.36, 0.05),
+        (0.72, 0.54, 0.07),
+        (0.82, 0.54, 0.04),
+    ]:
+        pixels[(np.hypot(u - x, (v - y) * 1.35) < radius) & (v < y)] = _rgb("fffaf0")
+    for level, phase, colour in [(0.7, 1.0, "a9c3b4"), (0.8, 4.0, "86ab84"), (0.9, 0.2, "5f8f66")]:
+        pixels[v > level + 0.04 * np.sin(u * 6 + phase)] = _rgb(colour)
+    return _jpeg(pixels, 256)
+
+
+def continents() -> bytes:
+    u, v = _coordinates(512)
+    land = np.sin(u * 11 + 2 * np.sin(v * 9)) + np.sin(v * 8 + 1.5 * np.sin(u * 17)) + 0.3 * np.sin(u * 37 + v * 29)
+    return _jpeg(np.where(land[..., None] > 0.5, _rgb("e3cf9f"), _rgb("4b7f8f")), 128)
 
 
 def _coordinates(size: int) -> tuple[Array, Array]:
