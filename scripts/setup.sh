@@ -4,10 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(gcc g++ libc6-dev)
-window_packages=(
-    libvulkan1 mesa-vulkan-drivers zenity
-    libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon0 libxkbcommon-x11-0 libwayland-client0
-)
+window_libraries=(libvulkan1 libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon0 libxkbcommon-x11-0 libwayland-client0)
 test_packages=(xvfb xdotool git python3)
 
 say() {
@@ -27,16 +24,6 @@ is_debian() {
     has apt-get && has dpkg-query
 }
 
-as_root() {
-    if [ "$(id -u)" = 0 ]; then
-        "$@"
-    elif has sudo; then
-        sudo "$@"
-    else
-        fail "there is no sudo here. As root, run: $*"
-    fi
-}
-
 # need_packages PACKAGE...: does nothing outside Debian and Ubuntu.
 need_packages() {
     is_debian || return 0
@@ -46,10 +33,15 @@ need_packages() {
         [[ $status == *[ih]i* ]] || missing+=("$package")
     done
     [ ${#missing[@]} != 0 ] || return 0
+    local as_root=(env DEBIAN_FRONTEND=noninteractive)
+    if [ "$(id -u)" != 0 ]; then
+        has sudo || fail "there is no sudo here. As root, run: apt-get update && apt-get install ${missing[*]}"
+        as_root=(sudo "${as_root[@]}")
+    fi
     say "installing ${missing[*]}"
     # One broken source fails the update, though the others may well serve.
-    as_root sh -c "apt-get update -qq
-        DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq >&2 || true
+    "${as_root[@]}" apt-get install -qq --no-install-recommends "${missing[@]}" >&2
 }
 
 need_compiler() {
@@ -59,7 +51,7 @@ need_compiler() {
 }
 
 need_window_libraries() {
-    need_packages "${window_packages[@]}"
+    need_packages "${window_libraries[@]}" mesa-vulkan-drivers zenity
     if ! is_debian && [ "$(uname)" = Linux ]; then
         say "this system needs the Vulkan loader and a driver (Mesa's lavapipe will do), libxkbcommon," \
             "and the Wayland or X11 client libraries (libX11, libXcursor, libXi, libxkbcommon-x11)"
@@ -117,16 +109,22 @@ need_python() {
         "$environment/bin/pip" install --quiet --disable-pip-version-check --requirement "$requirements"
         cp "$requirements" "$environment/"
     fi
-    export PATH="$environment/bin:$PATH" PYTHONDONTWRITEBYTECODE=1
+    export PATH="$environment/bin:$PATH"
 }
 
-# Builds the optimised program and sets `binary` to its path.
+# Sets `binary` to the path of the optimised program, which it builds unless MAQUETTE_BINARY names one.
 need_release_binary() {
+    binary=${MAQUETTE_BINARY:-}
+    [ -z "$binary" ] || return 0
     need_compiler
     need_rust
     local target
     (cd "$root" && cargo build --release --locked --package maquette)
     target=$(cd "$root" && cargo metadata --format-version 1 --no-deps | sed 's/.*"target_directory":"\([^"]*\)".*/\1/')
-    # shellcheck disable=SC2034
     binary=$target/release/maquette
+}
+
+# run_python MODULE [ARGUMENT...]: runs a module of this folder.
+run_python() {
+    PYTHONPATH=$root/scripts PYTHONDONTWRITEBYTECODE=1 python3 -m "$@"
 }
