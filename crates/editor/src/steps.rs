@@ -162,7 +162,7 @@ impl Editor {
             Action::Keys(chords) => chords.iter().try_for_each(|&chord| self.tap(chord))?,
             Action::Events(events) => events.iter().try_for_each(|&event| self.try_handle(event))?,
             Action::Release => {
-                for button in self.input.buttons_down().into_iter().rev() {
+                if let Some(button) = self.input.last_button_down() {
                     self.try_handle(Event::Button { button, pressed: false })?;
                 }
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use maquette_scene::{Edit, NodeId};
 
 use crate::Editor;
-use crate::refusal::{Outcome, Refusal};
+use crate::refusal::{Outcome, Refusal, require};
 
 #[derive(Debug)]
 pub(crate) struct Transaction {
@@ -27,6 +27,7 @@ impl Editor {
 
     /// Shows `edits` in place of the previous preview.
     pub fn preview(&mut self, edits: Vec<Edit>) -> Result<(), Refusal> {
+        require_exportable(&edits)?;
         // A drag sets the same transforms again and again, and the first inverse still undoes them.
         let shown = &self.open_transaction()?.unpreview;
         let same_node = |pair| matches!(pair, (&Edit::Transform(a, _), &Edit::Transform(b, _)) if a == b);
@@ -85,6 +86,7 @@ impl Editor {
     /// Applies `edits` for the rest of the transaction.
     pub(crate) fn stage(&mut self, edits: Vec<Edit>) -> Outcome {
         self.open_transaction()?;
+        require_exportable(&edits)?;
         self.clear_preview();
         let inverse = self.scene.apply(edits)?;
         self.open_transaction()?.unstage.push(inverse);
@@ -106,4 +108,15 @@ impl Editor {
     fn open_transaction(&mut self) -> Outcome<&mut Transaction> {
         self.transaction.as_mut().ok_or_else(|| Refusal::new("the change was interrupted"))
     }
+}
+
+/// Other programs read glTF's numbers as 32-bit floats.
+fn require_exportable(edits: &[Edit]) -> Outcome {
+    let fits = |edit: &Edit| match edit {
+        Edit::Transform(_, transform) => {
+            transform.translation.as_vec3().is_finite() && transform.scale.as_vec3().is_finite()
+        }
+        _ => true,
+    };
+    require(edits.iter().all(fits), "the result is too large for a glTF file")
 }

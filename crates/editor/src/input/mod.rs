@@ -34,8 +34,8 @@ pub(crate) struct Input {
 }
 
 impl Input {
-    pub(crate) fn buttons_down(&self) -> Vec<Button> {
-        self.buttons.clone()
+    pub(crate) fn last_button_down(&self) -> Option<Button> {
+        self.buttons.last().copied()
     }
 }
 

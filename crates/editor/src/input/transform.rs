@@ -98,7 +98,7 @@ impl Editor {
         if duplicates {
             self.duplicate_selection()?;
         }
-        let movers = self.selected_movers()?;
+        let movers = self.selected_movers(self.settings.pivot)?;
         Ok((self.setup().ok_or_else(|| Refusal::new("nothing is selected"))?, movers))
     }
 

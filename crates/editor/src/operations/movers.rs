@@ -72,17 +72,19 @@ impl Movers {
                 movers.push(Mover::new(scene, id, leader_of[&id])?);
             }
         }
-        let mut leaders: Vec<Leader> = top.iter().map(|&id| Leader::new(scene, id)).collect();
-        let (leader_count, mut carried) = (leaders.len(), Vec::new());
-        if selected.len() > top.len() {
-            let mut is_taken = vec![false; scene.id_limit()];
-            top.iter().chain(movers.iter().map(|mover| &mover.id)).for_each(|id| is_taken[id.index()] = true);
-            for &id in selected.iter().filter(|id| !is_taken[id.index()]) {
-                carried.extend(Mover::new(scene, id, leaders.len()));
-                leaders.push(Leader::new(scene, id));
-            }
+        let leaders: Vec<Leader> = top.iter().map(|&id| Leader::new(scene, id)).collect();
+        Ok(Self { leader_count: leaders.len(), leaders, movers, carried: Vec::new() })
+    }
+
+    /// Adds those of `selected` that others carry, so that a rotation about individual origins turns them too.
+    pub(super) fn allow_curling(&mut self, scene: &mut Scene, selected: &[NodeId]) {
+        let mut is_taken = vec![false; scene.id_limit()];
+        let known = self.leaders.iter().map(|leader| leader.id).chain(self.movers.iter().map(|mover| mover.id));
+        known.for_each(|id| is_taken[id.index()] = true);
+        for &id in selected.iter().filter(|id| !is_taken[id.index()]) {
+            self.carried.extend(Mover::new(scene, id, self.leaders.len()));
+            self.leaders.push(Leader::new(scene, id));
         }
-        Ok(Self { leaders, movers, carried, leader_count })
     }
 
     /// Every node that goes along.

@@ -6,8 +6,12 @@ use maquette_scene::NodeId;
 
 use super::from_euler_degrees;
 use super::motion::Motion;
+use super::movers::Movers;
 use crate::Editor;
 use crate::refusal::{Outcome, require};
+
+/// What has sunk into a surface by up to this share of its height comes up onto it.
+const DEEPEST_SINKING: f64 = 0.55;
 
 /// The most that randomising changes, either way.
 #[derive(Clone, Copy, Debug)]
@@ -27,22 +31,35 @@ impl Editor {
         falling.iter().flat_map(|entry| self.scene.subtree(entry.0)).for_each(|id| is_in_the_air[id.index()] = true);
         self.transact("Drop to floor", |editor| {
             for (id, bounds) in falling {
-                let (scene, picker) = (&editor.scene, &mut editor.picker);
-                let body: Vec<NodeId> = scene.subtree(id).collect();
                 let is_floor = |id: NodeId| !is_in_the_air.get(id.index()).copied().unwrap_or(false);
-                let distance = if body.iter().any(|&id| scene.mesh(id).is_some()) {
-                    picker.drop_distance(scene, &body, &is_floor)
-                } else {
-                    picker.cast(scene, &Ray::new(bounds.min, DVec3::NEG_Y), &is_floor).map(|hit| hit.distance)
-                };
+                let fall = editor.fall(id, &bounds, &is_floor)? - gap;
                 // Vertices are 32-bit, so a smaller distance than this is no distance.
-                let fall =
-                    Some(distance.unwrap_or(bounds.min.y) - gap).filter(|fall| fall.abs() > 1e-7 * bounds.size().y);
-                editor.stage_motions(&[id], |_, _| Motion::offset(DVec3::NEG_Y * fall.unwrap_or(0.0)))?;
-                body.iter().for_each(|id| is_in_the_air[id.index()] = false);
+                if fall.abs() > 1e-7 * bounds.size().y {
+                    editor.stage_motions(&[id], |_, _| Motion::offset(DVec3::NEG_Y * fall))?;
+                }
+                editor.scene.subtree(id).for_each(|id| is_in_the_air[id.index()] = false);
             }
             Ok(())
         })
+    }
+
+    /// How far a subtree must go down to rest. It is negative for one that has sunk in.
+    fn fall(&mut self, id: NodeId, bounds: &Aabb, is_floor: &dyn Fn(NodeId) -> bool) -> Outcome<f64> {
+        let body: Vec<NodeId> = self.scene.subtree(id).collect();
+        if body.iter().all(|&id| self.scene.mesh(id).is_none()) {
+            let hit = self.picker.cast(&self.scene, &Ray::new(bounds.min, DVec3::NEG_Y), is_floor);
+            return Ok(hit.map_or(bounds.min.y, |hit| hit.distance));
+        }
+        let distance = self.picker.drop_distance(&self.scene, &body, is_floor).unwrap_or(bounds.min.y);
+        if distance != 0.0 {
+            return Ok(distance);
+        }
+        let lift = bounds.size().y * DEEPEST_SINKING;
+        let raised = Movers::new(&mut self.scene, &[id])?.edits(|_, _| Motion::offset(DVec3::Y * lift), false);
+        self.preview(raised)?;
+        let from_above = self.picker.drop_distance(&self.scene, &body, is_floor);
+        self.clear_preview();
+        Ok(from_above.filter(|&distance| distance > 0.0).map_or(0.0, |distance| distance - lift))
     }
 
     /// `side` is min, centre or max; `to` is the selection's box, the active node's, the cursor or the origin.

@@ -144,7 +144,7 @@ impl Editor {
                     return Ok(());
                 }
             }
-            let movers = editor.selected_movers()?;
+            let movers = editor.selected_movers(recipe.pivot)?;
             let own_axes = editor.setup().filter(|_| recipe.change.space == Space::Local).map(|setup| setup.local_axes);
             let change = Change { axes: own_axes.unwrap_or(recipe.change.axes), ..recipe.change };
             let pivot = editor.pivot_point(recipe.pivot).filter(|_| recipe.pivot != Pivot::Individual);
@@ -152,9 +152,13 @@ impl Editor {
         })
     }
 
-    pub(crate) fn selected_movers(&mut self) -> Outcome<Movers> {
+    pub(crate) fn selected_movers(&mut self, pivot: Pivot) -> Outcome<Movers> {
         let movable = self.require_movable()?;
-        Movers::new(&mut self.scene, &movable)
+        let mut movers = Movers::new(&mut self.scene, &movable)?;
+        if pivot == Pivot::Individual {
+            movers.allow_curling(&mut self.scene, &movable);
+        }
+        Ok(movers)
     }
 
     /// Gives each of the topmost of `nodes` a motion of its own, within the open transaction.

@@ -71,3 +71,10 @@ fn measuring_snaps_to_vertices() {
     assert!(driver.0.draw_list().labels.iter().any(|label| label.text == "1.414 m"));
     assert!(driver.play("keys Escape").0.draw_list().labels.is_empty());
 }
+
+#[test]
+fn what_is_sunk_into_the_floor_comes_up_onto_it() {
+    let floor = scaled(cube("Floor", [0.0, 1.0, 0.0]), [9.0, 1.0, 9.0]);
+    let mut driver = Driver::new(vec![cube("Cube", [0.0, 1.8, 0.0]), floor]);
+    driver.play("select Cube; keys End").expect_at("Cube", [0.0, 2.0, 0.0]);
+}

@@ -232,3 +232,12 @@ fn a_zero_scale_is_typed_back_but_refused_as_a_parent() {
     driver.play("select Parent; keys s y 0 Enter r x x 30 Enter; select Cube").refuse("keys g", "zero scale");
     driver.play("select Parent; run set-scale 1 1 1; keys alt+r").expect_at("Cube", [1.0; 3]);
 }
+
+#[test]
+fn orbiting_mid_drag_leaves_the_node_and_keeps_the_axis() {
+    let mut driver = Driver::one_cube();
+    driver.play("pointer 700 360; press; pointer 800 360; press middle; pointer 860 400; release");
+    driver.expect_at("Cube", [1.0, 0.0, 0.0]);
+    let goal = driver.screen(DVec3::X * 2.0) - driver.screen(DVec3::X) + DVec2::new(860.0, 400.0);
+    driver.point_at(goal).play("release").expect_at("Cube", [2.0, 0.0, 0.0]);
+}

@@ -164,3 +164,10 @@ fn the_pointer_wraps_and_a_refused_warp_does_no_harm() {
         driver.play("keys Enter").expect_at("Cube", [7.0, 0.0, 0.0]);
     }
 }
+
+#[test]
+fn a_value_too_large_to_export_is_refused() {
+    let mut driver = Driver::one_cube();
+    driver.refuse("keys s = 1 e 5 0 Enter", "too large");
+    assert!(!driver.0.is_busy());
+}

@@ -124,7 +124,7 @@ proptest! {
                 break;
             }
         }
-        driver.play("keys Escape; keys Escape; release");
+        driver.play("keys Escape; keys Escape; release; release; release");
         prop_assert!(!driver.0.is_busy() && !driver.0.is_previewing());
         while driver.steps_taken() > 0 {
             let before = (driver.snapshot(), format!("{:?}", driver.0.scene().edited_materials().collect::<Vec<_>>()));
