@@ -37,3 +37,11 @@ impl AsRef<[u8]> for Bytes {
         self
     }
 }
+
+pub(crate) fn total_length(parts: &[Bytes]) -> usize {
+    parts.iter().map(|part| part.len()).sum()
+}
+
+pub(crate) fn concatenated(parts: &[Bytes]) -> Vec<u8> {
+    parts.iter().map(Deref::deref).collect::<Vec<_>>().concat()
+}

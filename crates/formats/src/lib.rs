@@ -17,27 +17,29 @@ mod bytes;
 mod disk;
 mod document;
 mod error;
+mod export;
 mod fix;
-#[allow(dead_code)]
 mod gltf;
-#[allow(dead_code)]
 mod images;
-#[allow(dead_code, unused_imports)]
 mod json;
 mod limits;
 mod open;
 mod options;
+mod output;
 mod paths;
 mod problem;
 mod reload;
+mod report;
 mod save;
 mod text;
 
 pub use disk::{Stamp, write_atomically};
 pub use error::{Error, ErrorKind};
+pub use export::{ExportOptions, Exported, export, is_source};
 pub use fix::{Choice, apply_fix, problems};
 pub use open::{FileKind, Opened, from_text, load_asset, load_image, open};
 pub use options::OpenOptions;
 pub use problem::{Fix, Needs, Problem, ProblemKind, Severity};
 pub use reload::{counterparts, reload, watched_files};
-pub use save::{save, to_text};
+pub use report::Report;
+pub use save::{save, save_with_assets, to_text};

@@ -1,12 +1,12 @@
 //! What a scene cannot show of its document but must not lose: it rides along as the scene's attachment.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use maquette_scene::{AssetId, Image, Key, NodeId, Scene};
 
-use super::bindings::Binding;
+use super::bindings::{Binding, Subject};
 use super::material_records::MaterialRecord;
 use super::node_records::NodeRecord;
 use super::references::{ImageRef, MaterialRef, NodeRef};
@@ -49,5 +49,21 @@ impl Kept {
     pub(crate) fn of(scene: &Scene) -> &Self {
         static NOTHING: LazyLock<Kept> = LazyLock::new(Kept::default);
         scene.attachment.as_deref().and_then(|attachment| attachment.downcast_ref()).unwrap_or(&NOTHING)
+    }
+
+    /// What still waits once `scene` is exported into a file that becomes the only asset: the orphaned edits of its
+    /// first asset. Everything else is in that file.
+    pub(crate) fn after_export(scene: &Scene, document: Option<&Path>) -> Self {
+        let old = Self::of(scene);
+        let mut kept = Self { path: document.map(Path::to_owned).or_else(|| old.path.clone()), ..Self::default() };
+        if let Some(main) = scene.primary().and_then(|main| old.assets.get(&scene.placement(main).asset)) {
+            let orphans = &main.orphans[Subject::Node as usize];
+            let is_waiting =
+                |node: &NodeRef| matches!(node, NodeRef::Source(Key::PRIMARY, key) if orphans.contains_key(key));
+            kept.overrides = old.overrides.clone().into_iter().filter(|(node, _)| is_waiting(node)).collect();
+            kept.materials = old.materials.clone();
+            kept.assets.insert(AssetId(0), KeptAsset { keys: Default::default(), ..main.clone() });
+        }
+        kept
     }
 }

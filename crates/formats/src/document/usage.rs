@@ -8,7 +8,7 @@ use maquette_scene::{Asset, AssetId, Image, Key, Placement, Scene};
 use super::kept::Kept;
 use crate::gltf::Source;
 
-pub(crate) fn is_in_use(scene: &Scene, placement: &Placement) -> bool {
+pub(super) fn is_in_use(scene: &Scene, placement: &Placement) -> bool {
     let mut ids = placement.wrapper.into_iter().chain(placement.node_ids().iter().map(|entry| entry.1));
     placement.key == Key::PRIMARY
         || ids.any(|id| scene.contains(id))
@@ -16,7 +16,7 @@ pub(crate) fn is_in_use(scene: &Scene, placement: &Placement) -> bool {
 }
 
 /// Those that are placed, or that the document was opened with.
-fn assets_in_use(scene: &Scene) -> impl Iterator<Item = &Arc<Asset>> {
+pub(crate) fn assets_in_use(scene: &Scene) -> impl Iterator<Item = &Arc<Asset>> {
     let (mut used, mut unplaced): (BTreeSet<AssetId>, BTreeSet<AssetId>) = Default::default();
     unplaced.extend(Kept::of(scene).assets.keys());
     for (_, placement) in scene.placements() {
@@ -34,6 +34,11 @@ pub(crate) fn is_placed(scene: &Scene, asset: &Asset) -> bool {
 
 pub(crate) fn sources_in_use(scene: &Scene) -> impl Iterator<Item = &Source> {
     assets_in_use(scene).filter_map(|asset| Source::of(asset))
+}
+
+/// Whether the artist has let any of the scene's models read outside its folder.
+pub(crate) fn has_consent(scene: &Scene) -> bool {
+    sources_in_use(scene).any(|source| source.allow_outside)
 }
 
 /// The asset that an image belongs to, and its index there.

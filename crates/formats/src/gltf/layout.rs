@@ -4,12 +4,39 @@ use std::ops::Range;
 
 use crate::json::Json;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Component {
+    I8,
+    U8,
+    I16,
+    U16,
+    I32,
+    U32,
+    F32,
+}
+
+impl Component {
+    pub(super) fn from_code(code: u32) -> Option<Self> {
+        let all = [Self::I8, Self::U8, Self::I16, Self::U16, Self::I32, Self::U32, Self::F32];
+        all.get(code.checked_sub(5120)? as usize).copied()
+    }
+
+    pub(super) fn size(self) -> usize {
+        [1, 1, 2, 2, 4, 4, 4][self as usize]
+    }
+
+    /// The value that stands for 1 when normalized.
+    pub(super) fn unit(self) -> f32 {
+        [127.0, 255.0, 32767.0, 65535.0, i32::MAX as f32, u32::MAX as f32, 1.0][self as usize]
+    }
+}
+
 #[derive(Default)]
 pub(super) struct AccessorLayout<'a> {
     pub(super) view: Option<usize>,
     pub(super) offset: usize,
     pub(super) count: Option<usize>,
-    pub(super) component_code: Option<u32>,
+    pub(super) component: Option<Component>,
     /// The components of an element.
     pub(super) width: Option<usize>,
     pub(super) normalized: bool,
@@ -24,7 +51,7 @@ impl<'a> AccessorLayout<'a> {
                 "bufferView" => layout.view = value.whole(),
                 "byteOffset" => layout.offset = value.whole().unwrap_or(0),
                 "count" => layout.count = value.whole(),
-                "componentType" => layout.component_code = value.index(),
+                "componentType" => layout.component = value.index().and_then(Component::from_code),
                 "type" => layout.width = width(&value.string().unwrap_or_default()),
                 "normalized" => layout.normalized = value.is_true(),
                 "sparse" => layout.sparse = value,

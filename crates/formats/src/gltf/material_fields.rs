@@ -110,3 +110,21 @@ pub(super) const FILTERS: [(u32, (Filter, Option<Filter>)); 6] = [
 pub(super) fn meaning<C: PartialEq, M: Copy>(table: &[(C, M)], code: Option<C>) -> Option<M> {
     table.iter().find(|entry| Some(&entry.0) == code.as_ref()).map(|entry| entry.1)
 }
+
+/// The code that stands for `meaning` in one of the tables above.
+pub(super) fn code<C: Copy, M: PartialEq>(table: &[(C, M)], meaning: M) -> C {
+    table.iter().find(|entry| entry.1 == meaning).unwrap_or(&table[0]).0
+}
+
+/// The nearest value to `value` that glTF allows at a path of [`numbers`].
+pub(super) fn allowed(path: &str, value: f64) -> f64 {
+    match path.rsplit('/').next().unwrap_or_default() {
+        "scale" | "anisotropyRotation" => value,
+        "ior" if value == 0.0 => value,
+        "ior" | "iridescenceIor" => value.max(1.0),
+        "attenuationDistance" => value.max(1e-9),
+        "alphaCutoff" | "emissiveStrength" | "specularColorFactor" | "thicknessFactor" => value.max(0.0),
+        "iridescenceThicknessMinimum" | "iridescenceThicknessMaximum" => value.max(0.0),
+        _ => value.clamp(0.0, 1.0),
+    }
+}

@@ -9,8 +9,10 @@ mod references;
 mod source;
 mod tables;
 mod uri;
+mod write;
 
 pub(crate) use extensions::is_known_extension;
 pub(crate) use read::{load, read};
 pub(crate) use source::{Mend, Repairs, Source};
 pub(crate) use tables::{Outline, Table};
+pub(crate) use write::{Composed, compose, copy_into};

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::tables::PerTable;
 use super::tables::Table::{self, *};
-use crate::json::Json;
+use crate::json::{self, Json};
 
 /// The holder, the path to the index inside its element, and the table it points into. `*` matches any text.
 const SITES: &[(Table, &str, Table)] = &[
@@ -99,4 +99,14 @@ pub(super) fn each_reference<'a>(holder: Table, element: Json<'a>, mut visit: im
         trees
     });
     TREES[holder].walk(element, &mut visit);
+}
+
+/// The element with each index passed through `renumber`, or `None` if that changes none.
+pub(super) fn renumbered(holder: Table, element: &str, renumber: impl Fn(Table, u32) -> u32) -> Option<String> {
+    let mut changes = Vec::new();
+    each_reference(holder, Json::new(element), |target, value| {
+        let change = value.index().map(|old| (old, renumber(target, old))).filter(|(old, new)| old != new);
+        changes.extend(change.map(|(_, new)| (value.range_in(element), new)));
+    });
+    (!changes.is_empty()).then(|| json::replace_ranges(element, changes))
 }

@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
-use percent_encoding::percent_decode_str;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use crate::paths;
 
@@ -22,6 +22,16 @@ pub(super) enum Target {
 
 pub(super) fn decoded(uri: &str) -> String {
     percent_decode_str(uri).decode_utf8().map_or_else(|_| uri.to_owned(), |text| text.into_owned())
+}
+
+/// The URI of a relative path with forward slashes.
+pub(super) fn encoded(path: &str) -> String {
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+    utf8_percent_encode(path, RESERVED).to_string()
+}
+
+pub(super) fn data_uri(media_type: &str, bytes: &[u8]) -> String {
+    format!("data:{media_type};base64,{}", base64::engine::general_purpose::STANDARD.encode(bytes))
 }
 
 /// `model` is absolute.

@@ -7,7 +7,7 @@ use super::Json;
 
 /// `ranges` are in order and do not overlap.
 pub(crate) fn replace_ranges(text: &str, ranges: impl IntoIterator<Item = (Range<usize>, impl Display)>) -> String {
-    let (mut result, mut done) = (String::with_capacity(text.len() + 16), 0);
+    let (mut result, mut done) = (String::with_capacity(text.len().min(1 << 12) + 16), 0);
     for (range, replacement) in ranges {
         let _ = write!(result, "{}{replacement}", &text[done..range.start]);
         done = range.end;

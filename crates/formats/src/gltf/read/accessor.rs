@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use rayon::prelude::*;
 
-use super::elements::{Component, Elements};
+use super::elements::Elements;
 use super::{Reader, meshopt};
 use crate::bytes::Bytes;
 use crate::error::{Fallible, invalid};
 use crate::gltf::extensions::MESHOPT;
-use crate::gltf::layout::{AccessorLayout, view_range};
+use crate::gltf::layout::{AccessorLayout, Component, view_range};
 use crate::gltf::source::{Home, Stored};
 use crate::gltf::tables::{Place, Table};
 use crate::json::Json;
@@ -76,8 +76,7 @@ impl<'a> Data<'a> {
         const ZEROS: &[u8] = &[0; 64];
         let (place, accessor) = (Table::Accessors.at(index), self.reader.outline[Table::Accessors][index]);
         let layout = AccessorLayout::new(accessor);
-        let component = layout.component_code.and_then(Component::from_code);
-        let (Some(component), Some(width), Some(count)) = (component, layout.width, layout.count) else {
+        let (Some(component), Some(width), Some(count)) = (layout.component, layout.width, layout.count) else {
             return Err(invalid(place, "its type, componentType or count is missing or not valid"));
         };
         let normalized = layout.normalized;

@@ -3,8 +3,9 @@
 use draco_core::{DataType, DecodeLimits, DecoderBuffer, Mesh, MeshDecoder, PointCloud, PointCloudDecoder, PointIndex};
 
 use super::accessor::Data;
-use super::elements::{Component, Elements};
+use super::elements::Elements;
 use crate::error::{Fallible, invalid};
+use crate::gltf::layout::Component;
 use crate::json::Json;
 
 pub(super) struct Draco<'a> {

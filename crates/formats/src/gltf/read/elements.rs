@@ -2,32 +2,7 @@
 
 use std::borrow::Cow;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Component {
-    I8,
-    U8,
-    I16,
-    U16,
-    I32,
-    U32,
-    F32,
-}
-
-impl Component {
-    pub(super) fn from_code(code: u32) -> Option<Self> {
-        let all = [Self::I8, Self::U8, Self::I16, Self::U16, Self::I32, Self::U32, Self::F32];
-        all.get(code.checked_sub(5120)? as usize).copied()
-    }
-
-    pub(super) fn size(self) -> usize {
-        [1, 1, 2, 2, 4, 4, 4][self as usize]
-    }
-
-    /// The value that stands for 1 when normalized.
-    pub(super) fn unit(self) -> f32 {
-        [127.0, 255.0, 32767.0, 65535.0, i32::MAX as f32, u32::MAX as f32, 1.0][self as usize]
-    }
-}
+use crate::gltf::layout::Component;
 
 /// `bytes` holds `count` elements of `width` components, `stride` bytes apart.
 pub(super) struct Elements<'a> {

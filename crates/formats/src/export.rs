@@ -1,0 +1,94 @@
+//! Writing a scene as glTF.
+//!
+//! Once a scene is exported over one of its own sources, its edits are in that file and must not be applied to it
+//! again. So the scene is rebased onto the new file, and its document is replaced in the same step.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use maquette_scene::{Asset, Details, Edit, Scene};
+
+use crate::disk::Staged;
+use crate::document::{self, Kept, Library};
+use crate::error::{InFile, refused};
+use crate::gltf::{self, Composed, Repairs, Source};
+use crate::output::Output;
+use crate::{Error, ErrorKind, FileKind, OpenOptions, Report, Stamp, bytes, paths, to_text};
+
+#[derive(Clone, Debug, Default)]
+pub struct ExportOptions {
+    /// Blank deleted nodes instead of removing them, so that every index stays as it is.
+    pub keep_indices: bool,
+    /// Leave out the unknown extensions of merged models instead of refusing.
+    pub accept_loss: bool,
+    /// Replace a source even if it has changed on disk since it was read.
+    pub overwrite_changed: bool,
+    /// The scene's document, if it has one. It is written only when exporting over a source.
+    pub document: Option<PathBuf>,
+}
+
+#[derive(Debug)]
+pub struct Exported {
+    pub report: Report,
+    /// After exporting over a source: the same scene, as an unedited placement of the new file.
+    pub rebased: Option<Scene>,
+    /// The document's new stamp, if it was saved with the rebased scene.
+    pub document_stamp: Option<Stamp>,
+}
+
+/// Whether exporting to `path` would replace one of the scene's own models.
+pub fn is_source(scene: &Scene, path: &Path) -> bool {
+    source_at(scene, path).is_some()
+}
+
+fn source_at<'a>(scene: &'a Scene, path: &Path) -> Option<&'a Source> {
+    document::assets_in_use(scene).find(|asset| paths::is_same(&asset.path, path)).and_then(|asset| Source::of(asset))
+}
+
+/// Writes `.gltf` or `.glb`, by the path's extension, as a patch of the scene's sources. On failure no file is changed.
+pub fn export(scene: &Scene, path: &Path, options: &ExportOptions) -> Result<Exported, Error> {
+    if FileKind::for_output(path) != Some(FileKind::Gltf) {
+        return Err(refused("the name must end in .gltf or .glb")).in_file(path);
+    }
+    let replaced = source_at(scene, path);
+    let has_changed = |source: &Source| Stamp::of(path).is_some_and(|now| source.files[0].1 != Some(now));
+    if replaced.is_some_and(has_changed) && !options.overwrite_changed {
+        return Err(ErrorKind::ChangedOnDisk).in_file(path);
+    }
+    let mut output = Output::beside(path).in_file(path)?;
+    let Composed { parts, report, node_indices } = gltf::compose(scene, path, options, &mut output)?;
+    let staged = Staged::new(path, &parts).in_file(path)?;
+    let mut exported = Exported { report, rebased: None, document_stamp: None };
+    let mut staged_document = None;
+    if replaced.is_some() {
+        let reading = OpenOptions { allow_outside: document::has_consent(scene), ..OpenOptions::default() };
+        let asset = gltf::read(path, bytes::concatenated(&parts), staged.stamp, &Repairs::default(), &reading);
+        let rebased = rebase(scene, asset.in_file(path)?, &node_indices, options.document.as_deref())?;
+        if let Some(document) = &options.document {
+            staged_document =
+                Some((document, Staged::new(document, &[to_text(&rebased, document)?]).in_file(document)?));
+        }
+        exported.rebased = Some(rebased);
+    }
+    staged.commit().in_file(path)?;
+    output.keep();
+    exported.document_stamp = staged_document.map(|(path, staged)| staged.commit().in_file(path)).transpose()?;
+    Ok(exported)
+}
+
+/// Carries over what glTF does not hold: hiding, locking and orphaned edits.
+fn rebase(old: &Scene, asset: Arc<Asset>, node_indices: &[u32], document: Option<&Path>) -> Result<Scene, Error> {
+    let path = asset.path.clone();
+    let mut scene = Scene::from_asset(asset).map_err(refused).in_file(&path)?;
+    let flags = old.walk_all().filter(|&id| old[id].details.hidden || old[id].details.locked).filter_map(|id| {
+        let new = scene.placed_node(scene.primary()?, node_indices[id.index()])?;
+        let Details { hidden, locked, .. } = old[id].details;
+        Some(Edit::Details(new, Box::new(Details { hidden, locked, ..scene[new].details.clone() })))
+    });
+    let flags = flags.collect();
+    scene.apply(flags).map_err(refused).in_file(&path)?;
+    scene.show_scene(old.shown_scene());
+    scene.attachment = Some(Arc::new(Kept::after_export(old, document)));
+    let library = Library { options: &OpenOptions::default(), previous: Some(&scene), is_reload: false };
+    document::rebuild(&scene, &library, |_, _| Ok(()))
+}

@@ -1,0 +1,82 @@
+//! Gathers buffers and images into a GLB file's one binary chunk.
+
+use std::collections::HashMap;
+
+use super::compact::range_holders;
+use super::draft::{Draft, Payload};
+use crate::bytes::{Bytes, total_length};
+use crate::gltf::extensions::MESHOPT;
+use crate::gltf::layout::view_range;
+use crate::gltf::source::Home;
+use crate::gltf::tables::Table;
+use crate::images;
+use crate::json;
+
+/// Returns the chunk. What a GLB source kept in side files or data URIs stays there; everything else goes in.
+pub(super) fn embed(draft: &mut Draft<'_>) -> Option<Vec<Bytes>> {
+    let was_binary = draft.was_binary;
+    let goes_in = |payload: &Payload| match payload.home {
+        Home::Elsewhere => false,
+        Home::Chunk => true,
+        Home::DataUri | Home::File { .. } => !(was_binary && payload.is_native),
+    };
+    move_images_to_views(draft, goes_in);
+    let (inside, outside): (Vec<usize>, Vec<usize>) =
+        (0..draft.buffers.len()).partition(|&index| goes_in(&draft.buffers[index]));
+    let first = *inside.first()?;
+    if inside == [0] && draft.buffers[0].home == Home::Chunk {
+        draft.buffers[0].home = Home::Elsewhere;
+        return Some(std::mem::take(&mut draft.buffers[0].parts));
+    }
+    // Each old buffer's new index, and its offset in that.
+    let mut moves = vec![(0, 0); draft.buffers.len()];
+    let (mut chunk, mut length) = (Vec::<Bytes>::new(), 0_usize);
+    for &index in &inside {
+        let start = length.next_multiple_of(4);
+        chunk.push(vec![0; start - length].into());
+        chunk.extend_from_slice(&draft.buffers[index].parts);
+        (moves[index], length) = ((0, start), start + total_length(&draft.buffers[index].parts));
+    }
+    outside.iter().zip(1..).for_each(|(&old, new)| moves[old] = (new, 0));
+    (0..draft[Table::Views].len()).for_each(|view| move_view(draft, view, &moves));
+
+    let text = json::set(draft[Table::Buffers].get(first as u32).text(), "byteLength", length);
+    let text = ["uri"].into_iter().chain(MESHOPT).fold(text, |text, path| json::remove(&text, path));
+    let elements = draft[Table::Buffers].items_mut();
+    *elements =
+        [text.into()].into_iter().chain(outside.iter().map(|&index| std::mem::take(&mut elements[index]))).collect();
+    let own = Payload::new(Home::Elsewhere, Bytes::default());
+    draft.buffers = [own].into_iter().chain(outside.iter().map(|&index| draft.buffers[index].clone())).collect();
+    Some(chunk)
+}
+
+/// Images with the same bytes share one view, as the pieces of a kit all carry the same texture.
+fn move_images_to_views(draft: &mut Draft<'_>, goes_in: impl Fn(&Payload) -> bool) {
+    let mut views = HashMap::new();
+    for index in 0..draft[Table::Images].len() {
+        let payload = &mut draft.images[index as usize];
+        let Some(media_type) = images::media_type(&payload.parts[0]).filter(|_| goes_in(payload)) else { continue };
+        payload.home = Home::Elsewhere;
+        let parts = payload.parts.clone();
+        let view = *views.entry(blake3::hash(&parts[0])).or_insert_with(|| draft.add_view(parts));
+        draft[Table::Images].set(index, "bufferView", view);
+        draft[Table::Images].set(index, "mimeType", json::string(media_type));
+        draft[Table::Images].remove(index, "uri");
+    }
+}
+
+fn move_view(draft: &mut Draft<'_>, index: u32, moves: &[(usize, usize)]) {
+    let view = draft[Table::Views].get(index);
+    let mut text = view.text().to_owned();
+    for (prefix, holder) in range_holders(view) {
+        let Some((old, range)) = view_range(holder) else { continue };
+        let (new, shift) = moves[old];
+        if new != old {
+            text = json::set(&text, &format!("{prefix}buffer"), new);
+        }
+        if shift > 0 {
+            text = json::set(&text, &format!("{prefix}byteOffset"), range.start.saturating_add(shift));
+        }
+    }
+    draft[Table::Views].replace(index, text);
+}

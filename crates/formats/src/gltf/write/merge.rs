@@ -1,0 +1,89 @@
+//! Appends one asset to another: every table goes on the end of its like, and every index moves up to match.
+
+use super::draft::{Draft, Payload};
+use crate::error::Fallible;
+use crate::gltf::references::renumbered;
+use crate::gltf::source::Source;
+use crate::gltf::tables::{PerTable, Table};
+use crate::json::{self, Json};
+use crate::{ErrorKind, Report};
+
+/// Returns where `other`'s elements start. Its scenes are left out, as its placements say where it appears.
+pub(super) fn append<'a>(
+    draft: &mut Draft<'a>,
+    mut other: Draft<'a>,
+    source: &Source,
+    accept_loss: bool,
+    report: &mut Report,
+) -> Fallible<PerTable<u32>> {
+    let unknown = &source.unknown_extensions;
+    if !unknown.is_empty() {
+        if !accept_loss {
+            return Err(ErrorKind::UnknownExtensions(unknown.clone()));
+        }
+        strip(&mut other, unknown);
+        report.notes.push(format!("{} left out", unknown.join(", ")));
+    }
+    let offsets = PerTable::new(|table| draft[table].len());
+    for table in Table::ALL.into_iter().filter(|&table| table != Table::Scenes) {
+        for element in std::mem::take(other[table].items_mut()) {
+            let shifted = renumbered(table, &element, |target, index| index + offsets[target]);
+            draft[table].items_mut().push(shifted.map_or(element, Into::into));
+        }
+    }
+    let foreign = |payload| Payload { is_native: false, ..payload };
+    draft.buffers.extend(other.buffers.into_iter().map(foreign));
+    draft.images.extend(other.images.into_iter().map(foreign));
+    let root = Json::new(&other.root);
+    for key in ["extensionsUsed", "extensionsRequired"] {
+        let names = root.get(key).items().filter_map(Json::string);
+        names
+            .filter(|name| !unknown.iter().any(|unknown| unknown == name))
+            .for_each(|name| draft.list_extension(key, &name));
+    }
+    add_copyright(draft, &root.get("asset/copyright").string().unwrap_or_default());
+    report.merged += 1;
+    Ok(offsets)
+}
+
+fn add_copyright(draft: &mut Draft<'_>, notice: &str) {
+    let all = Json::new(&draft.root).get("asset/copyright").string().unwrap_or_default();
+    if !all.contains(notice) {
+        let all = if all.is_empty() { notice.to_owned() } else { format!("{all}; {notice}") };
+        draft.root = json::set(&draft.root, "asset/copyright", json::string(&all));
+    }
+}
+
+fn strip(draft: &mut Draft<'_>, names: &[String]) {
+    for table in Table::ALL {
+        for element in draft[table].items_mut().iter_mut().filter(|element| element.contains("\"extensions\"")) {
+            *element = without(Json::new(element), names).into();
+        }
+    }
+    // A channel that an extension aimed now has no target.
+    let is_aimed = |channel: &Json<'_>| channel.get("target/path").string().as_deref() != Some("pointer");
+    draft[Table::Animations].items_mut().retain_mut(|animation| {
+        let channels = json::list(Json::new(animation).get("channels").items().filter(is_aimed).map(Json::text));
+        *animation = json::set(animation, "channels", &channels).into();
+        channels != "[]"
+    });
+}
+
+/// The value with these extensions removed at any depth, but not from within `extras`.
+fn without(value: Json<'_>, names: &[String]) -> String {
+    if value.text().starts_with('[') {
+        return json::list(value.items().map(|item| without(item, names)));
+    }
+    if !value.is_object() {
+        return value.text().to_owned();
+    }
+    json::object(value.members().filter_map(|(key, inner)| match key {
+        "extras" => Some((key, inner.text().to_owned())),
+        "extensions" => {
+            let known = inner.members().filter(|(name, _)| !names.iter().any(|unknown| unknown == name));
+            let known = json::object(known.map(|(name, extension)| (name, without(extension, names))));
+            (known != "{}").then_some((key, known))
+        }
+        _ => Some((key, without(inner, names))),
+    }))
+}

@@ -1,0 +1,153 @@
+//! Each node's own fields: name, transform, children and extras. A node that equals its source is not touched.
+
+use std::borrow::Cow;
+use std::cell::LazyCell;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::OnceLock;
+
+use maquette_scene::{Asset, AssetId, AssetNode, NodeId, Origin, Transform};
+use rayon::prelude::*;
+
+use super::{Export, transform};
+use crate::error::{Fallible, refused};
+use crate::gltf::source::Source;
+use crate::gltf::tables::{Outline, Table};
+use crate::json;
+
+/// Each asset's [`credits`], worked out when its first wrapper is written.
+type Credits = HashMap<AssetId, OnceLock<Option<String>>>;
+
+impl Export<'_> {
+    pub(super) fn write_nodes(&mut self) -> Fallible<()> {
+        let credits: Credits = self.offsets.keys().map(|&asset| (asset, OnceLock::new())).collect();
+        let texts = self
+            .plan
+            .nodes
+            .par_iter()
+            .with_min_len(512)
+            .filter_map(|&id| Some((id, self.node_text(id, &credits).transpose()?)));
+        let texts: Vec<(NodeId, Fallible<String>)> = texts.collect();
+        self.count_changes();
+        if self.plan.total > self.plan.slots {
+            self.draft[Table::Nodes].items_mut().resize(self.plan.total as usize, Cow::Borrowed("{}"));
+        }
+        for (id, text) in texts {
+            self.draft[Table::Nodes].replace(self.plan.index(id), text?);
+            if let Some(&parent) = self.plan.shear_parents.get(&id) {
+                let name = json::string(&format!("{} (shear)", self.scene.label(id)));
+                let text = json::object([("name", name), ("children", json::list([self.plan.index(id)]))]);
+                let (outer, _) = transform::split(&self.scene[id].transform);
+                self.draft[Table::Nodes].replace(parent, transform::write(&text, None, &outer));
+            }
+        }
+        self.drop_disowned_children();
+        Ok(())
+    }
+
+    /// The index of the slot that holds the node's source.
+    pub(super) fn source_slot(&self, id: NodeId) -> Option<u32> {
+        self.scene.source(id).map(|(asset, index)| self.offsets[&asset][Table::Nodes] + index)
+    }
+
+    /// `None` if its slot holds the right text already.
+    fn node_text(&self, id: NodeId, all_credits: &Credits) -> Fallible<Option<String>> {
+        let (node, blank) = (&self.scene[id], AssetNode::default());
+        let (source, is_in_place) = (self.scene.source_node(id).unwrap_or(&blank), self.plan.is_in_place(id));
+        let mut text =
+            Cow::Borrowed(self.source_slot(id).map_or("{}", |slot| self.draft[Table::Nodes].get(slot).text()));
+        if node.details.name != source.name {
+            text = json::put(&text, "name", node.name().map(json::string)).into();
+        }
+        if self.plan.shear_parents.contains_key(&id) {
+            text = transform::write(&text, None, &transform::split(&node.transform).1).into();
+        } else if !is_in_place || node.transform != source.transform {
+            let old: Option<&Transform> = is_in_place.then_some(&source.transform);
+            text = transform::write(&text, old, &node.transform).into();
+        }
+        let offset = self.scene.source(id).map_or(0, |(asset, _)| self.offsets[&asset][Table::Nodes]);
+        let children = self.scene.children(id).iter().map(|&child| self.plan.outer(child));
+        if !is_in_place || !children.clone().eq(source.children.iter().map(|child| child + offset)) {
+            text = json::put(&text, "children", index_list(children)).into();
+        }
+        if node.details.extras != source.extras {
+            let checked =
+                node.details.extras.as_deref().map(|extras| json::check(extras, 0).map(|()| extras)).transpose();
+            let extras = checked
+                .map_err(|cause| refused(format!("in the custom properties of {}, {cause}", self.scene.label(id))))?;
+            text = json::put(&text, "extras", extras).into();
+        } else if let Origin::Wrapper(placement) = node.origin {
+            let asset = self.scene.placement(placement).asset;
+            text = json::put(
+                &text,
+                "extras",
+                all_credits[&asset].get_or_init(|| credits(self.scene.asset(asset))).as_ref(),
+            )
+            .into();
+        }
+        Ok(if let Cow::Owned(text) = text { Some(text) } else { None })
+    }
+
+    /// A child list may name a node that the asset gave to another parent or made a root. That fault stays as long as
+    /// the child does, and goes once it would become a second parent or a dangling index.
+    fn drop_disowned_children(&mut self) {
+        let occupants =
+            LazyCell::new(|| self.plan.nodes.iter().map(|&id| (self.plan.index(id), id)).collect::<HashMap<_, _>>());
+        let has_stayed =
+            |slot: u32| occupants.get(&slot).is_some_and(|&id| self.plan.outer(id) == slot && !self.is_reparented(id));
+        let mut lists = Vec::new();
+        for (&id, offsets) in &self.offsets {
+            let (asset, offset) = (self.scene.asset(id), offsets[Table::Nodes]);
+            let links = Source::of(asset).into_iter().flat_map(|source| &source.disowned);
+            for parent in
+                links.filter(|link| !has_stayed(link.1 + offset)).map(|link| link.0).collect::<BTreeSet<u32>>()
+            {
+                let children = match occupants.get(&(parent + offset)) {
+                    Some(&id) => index_list(self.scene.children(id).iter().map(|&child| self.plan.outer(child))),
+                    None => index_list(asset.nodes[parent as usize].children.iter().map(|child| child + offset)),
+                };
+                lists.push((parent + offset, children));
+            }
+        }
+        lists.into_iter().for_each(|(parent, children)| self.draft[Table::Nodes].put(parent, "children", children));
+    }
+
+    fn is_reparented(&self, id: NodeId) -> bool {
+        let offset = self.scene.source(id).map_or(0, |(asset, _)| self.offsets[&asset][Table::Nodes]);
+        let before = self.scene.source_node(id).and_then(|source| source.parent).map(|parent| parent + offset);
+        before != self.scene.parent(id).map(|parent| self.plan.index(parent))
+    }
+
+    fn count_changes(&mut self) {
+        let scene = self.scene;
+        for &id in &self.plan.nodes {
+            let Some(source) = scene.source_node(id).filter(|_| self.plan.is_in_place(id)) else {
+                self.report.added += 1;
+                continue;
+            };
+            let (details, parent) = (&scene[id].details, scene.parent(id));
+            let is_as_imported = source.parent.is_none()
+                && parent.is_some_and(|parent| matches!(scene[parent].origin, Origin::Wrapper(_)));
+            let is_same = (&details.name, &details.extras, &details.light, &details.lens)
+                == (&source.name, &source.extras, &source.light, &source.lens);
+            self.report.moved += usize::from(scene[id].transform != source.transform);
+            self.report.reparented += usize::from(self.is_reparented(id) && !is_as_imported);
+            self.report.altered += usize::from(!is_same || !details.materials.is_empty());
+        }
+        self.report.sheared = self.plan.shear_parents.len();
+    }
+}
+
+/// `None` for an empty list, which glTF does not allow.
+pub(super) fn index_list(indices: impl Iterator<Item = u32>) -> Option<String> {
+    Some(json::list(indices)).filter(|list| list != "[]")
+}
+
+/// The `extras` of an imported file, its asset and its scene. Sites such as Sketchfab keep the author and licence
+/// there, and a merged file has room for them only on the wrapper.
+fn credits(asset: &Asset) -> Option<String> {
+    let outline = Outline::new(&Source::of(asset)?.text);
+    let scene = outline[Table::Scenes].get(asset.default_scene as usize).copied().unwrap_or_default();
+    let all = [("asset", outline.get("asset/extras")), ("file", outline.get("extras")), ("scene", scene.get("extras"))];
+    Some(json::object(all.into_iter().filter(|entry| entry.1.exists()).map(|(key, extras)| (key, extras.text()))))
+        .filter(|all| all != "{}")
+}

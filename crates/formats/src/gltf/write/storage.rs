@@ -1,0 +1,105 @@
+//! Puts each buffer's and image's bytes where they were before, as far as the output's container and folder allow.
+
+use std::path::Path;
+
+use super::draft::{Draft, Payload};
+use super::embed::embed;
+use crate::bytes::{Bytes, concatenated, total_length};
+use crate::error::Fallible;
+use crate::gltf::source::Home;
+use crate::gltf::tables::Table;
+use crate::gltf::{container, uri};
+use crate::output::Output;
+use crate::{Report, disk, images, json, paths};
+
+struct Storage<'a, 'b> {
+    draft: &'a mut Draft<'b>,
+    output: &'a mut Output,
+    report: &'a mut Report,
+    /// What side files without a name of their own are called.
+    stem: String,
+    /// The source kept everything in data URIs, so whatever is added goes into one too.
+    is_self_contained: bool,
+}
+
+/// Writes the side files, and returns the main file's bytes.
+pub(super) fn store(
+    mut draft: Draft<'_>,
+    path: &Path,
+    is_binary: bool,
+    output: &mut Output,
+    report: &mut Report,
+) -> Fallible<Vec<Bytes>> {
+    let homes =
+        || draft.buffers.iter().chain(&draft.images).filter(|payload| payload.is_native).map(|payload| &payload.home);
+    let is_self_contained = homes().any(|home| *home == Home::DataUri)
+        && homes().all(|home| matches!(home, Home::DataUri | Home::Elsewhere));
+    let chunk = if is_binary { embed(&mut draft) } else { None };
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let payloads =
+        [(Table::Buffers, std::mem::take(&mut draft.buffers)), (Table::Images, std::mem::take(&mut draft.images))];
+    let mut storage = Storage { draft: &mut draft, output, report, stem, is_self_contained };
+    for (table, payloads) in payloads {
+        (0..).zip(&payloads).try_for_each(|(index, payload)| storage.place(table, index, payload))?;
+    }
+    if is_binary {
+        return container::join(draft.text(), chunk, draft.other_chunks);
+    }
+    if !draft.other_chunks.is_empty() {
+        report.notes.push("GLB chunks of unknown type left out, as a .gltf has no place for them".to_owned());
+    }
+    Ok(vec![draft.text().into_bytes().into()])
+}
+
+impl Storage<'_, '_> {
+    fn place(&mut self, table: Table, index: u32, payload: &Payload) -> Fallible<()> {
+        let media_type =
+            payload.parts.first().filter(|_| table == Table::Images).and_then(|bytes| images::media_type(bytes));
+        let uri = match &payload.home {
+            Home::Elsewhere => return Ok(()),
+            Home::DataUri if !payload.is_changed => return Ok(()),
+            Home::File { path, is_uri_right } => match self.copy_file(table, index, payload, path, *is_uri_right)? {
+                Some(name) => uri::encoded(&name),
+                None => return Ok(()),
+            },
+            Home::Chunk if !self.is_self_contained => {
+                let name = format!("{}.{}", self.stem, media_type.map_or("bin", images::extension));
+                uri::encoded(&self.output.add(&name, &payload.parts)?)
+            }
+            Home::DataUri | Home::Chunk => {
+                if table == Table::Buffers {
+                    self.draft[table].set(index, "byteLength", total_length(&payload.parts));
+                }
+                uri::data_uri(media_type.unwrap_or("application/octet-stream"), &concatenated(&payload.parts))
+            }
+        };
+        self.draft[table].set(index, "uri", json::string(&uri));
+        Ok(())
+    }
+
+    /// Returns the file's name if its URI must change.
+    fn copy_file(
+        &mut self,
+        table: Table,
+        index: u32,
+        payload: &Payload,
+        path: &Path,
+        is_uri_right: bool,
+    ) -> Fallible<Option<String>> {
+        let written =
+            self.draft[table].get(index).get("uri").string().filter(|_| is_uri_right).map(|uri| uri::decoded(&uri));
+        let is_at_home = payload.is_native && self.draft.is_in_folder(&self.output.folder);
+        if is_at_home && is_uri_right && disk::holds(path, &payload.parts) {
+            return Ok(None);
+        }
+        // A file that already lies below the output need not be copied, unless that would change a native URI.
+        let is_below = paths::is_inside(path, &self.output.folder) && !(payload.is_native && is_uri_right);
+        let in_place = is_below.then(|| paths::relative(path, &self.output.folder).ok()).flatten();
+        let wanted = in_place.or(written.clone()).unwrap_or_else(|| paths::file_name(path));
+        let name = self.output.add(&wanted, &payload.parts)?;
+        if name != wanted {
+            self.report.notes.push(format!("{wanted} written as {name}"));
+        }
+        Ok((written.as_ref() != Some(&name)).then_some(name))
+    }
+}

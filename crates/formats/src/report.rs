@@ -1,0 +1,46 @@
+//! What an export changed, for the artist.
+
+use std::fmt;
+
+/// It prints as one line.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Report {
+    pub(crate) moved: usize,
+    pub(crate) reparented: usize,
+    /// Renamed, or given other custom properties, materials, light or camera values.
+    pub(crate) altered: usize,
+    pub(crate) added: usize,
+    pub(crate) removed: usize,
+    pub(crate) sheared: usize,
+    pub(crate) materials: usize,
+    pub(crate) merged: usize,
+    pub(crate) corrected: usize,
+    pub(crate) notes: Vec<String>,
+}
+
+impl Report {
+    /// One short phrase for each kind of change; never empty.
+    pub fn lines(&self) -> Vec<String> {
+        let counts = [
+            (self.moved, "node", "transformed"),
+            (self.reparented, "node", "reparented"),
+            (self.altered, "node", "edited"),
+            (self.added, "node", "added"),
+            (self.removed, "node", "removed"),
+            (self.sheared, "parent", "added to hold shear"),
+            (self.materials, "material", "written"),
+            (self.merged, "model", "merged in"),
+            (self.corrected, "value", "corrected"),
+        ];
+        let counted = counts.into_iter().filter(|entry| entry.0 > 0);
+        let phrase = |(count, noun, verb)| format!("{count} {noun}{} {verb}", if count == 1 { "" } else { "s" });
+        let lines: Vec<String> = counted.map(phrase).chain(self.notes.iter().cloned()).collect();
+        if lines.is_empty() { vec!["nothing changed".to_owned()] } else { lines }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.lines().join("; "))
+    }
+}
