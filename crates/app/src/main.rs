@@ -1,7 +1,5 @@
 //! A desktop editor for arranging glTF scenes: the window, and the command line that drives the same editor.
 
-#![allow(dead_code, unused_imports)]
-
 mod cli;
 mod config;
 mod document;

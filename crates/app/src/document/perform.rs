@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use anyhow::Result;
-use maquette_formats::{self as formats, Error, ErrorKind, FileKind, OpenOptions};
+use maquette_formats::{self as formats, Error, ErrorKind, ExportOptions, FileKind, OpenOptions};
 use maquette_scene::Scene;
 
 use super::outcome::Change;
@@ -99,14 +99,27 @@ fn save(path: &Path, with_assets: bool, inputs: &Inputs) -> Result<Outcome> {
         guard_document(inputs)?;
     }
     let (change, stamp) = match with_assets {
-        true => anyhow::bail!("saving with assets is not available"),
+        true => formats::save_with_assets(inputs.scene, path).map(|(scene, stamp)| (Change::Repoint(scene), stamp))?,
         false => (Change::Save, formats::save(inputs.scene, path)?),
     };
     Ok(Outcome::new(change).of(Document::Saved(absolute(path), Some(stamp))))
 }
 
-fn export(path: &Path, _inputs: &Inputs) -> Result<Outcome> {
-    anyhow::bail!("{}: export is not available", path.display())
+fn export(path: &Path, inputs: &Inputs) -> Result<Outcome> {
+    // Exporting over a source saves the document too.
+    if formats::is_source(inputs.scene, path) {
+        guard_document(inputs)?;
+    }
+    let Permissions { keep_indices, accept_loss, overwrite_changed, .. } = inputs.permissions;
+    let document = inputs.document.saved_as().map(Path::to_owned);
+    let options = ExportOptions { keep_indices, accept_loss, overwrite_changed, document };
+    let exported = formats::export(inputs.scene, path, &options)?;
+    let outcome = Outcome::new(exported.rebased.map_or(Change::None, Change::Rebase));
+    let outcome = outcome.saying(format!("Exported {}", file_name(path))).with_details(exported.report.lines());
+    Ok(match options.document.zip(exported.document_stamp) {
+        Some((path, stamp)) => outcome.of(Document::Saved(path, Some(stamp))),
+        None => outcome,
+    })
 }
 
 fn guard_document(inputs: &Inputs) -> Result<(), Error> {

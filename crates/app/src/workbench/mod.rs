@@ -202,3 +202,6 @@ impl Workbench {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,11 @@
+//! Runs the built program as a user would: on the command line, and in a real window.
+
+mod architecture;
+mod command_line;
+mod files;
+mod pictures;
+mod sandbox;
+#[cfg(target_os = "linux")]
+mod screen;
+#[cfg(target_os = "linux")]
+mod window;

@@ -1,0 +1,58 @@
+use image::RgbImage;
+
+use crate::sandbox::{Sandbox, expect_refusal};
+
+const MAGENTA: [u8; 3] = [255, 0, 255];
+
+fn render(sandbox: &Sandbox, options: &str) -> RgbImage {
+    sandbox.succeed(&format!("render room.gltf -o out.png --size 96x64 --quality low {options}"));
+    image::open(sandbox.path("out.png")).unwrap().into_rgb8()
+}
+
+#[test]
+fn a_picture_frames_the_scene_on_the_exact_background() {
+    let picture = render(&Sandbox::new(), "--background ff00ff --shading albedo");
+    assert_eq!(picture.dimensions(), (96, 64));
+    let on_edge = |x: u32, y: u32| x == 0 || y == 0 || x == 95 || y == 63;
+    assert!(picture.enumerate_pixels().all(|(x, y, pixel)| !on_edge(x, y) || pixel.0 == MAGENTA));
+    assert!(picture.pixels().filter(|pixel| pixel.0 == [255; 3]).count() > 100);
+}
+
+#[test]
+fn overlays_show_only_when_asked_for() {
+    let sandbox = Sandbox::new();
+    let plain = render(&sandbox, "");
+    assert_eq!(render(&sandbox, "-e 'select Cup'"), plain);
+    assert_ne!(render(&sandbox, "-e 'select Cup' --overlays"), plain);
+}
+
+#[test]
+fn an_environment_lights_the_scene() {
+    let sandbox = Sandbox::new();
+    image::Rgb32FImage::from_pixel(16, 8, image::Rgb([0.0, 0.8, 0.0])).save(sandbox.path("green.hdr")).unwrap();
+    let [red, green, blue] = render(&sandbox, "--environment green.hdr --backdrop").get_pixel(1, 1).0;
+    assert!(green > 150 && red < 100 && blue < 100, "{red} {green} {blue}");
+    sandbox.refuse("render room.gltf -o other.png --environment cube.bin", &["cube.bin", ".hdr"]);
+    assert!(!sandbox.path("other.png").exists());
+}
+
+#[test]
+fn without_an_adapter_it_says_what_to_install() {
+    let sandbox = Sandbox::new();
+    let run = |line: &str| sandbox.command(line).env("WGPU_BACKEND", "gl").output().unwrap();
+    expect_refusal(&run("render room.gltf -o out.png"), &["no graphics adapter", "Install"]);
+    assert!(run("convert room.gltf out.glb").status.success());
+}
+
+#[test]
+fn bench_gives_every_promised_figure() {
+    let figures = Sandbox::new().json("bench room.gltf --size 64x48 --seconds 0");
+    assert!(figures["adapter"].is_string());
+    assert!(figures["open_ms"].as_f64().unwrap() <= figures["first_frame_ms"].as_f64().unwrap());
+    let frames = ["orbit_frame_ms", "street_orbit_frame_ms", "drag_frame_ms", "street_drag_frame_ms"];
+    let edits = ["move_one_ms", "move_root_ms", "select_all_ms", "move_all_ms", "duplicate_1000_ms", "undo_ms"];
+    for name in frames.into_iter().chain(edits).chain(["pick_us", "hover_us"]) {
+        assert!(figures[name]["median"].as_f64().unwrap() <= figures[name]["p99"].as_f64().unwrap(), "{name}");
+    }
+    assert!((1..=2).contains(&figures["drag_rows_written"].as_u64().unwrap()));
+}

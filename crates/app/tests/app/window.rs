@@ -1,0 +1,50 @@
+//! The real window. Keys are sent in bursts, much faster than software rendering draws frames.
+
+use crate::sandbox::{Sandbox, origin, room};
+use crate::screen::{Screen, wait_until};
+
+fn journals(sandbox: &Sandbox) -> usize {
+    let folders = sandbox.path("home/state/maquette/recovery").read_dir().into_iter().flatten().flatten();
+    folders.filter(|folder| folder.path().join("scene.ron").exists()).count()
+}
+
+#[test]
+fn an_artist_clicks_moves_renames_saves_and_quits() {
+    let (sandbox, screen, mut table_alone) = (Sandbox::new(), Screen::new(), room());
+    table_alone["nodes"] = serde_json::json!([{"name": "Table", "mesh": 0}]);
+    table_alone["scenes"][0]["nodes"] = serde_json::json!([0]);
+    sandbox.write_json("room.gltf", &table_alone);
+    sandbox.succeed("convert room.gltf room.ron");
+
+    let window = screen.open(&sandbox, "room.ron", "room.ron");
+    window.input("click 1 key g x 5 Escape g x 2 Return g y 9 Return ctrl+z");
+    window.wait_for_title("*room.ron - Maquette");
+    window.resize(700, 500);
+    // Every letter of the name is also a shortcut.
+    window.input("key F2 ctrl+a g r a s s Return ctrl+s");
+    window.wait_for_title("room.ron - Maquette");
+    window.input("key ctrl+q");
+    window.wait_for_exit();
+
+    assert_eq!(origin(&sandbox.json("info room.ron"), "grass"), [2.0, 0.0, 0.0]);
+    assert_eq!(journals(&sandbox), 0);
+    assert!(String::from_utf8(sandbox.read("home/config/maquette/workspace.ron")).unwrap().contains("room.ron"));
+}
+
+#[test]
+fn an_edit_comes_back_after_the_window_is_killed() {
+    let (sandbox, screen) = (Sandbox::new(), Screen::new());
+    sandbox.succeed("convert room.gltf room.ron");
+    let window = screen.open(&sandbox, "room.ron", "room.ron");
+    window.input("key a g z 3 Return");
+    wait_until("the journal", || journals(&sandbox) == 1);
+    drop(window);
+
+    let window = screen.open(&sandbox, "", "Maquette");
+    window.input("key Return");
+    window.wait_for_title("*room.ron - Maquette");
+    window.input("key ctrl+s");
+    window.wait_for_title("room.ron - Maquette");
+    assert_eq!(origin(&sandbox.json("info room.ron"), "Lamp"), [5.0, 0.0, 3.0]);
+    wait_until("the journal to go", || journals(&sandbox) == 0);
+}
