@@ -28,21 +28,23 @@ pub(super) fn keys(state: &AppState, id: &str) -> String {
     state.editor.keymap().chords_for(id).first().map(ToString::to_string).unwrap_or_default()
 }
 
-pub(super) fn tip(state: &AppState, id: &str, response: Response) -> Response {
-    tip_with_keys_of(state, id, id, response)
+pub(super) fn tip(ui: &Ui, state: &AppState, id: &str, response: Response) -> Response {
+    tip_with_keys_of(ui, state, id, id, response)
 }
 
 /// For a command that has no key of its own, but that another's key leads to.
-pub(super) fn tip_with_keys_of(state: &AppState, id: &str, other: &str, response: Response) -> Response {
+pub(super) fn tip_with_keys_of(ui: &Ui, state: &AppState, id: &str, other: &str, response: Response) -> Response {
     let Some(command) = command(id).filter(|_| response.contains_pointer()) else { return response };
     let refusal = state.editor.refusal(id).map(wording::sentence).unwrap_or_default();
     let keys = Some(keys(state, id)).filter(|keys| !keys.is_empty()).unwrap_or_else(|| keys(state, other));
-    Tip { title: command.label, keys: &keys, help: command.help, refusal: &refusal }.on(response)
+    let title = if egui::menu::is_in_menu(ui) { "" } else { command.label };
+    Tip { title, keys: &keys, help: command.help, refusal: &refusal }.on(response)
 }
 
 pub(super) fn button(ui: &mut Ui, state: &mut AppState, id: &str, button: Button<'_>) {
     let button = state.editor.is_checked(id).into_iter().fold(button, Button::on);
-    if tip(state, id, ui.add_enabled(state.editor.refusal(id).is_none(), button)).clicked() {
+    let response = ui.add_enabled(state.editor.refusal(id).is_none(), button);
+    if tip(ui, state, id, response).clicked() {
         run(state, id, &[]);
     }
 }
@@ -58,8 +60,11 @@ pub(super) fn wide_button(ui: &mut Ui, state: &mut AppState, id: &str) {
 
 pub(super) fn menu_item(ui: &mut Ui, state: &mut AppState, id: &str) {
     let keys = keys(state, id);
-    let row = ListRow::new(label(id)).icon(icons::of_command(id)).detail(&keys).checked(state.editor.is_checked(id));
-    if tip(state, id, ui.add_enabled(state.editor.refusal(id).is_none(), row)).clicked() {
+    // The menu of things to add has said "Add" already.
+    let text = wording::sentence(label(id).trim_start_matches("Add "));
+    let row = ListRow::new(&text).icon(icons::of_command(id)).detail(&keys).checked(state.editor.is_checked(id));
+    let response = ui.add_enabled(state.editor.refusal(id).is_none(), row);
+    if tip(ui, state, id, response).clicked() {
         run(state, id, &[]);
         ui.close();
     }

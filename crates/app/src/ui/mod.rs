@@ -106,6 +106,8 @@ impl Shell {
     pub(crate) fn show(&mut self, ui: &mut Ui, state: &mut AppState) {
         follow_preferences(ui, state);
         self.focus.follow_input(ui, state);
+        // The lines between panels are translucent.
+        ui.painter().rect_filled(ui.max_rect(), 0.0, colors(ui).panel);
         let before = (state.editor.scene().revision(), state.editor.selection().revision(), state.layout.clone());
         let bar = Frame::new().fill(colors(ui).chrome).inner_margin(egui::Margin::symmetric(6, 0));
         Panel::top("menu bar").frame(bar).exact_size(34.0).show(ui, |ui| menus::bar(ui, state));

@@ -1,6 +1,6 @@
 //! Notices: cards in the viewport's corner that never block. Plain ones go by themselves, errors stay until closed.
 
-use egui::{Align2, Area, Color32, Id, Label, Order, Rect, ScrollArea, Ui, vec2};
+use egui::{Align2, Color32, Label, Rect, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::theme::{self, colors};
@@ -51,8 +51,7 @@ impl Notices {
         if next.is_finite() {
             ui.request_repaint_after_secs((next - now) as f32);
         }
-        let area = Area::new(Id::unique("notices")).order(Order::Foreground).pivot(Align2::RIGHT_BOTTOM);
-        area.fixed_pos(viewport.right_bottom() - vec2(12.0, 12.0)).show(ui, |ui| {
+        widgets::floating(ui, "Notices", (Align2::RIGHT_BOTTOM, viewport.right_bottom() - vec2(12.0, 12.0)), |ui| {
             ui.set_width(WIDTH.min(viewport.width() - 24.0).max(200.0));
             for (index, (notice, until)) in self.shown.iter_mut().enumerate() {
                 let card =

@@ -59,6 +59,7 @@ impl Palette {
 
     /// Returns the command to run.
     fn contents(&mut self, ui: &mut Ui, state: &AppState) -> Option<&'static Command> {
+        widgets::keep_early_keys(ui);
         ui.set_width(WIDTH.min(ui.content_rect().width() - 40.0));
         let take = |key: Key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
         let (down, up, entered) = (take(Key::ArrowDown), take(Key::ArrowUp), take(Key::Enter) > 0);

@@ -39,7 +39,7 @@ fn body(ui: &mut Ui, prompt: &mut Prompt) -> Option<usize> {
 }
 
 fn button<'a>(ui: &Ui, choice: &'a Choice) -> Button<'a> {
-    let button = Button::new(&choice.label).height(28.0);
+    let button = Button::new(&choice.label).height(28.0).least_width(76.0);
     match choice.role {
         Role::Default => button.primary(),
         Role::Destructive => button.ink(colors(ui).error),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use egui::{Align2, Area, Id, RichText, Sense, Ui, vec2};
+use egui::{Align2, RichText, Sense, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::theme::{self, colors};
@@ -15,8 +15,7 @@ const MOST_RECENT: usize = 6;
 
 pub(super) fn show(ui: &Ui, state: &mut AppState) {
     let viewport = state.viewport.rect;
-    let area = Area::new(Id::unique("start screen")).pivot(Align2::CENTER_CENTER).fixed_pos(viewport.center());
-    area.accessible_name("Start").show(ui, |ui| {
+    widgets::floating(ui, "Start screen", (Align2::CENTER_CENTER, viewport.center()), |ui| {
         theme::card(ui).inner_margin(24).corner_radius(12).show(ui, |ui| {
             ui.set_width(WIDTH.min(viewport.width() - 72.0).max(300.0));
             title(ui);

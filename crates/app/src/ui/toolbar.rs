@@ -23,7 +23,8 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
         for (tool, modal) in [("tool-move", "move"), ("tool-rotate", "rotate"), ("tool-scale", "scale")] {
             let icon = icons::of_command(tool).unwrap_or(icons::FALLBACK);
             let button = Button::icon(icon, commands::label(tool)).on(state.editor.is_checked(tool) == Some(true));
-            if commands::tip_with_keys_of(state, tool, modal, ui.add(button.height(HEIGHT))).clicked() {
+            let response = ui.add(button.height(HEIGHT));
+            if commands::tip_with_keys_of(ui, state, tool, modal, response).clicked() {
                 commands::run(state, tool, &[]);
             }
         }
@@ -66,7 +67,8 @@ fn choice(ui: &mut Ui, state: &mut AppState, menu: Menu, opener: &str, roomy: bo
     let text =
         commands::label(chosen).trim_end_matches(" space").trim_end_matches(" origins").trim_end_matches(" point");
     let button = if roomy { Button::new(text).named(title).with_icon(icon).quiet() } else { Button::icon(icon, title) };
-    let button = commands::tip_with_keys_of(state, chosen, opener, ui.add(button.opens_menu().height(HEIGHT)));
+    let button = ui.add(button.opens_menu().height(HEIGHT));
+    let button = commands::tip_with_keys_of(ui, state, chosen, opener, button);
     widgets::menu(&button, |ui| menus::items(ui, state, entries));
 }
 

@@ -47,6 +47,7 @@ impl Dialogs {
         };
         if closed {
             (self.open, state.key_capture) = (None, KeyCapture::Off);
+            ui.memory_mut(|memory| memory.stop_text_input());
         }
     }
 }

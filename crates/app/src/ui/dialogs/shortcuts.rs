@@ -50,7 +50,10 @@ struct Section {
 }
 
 pub(super) fn show(ui: &mut Ui, state: &AppState, query: &mut String, height: f32) {
-    widgets::search_field(ui, Id::unique("shortcut search"), "Search shortcuts", query);
+    let search = widgets::search_field(ui, Id::unique("shortcut search"), "Search shortcuts", query);
+    if ui.memory(|memory| memory.focused().is_none()) {
+        search.request_focus();
+    }
     let mut sections = sections(state.editor.keymap());
     let query = query.trim().to_lowercase();
     for section in &mut sections {

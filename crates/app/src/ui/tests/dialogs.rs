@@ -36,6 +36,15 @@ fn a_path_is_typed_straight_away() {
 }
 
 #[test]
+fn what_is_typed_before_a_dialog_is_first_drawn_is_not_lost() {
+    let mut desk = Desk::new();
+    desk.state().prompt = asked(Some("old.ron")).state().prompt.take();
+    desk.write("/");
+    desk.write("new.ron");
+    assert_eq!(desk.state().prompt.as_ref().unwrap().path.as_deref(), Some("/new.ron"));
+}
+
+#[test]
 fn preferences_take_effect_at_once() {
     let mut desk = Desk::new();
     desk.run("preferences");

@@ -23,7 +23,11 @@ fn every_menu_fits_a_small_window() {
     for (title, _) in contents::BAR {
         desk.click(title);
         let items: Vec<_> = desk.harness.query_all_by_role(Role::MenuItem).map(|item| item.rect()).collect();
-        assert!(!items.is_empty() && items.iter().all(|item| item.top() > 34.0 && item.bottom() < 720.0), "{title}");
+        assert!(
+            !items.is_empty()
+                && items.iter().all(|item| item.top() > 34.0 && item.bottom() < 720.0 && item.width() < 320.0),
+            "{title}"
+        );
         desk.press(Key::Escape);
     }
 }
@@ -66,8 +70,8 @@ fn a_menu_opens_with_its_first_item_under_the_pointer() {
     desk.harness.hover_at(pointer);
     desk.settle();
     desk.run("add-menu");
-    assert!(desk.control("Add cube").rect().contains(pointer));
-    desk.click("Add torus");
+    assert!(desk.control("Cube").rect().contains(pointer));
+    desk.click("Torus");
     assert_eq!(desk.selected(), ["Torus"]);
 }
 

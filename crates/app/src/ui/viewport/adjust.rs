@@ -10,7 +10,7 @@ use crate::ui::focus::{self, Region};
 use crate::ui::widgets::{self, Button, Quantity, Tip};
 use crate::ui::{commands, theme, wording};
 
-const WIDTH: f32 = 232.0;
+const WIDTH: f32 = 200.0;
 
 pub(super) fn show(ui: &mut Ui, state: &mut AppState, operation: &LastOperation) {
     theme::card(ui).inner_margin(4).show(ui, |ui| {
@@ -68,7 +68,7 @@ fn row(ui: &mut Ui, field: &Field) -> f64 {
 fn choice(ui: &mut Ui, field: &Field, choices: &[&str]) -> usize {
     let labels: Vec<String> = choices.iter().map(wording::sentence).collect();
     let mut chosen = (field.value as usize).min(choices.len() - 1);
-    if labels.iter().all(|label| label.len() * labels.len() <= 18) {
+    if labels.iter().all(|label| label.len() * labels.len() <= 15) {
         widgets::segmented(ui, &mut chosen, &labels.iter().map(String::as_str).enumerate().collect::<Vec<_>>());
         return chosen;
     }

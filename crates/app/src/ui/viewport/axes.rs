@@ -40,7 +40,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
         );
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, commands::label(view)));
         paint(ui, rect.center(), &ball, response.hovered());
-        if commands::tip(state, view, response).clicked() {
+        if commands::tip(ui, state, view, response).clicked() {
             // The ball that already faces the eye hides its opposite, so it stands for that one.
             let end = if ball.nearness > 0.9999 { 1 - ball.end } else { ball.end };
             commands::run(state, VIEWS[ball.axis][end], &[]);

@@ -1,19 +1,17 @@
-//! The viewport and what floats over it. Whatever can be clicked is an [`Area`], which keeps the click from the scene.
+//! The viewport and what floats over it. Whatever can be clicked is an [`egui::Area`], which keeps the click from the scene.
 
 mod adjust;
 mod axes;
 mod marks;
 
-use egui::{
-    Align2, Area, CentralPanel, Color32, CursorIcon, DragAndDrop, Id, Pos2, Rect, Stroke, StrokeKind, Ui, pos2, vec2,
-};
+use egui::{Align2, CentralPanel, Color32, CursorIcon, DragAndDrop, Pos2, Rect, Stroke, StrokeKind, Ui, pos2, vec2};
 use glam::DVec2;
 use lucide_icons::Icon;
 use maquette_editor::PointerShape;
 
 use super::drawer::DraggedAsset;
 use super::theme::{self, colors};
-use super::widgets::{Button, paint};
+use super::widgets::{self, Button, paint};
 use super::{commands, fonts, start};
 use crate::state::{Action, AppState};
 
@@ -41,19 +39,18 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
     if state.start_screen {
         return start::show(ui, state);
     }
-    corner(ui, state, "axes", Align2::RIGHT_TOP, axes::show);
+    corner(ui, state, "Axes", Align2::RIGHT_TOP, axes::show);
     if !state.editor.is_busy() {
         modes(ui, state);
         if let Some(operation) = state.editor.last_operation().filter(|operation| !operation.fields.is_empty()) {
-            corner(ui, state, "adjust", Align2::LEFT_BOTTOM, |ui, state| adjust::show(ui, state, &operation));
+            corner(ui, state, "Last operation", Align2::LEFT_BOTTOM, |ui, state| adjust::show(ui, state, &operation));
         }
     }
 }
 
 fn corner(ui: &Ui, state: &mut AppState, name: &str, corner: Align2, content: impl FnOnce(&mut Ui, &mut AppState)) {
     let position = corner.pos_in_rect(&state.viewport.rect.shrink(MARGIN));
-    let area = Area::new(Id::unique(name)).pivot(corner).fixed_pos(position).sense(egui::Sense::CLICK);
-    area.show(ui, |ui| content(ui, state));
+    widgets::floating(ui, name, (corner, position), |ui| content(ui, state));
 }
 
 /// A view that hides things or is not the artist's own says so, and offers the way out.
@@ -63,7 +60,7 @@ fn modes(ui: &Ui, state: &mut AppState) {
     if active.is_empty() {
         return;
     }
-    corner(ui, state, "modes", Align2::LEFT_TOP, |ui, state| {
+    corner(ui, state, "View modes", Align2::LEFT_TOP, |ui, state| {
         theme::card(ui).inner_margin(2).show(ui, |ui| {
             ui.horizontal(|ui| {
                 for (id, text, icon) in active {

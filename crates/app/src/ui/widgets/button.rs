@@ -29,6 +29,7 @@ pub(in crate::ui) struct Button<'a> {
     on: Option<bool>,
     opens_menu: bool,
     width: Option<f32>,
+    least_width: f32,
     height: f32,
 }
 
@@ -43,6 +44,7 @@ impl<'a> Button<'a> {
             on: None,
             opens_menu: false,
             width: None,
+            least_width: 0.0,
             height: ROW,
         }
     }
@@ -85,6 +87,10 @@ impl<'a> Button<'a> {
         Self { width: Some(width), ..self }
     }
 
+    pub(in crate::ui) fn least_width(self, least_width: f32) -> Self {
+        Self { least_width, ..self }
+    }
+
     pub(in crate::ui) fn height(self, height: f32) -> Self {
         Self { height, ..self }
     }
@@ -108,10 +114,15 @@ impl Widget for Button<'_> {
         let chevron_room = if self.opens_menu { ICON } else { 0.0 };
         let side = if self.text.is_some() { SIDE } else { (self.height - ICON) / 2.0 };
         let around_text = icon_room + chevron_room + 2.0 * side;
-        let text_room = self.width.map_or(260.0, |width| width - icon_room - chevron_room - side);
+        let text_room = self
+            .width
+            .map_or(260.0, |width| width - icon_room - chevron_room - if self.opens_menu { side + 2.0 } else { 4.0 });
         let galley = self.text.map(|text| paint::line(ui, text, fonts::body(), text_room));
         let natural = around_text + galley.as_ref().map_or(0.0, |galley| galley.size().x);
-        let (rect, response) = ui.allocate_exact_size(vec2(self.width.unwrap_or(natural), self.height), Sense::click());
+        let (rect, response) = ui.allocate_exact_size(
+            vec2(self.width.unwrap_or(natural.max(self.least_width)), self.height),
+            Sense::click(),
+        );
         response.widget_info(|| WidgetInfo {
             selected: self.on,
             current_text_value: self.text.filter(|text| *text != self.name).map(str::to_owned),

@@ -4,7 +4,8 @@ use egui::menu::SubMenu;
 use egui::{Color32, Popup, PopupCloseBehavior, Response, ScrollArea, Shape, Stroke, Style, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::{Button, ListRow, caption};
+use super::{Button, ListRow, caption, paint};
+use crate::ui::fonts;
 use crate::ui::theme::{self, RADIUS, ROW, colors};
 
 pub(in crate::ui) fn menu_style(style: &mut Style) {
@@ -80,13 +81,15 @@ pub(in crate::ui) fn dropdown<T: PartialEq>(
 /// Options side by side, sharing the row. Returns whether `value` changed.
 pub(in crate::ui) fn segmented<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, options: &[(T, &str)]) -> bool {
     let before = *value;
-    let width = ui.available_width() / options.len() as f32;
+    let natural = |label: &str| paint::line(ui, label, fonts::body(), f32::INFINITY).size().x;
+    let widths: Vec<f32> = options.iter().map(|(_, label)| natural(label)).collect();
+    let padding = (ui.available_width() - widths.iter().sum::<f32>()) / options.len() as f32;
     let track = ui.painter().add(Shape::Noop);
     let layout = egui::Layout::left_to_right(egui::Align::Center);
     let row = ui.allocate_ui_with_layout(vec2(ui.available_width(), ROW), layout, |ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
-        for &(option, label) in options {
-            if ui.add(Button::new(label).quiet().on(option == before).width(width)).clicked() {
+        for (&(option, label), width) in options.iter().zip(widths) {
+            if ui.add(Button::new(label).quiet().on(option == before).width(width + padding)).clicked() {
                 *value = option;
             }
         }

@@ -1,9 +1,9 @@
-//! Dialogs that hold the window until they are answered or closed.
+//! What lies over the panels: dialogs that hold the window until they are answered, and cards that do not.
 
-use egui::{Align2, Color32, Id, Key, Modal, Ui, vec2};
+use egui::{Align2, Area, Color32, Event, Id, Key, Modal, Pos2, Sense, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::{Button, trailing};
+use super::{Button, TextField, trailing};
 use crate::ui::theme;
 
 #[must_use]
@@ -32,6 +32,7 @@ impl<'a> Dialog<'a> {
         let frame = theme::card(ui).inner_margin(18).corner_radius(10);
         let mut closed = false;
         let shown = Modal::new(id).area(area).frame(frame).backdrop_color(backdrop).show(ui, |ui| {
+            keep_early_keys(ui);
             ui.set_width(self.width.min(ui.content_rect().width() - 60.0));
             ui.horizontal(|ui| {
                 trailing(ui, |ui| {
@@ -44,9 +45,9 @@ impl<'a> Dialog<'a> {
             ui.add_space(6.0);
             content(ui)
         });
-        // Escape first leaves a field, and only then the dialog.
+        // Escape first gives up a half-typed value, and only then the dialog.
         let was_typing = ui.data_mut(|data| data.remove_temp::<bool>(id)).unwrap_or(false);
-        let typing = ui.text_edit_focused();
+        let typing = TextField::any_has_draft(ui);
         ui.data_mut(|data| data.insert_temp(id, typing));
         let escaped = shown.is_top_modal && !shown.any_popup_open && ui.input(|input| input.key_pressed(Key::Escape));
         let left =
@@ -59,4 +60,29 @@ impl<'a> Dialog<'a> {
 pub(in crate::ui) fn dialog_buttons<R>(ui: &mut Ui, buttons: impl FnOnce(&mut Ui) -> R) -> R {
     ui.add_space(12.0);
     ui.horizontal(|ui| trailing(ui, buttons)).inner
+}
+
+/// egui measures a new dialog in a pass where nothing takes input. What is typed just then is kept for the next pass.
+pub(in crate::ui) fn keep_early_keys(ui: &Ui) {
+    let id = Id::unique("early keys");
+    let mut keys: Vec<Event> = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_default();
+    if ui.is_sizing_pass() {
+        ui.input_mut(|input| {
+            keys.extend(input.events.extract_if(.., |event| matches!(event, Event::Text(_) | Event::Key { .. })))
+        });
+        ui.data_mut(|data| data.insert_temp(id, keys));
+    } else {
+        ui.input_mut(|input| drop(input.events.splice(..0, keys)));
+    }
+}
+
+/// Content that hangs by its `pivot` from a point over the viewport, and keeps clicks from what is under it.
+pub(in crate::ui) fn floating(ui: &Ui, name: &str, (pivot, position): (Align2, Pos2), content: impl FnOnce(&mut Ui)) {
+    let id = Id::unique(name);
+    let size_before = ui.memory(|memory| memory.area_rect(id)).map(|rect| rect.size());
+    let area = Area::new(id).accessible_name(name).pivot(pivot).fixed_pos(position).sense(Sense::CLICK);
+    // It was placed by its former size.
+    if Some(area.show(ui, content).response.rect.size()) != size_before {
+        ui.request_repaint();
+    }
 }

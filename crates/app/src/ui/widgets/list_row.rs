@@ -57,7 +57,7 @@ impl<'a> ListRow<'a> {
 impl Widget for ListRow<'_> {
     fn ui(self, ui: &mut Ui) -> Response {
         // A menu is as wide as its rows ask, and then stretches them; a list gives them its width.
-        let in_menu = ui.layout().horizontal_justify();
+        let in_menu = egui::menu::is_in_menu(ui);
         let room = if in_menu { WIDEST_MENU } else { ui.available_width() } - ICON_COLUMN - SIDE;
         let label = paint::line(ui, self.label, fonts::body(), room);
         let detail_room = room - label.size().x - 24.0;

@@ -20,7 +20,7 @@ pub(super) use choice::{
     dropdown, has_submenu_open, menu, menu_caption, menu_line, menu_style, popover, segmented, submenu,
 };
 pub(super) use color::color_field;
-pub(super) use dialog::{Dialog, dialog_buttons};
+pub(super) use dialog::{Dialog, dialog_buttons, floating, keep_early_keys};
 pub(super) use list_row::ListRow;
 pub(super) use number::{Entry, NumberField, Quantity};
 pub(super) use sections::{

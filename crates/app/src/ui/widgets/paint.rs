@@ -24,6 +24,8 @@ pub(in crate::ui) fn inline_icon(ui: &mut Ui, space: egui::Vec2, picture: Icon, 
 }
 
 pub(in crate::ui) fn sized_icon(ui: &Ui, centre: Pos2, icon: Icon, size: f32, color: Color32) {
+    // The font draws its icons a little above the middle of their line.
+    let centre = centre + egui::vec2(0.0, size * 0.04);
     ui.painter().text(centre, Align2::CENTER_CENTER, char::from(icon), fonts::icons(size), color);
 }
 

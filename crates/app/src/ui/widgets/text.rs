@@ -43,6 +43,10 @@ impl<'a> TextField<'a> {
         ui.memory(|memory| memory.has_focus(id)) || draft(ui, id).is_some()
     }
 
+    pub(super) fn any_has_draft(ui: &Ui) -> bool {
+        ui.memory(|memory| memory.focused()).is_some_and(|id| draft(ui, id).is_some())
+    }
+
     /// Fills the rest of the row. Returns the new text when an edit ends in a change.
     pub(in crate::ui) fn show(self, ui: &mut Ui) -> Option<String> {
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());

@@ -1,6 +1,6 @@
 //! Tooltips: what a control is called, its keys, what it does, and why it cannot be used just now.
 
-use egui::{Response, RichText, Role, Sense, Ui, WidgetInfo, vec2};
+use egui::{RectAlign, Response, RichText, Role, Sense, Tooltip, Ui, WidgetInfo, vec2};
 
 use super::paint;
 use crate::ui::fonts;
@@ -8,6 +8,7 @@ use crate::ui::theme::colors;
 
 #[derive(Default)]
 pub(in crate::ui) struct Tip<'a> {
+    /// Empty for a menu's row, which shows its own name and keys. Its tip stands aside, clear of the other rows.
     pub(in crate::ui) title: &'a str,
     pub(in crate::ui) keys: &'a str,
     pub(in crate::ui) help: &'a str,
@@ -20,18 +21,30 @@ impl<'a> Tip<'a> {
     }
 
     pub(in crate::ui) fn on(&self, response: Response) -> Response {
-        response.on_hover_ui(|ui| self.show(ui)).on_disabled_hover_ui(|ui| self.show(ui))
+        // egui would leave it up over a dialog that opens while the pointer rests.
+        if !response.contains_pointer() {
+            return response;
+        }
+        let mut tooltip =
+            if response.enabled() { Tooltip::for_enabled(&response) } else { Tooltip::for_disabled(&response) };
+        if self.title.is_empty() {
+            tooltip.popup = tooltip.popup.align(RectAlign::RIGHT_START).gap(10.0);
+        }
+        tooltip.show(|ui| self.show(ui));
+        response
     }
 
     fn show(&self, ui: &mut Ui) {
         ui.spacing_mut().interact_size.y = 0.0;
         ui.set_max_width(ui.spacing().tooltip_width);
-        ui.horizontal(|ui| {
-            ui.label(RichText::new(self.title).font(fonts::strong()));
-            if !self.keys.is_empty() {
-                key_cap(ui, self.keys);
-            }
-        });
+        if !self.title.is_empty() {
+            ui.horizontal(|ui| {
+                ui.label(RichText::new(self.title).font(fonts::strong()));
+                if !self.keys.is_empty() {
+                    key_cap(ui, self.keys);
+                }
+            });
+        }
         for (text, color) in [(self.help, colors(ui).weak), (self.refusal, colors(ui).warning)] {
             if !text.is_empty() {
                 ui.colored_label(color, text);
@@ -51,7 +64,7 @@ pub(in crate::ui) fn key_cap(ui: &mut Ui, keys: &str) {
 
 /// Says what the pointer is carrying.
 pub(in crate::ui) fn drag_label(ui: &Ui, text: &str) {
-    let tooltip = egui::Tooltip::always_open(
+    let tooltip = Tooltip::always_open(
         ui.ctx().clone(),
         ui.layer_id(),
         egui::Id::unique("drag label"),
