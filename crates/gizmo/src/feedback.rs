@@ -30,6 +30,9 @@ impl Manipulation {
         let shapes = list.on_top();
         match change.amount {
             Amount::Move(distances) => self.paint_move(change, distances, snap.as_ref(), shapes),
+            Amount::Rotate { .. } if self.style == Style::Trackball && self.handle.is_none() => {
+                self.paint_handles(Handle::Centre, change, 0.0, shapes);
+            }
             Amount::Rotate { .. } if self.style == Style::Trackball => {}
             Amount::Rotate { axis, degrees } => {
                 let tick = snap.map(|snap| snap.steps.degrees.to_radians());
@@ -66,6 +69,10 @@ impl Manipulation {
         // The centre of a rotation or scale shows its effect through the other handles.
         let shows_others = held == Handle::Centre && self.operation != Operation::Move;
         let emphasis = |handle: Handle| match handle {
+            // The sector draws a held ring whole.
+            Handle::Axis(_) | Handle::ViewRing if handle == held && self.operation == Operation::Rotate => {
+                Emphasis { glow: 0.0, opacity: 0.0 }
+            }
             _ if handle == held => Emphasis { glow: 1.0, opacity: 1.0 },
             Handle::Axis(_) if shows_others => Emphasis { glow: 0.0, opacity: others_opacity.max(0.7) },
             _ => Emphasis { glow: 0.0, opacity: others_opacity },
@@ -147,8 +154,8 @@ impl Manipulation {
             shapes.fill(&fan(centre, x, y, TAU), color.faded(0.2));
         }
         shapes.fill(&fan(centre, x, y, angle % TAU), color.faded(0.28));
-        shapes.ring(centre, x, y, 1.25, color.faded(0.6));
-        shapes.arcs.push(Arc { centre, x, y, start: 0.0, sweep: angle % TAU, width_pt: 2.5, color });
+        shapes.ring(centre, x, y, if self.handle.is_some() { 2.5 } else { 1.25 }, color.faded(0.9));
+        shapes.arcs.push(Arc { centre, x, y, start: 0.0, sweep: angle % TAU, width_pt: 3.5, color: GOLD });
         shapes.line(centre, centre + x, 1.25, NEUTRAL.faded(0.7));
         shapes.line(centre, centre + rim(angle), 2.0, GOLD);
         let Some(mut tick) = tick.filter(|&tick| tick > 1e-6) else { return };

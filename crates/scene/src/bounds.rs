@@ -8,11 +8,16 @@ use crate::{NodeId, Scene};
 impl Scene {
     /// A world box that holds the node's own geometry, cheaply: it is loose for a turned mesh.
     pub fn loose_bounds(&self, id: NodeId) -> Aabb {
+        self.loose_bounds_in(&DAffine3::IDENTITY, id)
+    }
+
+    /// Like [`Scene::loose_bounds`], measured in another frame.
+    pub fn loose_bounds_in(&self, frame_from_world: &DAffine3, id: NodeId) -> Aabb {
         let Some(mesh) = self.mesh(id) else { return Aabb::EMPTY };
         if self.is_deformed(id) {
-            return self.exact_bounds([id]);
+            return self.exact_bounds_in(frame_from_world, [id]);
         }
-        let (local, world) = (mesh.bounds(), self.world(id));
+        let (local, world) = (mesh.bounds(), *frame_from_world * self.world(id));
         self.instances(id).iter().fold(Aabb::EMPTY, |all, instance| all.union(local.transformed(&(world * *instance))))
     }
 
@@ -53,6 +58,19 @@ impl Scene {
             }
         }
         all
+    }
+
+    /// Calls `visit` with the world position of each vertex of the node's own geometry, in the present pose.
+    pub fn for_each_vertex(&self, id: NodeId, mut visit: impl FnMut(DVec3)) {
+        let Some(mesh) = self.mesh(id) else { return };
+        let world = self.mesh_world(id);
+        for (index, primitive) in mesh.primitives.iter().enumerate() {
+            let deformed = self.deformed(id, index);
+            let positions = &deformed.as_ref().unwrap_or(&primitive.geometry).positions;
+            for matrix in self.instances(id).iter().map(|instance| world * *instance) {
+                positions.iter().for_each(|point| visit(matrix.transform_point3(point.as_dvec3())));
+            }
+        }
     }
 
     /// Triangles of the node's own geometry, counting each GPU instance.

@@ -6,8 +6,6 @@ use maquette_scene::{NodeId, Scene};
 
 use crate::{Editor, SnapMode};
 
-const VERTEX_REACH_PT: f64 = 40.0;
-
 /// What is known of the moving geometry as it stood at the start. Each part is found when first needed.
 #[derive(Debug, Default)]
 pub(super) struct SnapSource {
@@ -29,16 +27,8 @@ struct Body {
 impl Body {
     fn new(scene: &Scene, nodes: impl Iterator<Item = NodeId>, pivot: DVec3, up: DVec3) -> Self {
         let mut points = Vec::new();
-        for (id, mesh) in nodes.filter(|&id| scene.is_visible(id)).filter_map(|id| Some((id, scene.mesh(id)?))) {
-            for (index, primitive) in mesh.primitives.iter().enumerate() {
-                let deformed = scene.deformed(id, index);
-                let positions = &deformed.as_ref().unwrap_or(&primitive.geometry).positions;
-                for world in scene.instances(id).iter().map(|instance| scene.mesh_world(id) * *instance) {
-                    points.extend(
-                        positions.iter().map(|point| (world.transform_point3(point.as_dvec3()) - pivot).as_vec3()),
-                    );
-                }
-            }
+        for id in nodes.filter(|&id| scene.is_visible(id)) {
+            scene.for_each_vertex(id, |point| points.push((point - pivot).as_vec3()));
         }
         Self { points, up, reach: (DVec3::ZERO, 0.0) }
     }
@@ -61,7 +51,7 @@ impl Editor {
         let SnapSource { is_moving, vertex, body } = &mut gesture.source;
         let stays = |id: NodeId| !is_moving.get(id.index()).copied().unwrap_or(false);
         if mode == SnapMode::Vertex {
-            let target = self.picker.nearest_vertex(&self.scene, &camera, pointer, VERTEX_REACH_PT, true, &stays)?;
+            let target = self.picker.nearest_vertex(&self.scene, &camera, pointer, f64::INFINITY, true, &stays)?;
             return Some(SnapTarget::Vertex { from: (*vertex)?, to: target.position });
         }
         let hit = self.picker.first_under_pointer(&self.scene, &camera, pointer, 0.0, &stays);

@@ -1,7 +1,7 @@
 //! A handle drag or modal transform, from its start to its one undo step.
 
-use glam::{DVec2, DVec3};
-use maquette_geom::{Aabb, Camera};
+use glam::{DAffine3, DVec2, DVec3};
+use maquette_geom::{Aabb, Camera, invert};
 use maquette_gizmo::{Change, Handle, Manipulation, Operation, Setup, Snap, SnapTarget};
 
 use super::Gesture;
@@ -19,8 +19,8 @@ pub(crate) struct TransformGesture {
     pub(crate) manipulation: Manipulation,
     pub(crate) change: Change,
     pub(crate) snap: Option<Snap>,
-    /// The box round what moves, at the start.
-    pub(crate) ghost: Aabb,
+    /// The box round what moves, at the start, and the frame that it is in.
+    pub(crate) ghost: Option<(Aabb, DAffine3)>,
     pub(super) setup: Setup,
     pub(super) movers: Movers,
     pub(super) source: SnapSource,
@@ -69,12 +69,10 @@ impl Editor {
         let (before, start_pointer) = (self.before(), self.pointer());
         let (setup, movers) = self.prepare_transform(duplicates).inspect_err(|_| self.cancel())?;
         let manipulation = make(setup, start_pointer);
-        let moving: Vec<_> = movers.nodes(&self.scene).take(GHOST_LIMIT + 1).collect();
-        let boxes = moving.iter().filter(|_| moving.len() <= GHOST_LIMIT).map(|&id| self.scene.loose_bounds(id));
         self.gesture = Gesture::Transform(Box::new(TransformGesture {
             change: manipulation.solve(None),
             snap: None,
-            ghost: boxes.fold(Aabb::EMPTY, Aabb::union),
+            ghost: self.ghost(&movers, &setup),
             pressed: manipulation.handle(),
             has_moved: manipulation.handle().is_none(),
             manipulation,
@@ -92,6 +90,15 @@ impl Editor {
         self.refresh_gesture();
         self.update_capture();
         Ok(())
+    }
+
+    fn ghost(&self, movers: &Movers, setup: &Setup) -> Option<(Aabb, DAffine3)> {
+        let moving: Vec<_> = movers.nodes(&self.scene).take(GHOST_LIMIT + 1).collect();
+        let frame = DAffine3::from_mat3_translation(setup.local_axes, setup.pivot);
+        let frame_from_world = invert(&frame).filter(|_| moving.len() <= GHOST_LIMIT)?;
+        let bounds =
+            moving.iter().fold(Aabb::EMPTY, |all, &id| all.union(self.scene.loose_bounds_in(&frame_from_world, id)));
+        (!bounds.is_empty()).then_some((bounds, frame))
     }
 
     fn prepare_transform(&mut self, duplicates: bool) -> Outcome<(Setup, Movers)> {

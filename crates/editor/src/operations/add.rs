@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use glam::DVec3;
-use maquette_geom::Projection;
+use maquette_geom::{Projection, invert};
 use maquette_scene::{
-    Asset, Edit, Key, Lens, Light, LightKind, Material, MaterialId, Node, Scope, Shape, Slot, Transform,
+    Asset, Edit, Key, Lens, Light, LightKind, Material, MaterialId, Node, NodeId, Scope, Shape, Slot, Transform,
 };
 
+use super::motion::tidied;
 use super::names::{Names, unused_name};
 use crate::Editor;
 use crate::refusal::{Outcome, Refusal, require};
@@ -38,11 +39,28 @@ impl Editor {
         self.interrupt();
         self.require_deletable()?;
         let old = self.scene.topmost(&self.require_movable()?);
-        let places = old.iter().map(|&id| (self.scene.slot_replacing(id), self.scene[id].transform)).collect();
+        let places = old
+            .iter()
+            .map(|&id| (self.scene.slot_replacing(self.with_wrapper(id)), self.placing_transform(id)))
+            .collect();
+        let removals = old.into_iter().map(|id| Edit::Remove(self.with_wrapper(id))).collect();
         self.transact(&format!("Replace with {}", asset.label()), |editor| {
-            editor.stage(old.into_iter().map(Edit::Remove).collect())?;
+            editor.stage(removals)?;
             editor.stage_placements(&asset, places)
         })
+    }
+
+    /// How a node was placed. For an imported piece that leaves out the transform that its own file gave it.
+    fn placing_transform(&self, id: NodeId) -> Transform {
+        let (wrapper, own) = (self.with_wrapper(id), self.scene[id].transform);
+        let Some(source) = self.scene.source_node(id).filter(|_| wrapper != id) else { return own };
+        let outer = self.scene[wrapper].transform;
+        match invert(&source.transform.matrix()).filter(|_| own != source.transform) {
+            Some(undo_source) => {
+                tidied(&Transform::from_matrix(&(outer.matrix() * own.matrix() * undo_source)), &outer)
+            }
+            None => outer,
+        }
     }
 
     fn stage_placements(&mut self, asset: &Arc<Asset>, places: Vec<(Slot, Transform)>) -> Outcome {

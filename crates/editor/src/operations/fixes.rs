@@ -4,6 +4,7 @@ use glam::{DMat3, DVec3};
 use maquette_geom::Aabb;
 use maquette_scene::NodeId;
 
+use super::hierarchy::NewGroup;
 use super::motion::{Motion, MotionKind};
 use super::names::Names;
 use crate::Editor;
@@ -24,21 +25,21 @@ impl Editor {
         let nodes = self.scene.topmost(self.selection.nodes());
         let wanted: Vec<String> = nodes.iter().map(|&id| format!("{} Origin", self.scene.label(id))).collect();
         let mut names = Names::for_stems(&self.scene, wanted.iter().map(String::as_str));
-        self.transact("Set origin", |editor| {
-            let mut groups = Vec::new();
-            for (&id, name) in nodes.iter().zip(&wanted) {
-                let bounds = editor.subtree_bounds(id);
-                let at = match place {
-                    OriginPlace::Bottom => bounds.centre().with_y(bounds.min.y),
-                    OriginPlace::Centre => bounds.centre(),
-                    OriginPlace::Cursor => editor.cursor,
-                };
-                let slot = editor.scene.slot_replacing(editor.with_carrier(id));
-                groups.push(editor.stage_group(&names.unused(name), slot, at, &[id])?);
+        let groups = nodes.iter().zip(&wanted).map(|(&id, name)| {
+            let bounds = self.subtree_bounds(id);
+            let at = match place {
+                OriginPlace::Bottom => bounds.centre().with_y(bounds.min.y),
+                OriginPlace::Centre => bounds.centre(),
+                OriginPlace::Cursor => self.cursor,
+            };
+            NewGroup {
+                name: names.unused(name),
+                slot: self.scene.slot_replacing(self.with_carrier(id)),
+                at,
+                members: vec![id],
             }
-            editor.selection.set(&groups);
-            Ok(())
-        })
+        });
+        self.add_groups("Set origin", groups.collect())
     }
 
     pub(crate) fn convert_units(&mut self, metres: f64) -> Outcome {

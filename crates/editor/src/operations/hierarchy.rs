@@ -1,8 +1,9 @@
-//! Parenting, grouping, reordering and deleting. Nothing moves in the world.
+//! Parenting, grouping and reordering. Nothing moves in the world.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
 use maquette_geom::invert;
 use maquette_scene::{Edit, Key, Node, NodeId, Scene, Slot, Transform};
 
@@ -13,6 +14,15 @@ use crate::Editor;
 use crate::refusal::{Outcome, Refusal, require};
 
 const CYCLE: &str = "a node cannot be the parent of one of its own ancestors";
+
+/// A group to make. It is turned like its parent, so that its members change only their positions.
+pub(super) struct NewGroup {
+    pub(super) name: Arc<str>,
+    pub(super) slot: Slot,
+    /// In the world.
+    pub(super) at: DVec3,
+    pub(super) members: Vec<NodeId>,
+}
 
 impl Editor {
     /// Puts `nodes` under `parent`, before the sibling `before` or else last, as one undo step.
@@ -68,6 +78,9 @@ impl Editor {
     pub(crate) fn unparent(&mut self) -> Outcome {
         let has_parent = |id: &NodeId| self.scene.parent(self.with_carrier(*id)).is_some();
         let nested: Vec<NodeId> = self.selection.nodes().iter().copied().filter(has_parent).collect();
+        if nested.is_empty() {
+            self.notify("The selection is at the top level already");
+        }
         if let Some(refusal) = self.reparent_refusal(&nested, None) {
             return Err(refusal);
         }
@@ -83,28 +96,32 @@ impl Editor {
         }
         let first = members.iter().copied().find(|&id| self.scene.parent(id) == parent);
         let slot = first.map_or(self.scene.last_slot(parent), |first| self.scene.slot_replacing(first));
-        let name = unused_name(&self.scene, "Group");
-        self.transact("Group", |editor| {
-            let group = editor.stage_group(&name, slot, editor.median_origin(), &members)?;
-            editor.selection.set(&[group]);
-            Ok(())
-        })
+        let group = NewGroup { name: unused_name(&self.scene, "Group"), slot, at: self.median_origin(), members };
+        self.add_groups("Group", vec![group])
     }
 
-    /// Inserts a group at a world position, turned like its parent, and puts `members` under it.
-    pub(super) fn stage_group(
-        &mut self,
-        name: &str,
-        slot: Slot,
-        at: glam::DVec3,
-        members: &[NodeId],
-    ) -> Outcome<NodeId> {
-        let local = Transform::from_translation(self.parent_from_world(slot.parent)?.transform_point3(at));
-        let group = Node { slot, transform: tidied(&local, &Transform::IDENTITY), ..Node::made(Key::random(), name) };
-        let id = self.scene.reserve_id();
-        self.stage(vec![Edit::Insert(vec![(id, group)])])?;
-        self.stage_reparent(members, Some(id), None)?;
-        Ok(id)
+    /// Inserts and selects groups, and puts their members under them.
+    pub(super) fn add_groups(&mut self, label: &str, groups: Vec<NewGroup>) -> Outcome {
+        let ids: Vec<NodeId> = groups.iter().map(|_| self.scene.reserve_id()).collect();
+        let node = |(&id, group): (&NodeId, &NewGroup)| {
+            let local =
+                Transform::from_translation(self.parent_from_world(group.slot.parent)?.transform_point3(group.at));
+            let transform = tidied(&local, &Transform::IDENTITY);
+            Ok((id, Node { slot: group.slot, transform, ..Node::made(Key::random(), &group.name) }))
+        };
+        let nodes = ids.iter().zip(&groups).map(node).collect::<Outcome<_>>()?;
+        self.transact(label, |editor| {
+            editor.stage(vec![Edit::Insert(nodes)])?;
+            editor.stage_in_rest_pose(|editor| {
+                let moves = ids
+                    .iter()
+                    .zip(&groups)
+                    .map(|(&id, group)| editor.reparenting_edits(&group.members, Some(id), None));
+                Ok(moves.collect::<Outcome<Vec<_>>>()?.concat())
+            })?;
+            editor.selection.set(&ids);
+            Ok(())
+        })
     }
 
     /// `to` is 0 for up, 1 for down, 2 for first and 3 for last.
@@ -116,28 +133,6 @@ impl Editor {
         let place = siblings.iter().position(|&id| self.selection.contains(id)).unwrap_or(0);
         let before = staying.get([place.saturating_sub(1), place + 1, 0, staying.len()][to]).copied();
         self.reparent(&moving, parent, before)
-    }
-
-    pub(crate) fn require_deletable(&self) -> Outcome {
-        self.require_selection()?;
-        let scene = &self.scene;
-        let goes = |id: NodeId| std::iter::once(id).chain(scene.ancestors(id)).any(|id| self.selection.contains(id));
-        for skinned in scene.skinned_nodes().filter(|&skinned| !goes(skinned)) {
-            if let Some(joint) = scene.joints(skinned).into_iter().find(|&joint| goes(joint)) {
-                return Err(Refusal::new(format!(
-                    "{} is a joint in use by {}",
-                    scene.label(joint),
-                    scene.label(skinned)
-                )));
-            }
-        }
-        Ok(())
-    }
-
-    pub(crate) fn delete(&mut self) -> Outcome {
-        let doomed = self.scene.topmost(self.selection.nodes());
-        require(!doomed.iter().any(|&id| self.scene.is_locked(id)), "the selection is locked")?;
-        self.edit("Delete", doomed.into_iter().map(|id| Edit::Remove(self.with_carrier(id))).collect())
     }
 
     /// An animated node's carrier goes wherever it does.
@@ -153,10 +148,14 @@ impl Editor {
     }
 
     fn stage_reparent(&mut self, nodes: &[NodeId], parent: Option<NodeId>, before: Option<NodeId>) -> Outcome {
-        // The rest pose is what is saved, so that is what must not move.
+        self.stage_in_rest_pose(|editor| editor.reparenting_edits(nodes, parent, before))
+    }
+
+    /// The rest pose is what is saved, so that is what must not move.
+    fn stage_in_rest_pose(&mut self, plan: impl FnOnce(&mut Self) -> Outcome<Vec<Edit>>) -> Outcome {
         let playback = self.scene.playback();
         self.scene.set_playback(None);
-        let edits = self.reparenting_edits(nodes, parent, before);
+        let edits = plan(self);
         self.scene.set_playback(playback);
         self.stage(edits?)
     }
@@ -231,7 +230,7 @@ fn make_room(
 /// The deepest node above all of `nodes`.
 fn common_ancestor(scene: &Scene, nodes: &[NodeId]) -> Option<NodeId> {
     let chain: Vec<NodeId> = scene.ancestors(*nodes.first()?).collect();
-    let heights: std::collections::HashMap<NodeId, usize> = chain.iter().copied().zip(0..).collect();
+    let heights: HashMap<NodeId, usize> = chain.iter().copied().zip(0..).collect();
     let meeting =
         |&id: &NodeId| scene.ancestors(id).find_map(|above| heights.get(&above).copied()).unwrap_or(chain.len());
     chain.get(nodes.iter().map(meeting).max()?).copied()

@@ -4,6 +4,7 @@ mod add;
 mod anchor;
 mod arrays;
 mod cursor;
+mod delete;
 mod euler;
 mod fixes;
 mod fragment;

@@ -5,7 +5,7 @@ mod icons;
 
 use std::f64::consts::TAU;
 
-use glam::{DAffine3, DVec2, DVec3};
+use glam::{DVec2, DVec3};
 pub use hints::{Hint, PointerShape};
 pub(crate) use icons::IconCache;
 use maquette_geom::{Arc, Camera, Color, Depth, DrawList, Label, Shapes};
@@ -30,9 +30,9 @@ impl Editor {
         }
         match &self.gesture {
             Gesture::Transform(gesture) => {
-                if !gesture.ghost.is_empty() && !gesture.change.amount.is_nothing() {
+                if let Some((bounds, frame)) = gesture.ghost.filter(|_| !gesture.change.amount.is_nothing()) {
                     let ghost = list.layer_mut(Depth::DimmedWhenHidden);
-                    ghost.wire_box(&gesture.ghost, &DAffine3::IDENTITY, 1.0, Color::WHITE.faded(0.35));
+                    ghost.wire_box(&bounds, &frame, 1.0, Color::WHITE.faded(0.35));
                 }
                 let others_opacity = 1.0 - 0.88 * self.hover.others_faded;
                 gesture.manipulation.paint(&gesture.change, gesture.snap.as_ref(), others_opacity, &mut list);

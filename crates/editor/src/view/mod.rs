@@ -2,13 +2,15 @@
 
 mod orbit;
 mod scene_camera;
+mod subject;
 
 use std::f64::consts::PI;
 
 use glam::{DVec2, DVec3};
-use maquette_geom::{Aabb, Camera, Projection};
+use maquette_geom::{Camera, Projection};
 use maquette_scene::NodeId;
 pub(crate) use orbit::Orbit;
+use subject::Subject;
 
 use crate::Editor;
 use crate::refusal::Outcome;
@@ -16,8 +18,6 @@ use crate::refusal::Outcome;
 const FLIGHT_SECONDS: f64 = 0.22;
 /// From the front, above and to the right.
 const HOME_DIRECTION: DVec3 = DVec3::new(0.55, 0.45, 1.0);
-/// With more nodes than this, framing goes by their boxes instead of their vertices.
-const EXACT_FRAMING_LIMIT: usize = 2000;
 
 #[derive(Clone, Debug)]
 pub(crate) struct View {
@@ -27,7 +27,7 @@ pub(crate) struct View {
     /// Where an animation began, and how far along it is.
     transition: Option<(Orbit, f64)>,
     /// Kept in frame through resizes, until the user moves the view.
-    framed: Option<Aabb>,
+    framed: Option<Subject>,
     /// An axis view chose the orthographic projection, so orbiting away ends it.
     is_orthographic_by_axis: bool,
     /// The preferred angle that the projection was last given.
@@ -54,8 +54,8 @@ impl View {
 
     pub(crate) fn resize(&mut self, viewport: DVec2) {
         self.viewport = viewport.max(DVec2::ONE);
-        if let Some(bounds) = &self.framed {
-            self.orbit = self.orbit.framing(bounds, self.viewport);
+        if let Some(subject) = &self.framed {
+            self.orbit = self.orbit.framing(subject, self.viewport);
         }
     }
 }
@@ -126,52 +126,29 @@ impl Editor {
 
     pub(crate) fn reset_view(&mut self) {
         self.view = View { viewport: self.view.viewport, ..View::new(self.settings.navigation.fov_y()) };
-        self.frame(self.bounds_to_frame(self.scene.walk()));
+        self.frame(Subject::of(&self.scene, self.scene.walk()));
         self.view.transition = None;
     }
 
     pub(crate) fn frame_all(&mut self) -> Outcome {
-        self.frame(self.bounds_to_frame(self.scene.walk()));
+        self.frame(Subject::of(&self.scene, self.scene.walk()));
         Ok(())
     }
 
     pub(crate) fn frame_selection(&mut self) -> Outcome {
         let roots = self.scene.topmost(self.selection.nodes());
-        let bounds = self.bounds_to_frame(roots.iter().flat_map(|&root| self.scene.subtree(root)));
-        match &roots[..] {
-            [] => return self.frame_all(),
-            _ if bounds.is_empty() => {
-                self.frame(Aabb::from_points(roots.iter().map(|&id| self.scene.world(id).translation)))
-            }
-            _ => self.frame(bounds),
+        if roots.is_empty() {
+            return self.frame_all();
         }
+        self.frame(Subject::of(&self.scene, roots.iter().flat_map(|&root| self.scene.subtree(root))));
         Ok(())
     }
 
-    /// The box round what is visible of `nodes`: their geometry, or without any their origins.
-    fn bounds_to_frame(&self, nodes: impl Iterator<Item = NodeId>) -> Aabb {
-        let scene = &self.scene;
-        let visible: Vec<NodeId> = nodes.filter(|&id| scene.is_visible(id)).collect();
-        let geometry = if visible.len() <= EXACT_FRAMING_LIMIT {
-            scene.exact_bounds(visible.iter().copied())
-        } else {
-            visible.iter().fold(Aabb::EMPTY, |all, &id| all.union(scene.loose_bounds(id)))
-        };
-        if geometry.is_empty() {
-            Aabb::from_points(visible.iter().map(|&id| scene.world(id).translation))
-        } else {
-            geometry
+    fn frame(&mut self, subject: Option<Subject>) {
+        if let Some(subject) = subject {
+            self.glide_to(self.view.orbit.framing(&subject, self.view.viewport));
+            self.view.framed = Some(subject);
         }
-    }
-
-    fn frame(&mut self, bounds: Aabb) {
-        if bounds.is_empty() || !bounds.size().length().is_finite() {
-            return;
-        }
-        let margin = if bounds.size() == DVec3::ZERO { DVec3::ONE } else { DVec3::ZERO };
-        let bounds = Aabb::new(bounds.min - margin, bounds.max + margin);
-        self.glide_to(self.view.orbit.framing(&bounds, self.view.viewport));
-        self.view.framed = Some(bounds);
     }
 
     pub(crate) fn view_from(&mut self, side: DVec3) -> Outcome {

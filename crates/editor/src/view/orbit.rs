@@ -1,12 +1,14 @@
 //! A camera held by its target, and the pure moves made on it.
 
-use glam::{DQuat, DVec2, DVec3};
-use maquette_geom::{Aabb, Camera, Projection};
+use glam::{DMat3, DQuat, DVec2, DVec3};
+use maquette_geom::{Camera, Projection};
+
+use super::subject::Subject;
 
 /// The eye stays between these distances from its target, in metres.
 const DISTANCES: [f64; 2] = [1e-6, 1e12];
-/// The share of the view that a framed box fills.
-const FRAME_FILL: f64 = 0.88;
+/// The share of the view that a framed subject fills.
+const FRAME_FILL: f64 = 0.85;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Orbit {
@@ -68,15 +70,16 @@ impl Orbit {
         }
     }
 
-    /// Looks at the middle of `bounds` from the same side, just far enough to see all of it.
-    pub(crate) fn framing(self, bounds: &Aabb, viewport: DVec2) -> Self {
-        let target = bounds.centre();
-        let corners = bounds.corners().map(|corner| self.orientation.conjugate() * (corner - target));
+    /// Looks at the middle of `subject` from the same side, just far enough to see all of it.
+    pub(crate) fn framing(self, subject: &Subject, viewport: DVec2) -> Self {
+        let (target, view_from_world) = (subject.centre, DMat3::from_quat(self.orientation.conjugate()));
+        let corners: Vec<DVec3> = subject.outline.iter().map(|point| view_from_world * (*point - target)).collect();
         let half_height = |corner: &DVec3| corner.y.abs().max(corner.x.abs() * viewport.y / viewport.x) / FRAME_FILL;
         let most = |measure: &dyn Fn(&DVec3) -> f64| corners.iter().map(measure).fold(DISTANCES[0], f64::max);
         match self.projection {
             Projection::Perspective { fov_y } => {
-                let distance = most(&|corner| half_height(corner) / (fov_y * 0.5).tan() + corner.z * 1.05);
+                let distance =
+                    most(&|corner| half_height(corner) / (fov_y * 0.5).tan() + corner.z.max(corner.z * 1.15));
                 Self { target, distance, ..self }
             }
             Projection::Orthographic { .. } => {

@@ -85,3 +85,14 @@ fn a_reloaded_scene_is_one_undo_step_and_keeps_the_selection() {
     assert_eq!((driver.outline(), driver.selected()), ("A".to_owned(), vec!["A".to_owned()]));
     assert_eq!(driver.play("keys ctrl+z").outline(), "A >B C");
 }
+
+#[test]
+fn the_only_node_of_an_import_stands_for_the_whole_piece() {
+    let mut driver = Driver::new(Vec::new());
+    let piece = |name: &str| Arc::new(asset(vec![scaled(cube(name, [0.0; 3]), [100.0; 3])]));
+    driver.0.import(piece("Chair"), Some(glam::DVec3::X)).unwrap();
+    driver.play("select Chair; keys g z 2 Enter").0.replace_selection(piece("Stool")).unwrap();
+    assert_eq!((driver.outline().as_str(), driver.local("cubes").scale.x), ("cubes >Stool", 1.0));
+    driver.expect_at("Stool", [1.0, 0.0, 2.0]);
+    assert_eq!(driver.play("select Stool; keys x").outline(), "");
+}

@@ -1,0 +1,40 @@
+//! What framing must keep in view. Vertices fit a picture far better than a box, so they are used while few.
+
+use glam::DVec3;
+use maquette_geom::Aabb;
+use maquette_scene::{NodeId, Scene};
+
+const VERTEX_LIMIT: usize = 300_000;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Subject {
+    pub(super) centre: DVec3,
+    pub(super) outline: Vec<DVec3>,
+}
+
+impl Subject {
+    /// The geometry of `nodes`, or without any their origins. Hidden ones count only if all are hidden.
+    pub(super) fn of(scene: &Scene, nodes: impl Iterator<Item = NodeId>) -> Option<Self> {
+        let (visible, hidden): (Vec<NodeId>, Vec<NodeId>) = nodes.partition(|&id| scene.is_visible(id));
+        let nodes = if visible.is_empty() { hidden } else { visible };
+        let mut vertices = 0;
+        let are_few = nodes.iter().all(|&id| {
+            vertices += scene.mesh(id).map_or(0, |mesh| mesh.vertex_count() * scene.instances(id).len());
+            vertices <= VERTEX_LIMIT
+        });
+        let mut outline = Vec::new();
+        if are_few {
+            nodes.iter().for_each(|&id| scene.for_each_vertex(id, |point| outline.push(point)));
+        } else {
+            outline.extend(nodes.iter().fold(Aabb::EMPTY, |all, &id| all.union(scene.loose_bounds(id))).corners());
+        }
+        if outline.is_empty() {
+            outline.extend(nodes.iter().map(|&id| scene.world(id).translation));
+        }
+        let bounds = Aabb::from_points(outline.iter().copied());
+        if bounds.size() == DVec3::ZERO {
+            outline = Aabb::new(bounds.min - 1.0, bounds.max + 1.0).corners().to_vec();
+        }
+        bounds.size().length().is_finite().then(|| Self { centre: bounds.centre(), outline })
+    }
+}
