@@ -21,6 +21,7 @@
 //!
 //! A window calls [`Renderer::render`] instead, and shows [`Renderer::view`].
 
+mod area;
 mod cull;
 mod device;
 mod environment;

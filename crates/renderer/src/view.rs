@@ -7,8 +7,12 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, DQuat, DVec2, DVec3, DVec4, IVec3, Mat4, UVec2, Vec2, Vec3};
 use maquette_geom::{Aabb, Camera};
 
+use crate::area::Area;
 use crate::resident::split_position;
 use crate::{Shading, sampling};
+
+/// As far as any filter reads beyond a covered pixel.
+const COVERED_MARGIN_PX: f64 = 10.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct View {
@@ -22,6 +26,8 @@ pub(crate) struct View {
     pub(crate) near: f64,
     /// The far side of the scene. Only an orthographic view clips there.
     pub(crate) far: f64,
+    /// The pixels that the scene may cover. The costly passes leave the others alone.
+    pub(crate) covered: Area,
     pub(crate) shading: Shading,
     /// Every sample but the first is taken off the pixel's centre.
     pub(crate) sample_index: u32,
@@ -46,7 +52,7 @@ pub(crate) struct ViewUniform {
     jitter_px: Vec2,
     pub(crate) near: f32,
     far: f32,
-    padding: Vec2,
+    covered_corner: UVec2,
 }
 
 impl ViewUniform {
@@ -68,6 +74,7 @@ impl View {
             pixels_per_point: pixels_per_point as f32,
             near: 0.0,
             far: 0.0,
+            covered: Area::default(),
             shading,
             sample_index: 0,
         };
@@ -79,6 +86,7 @@ impl View {
             let margin = 0.01 * (farthest - nearest) + 1e-5 * farthest.abs() + view.pixel_size;
             (nearest - margin, farthest + margin)
         };
+        view.covered = view.rectangle_of(contents, COVERED_MARGIN_PX).unwrap_or_default();
         view
     }
 
@@ -111,20 +119,20 @@ impl View {
         self.orientation * DVec3::new(across.x, -across.y, -distance)
     }
 
-    /// The corners of the pixels that `bounds` may cover, widened by `margin_px`; `None` when it is out of sight.
-    pub(crate) fn rectangle_of(&self, bounds: &Aabb, margin_px: f64) -> Option<[UVec2; 2]> {
+    /// The pixels that `bounds` may cover, widened by `margin_px`; `None` when it is out of sight.
+    pub(crate) fn rectangle_of(&self, bounds: &Aabb, margin_px: f64) -> Option<Area> {
         if bounds.is_empty() {
             return None;
         }
         let corners = bounds.corners().map(|corner| self.along_axes(corner));
         let behind = corners.iter().filter(|corner| self.is_perspective && corner.z < self.near).count();
         if behind > 0 {
-            return (behind < corners.len()).then_some([UVec2::ZERO, self.size]);
+            return (behind < corners.len()).then_some(Area::whole(self.size));
         }
         let pixels = Aabb::from_points(corners.map(|corner| self.pixel_of(corner).extend(0.0)));
         let low = (pixels.min.truncate() - margin_px).floor().as_uvec2();
         let high = (pixels.max.truncate() + margin_px).ceil().as_uvec2().min(self.size);
-        low.cmplt(high).all().then_some([low, high])
+        Area::between(low, high)
     }
 
     fn clip_from_eye(&self, jitter_px: DVec2) -> DMat4 {
@@ -161,7 +169,7 @@ impl View {
             jitter_px,
             near: self.near as f32,
             far: self.far as f32,
-            padding: Vec2::ZERO,
+            covered_corner: self.covered.corner,
         }
     }
 }

@@ -33,7 +33,8 @@ shaders! {
     TONE_MAP: view screen lights tone_curve background grid tone_map;
     ANTIALIAS: view screen antialias;
     OUTLINE_MASK: view row mesh surface material outline_mask;
-    OUTLINE: view screen outline;
+    OUTLINE_TILES: view outline_area outline_tiles;
+    OUTLINE: view outline_area outline;
     DEBUG_DRAW: view debug_draw debug_solids;
 }
 

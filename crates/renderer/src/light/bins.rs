@@ -2,12 +2,15 @@
 //! bit for every light; a cluster's lights are the three masks ANDed together (after Drobot 2017, "Improved Culling for
 //! Tiled and Clustered Rendering"). That is 96 masks for 32,768 clusters, few enough to fill on the CPU in each frame.
 
+use std::ops::Range;
+
 use glam::DVec3;
 
 use crate::view::View;
 
 /// `lights.wgsl` has the same number.
 const BINS: usize = 32;
+pub(super) const MOST_WORDS: usize = 3 * BINS * super::MOST_LIGHTS / 32;
 
 pub(super) enum Reach {
     Everywhere,
@@ -16,6 +19,15 @@ pub(super) enum Reach {
         centre: DVec3,
         radius: f64,
     },
+}
+
+impl Reach {
+    pub(super) fn is_in(&self, view: &View) -> bool {
+        let &Self::Sphere { centre, radius } = self else { return true };
+        centre.z + radius >= view.near
+            && crosses(view, view.size.x, 0..BINS, [centre.x, centre.z], radius)
+            && crosses(view, view.size.y, 0..BINS, [-centre.y, centre.z], radius)
+    }
 }
 
 pub(super) struct Bins {
@@ -41,11 +53,14 @@ impl Bins {
         for (index, light) in lights.iter().enumerate() {
             let reaches = |axis: usize, bin: usize| match (light, axis) {
                 (Reach::Everywhere, _) => true,
-                (&Reach::Sphere { centre, radius }, 0) => crosses(view, view.size.x, bin, centre.x, centre.z, radius),
-                (&Reach::Sphere { centre, radius }, 1) => crosses(view, view.size.y, bin, -centre.y, centre.z, radius),
+                (&Reach::Sphere { centre, radius }, 0) => {
+                    crosses(view, view.size.x, bin..bin + 1, [centre.x, centre.z], radius)
+                }
+                (&Reach::Sphere { centre, radius }, 1) => {
+                    crosses(view, view.size.y, bin..bin + 1, [-centre.y, centre.z], radius)
+                }
                 (&Reach::Sphere { centre, radius }, _) => {
-                    centre.z + radius >= view.near
-                        && (slice_of(centre.z - radius)..=slice_of(centre.z + radius)).contains(&bin)
+                    (slice_of(centre.z - radius)..=slice_of(centre.z + radius)).contains(&bin)
                 }
             };
             for bin in (0..3 * BINS).filter(|bin| reaches(bin / BINS, bin % BINS)) {
@@ -56,11 +71,11 @@ impl Bins {
     }
 }
 
-/// Whether a sphere reaches between the two planes that bound a column or a row of a picture `side_px` across.
-fn crosses(view: &View, side_px: u32, bin: usize, across: f64, distance: f64, radius: f64) -> bool {
+/// Whether a sphere reaches between the two planes that bound some columns or rows of a picture `side_px` across.
+fn crosses(view: &View, side_px: u32, bins: Range<usize>, [across, distance]: [f64; 2], radius: f64) -> bool {
     let beyond = |edge: usize| {
         let slope = (edge as f64 / BINS as f64 - 0.5) * f64::from(side_px) * view.pixel_size;
         if view.is_perspective { (across - slope * distance) / (1.0 + slope * slope).sqrt() } else { across - slope }
     };
-    beyond(bin) >= -radius && beyond(bin + 1) <= radius
+    beyond(bins.start) >= -radius && beyond(bins.end) <= radius
 }

@@ -19,10 +19,13 @@ use crate::{Background, Environment, Gpu, Settings, Shading};
 use bins::Bins;
 use cascades::{CascadeUniform, MOST_CASCADES};
 
+/// In view at once. `lights.wgsl` has the same number.
+const MOST_LIGHTS: usize = 1024;
+
 pub(crate) const SLOTS: [Slot; 9] = [
     Slot::Uniform,
-    Slot::Storage,
-    Slot::Storage,
+    Slot::Uniform,
+    Slot::Uniform,
     Slot::Cube,
     Slot::Filtered,
     Slot::DepthArray,
@@ -55,7 +58,7 @@ struct LightingUniform {
 /// The bind group, and what shaders that read it must be specialised for.
 pub(crate) struct Lights {
     pub(crate) group: wgpu::BindGroup,
-    pub(crate) has_shadows: bool,
+    pub(crate) constants: [(&'static str, u32); 2],
     pub(crate) shows_environment: bool,
 }
 
@@ -125,8 +128,8 @@ impl LightBinder {
         };
         let group = self.layout.bind(&[
             &gpu.uniform(&uniform),
-            &gpu.buffer_of("lights", BufferUsages::STORAGE, &sources.lights),
-            &gpu.buffer_of("light bins", BufferUsages::STORAGE, &bins.masks),
+            &uniform_array(gpu, &sources.lights, MOST_LIGHTS),
+            &uniform_array(gpu, &bins.masks, bins::MOST_WORDS),
             cube,
             &self.albedo_table,
             &shadows.texture,
@@ -135,8 +138,16 @@ impl LightBinder {
             &self.shadow_sampler,
         ]);
         let shows_environment = matches!(settings.background, Background::Environment { .. });
-        Lights { group, has_shadows: uniform.cascade_count > 0, shows_environment }
+        let constants = [("SHADOWS", uniform.cascade_count.min(1)), ("LAMPS", uniform.bin_words.min(1))];
+        Lights { group, constants, shows_environment }
     }
+}
+
+/// Lights are read in the innermost loop, where a uniform buffer is several times faster in software than storage.
+fn uniform_array<T: Pod>(gpu: &Gpu, items: &[T], capacity: usize) -> wgpu::Buffer {
+    let buffer = gpu.buffer("lights", BufferUsages::UNIFORM, (capacity * size_of::<T>()) as u64);
+    gpu.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(items));
+    buffer
 }
 
 pub(crate) fn linear(Color([r, g, b, _]): Color) -> Vec3 {

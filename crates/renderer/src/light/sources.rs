@@ -5,13 +5,12 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DQuat, DVec3, Quat, Vec3};
 use maquette_scene::{Light, LightKind, Scene};
 
+use super::MOST_LIGHTS;
 use super::bins::Reach;
 use crate::environment::studio;
 use crate::notices::Notices;
 use crate::passes::PassInput;
 use crate::{Settings, Shading};
-
-const MOST_LIGHTS: usize = 4096;
 
 /// `Light` in `lights.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -99,10 +98,11 @@ impl Sources {
         if let Some(sun) = placed.iter().position(is_directional).map(|at| placed.remove(at)) {
             (self.sun_direction, self.sun_illuminance) = (-sun.axis, sun.intensity);
         }
-        if placed.len() > MOST_LIGHTS {
+        let mut in_view = placed.iter().map(|placed| placed.row(input)).filter(|(_, reach)| reach.is_in(&input.view));
+        (self.lights, self.reaches) = in_view.by_ref().take(MOST_LIGHTS).unzip();
+        if in_view.next().is_some() {
             notices.add(format!("Only the {MOST_LIGHTS} lights that are brightest from the viewpoint are shown"));
         }
-        (self.lights, self.reaches) = placed.iter().take(MOST_LIGHTS).map(|placed| placed.row(input)).unzip();
     }
 }
 

@@ -4,6 +4,7 @@
 //! settles highlights, cut-outs, shadows and occlusion. No history is carried across a change, so nothing ever ghosts.
 
 use super::{Layouts, PassInput};
+use crate::area::Area;
 use crate::gpu::{Layout, Program, RenderSpec, Shader, Slot, render_pass};
 use crate::targets;
 
@@ -24,10 +25,13 @@ impl Antialias {
     }
 
     pub(super) fn draw(&self, encoder: &mut wgpu::CommandEncoder, input: &PassInput, samples: u32) {
-        let spec =
-            RenderSpec::screen("fragment", targets::PICTURE).with("SMOOTH_EDGES", samples < SAMPLES_WITHOUT_SMOOTHING);
+        let smoothed = if samples < SAMPLES_WITHOUT_SMOOTHING { input.view.covered } else { Area::default() };
         let group = self.layout.bind(&[&input.targets.average, &self.sampler]);
         let mut pass = render_pass(encoder, "antialias", Some(&input.targets.picture), None, true);
-        self.program.fill(&mut pass, spec, &[&input.view_group, &group]);
+        for area in smoothed.surroundings(input.view.size).chain(Area::between(smoothed.corner, smoothed.end())) {
+            area.confine(&mut pass);
+            let spec = RenderSpec::screen("fragment", targets::PICTURE).with("SMOOTH_EDGES", area == smoothed);
+            self.program.fill(&mut pass, spec, &[&input.view_group, &group]);
+        }
     }
 }

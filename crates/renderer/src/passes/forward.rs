@@ -138,8 +138,7 @@ impl Forward {
 }
 
 fn spec(variant: &Variant, lights: &Lights) -> RenderSpec {
-    RenderSpec { target: Some(blended(targets::RADIANCE)), ..variant.spec() }
-        .with("LAYERED", variant.material.is_layered)
-        .with("EXTRA_TEXTURES", variant.material.has_extra_textures)
-        .with("SHADOWS", lights.has_shadows)
+    let mut spec = RenderSpec { target: Some(blended(targets::RADIANCE)), ..variant.spec() };
+    spec.constants.extend(lights.constants);
+    spec.with("LAYERS", variant.material.layers).with("EXTRA_TEXTURES", variant.material.extra_textures)
 }

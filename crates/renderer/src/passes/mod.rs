@@ -100,7 +100,7 @@ impl Passes {
     }
 
     pub(crate) fn mask_outlines(&mut self, encoder: &mut wgpu::CommandEncoder, input: &PassInput, marks: &Marks) {
-        self.outline.draw_mask(encoder, input, &mut self.culler, marks);
+        self.outline.update(encoder, input, &mut self.culler, marks);
     }
 
     pub(crate) fn draw_outlines(&self, encoder: &mut wgpu::CommandEncoder, input: &PassInput) {

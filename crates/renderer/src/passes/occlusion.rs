@@ -26,7 +26,12 @@ impl Occlusion {
         for (entry_point, source, destination) in steps {
             let group = self.layout.bind(&[source, &targets.gbuffer, destination]);
             let pipeline = self.program.compute(entry_point, &constants);
-            dispatch_over(encoder, &pipeline, &[&input.view_group, &group], targets::halved(targets.size));
+            dispatch_over(
+                encoder,
+                &pipeline,
+                &[&input.view_group, &group],
+                targets::halved(input.view.covered.size) + 1,
+            );
         }
     }
 }

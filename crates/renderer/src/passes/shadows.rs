@@ -4,6 +4,7 @@ use glam::UVec2;
 use wgpu::{TextureUsages, TextureView};
 
 use super::{Layouts, PassInput};
+use crate::area::Area;
 use crate::cull::Culler;
 use crate::gpu::{Program, RenderSpec, Shader, TextureSpec, depth_state, level_view, render_pass};
 use crate::light::cascades::Cascades;
@@ -53,29 +54,29 @@ impl ShadowMaps {
         for (layer, (view, is_new)) in (0..).zip(self.cascades.iter().zip(refitted)) {
             let stale = match disturbance {
                 Disturbance::Within(bounds) if !is_new => view.rectangle_of(&bounds, 2.0),
-                _ => Some([UVec2::ZERO, view.size]),
+                _ => Some(Area::whole(view.size)),
             };
-            if let Some(rectangle) = stale {
-                self.redraw(encoder, &input.seen_from(window(view, rectangle)), culler, layer, rectangle[0]);
+            if let Some(area) = stale {
+                self.redraw(encoder, &input.seen_from(window(view, area)), culler, layer, area);
             }
         }
     }
 
-    /// Draws the view of `input` into a layer, with its top left at `corner`.
+    /// Draws the view of `input` into an area of a layer.
     fn redraw(
         &self,
         encoder: &mut wgpu::CommandEncoder,
         input: &PassInput,
         culler: &mut Culler,
         layer: u32,
-        corner: UVec2,
+        area: Area,
     ) {
         let visible = culler.all(encoder, input);
         let is_whole = input.view.size == UVec2::splat(input.profile.shadow_size);
         let mut pass = render_pass(encoder, "shadows", None, Some(&level_view(&self.texture, 0, layer)), is_whole);
-        let size = input.view.size;
+        let Area { corner, size } = area;
         pass.set_viewport(corner.x as f32, corner.y as f32, size.x as f32, size.y as f32, 0.0, 1.0);
-        pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
+        area.confine(&mut pass);
         if !is_whole {
             let always =
                 wgpu::DepthStencilState { depth_compare: Some(wgpu::CompareFunction::Always), ..depth_state(true) };
@@ -99,8 +100,8 @@ fn caster_spec(variant: &Variant) -> RenderSpec {
 }
 
 /// The part of an orthographic view within a rectangle of its pixels.
-fn window(view: &View, [low, high]: [UVec2; 2]) -> View {
-    View { eye: view.eye + view.offset_at((low + high).as_dvec2() * 0.5, 0.0), size: high - low, ..*view }
+fn window(view: &View, area: Area) -> View {
+    View { eye: view.eye + view.offset_at((area.corner + area.end()).as_dvec2() * 0.5, 0.0), size: area.size, ..*view }
 }
 
 fn create_maps(gpu: &Gpu, size: u32, layers: u32) -> TextureView {

@@ -77,13 +77,18 @@ impl Resident {
 
     fn follow_nodes(&mut self, scene: &Scene, shading: Shading, stale: &mut Stale, notices: &mut Notices) {
         let changes = scene.changes_since(replace(&mut self.revision, scene.revision()));
-        let mut starts_again = match changes {
-            Changes::Some { altered, .. } => !altered.is_empty() && self.is_mostly_unused(),
-            Changes::Everything => true,
+        let (mut starts_again, has_new_materials) = match changes {
+            Changes::Some { altered: [], materials: false, .. } => (false, false),
+            Changes::Some { materials, .. } => {
+                (self.follow_assets(scene, stale, notices) || self.is_mostly_unused(), materials)
+            }
+            Changes::Everything => {
+                self.follow_assets(scene, stale, notices);
+                (true, true)
+            }
         };
-        if starts_again || matches!(changes, Changes::Some { materials: true, .. }) || shading != self.materials.shading
-        {
-            starts_again |= self.follow_assets(scene, stale, notices) | self.materials.refresh(scene, shading);
+        if starts_again || has_new_materials || shading != self.materials.shading {
+            starts_again |= self.materials.refresh(scene, shading);
             (stale.plan, stale.everywhere) = (true, true);
         }
         match changes {

@@ -5,6 +5,10 @@ use maquette_scene::{AlphaMode, Material, TextureSlot};
 
 use crate::Shading;
 
+pub(super) const CORE_TEXTURES: usize = 5;
+/// With the five that lighting takes, this makes the sixteen textures that every adapter allows.
+pub(super) const MATERIAL_TEXTURES: usize = 11;
+
 /// From this alpha up, a blended surface hides what is behind it. `gbuffer.wgsl` has the same number.
 const NEARLY_OPAQUE: f64 = 0.995;
 
@@ -26,28 +30,32 @@ pub(crate) struct Traits {
     pub(crate) casts_shadows: bool,
     pub(crate) is_cut_out: bool,
     pub(crate) is_double_sided: bool,
-    pub(crate) is_layered: bool,
+    /// As `LAYERS` in `surface.wgsl`.
+    pub(crate) layers: u8,
     /// As `TEXTURES` in `material.wgsl`.
     pub(crate) textures: u8,
-    pub(crate) has_extra_textures: bool,
+    pub(crate) extra_textures: u8,
 }
 
 impl Traits {
     pub(super) fn of(material: &Material) -> Self {
-        let is_layered = material.clearcoat > 0.0
-            || material.sheen_color.max_element() > 0.0
-            || material.transmission > 0.0
-            || material.anisotropy > 0.0
-            || material.iridescence > 0.0;
+        let strengths = [
+            material.clearcoat,
+            material.sheen_color.max_element(),
+            material.transmission,
+            material.anisotropy,
+            material.iridescence,
+        ];
+        let layers = (0..).zip(strengths).map(|(bit, strength)| u8::from(strength > 0.0) << bit).sum();
         let bindings = || material.textures.keys().map(|&slot| core_binding(slot));
-        let has_extra_textures = bindings().any(|binding| binding.is_none());
+        let extra_textures = bindings().filter(Option::is_none).count().min(MATERIAL_TEXTURES - CORE_TEXTURES) as u8;
         let f0 = dielectric_f0(material);
         let is_tinted =
             f0.min_element() != f0.max_element() || material.textures.contains_key(&TextureSlot::SpecularGlossiness);
         let route = match material.alpha_mode {
             _ if material.transmission > 0.0 => Route::Transmissive,
             AlphaMode::Blend => Route::Blended,
-            _ if is_layered || has_extra_textures || is_tinted => Route::Forward,
+            _ if layers > 0 || extra_textures > 0 || is_tinted => Route::Forward,
             _ => Route::Deferred,
         };
         let is_solid_from =
@@ -58,9 +66,9 @@ impl Traits {
             casts_shadows: is_solid_from(0.5),
             is_cut_out: material.alpha_mode != AlphaMode::Opaque,
             is_double_sided: material.double_sided,
-            is_layered,
+            layers,
             textures: bindings().flatten().map(|binding| binding.min(1) as u8 + 1).max().unwrap_or(0),
-            has_extra_textures,
+            extra_textures,
         }
     }
 }

@@ -4,11 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat2, Vec2, Vec3, Vec4};
 use maquette_scene::{AlphaMode, Material, TextureSlot, TextureUse};
 
-use super::material_traits::{Route, Traits, core_binding, dielectric_f0};
-
-const CORE_TEXTURES: usize = 5;
-/// With the five that lighting takes, this makes the sixteen textures that every adapter allows.
-pub(crate) const MATERIAL_TEXTURES: usize = 11;
+use super::material_traits::{CORE_TEXTURES, MATERIAL_TEXTURES, Route, Traits, core_binding, dielectric_f0};
 
 /// In the order of the constants in `forward.wgsl`.
 const EXTRA_SLOTS: [TextureSlot; 12] = [

@@ -5,8 +5,8 @@ use std::sync::{Arc, LazyLock};
 use maquette_scene::{Material, MaterialId, Pixels, Sampler, Scene};
 
 use super::Work;
-use super::material_traits::{Traits, restyled, tangent_uvs};
-use super::material_uniform::{MATERIAL_TEXTURES, MaterialUniform};
+use super::material_traits::{MATERIAL_TEXTURES, Traits, restyled, tangent_uvs};
+use super::material_uniform::MaterialUniform;
 use super::slots::Slots;
 use super::textures::{self, TextureKey, Textures};
 use crate::gpu::{Bindable, Layout, Slot};

@@ -2,10 +2,6 @@
 
 @group(1) @binding(0) var scene_depth: texture_2d<f32>;
 
-fn clip_from_pixel(pixel: vec2f) -> vec4f {
-    return vec4f((pixel / view.size_px * 2.0 - 1.0) * vec2f(1.0, -1.0), 0.5, 1.0);
-}
-
 // The premultiplied colour. `slack_px` lets a shape that lies on a surface win against it.
 fn paint(color: vec4f, pixel: vec2f, distance: f32, slack_px: f32, hidden_opacity: f32) -> vec4f {
     let depth = textureLoad(scene_depth, vec2i(pixel), 0).r;

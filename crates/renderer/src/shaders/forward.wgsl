@@ -13,27 +13,29 @@ const ANISOTROPY: u32 = 9u;
 const IRIDESCENCE: u32 = 10u;
 const IRIDESCENCE_THICKNESS: u32 = 11u;
 
-// Whether any extension has a texture.
-override EXTRA_TEXTURES: bool;
+// How many textures the extensions have.
+override EXTRA_TEXTURES: u32;
 
 @group(3) @binding(0) var behind_texture: texture_2d<f32>;
 
 var<private> extras: array<vec4f, 6>;
 
 fn read_extras(uvs: vec4f) {
-    extras = array(
-        texel(extra0_texture, extra0_sampler, 5u, uvs),
-        texel(extra1_texture, extra1_sampler, 6u, uvs),
-        texel(extra2_texture, extra2_sampler, 7u, uvs),
-        texel(extra3_texture, extra3_sampler, 8u, uvs),
-        texel(extra4_texture, extra4_sampler, 9u, uvs),
-        texel(extra5_texture, extra5_sampler, 10u, uvs),
-    );
+    if EXTRA_TEXTURES > 0u { extras[0] = texel(extra0_texture, extra0_sampler, 5u, uvs); }
+    if EXTRA_TEXTURES > 1u { extras[1] = texel(extra1_texture, extra1_sampler, 6u, uvs); }
+    if EXTRA_TEXTURES > 2u { extras[2] = texel(extra2_texture, extra2_sampler, 7u, uvs); }
+    if EXTRA_TEXTURES > 3u { extras[3] = texel(extra3_texture, extra3_sampler, 8u, uvs); }
+    if EXTRA_TEXTURES > 4u { extras[4] = texel(extra4_texture, extra4_sampler, 9u, uvs); }
+    if EXTRA_TEXTURES > 5u { extras[5] = texel(extra5_texture, extra5_sampler, 10u, uvs); }
 }
 
 fn extra_or(slot: u32, absent: vec4f) -> vec4f {
     let index = material.extra_of_slot[slot / 4u][slot % 4u];
-    return select(absent, extras[min(index, 5u)], EXTRA_TEXTURES && index < 6u);
+    var found = absent;
+    for (var candidate = 0u; candidate < EXTRA_TEXTURES; candidate++) {
+        found = select(found, extras[candidate], candidate == index);
+    }
+    return found;
 }
 
 fn extra(slot: u32) -> vec4f {
@@ -60,8 +62,10 @@ fn material_layers(in: Varyings, frame: mat3x3f, surface: Surface) -> Layers {
     layers.clearcoat_normal = mapped_normal(frame, coat_bump, material.clearcoat_normal_scale);
     layers.sheen_color = material.sheen_color * extra(SHEEN_COLOR).rgb;
     layers.sheen_roughness = max(material.sheen_roughness * extra(SHEEN_ROUGHNESS).a, 0.1);
-    layers.transmission = material.transmission * extra(TRANSMISSION).r;
-    layers.transmitted = light_from_behind(surface, rows[in.row]);
+    if HAS_TRANSMISSION {
+        layers.transmission = material.transmission * extra(TRANSMISSION).r;
+        layers.transmitted = light_from_behind(surface, rows[in.row]);
+    }
 
     let grain = extra_or(ANISOTROPY, vec4f(1.0, 0.5, 1.0, 1.0));
     let turn = material.anisotropy_direction;
@@ -81,7 +85,7 @@ fn fragment(in: Varyings, @builtin(front_facing) front_facing: bool) -> @locatio
     let color = base_color(in);
     let frame = tangent_frame(in, front_facing);
     var surface = material_surface(in, frame, color.rgb);
-    if EXTRA_TEXTURES {
+    if EXTRA_TEXTURES > 0u {
         read_extras(in.uvs);
         if !has(SPECULAR_GLOSSINESS) {
             surface.dielectric_f90 *= extra(SPECULAR).a;
@@ -89,10 +93,7 @@ fn fragment(in: Varyings, @builtin(front_facing) front_facing: bool) -> @locatio
             surface.dielectric_f0 = min(tinted, vec3f(1.0)) * surface.dielectric_f90;
         }
     }
-    var layers: Layers;
-    if LAYERED {
-        layers = material_layers(in, frame, surface);
-    }
+    let layers = material_layers(in, frame, surface);
     if is_cut_out(color.a, 1e-3) {
         discard;
     }

@@ -4,16 +4,17 @@
 
 // Alpha is coverage: the background goes in after tone mapping, so that its colour is exact.
 @compute @workgroup_size(8, 8)
-fn light(@builtin(global_invocation_id) id: vec3u) {
-    if any(id.xy >= textureDimensions(depth_texture)) {
+fn light(@builtin(global_invocation_id) thread: vec3u) {
+    let id = view.covered_corner + thread.xy;
+    if any(id >= textureDimensions(depth_texture)) {
         return;
     }
-    let depth = textureLoad(depth_texture, id.xy, 0).r;
+    let depth = textureLoad(depth_texture, id, 0).r;
     var radiance = vec4f(0.0);
     if depth > 0.0 {
-        let pixel = vec2f(id.xy) + 0.5;
-        let surface = unpack_surface(textureLoad(gbuffer, id.xy, 0), position_at(pixel, distance_from_depth(depth)));
+        let pixel = vec2f(id) + 0.5;
+        let surface = unpack_surface(textureLoad(gbuffer, id, 0), position_at(pixel, distance_from_depth(depth)));
         radiance = vec4f(shade(surface, Layers(), pixel), 1.0);
     }
-    textureStore(radiance_texture, id.xy, radiance);
+    textureStore(radiance_texture, id, radiance);
 }

@@ -1,5 +1,6 @@
 // Everything that lights the scene. Intensities have the exposure multiplied in.
 
+const MOST_LIGHTS: u32 = 1024u;
 const BINS: u32 = 32u;
 // `environment/prefilter.rs` has the same number.
 const LEVELS_PER_OCTAVE: f32 = 1.25;
@@ -44,9 +45,9 @@ struct Light {
 }
 
 @group(2) @binding(0) var<uniform> lighting: Lighting;
-@group(2) @binding(1) var<storage> lights: array<Light>;
+@group(2) @binding(1) var<uniform> lights: array<Light, MOST_LIGHTS>;
 // Which lights reach each column, then each row, then each slice of the view.
-@group(2) @binding(2) var<storage> light_bins: array<u32>;
+@group(2) @binding(2) var<uniform> light_bins: array<vec4u, 3u * BINS * MOST_LIGHTS / 128u>;
 @group(2) @binding(3) var environment_texture: texture_cube<f32>;
 @group(2) @binding(4) var albedo_table: texture_2d<f32>;
 @group(2) @binding(5) var shadow_maps: texture_depth_2d_array;
@@ -77,6 +78,10 @@ fn bins_of(pixel: vec2f, distance: f32) -> vec3u {
     let slice = select(distance - lighting.slice_start, logarithmic, view.perspective > 0.0) * lighting.slice_scale;
     let bins = vec3u(clamp(vec3f(pixel / view.size_px * f32(BINS), slice), vec3f(0.0), vec3f(f32(BINS - 1u))));
     return (bins + vec3u(0u, BINS, 2u * BINS)) * lighting.bin_words;
+}
+
+fn bin_word(index: u32) -> u32 {
+    return light_bins[index / 4u][index % 4u];
 }
 
 struct Incidence {

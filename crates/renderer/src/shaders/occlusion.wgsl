@@ -5,7 +5,7 @@ override SLICES: u32;
 override STEPS: u32;
 
 // The reach is a share of the picture's height, so it suits a ring as well as a city.
-const REACH: f32 = 0.085;
+const REACH: f32 = 0.07;
 const NOWHERE: f32 = 1e30;
 
 @group(1) @binding(0) var source: texture_2d<f32>;
@@ -42,16 +42,17 @@ fn arc(horizon: f32, lean: f32) -> f32 {
 }
 
 @compute @workgroup_size(8, 8)
-fn search(@builtin(global_invocation_id) id: vec3u) {
-    if any(id.xy >= textureDimensions(destination)) {
+fn search(@builtin(global_invocation_id) thread: vec3u) {
+    let id = view.covered_corner / 2u + thread.xy;
+    if any(id >= textureDimensions(destination)) {
         return;
     }
-    let depth = textureLoad(source, id.xy * 2u, 0).r;
+    let depth = textureLoad(source, id * 2u, 0).r;
     var found = vec2f(1.0, NOWHERE);
     if depth > 0.0 {
-        let pixel = vec2f(id.xy * 2u) + 0.5;
+        let pixel = vec2f(id * 2u) + 0.5;
         let position = position_at(pixel, distance_from_depth(depth));
-        let normal = decode_direction(textureLoad(gbuffer, id.xy * 2u, 0).y);
+        let normal = decode_direction(textureLoad(gbuffer, id * 2u, 0).y);
         let to_eye = toward_eye(position);
         // Sixteen directions in each block of four by four, which `blur` then averages.
         let cell = f32(((id.x & 3u) * 4u + (id.y & 3u) * 7u) & 15u);
@@ -69,29 +70,30 @@ fn search(@builtin(global_invocation_id) id: vec3u) {
             let open = 4.0 * (cos(lean) + lean * sin(lean));
             light += length(in_slice) * vec2f(arc(ahead, lean) + arc(-behind, lean), open);
         }
-        found = vec2f(saturate(light.x / light.y), distance_from_depth(depth));
+        found = vec2f(light.x / light.y, distance_from_depth(depth));
     }
-    textureStore(destination, id.xy, vec4f(found, 0.0, 0.0));
+    textureStore(destination, id, vec4f(found, 0.0, 0.0));
 }
 
 @compute @workgroup_size(8, 8)
-fn blur(@builtin(global_invocation_id) id: vec3u) {
+fn blur(@builtin(global_invocation_id) thread: vec3u) {
+    let id = view.covered_corner / 2u + thread.xy;
     let size = vec2i(textureDimensions(destination));
-    if any(vec2i(id.xy) >= size) {
+    if any(vec2i(id) >= size) {
         return;
     }
-    let distance = textureLoad(source, id.xy, 0).y;
+    let distance = textureLoad(source, id, 0).y;
     var sum = vec2f(1e-6);
     if distance < NOWHERE {
         let tolerance = 14.0 * pixel_size_at(distance);
-        let corner = vec2i(id.xy) - 1 - vec2i(vec2u(view.sample_index, view.sample_index >> 1u) & vec2u(1u));
+        let corner = vec2i(id) - 1 - vec2i(vec2u(view.sample_index, view.sample_index >> 1u) & vec2u(1u));
         for (var tap = 0; tap < 16; tap++) {
             let texel = textureLoad(source, clamp(corner + vec2(tap & 3, tap >> 2u), vec2(0), size - 1), 0);
             let gap = min(abs(texel.y - distance) / tolerance, 1e4);
             sum += vec2f(texel.x, 1.0) / (1.0 + gap * gap * gap * gap);
         }
     }
-    // Squared, because the screen shows only some of what blocks the light.
-    let visibility = sum.x / sum.y;
-    textureStore(destination, id.xy, vec4f(visibility * visibility, distance, 0.0, 0.0));
+    // Deepened, because the screen shows only some of what blocks the light.
+    let visibility = saturate(sum.x / sum.y);
+    textureStore(destination, id, vec4f(visibility * sqrt(visibility), distance, 0.0, 0.0));
 }

@@ -1,12 +1,18 @@
 // Draws a line where one mark meets another. The mask is blurred and a band of the result is kept, which smooths both
-// sides of the line though the mask has hard edges.
+// sides of the line though the mask has hard edges. Only the tiles that `outline_tiles.wgsl` has flagged are drawn.
 
 const KIND_SHIFT: u32 = 29u;
 const HIDDEN_OPACITY: f32 = 0.35;
 
-@group(1) @binding(0) var mask: texture_2d<u32>;
-// By kind of mark: none, hovered, selected, active.
-@group(1) @binding(1) var<uniform> colors: array<vec4f, 4>;
+@group(1) @binding(2) var<storage> has_edge: array<u32>;
+
+@vertex
+fn vertex_tile(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    let tile = index / 6u;
+    let corner = (vec2u(0x32u, 0x2cu) >> vec2u(index % 6u)) & vec2u(1u);
+    let pixel = tile_corner(tile) + corner * TILE * has_edge[tile];
+    return clip_from_pixel(vec2f(pixel));
+}
 
 @fragment
 fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
@@ -17,8 +23,7 @@ fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     for (var tap = 0; tap < 25; tap++) {
         let offset = vec2f(vec2(tap % 5, tap / 5) - 2);
         let weight = max(2.6 - length(offset), 0.0);
-        let at = clamp(pixel.xy + offset * max(0.8 * view.pixels_per_point, 1.0), vec2f(0.0), view.size_px - 0.5);
-        let texel = textureLoad(mask, vec2i(at), 0).r;
+        let texel = mask_at(pixel.xy + offset * outline.tap_spacing);
         let mark = select(0u, texel >> 1u, weight > 0.0);
         weights *= f32(mark <= strongest);
         strongest = max(strongest, mark);
@@ -27,6 +32,6 @@ fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     }
     let coverage = weights.x / total;
     let band = smoothstep(0.01, 0.26, coverage) * (1.0 - smoothstep(0.52, 0.9, coverage));
-    let color = colors[strongest >> KIND_SHIFT];
+    let color = outline.colors[strongest >> KIND_SHIFT];
     return vec4f(color.rgb, 1.0) * color.a * band * mix(HIDDEN_OPACITY, 1.0, weights.y / max(weights.x, 1e-6));
 }

@@ -1,7 +1,8 @@
 // The one shading function, shared by the lighting pass and the forward pass.
 
-// Whether there are shadow maps to read.
+// Whether there are shadow maps to read, and lights besides the sun.
 override SHADOWS: bool;
+override LAMPS: bool;
 
 const BRIGHTEST: f32 = 60000.0;
 const CLEARCOAT_F0: f32 = 0.04;
@@ -20,8 +21,6 @@ struct Response {
     compensation: vec3f,
     sheen_albedo: f32,
     clearcoat_albedo: f32,
-    // What the sheen and the clearcoat let through to the base.
-    base_share: f32,
 }
 
 // The weights of f0 and f90 in the specular lobe's albedo, and the sheen lobe's albedo.
@@ -40,7 +39,7 @@ fn respond(surface: Surface, layers: Layers) -> Response {
     out.n_dot_v = clamp(abs(dot(surface.normal, out.to_eye)), 1e-3, 1.0);
     var dielectric_f0 = surface.dielectric_f0;
     var metal_f0 = surface.base_color;
-    if LAYERED && layers.iridescence > 0.0 {
+    if HAS_IRIDESCENCE {
         dielectric_f0 = with_film(dielectric_f0, out.n_dot_v, layers);
         metal_f0 = with_film(metal_f0, out.n_dot_v, layers);
     }
@@ -51,16 +50,20 @@ fn respond(surface: Surface, layers: Layers) -> Response {
     out.specular = mix(dielectric, specular_albedo(metal_f0, 1.0, weights), surface.metallic);
     out.compensation = out.specular / max(out.f0 * weights.x + out.f90 * weights.y, vec3f(1e-5));
     out.diffuse = surface.base_color * (1.0 - surface.metallic) * (1.0 - max3(dielectric));
-    out.base_share = 1.0;
-    if LAYERED {
-        out.through = out.diffuse * layers.transmission;
-        out.diffuse -= out.through;
+    out.through = out.diffuse * layers.transmission;
+    out.diffuse -= out.through;
+    if HAS_SHEEN {
         out.sheen_albedo = albedo_weights(out.n_dot_v, layers.sheen_roughness).z;
+    }
+    if HAS_CLEARCOAT {
         let coat = albedo_weights(abs(dot(layers.clearcoat_normal, out.to_eye)), layers.clearcoat_roughness);
         out.clearcoat_albedo = layers.clearcoat * (CLEARCOAT_F0 * coat.x + coat.y);
-        out.base_share = (1.0 - max3(layers.sheen_color) * out.sheen_albedo) * (1.0 - out.clearcoat_albedo);
     }
     return out;
+}
+
+fn under_sheen(radiance: vec3f, layers: Layers, response: Response) -> vec3f {
+    return radiance * (1.0 - max3(layers.sheen_color) * response.sheen_albedo);
 }
 
 fn direct_light(surface: Surface, layers: Layers, response: Response, light: Incidence) -> vec3f {
@@ -71,20 +74,22 @@ fn direct_light(surface: Surface, layers: Layers, response: Response, light: Inc
     let grazing = schlick(saturate(dot(response.to_eye, h)));
     let alpha = surface.roughness * surface.roughness;
     var lobe = ggx_distribution(n_dot_h, alpha) * ggx_visibility(response.n_dot_v, n_dot_l, alpha);
-    if LAYERED && layers.anisotropy > 0.0 {
+    if HAS_ANISOTROPY && layers.anisotropy > 0.0 {
         let frame = mat3x3f(layers.anisotropy_tangent, cross(surface.normal, layers.anisotropy_tangent), surface.normal);
         let alphas = vec2f(mix(alpha, 1.0, layers.anisotropy * layers.anisotropy), alpha);
         lobe = anisotropic_ggx(response.to_eye * frame, light.direction * frame, h * frame, alphas);
     }
     let fresnel = mix(response.f0, vec3f(response.f90), grazing);
     var reflected = (response.diffuse / PI + fresnel * response.compensation * lobe) * n_dot_l;
-    if LAYERED {
+    if HAS_SHEEN {
         let sheen = sheen_lobe(response.n_dot_v, n_dot_l, n_dot_h, layers.sheen_roughness * layers.sheen_roughness);
+        reflected = under_sheen(reflected, layers, response) + layers.sheen_color * sheen * n_dot_l;
+    }
+    if HAS_CLEARCOAT {
         let coat_alpha = layers.clearcoat_roughness * layers.clearcoat_roughness;
         let cosines = saturate(layers.clearcoat_normal * mat3x3f(response.to_eye, light.direction, h));
         let coat = ggx_distribution(cosines.z, coat_alpha) * ggx_visibility(cosines.x, cosines.y, coat_alpha);
-        reflected = reflected * response.base_share
-            + layers.sheen_color * sheen * n_dot_l * (1.0 - response.clearcoat_albedo)
+        reflected = reflected * (1.0 - response.clearcoat_albedo)
             + layers.clearcoat * mix(CLEARCOAT_F0, 1.0, grazing) * coat * cosines.y;
     }
     return reflected * light.illuminance;
@@ -99,7 +104,7 @@ fn reflection(to_eye: vec3f, normal: vec3f, roughness: f32) -> vec3f {
 
 fn ambient_light(surface: Surface, layers: Layers, response: Response, occlusion: f32) -> vec3f {
     var mirror_normal = surface.normal;
-    if LAYERED {
+    if HAS_ANISOTROPY {
         // Stretched reflections by a bent normal (McAuley 2015, "Rendering the World of Far Cry 4").
         let grain = cross(surface.normal, layers.anisotropy_tangent);
         let across_grain = unit(cross(cross(grain, response.to_eye), grain));
@@ -111,13 +116,16 @@ fn ambient_light(surface: Surface, layers: Layers, response: Response, occlusion
     let specular_occlusion = saturate(pow(response.n_dot_v + occlusion, narrowness) - 1.0 + occlusion);
     // Light that is blocked is partly bounced back in, by surroundings taken to be of the same colour.
     let bounced = occlusion / (1.0 - 0.6 * response.diffuse * (1.0 - occlusion));
-    var radiance = response.diffuse * environment_irradiance(surface.normal) * bounced
+    let irradiance = environment_irradiance(surface.normal);
+    var radiance = response.diffuse * irradiance * bounced + response.through * layers.transmitted
         + response.specular * reflection(response.to_eye, mirror_normal, surface.roughness) * specular_occlusion;
-    if LAYERED {
-        let sheen = layers.sheen_color * response.sheen_albedo * environment_irradiance(surface.normal) * occlusion;
-        let coat = reflection(response.to_eye, layers.clearcoat_normal, layers.clearcoat_roughness) * specular_occlusion;
-        radiance = (radiance + response.through * layers.transmitted) * response.base_share
-            + mix(sheen, coat, response.clearcoat_albedo);
+    if HAS_SHEEN {
+        let sheen = layers.sheen_color * response.sheen_albedo * irradiance * occlusion;
+        radiance = under_sheen(radiance, layers, response) + sheen;
+    }
+    if HAS_CLEARCOAT {
+        let coat = reflection(response.to_eye, layers.clearcoat_normal, layers.clearcoat_roughness);
+        radiance = mix(radiance, coat * specular_occlusion, response.clearcoat_albedo);
     }
     return radiance;
 }
@@ -140,8 +148,8 @@ fn shade(surface: Surface, layers: Layers, pixel: vec2f) -> vec3f {
     radiance += direct_light(surface, layers, response, sun);
 
     let bins = bins_of(pixel, distance);
-    for (var word = 0u; word < lighting.bin_words; word++) {
-        var reaching = light_bins[bins.x + word] & light_bins[bins.y + word] & light_bins[bins.z + word];
+    for (var word = 0u; LAMPS && word < lighting.bin_words; word++) {
+        var reaching = bin_word(bins.x + word) & bin_word(bins.y + word) & bin_word(bins.z + word);
         for (; reaching != 0u; reaching &= reaching - 1u) {
             let light = lights[word * 32u + firstTrailingBit(reaching)];
             radiance += direct_light(surface, layers, response, incidence(light, surface.position));

@@ -1,7 +1,12 @@
 // What the shading function needs to know about a point, and how the G-buffer holds it in sixteen bytes.
 
-// Whether the material has any of `Layers`.
-override LAYERED: bool = false;
+// A bit for each of `Layers` that the material has.
+override LAYERS: u32 = 0u;
+override HAS_CLEARCOAT: bool = (LAYERS & 1u) != 0u;
+override HAS_SHEEN: bool = (LAYERS & 2u) != 0u;
+override HAS_TRANSMISSION: bool = (LAYERS & 4u) != 0u;
+override HAS_ANISOTROPY: bool = (LAYERS & 8u) != 0u;
+override HAS_IRIDESCENCE: bool = (LAYERS & 16u) != 0u;
 
 const LEAST_ROUGHNESS: f32 = 0.04;
 

@@ -28,6 +28,8 @@ struct View {
     jitter_px: vec2f,
     near: f32,
     far: f32,
+    // Of the pixels that the scene may cover. Compute passes start there.
+    covered_corner: vec2u,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -44,6 +46,10 @@ fn distance_from_depth(depth: f32) -> f32 {
 fn position_at(pixel: vec2f, distance: f32) -> vec3f {
     let across = (pixel + view.jitter_px - 0.5 * view.size_px) * pixel_size_at(distance);
     return view.right * across.x - view.up * across.y + view.forward * distance;
+}
+
+fn clip_from_pixel(pixel: vec2f) -> vec4f {
+    return vec4f((pixel / view.size_px * 2.0 - 1.0) * vec2f(1.0, -1.0), 0.5, 1.0);
 }
 
 fn toward_eye(position: vec3f) -> vec3f {

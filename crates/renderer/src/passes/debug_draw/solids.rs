@@ -19,7 +19,7 @@ impl SolidRow {
         if view.is_perspective && view.distances_to(&bounds)[0] < view.near {
             return None;
         }
-        let [low, high] = view.rectangle_of(&bounds, 1.0)?;
+        let area = view.rectangle_of(&bounds, 1.0)?;
         let unit_from_world = invert(&solid.world_from_unit)?.matrix3;
         let centre = solid.world_from_unit.translation;
         let distance = view.along_axes(centre).z;
@@ -27,13 +27,13 @@ impl SolidRow {
 
         let ray = |offset_px: DVec2| {
             let [start, next] =
-                [0.0, step_size].map(|step| view.offset_at(low.as_dvec2() + offset_px, distance + step));
+                [0.0, step_size].map(|step| view.offset_at(area.corner.as_dvec2() + offset_px, distance + step));
             [unit_from_world * (view.eye - centre + start), unit_from_world * (next - start)]
         };
         let [corner, across, down] = [DVec2::ZERO, DVec2::X, DVec2::Y].map(ray);
         let with = |vector: DVec3, extra: f64| vector.extend(extra).as_vec4();
         Some(Self([
-            (low.as_vec2(), high.as_vec2()).into(),
+            (area.corner.as_vec2(), area.end().as_vec2()).into(),
             solid.color.0.into(),
             with(corner[0], f64::from(solid.kind as u8)),
             with(across[0] - corner[0], distance),

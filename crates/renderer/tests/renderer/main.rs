@@ -1,0 +1,10 @@
+//! Small pictures of scenes built here, checked at chosen pixels. They need an adapter; Mesa's software one will do.
+
+mod aids;
+mod geometry;
+mod lighting;
+mod materials;
+mod scale;
+mod shapes;
+mod stage;
+mod updates;

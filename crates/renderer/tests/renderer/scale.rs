@@ -1,0 +1,89 @@
+use glam::DVec3;
+use maquette_renderer::{Gpu, Quality, Shading};
+use maquette_scene::*;
+
+use crate::stage::*;
+
+/// 1,600 shapes on the ground, a metre and a half apart.
+fn field(stage: &mut Stage, of: Shape) -> Vec<NodeId> {
+    let places = (0..1600).map(|at| placed(f64::from(at % 40 - 20) * 1.5, 0.0, f64::from(at / 40 - 20) * 1.5, 1.0));
+    stage.import(asset(shape(of), matte(GREEN), places))
+}
+
+#[test]
+fn the_gpu_culls_as_the_cpu_does() {
+    // X-ray leaves occlusion out, and in software only low quality culls on the CPU.
+    let mut stage = Stage::new(Shading::XRay);
+    stage.selected = field(&mut stage, Shape::Cube);
+    for eye in [DVec3::new(3.0, 2.0, 9.0), DVec3::new(-20.0, 30.0, 5.0), DVec3::new(0.0, 300.0, 520.0)] {
+        stage.look(eye, DVec3::ZERO);
+        let [on_cpu, on_gpu] = [Quality::Low, Quality::Medium].map(|quality| {
+            stage.settings.quality = quality;
+            stage.picture()
+        });
+        let drawn = on_cpu.report.statistics.drawn_instances;
+        assert!(drawn > 0 && on_gpu.report.statistics.drawn_instances == drawn, "from {eye}");
+        assert!(drawn < 1600 || eye.y > 100.0);
+        assert!(on_gpu.differences(&on_cpu, 60) < 40);
+    }
+}
+
+#[test]
+fn what_a_wall_hides_is_not_drawn_and_is_back_in_the_frame_that_moves_it() {
+    let mut stage = Stage::new(Shading::Albedo);
+    stage.settings.quality = Quality::Medium;
+    field(&mut stage, Shape::Cube);
+    let wall = stage.add(card(), matte(RED), placed(0.0, 0.0, 32.0, 100.0));
+    stage.look(DVec3::new(0.0, 10.0, 50.0), DVec3::ZERO);
+    assert_eq!(stage.picture().report.statistics.drawn_instances, 1);
+    stage.edit(Edit::Transform(wall, placed(0.0, 500.0, 32.0, 1.0)));
+    stage.with_frame(maquette_renderer::Renderer::render);
+    let first_frame = stage.renderer.read_pixels().unwrap();
+    assert!(first_frame.rgba.chunks(4).filter(|pixel| pixel[..3] == GREEN).count() > 1000);
+}
+
+#[test]
+fn levels_of_detail_save_most_triangles_and_move_no_edge_by_a_pixel() {
+    let mut stage = Stage::new(Shading::Albedo);
+    stage.camera.viewport *= 3.0;
+    let spheres = field(&mut stage, Shape::Sphere);
+    stage.look(DVec3::new(0.0, 14.0, 4.0), DVec3::ZERO);
+    let simplified = stage.picture();
+    // Without the spheres that are out of sight, the scene is light enough to be drawn in full.
+    let far_out = spheres.into_iter().filter(|&id| stage.scene.world(id).translation.abs().max_element() > 11.0);
+    stage.scene.apply(far_out.map(Edit::Remove).collect()).unwrap();
+    let full = stage.fresh_picture();
+    assert!(simplified.report.statistics.drawn_triangles * 2 < full.report.statistics.drawn_triangles);
+    assert_eq!(simplified.differences(&full, 225), 0);
+    assert!(
+        simplified.count(GREEN) * 100 > full.count(GREEN) * 93,
+        "{} {}",
+        simplified.count(GREEN),
+        full.count(GREEN)
+    );
+}
+
+#[test]
+fn a_small_device_splits_meshes_scales_textures_and_says_what_it_leaves_out() {
+    let small = |limits| wgpu::Limits {
+        max_buffer_size: 1 << 20,
+        max_storage_buffer_binding_size: 1 << 16,
+        max_texture_dimension_2d: 256,
+        ..limits
+    };
+    let mut stage = Stage::on(&Gpu::headless_within(small).unwrap(), Shading::Albedo);
+    let mut strips = Geometry::default();
+    for strip in 0..20_000_u16 {
+        let piece = card();
+        strips.indices.extend(piece.indices.iter().map(|index| index + strips.positions.len() as u32));
+        strips.positions.extend(piece.positions.iter().map(|p| p.with_x((p.x + f32::from(strip)) / 20_000.0 - 0.5)));
+        strips.uvs[0].extend(&piece.uvs[0]);
+    }
+    let wide = texture(1000, &[[0, 255, 0, 255]; 1000]);
+    stage.add(strips, with_texture(matte(WHITE), TextureSlot::BaseColor, wide), placed(0.0, 0.0, 0.0, 5.0));
+    let picture = stage.picture();
+    assert_eq!(picture.count(GREEN), 64 * 64);
+    assert!(picture.report.statistics.instances > 1 && picture.report.notices[0].contains("scaled down"));
+    field(&mut stage, Shape::Cube);
+    assert!(stage.picture().report.notices[0].contains("not shown"));
+}
