@@ -3,6 +3,7 @@
 mod cli;
 mod config;
 mod document;
+mod message;
 mod picture;
 mod state;
 mod ui;

@@ -8,6 +8,7 @@ use maquette_geom::Aabb;
 use maquette_scene::{NodeId, Origin, Scene};
 use serde::Serialize;
 
+use crate::message::printable;
 use crate::state::{Level, ProblemRow};
 
 /// Deeper nodes show their depth as a number, or a long chain would print a triangle of spaces.
@@ -98,7 +99,7 @@ pub(super) fn text(scene: &Scene, problems: &[ProblemRow], out: &mut dyn Write) 
         let depth = scene.parent(id).map_or(0, |parent| depths[parent.index()] + 1);
         depths[id.index()] = depth;
         let deep = if depth > DEEPEST_INDENT { format!("[{depth}] ") } else { String::new() };
-        let (indent, label) = ("  ".repeat(depth.min(DEEPEST_INDENT)), super::printable(&scene.label(id)));
+        let (indent, label) = ("  ".repeat(depth.min(DEEPEST_INDENT)), printable(&scene.label(id)));
         writeln!(out, "{indent}{deep}{label} ({})", facts(scene, id).join(", "))?;
     }
     writeln!(out)?;
@@ -107,7 +108,7 @@ pub(super) fn text(scene: &Scene, problems: &[ProblemRow], out: &mut dyn Write) 
     }
     for row in problems {
         let fix: String = row.fixes.iter().map(|(number, label)| format!(" [fix {number}: {label}]")).collect();
-        writeln!(out, "  {}: {}{fix}", severity(row.level), super::printable(&row.message))?;
+        writeln!(out, "  {}: {}{fix}", severity(row.level), printable(&row.message))?;
     }
     Ok(())
 }

@@ -20,6 +20,7 @@ use clap::{CommandFactory, Parser};
 use self::arguments::{Arguments, Command, Edit, Input, Steps, Writing};
 use self::session::Session;
 use crate::document::Permissions;
+use crate::message;
 
 pub(crate) fn main() -> ExitCode {
     let started = Instant::now();
@@ -30,7 +31,7 @@ pub(crate) fn main() -> ExitCode {
     };
     outcome.map_or_else(
         |error| {
-            report("error", &format!("{error:#}"));
+            message::report("error", &message::of_error(&error));
             ExitCode::FAILURE
         },
         |()| ExitCode::SUCCESS,
@@ -93,21 +94,4 @@ fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         written => written.context("standard output"),
     }
-}
-
-fn report(severity: &str, message: &str) {
-    writeln!(io::stderr(), "{severity}: {}", printable(message)).ok();
-}
-
-/// Names come from files, and must not steer the terminal.
-fn printable(text: &str) -> String {
-    let escaped = |character: char| match character {
-        _ if character.is_control() => character.escape_default().to_string(),
-        _ => character.to_string(),
-    };
-    text.chars().map(escaped).collect()
-}
-
-fn joined<T>(thread: std::thread::JoinHandle<T>) -> T {
-    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use crate::document::Watch;
+use crate::message::printable;
 
 const INTERVAL: Duration = Duration::from_millis(150);
 
@@ -18,7 +19,7 @@ pub(super) fn show_during<T>(label: &str, watch: &Watch, work: impl FnOnce() -> 
             let mut width = 0;
             while ended.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 let percent = watch.fraction().map(|done| format!(" {:3.0}%", done * 100.0)).unwrap_or_default();
-                let line = format!("{}...{percent}", super::printable(label));
+                let line = format!("{}...{percent}", printable(label));
                 // Some scripts take two columns a character.
                 width = line.len().max(width);
                 eprint!("\r{line}");

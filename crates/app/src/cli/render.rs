@@ -3,20 +3,18 @@
 use anyhow::{Result, ensure};
 use maquette_geom::{Camera, Color};
 
-use super::arguments::{Render, Writing};
+use super::arguments::Render;
 use super::session::Session;
 use super::steps::Script;
 use crate::config::{Lighting, Preferences};
 use crate::document::has_extension;
-use crate::picture::{Overlays, Studio};
+use crate::picture::Overlays;
 
 pub(super) fn run(arguments: &Render) -> Result<()> {
     let Render { output, light, frame, .. } = arguments;
     ensure!(has_extension(output, &["png"]), "{}: a picture's name must end in .png", output.display());
     let script = Script::read(&arguments.steps)?;
-    // The device and its shaders get ready while the file is read.
-    let studio = std::thread::spawn(Studio::new);
-    let mut session = Session::open(&arguments.input, &Writing::default(), Some(frame.size))?;
+    let (mut session, studio, _) = Session::open_for_drawing(&arguments.input, frame.size)?;
     let lighting = Lighting {
         environment: light.environment.clone(),
         rotation_degrees: light.environment_rotation,
@@ -26,7 +24,7 @@ pub(super) fn run(arguments: &Render) -> Result<()> {
     };
     session.preferences = Preferences { quality: frame.quality, lighting, ..Preferences::default() };
     session.background = arguments.background.map(Color::hex);
-    session.studio = Some(super::joined(studio)?);
+    session.studio = Some(studio);
     if let Some(shading) = arguments.shading {
         session.editor.display_mut().shading = shading;
     }

@@ -2,6 +2,7 @@
 
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::UVec2;
@@ -14,6 +15,7 @@ use super::arguments::{Input, Writing};
 use super::{describe, progress_line};
 use crate::config::{Folders, Preferences};
 use crate::document::{self, ChosenFix, Document, Inputs, Permissions, Task, Watch};
+use crate::message;
 use crate::picture::{self, Look, Overlays, Studio};
 use crate::state::{Level, Notice, ProblemRow};
 
@@ -52,6 +54,15 @@ impl Session {
         }
         session.perform(&Task::Open(input.file.clone()))?;
         Ok(session)
+    }
+
+    /// The graphics device and its shaders get ready while the file is read. Also says when the reading ended.
+    pub(super) fn open_for_drawing(input: &Input, size: [u32; 2]) -> Result<(Self, Studio, Instant)> {
+        let starting = std::thread::spawn(Studio::new);
+        let (session, opened) = (Self::open(input, &Writing::default(), Some(size)), Instant::now());
+        // Even after a failure: drivers crash when the process exits under them.
+        let studio = starting.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        Ok((session?, studio?, opened))
     }
 
     pub(super) fn perform(&mut self, task: &Task) -> Result<()> {
@@ -137,13 +148,13 @@ impl Session {
         report_problems(problems);
         for notice in &self.notices {
             let lines = std::iter::once(&notice.text).chain(&notice.details);
-            lines.for_each(|line| super::report(describe::severity(notice.level), line));
+            lines.for_each(|line| message::report(describe::severity(notice.level), line));
         }
     }
 }
 
 pub(super) fn report_problems(problems: &[ProblemRow]) {
-    problems.iter().for_each(|row| super::report(describe::severity(row.level), &row.message));
+    problems.iter().for_each(|row| message::report(describe::severity(row.level), &row.message));
 }
 
 /// What writing to `path` means, by its extension.

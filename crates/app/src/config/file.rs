@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use crate::document::write_creating_folder;
+use crate::message;
 
 pub(super) struct SettingsFile<T> {
     path: PathBuf,
@@ -23,10 +24,8 @@ impl<T: Default + PartialEq> SettingsFile<T> {
             Err(error) => Err(error.into()),
         };
         if let Err(error) = &read {
-            complaints.push(format!(
-                "{}: {error:#}. Defaults are in use, and the file is left as it is until you mend or remove it.",
-                path.display()
-            ));
+            let kept = "Defaults are in use, and the file is left as it is until you mend or remove it.";
+            complaints.push(format!("{}: {}", path.display(), message::with_consequence(error, kept)));
         }
         Self { path, broken: read.is_err(), stored: read.unwrap_or_default() }
     }

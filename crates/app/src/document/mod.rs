@@ -9,11 +9,9 @@ mod outcome;
 mod perform;
 mod task;
 
-use std::any::Any;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use maquette_editor::Editor;
 use maquette_formats::Stamp;
 use maquette_scene::Scene;
@@ -79,14 +77,4 @@ pub(crate) fn write_creating_folder(path: &Path, bytes: &[u8]) -> Result<()> {
     }
     maquette_formats::write_atomically(path, bytes)?;
     Ok(())
-}
-
-/// A fault in background work must not leave the window waiting for it for ever.
-pub(crate) fn contain_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| anyhow!("internal error: {}", panic_message(panic)))?
-}
-
-pub(crate) fn panic_message(panic: Box<dyn Any + Send>) -> String {
-    let literal = panic.downcast_ref::<&str>().map(|text| text.to_string());
-    literal.or_else(|| panic.downcast_ref::<String>().cloned()).unwrap_or_default()
 }

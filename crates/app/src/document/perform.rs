@@ -114,11 +114,13 @@ fn export(path: &Path, inputs: &Inputs) -> Result<Outcome> {
     let document = inputs.document.saved_as().map(Path::to_owned);
     let options = ExportOptions { keep_indices, accept_loss, overwrite_changed, document };
     let exported = formats::export(inputs.scene, path, &options)?;
+    let rebased = exported.rebased.is_some();
     let outcome = Outcome::new(exported.rebased.map_or(Change::None, Change::Rebase));
     let outcome = outcome.saying(format!("Exported {}", file_name(path))).with_details(exported.report.lines());
-    Ok(match options.document.zip(exported.document_stamp) {
-        Some((path, stamp)) => outcome.of(Document::Saved(path, Some(stamp))),
-        None => outcome,
+    Ok(match (options.document, rebased) {
+        (_, false) => outcome,
+        (Some(document), true) => outcome.of(Document::Saved(document, exported.document_stamp)),
+        (None, true) => outcome.of(Document::Model(absolute(path))),
     })
 }
 

@@ -5,6 +5,7 @@ use maquette_editor::{Effect, Event, PointerCapture, Request};
 use winit::dpi::PhysicalPosition;
 use winit::window::CursorGrabMode;
 
+use super::input::viewport_corner;
 use super::view::View;
 use crate::state::Level;
 use crate::workbench::Workbench;
@@ -25,7 +26,7 @@ impl View {
             shows |= matches!(effect, Effect::Notice(_) | Effect::Request(_));
             match effect {
                 Effect::Notice(text) => bench.state.notify(Level::Info, text),
-                Effect::WarpPointer(to) => self.warp_pointer(to, bench.state.viewport.rect.min),
+                Effect::WarpPointer(to) => self.warp_pointer(viewport_corner(&bench.state) + to),
                 Effect::Capture(capture) => self.capture_pointer(capture),
                 Effect::Request(request) => self.serve(request, bench),
             }
@@ -47,9 +48,8 @@ impl View {
     }
 
     /// Wayland refuses; the editor then goes on without wrapping.
-    fn warp_pointer(&self, to: DVec2, viewport_corner: egui::Pos2) {
-        let corner = DVec2::new(viewport_corner.x.into(), viewport_corner.y.into());
-        let pixel = ((corner + to) * f64::from(self.egui.pixels_per_point())).round();
+    fn warp_pointer(&self, to: DVec2) {
+        let pixel = (to * f64::from(self.egui.pixels_per_point())).round();
         self.window.set_cursor_position(PhysicalPosition::new(pixel.x, pixel.y)).ok();
     }
 

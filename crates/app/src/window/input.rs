@@ -17,8 +17,6 @@ pub(super) struct Routing {
     modifiers: Modifiers,
     /// In points from the window's top left.
     pointer: Option<DVec2>,
-    /// Whether the editor believes that the pointer is with it.
-    pointer_in_editor: bool,
     /// A release goes to whoever saw the press.
     held_by_editor: Vec<Button>,
     held_by_panels: Vec<MouseButton>,
@@ -183,18 +181,20 @@ impl View {
         self.editor_is_dragging(state) || (free && self.routing.pointer.is_some_and(over_viewport))
     }
 
+    /// The editor follows the pointer over the panels too, or a G pressed there would start with a jump.
     fn report_pointer(&mut self, bench: &mut Workbench) {
         let inside = self.editor_has_pointer(&bench.state);
-        let was_inside = std::mem::replace(&mut self.routing.pointer_in_editor, inside);
-        let corner = bench.state.viewport.rect.min;
-        match self.routing.pointer.filter(|_| inside) {
-            Some(pointer) => {
-                self.send(Event::PointerMoved(pointer - DVec2::new(corner.x.into(), corner.y.into())), bench)
-            }
-            None if was_inside => self.send(Event::PointerLeft, bench),
-            None => {}
+        if let Some(pointer) = self.routing.pointer {
+            self.send(Event::PointerMoved(pointer - viewport_corner(&bench.state)), bench);
+        }
+        if !inside {
+            self.send(Event::PointerLeft, bench);
         }
     }
+}
+
+pub(super) fn viewport_corner(state: &AppState) -> DVec2 {
+    DVec2::new(state.viewport.rect.min.x.into(), state.viewport.rect.min.y.into())
 }
 
 fn editor_button(button: MouseButton) -> Option<Button> {

@@ -9,6 +9,8 @@ use maquette_scene::Pixels;
 use wgpu::CurrentSurfaceTexture;
 use winit::window::Window;
 
+use crate::message;
+
 /// How long to wait before trying again when the surface has no texture to give.
 const RETRY: Duration = Duration::from_millis(50);
 
@@ -16,7 +18,7 @@ pub(super) struct Painter {
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
     configured: bool,
-    surface_lost: bool,
+    failure: Option<String>,
     gpu: Gpu,
     scene: Renderer,
     pub(super) scene_texture: egui::TextureId,
@@ -45,7 +47,7 @@ impl Painter {
             surface,
             configuration,
             configured: false,
-            surface_lost: false,
+            failure: None,
             gpu,
             scene,
             scene_texture,
@@ -65,7 +67,7 @@ impl Painter {
 
     /// Why this painter can draw no more.
     pub(super) fn lost(&self) -> Option<&str> {
-        self.gpu.lost().or(self.surface_lost.then_some("the window's surface was lost"))
+        self.gpu.lost().or(self.failure.as_deref())
     }
 
     pub(super) fn queue_textures(&mut self, changes: egui::TexturesDelta) {
@@ -73,6 +75,8 @@ impl Painter {
     }
 
     pub(super) fn draw_scene(&mut self, frame: &Frame) -> Report {
+        #[cfg(debug_assertions)]
+        self.fail_on_cue();
         let report = self.scene.render(frame);
         if report.resized {
             let (device, view) = (&self.gpu.device, self.scene.view());
@@ -86,6 +90,14 @@ impl Painter {
         report
     }
 
+    /// No real driver can be made to fail on time, so tests of a debug build ask for it by creating a file.
+    #[cfg(debug_assertions)]
+    fn fail_on_cue(&self) {
+        if std::env::var_os("MAQUETTE_DEVICE_FAILURE_CUE").is_some_and(|cue| std::fs::remove_file(cue).is_ok()) {
+            self.gpu.device.destroy();
+        }
+    }
+
     pub(super) fn read_scene(&self) -> Result<Pixels> {
         Ok(self.scene.read_pixels()?)
     }
@@ -96,6 +108,16 @@ impl Painter {
             Ok(target) => target,
             Err(retry) => return retry,
         };
+        // egui panics where the device gives it no buffer.
+        let painted = message::contain_panic(|| {
+            self.paint(target, shapes, pixels_per_point);
+            Ok(())
+        });
+        self.failure = painted.err().map(|error| message::of_error(&error));
+        None
+    }
+
+    fn paint(&mut self, target: wgpu::SurfaceTexture, shapes: &[egui::ClippedPrimitive], pixels_per_point: f32) {
         let Gpu { device, queue, .. } = &self.gpu;
         for (id, changes) in self.textures.set.drain() {
             changes.iter().for_each(|change| self.panels.update_texture(device, queue, id, change));
@@ -116,7 +138,6 @@ impl Painter {
         self.window.pre_present_notify();
         queue.present(target);
         self.textures.free.drain().for_each(|id| self.panels.free_texture(&id));
-        None
     }
 
     fn acquire(&mut self) -> Result<wgpu::SurfaceTexture, Option<Duration>> {
@@ -140,7 +161,9 @@ impl Painter {
             CurrentSurfaceTexture::Occluded => return Err(None),
             CurrentSurfaceTexture::Timeout => {}
             CurrentSurfaceTexture::Outdated => self.configured = false,
-            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => self.surface_lost = true,
+            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
+                self.failure = Some("the window's surface was lost".to_owned())
+            }
         }
         Err(Some(RETRY))
     }

@@ -45,7 +45,7 @@ fn connect() -> Result<EventLoop<()>, String> {
         Some((location, cause)) if location.starts_with("os error at") => cause.to_owned(),
         _ => text,
     };
-    connected.map_err(crate::document::panic_message)?.map_err(|error| without_location(error.to_string()))
+    connected.map_err(crate::message::of_panic)?.map_err(|error| without_location(error.to_string()))
 }
 
 pub(super) fn window(event_loop: &ActiveEventLoop, bench: &Workbench) -> Result<Arc<Window>> {

@@ -2,15 +2,18 @@
 //! break the window's.
 
 use std::path::Path;
-use std::sync::mpsc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
+use std::thread::JoinHandle;
 
 use anyhow::{Context, Result, anyhow};
 use glam::DVec2;
 use maquette_editor::{Editor, Event};
+use maquette_formats::OpenOptions;
 use maquette_scene::{Image, Pixels};
 
 use crate::config::{Preferences, Quality};
-use crate::document;
+use crate::message;
 use crate::picture::{Look, Overlays, Studio};
 use crate::state::{Subject, Thumbnail, Thumbnails};
 use crate::workbench::Waker;
@@ -19,7 +22,9 @@ use crate::workbench::Waker;
 const SIDE: u32 = 192;
 
 pub(super) struct ThumbnailWorker {
-    requests: mpsc::Sender<Subject>,
+    /// Both are there until it is dropped.
+    running: Option<(mpsc::Sender<Subject>, JoinHandle<()>)>,
+    cancel: Arc<AtomicBool>,
     results: mpsc::Receiver<(Subject, Result<Pixels>)>,
     busy: bool,
 }
@@ -28,23 +33,25 @@ impl ThumbnailWorker {
     pub(super) fn new(waker: Waker) -> Self {
         let (requests, inbox) = mpsc::channel();
         let (outbox, results) = mpsc::channel();
-        std::thread::spawn(move || {
+        let cancel = Arc::new(AtomicBool::new(false));
+        let cancelled = cancel.clone();
+        let thread = std::thread::spawn(move || {
             let mut studio = None;
             for subject in inbox {
-                let picture = document::contain_panic(|| match &subject {
-                    Subject::Asset(path) => of_asset(path, &mut studio),
+                let picture = message::contain_panic(|| match &subject {
+                    Subject::Asset(path) => of_asset(path, &cancelled, &mut studio),
                     Subject::Image(image) => of_image(image),
                 });
                 outbox.send((subject, picture)).ok();
                 waker();
             }
         });
-        Self { requests, results, busy: false }
+        Self { running: Some((requests, thread)), cancel, results, busy: false }
     }
 
     /// Ignored while another is being made: the panels ask again for what they still show.
     pub(super) fn request(&mut self, subject: Subject) {
-        self.busy = self.busy || self.requests.send(subject).is_ok();
+        self.busy = self.busy || self.running.as_ref().is_some_and(|(requests, _)| requests.send(subject).is_ok());
     }
 
     /// Returns whether one was finished.
@@ -56,18 +63,29 @@ impl ThumbnailWorker {
                 let image = egui::ColorImage::from_rgba_unmultiplied([width as usize, height as usize], &rgba);
                 Thumbnail::Ready(egui.load_texture("thumbnail", image, egui::TextureOptions::LINEAR))
             }
-            Err(error) => Thumbnail::Failed(format!("{error:#}")),
+            Err(error) => Thumbnail::Failed(message::of_error(&error)),
         };
         thumbnails.insert(subject, thumbnail);
         true
     }
 }
 
+impl Drop for ThumbnailWorker {
+    /// Drivers crash when the process exits under them, so the thread is waited for.
+    fn drop(&mut self) {
+        self.cancel.store(true, Ordering::Relaxed);
+        if let Some((requests, thread)) = self.running.take() {
+            drop(requests);
+            thread.join().ok();
+        }
+    }
+}
+
 /// The studio is put back only after a success, so a failed device is replaced.
-fn of_asset(path: &Path, kept: &mut Option<Studio>) -> Result<Pixels> {
+fn of_asset(path: &Path, cancel: &AtomicBool, kept: &mut Option<Studio>) -> Result<Pixels> {
     let mut editor = Editor::new(Default::default());
     editor.handle(Event::Resized(DVec2::splat(SIDE.into())));
-    editor.open(maquette_formats::open(path, &Default::default())?.scene);
+    editor.open(maquette_formats::open(path, &OpenOptions { cancel: Some(cancel), ..OpenOptions::default() })?.scene);
     let mut studio = kept.take().map_or_else(Studio::new, Ok)?;
     let look = Look::new(&Preferences { quality: Quality::Low, ..Preferences::default() }, None, Overlays::Hidden);
     let (pixels, _) = studio.snapshot(&mut editor, &look)?;

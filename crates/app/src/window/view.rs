@@ -11,6 +11,7 @@ use winit::window::Window;
 use super::input::Routing;
 use super::painter::Painter;
 use super::thumbnails::ThumbnailWorker;
+use crate::message;
 use crate::state::{Level, Thumbnails};
 use crate::ui::Shell;
 use crate::workbench::{Waker, Workbench};
@@ -49,6 +50,7 @@ impl View {
         let mut platform =
             egui_winit::State::new(egui.clone(), egui::ViewportId::ROOT, &window, scale, window.theme(), largest_side);
         platform.egui_input_mut().focused = window.has_focus();
+        bench.dialog = Some(rfd::FileDialog::new().set_parent(&*window));
         bench.state.viewport.texture = Some(painter.scene_texture);
         bench.state.viewport.adapter = painter.adapter_name();
         bench.state.thumbnails = Thumbnails::default();
@@ -83,15 +85,15 @@ impl View {
         drop(self);
 
         let kept =
-            if bench.state.editor.is_modified() { " Unsaved changes will be offered at the next start." } else { "" };
+            if bench.state.editor.is_modified() { "Unsaved changes will be offered at the next start." } else { "" };
         if quick_failures > MOST_QUICK_FAILURES {
-            bail!("the graphics device keeps failing: {cause}.{kept}");
+            bail!("the graphics device keeps failing: {cause}. {kept}");
         }
-        eprintln!("maquette: the graphics device failed and is being restarted: {cause}");
+        message::report("maquette", &format!("the graphics device failed and is being restarted: {cause}"));
         bench.state.notify(Level::Warning, "The graphics device failed and was restarted. Nothing was lost.");
         match Self::new(window, bench, waker) {
             Ok(view) => Ok(Self { quick_failures, ..view }),
-            Err(error) => bail!("the graphics device was lost, and {error:#}.{kept}"),
+            Err(error) => bail!("the graphics device was lost, and {}", message::with_consequence(&error, kept)),
         }
     }
 

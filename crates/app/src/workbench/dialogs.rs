@@ -38,18 +38,18 @@ impl Workbench {
         wanted: Wanted,
         chosen: impl FnOnce(&mut Self, PathBuf) + Send + 'static,
     ) {
-        match given {
-            Some(path) => self.accept(path, &wanted, false, Box::new(chosen)),
-            None if self.system_dialogs => self.show_system_dialog(title, wanted, Box::new(chosen)),
-            None => self.show_path_field(title, wanted, Box::new(chosen)),
+        match (given, self.dialog.clone()) {
+            (Some(path), _) => self.accept(path, &wanted, false, Box::new(chosen)),
+            (None, Some(dialog)) => self.show_system_dialog(dialog, title, wanted, Box::new(chosen)),
+            (None, None) => self.show_path_field(title, wanted, Box::new(chosen)),
         }
     }
 
-    fn show_system_dialog(&mut self, title: &'static str, wanted: Wanted, chosen: Chosen) {
+    fn show_system_dialog(&mut self, dialog: rfd::FileDialog, title: &'static str, wanted: Wanted, chosen: Chosen) {
         if std::mem::replace(&mut self.dialog_open, true) {
             return;
         }
-        let dialog = rfd::FileDialog::new().set_title(title).set_directory(self.dialog_folder());
+        let dialog = dialog.set_title(title).set_directory(self.dialog_folder());
         self.mailbox.spawn(move || {
             let started = Instant::now();
             let path = pick(dialog, &wanted);

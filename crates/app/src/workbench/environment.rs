@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::Workbench;
 use super::dialogs::{ENVIRONMENTS, Wanted};
+use crate::message;
 use crate::picture::load_environment;
 use crate::state::Level;
 
@@ -22,13 +23,13 @@ impl Workbench {
         self.environment_path.clone_from(wanted);
         let Some(path) = wanted.clone() else { return self.mailbox.post(|bench| bench.environment = None) };
         self.mailbox.spawn(move || {
-            let loaded = crate::document::contain_panic(|| load_environment(&path));
+            let loaded = message::contain_panic(|| load_environment(&path));
             move |bench: &mut Self| match loaded {
                 _ if bench.environment_path.as_ref() != Some(&path) => {}
                 Ok(environment) => bench.environment = Some(environment),
                 Err(error) => {
                     bench.state.preferences.lighting.environment = None;
-                    bench.state.notify(Level::Error, format!("{error:#}. The built-in studio is used instead."));
+                    bench.complain(Level::Error, &error, "The built-in studio is used instead.");
                 }
             }
         });

@@ -12,6 +12,7 @@ use maquette_scene::Scene;
 use super::question::Question;
 use super::{Leave, Workbench};
 use crate::document::{self, Consent, Document, Inputs, Outcome, Permissions, Task, Watch};
+use crate::message;
 use crate::state::{Level, Progress, Role};
 
 /// How often progress is shown. Quicker work shows none.
@@ -78,7 +79,7 @@ impl Workbench {
         let document = self.document.clone();
         self.mailbox.spawn(move || {
             let inputs = Inputs { scene: &scene, document: &document, permissions, watch: &shared };
-            let result = document::contain_panic(|| task.perform(&inputs));
+            let result = message::contain_panic(|| task.perform(&inputs));
             move |bench: &mut Self| {
                 if let Some(running) = bench.jobs.running.as_mut().filter(|running| running.number == number) {
                     running.result = Some(result);
@@ -182,13 +183,12 @@ impl Workbench {
     fn fail(&mut self, mut job: Job, error: &anyhow::Error) {
         self.offer_start_screen();
         let Some(consent) = Consent::needed_for(error) else {
-            let (level, outcome) = match job.task {
-                Task::Reload { .. } | Task::Revert(_) => (Level::Warning, " The last good version is still shown."),
-                Task::Save { .. } => (Level::Error, " The scene is not saved."),
+            let (level, consequence) = match job.task {
+                Task::Reload { .. } | Task::Revert(_) => (Level::Warning, "The last good version is still shown."),
+                Task::Save { .. } => (Level::Error, "The scene is not saved."),
                 _ => (Level::Error, ""),
             };
-            let cause = format!("{error:#}");
-            return self.state.notify(level, format!("{}.{outcome}", cause.trim_end_matches('.')));
+            return self.complain(level, error, consequence);
         };
         let elsewhere = match job.task {
             Task::Save { with_assets, .. } => Some(with_assets),

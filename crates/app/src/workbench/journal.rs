@@ -15,6 +15,7 @@ use super::question::Question;
 use super::{Leave, Workbench};
 use crate::config::{self, VERSION};
 use crate::document::{self, Document, Task};
+use crate::message;
 use crate::state::Role;
 
 /// From the first change that the journal lacks. Later changes do not put it off.
@@ -117,7 +118,7 @@ impl Workbench {
         let (scene, mailbox, root) = (editor.scene().clone(), self.mailbox.clone(), self.folders.recovery.clone());
         self.journal.writing = true;
         self.scribe.queue(move || {
-            let written = folder.and_then(|folder| document::contain_panic(|| write(&folder, &document, &scene)));
+            let written = folder.and_then(|folder| message::contain_panic(|| write(&folder, &document, &scene)));
             mailbox.post(|bench| bench.journal.writing = false);
             written.with_context(|| format!("Unsaved changes cannot be kept for recovery in {}", root.display()))
         });

@@ -33,7 +33,8 @@ use self::scribe::Scribe;
 use self::watcher::Watcher;
 use crate::config::{Config, Folders};
 use crate::document::{self, Document, Permissions, Task};
-use crate::state::AppState;
+use crate::message;
+use crate::state::{AppState, Level};
 
 /// Settings are looked at this long after an event, so that dragging a slider writes them seldom.
 const SETTINGS_DELAY: Duration = Duration::from_secs(2);
@@ -52,7 +53,8 @@ pub(crate) struct Workbench {
     trusted: bool,
     folders: Folders,
     questions: VecDeque<Question>,
-    system_dialogs: bool,
+    /// What the system's dialogs start from: it ties them to the window. Without it, paths are typed.
+    pub(crate) dialog: Option<rfd::FileDialog>,
     dialog_open: bool,
     dropped: Vec<PathBuf>,
     jobs: Jobs,
@@ -85,7 +87,7 @@ impl Workbench {
             trusted: false,
             folders,
             questions: VecDeque::new(),
-            system_dialogs: true,
+            dialog: None,
             dialog_open: false,
             dropped: Vec::new(),
             jobs: Jobs::default(),
@@ -158,6 +160,13 @@ impl Workbench {
         }
         self.save_settings();
         self.scribe.flush();
+    }
+
+    /// On standard error too, for whoever started the window from a terminal.
+    fn complain(&mut self, level: Level, error: &anyhow::Error, consequence: &str) {
+        let text = message::with_consequence(error, consequence);
+        message::report("maquette", &text);
+        self.state.notify(level, text);
     }
 
     fn save_settings(&mut self) {

@@ -78,7 +78,7 @@ impl Workbench {
     fn fix(&mut self, number: usize, path: Option<PathBuf>) {
         let fix = match ChosenFix::numbered(&self.state.editor, number) {
             Ok(fix) => fix,
-            Err(error) => return self.state.notify(Level::Error, format!("{error:#}")),
+            Err(error) => return self.complain(Level::Error, &error, ""),
         };
         let (title, filter) = match fix.fix.needs() {
             Needs::Nothing | Needs::Node | Needs::Material => return self.run(Task::Fix(fix, None)),
@@ -96,7 +96,7 @@ impl Workbench {
                 let written = pixels.and_then(|pixels| write_png(&path, &pixels));
                 mailbox.post(move |bench| match written {
                     Ok(()) => bench.state.notify(Level::Info, format!("Saved {}", file_name(&path))),
-                    Err(error) => bench.state.notify(Level::Error, format!("{error:#}")),
+                    Err(error) => bench.complain(Level::Error, &error, ""),
                 });
                 Ok(())
             });

@@ -18,7 +18,7 @@ impl Scribe {
             // A full disk fails every write the same way; once is enough to say so.
             let mut reported = Vec::new();
             for error in chores.into_iter().filter_map(|chore| chore().err()) {
-                let message = format!("{error:#}");
+                let message = crate::message::of_error(&error);
                 if !reported.contains(&message) {
                     reported.push(message.clone());
                     mailbox.post(|bench| bench.state.notify(Level::Warning, message));

@@ -36,6 +36,7 @@ impl Screen {
         let mut command = sandbox.command(arguments);
         // With no zenity and no session bus, paths are typed into the window.
         command.env("DISPLAY", &self.display).env("PATH", "").env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
+        command.env("MAQUETTE_DEVICE_FAILURE_CUE", sandbox.path("fail"));
         let process = Process(command.spawn().unwrap());
         let search = || self.xdotool(&format!("search --all --onlyvisible --pid {} --name {title}", process.0.id()));
         wait_until(title, || !search().is_empty());
@@ -73,10 +74,9 @@ impl Window<'_> {
         wait_until(title, || self.screen.xdotool(&format!("getwindowname {}", self.id)) == title);
     }
 
-    #[track_caller]
-    pub(crate) fn wait_for_exit(mut self) {
-        wait_until("the exit", || self.process.0.try_wait().unwrap().is_some());
-        assert!(self.process.0.wait().unwrap().success());
+    /// `None` while it runs, and `Some(None)` if a signal ended it.
+    pub(crate) fn exit_code(&mut self) -> Option<Option<i32>> {
+        self.process.0.try_wait().unwrap().map(|status| status.code())
     }
 }
 

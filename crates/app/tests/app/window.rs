@@ -16,7 +16,7 @@ fn an_artist_clicks_moves_renames_saves_and_quits() {
     sandbox.write_json("room.gltf", &table_alone);
     sandbox.succeed("convert room.gltf room.ron");
 
-    let window = screen.open(&sandbox, "room.ron", "room.ron");
+    let mut window = screen.open(&sandbox, "room.ron", "room.ron");
     window.input("click 1 key g x 5 Escape g x 2 Return g y 9 Return ctrl+z");
     window.wait_for_title("*room.ron - Maquette");
     window.resize(700, 500);
@@ -24,11 +24,28 @@ fn an_artist_clicks_moves_renames_saves_and_quits() {
     window.input("key F2 ctrl+a g r a s s Return ctrl+s");
     window.wait_for_title("room.ron - Maquette");
     window.input("key ctrl+q");
-    window.wait_for_exit();
+    wait_until("the exit", || window.exit_code().is_some());
+    assert_eq!(window.exit_code(), Some(Some(0)));
 
     assert_eq!(origin(&sandbox.json("info room.ron"), "grass"), [2.0, 0.0, 0.0]);
     assert_eq!(journals(&sandbox), 0);
     assert!(String::from_utf8(sandbox.read("home/config/maquette/workspace.ron")).unwrap().contains("room.ron"));
+}
+
+#[test]
+fn a_move_begun_over_a_panel_does_not_jump_and_the_path_can_be_typed() {
+    let (sandbox, screen) = (Sandbox::new(), Screen::new());
+    let window = screen.open(&sandbox, "room.gltf", "room.gltf");
+    window.input("mousemove 60 400 key a g mousemove 61 400 key Return");
+    window.wait_for_title("*room.gltf - Maquette");
+    // Enter accepts the suggested path, once the field for it is there.
+    window.input("key ctrl+s");
+    wait_until("the save", || {
+        window.input("key Return");
+        sandbox.path("room.ron").exists()
+    });
+    let moved = glam::DVec3::from(origin(&sandbox.json("info room.ron"), "Table")).length();
+    assert!(moved > 0.0 && moved < 0.1, "one point moved it by {moved} m");
 }
 
 #[test]
@@ -47,4 +64,31 @@ fn an_edit_comes_back_after_the_window_is_killed() {
     window.wait_for_title("room.ron - Maquette");
     assert_eq!(origin(&sandbox.json("info room.ron"), "Lamp"), [5.0, 0.0, 3.0]);
     wait_until("the journal to go", || journals(&sandbox) == 0);
+}
+
+#[cfg(debug_assertions)]
+#[test]
+fn a_lost_device_is_survived_and_a_hopeless_one_leaves_the_journal() {
+    let (sandbox, screen) = (Sandbox::new(), Screen::new());
+    sandbox.succeed("convert room.gltf room.ron");
+    let mut window = screen.open(&sandbox, "room.ron", "room.ron");
+    window.input("key a g z 3 Return");
+    window.wait_for_title("*room.ron - Maquette");
+    sandbox.write("fail", "");
+    wait_until("the failure", || {
+        window.input("key Home");
+        !sandbox.path("fail").exists()
+    });
+    window.input("key ctrl+s");
+    window.wait_for_title("room.ron - Maquette");
+    assert_eq!(origin(&sandbox.json("info room.ron"), "Lamp"), [5.0, 0.0, 3.0]);
+
+    window.input("key g z 1 Return");
+    window.wait_for_title("*room.ron - Maquette");
+    wait_until("the exit", || {
+        sandbox.write("fail", "");
+        window.input("key Home");
+        window.exit_code().is_some()
+    });
+    assert_eq!((window.exit_code(), journals(&sandbox)), (Some(Some(1)), 1));
 }

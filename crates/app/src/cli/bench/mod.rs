@@ -11,11 +11,11 @@ use anyhow::Result;
 use serde_json::{Map, Value};
 
 use self::sampling::{Sampler, milliseconds};
-use super::arguments::{Bench, Writing};
+use super::arguments::Bench;
 use super::describe;
 use super::session::Session;
 use crate::config::Preferences;
-use crate::picture::{Look, Overlays, Studio};
+use crate::picture::{Look, Overlays};
 
 /// Named results, in the order they were taken.
 #[derive(Default)]
@@ -40,10 +40,7 @@ impl Figures {
 }
 
 pub(super) fn run(arguments: &Bench, started: Instant) -> Result<()> {
-    let studio = std::thread::spawn(Studio::new);
-    let mut session = Session::open(&arguments.input, &Writing::default(), Some(arguments.frame.size))?;
-    let opened = started.elapsed();
-    let mut studio = super::joined(studio)?;
+    let (mut session, mut studio, opened) = Session::open_for_drawing(&arguments.input, arguments.frame.size)?;
     let preferences = Preferences { quality: arguments.frame.quality, ..Preferences::default() };
     let look = Look::new(&preferences, None, Overlays::Shown);
     studio.snapshot(&mut session.editor, &look)?;
@@ -55,7 +52,7 @@ pub(super) fn run(arguments: &Bench, started: Instant) -> Result<()> {
     figures.add("size", arguments.frame.size.map(|side| side.to_string()).join("x"));
     figures.add("nodes", editor.scene().node_count());
     figures.add("triangles", describe::triangles(editor.scene()));
-    figures.add("open_ms", milliseconds(opened));
+    figures.add("open_ms", milliseconds(opened - started));
     figures.add("first_frame_ms", milliseconds(first_frame));
 
     let sampler = Sampler { budget: Duration::from_secs_f32(arguments.seconds.clamp(0.0, 3600.0)) };

@@ -10,7 +10,7 @@ use maquette_editor::{Effect, Step};
 use serde_json::{Value, json};
 
 use super::*;
-use crate::state::{Action, Level};
+use crate::state::Action;
 
 struct Desk {
     folder: Arc<tempfile::TempDir>,
@@ -37,7 +37,6 @@ impl Desk {
     fn in_folder(folder: Arc<tempfile::TempDir>) -> Self {
         let home = folder.path().join("home");
         let mut bench = Workbench::new(Folders::within(&home, &home, &home), Permissions::default(), Arc::new(|| {}));
-        bench.system_dialogs = false;
         bench.start(Vec::new());
         Self { folder, bench }
     }

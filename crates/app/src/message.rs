@@ -1,0 +1,56 @@
+//! Failures and reports as text for people.
+
+use std::any::Any;
+use std::io::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use anyhow::{Result, anyhow};
+
+/// The error and its causes on one line. Many errors quote their own cause, which is not said twice.
+pub(crate) fn of_error(error: &anyhow::Error) -> String {
+    error
+        .chain()
+        .skip(1)
+        .map(ToString::to_string)
+        .fold(error.to_string(), |said, cause| if said.contains(&cause) { said } else { format!("{said}: {cause}") })
+}
+
+/// The error, then a sentence on what follows from it.
+pub(crate) fn with_consequence(error: &anyhow::Error, consequence: &str) -> String {
+    format!("{}. {consequence}", of_error(error).trim_end_matches('.')).trim_end().to_owned()
+}
+
+/// A fault in background work must not leave the window waiting for it for ever.
+pub(crate) fn contain_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| anyhow!("internal error: {}", of_panic(panic)))?
+}
+
+pub(crate) fn of_panic(panic: Box<dyn Any + Send>) -> String {
+    let literal = panic.downcast_ref::<&str>().map(|text| text.to_string());
+    literal.or_else(|| panic.downcast_ref::<String>().cloned()).unwrap_or_default()
+}
+
+/// One line on standard error, which may be closed.
+pub(crate) fn report(kind: &str, text: &str) {
+    writeln!(std::io::stderr(), "{kind}: {}", printable(text)).ok();
+}
+
+/// Names come from files, and must not steer the terminal.
+pub(crate) fn printable(text: &str) -> String {
+    let escaped = |character: char| match character {
+        _ if character.is_control() => character.escape_default().to_string(),
+        _ => character.to_string(),
+    };
+    text.chars().map(escaped).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cause_is_said_once() {
+        let error = anyhow!("disk full").context("cannot write (disk full)").context("room.ron");
+        assert_eq!(of_error(&error), "room.ron: cannot write (disk full)");
+    }
+}
