@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use maquette_scene::Asset;
 
-use crate::bytes::Bytes;
+use crate::bytes::{Bytes, append_aligned};
 use crate::gltf::source::{Home, Source, Stored};
 use crate::gltf::tables::{Outline, PerTable, Table};
 use crate::json::{self, Json};
@@ -164,12 +164,16 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Appends a buffer with one view over all of it, and returns the view.
-    pub(super) fn add_view(&mut self, parts: Vec<Bytes>) -> u32 {
-        let length = crate::bytes::total_length(&parts);
-        self.buffers.push(Payload { parts, ..Payload::new(Home::Chunk, Bytes::default()) });
-        let buffer = self[Table::Buffers].push(json::object([("byteLength", length)]));
-        self[Table::Views].push(json::object([("buffer", buffer as usize), ("byteLength", length)]))
+    /// Appends a view of new bytes, which all go into one buffer of their own.
+    pub(super) fn add_view(&mut self, bytes: Bytes) -> u32 {
+        if !self.buffers.last().is_some_and(|last| last.home == Home::Chunk && last.is_changed && !last.is_native) {
+            self.buffers.push(Payload { is_changed: true, ..Payload::new(Home::Chunk, Bytes::default()) });
+            self[Table::Buffers].push("{}".to_owned());
+        }
+        let (buffer, length) = (self.buffers.len() - 1, bytes.len());
+        let offset = append_aligned(&mut self.buffers[buffer].parts, &[bytes]);
+        self[Table::Buffers].set(buffer as u32, "byteLength", offset + length);
+        self[Table::Views].push(json::object([("buffer", buffer), ("byteOffset", offset), ("byteLength", length)]))
     }
 
     pub(super) fn text(&self) -> String {

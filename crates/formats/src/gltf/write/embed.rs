@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::compact::range_holders;
 use super::draft::{Draft, Payload};
-use crate::bytes::{Bytes, total_length};
+use crate::bytes::{Bytes, append_aligned, total_length};
 use crate::gltf::extensions::MESHOPT;
 use crate::gltf::layout::view_range;
 use crate::gltf::source::Home;
@@ -30,17 +30,12 @@ pub(super) fn embed(draft: &mut Draft<'_>) -> Option<Vec<Bytes>> {
     }
     // Each old buffer's new index, and its offset in that.
     let mut moves = vec![(0, 0); draft.buffers.len()];
-    let (mut chunk, mut length) = (Vec::<Bytes>::new(), 0_usize);
-    for &index in &inside {
-        let start = length.next_multiple_of(4);
-        chunk.push(vec![0; start - length].into());
-        chunk.extend_from_slice(&draft.buffers[index].parts);
-        (moves[index], length) = ((0, start), start + total_length(&draft.buffers[index].parts));
-    }
+    let mut chunk = Vec::new();
+    inside.iter().for_each(|&index| moves[index] = (0, append_aligned(&mut chunk, &draft.buffers[index].parts)));
     outside.iter().zip(1..).for_each(|(&old, new)| moves[old] = (new, 0));
     (0..draft[Table::Views].len()).for_each(|view| move_view(draft, view, &moves));
 
-    let text = json::set(draft[Table::Buffers].get(first as u32).text(), "byteLength", length);
+    let text = json::set(draft[Table::Buffers].get(first as u32).text(), "byteLength", total_length(&chunk));
     let text = ["uri"].into_iter().chain(MESHOPT).fold(text, |text, path| json::remove(&text, path));
     let elements = draft[Table::Buffers].items_mut();
     *elements =
@@ -57,8 +52,8 @@ fn move_images_to_views(draft: &mut Draft<'_>, goes_in: impl Fn(&Payload) -> boo
         let payload = &mut draft.images[index as usize];
         let Some(media_type) = images::media_type(&payload.parts[0]).filter(|_| goes_in(payload)) else { continue };
         payload.home = Home::Elsewhere;
-        let parts = payload.parts.clone();
-        let view = *views.entry(blake3::hash(&parts[0])).or_insert_with(|| draft.add_view(parts));
+        let bytes = payload.parts[0].clone();
+        let view = *views.entry(blake3::hash(&bytes)).or_insert_with(|| draft.add_view(bytes));
         draft[Table::Images].set(index, "bufferView", view);
         draft[Table::Images].set(index, "mimeType", json::string(media_type));
         draft[Table::Images].remove(index, "uri");

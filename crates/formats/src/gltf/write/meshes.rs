@@ -93,7 +93,7 @@ fn add_shape(draft: &mut Draft<'_>, shape: Shape) -> u32 {
     let primitive = &shape.mesh().primitives[0];
     let (geometry, count) = (&primitive.geometry, primitive.geometry.positions.len());
     let mut add = |accessor: String, bytes: &[u8], target: u32| {
-        let view = draft.add_view(vec![bytes.to_vec().into()]);
+        let view = draft.add_view(bytes.to_vec().into());
         draft[Table::Views].set(view, "target", target);
         draft[Table::Accessors].push(json::set(&accessor, "bufferView", view))
     };

@@ -1,0 +1,156 @@
+use std::path::Path;
+
+use glam::{DVec3, DVec4};
+use maquette_formats::{OpenOptions, load_image, open, save, save_with_assets, to_text};
+use maquette_scene::{Key, LightKind, MaterialId, Scene, Shape, TextureSlot, TextureUse};
+use serde_json::json;
+
+use crate::edits::*;
+use crate::models::*;
+use crate::support::*;
+
+/// The room with its cup and lamp raised, saved as `room.ron`.
+pub(crate) fn saved_room(folder: &Folder) -> String {
+    let mut scene = folder.scene(&room());
+    raise(&mut scene, "Cup");
+    raise(&mut scene, "Lamp");
+    folder.save(&scene, "room.ron")
+}
+
+#[track_caller]
+pub(crate) fn assert_raised(scene: &Scene) {
+    assert_eq!([origin(scene, "Cup"), origin(scene, "Lamp")], [[0.0, 2.0, 0.0], [5.0, 1.0, 0.0]]);
+}
+
+#[test]
+fn a_version_1_document_still_opens_and_saves_the_same() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/version-1.ron");
+    let scene = open(&path, &OpenOptions::default()).unwrap().scene;
+    assert_eq!(messages(&scene), "");
+    assert_eq!(to_text(&scene, &path).unwrap(), std::fs::read_to_string(&path).unwrap().replace('\r', ""));
+    assert_eq!((scene.node_count(), origin(&scene, "Ball")), (19, [1.0, 3.0, 3.0]));
+    assert_eq!(scene[find(&scene, "Ball")].details.shape, Some(Shape::Sphere));
+    assert!(matches!(scene[find(&scene, "Bulb")].details.light.as_deref().unwrap().kind, LightKind::Spot { .. }));
+    assert_eq!(scene.material(material_of(&scene, "Ball")).unwrap().base_color, DVec4::new(1.0, 0.5, 0.25, 1.0));
+}
+
+#[test]
+fn an_undone_edit_leaves_no_trace_and_a_changed_value_is_one_line() {
+    let folder = Folder::new();
+    let before = saved_room(&folder);
+    assert!(before.starts_with("(\n    version: 1,\n"));
+    let mut scene = folder.open("room.ron");
+    let undo = raise(&mut scene, "Table");
+    scene.apply(undo).unwrap();
+    assert_eq!(folder.save(&scene, "room.ron"), before);
+
+    transform(&mut scene, "Lamp", |transform| transform.translation = DVec3::new(-0.0, 0.1, 4_500_000.123));
+    let after = folder.save(&scene, "room.ron");
+    let changed: Vec<&str> =
+        after.lines().zip(before.lines()).filter(|(new, old)| new != old).map(|(new, _)| new.trim()).collect();
+    assert_eq!(changed, ["translation: (0.0, 0.1, 4500000.123),"]);
+}
+
+#[test]
+fn saving_elsewhere_rebases_paths() {
+    let folder = Folder::new();
+    saved_room(&folder);
+    assert_names(folder.save(&folder.open("room.ron"), "a/b/copy.ron"), &["path: \"../../room.gltf\""]);
+    assert_raised(&folder.open("a/b/copy.ron"));
+}
+
+#[cfg(unix)]
+#[test]
+fn links_stay_links() {
+    let folder = Folder::new();
+    folder.write_model("library/room.gltf", &room());
+    std::os::unix::fs::symlink(folder.path("library"), folder.path("project/models")).unwrap();
+    std::os::unix::fs::symlink(folder.write("project/real.ron", ""), folder.path("project/link.ron")).unwrap();
+    folder.save(&folder.open("project/models/room.gltf"), "project/link.ron");
+    assert_names(folder.text("project/real.ron"), &["path: \"models/room.gltf\""]);
+}
+
+#[test]
+fn what_a_windows_editor_adds_is_accepted() {
+    let folder = Folder::new();
+    let text = saved_room(&folder).replace('\n', "\r\n").replace("\"room.gltf\"", "\".\\\\room.gltf\"");
+    folder.write("room.ron", format!("\u{FEFF}// a note\r\n{text}"));
+    assert_raised(&folder.open("room.ron"));
+}
+
+#[test]
+fn nothing_in_a_document_is_silently_dropped() {
+    let folder = Folder::new();
+    let text = saved_room(&folder);
+    let faults: [(&str, &str, &[&str]); 7] = [
+        ("version: 1,", "version: 999, future: true,", &["999", "newer"]),
+        ("version: 1,", "version: 1,\n    mystery: 1,", &["line 3", "mystery"]),
+        ("translation:", "position:", &["line", "position"]),
+        ("(0.0, 2.0, 0.0)", "(0.0, 1e999, 0.0)", &["line", "not finite"]),
+        ("translation: (0.0, 2.0, 0.0)", "rotation: (0, 0, 0, 0)", &["Cup", "rotation"]),
+        ("nodes: {},", "nodes: {\"1\": (), \"01\": ()},", &["two records"]),
+        ("\n", "\n<<<<<<< HEAD\n=======\n>>>>>>> other\n", &["line 2", "conflict"]),
+    ];
+    for (old, new, words) in faults {
+        folder.write("bad.ron", text.replacen(old, new, 1));
+        assert_names(folder.try_open("bad.ron").unwrap_err(), &[&["bad.ron"], words].concat());
+    }
+}
+
+#[test]
+fn a_merged_cycle_and_lost_parents_are_repaired_and_reported() {
+    let folder = Folder::new();
+    let nodes = r#""a": (name: "A", parent: "b"), "b": (name: "B", parent: "a"), "c": (name: "C", parent: "f"),
+        "d": (name: "D", parent: "e"), "e": (removed: true)"#;
+    folder.write("merged.ron", format!("(version: 1, nodes: {{{nodes}}})"));
+    let scene = folder.open("merged.ron");
+    assert_eq!((scene.node_count(), scene.roots().count()), (4, 3));
+    assert_names(messages(&scene), &["cycle", "parent is gone", "parent was removed"]);
+    folder.save(&scene, "merged.ron");
+    assert_eq!(messages(&folder.open("merged.ron")), "");
+}
+
+#[test]
+fn a_failed_save_leaves_the_folder_as_it_was() {
+    let folder = Folder::new();
+    let before = saved_room(&folder);
+    let scene = folder.open("room.gltf");
+    assert_names(save(&scene, &folder.path("room.gltf")).unwrap_err(), &["own models"]);
+    let mut permissions = std::fs::metadata(folder.path("room.ron")).unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(folder.path("room.ron"), permissions).unwrap();
+    assert_names(save(&scene, &folder.path("room.ron")).unwrap_err(), &["room.ron", "read-only"]);
+    assert_eq!((folder.text("room.ron"), folder.names("").len()), (before, 2));
+}
+
+#[test]
+fn saving_with_assets_makes_a_folder_that_stands_alone() {
+    let (library, project) = (Folder::new(), Folder::new());
+    library.write("textures/wood.png", png(1));
+    library.write("b/wood.png", png(2));
+    library.write_model("a/room.gltf", &textured(room(), json!({"uri": "../textures/wood.png"})));
+    let other = library
+        .write_model("b/room.gltf", &textured(model(json!([{"name": "Rug", "mesh": 0}])), json!({"uri": "wood.png"})));
+    let mut scene = library.open("a/room.gltf");
+    import(&mut scene, &other);
+    raise(&mut scene, "Cup");
+    raise(&mut scene, "Lamp");
+    let image = load_image(&scene, &library.write("loose/wood.png", png(3))).unwrap();
+    let made = MaterialId::Made(Key::random());
+    repaint(&mut scene, made, |material| {
+        drop(material.textures.insert(TextureSlot::BaseColor, TextureUse::new(image)))
+    });
+    alter_named(&mut scene, "Lamp", |details| details.materials = vec![(0, made)]);
+
+    save_with_assets(&scene, &project.path("scene.ron")).unwrap();
+    drop(library);
+    let scene = project.open("scene.ron");
+    assert_raised(&scene);
+    let shown = |name| {
+        scene.material(material_of(&scene, name)).unwrap().textures[&TextureSlot::BaseColor].image.bytes().to_vec()
+    };
+    assert_eq!((["Cup", "Rug", "Lamp"].map(shown), messages(&scene)), ([1, 2, 3].map(png), String::new()));
+    let names = project.names("");
+    save_with_assets(&scene, &project.path("scene.ron")).unwrap();
+    assert_eq!(project.names(""), names);
+}

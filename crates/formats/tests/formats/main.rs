@@ -1,0 +1,14 @@
+mod documents;
+mod edits;
+mod exporting;
+mod fixes;
+mod merging;
+mod models;
+mod mutations;
+mod opening;
+mod pruning;
+mod rebinding;
+mod refusals;
+mod round_trips;
+mod storage;
+mod support;

@@ -1,0 +1,69 @@
+use maquette_formats::{ExportOptions, export};
+use maquette_scene::Scene;
+use serde_json::json;
+
+use crate::edits::*;
+use crate::models::*;
+use crate::support::*;
+
+fn with_side_files(folder: &Folder) -> Scene {
+    let mut model = textured(room(), json!({"uri": "maps/wood%20grain.png"}));
+    model["buffers"][0]["uri"] = "room.bin".into();
+    folder.write("room.bin", bytemuck::cast_slice(&TRIANGLE));
+    folder.write("maps/wood grain.png", png(1));
+    folder.scene(&model)
+}
+
+#[test]
+fn side_files_are_copied_beside_the_output() {
+    let folder = Folder::new();
+    folder.export(&with_side_files(&folder), "out/copy.gltf");
+    assert_eq!(folder.read("out/copy.gltf"), folder.read("room.gltf"));
+    assert_eq!(
+        (folder.read("out/maps/wood grain.png"), folder.read("out/room.bin")),
+        (png(1), folder.read("room.bin"))
+    );
+}
+
+#[test]
+fn a_side_file_never_replaces_another() {
+    let folder = Folder::new();
+    let scene = with_side_files(&folder);
+    folder.write("out/room.bin", "another model's");
+    for _ in 0..2 {
+        assert_eq!(folder.export(&scene, "out/copy.gltf")["buffers"][0]["uri"], "room-2.bin");
+    }
+    assert_eq!(folder.text("out/room.bin"), "another model's");
+}
+
+#[test]
+fn converting_to_glb_embeds_everything_and_back_needs_one_buffer() {
+    let folder = Folder::new();
+    let binary = folder.export(&with_side_files(&folder), "out/room.glb");
+    assert!(folder.names("out").len() == 1 && !binary.to_string().contains("uri"));
+    assert_eq!(binary["images"][0]["mimeType"], "image/png");
+    let text = folder.export(&folder.open("out/room.glb"), "out/back.gltf");
+    assert_eq!(
+        (differences(&binary, &text), &text["buffers"][0]["uri"]),
+        (vec!["/buffers/0/uri".to_owned()], &json!("back.bin"))
+    );
+    assert_eq!(folder.open("out/back.gltf").primary_asset().unwrap().images[0].bytes(), png(1));
+}
+
+#[test]
+fn a_failed_export_takes_its_side_files_away_again() {
+    let folder = Folder::new();
+    let mut scene = with_side_files(&folder);
+    raise(&mut scene, "Cup");
+    std::fs::create_dir(folder.path("out/taken.gltf")).unwrap();
+    assert_names(
+        export(&scene, &folder.path("out/taken.gltf"), &ExportOptions::default()).unwrap_err(),
+        &["taken.gltf"],
+    );
+    assert_eq!(folder.names("out").len(), 1);
+
+    let before = folder.read("room.gltf");
+    let options = ExportOptions { document: Some(folder.path("out/taken.gltf")), ..ExportOptions::default() };
+    export(&scene, &folder.path("room.gltf"), &options).unwrap_err();
+    assert_eq!(folder.read("room.gltf"), before, "the source must not change without its document");
+}
