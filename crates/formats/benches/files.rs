@@ -1,0 +1,54 @@
+//! Opening, saving and exporting at two sizes a factor of ten apart, so that the ratio shows how each scales.
+
+use std::path::{Path, PathBuf};
+
+use criterion::{BenchmarkId, Criterion, criterion_group, criterion_main};
+use glam::DVec3;
+use maquette_formats::{ExportOptions, OpenOptions, export, from_text, open, to_text};
+use maquette_scene::{Edit, Scene, Transform};
+use serde_json::{Value, json};
+
+/// The fixture's first mesh on `count` named nodes, in blocks of a hundred.
+fn write_city(folder: &Path, count: usize) -> PathBuf {
+    let node = |index: usize| match index % 100 {
+        0 => json!({"name": format!("Block_{index}"), "children": (index + 1..index + 100).collect::<Vec<_>>()}),
+        _ => {
+            json!({"name": format!("Prop_{index}"), "mesh": 0, "translation": [index as f64 * 0.37, 0, 1.5], "rotation": [0, 0.6, 0, 0.8]})
+        }
+    };
+    let mut model: Value = serde_json::from_str(include_str!("../tests/fixtures/workshop.gltf")).unwrap();
+    model["nodes"] = (0..count).map(node).collect();
+    model["scenes"] = json!([{"nodes": (0..count).step_by(100).collect::<Vec<_>>()}]);
+    model.as_object_mut().unwrap().retain(|key, _| key != "skins" && key != "animations");
+    let path = folder.join("city.gltf");
+    std::fs::write(&path, model.to_string()).unwrap();
+    path
+}
+
+fn with_all_moved(mut scene: Scene) -> Scene {
+    let moves = scene.walk().map(|id| Edit::Transform(id, Transform { translation: DVec3::Y, ..scene[id].transform }));
+    scene.apply(moves.collect()).unwrap();
+    scene
+}
+
+fn files(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("files");
+    group.sample_size(10);
+    let (folder, options) = (tempfile::tempdir().unwrap(), OpenOptions::default());
+    let (document, output) = (folder.path().join("city.ron"), folder.path().join("out.glb"));
+    for count in [10_000, 100_000] {
+        let path = write_city(folder.path(), count);
+        let scene = with_all_moved(open(&path, &options).unwrap().scene);
+        let text = to_text(&scene, &document).unwrap();
+        let mut measure = |name: &str, work: &dyn Fn()| {
+            group.bench_function(BenchmarkId::new(name, count), |bencher| bencher.iter(work));
+        };
+        measure("open glTF", &|| drop(open(&path, &options).unwrap()));
+        measure("print RON, all moved", &|| drop(to_text(&scene, &document).unwrap()));
+        measure("open RON, all moved", &|| drop(from_text(&text, &document, &options).unwrap()));
+        measure("export, all moved", &|| drop(export(&scene, &output, &ExportOptions::default()).unwrap()));
+    }
+}
+
+criterion_group!(benches, files);
+criterion_main!(benches);

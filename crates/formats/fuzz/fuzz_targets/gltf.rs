@@ -1,0 +1,7 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if bytes.starts_with(b"{") || bytes.starts_with(b"glTF") {
+        maquette_fuzz::exercise(bytes);
+    }
+});
