@@ -84,7 +84,7 @@ impl Shell {
             Request::Panel(Panel::About) => self.dialogs.open(dialogs::Which::About),
             Request::Panel(Panel::Search) => {
                 layout.outliner = true;
-                self.ctx.memory_mut(|memory| memory.request_focus(outliner::search_id()));
+                self.outliner.search(&self.ctx);
             }
             Request::Rename => {
                 if let Some(active) = state.editor.selection().active() {

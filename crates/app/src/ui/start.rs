@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use egui::{Align2, RichText, Sense, Ui, vec2};
+use egui::{Align2, ColorImage, Id, RichText, TextureHandle, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::theme::{self, colors};
-use super::widgets::{self, Button, ListRow, paint};
+use super::theme;
+use super::widgets::{self, Button, ListRow};
 use super::{commands, fonts, wording};
 use crate::state::{Action, AppState};
 
+const ICON_SIZE: f32 = 48.0;
 const WIDTH: f32 = 420.0;
 const MOST_RECENT: usize = 6;
 
@@ -32,9 +33,10 @@ pub(super) fn show(ui: &Ui, state: &mut AppState) {
 
 pub(super) fn title(ui: &mut Ui) {
     ui.horizontal(|ui| {
-        let (badge, _) = ui.allocate_exact_size(vec2(44.0, 44.0), Sense::hover());
-        ui.painter().rect_filled(badge, 10.0, colors(ui).tint);
-        paint::sized_icon(ui, badge.center(), Icon::Box, 26.0, colors(ui).accent);
+        let (_, badge) = ui.allocate_space(vec2(ICON_SIZE, ICON_SIZE));
+        if let Some(icon) = icon(ui) {
+            egui::Image::new(&icon).paint_at(ui, badge);
+        }
         ui.add_space(6.0);
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
@@ -42,6 +44,23 @@ pub(super) fn title(ui: &mut Ui) {
             ui.weak("Arrange glTF scenes. Only what you edit changes.");
         });
     });
+}
+
+/// The program's icon, resampled once for each display scale so that it is sharp.
+fn icon(ui: &Ui) -> Option<TextureHandle> {
+    let side = (ICON_SIZE * ui.pixels_per_point()).round() as u32;
+    let id = Id::unique(("program icon", side));
+    ui.data(|data| data.get_temp(id)).or_else(|| {
+        let image = image::load_from_memory(include_bytes!("../../../../assets/icon.png")).ok()?;
+        let pixels = image.resize_exact(side, side, image::imageops::FilterType::CatmullRom).into_rgba8();
+        let texture = ui.load_texture(
+            "icon",
+            ColorImage::from_rgba_unmultiplied([side as usize; 2], &pixels),
+            Default::default(),
+        );
+        ui.data_mut(|data| data.insert_temp(id, texture.clone()));
+        Some(texture)
+    })
 }
 
 fn choices(ui: &mut Ui, state: &mut AppState) {

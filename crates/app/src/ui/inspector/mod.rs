@@ -2,6 +2,7 @@
 //! and sets all of them.
 
 mod camera;
+mod dimensions;
 mod extras;
 mod fields;
 mod lagging;

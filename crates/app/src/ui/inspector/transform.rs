@@ -4,8 +4,9 @@ use egui::Ui;
 use glam::{DQuat, DVec3};
 use lucide_icons::Icon;
 use maquette_editor::{Editor, Refusal, euler_degrees, from_euler_degrees};
-use maquette_scene::{NodeId, Scene, Transform};
+use maquette_scene::{NodeId, Property, Scene, Transform};
 
+use super::dimensions::Dimensions;
 use super::lagging::Lagging;
 use super::subject::Subject;
 use super::vector;
@@ -110,9 +111,8 @@ pub(super) struct TransformSection {
     /// The part that is being dragged, and how transforms read when that began.
     before_drag: Option<(Part, Reading)>,
     uniform_scale: bool,
-    uneven_size: bool,
     summary: Lagging<(Option<u64>, bool), Summary>,
-    size: Lagging<Option<u64>, Option<DVec3>>,
+    dimensions: Dimensions,
 }
 
 impl TransformSection {
@@ -130,8 +130,9 @@ impl TransformSection {
                     ui.push_id(index, |ui| self.part(ui, state, &subject.nodes, part, &summary));
                 }
             }
-            if let [id] = subject.nodes[..] {
-                ui.push_id("size", |ui| self.size(ui, state, subject, id));
+            ui.push_id("dimensions", |ui| self.dimensions.show(ui, state, subject, self.reading.in_world));
+            if let Some(active) = subject.active {
+                explain_indirection(ui, state.editor.scene(), active);
             }
         });
     }
@@ -194,31 +195,19 @@ impl TransformSection {
             }
         }
     }
+}
 
-    fn size(&mut self, ui: &mut Ui, state: &mut AppState, subject: &Subject, id: NodeId) {
-        let editor = &state.editor;
-        let Some(size) = self.size.get(ui, subject.selection, editor.scene().revision(), || editor.dimensions(id))
-        else {
-            return;
-        };
-        let mut uniform = !self.uneven_size;
-        vector::label(ui, "Dimensions", |ui| vector::proportions_toggle(ui, "dimensions", &mut uniform));
-        self.uneven_size = !uniform;
-        if let Some((axis, change)) = vector::fields(ui, "Dimensions", Quantity::Metres, size.to_array().map(Some)) {
-            edits::transact(state, "Set dimensions", change, |editor, entry| {
-                let Some(mut size) = editor.dimensions(id).filter(|size| size[axis] > 0.0) else { return Ok(()) };
-                // A size of nothing could never be typed back.
-                let length =
-                    Some(entry.applied_to(size[axis])).filter(|length| *length > 0.0).unwrap_or(size[axis] / 100.0);
-                if uniform {
-                    size *= length / size[axis];
-                }
-                size[axis] = length;
-                let resized = editor.transform_with_dimensions(id, size).map(|transform| (id, transform));
-                editor.preview_transforms(resized.into_iter().collect())
-            });
-        }
-    }
+/// Where a change cannot go into the node itself, its fields will not show it. This says why.
+fn explain_indirection(ui: &mut Ui, scene: &Scene, id: NodeId) {
+    let parts = [Property::Translation, Property::Rotation, Property::Scale];
+    let text = if scene.skin(id).is_some() {
+        "Skinned: changes move its joints."
+    } else if parts.into_iter().any(|part| scene.is_driven(id, part)) {
+        "Animated: changes to what the animation drives go to a parent group."
+    } else {
+        return;
+    };
+    ui.label(egui::RichText::new(text).small().weak());
 }
 
 fn clear_shear_button(ui: &mut Ui) -> bool {

@@ -1,12 +1,28 @@
 //! Arrow keys in the outliner: up and down select, left and right fold and unfold.
 
-use egui::{Key, Ui};
+use egui::{Key, Modifiers, Response, Ui};
 use maquette_editor::{Editor, SelectMode};
 use maquette_scene::NodeId;
 
 use super::Outliner;
 
 impl Outliner {
+    /// In the search field Enter selects the matches, and the down arrow goes on to the first of them.
+    pub(super) fn follow_search_keys(&mut self, ui: &Ui, search: &Response, editor: &mut Editor) {
+        let take = |key: Key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+        if search.lost_focus() && self.rows.is_searching() && take(Key::Enter) {
+            let matches: Vec<NodeId> =
+                self.rows.all().iter().rev().filter(|row| row.matches).map(|row| row.id).collect();
+            editor.select(&editor.scene().topmost(&matches), SelectMode::Replace);
+        } else if search.has_focus()
+            && take(Key::ArrowDown)
+            && let Some(first) = self.rows.all().iter().position(|row| row.matches)
+        {
+            self.step_to(editor, first, false);
+            ui.memory_mut(|memory| memory.request_focus(super::tree_id()));
+        }
+    }
+
     pub(super) fn follow_keys(&mut self, ui: &Ui, editor: &mut Editor) {
         let keys = [Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight, Key::Enter];
         let Some(key) = keys.into_iter().find(|&key| ui.input(|input| input.key_pressed(key))) else { return };
@@ -34,7 +50,7 @@ impl Outliner {
                 }
             }
             Key::Enter => {
-                ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
+                ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
                 self.rename(ui, scene, id);
             }
             _ => {}

@@ -25,7 +25,7 @@ pub(super) fn tree_id() -> Id {
     Id::unique("outliner tree")
 }
 
-pub(super) fn search_id() -> Id {
+fn search_id() -> Id {
     Id::unique("outliner search")
 }
 
@@ -34,13 +34,20 @@ pub(super) fn is_text_field(id: Id) -> bool {
     id == search_id() || id == row::name_id()
 }
 
+/// The selection's revision, and the parent of its active node.
+type Followed = (u64, Option<NodeId>);
+
+fn followed(editor: &Editor) -> Followed {
+    (editor.selection().revision(), editor.selection().active().and_then(|active| editor.scene().parent(active)))
+}
+
 #[derive(Default)]
 pub(super) struct Outliner {
     rows: Rows,
     query: String,
     /// The file whose tree is unfolded.
     file: Option<PathBuf>,
-    seen_selection: Option<u64>,
+    seen: Option<Followed>,
     /// Where a range selected with Shift starts.
     anchor: Option<NodeId>,
     renaming: Option<NodeId>,
@@ -59,6 +66,11 @@ impl Outliner {
         ctx.memory_mut(|memory| memory.request_focus(row::name_id()));
     }
 
+    pub(super) fn search(&mut self, ctx: &egui::Context) {
+        self.query.clear();
+        ctx.memory_mut(|memory| memory.request_focus(search_id()));
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui, state: &mut AppState) {
         self.follow(&state.editor);
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -70,11 +82,7 @@ impl Outliner {
         });
         scene_switcher(ui, state);
         self.rows.update(state.editor.scene(), &self.query);
-        if search.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) && self.rows.is_searching() {
-            let matches: Vec<NodeId> =
-                self.rows.all().iter().rev().filter(|row| row.matches).map(|row| row.id).collect();
-            state.editor.select(&matches, SelectMode::Replace);
-        }
+        self.follow_search_keys(ui, &search, &mut state.editor);
         match (self.rows.all().is_empty(), self.rows.is_searching()) {
             (false, _) => self.tree(ui, state),
             (true, true) => {
@@ -99,7 +107,7 @@ impl Outliner {
             *self = Self { file: file.cloned(), ..Self::default() };
             self.rows.start_over(scene);
         }
-        if self.seen_selection.replace(selection.revision()) != Some(selection.revision()) {
+        if self.seen.replace(followed(editor)) != Some(followed(editor)) {
             self.anchor = selection.active();
             if let Some(active) = selection.active() {
                 self.reveal(scene, active);
@@ -115,7 +123,7 @@ impl Outliner {
     /// Selects from here, which must not unfold or scroll anything.
     fn select(&mut self, editor: &mut Editor, nodes: &[NodeId], mode: SelectMode) {
         editor.select(nodes, mode);
-        self.seen_selection = Some(editor.selection().revision());
+        self.seen = Some(followed(editor));
     }
 
     /// Selects the rows from the anchor to `position`, which becomes active.

@@ -10,7 +10,7 @@ use super::{Outliner, ROW_HEIGHT, drag, tree_id};
 use crate::state::AppState;
 use crate::ui::theme::colors;
 use crate::ui::widgets::{Change, TextField, Tip, paint};
-use crate::ui::{edits, fonts, icons};
+use crate::ui::{edits, icons};
 
 const MARGIN: f32 = 6.0;
 const ARROW: f32 = 18.0;
@@ -31,7 +31,7 @@ impl Indent {
     pub(super) fn fitting(visible: &[Row], width: f32) -> Self {
         let depths = || visible.iter().map(|row| row.depth);
         let (least, most) = (depths().min().unwrap_or(0), depths().max().unwrap_or(0));
-        let room = width * 0.35;
+        let room = width * 0.24;
         let skipped_levels = if most as f32 * STEP > room { least } else { 0 };
         Self { skipped_levels, step: (room / (most - skipped_levels) as f32).min(STEP) }
     }
@@ -80,7 +80,7 @@ impl Outliner {
             icons::of_node(scene, row.id),
             icon_ink.gamma_multiply(strength),
         );
-        if !scene.children(row.id).is_empty() {
+        if !self.rows.is_searching() && !scene.children(row.id).is_empty() {
             self.arrow(ui, state, row.id, Rect::from_min_size(pos2(left, rect.top()), vec2(ARROW, ROW_HEIGHT)), &label);
         }
 
@@ -90,10 +90,10 @@ impl Outliner {
             return false;
         }
         let name = name.with_max_x(switches(ui, state, row.id, name, pointed_at, &label));
-        let galley = paint::line(ui, &label, fonts::body(), name.width());
-        let response = if galley.elided { response.on_hover_text(paint::shortened(&label)) } else { response };
+
         let ink = if active { colors.accent } else { colors.text };
-        paint::line_at(ui, name.left(), name, galley, ink.gamma_multiply(strength));
+        let is_cut = paint::name_at(ui, name, &label, ink.gamma_multiply(strength));
+        let response = if is_cut && pointed_at { response.on_hover_text(paint::shortened(&label)) } else { response };
         self.follow_pointer(ui, state, position, &response);
         response.secondary_clicked()
     }

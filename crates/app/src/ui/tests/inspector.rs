@@ -102,6 +102,27 @@ fn dimensions_scale_evenly_unless_proportions_are_let_go() {
 }
 
 #[test]
+fn world_dimensions_follow_the_worlds_axes() {
+    let mut desk = with_selected(&["Chair"]);
+    desk.run("set-scale 1 2 1");
+    desk.run("set-rotation 90 0 0");
+    desk.click("World");
+    desk.enter("Dimensions Z", "10");
+    assert!(desk.node("Chair").transform.scale.abs_diff_eq(DVec3::new(5.0, 10.0, 5.0), 1e-9));
+}
+
+#[test]
+fn dragging_an_animated_value_makes_one_parent_group_and_says_so() {
+    let mut desk = Desk::new();
+    desk.run("show-scene Garden");
+    desk.select(&["Tree"]);
+    let from = desk.centre("Position Y");
+    desk.drag(from, from + vec2(100.0, 0.0));
+    assert_eq!((desk.rows().len(), desk.editor().scene().world(desk.id("Tree")).translation.y), (2, 1.0));
+    assert!(desk.shows("Animated"));
+}
+
+#[test]
 fn shear_shows_only_where_there_is_some_and_can_be_cleared() {
     let mut desk = with_selected(&["Chair"]);
     assert!(!desk.shows("Shear X"));

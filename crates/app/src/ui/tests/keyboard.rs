@@ -35,6 +35,15 @@ fn arrows_walk_and_fold_the_outliner() {
 }
 
 #[test]
+fn the_down_arrow_leads_from_a_search_to_its_first_match() {
+    let mut desk = Desk::new();
+    desk.run("search");
+    desk.write("stool");
+    desk.press(Key::ArrowDown);
+    assert!(desk.selected() == ["Stool"] && !desk.takes("f"));
+}
+
+#[test]
 fn f6_goes_from_panel_to_panel_and_escape_leaves_them() {
     let mut desk = Desk::new();
     desk.select(&["Chair"]);

@@ -66,7 +66,7 @@ fn isolation_says_so_and_offers_the_way_out() {
     let mut desk = Desk::new();
     desk.select(&["Chair"]);
     desk.run("isolate");
-    desk.click("Isolated");
+    desk.click("Leave isolation");
     assert!(!desk.editor().scene().is_isolating());
 }
 

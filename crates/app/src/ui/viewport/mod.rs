@@ -55,7 +55,7 @@ fn corner(ui: &Ui, state: &mut AppState, name: &str, corner: Align2, content: im
 
 /// A view that hides things or is not the artist's own says so, and offers the way out.
 fn modes(ui: &Ui, state: &mut AppState) {
-    let modes = [("isolate", "Isolated", Icon::Focus), ("view-camera", "Through the camera", Icon::Video)];
+    let modes = [("isolate", "Leave isolation", Icon::Focus), ("view-camera", "Leave the camera", Icon::Video)];
     let active: Vec<_> = modes.into_iter().filter(|(id, ..)| state.editor.is_checked(id) == Some(true)).collect();
     if active.is_empty() {
         return;

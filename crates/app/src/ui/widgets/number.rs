@@ -72,6 +72,8 @@ impl Entry {
 struct Scrub {
     start: Option<f64>,
     travel: f64,
+    /// What the field shows meanwhile, since its value may lag or land elsewhere.
+    reached: Option<f64>,
 }
 
 #[must_use]
@@ -131,8 +133,9 @@ impl<'a> NumberField<'a> {
             egui::TextEdit::store_state(ui, id, Default::default());
             ui.request_repaint();
         }
+        let change = self.scrubbed(ui, &response);
         self.paint(ui, &response);
-        self.scrubbed(ui, &response)
+        change
     }
 
     fn entry(&self, amount: f64, relative: bool) -> Entry {
@@ -150,7 +153,7 @@ impl<'a> NumberField<'a> {
         let id = response.id;
         if response.drag_started_by(PointerButton::Primary) {
             let start = self.value.map(|value| if value.is_finite() { value } else { 0.0 });
-            ui.data_mut(|data| data.insert_temp(id, Scrub { start, travel: 0.0 }));
+            ui.data_mut(|data| data.insert_temp(id, Scrub { start, travel: 0.0, reached: start }));
         }
         let mut scrub = ui.data_mut(|data| data.remove_temp::<Scrub>(id))?;
         let (modifiers, given_up) = ui.input(|input| {
@@ -166,6 +169,7 @@ impl<'a> NumberField<'a> {
         let grain = 10_f64.powf(speed.log10().ceil()) * if modifiers.command { 10.0 } else { 1.0 };
         let amount = wording::tidy(((start + scrub.travel) / grain).round() * grain);
         let entry = self.entry(amount, scrub.start.is_none());
+        scrub.reached = scrub.start.map(|start| entry.applied_to(start));
         if response.drag_stopped() {
             return Some(Change::Commit(entry));
         }
@@ -175,8 +179,9 @@ impl<'a> NumberField<'a> {
 
     fn paint(&self, ui: &Ui, response: &Response) {
         let (rect, colors) = (response.rect, colors(ui));
+        let value = ui.data(|data| data.get_temp::<Scrub>(response.id)).map_or(self.value, |scrub| scrub.reached);
         paint::fill(ui, rect, if response.hovered() || response.dragged() { colors.hover } else { colors.control });
-        if let (Some(value), (0.0, 1.0)) = (self.value, self.bounds) {
+        if let (Some(value), (0.0, 1.0)) = (value, self.bounds) {
             let filled = rect.with_max_x(rect.left() + rect.width() * value as f32);
             ui.painter().with_clip_rect(filled).rect_filled(rect, crate::ui::theme::RADIUS, colors.hover);
         }
@@ -186,7 +191,7 @@ impl<'a> NumberField<'a> {
             paint::line_at(ui, left, rect, letter, colors.axes[axis]);
             left += 13.0;
         }
-        let text = match self.value {
+        let text = match value {
             None => "Mixed".to_owned(),
             Some(value) if value.is_infinite() => "Unlimited".to_owned(),
             Some(value) => wording::number(value) + self.quantity.suffix(),
@@ -196,7 +201,7 @@ impl<'a> NumberField<'a> {
         if galley.elided {
             galley = paint::line(ui, text.trim_end_matches(self.quantity.suffix()), fonts::small(), room);
         }
-        paint::line_at(ui, left, rect, galley, if self.value.is_some() { colors.text } else { colors.weak });
+        paint::line_at(ui, left, rect, galley, if value.is_some() { colors.text } else { colors.weak });
         response.widget_info(|| WidgetInfo {
             current_text_value: Some(text.clone()),
             ..WidgetInfo::labeled(Role::SpinButton, ui.is_enabled(), self.name)

@@ -45,6 +45,25 @@ pub(in crate::ui) fn line_at(ui: &Ui, left: f32, row: Rect, galley: Arc<Galley>,
     ui.painter().galley(pos2(left, row.center().y - galley.size().y / 2.0), galley, color);
 }
 
+/// Paints a name in `room`. One too long loses its middle, since names often differ only in how they end.
+/// Returns whether it was cut.
+pub(in crate::ui) fn name_at(ui: &Ui, room: Rect, name: &str, color: Color32) -> bool {
+    const KEPT_END: usize = 5;
+    let whole = line(ui, name, fonts::body(), room.width());
+    let is_cut = whole.elided;
+    // Cutting is left to the layout for scripts that join their letters or run from right to left.
+    match name.split_at_checked(name.len().saturating_sub(KEPT_END)).filter(|_| is_cut && name.is_ascii()) {
+        Some((start, end)) => {
+            let end = line(ui, end, fonts::body(), room.width());
+            let start = line(ui, start, fonts::body(), room.width() - end.size().x);
+            line_at(ui, room.left() + start.size().x, room, end, color);
+            line_at(ui, room.left(), room, start, color);
+        }
+        None => line_at(ui, room.left(), room, whole, color),
+    }
+    is_cut
+}
+
 pub(in crate::ui) fn fill(ui: &Ui, rect: Rect, color: Color32) {
     ui.painter().rect_filled(rect, RADIUS, color);
 }
