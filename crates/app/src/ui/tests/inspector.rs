@@ -123,6 +123,14 @@ fn dragging_an_animated_value_makes_one_parent_group_and_says_so() {
 }
 
 #[test]
+fn sections_fold_and_unfold() {
+    let mut desk = with_selected(&["Chair"]);
+    desk.click("Transform");
+    desk.click("Finish");
+    assert!(!desk.shows("Position X") && desk.shows("Clearcoat"));
+}
+
+#[test]
 fn shear_shows_only_where_there_is_some_and_can_be_cleared() {
     let mut desk = with_selected(&["Chair"]);
     assert!(!desk.shows("Shear X"));

@@ -38,11 +38,8 @@ pub(in crate::ui) fn caption(ui: &mut Ui, text: &str) {
 pub(in crate::ui) fn section(ui: &mut Ui, title: &str, starts_open: bool, content: impl FnOnce(&mut Ui)) {
     let id = ui.make_persistent_id(title);
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 30.0), Sense::click());
-    let open = ui.data_mut(|data| {
-        let open = data.get_temp_mut_or(id, starts_open);
-        *open ^= response.clicked();
-        *open
-    });
+    let open = ui.data(|data| data.get_temp(id)).unwrap_or(starts_open) ^ response.clicked();
+    ui.data_mut(|data| data.insert_temp(id, open));
     response.widget_info(|| WidgetInfo::selected(Role::DisclosureTriangle, true, open, title));
     let colors = colors(ui);
     ui.painter().hline(rect.x_range(), rect.top(), (1.0, colors.line));
