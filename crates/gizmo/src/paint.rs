@@ -10,10 +10,12 @@ use crate::{Handle, Handles, Operation};
 
 pub(crate) const GOLD: Color = Color::hex(0xff_d2_4d);
 pub(crate) const NEUTRAL: Color = Color::hex(0xee_f0_f4);
-/// Laid under thin light lines, so that they show against a light scene too.
-pub(crate) const SHADOW: Color = Color([0.0, 0.0, 0.0, 0.28]);
+/// Laid under lines and solids, so that they show against a scene of their own colour too.
+pub(crate) const SHADOW: Color = Color([0.0, 0.0, 0.0, 0.32]);
 
 const SHAFT_WIDTH_PT: f32 = 2.5;
+/// How much wider a shadow is than its line.
+const SHADOW_PT: f32 = 2.0;
 /// Lengths as shares of the handle size.
 const CONE_LENGTH: f64 = 0.23;
 const CONE_RADIUS: f64 = 0.07;
@@ -56,7 +58,8 @@ impl Handles {
             Figure::Square { corners } => {
                 let corners = corners.map(|corner| pivot + corner);
                 shapes.fill(&corners, color.faded(0.32 + 0.4 * glow));
-                shapes.outline(&corners, 1.25, color);
+                shapes.outline(&corners, 1.5 + SHADOW_PT, shadow_of(color).faded(0.6));
+                shapes.outline(&corners, 1.5, color);
             }
             Figure::Ring { x, y, .. } if part.handle == Handle::ViewRing => {
                 shadowed_ring(shapes, pivot, (x, y), 1.75 + glow, color.faded(0.85 + 0.15 * glow));
@@ -66,7 +69,9 @@ impl Handles {
                 if !faces_eye {
                     shapes.arcs.insert(0, arc(PI, PI, 1.25 + glow, color.faded(0.22 + 0.4 * glow)));
                 }
-                shapes.arcs.push(arc(0.0, if faces_eye { TAU } else { PI }, 3.0 + glow, color));
+                let sweep = if faces_eye { TAU } else { PI };
+                shapes.arcs.push(arc(0.0, sweep, 3.0 + glow + SHADOW_PT, shadow_of(color)));
+                shapes.arcs.push(arc(0.0, sweep, 3.0 + glow, color));
             }
             Figure::Ball => {
                 let (x, y) = facing(1.0);
@@ -74,7 +79,7 @@ impl Handles {
                 shapes.ring(pivot, x, y, 1.0, color.faded(0.18));
             }
             Figure::Knob if self.operation == Operation::Scale => {
-                shapes.solid(SolidKind::Box, self.cube(pivot, CUBE_HALF * 1.3), color);
+                self.paint_cube(pivot, CUBE_HALF * 1.3, color, shapes);
             }
             Figure::Knob => {
                 let (x, y) = facing(CENTRE_RADIUS);
@@ -93,29 +98,40 @@ impl Handles {
             let radius = self.size_pt * self.camera.metres_per_point(pivot + base) * CONE_RADIUS;
             let x = direction.any_orthonormal_vector();
             let cone = DMat3::from_cols(x * radius, direction.cross(x) * radius, direction * size * CONE_LENGTH);
-            shapes.solid(SolidKind::Cone, DAffine3::from_mat3_translation(cone, pivot + base), color);
+            let cone = DAffine3::from_mat3_translation(cone, pivot + base);
+            let grown = DAffine3::from_translation(DVec3::Z * -0.05) * DAffine3::from_scale(DVec3::splat(1.22));
+            shapes.solid(SolidKind::Cone, cone * grown, shadow_of(color));
+            shapes.solid(SolidKind::Cone, cone, color);
             base
         } else {
-            shapes.solid(SolidKind::Box, self.cube(pivot + tip, CUBE_HALF), color);
+            self.paint_cube(pivot + tip, CUBE_HALF, color, shapes);
             tip - direction * size * CUBE_HALF
         };
         let start = direction * size * (CENTRE_RADIUS + 0.03) / foreshortening;
         if (end - start).dot(direction) > 0.0 {
-            shapes.line(pivot + start, pivot + end, SHAFT_WIDTH_PT + glow * 0.75, color);
+            let width_pt = SHAFT_WIDTH_PT + glow * 0.75;
+            shapes.line(pivot + start, pivot + end, width_pt + SHADOW_PT, shadow_of(color));
+            shapes.line(pivot + start, pivot + end, width_pt, color);
         }
     }
 
     /// A cube along the axes whose size on screen does not depend on where it is.
-    fn cube(&self, centre: DVec3, half: f64) -> DAffine3 {
+    fn paint_cube(&self, centre: DVec3, half: f64, color: Color, shapes: &mut Shapes) {
         let half = half * self.size_pt * self.camera.metres_per_point(centre).max(0.0);
         let x = self.axes.x_axis;
         let z = x.cross(self.axes.y_axis).normalize_or(x.any_orthonormal_vector());
-        DAffine3::from_cols(x * half, z.cross(x) * half, z * half, centre)
+        let cube = |half: f64| DAffine3::from_cols(x * half, z.cross(x) * half, z * half, centre);
+        shapes.solid(SolidKind::Box, cube(half * 1.17), shadow_of(color));
+        shapes.solid(SolidKind::Box, cube(half), color);
     }
 }
 
+fn shadow_of(color: Color) -> Color {
+    SHADOW.faded(color.0[3])
+}
+
 pub(crate) fn shadowed_ring(shapes: &mut Shapes, centre: DVec3, (x, y): (DVec3, DVec3), width_pt: f32, color: Color) {
-    shapes.ring(centre, x, y, width_pt + 1.5, SHADOW.faded(color.0[3]));
+    shapes.ring(centre, x, y, width_pt + SHADOW_PT, shadow_of(color));
     shapes.ring(centre, x, y, width_pt, color);
 }
 

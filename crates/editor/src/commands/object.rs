@@ -74,6 +74,8 @@ pub(super) const VISIBILITY: &[Command] = &[
         |editor, _| editor.hide_others()).needs_selection(),
     Command::new("reveal", "Reveal hidden", "Show and select everything that was hidden.",
         |editor, _| editor.reveal()),
+    Command::new("unhide", "Unhide", "Show the selected nodes again.",
+        |editor, _| editor.unhide()).needs_selection(),
     Command::new("isolate", "Isolate", "Show only the selection, or everything again.",
         |editor, _| editor.toggle_isolation())
         .needs(|editor| if editor.scene.is_isolating() { Ok(()) } else { editor.require_selection() })

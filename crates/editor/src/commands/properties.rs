@@ -7,6 +7,7 @@ use crate::operations::{LENS_FIELDS, LIGHT_FIELDS, MATERIAL_FIELDS, REVERTIBLE, 
 use crate::{Request, from_euler_degrees};
 
 const VALUE: Parameter = Parameter::text("Value");
+const MATERIAL: Parameter = Parameter::text("Material");
 const SLOT: Parameter = Parameter::choice("Slot", TEXTURE_NAMES, 0);
 
 #[rustfmt::skip]
@@ -23,6 +24,12 @@ pub(super) const PROPERTIES: &[Command] = &[
     Command::new("set-world-position", "Set world position", "Set each selected node's position in the world.",
         |editor, given| editor.gather_at(given.vector(0), false))
         .for_scripts(&Parameter::xyz(Unit::Length, "0")).needs_selection(),
+    Command::new("set-world-rotation", "Set world rotation", "Set each selected node's Euler angles in the world.",
+        |editor, given| editor.change_worlds("Set rotation", |world| world.rotation = from_euler_degrees(given.vector(0))))
+        .for_scripts(&Parameter::xyz(Unit::Angle, "0")).needs_selection(),
+    Command::new("set-world-scale", "Set world scale", "Set each selected node's scale in the world.",
+        |editor, given| editor.change_worlds("Set scale", |world| world.scale = given.vector(0)))
+        .for_scripts(&Parameter::xyz(Unit::Plain, "1")).needs_selection(),
     Command::new("set-dimensions", "Set dimensions", "Scale each selected node to a size along its own axes.",
         |editor, given| editor.set_dimensions(given.vector(0)))
         .for_scripts(&Parameter::xyz(Unit::Length, "1")).needs_selection(),
@@ -38,18 +45,25 @@ pub(super) const PROPERTIES: &[Command] = &[
     Command::new("set-material", "Set a material's value", "Change every material of the selected meshes.",
         |editor, given| editor.set_material_field(MATERIAL_FIELDS[given.whole(0)], given.text(1)))
         .for_scripts(&[Parameter::choice("Field", MATERIAL_FIELDS, 0), VALUE]).needs_selection(),
+    Command::new("edit-material", "Set a named material's value", "Change the material of this name, wherever it is used.",
+        |editor, given| editor.set_named_material_field(given.text(0), MATERIAL_FIELDS[given.whole(1)], given.text(2)))
+        .for_scripts(&[MATERIAL, Parameter::choice("Field", MATERIAL_FIELDS, 0), VALUE]),
     Command::new("new-material", "New material", "Give the selected meshes a material of their own, copied from the active one's.",
         |editor, given| editor.new_material(given.text(0))).takes(&[Parameter::text("Name")]).needs_selection(),
     Command::new("assign-material", "Assign material", "Give the selected meshes the material of this name.",
-        |editor, given| editor.assign_material_named(given.text(0))).for_scripts(&[Parameter::text("Name")]).needs_selection(),
-    Command::new("set-texture", "Replace texture", "Use an image file in the active mesh's first material.",
+        |editor, given| editor.assign_material_named(given.text(0), None)).for_scripts(&[MATERIAL]).needs_selection(),
+    Command::new("assign-primitive", "Assign material to a part", "Give one primitive of the selected meshes, counted from 1, the material of this name.",
+        |editor, given| editor.assign_material_named(given.text(1), Some(given.whole(0) as u32 - 1)))
+        .for_scripts(&[Parameter::count("Primitive", 1, u32::MAX, "1"), MATERIAL]).needs_selection(),
+    Command::new("set-texture", "Replace texture", "Use an image file in a named material, or else in the active mesh's first.",
         |editor, given| {
-            let (material, slot) = (editor.active_material()?, TEXTURE_SLOTS[given.whole(0)]);
+            let (material, slot) = (editor.material_named(given.text(2))?, TEXTURE_SLOTS[given.whole(0)]);
             editor.request(Request::ReplaceTexture { material, slot, path: given.path(1) })
         })
-        .for_scripts(&[SLOT, Parameter::FILE]),
-    Command::new("remove-texture", "Remove texture", "Take a texture out of the active mesh's first material.",
-        |editor, given| editor.set_texture(editor.active_material()?, TEXTURE_SLOTS[given.whole(0)], None)).for_scripts(&[SLOT]),
+        .for_scripts(&[SLOT, Parameter::FILE, MATERIAL]),
+    Command::new("remove-texture", "Remove texture", "Take a texture out of a named material, or else the active mesh's first.",
+        |editor, given| editor.set_texture(editor.material_named(given.text(1))?, TEXTURE_SLOTS[given.whole(0)], None))
+        .for_scripts(&[SLOT, MATERIAL]),
     Command::new("variant", "Choose variant", "Show a material variant by name, or `none`.",
         |editor, given| editor.choose_variant(given.text(0))).for_scripts(&[Parameter::text("Name")]),
     Command::new("set-property", "Set a custom property", "Set one of the selection's `extras` to JSON or text; no value removes it.",

@@ -1,6 +1,6 @@
 //! Changing, making and assigning materials.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use maquette_gizmo::Unit;
@@ -80,7 +80,22 @@ impl Editor {
         self.transact("New material", |editor| editor.assign_new(&meshes, material))
     }
 
-    pub(crate) fn assign_material_named(&mut self, name: &str) -> Outcome {
+    pub(crate) fn set_named_material_field(&mut self, name: &str, field: &str, value: &str) -> Outcome {
+        self.change_materials("Change material", [self.material_named(name)?], |material| {
+            change_field(material, field, value)
+        })
+    }
+
+    /// Without a primitive, to all of them.
+    pub(crate) fn assign_material_named(&mut self, name: &str, primitive: Option<u32>) -> Outcome {
+        self.assign(&self.selected_meshes()?, self.material_named(name)?, primitive)
+    }
+
+    /// An empty name means the active node's first material.
+    pub(crate) fn material_named(&self, name: &str) -> Outcome<MaterialId> {
+        if name.is_empty() {
+            return self.active_material();
+        }
         let scene = &self.scene;
         let in_files = scene.assets().flat_map(|(asset, file)| {
             (0..file.materials.len() as u32).map(move |index| MaterialId::Source { asset, index })
@@ -89,7 +104,7 @@ impl Editor {
         let has_name =
             |id: &MaterialId| scene.material(*id).is_some_and(|material| material.name.as_deref() == Some(name));
         match all.into_iter().filter(has_name).collect::<Vec<_>>()[..] {
-            [material] => self.assign(&self.selected_meshes()?, material),
+            [material] => Ok(material),
             [] => Err(Refusal::new(format!("no material is named \"{name}\""))),
             _ => Err(Refusal::new(format!("several materials are named \"{name}\""))),
         }
@@ -107,7 +122,7 @@ impl Editor {
     }
 
     /// The first material in the active node's subtree.
-    pub(crate) fn active_material(&self) -> Outcome<MaterialId> {
+    fn active_material(&self) -> Outcome<MaterialId> {
         let nodes = self.selection.active().into_iter().flat_map(|active| self.scene.subtree(active));
         nodes.flat_map(|id| self.materials_of(id)).next().ok_or_else(|| Refusal::new("the active node has no material"))
     }
@@ -129,16 +144,20 @@ impl Editor {
     fn assign_new(&mut self, meshes: &[NodeId], material: Material) -> Outcome {
         let id = MaterialId::Made(Key::random());
         self.stage(vec![Edit::Material(id, Some(Arc::new(material)))])?;
-        self.assign(meshes, id)
+        self.assign(meshes, id, None)
     }
 
-    fn assign(&mut self, meshes: &[NodeId], material: MaterialId) -> Outcome {
-        let edits = meshes.iter().filter_map(|&id| {
-            let primitives = 0..self.scene.mesh(id)?.primitives.len() as u32;
-            let materials = primitives.map(|primitive| (primitive, material)).collect();
-            Some(Edit::Details(id, Box::new(maquette_scene::Details { materials, ..self.scene[id].details.clone() })))
-        });
-        self.edit("Assign material", edits.collect())
+    fn assign(&mut self, meshes: &[NodeId], material: MaterialId, only: Option<u32>) -> Outcome {
+        let count = |id: NodeId| self.scene.mesh(id).map_or(0, |mesh| mesh.primitives.len() as u32);
+        let counts: HashMap<NodeId, u32> = meshes.iter().map(|&id| (id, count(id))).collect();
+        self.try_change_details("Assign material", meshes, |id, details| {
+            require(only.is_none_or(|only| only < counts[&id]), "a selected mesh has no such primitive")?;
+            let primitives = only.map_or(0..counts[&id], |only| only..only + 1);
+            details.materials.retain(|entry| !primitives.contains(&entry.0));
+            details.materials.extend(primitives.map(|primitive| (primitive, material)));
+            details.materials.sort_unstable();
+            Ok(())
+        })
     }
 
     fn change_materials(

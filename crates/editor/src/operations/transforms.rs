@@ -110,6 +110,16 @@ impl Editor {
         self.transact(label, |editor| editor.preview_transforms(transforms))
     }
 
+    pub(crate) fn change_worlds(&mut self, label: &str, change: impl Fn(&mut Transform)) -> Outcome {
+        let changed = self.scene.topmost(&self.require_movable()?).into_iter().map(|id| {
+            let mut world = Transform::from_matrix(&self.scene.world(id));
+            change(&mut world);
+            (id, world)
+        });
+        let transforms = changed.collect();
+        self.transact(label, |editor| editor.preview_world_transforms(transforms))
+    }
+
     pub(crate) fn transform_by(&mut self, amount: Amount) -> Outcome {
         let label = match amount {
             Amount::Move(_) => "Move",

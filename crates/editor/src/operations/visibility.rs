@@ -47,6 +47,10 @@ impl Editor {
         self.change_details("Hide others", &others.collect::<Vec<_>>(), |details| details.hidden = true)
     }
 
+    pub(crate) fn unhide(&mut self) -> Outcome {
+        self.change_details("Unhide", &self.selection.snapshot(), |details| details.hidden = false)
+    }
+
     pub(crate) fn reveal(&mut self) -> Outcome {
         let hidden: Vec<NodeId> = self.scene.walk().filter(|&id| self.scene[id].details.hidden).collect();
         self.transact("Reveal", |editor| {

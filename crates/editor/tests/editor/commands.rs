@@ -88,3 +88,21 @@ fn a_field_drag_is_one_step_and_none_if_it_ends_where_it_began() {
     assert!(!driver.play("keys ctrl+z").0.is_modified());
     driver.expect_at("Cube", [0.0; 3]);
 }
+
+#[test]
+fn materials_are_changed_and_assigned_by_name() {
+    let mut driver = Driver::one_cube();
+    driver.play("run add-sphere; run edit-material Sphere roughness 25%; select Cube; run assign-primitive 1 Sphere");
+    driver.refuse("run assign-primitive 2 Sphere", "no such primitive");
+    let scene = driver.0.scene();
+    assert_eq!(scene.material(scene.material_of(driver.id("Cube"), 0).unwrap()).unwrap().roughness, 0.25);
+}
+
+#[test]
+fn world_values_are_set_under_a_turned_parent() {
+    let mut driver = Driver::one_cube();
+    driver.play(
+        "run group; keys r x 30 Enter s 2 Enter; select Cube; run set-world-rotation 0 0 0; run set-world-scale 1 2 3",
+    );
+    assert!(driver.world("Cube").abs_diff_eq(glam::DAffine3::from_scale(DVec3::new(1.0, 2.0, 3.0)), 1e-12));
+}
