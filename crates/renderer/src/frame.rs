@@ -40,6 +40,8 @@ pub struct Report {
     /// When to render again though nothing changes: the picture is being refined, or textures, meshes or levels of
     /// detail are on their way. `None` once the picture is final.
     pub next_frame: Option<Duration>,
+    /// The picture differs from the last frame's.
+    pub redrawn: bool,
     /// [`crate::Renderer::view`] is a new texture.
     pub resized: bool,
     /// What could not be drawn as asked, for people. Each is reported once.

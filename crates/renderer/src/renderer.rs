@@ -45,6 +45,12 @@ struct Redraw {
     resized: bool,
 }
 
+impl Redraw {
+    fn is_any(self) -> bool {
+        self.picture || self.mask || self.shapes
+    }
+}
+
 impl Renderer {
     pub fn new(gpu: &Gpu) -> Self {
         let resident = Resident::new(gpu);
@@ -159,7 +165,7 @@ impl Renderer {
     }
 
     fn draw_overlays(&mut self, frame: &Frame, profile: &Profile, redraw: Redraw) {
-        if !(redraw.picture || redraw.mask || redraw.shapes) {
+        if !redraw.is_any() {
             return;
         }
         let (view, uncounted) = (self.camera_view(frame), Cell::new(0));
@@ -193,7 +199,13 @@ impl Renderer {
             samples: self.samples,
             pending_jobs: resident.pending_jobs(),
         };
-        Report { next_frame: None, resized: redraw.resized, notices: self.notices.take(), statistics }
+        Report {
+            next_frame: None,
+            redrawn: redraw.is_any(),
+            resized: redraw.resized,
+            notices: self.notices.take(),
+            statistics,
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::passes::PassInput;
-use crate::resident::{DrawState, Variant};
+use crate::resident::{Run, Variant};
 
 pub(crate) struct Visible {
     /// The row of each instance.
@@ -37,14 +37,13 @@ impl Visible {
         let plan = &input.resident.plan;
         pass.set_bind_group(0, &input.view_group, &[]);
         pass.set_vertex_buffer(0, self.rows.slice(..));
-        let (mut variant, mut pipelines, mut bound) = (None, Vec::new(), None);
-        let mut draw = |state: &DrawState, issue: &dyn Fn(&mut wgpu::RenderPass)| {
-            if variant.replace(state.variant) != Some(state.variant) {
-                pipelines = Vec::from_iter(pipelines_for(&state.variant));
-            }
-            for pipeline in &pipelines {
+        // Every variant is asked for, in sight or not, so that none is compiled in the middle of an orbit.
+        let pipelines: Vec<_> = plan.variants.iter().map(|variant| Vec::from_iter(pipelines_for(variant))).collect();
+        let mut bound = None;
+        let mut draw = |run: &Run, issue: &dyn Fn(&mut wgpu::RenderPass)| {
+            for pipeline in &pipelines[run.variant] {
                 pass.set_pipeline(pipeline);
-                input.resident.bind(pass, state, bound.replace(*state).as_ref());
+                input.resident.bind(pass, &run.state, bound.replace(run.state).as_ref());
                 issue(pass);
                 input.draw_calls.update(|count| count + 1);
             }
@@ -54,11 +53,11 @@ impl Visible {
                 let command = plan.commands[*number as usize];
                 let indices = command.first_index..command.first_index + command.index_count;
                 let run = &plan.runs[plan.run_of_command[*number as usize] as usize];
-                draw(&run.state, &|pass| pass.draw_indexed(indices.clone(), command.base_vertex, instances.clone()));
+                draw(run, &|pass| pass.draw_indexed(indices.clone(), command.base_vertex, instances.clone()));
             }),
             Draws::Indirect(commands) => plan.runs.iter().for_each(|run| {
                 let offset = size_of_val(&plan.commands[..run.commands.start as usize]) as u64;
-                draw(&run.state, &|pass| pass.multi_draw_indexed_indirect(commands, offset, run.commands.len() as u32));
+                draw(run, &|pass| pass.multi_draw_indexed_indirect(commands, offset, run.commands.len() as u32));
             }),
         }
     }

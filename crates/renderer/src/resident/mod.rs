@@ -23,7 +23,7 @@ use maquette_scene::{Asset, NodeId, Revision};
 pub(crate) use catch_up::Patience;
 pub(crate) use marks::Marks;
 pub(crate) use material_traits::Route;
-pub(crate) use plan::{Batch, DrawState, Plan, Variant};
+pub(crate) use plan::{Batch, DrawState, Plan, Run, Variant};
 pub(crate) use row::{Row, split_position};
 
 use crate::Gpu;

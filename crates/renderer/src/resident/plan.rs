@@ -36,6 +36,8 @@ pub(crate) struct DrawState {
 
 pub(crate) struct Run {
     pub(crate) state: DrawState,
+    /// The position of its variant in [`Plan::variants`].
+    pub(crate) variant: usize,
     pub(crate) commands: Range<u32>,
 }
 
@@ -58,6 +60,7 @@ pub(crate) struct Plan {
     pub(crate) commands: Vec<DrawIndexedIndirectArgs>,
     pub(crate) run_of_command: Vec<u32>,
     pub(crate) runs: Vec<Run>,
+    pub(crate) variants: Vec<Variant>,
     /// The rows that have to be drawn from back to front.
     pub(crate) sorted_rows: Vec<u32>,
     pub(crate) instances: u64,
@@ -118,14 +121,17 @@ impl Plan {
             ..Default::default()
         }));
         let commands = first_command..self.commands.len() as u32;
+        if self.variants.last() != Some(&state.variant) {
+            self.variants.push(state.variant);
+        }
         match self.runs.last_mut().filter(|run| run.state == state) {
             Some(run) => run.commands.end = commands.end,
-            None => self.runs.push(Run { state, commands }),
+            None => self.runs.push(Run { state, variant: self.variants.len() - 1, commands }),
         }
         self.run_of_command.resize(self.commands.len(), self.runs.len() as u32 - 1);
     }
 
     pub(crate) fn has_route(&self, route: Route) -> bool {
-        self.runs.iter().any(|run| run.state.variant.material.route == route)
+        self.variants.iter().any(|variant| variant.material.route == route)
     }
 }
