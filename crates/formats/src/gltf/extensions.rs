@@ -32,7 +32,13 @@ const SHOWN: &[&str] = &[
     "KHR_texture_transform",
 ];
 
-const ONLY_PRESERVED: &[&str] = &["EXT_texture_avif", "KHR_materials_diffuse_transmission", "KHR_materials_dispersion"];
+const ONLY_PRESERVED: &[&str] = &[
+    "EXT_texture_avif",
+    "KHR_animation_pointer",
+    "KHR_materials_diffuse_transmission",
+    "KHR_materials_dispersion",
+    "KHR_node_visibility",
+];
 
 pub(super) fn is_shown_extension(name: &str) -> bool {
     SHOWN.contains(&name)

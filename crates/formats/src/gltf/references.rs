@@ -45,6 +45,29 @@ const SITES: &[(Table, &str, Table)] = &[
     (Views, "extensions/KHR_meshopt_compression/buffer", Buffers),
 ];
 
+/// `KHR_animation_pointer` holds its index inside a string, such as `"/materials/3/emissiveFactor"`.
+pub(super) const POINTER: &str = "target/extensions/KHR_animation_pointer/pointer";
+
+/// The table that a channel's pointer leads into, the digits of its index, and the rest of the path.
+fn pointer_target(channel: Json<'_>) -> Option<(Table, Json<'_>, &str)> {
+    let pointer = channel.get(POINTER).text().trim_matches('"');
+    Table::ALL.into_iter().find_map(|table| {
+        // JSON lets a slash be escaped.
+        let mut steps =
+            pointer.splitn(table.path().split('/').count() + 3, '/').map(|step| step.trim_end_matches('\\')).skip(1);
+        let is_match = table.path().split('/').all(|key| steps.next() == Some(key));
+        is_match.then(|| Some((table, Json::new(steps.next()?), steps.next()?))).flatten()
+    })
+}
+
+/// The index of the node that a channel animates, and the property's name.
+pub(super) fn channel_target(channel: Json<'_>) -> (Json<'_>, &str) {
+    match pointer_target(channel) {
+        Some((Nodes, index, property)) => (index, property),
+        _ => (channel.get("target/node"), channel.get("target/path").text().trim_matches('"')),
+    }
+}
+
 /// The sites of one table with their common prefixes joined, so that an element is scanned once.
 #[derive(Default)]
 struct Branch {
@@ -89,7 +112,7 @@ impl Branch {
     }
 }
 
-/// Visits each value of `element` that stands for an index, with the table it points into, in the text's order.
+/// Visits each value of `element` that stands for an index, with the table it points into.
 pub(super) fn each_reference<'a>(holder: Table, element: Json<'a>, mut visit: impl FnMut(Table, Json<'a>)) {
     static TREES: LazyLock<PerTable<Branch>> = LazyLock::new(|| {
         let mut trees = PerTable::<Branch>::default();
@@ -99,6 +122,9 @@ pub(super) fn each_reference<'a>(holder: Table, element: Json<'a>, mut visit: im
         trees
     });
     TREES[holder].walk(element, &mut visit);
+    if holder == Animations && element.text().contains("KHR_animation_pointer") {
+        element.get("channels").items().filter_map(pointer_target).for_each(|(table, index, _)| visit(table, index));
+    }
 }
 
 /// The element with each index passed through `renumber`, or `None` if that changes none.
@@ -108,5 +134,6 @@ pub(super) fn renumbered(holder: Table, element: &str, renumber: impl Fn(Table, 
         let change = value.index().map(|old| (old, renumber(target, old))).filter(|(old, new)| old != new);
         changes.extend(change.map(|(_, new)| (value.range_in(element), new)));
     });
+    changes.sort_by_key(|(range, _)| range.start);
     (!changes.is_empty()).then(|| json::replace_ranges(element, changes))
 }

@@ -92,3 +92,32 @@ fn a_joint_in_use_cannot_be_left_out() {
     delete(&mut scene, "Knee");
     assert_names(export(&scene, &folder.path("out.glb"), &ExportOptions::default()).unwrap_err(), &["joint", "Leg"]);
 }
+
+#[test]
+fn animation_pointers_follow_their_targets() {
+    let aim = |pointer: &str| json!({"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}});
+    let mut model = workshop();
+    model["animations"][0]["channels"] = json!([
+        {"sampler": 0, "target": aim("/nodes/1/scale")},
+        {"sampler": 1, "target": aim("/nodes/3/scale")},
+        {"sampler": 1, "target": aim("/extensions/KHR_lights_punctual/lights/0/color")},
+    ]);
+    let folder = Folder::new();
+    folder.write("room.gltf", model.to_string().replace("/nodes/3/", "\\/nodes\\/3\\/"));
+    let mut scene = folder.open("room.gltf");
+    let eye = find(&scene, "Eye");
+    assert!(scene.is_driven(eye, maquette_scene::Property::Scale));
+    duplicate(&mut scene, eye);
+    delete(&mut scene, "Vice");
+    let exported = folder.export(&scene, "out.gltf");
+    let targets: Vec<_> = exported["animations"][0]["channels"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|channel| channel["target"].clone())
+        .collect();
+    assert_eq!(
+        targets,
+        ["/nodes/2/scale", "/extensions/KHR_lights_punctual/lights/0/color", "/nodes/8/scale"].map(aim)
+    );
+}

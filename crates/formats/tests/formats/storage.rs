@@ -67,3 +67,12 @@ fn a_failed_export_takes_its_side_files_away_again() {
     export(&scene, &folder.path("room.gltf"), &options).unwrap_err();
     assert_eq!(folder.read("room.gltf"), before, "the source must not change without its document");
 }
+
+#[test]
+fn an_image_that_core_gltf_lacks_is_embedded_without_a_label() {
+    let folder = Folder::new();
+    folder.write("a.webp", encode(1, image::ImageFormat::WebP));
+    let exported = folder.export(&folder.scene(&textured(room(), json!({"uri": "a.webp"}))), "out/room.glb");
+    assert!(exported["images"][0]["uri"].as_str().unwrap().starts_with("data:image/webp;"));
+    assert!(exported["images"][0]["mimeType"].is_null());
+}

@@ -8,6 +8,7 @@ use maquette_scene::{Animation, Channel, Interpolation, Property, Skin};
 
 use super::accessor::Data;
 use crate::error::{Fallible, invalid};
+use crate::gltf::references::channel_target;
 use crate::gltf::tables::Table;
 use crate::json::Json;
 
@@ -40,7 +41,7 @@ pub(super) fn read_animations(data: &Data<'_>) -> Fallible<Vec<Animation>> {
             let sampler = sampler.ok_or_else(|| {
                 invalid(place(), format!("its sampler index is out of range: there are {}", samplers.len()))
             })?;
-            match keys.channel(channel.get("target"), *sampler)? {
+            match keys.channel(channel, *sampler)? {
                 Some(channel) if is_playable(&channel) => channels.push(channel),
                 Some(_) => data.reader.wrong_value(place(), "its times and values do not match, so it is not played"),
                 None => {}
@@ -59,12 +60,13 @@ struct Keyframes<'a> {
 
 impl Keyframes<'_> {
     /// `None` for a target that is not a node's transform or weights.
-    fn channel(&mut self, target: Json<'_>, sampler: Json<'_>) -> Fallible<Option<Channel>> {
-        let property = match target.get("path").string().as_deref() {
-            Some("translation") => Property::Translation,
-            Some("rotation") => Property::Rotation,
-            Some("scale") => Property::Scale,
-            Some("weights") => Property::Weights,
+    fn channel(&mut self, channel: Json<'_>, sampler: Json<'_>) -> Fallible<Option<Channel>> {
+        let (node, property) = channel_target(channel);
+        let property = match property {
+            "translation" => Property::Translation,
+            "rotation" => Property::Rotation,
+            "scale" => Property::Scale,
+            "weights" => Property::Weights,
             _ => return Ok(None),
         };
         let interpolation = match sampler.get("interpolation").string().as_deref() {
@@ -72,7 +74,7 @@ impl Keyframes<'_> {
             Some("CUBICSPLINE") => Interpolation::CubicSpline,
             _ => Interpolation::Linear,
         };
-        let Some(node) = target.get("node").index() else { return Ok(None) };
+        let Some(node) = node.index() else { return Ok(None) };
         let (times, values) = (self.floats(sampler.get("input"))?, self.floats(sampler.get("output"))?);
         Ok(Some(Channel { node, property, interpolation, times, values }))
     }

@@ -1,6 +1,6 @@
 //! Gathers buffers and images into a GLB file's one binary chunk.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::compact::range_holders;
 use super::draft::{Draft, Payload};
@@ -48,9 +48,18 @@ pub(super) fn embed(draft: &mut Draft<'_>) -> Option<Vec<Bytes>> {
 /// Images with the same bytes share one view, as the pieces of a kit all carry the same texture.
 fn move_images_to_views(draft: &mut Draft<'_>, goes_in: impl Fn(&Payload) -> bool) {
     let mut views = HashMap::new();
+    let core_sources: HashSet<u32> =
+        draft[Table::Textures].iter().filter_map(|(_, texture)| texture.get("source").index()).collect();
     for index in 0..draft[Table::Images].len() {
+        let is_labelled = draft[Table::Images].get(index).get("mimeType").exists();
         let payload = &mut draft.images[index as usize];
         let Some(media_type) = images::media_type(&payload.parts[0]).filter(|_| goes_in(payload)) else { continue };
+        // An image in a view must state its type, and stating one that core glTF lacks would make the file invalid.
+        if !is_labelled && core_sources.contains(&index) && !matches!(media_type, "image/png" | "image/jpeg") {
+            payload.is_changed = payload.home != Home::DataUri;
+            payload.home = Home::DataUri;
+            continue;
+        }
         payload.home = Home::Elsewhere;
         let bytes = payload.parts[0].clone();
         let view = *views.entry(blake3::hash(&bytes)).or_insert_with(|| draft.add_view(bytes));

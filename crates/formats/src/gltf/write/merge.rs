@@ -2,7 +2,7 @@
 
 use super::draft::{Draft, Payload};
 use crate::error::Fallible;
-use crate::gltf::references::renumbered;
+use crate::gltf::references::{POINTER, renumbered};
 use crate::gltf::source::Source;
 use crate::gltf::tables::{PerTable, Table};
 use crate::json::{self, Json};
@@ -60,8 +60,8 @@ fn strip(draft: &mut Draft<'_>, names: &[String]) {
             *element = without(Json::new(element), names).into();
         }
     }
-    // A channel that an extension aimed now has no target.
-    let is_aimed = |channel: &Json<'_>| channel.get("target/path").string().as_deref() != Some("pointer");
+    // A channel that pointed into one of them now has no target.
+    let is_aimed = |channel: &Json<'_>| !names.iter().any(|name| channel.get(POINTER).text().contains(name));
     draft[Table::Animations].items_mut().retain_mut(|animation| {
         let channels = json::list(Json::new(animation).get("channels").items().filter(is_aimed).map(Json::text));
         *animation = json::set(animation, "channels", &channels).into();

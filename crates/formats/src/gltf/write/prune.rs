@@ -8,7 +8,7 @@ use super::compact::compact;
 use super::draft::Draft;
 use super::rigs::joints;
 use crate::Report;
-use crate::gltf::references::{each_reference, renumbered};
+use crate::gltf::references::{channel_target, each_reference, renumbered};
 use crate::gltf::tables::{PerTable, Table};
 use crate::json::{self, Json};
 
@@ -34,10 +34,11 @@ pub(super) fn blank(draft: &mut Draft<'_>, deleted: &[u32]) {
     for index in 0..draft[Table::Animations].len() {
         let animation = draft[Table::Animations].get(index);
         let is_void =
-            |channel: &Json<'_>| targets(*channel, deleted) && channel.get("target/path").text() == "\"weights\"";
+            |channel: &Json<'_>| targets(*channel, deleted) && channel_target(*channel).1.starts_with("weights");
         let void = animation.get("channels").items().filter(is_void);
-        let unaimed =
-            void.map(|channel| (channel.range_in(animation.text()), json::remove(channel.text(), "target/node")));
+        let unaimed = void.map(|channel| {
+            (channel.range_in(animation.text()), json::set(channel.text(), "target", r#"{"path":"weights"}"#))
+        });
         let text = json::replace_ranges(animation.text(), unaimed);
         draft[Table::Animations].replace(index, text);
     }
@@ -51,7 +52,7 @@ fn skins_with_deleted_joints(draft: &Draft<'_>, deleted: &[u32]) -> Vec<(u32, u3
 }
 
 fn targets(channel: Json<'_>, deleted: &[u32]) -> bool {
-    channel.get("target/node").index().is_some_and(|node| deleted.binary_search(&node).is_ok())
+    channel_target(channel).0.index().is_some_and(|node| deleted.binary_search(&node).is_ok())
 }
 
 /// Returns each node's new index. `deleted` is ascending, and no node or scene lists them any more.

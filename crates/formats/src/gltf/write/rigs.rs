@@ -7,6 +7,7 @@ use maquette_scene::{NodeId, Origin};
 use super::Export;
 use super::nodes::index_list;
 use crate::error::{Fallible, refused};
+use crate::gltf::references::channel_target;
 use crate::gltf::tables::Table;
 use crate::json::{self, Json};
 
@@ -65,8 +66,9 @@ impl Export<'_> {
         for index in (0..self.draft[Table::Animations].len()).take_while(|_| !copies.is_empty()) {
             let channels = self.draft[Table::Animations].get(index).get("channels").items();
             let added = channels.clone().flat_map(|channel| {
-                let targets = channel.get("target/node").index().and_then(|slot| of_slot.get(&slot));
-                targets.into_iter().flatten().map(move |target| json::set(channel.text(), "target/node", target))
+                let (node, _) = channel_target(channel);
+                let copies = node.index().and_then(|slot| of_slot.get(&slot)).into_iter().flatten();
+                copies.map(move |copy| json::replace_ranges(channel.text(), [(node.range_in(channel.text()), copy)]))
             });
             let added: Vec<String> = added.collect();
             if !added.is_empty() {
