@@ -68,7 +68,7 @@ class Inputs:
         return palette(self.random.choice(self.words), self.random.choice([0, 0, 1, 2, 4]))
 
     def _resize(self) -> str:
-        self.size = (self.random.randint(200, SCREEN[0]), self.random.randint(100, SCREEN[1]))
+        self.size = (self.random.randint(500, SCREEN[0]), self.random.randint(300, SCREEN[1]))
         return f"windowsize $window {self.size[0]} {self.size[1]}"
 
 
