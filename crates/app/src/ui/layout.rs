@@ -59,13 +59,17 @@ pub(super) fn resizable(
     let panel = if dragging { panel.size_range(least..=most) } else { panel.size_range(wanted..=wanted) };
     let room = ui.available_size();
     panel.show(ui, |ui| {
-        // Content that overflows is clipped rather than allowed to push the edge.
         let rect = ui.max_rect();
         ui.advance_cursor_after_rect(rect);
-        let mut inside = ui.new_child(egui::UiBuilder::new().max_rect(rect));
-        inside.shrink_clip_rect(rect);
-        content(&mut inside);
+        content(&mut confined(ui, "content", rect));
     });
     let taken = (room - ui.available_size()).max_elem();
     if dragging && (taken - wanted).abs() > 1.0 { taken.round() } else { size }
+}
+
+/// What overflows `rect` is clipped, rather than allowed to push an edge.
+pub(super) fn confined(ui: &mut Ui, name: &str, rect: egui::Rect) -> Ui {
+    let mut inside = ui.new_child(egui::UiBuilder::new().id_salt(name).max_rect(rect));
+    inside.shrink_clip_rect(rect);
+    inside
 }

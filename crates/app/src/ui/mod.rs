@@ -40,6 +40,11 @@ use self::theme::colors;
 use crate::config::Theme;
 use crate::state::AppState;
 
+/// Widths in points. The side panels give way to keep the toolbar whole, and in the end share one column.
+const LEAST_MIDDLE: f32 = 380.0;
+const LEAST_OUTLINER: f32 = 180.0;
+const LEAST_INSPECTOR: f32 = 260.0;
+
 pub(crate) struct Shell {
     ctx: Context,
     outliner: outliner::Outliner,
@@ -129,29 +134,38 @@ impl Shell {
 
     /// The inspector goes first, so that it takes what was typed before a click in the outliner changes its subject.
     fn side_panels(&mut self, ui: &mut Ui, state: &mut AppState) {
-        let widest = ui.available_width() * 0.4;
-        if state.layout.inspector {
-            let width = state.layout.inspector_width;
-            state.layout.inspector_width =
-                layout::resizable(ui, Panel::right("inspector"), width, 260.0..=widest, |ui| {
-                    self.inspector.show(ui, state)
-                });
-        }
-        if state.layout.outliner {
-            let width = state.layout.outliner_width;
-            state.layout.outliner_width = layout::resizable(ui, Panel::left("outliner"), width, 170.0..=widest, |ui| {
-                self.outliner.show(ui, state)
+        let Layout { outliner, outliner_width, inspector, inspector_width, .. } = state.layout;
+        let spare = ui.available_width() - LEAST_MIDDLE;
+        let share_a_column = outliner && inspector && spare < LEAST_OUTLINER + LEAST_INSPECTOR;
+        if inspector {
+            let widest = if outliner && !share_a_column { spare - LEAST_OUTLINER } else { spare };
+            let (panel, limits) = (Panel::right("inspector"), LEAST_INSPECTOR..=widest);
+            state.layout.inspector_width = layout::resizable(ui, panel, inspector_width, limits, |ui| {
+                if !share_a_column {
+                    return self.inspector.show(ui, state);
+                }
+                let (upper, lower) =
+                    ui.max_rect().split_top_bottom_at_y(ui.max_rect().lerp_inside([0.0, 0.42]).y.round());
+                self.inspector.show(&mut layout::confined(ui, "inspector", lower), state);
+                self.outliner.show(&mut layout::confined(ui, "outliner", upper), state);
+                ui.painter().hline(lower.x_range(), lower.top(), (1.0, colors(ui).line));
             });
+        }
+        if outliner && !share_a_column {
+            let (panel, limits) = (Panel::left("outliner"), LEAST_OUTLINER..=ui.available_width() - LEAST_MIDDLE);
+            state.layout.outliner_width =
+                layout::resizable(ui, panel, outliner_width, limits, |ui| self.outliner.show(ui, state));
         }
     }
 
     fn middle(&mut self, ui: &mut Ui, state: &mut AppState) {
         let strip = Frame::new().fill(colors(ui).panel);
         Panel::top("toolbar").frame(strip).exact_size(widgets::HEADER + 1.0).show(ui, |ui| toolbar::show(ui, state));
+        self.drawer.follow_asset_folder(state);
         if let Some(tab) = state.layout.drawer {
-            let (height, tallest) = (state.layout.drawer_height, ui.available_height() * 0.7);
+            let (height, tallest) = (state.layout.drawer_height, ui.available_height() - 160.0);
             state.layout.drawer_height =
-                layout::resizable(ui, Panel::bottom("drawer"), height, 120.0..=tallest, |ui| {
+                layout::resizable(ui, Panel::bottom("drawer"), height, 110.0..=tallest, |ui| {
                     self.drawer.show(ui, state, tab)
                 });
         }

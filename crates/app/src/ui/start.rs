@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use egui::{Align2, ColorImage, Id, RichText, TextureHandle, Ui, vec2};
+use egui::{Align, Align2, ColorImage, Id, Layout, RichText, ScrollArea, TextureHandle, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::theme;
@@ -18,17 +18,22 @@ pub(super) fn show(ui: &Ui, state: &mut AppState) {
     let viewport = state.viewport.rect;
     widgets::floating(ui, "Start screen", (Align2::CENTER_CENTER, viewport.center()), |ui| {
         theme::card(ui).inner_margin(24).corner_radius(12).show(ui, |ui| {
-            ui.set_width(WIDTH.min(viewport.width() - 72.0).max(300.0));
-            title(ui);
-            ui.add_space(16.0);
-            choices(ui, state);
-            if let Some(path) = recent(ui, &state.recent_files) {
-                state.actions.push(Action::Open(path));
-            }
-            ui.add_space(14.0);
-            ui.weak("Or drop a .gltf, .glb or .ron file on this window.");
+            ui.set_width(WIDTH.min(viewport.width() - 72.0).max(0.0));
+            let tallest = viewport.height() - 64.0;
+            ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest).show(ui, |ui| contents(ui, state));
         });
     });
+}
+
+fn contents(ui: &mut Ui, state: &mut AppState) {
+    title(ui);
+    ui.add_space(16.0);
+    choices(ui, state);
+    if let Some(path) = recent(ui, &state.recent_files) {
+        state.actions.push(Action::Open(path));
+    }
+    ui.add_space(14.0);
+    ui.weak("Or drop a .gltf, .glb or .ron file on this window.");
 }
 
 pub(super) fn title(ui: &mut Ui) {
@@ -64,14 +69,16 @@ fn icon(ui: &Ui) -> Option<TextureHandle> {
 }
 
 fn choices(ui: &mut Ui, state: &mut AppState) {
-    let width = ((ui.available_width() - 12.0) / 3.0).floor();
+    let side_by_side = ui.available_width() >= 390.0;
+    let width = if side_by_side { ((ui.available_width() - 12.0) / 3.0).floor() } else { ui.available_width() };
     let first_visit = state.recent_files.is_empty();
     let choices = [
         ("open-sample", "Try the sample", Icon::Sparkles, first_visit),
         ("open", "Open a file…", Icon::FolderOpen, !first_visit),
         ("new", "Empty scene", Icon::FilePlus, false),
     ];
-    ui.horizontal(|ui| {
+    let layout = if side_by_side { Layout::left_to_right(Align::Min) } else { Layout::top_down(Align::Min) };
+    ui.with_layout(layout, |ui| {
         for (id, label, icon, suggested) in choices {
             let button = Button::new(label).with_icon(icon).width(width).height(34.0);
             commands::button(ui, state, id, if suggested { button.primary() } else { button });

@@ -127,6 +127,7 @@ fn style(colors: &Colors, base: Visuals) -> Style {
     spacing.scroll.active_handle_opacity = 0.35;
     spacing.scroll.interact_handle_opacity = 0.6;
     spacing.scroll.active_background_opacity = 0.0;
+    spacing.scroll.kinetic.rubber_band = false;
     spacing.scroll.fade.strength = 0.0;
     style
 }

@@ -24,9 +24,19 @@ pub(super) const TABS: [(Tab, Icon, &str, &str); 3] = [
 pub(super) struct Drawer {
     assets: assets::Browser,
     history: history::History,
+    /// The asset folder as of the last pass, once there has been one.
+    seen_folder: Option<Option<std::path::PathBuf>>,
 }
 
 impl Drawer {
+    /// Opens on a folder that was just chosen, or dropped on the window.
+    pub(super) fn follow_asset_folder(&mut self, state: &mut AppState) {
+        let folder = &state.preferences.asset_folder;
+        if self.seen_folder.replace(folder.clone()).is_some_and(|seen| seen != *folder) {
+            state.layout.drawer = Some(Tab::Assets);
+        }
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui, state: &mut AppState, tab: Tab) {
         ui.spacing_mut().item_spacing.y = 0.0;
         focus::enter(ui, Region::Drawer);

@@ -12,6 +12,8 @@ use crate::state::AppState;
 use crate::ui::edits;
 use crate::ui::widgets::Quantity;
 
+const MANY_MESHES: usize = 10_000;
+
 #[derive(Default)]
 pub(super) struct Dimensions {
     is_uneven: bool,
@@ -23,6 +25,9 @@ impl Dimensions {
         let only = subject.active.filter(|_| subject.nodes.len() == 1);
         let own_axes = only.filter(|_| !in_world);
         let (editor, key) = (&state.editor, (subject.selection, in_world));
+        if subject.meshes.len() > MANY_MESHES {
+            self.size.put_off(ui, key, editor.scene().revision());
+        }
         let Some(size) = self.size.get(ui, key, editor.scene().revision(), || measure(editor, subject, own_axes))
         else {
             return;

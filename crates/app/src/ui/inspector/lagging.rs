@@ -21,6 +21,17 @@ pub(super) struct Lagging<Subject, Value> {
 }
 
 impl<Subject: PartialEq, Value: Copy> Lagging<Subject, Value> {
+    /// Shows nothing of a new `subject` until the next pause, for work that should not add to the cost of a click.
+    pub(super) fn put_off(&mut self, ui: &Ui, subject: Subject, revision: Revision)
+    where
+        Value: Default,
+    {
+        if self.of.as_ref().is_none_or(|(of, _)| *of != subject) {
+            let of = Some((subject, Revision::default()));
+            *self = Self { value: Value::default(), of, cost: Duration::MAX, newest: (revision, ui.time()) };
+        }
+    }
+
     /// Another `subject` never waits.
     pub(super) fn get(&mut self, ui: &Ui, subject: Subject, revision: Revision, work: impl FnOnce() -> Value) -> Value {
         if self.newest.0 != revision {

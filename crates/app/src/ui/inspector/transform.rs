@@ -51,6 +51,7 @@ struct Reading {
     in_world: bool,
     /// The angles last entered. Many triples mean one rotation, and these are shown for as long as they are one.
     angles: DVec3,
+    rotation: DQuat,
 }
 
 impl Reading {
@@ -59,7 +60,7 @@ impl Reading {
     }
 
     fn degrees(self, rotation: DQuat) -> DVec3 {
-        let same = from_euler_degrees(self.angles).dot(rotation).abs() > 1.0 - 1e-15;
+        let same = self.rotation.dot(rotation).abs() > 1.0 - 1e-15;
         if same { self.angles } else { euler_degrees(rotation) }
     }
 
@@ -190,8 +191,8 @@ impl TransformSection {
             Part::Scale => Transform { scale: numbers, ..transform },
             Part::Shear => Transform { shear: numbers, ..transform },
             Part::Rotation => {
-                self.reading.angles = numbers;
-                Transform { rotation: from_euler_degrees(numbers), ..transform }
+                (self.reading.angles, self.reading.rotation) = (numbers, from_euler_degrees(numbers));
+                Transform { rotation: self.reading.rotation, ..transform }
             }
         }
     }

@@ -18,7 +18,7 @@ pub(super) fn bar(ui: &mut Ui, state: &mut AppState) {
         let titles = contents::BAR.map(|(title, _)| ui.add(Button::new(title).quiet()));
         follow_between_menus(ui, &titles);
         for (title, (_, entries)) in titles.iter().zip(contents::BAR) {
-            Popup::menu(title).style(widgets::menu_style).gap(4.0).show(|ui| items(ui, state, entries));
+            widgets::menu(title, |ui| items(ui, state, entries));
         }
         let menus_end = ui.cursor().left();
         let tools = widgets::trailing(ui, |ui| {
@@ -141,7 +141,7 @@ impl PointerMenu {
             if menu != Menu::Context {
                 widgets::menu_caption(ui, title);
             }
-            items(ui, state, entries);
+            widgets::menu_rows(ui, ui.content_rect().height() - 24.0, |ui| items(ui, state, entries));
         });
         self.open = self.open.filter(|_| shown.is_some());
     }

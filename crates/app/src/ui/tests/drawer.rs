@@ -27,6 +27,13 @@ fn an_asset_is_dropped_on_the_surface_under_the_pointer() {
 }
 
 #[test]
+fn a_new_asset_folder_opens_the_drawer() {
+    let mut desk = Desk::new();
+    desk.change(|state| state.preferences.asset_folder = Some("kit".into()));
+    assert!(desk.shows("Looking for glTF files"));
+}
+
+#[test]
 fn an_asset_dropped_elsewhere_is_not_placed() {
     let mut desk = with_assets();
     desk.drag(desk.centre("shelf"), desk.centre("Chair"));

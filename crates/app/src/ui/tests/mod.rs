@@ -2,12 +2,14 @@
 
 mod dialogs;
 mod drawer;
+mod every_control;
 mod furniture;
 mod inspector;
 mod keyboard;
 mod materials;
 mod menus;
 mod outliner;
+mod small_window;
 mod viewport;
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Role, vec2};

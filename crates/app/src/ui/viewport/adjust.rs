@@ -25,15 +25,23 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState, operation: &LastOperation)
         }
         egui::Frame::new().inner_margin(egui::Margin { left: 8, right: 6, top: 0, bottom: 6 }).show(ui, |ui| {
             ui.set_width(WIDTH);
-            for (index, field) in operation.fields.iter().enumerate() {
-                let value = row(ui, field);
-                if value != field.value {
-                    let outcome = state.editor.adjust_last_operation(index, value);
-                    commands::report(state, outcome);
-                }
-            }
+            let tallest = state.viewport.rect.height() - 70.0;
+            egui::ScrollArea::vertical()
+                .max_height(tallest)
+                .min_scrolled_height(tallest)
+                .show(ui, |ui| rows(ui, state, &operation.fields));
         });
     });
+}
+
+fn rows(ui: &mut Ui, state: &mut AppState, fields: &[Field]) {
+    for (index, field) in fields.iter().enumerate() {
+        let value = row(ui, field);
+        if value != field.value {
+            let outcome = state.editor.adjust_last_operation(index, value);
+            commands::report(state, outcome);
+        }
+    }
 }
 
 /// Returns the field's value, changed or not.

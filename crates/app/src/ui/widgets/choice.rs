@@ -14,19 +14,26 @@ pub(in crate::ui) fn menu_style(style: &mut Style) {
     style.visuals.widgets.active.bg_stroke = Stroke::NONE;
 }
 
-/// The menu that `button` opens. It scrolls where the window is too low for it.
+/// The menu that `button` opens.
 pub(in crate::ui) fn menu<R>(button: &Response, rows: impl FnOnce(&mut Ui) -> R) -> Option<R> {
-    let tallest = (button.ctx.content_rect().height() - 80.0).min(480.0);
+    let window = button.ctx.content_rect();
+    let room = (window.bottom() - button.rect.bottom()).max(button.rect.top() - window.top());
     let shown = Popup::menu(button).style(menu_style).gap(4.0).show(|ui| {
         ui.set_min_width(button.rect.width() - 14.0);
-        ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest).show(ui, rows).inner
+        menu_rows(ui, room, rows)
     });
     shown.map(|shown| shown.inner)
 }
 
+/// A menu's rows scroll where it has too little `room`.
+pub(in crate::ui) fn menu_rows<R>(ui: &mut Ui, room: f32, rows: impl FnOnce(&mut Ui) -> R) -> R {
+    let tallest = (room - 26.0).min(640.0);
+    ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest).show(ui, rows).inner
+}
+
 pub(in crate::ui) fn submenu(ui: &mut Ui, label: &str, icon: Option<Icon>, enabled: bool, rows: impl FnOnce(&mut Ui)) {
     let row = ui.add_enabled(enabled, ListRow::new(label).icon(icon).opens_menu());
-    SubMenu::new().show(ui, &row, rows);
+    SubMenu::new().show(ui, &row, |ui| menu_rows(ui, ui.content_rect().height(), rows));
 }
 
 /// Whether `menu` has a submenu open, which then has a use for the left and right keys.

@@ -17,7 +17,7 @@ mod tip;
 
 pub(super) use button::{Button, switch};
 pub(super) use choice::{
-    dropdown, has_submenu_open, menu, menu_caption, menu_line, menu_style, popover, segmented, submenu,
+    dropdown, has_submenu_open, menu, menu_caption, menu_line, menu_rows, menu_style, popover, segmented, submenu,
 };
 pub(super) use color::color_field;
 pub(super) use dialog::{Dialog, dialog_buttons, floating, keep_early_keys};

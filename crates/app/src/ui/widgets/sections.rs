@@ -107,12 +107,14 @@ pub(in crate::ui) fn skipped_row(ui: &mut Ui) -> bool {
 }
 
 pub(in crate::ui) fn empty_state(ui: &mut Ui, icon: Icon, title: &str, advice: &str) {
-    let roomy = ui.available_height() > 240.0;
-    Frame::new().inner_margin(Margin::symmetric(20, if roomy { 40 } else { 8 })).show(ui, |ui| {
+    let height = ui.available_height();
+    Frame::new().inner_margin(Margin::symmetric(20, if height > 240.0 { 40 } else { 8 })).show(ui, |ui| {
         ui.vertical_centered(|ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
-            let (rect, _) = ui.allocate_exact_size(vec2(32.0, 32.0), Sense::hover());
-            paint::sized_icon(ui, rect.center(), icon, 24.0, colors(ui).weak.gamma_multiply(0.7));
+            if height > 130.0 {
+                let (rect, _) = ui.allocate_exact_size(vec2(32.0, 32.0), Sense::hover());
+                paint::sized_icon(ui, rect.center(), icon, 24.0, colors(ui).weak.gamma_multiply(0.7));
+            }
             ui.label(RichText::new(title).font(fonts::strong()));
             ui.weak(advice);
         });

@@ -1,0 +1,25 @@
+use super::*;
+
+fn smallest() -> Desk {
+    let mut desk = Desk::new();
+    desk.harness.set_size(vec2(640.0, 400.0));
+    desk.settle();
+    desk
+}
+
+#[test]
+fn the_toolbar_stays_whole_and_both_side_panels_stay_in_reach() {
+    let mut desk = smallest();
+    assert!(desk.control("Snap settings").rect().right() <= desk.control("Shading").rect().left());
+    desk.click("Table");
+    desk.enter("Position Y", "2");
+    assert_eq!(desk.node("Table").transform.translation.y, 2.0);
+}
+
+#[test]
+fn a_long_menu_scrolls_to_its_last_item() {
+    let mut desk = smallest();
+    desk.click("View");
+    desk.click("Asset browser");
+    assert!(desk.shows("No asset folder"));
+}
