@@ -43,6 +43,7 @@ impl Editor {
 
     /// Keeps the preview as one undo step, if it changed anything.
     pub fn commit(&mut self) {
+        self.leave_transform();
         let Some(Transaction { label, unstage, unpreview, selection }) = self.transaction.take() else { return };
         let inverse: Vec<Edit> = unpreview.into_iter().chain(unstage.into_iter().rev().flatten()).collect();
         if inverse.iter().all(|edit| self.scene.is_no_op(edit)) {
@@ -55,6 +56,7 @@ impl Editor {
 
     /// Restores the scene and the selection exactly as they were at [`Editor::begin`].
     pub fn cancel(&mut self) {
+        self.leave_transform();
         self.clear_preview();
         let Some(transaction) = self.transaction.take() else { return };
         transaction.unstage.into_iter().rev().for_each(|inverse| self.revert(inverse));

@@ -34,7 +34,7 @@ impl Handles {
                     (outside <= REACH_PT * 0.5).then_some(outside + 2.0)?
                 }
                 Figure::Ring { x, y, faces_eye } => {
-                    let [near, far] = ring_distances(pointer, |turn| screen(x * turn.x + y * turn.y))?;
+                    let [near, far] = self.ring_distances(pointer, x, y)?;
                     let far = within_reach(far).map(|far| if faces_eye { far } else { far + REACH_PT });
                     within_reach(near).into_iter().chain(far).reduce(f64::min)?
                 }
@@ -43,30 +43,41 @@ impl Handles {
         });
         scored.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, handle)| handle)
     }
+
+    /// Distances to the near half and to the far half. In homogeneous screen coordinates a ring is still
+    /// `centre + x cos t + y sin t`, so only three points need projecting.
+    fn ring_distances(&self, pointer: DVec2, x: DVec3, y: DVec3) -> Option<[f64; 2]> {
+        let homogeneous = |offset: DVec3| {
+            let point = self.pivot + offset;
+            Some((self.camera.project(point)? - pointer).extend(1.0) * self.camera.metres_per_point(point))
+        };
+        let centre = homogeneous(DVec3::ZERO)?;
+        let (x, y) = (homogeneous(x)? - centre, homogeneous(y)? - centre);
+        let point_at = |turn: DVec2| (centre + x * turn.x + y * turn.y).project();
+        let step = DVec2::from_angle(TAU / RING_CHORDS as f64);
+        let (mut turn, mut previous, mut squares) = (DVec2::X, point_at(DVec2::X), [f64::INFINITY; 2]);
+        for chord in 0..RING_CHORDS {
+            turn = step.rotate(turn);
+            let (next, half) = (point_at(turn), &mut squares[chord * 2 / RING_CHORDS]);
+            *half = half.min(nearest_on_segment(previous, next).length_squared());
+            previous = next;
+        }
+        Some(squares.map(f64::sqrt))
+    }
 }
 
 fn within_reach(distance: f64) -> Option<f64> {
     (distance <= REACH_PT).then_some(distance)
 }
 
-/// Distances to the near half and to the far half.
-fn ring_distances(pointer: DVec2, point_at: impl Fn(DVec2) -> Option<DVec2>) -> Option<[f64; 2]> {
-    let step = DVec2::from_angle(TAU / RING_CHORDS as f64);
-    let (mut turn, mut previous, mut distances) = (DVec2::X, point_at(DVec2::X)?, [f64::INFINITY; 2]);
-    for chord in 0..RING_CHORDS {
-        turn = step.rotate(turn);
-        let next = point_at(turn)?;
-        let half = &mut distances[chord * 2 / RING_CHORDS];
-        *half = half.min(segment_distance(pointer, previous, next));
-        previous = next;
-    }
-    Some(distances)
+/// The point of a segment that is nearest the origin.
+fn nearest_on_segment(from: DVec2, to: DVec2) -> DVec2 {
+    let along = to - from;
+    from + along * (-from.dot(along) / along.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
 }
 
 fn segment_distance(point: DVec2, from: DVec2, to: DVec2) -> f64 {
-    let along = to - from;
-    let share = (point - from).dot(along) / along.length_squared().max(f64::MIN_POSITIVE);
-    point.distance(from + along * share.clamp(0.0, 1.0))
+    nearest_on_segment(from - point, to - point).length()
 }
 
 /// Zero inside the convex polygon.

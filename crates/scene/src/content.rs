@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 
-use crate::{Asset, AssetId, AssetNode, Material, MaterialId, Mesh, NodeId, NodeKind, Origin, Property, Scene, Skin};
+use crate::{
+    Asset, AssetId, AssetNode, Edit, Material, MaterialId, Mesh, NodeId, NodeKind, Origin, Property, Scene, Skin,
+};
 
 /// Reverse lookups into an asset.
 #[derive(Debug)]
@@ -107,6 +109,29 @@ impl Scene {
     pub fn source_material(&self, id: MaterialId) -> Option<&Arc<Material>> {
         let MaterialId::Source { asset, index } = id else { return None };
         self.assets.get(asset.0 as usize)?.materials.get(index as usize)
+    }
+
+    /// Every material of every registered asset, then those that the editor made.
+    pub fn material_ids(&self) -> impl Iterator<Item = MaterialId> + '_ {
+        let in_files = self.assets().flat_map(|(asset, file)| {
+            (0..file.materials.len() as u32).map(move |index| MaterialId::Source { asset, index })
+        });
+        in_files.chain(self.materials.keys().copied().filter(|id| matches!(id, MaterialId::Made(_))))
+    }
+
+    /// A material's name, or for a nameless one its index in its file.
+    pub fn material_label(&self, id: MaterialId) -> String {
+        match (self.material(id).and_then(|material| material.name.as_deref()), id) {
+            (Some(name), _) if !name.is_empty() => name.to_owned(),
+            (_, MaterialId::Source { index, .. }) => format!("Material {index}"),
+            (_, MaterialId::Made(_)) => "Material".to_owned(),
+        }
+    }
+
+    /// The edit that gives a material these values. Its file's own values leave it unedited.
+    pub fn material_edit(&self, id: MaterialId, material: Material) -> Edit {
+        let is_as_in_file = self.source_material(id).is_some_and(|source| **source == material);
+        Edit::Material(id, (!is_as_in_file).then(|| Arc::new(material)))
     }
 
     /// The materials that the editor made or changed.

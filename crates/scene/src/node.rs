@@ -67,6 +67,15 @@ pub struct Details {
     pub materials: Vec<(u32, MaterialId)>,
 }
 
+impl Details {
+    /// Assigns a material to a primitive, or with `None` leaves it the one that its file gives it.
+    pub fn assign_material(&mut self, primitive: u32, material: Option<MaterialId>) {
+        let start = self.materials.partition_point(|entry| entry.0 < primitive);
+        let end = self.materials.partition_point(|entry| entry.0 <= primitive);
+        self.materials.splice(start..end, material.map(|material| (primitive, material)));
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Node {
     pub origin: Origin,

@@ -9,7 +9,9 @@ use glam::DAffine3;
 use crate::changes::ChangeLog;
 use crate::content::AssetIndex;
 use crate::pose::Pose;
-use crate::{Asset, AssetId, Edit, Key, Material, MaterialId, Node, NodeId, Placement, PlacementId, Scope, Slot};
+use crate::{
+    Asset, AssetId, Edit, Key, Material, MaterialId, Node, NodeId, Placement, PlacementId, Scope, Slot, Transform,
+};
 
 /// What follows from a node's ancestors.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -179,6 +181,11 @@ impl Scene {
     /// The world-from-local matrix, following playback if there is any.
     pub fn world(&self, id: NodeId) -> DAffine3 {
         self.worlds.get(id.index()).copied().unwrap_or(DAffine3::IDENTITY)
+    }
+
+    /// The node's transform relative to the world, with its own mirror signs and zero scales kept.
+    pub fn world_transform(&self, id: NodeId) -> Transform {
+        self.get(id).map_or(Transform::IDENTITY, |node| node.transform.transformed_by(&self.parent_world(id)))
     }
 
     /// The world matrix of the node's parent; the identity for a root.

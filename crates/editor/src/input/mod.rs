@@ -106,8 +106,16 @@ impl Editor {
     }
 
     pub(crate) fn cancel_gesture(&mut self) {
-        if let Gesture::Transform(_) = std::mem::replace(&mut self.gesture, Gesture::None) {
+        if self.transform_gesture().is_some() {
             self.cancel();
+        }
+        self.gesture = Gesture::None;
+    }
+
+    /// A transform cannot outlive its transaction.
+    pub(crate) fn leave_transform(&mut self) {
+        if self.transform_gesture().is_some() {
+            self.gesture = Gesture::None;
             self.update_capture();
         }
     }

@@ -96,14 +96,7 @@ impl Editor {
         if name.is_empty() {
             return self.active_material();
         }
-        let scene = &self.scene;
-        let in_files = scene.assets().flat_map(|(asset, file)| {
-            (0..file.materials.len() as u32).map(move |index| MaterialId::Source { asset, index })
-        });
-        let all: BTreeSet<MaterialId> = in_files.chain(scene.edited_materials().map(|entry| entry.0)).collect();
-        let has_name =
-            |id: &MaterialId| scene.material(*id).is_some_and(|material| material.name.as_deref() == Some(name));
-        match all.into_iter().filter(has_name).collect::<Vec<_>>()[..] {
+        match self.scene.material_ids().filter(|&id| self.scene.material_label(id) == name).collect::<Vec<_>>()[..] {
             [material] => Ok(material),
             [] => Err(Refusal::new(format!("no material is named \"{name}\""))),
             _ => Err(Refusal::new(format!("several materials are named \"{name}\""))),
@@ -152,10 +145,8 @@ impl Editor {
         let counts: HashMap<NodeId, u32> = meshes.iter().map(|&id| (id, count(id))).collect();
         self.try_change_details("Assign material", meshes, |id, details| {
             require(only.is_none_or(|only| only < counts[&id]), "a selected mesh has no such primitive")?;
-            let primitives = only.map_or(0..counts[&id], |only| only..only + 1);
-            details.materials.retain(|entry| !primitives.contains(&entry.0));
-            details.materials.extend(primitives.map(|primitive| (primitive, material)));
-            details.materials.sort_unstable();
+            only.map_or(0..counts[&id], |only| only..only + 1)
+                .for_each(|primitive| details.assign_material(primitive, Some(material)));
             Ok(())
         })
     }
@@ -170,8 +161,7 @@ impl Editor {
             let mut material =
                 Material::clone(self.scene.material(id).ok_or_else(|| Refusal::new("the material no longer exists"))?);
             change(&mut material)?;
-            let is_as_in_file = self.scene.source_material(id).is_some_and(|source| **source == material);
-            Ok(Edit::Material(id, (!is_as_in_file).then(|| Arc::new(material))))
+            Ok(self.scene.material_edit(id, material))
         };
         let edits = ids.into_iter().map(edit).collect::<Outcome<_>>()?;
         self.edit(label, edits)

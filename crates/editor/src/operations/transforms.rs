@@ -67,7 +67,7 @@ impl Editor {
             let old = self.scene.get(id).ok_or_else(|| Refusal::new("the node no longer exists"))?.transform;
             let parent_from_world = invert(&self.scene.parent_world(id))
                 .ok_or_else(|| Refusal::new(format!("a parent of {} has a zero scale", self.scene.label(id))))?;
-            let (new, now) = (world.transformed_by(&parent_from_world), self.scene.world(id));
+            let (new, now) = (world.transformed_by(&parent_from_world), self.scene.world_transform(id).matrix());
             let translation = if world.translation == now.translation { old.translation } else { new.translation };
             let tolerance = 1e-9 * now.matrix3.abs().to_cols_array().into_iter().fold(0.0, f64::max);
             let is_same_shape = world.matrix().matrix3.abs_diff_eq(now.matrix3, tolerance);
@@ -112,7 +112,7 @@ impl Editor {
 
     pub(crate) fn change_worlds(&mut self, label: &str, change: impl Fn(&mut Transform)) -> Outcome {
         let changed = self.scene.topmost(&self.require_movable()?).into_iter().map(|id| {
-            let mut world = Transform::from_matrix(&self.scene.world(id));
+            let mut world = self.scene.world_transform(id);
             change(&mut world);
             (id, world)
         });
