@@ -53,7 +53,10 @@ impl Handles {
         };
         let centre = homogeneous(DVec3::ZERO)?;
         let (x, y) = (homogeneous(x)? - centre, homogeneous(y)? - centre);
-        let point_at = |turn: DVec2| (centre + x * turn.x + y * turn.y).project();
+        let point_at = |turn: DVec2| {
+            let point = centre + x * turn.x + y * turn.y;
+            point.truncate() / point.z
+        };
         let step = DVec2::from_angle(TAU / RING_CHORDS as f64);
         let (mut turn, mut previous, mut squares) = (DVec2::X, point_at(DVec2::X), [f64::INFINITY; 2]);
         for chord in 0..RING_CHORDS {
