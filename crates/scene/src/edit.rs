@@ -99,7 +99,7 @@ impl Scene {
             Edit::Transform(_, transform) if !transform.is_finite() => return Err(EditError::NotFinite),
             Edit::Transform(id, transform) => {
                 let old = replace(&mut self.node_mut(id)?.transform, transform);
-                pending.stale.push(id);
+                pending.stale.extend((old != transform).then_some(id));
                 Edit::Transform(id, old)
             }
             Edit::Details(id, mut details) => {

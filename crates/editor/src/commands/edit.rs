@@ -43,6 +43,8 @@ pub(super) const SELECT: &[Command] = &[
         |editor, _| editor.select_parents()).needs_selection().repeats(),
     Command::new("select-children", "Select children", "Select the children of the selection instead.",
         |editor, _| editor.select_children()).needs_selection().repeats(),
+    Command::new("select-model", "Select whole model", "Select the import, or else the top node, that each selected node is part of.",
+        |editor, _| editor.select_models()).needs_selection(),
     Command::new("select-same-mesh", "Select same mesh", "Add every node that shows a selected node's mesh.",
         |editor, _| editor.select_same_mesh()).needs_selection(),
 ];

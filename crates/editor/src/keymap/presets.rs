@@ -39,6 +39,7 @@ const COMMON: &[(&str, &str)] = &[
     ("select-invert", "ctrl+i"),
     ("select-parent", "["),
     ("select-children", "]"),
+    ("select-model", "shift+g"),
     ("select-box", "b"),
     ("clear-position", "alt+g"),
     ("clear-rotation", "alt+r"),

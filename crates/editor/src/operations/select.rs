@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use maquette_scene::NodeId;
+use maquette_scene::{NodeId, Origin};
 
 use crate::refusal::Outcome;
 use crate::{Editor, SelectMode};
@@ -30,6 +30,15 @@ impl Editor {
         let parents: Vec<NodeId> =
             self.selection.nodes().iter().map(|&id| self.scene.parent(id).unwrap_or(id)).collect();
         self.select(&parents, SelectMode::Replace);
+        Ok(())
+    }
+
+    pub(crate) fn select_models(&mut self) -> Outcome {
+        let scene = &self.scene;
+        let is_top = |id: &NodeId| scene.parent(*id).is_none() || matches!(scene[*id].origin, Origin::Wrapper(_));
+        let model = |id: NodeId| std::iter::once(id).chain(scene.ancestors(id)).find(is_top);
+        let models: Vec<NodeId> = scene.topmost(self.selection.nodes()).into_iter().filter_map(model).collect();
+        self.select(&models, SelectMode::Replace);
         Ok(())
     }
 

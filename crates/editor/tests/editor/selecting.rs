@@ -42,7 +42,8 @@ fn a_box_replaces_adds_and_removes() {
 fn commands_walk_the_hierarchy() {
     let mut driver = row();
     assert_eq!(driver.play("select Near; keys ]").selected(), ["Far"]);
-    assert_eq!(driver.play("keys [ [").selected(), ["Near"]);
+    assert_eq!(driver.play("keys shift+g").selected(), ["Near"]);
+    assert_eq!(driver.play("keys ] [ [").selected(), ["Near"]);
     assert_eq!(driver.play("keys ctrl+i").selected(), ["Far", "Right", "Left"]);
 }
 
