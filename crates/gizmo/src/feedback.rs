@@ -8,7 +8,7 @@ use maquette_geom::{Arc, Color, DrawList, Label, Shapes};
 use crate::handles::VIEW_RING_RADIUS;
 use crate::manipulation::Style;
 use crate::mapping::screen_direction;
-use crate::paint::{GOLD, NEUTRAL, SHADOW, fan, shadowed_ring};
+use crate::paint::{GOLD, NEUTRAL, SHADOW, fan, shadowed_line, shadowed_ring};
 use crate::readout::AXIS_NAMES;
 use crate::{Amount, Change, Constraint, Emphasis, Handle, Handles, Manipulation, Operation, Snap, SnapTarget};
 
@@ -88,7 +88,7 @@ impl Manipulation {
             // The half that comes towards the eye stops just short of it.
             let approach = if camera.is_orthographic() { 0.0 } else { -way.dot(camera.forward()) };
             let length = (point * 3e4).min(if approach > 0.0 { 0.98 * depth.abs() / approach } else { f64::INFINITY });
-            list.on_top().line(position, position + way * length, 1.25, color.faded(0.85));
+            shadowed_line(list.on_top(), position, position + way * length, 1.5, color.faded(0.9));
         }
         if let Some(centre) = camera.project(position) {
             let along = screen_direction(camera, position, direction).normalize_or(DVec2::from_angle(-0.8));
@@ -116,7 +116,7 @@ impl Manipulation {
                 let radius = 14.0 * self.camera().metres_per_point(to);
                 let (x, y) = normal.any_orthonormal_pair();
                 shadowed_ring(shapes, to, (x * radius, y * radius), 2.0, GOLD);
-                shapes.line(to, to + normal * radius * 2.0, 2.0, GOLD);
+                shadowed_line(shapes, to, to + normal * radius * 2.0, 2.0, GOLD);
             }
             SnapTarget::Nothing => {}
         }
@@ -154,14 +154,15 @@ impl Manipulation {
             shapes.fill(&fan(centre, x, y, TAU), color.faded(0.2));
         }
         shapes.fill(&fan(centre, x, y, angle % TAU), color.faded(0.28));
-        shapes.ring(centre, x, y, if self.handle.is_some() { 2.5 } else { 1.25 }, color.faded(0.9));
+        shadowed_ring(shapes, centre, (x, y), if self.handle.is_some() { 2.5 } else { 1.75 }, color);
         shapes.arcs.push(Arc { centre, x, y, start: 0.0, sweep: angle % TAU, width_pt: 3.5, color: GOLD });
-        shapes.line(centre, centre + x, 1.25, NEUTRAL.faded(0.7));
-        shapes.line(centre, centre + rim(angle), 2.0, GOLD);
+        shadowed_line(shapes, centre, centre + x, 1.25, NEUTRAL.faded(0.7));
+        shadowed_line(shapes, centre, centre + rim(angle), 2.0, GOLD);
         let Some(mut tick) = tick.filter(|&tick| tick > 1e-6) else { return };
         while tick * radius_pt < LEAST_TICK_GAP_PT {
             tick *= 5.0;
         }
+        shapes.ring(centre, x * 1.08, y * 1.08, (radius_pt * 0.09) as f32, SHADOW.faded(0.8));
         for index in 0..(TAU / tick).round() as u32 {
             let at = f64::from(index) * tick;
             let is_major = (at.to_degrees() + 1e-6) % 45.0 < 1e-3;
@@ -198,7 +199,7 @@ impl Manipulation {
         if self.operation == Operation::Scale {
             let along = (stroke.to - stroke.centre).normalize_or(DVec2::X);
             let mark = stroke.centre + along * first.from.distance(first.centre);
-            shapes.line(at(mark - along.perp() * 6.0), at(mark + along.perp() * 6.0), 2.0, NEUTRAL);
+            shadowed_line(shapes, at(mark - along.perp() * 6.0), at(mark + along.perp() * 6.0), 2.0, NEUTRAL);
         }
     }
 

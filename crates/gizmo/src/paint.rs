@@ -109,9 +109,7 @@ impl Handles {
         };
         let start = direction * size * (CENTRE_RADIUS + 0.03) / foreshortening;
         if (end - start).dot(direction) > 0.0 {
-            let width_pt = SHAFT_WIDTH_PT + glow * 0.75;
-            shapes.line(pivot + start, pivot + end, width_pt + SHADOW_PT, shadow_of(color));
-            shapes.line(pivot + start, pivot + end, width_pt, color);
+            shadowed_line(shapes, pivot + start, pivot + end, SHAFT_WIDTH_PT + glow * 0.75, color);
         }
     }
 
@@ -128,6 +126,11 @@ impl Handles {
 
 fn shadow_of(color: Color) -> Color {
     SHADOW.faded(color.0[3])
+}
+
+pub(crate) fn shadowed_line(shapes: &mut Shapes, from: DVec3, to: DVec3, width_pt: f32, color: Color) {
+    shapes.line(from, to, width_pt + SHADOW_PT, shadow_of(color));
+    shapes.line(from, to, width_pt, color);
 }
 
 pub(crate) fn shadowed_ring(shapes: &mut Shapes, centre: DVec3, (x, y): (DVec3, DVec3), width_pt: f32, color: Color) {

@@ -10,7 +10,7 @@ use glam::{DVec2, DVec3};
 use maquette_geom::{Camera, Projection};
 use maquette_scene::NodeId;
 pub(crate) use orbit::Orbit;
-use subject::Subject;
+use subject::{PART_FILL, Subject};
 
 use crate::Editor;
 use crate::refusal::Outcome;
@@ -140,7 +140,8 @@ impl Editor {
         if roots.is_empty() {
             return self.frame_all();
         }
-        self.frame(Subject::of(&self.scene, roots.iter().flat_map(|&root| self.scene.subtree(root))));
+        let subject = Subject::of(&self.scene, roots.iter().flat_map(|&root| self.scene.subtree(root)));
+        self.frame(subject.map(|subject| Subject { fill: PART_FILL, ..subject }));
         Ok(())
     }
 

@@ -7,8 +7,6 @@ use super::subject::Subject;
 
 /// The eye stays between these distances from its target, in metres.
 const DISTANCES: [f64; 2] = [1e-6, 1e12];
-/// The share of the view that a framed subject fills.
-const FRAME_FILL: f64 = 0.85;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Orbit {
@@ -74,7 +72,7 @@ impl Orbit {
     pub(crate) fn framing(self, subject: &Subject, viewport: DVec2) -> Self {
         let (target, view_from_world) = (subject.centre, DMat3::from_quat(self.orientation.conjugate()));
         let corners: Vec<DVec3> = subject.outline.iter().map(|point| view_from_world * (*point - target)).collect();
-        let half_height = |corner: &DVec3| corner.y.abs().max(corner.x.abs() * viewport.y / viewport.x) / FRAME_FILL;
+        let half_height = |corner: &DVec3| corner.y.abs().max(corner.x.abs() * viewport.y / viewport.x) / subject.fill;
         let most = |measure: &dyn Fn(&DVec3) -> f64| corners.iter().map(measure).fold(DISTANCES[0], f64::max);
         match self.projection {
             Projection::Perspective { fov_y } => {

@@ -5,11 +5,16 @@ use maquette_geom::Aabb;
 use maquette_scene::{NodeId, Scene};
 
 const VERTEX_LIMIT: usize = 300_000;
+const WHOLE_FILL: f64 = 0.85;
+/// A part is framed with some of its surroundings, where it may be moved to.
+pub(super) const PART_FILL: f64 = 0.66;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Subject {
     pub(super) centre: DVec3,
     pub(super) outline: Vec<DVec3>,
+    /// The share of the view that it fills.
+    pub(super) fill: f64,
 }
 
 impl Subject {
@@ -35,6 +40,6 @@ impl Subject {
         if bounds.size() == DVec3::ZERO {
             outline = Aabb::new(bounds.min - 1.0, bounds.max + 1.0).corners().to_vec();
         }
-        bounds.size().length().is_finite().then(|| Self { centre: bounds.centre(), outline })
+        bounds.size().length().is_finite().then(|| Self { centre: bounds.centre(), outline, fill: WHOLE_FILL })
     }
 }
