@@ -45,7 +45,8 @@ fn source_at<'a>(scene: &'a Scene, path: &Path) -> Option<&'a Source> {
     document::assets_in_use(scene).find(|asset| paths::is_same(&asset.path, path)).and_then(|asset| Source::of(asset))
 }
 
-/// Writes `.gltf` or `.glb`, by the path's extension, as a patch of the scene's sources. On failure no file is changed.
+/// Writes text glTF to a `.gltf` path and binary to any other, as a patch of the scene's sources.
+/// On failure no file is changed.
 pub fn export(scene: &Scene, path: &Path, options: &ExportOptions) -> Result<Exported, Error> {
     if FileKind::for_output(path) != Some(FileKind::Gltf) {
         return Err(refused("the name must end in .gltf or .glb")).in_file(path);

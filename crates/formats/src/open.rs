@@ -19,10 +19,10 @@ pub enum FileKind {
 }
 
 impl FileKind {
-    /// What a file name asks for: `.gltf`, `.glb` or `.ron`, in any case.
+    /// What a file name asks for: `.gltf`, `.glb`, `.vrm` or `.ron`, in any case.
     pub fn for_output(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
-            "gltf" | "glb" => Some(Self::Gltf),
+            "gltf" | "glb" | "vrm" => Some(Self::Gltf),
             "ron" => Some(Self::Document),
             _ => None,
         }
@@ -30,9 +30,12 @@ impl FileKind {
 
     /// `head` is the start of the file.
     pub(crate) fn of_content(head: &[u8]) -> Fallible<Self> {
-        match text::decode(head.to_vec()).text.trim_ascii_start().as_bytes() {
+        let text = text::decode(head.to_vec()).text;
+        let first_line = text.lines().map(str::trim_ascii).find(|line| !line.is_empty() && !line.starts_with("//"));
+        match text.trim_ascii_start().as_bytes() {
+            _ if first_line.is_some_and(|line| line.starts_with('{')) => Ok(Self::Gltf),
             [] if head.len() < 1024 => Err(refused("the file is empty")),
-            [] | [b'{', ..] | [b'g', b'l', b'T', b'F', ..] => Ok(Self::Gltf),
+            [] | [b'g', b'l', b'T', b'F', ..] => Ok(Self::Gltf),
             [b'(', ..] | [b'/', b'/' | b'*', ..] | [b'#', b'!', b'[', ..] | [b'<', b'<', b'<', ..] => {
                 Ok(Self::Document)
             }
@@ -77,11 +80,11 @@ pub fn from_text(text: &str, as_if_at: &Path, options: &OpenOptions<'_>) -> Resu
 
 /// Reads a glTF file to place in `scene`. A file that the scene already has gives the same asset.
 pub fn load_asset(scene: &Scene, path: &Path, options: &OpenOptions<'_>) -> Result<Arc<Asset>, Error> {
-    let is_usable = |asset: &Asset| {
+    let is_usable = |asset: &Arc<Asset>| {
         let is_current = |source: &Source| !source.has_changed_on_disk() || document::is_placed(scene, asset);
         Source::of(asset).is_some_and(|source| source.failure.is_none() && is_current(source))
     };
-    match scene.assets().map(|entry| entry.1).find(|asset| paths::is_same(&asset.path, path) && is_usable(asset)) {
+    match document::asset_at(scene, path, is_usable) {
         Some(asset) => Ok(asset.clone()),
         None => gltf::load(path, &Repairs::default(), options).in_file(path),
     }

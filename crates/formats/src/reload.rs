@@ -7,7 +7,7 @@ use std::sync::Arc;
 use maquette_scene::{Image, Key, NodeId, Origin, Scene};
 
 use crate::document::{self, Library};
-use crate::gltf::Source;
+use crate::gltf::{self, Source};
 use crate::{Error, OpenOptions, images};
 
 /// Every file whose change [`reload`] would notice. Those of missing assets and images do not exist yet.
@@ -26,9 +26,11 @@ pub fn watched_files(scene: &Scene) -> Vec<PathBuf> {
 pub fn reload(scene: &Scene, options: &OpenOptions<'_>) -> Result<Option<Scene>, Error> {
     let is_stale =
         |image: &Arc<Image>| image.path.as_ref().is_some_and(|path| path.exists()) && !images::is_current(image);
-    if !document::sources_in_use(scene).any(Source::can_be_refreshed)
-        && !document::loose_images(scene).iter().any(is_stale)
-    {
+    // A model that failed may have been waiting for a side file, which nothing records.
+    let has_healed =
+        |source: &Source| source.failure.is_some() && gltf::load(&source.files[0].0, &source.repairs, options).is_ok();
+    let is_outdated = |source: &Source| source.can_be_refreshed() || has_healed(source);
+    if !document::sources_in_use(scene).any(is_outdated) && !document::loose_images(scene).iter().any(is_stale) {
         return Ok(None);
     }
     document::rebuild(scene, &Library { options, previous: Some(scene), is_reload: true }, |_, _| Ok(())).map(Some)

@@ -29,9 +29,7 @@ pub fn save_with_assets(scene: &Scene, path: &Path) -> Result<(Scene, Stamp), Er
     let mut document = document::capture(scene, path).in_file(path)?;
     for record in document.assets.values_mut() {
         let stored = output.folder.join(&record.path);
-        let Some((_, asset)) = scene.assets().filter(|(_, asset)| paths::is_same(&asset.path, &stored)).last() else {
-            continue;
-        };
+        let Some(asset) = document::asset_at(scene, &paths::absolute(&stored), |_| true) else { continue };
         let Some(source) = Source::of(asset).filter(|source| source.failure.is_none()) else { continue };
         if source.files.iter().any(|(file, stamp)| stamp.is_some() && !paths::is_inside(file, &output.folder)) {
             record.path = gltf::copy_into(asset, &mut output).in_file(&asset.path)?;

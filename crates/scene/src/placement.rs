@@ -45,6 +45,11 @@ impl Placement {
 }
 
 impl Scope {
+    /// How many of `asset`'s nodes it brings.
+    pub fn node_count(&self, asset: &Asset) -> usize {
+        if *self == Self::Primary { asset.nodes.len() } else { self.layout(asset).len() }
+    }
+
     /// (index, parent, position among siblings) of each node in scope, depth first.
     fn layout(&self, asset: &Asset) -> Vec<(u32, Option<u32>, usize)> {
         let roots = match self {

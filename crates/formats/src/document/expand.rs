@@ -56,12 +56,7 @@ struct Nodes<'a, 'b> {
 impl Nodes<'_, '_> {
     fn expand(mut self) -> Fallible<()> {
         let document = self.document;
-        if let Some(main) = &document.main {
-            self.place(Key::PRIMARY, self.asset(main, "main")?, Scope::Primary)?;
-        }
-        for (&id, record) in &document.nodes {
-            self.add(id, record)?;
-        }
+        self.add_all()?;
         for (&id, record) in document.nodes.iter().filter(|(_, record)| record.subtrees.is_none()) {
             self.apply(self.made[&Key(id.0)], record, &|| format!("nodes[\"{id}\"]"))?;
         }
@@ -110,7 +105,37 @@ impl Nodes<'_, '_> {
         self.expansion.asset(id).ok_or_else(|| invalid(place, format!("there is no asset \"{id}\"")))
     }
 
-    fn add(&mut self, id: Hex, record: &NodeRecord) -> Fallible<()> {
+    /// Everything is counted first, since a short document can place a large asset any number of times.
+    fn add_all(&mut self) -> Fallible<()> {
+        let document = self.document;
+        let mut placements = Vec::new();
+        if let Some(main) = &document.main {
+            placements.push((Key::PRIMARY, self.asset(main, "main")?, Scope::Primary));
+        }
+        for (&id, record) in &document.nodes {
+            placements.extend(self.placement(id, record)?.map(|(asset, scope)| (Key(id.0), asset, scope)));
+        }
+        let mut total = document.nodes.len();
+        for (_, asset, scope) in &placements {
+            total += scope.node_count(self.expansion.scene.asset(*asset));
+            if total > limits::NODES {
+                return Err(refused(format!(
+                    "it places more than the limit of {} million nodes",
+                    limits::NODES / 1_000_000
+                )));
+            }
+        }
+        placements.into_iter().try_for_each(|(key, asset, scope)| self.place(key, asset, scope))?;
+        for (id, _) in document.nodes.iter().filter(|(_, record)| record.asset.is_none()) {
+            let (key, id) = (Key(id.0), self.expansion.scene.reserve_id());
+            self.made.insert(key, id);
+            self.forest.add([(id, empty_node(key))]);
+        }
+        Ok(())
+    }
+
+    /// `None` for a made node.
+    fn placement(&mut self, id: Hex, record: &NodeRecord) -> Fallible<Option<(AssetId, Scope)>> {
         let (key, place) = (Key(id.0), format!("nodes[\"{id}\"]"));
         if key == Key::PRIMARY {
             return Err(invalid(place, "the id 0 is reserved"));
@@ -118,17 +143,10 @@ impl Nodes<'_, '_> {
         let asset = record.asset.as_ref().map(|asset| self.asset(asset, &place)).transpose()?;
         match (asset, &record.subtrees) {
             (Some(asset), Some(roots)) if record.is_bare_placement() => {
-                let scope = self.subtrees(key, asset, roots);
-                self.place(key, asset, scope)
+                Ok(Some((asset, self.subtrees(key, asset, roots))))
             }
             (_, Some(_)) => Err(invalid(place, "a record with `subtrees` has an `asset` and nothing else")),
-            (Some(asset), None) => self.place(key, asset, Scope::Wrapped),
-            (None, None) => {
-                let id = self.expansion.scene.reserve_id();
-                self.made.insert(key, id);
-                self.forest.add([(id, empty_node(key))]);
-                Ok(())
-            }
+            (asset, None) => Ok(asset.map(|asset| (asset, Scope::Wrapped))),
         }
     }
 
@@ -158,12 +176,6 @@ impl Nodes<'_, '_> {
     fn place(&mut self, key: Key, asset: AssetId, scope: Scope) -> Fallible<()> {
         let scene = &mut self.expansion.scene;
         let placement = scene.add_placement(key, asset, scope);
-        if scene.id_limit() > limits::NODES {
-            return Err(refused(format!(
-                "it places more than the limit of {} million nodes",
-                limits::NODES / 1_000_000
-            )));
-        }
         self.made.extend(scene.placement(placement).wrapper.map(|wrapper| (key, wrapper)));
         self.placements.insert(key, placement);
         self.forest.add(scene.pristine_nodes(placement));

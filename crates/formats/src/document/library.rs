@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use maquette_scene::{Asset, Image, Scene};
 
-use super::usage::loose_images;
+use super::usage::{asset_at, loose_images};
 use crate::error::{InFile, refused};
 use crate::gltf::{self, Repairs, Source};
 use crate::{Error, ErrorKind, OpenOptions, images, paths};
@@ -24,8 +24,7 @@ impl Library<'_> {
     /// `building` is the scene that it is for, which must not be given one asset twice.
     pub(super) fn asset(&self, path: &Path, repairs: Repairs, building: &Scene) -> Result<Arc<Asset>, Error> {
         let is_free = |asset: &Arc<Asset>| !building.assets().any(|(_, other)| Arc::ptr_eq(asset, other));
-        let known = self.previous.into_iter().flat_map(Scene::assets).map(|entry| entry.1);
-        let known = known.filter(|asset| paths::is_same(&asset.path, path) && is_free(asset)).last();
+        let known = self.previous.and_then(|previous| asset_at(previous, path, is_free));
         let known = known.and_then(|asset| Some((asset, Source::of(asset).filter(|source| source.failure.is_none())?)));
         let Some((old, source)) = known else {
             return match gltf::load(path, &repairs, self.options) {

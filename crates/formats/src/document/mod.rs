@@ -37,7 +37,7 @@ pub(crate) use library::Library;
 pub(crate) use records::{AssetRecord, Document};
 pub(crate) use references::ImageRef;
 pub(crate) use syntax::{parse, print};
-pub(crate) use usage::{assets_in_use, has_consent, is_placed, loose_images, owner_of, sources_in_use};
+pub(crate) use usage::{asset_at, assets_in_use, has_consent, is_placed, loose_images, owner_of, sources_in_use};
 
 /// Captures a scene, lets `change` edit the document, whose paths are relative to the given folder, and expands it.
 pub(crate) fn rebuild(

@@ -1,12 +1,14 @@
 //! Which placements, assets and images a scene still uses. Undo and deletion leave the others registered.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use maquette_scene::{Asset, AssetId, Image, Key, Placement, Scene};
 
 use super::kept::Kept;
 use crate::gltf::Source;
+use crate::paths;
 
 pub(super) fn is_in_use(scene: &Scene, placement: &Placement) -> bool {
     let mut ids = placement.wrapper.into_iter().chain(placement.node_ids().iter().map(|entry| entry.1));
@@ -39,6 +41,18 @@ pub(crate) fn sources_in_use(scene: &Scene) -> impl Iterator<Item = &Source> {
 /// Whether the artist has let any of the scene's models read outside its folder.
 pub(crate) fn has_consent(scene: &Scene) -> bool {
     sources_in_use(scene).any(|source| source.allow_outside)
+}
+
+/// The newest asset that was read from `path` and is `wanted`. Links are looked at only if no path is equal.
+pub(crate) fn asset_at<'a>(
+    scene: &'a Scene,
+    path: &Path,
+    wanted: impl Fn(&Arc<Asset>) -> bool,
+) -> Option<&'a Arc<Asset>> {
+    let find = |is_it: &dyn Fn(&Path) -> bool| {
+        scene.assets().map(|entry| entry.1).filter(|asset| is_it(&asset.path) && wanted(asset)).last()
+    };
+    find(&|own| own == path).or_else(|| find(&|own| paths::is_same(own, path)))
 }
 
 /// The asset that an image belongs to, and its index there.

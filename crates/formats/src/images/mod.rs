@@ -35,15 +35,20 @@ pub(crate) fn extension(media_type: &str) -> &str {
     known.unwrap_or_else(|| media_type.trim_start_matches("image/"))
 }
 
-/// Reads a file only if it is an image.
-pub(crate) fn read_file(path: &Path) -> Fallible<(Bytes, disk::Stamp)> {
-    let accept = |head: &[u8]| media_type(head).map(drop).ok_or_else(|| refused("it is not an image"));
-    disk::read(path, &OpenOptions::default(), accept).map(|(bytes, stamp)| (bytes.into(), stamp))
+/// Reads a file only if its first bytes are an image's, or if `trust_name` and its name is.
+pub(crate) fn read_file(path: &Path, trust_name: bool) -> Fallible<Bytes> {
+    let has_name =
+        || ImageFormat::from_path(path).is_ok() || path.extension().is_some_and(|extension| extension == "basis");
+    let accept = |head: &[u8]| match media_type(head).is_some() || (trust_name && has_name()) {
+        true => Ok(()),
+        false => Err(refused("it is not an image")),
+    };
+    disk::read(path, &OpenOptions::default(), accept).map(|(bytes, _)| bytes.into())
 }
 
 /// An image file that can be shown.
 pub(crate) fn load(path: &Path) -> Fallible<Arc<Image>> {
-    let (bytes, _) = read_file(path)?;
+    let bytes = read_file(path, false)?;
     from_bytes(paths::file_name(path), Some(path.to_owned()), bytes).map_err(refused)
 }
 

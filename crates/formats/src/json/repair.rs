@@ -5,6 +5,8 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use serde::de::IgnoredAny;
+
 use super::{Json, replace_ranges, string_end, word_end};
 use crate::error::{Fallible, invalid};
 use crate::limits;
@@ -131,12 +133,29 @@ impl<'a> Pass<'a> {
 
     fn string(&mut self, range: Range<usize>) {
         if !std::mem::take(&mut self.expects_key) {
+            self.escape(range);
             return self.saw_value();
         }
         let key = self.text.get(range.start + 1..range.end - 1).unwrap_or_default();
         (self.level.key, self.level.key_start) = (key, range.start);
         if self.level.owner == "extensions" && !self.level.is_extras {
             self.extensions.insert(key);
+        }
+    }
+
+    /// A string that was written without escaping it, such as a Windows path, is taken literally.
+    fn escape(&mut self, range: Range<usize>) {
+        let quoted = self.text.get(range.clone()).unwrap_or_default();
+        let is_plain = !quoted.bytes().fold(false, |any, byte| any | (byte < b' ') | (byte == b'\\'));
+        if is_plain || quoted.contains('\n') || serde_json::from_str::<IgnoredAny>(quoted).is_ok() {
+            return;
+        }
+        if let Some(inner) = quoted[1..].strip_suffix('"') {
+            self.change(
+                range,
+                &super::string(inner),
+                Some("a string's backslashes or control characters are not escaped"),
+            );
         }
     }
 

@@ -48,12 +48,13 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 600, rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn no_damage_panics(kind in 0..4, changes in prop::collection::vec((0..1_usize << 24, 0..=WORDS.len()), 1..4)) {
+    fn no_damage_panics(kind in 0..5, changes in prop::collection::vec((0..1_usize << 24, 0..=WORDS.len()), 1..4)) {
         let folder = Folder::new();
         folder.write("workshop.gltf", include_bytes!("../fixtures/workshop.gltf"));
         let whole = match kind {
             0 => room_glb(b"   ", 0),
             1 => include_bytes!("../fixtures/version-1.ron").to_vec(),
+            2 => include_bytes!("../fixtures/draco-cube.glb").to_vec(),
             _ => workshop().to_string().into_bytes(),
         };
         folder.write("damaged", mutate(whole, &changes));

@@ -35,6 +35,7 @@ fn each_exporter_quirk_opens_with_a_problem_and_exports_without_one() {
         ("NaN", changed("[5,0,0]", "[5,-Infinity,0]")),
         ("decimal point", changed("\"children\":[1]", "\"children\":[1.0]")),
         ("comma", changed("\"children\":[1]", "\"children\":[1,]")),
+        ("not escaped", changed("Table", "C:\\work\\table")),
         ("zeros", room_glb(&[0; 3], 0)),
         ("multiple of four", room_glb(&[], 0)),
         ("length", room_glb(b"   ", 4)),
@@ -106,6 +107,17 @@ fn meshopt_data_is_decoded_and_exported_as_it_was() {
     assert_eq!(exported["bufferViews"][0]["buffer"], 1, "the binary chunk must be buffer 0");
     assert_eq!(cast_slice::<Vec3, f32>(&geometry(&folder.open("out.glb")).positions), TRIANGLE);
     assert!(folder.read("out.glb").windows(encoded.len()).any(|window| window == encoded));
+}
+
+#[test]
+fn a_draco_cube_is_decoded() {
+    let folder = Folder::new();
+    folder.write("cube.glb", include_bytes!("../fixtures/draco-cube.glb"));
+    let cube = geometry(&folder.open("cube.glb"));
+    assert_eq!((cube.triangle_count(), cube.uvs[0].len()), (12, 24));
+    for (position, normal) in cube.positions.iter().zip(&cube.normals) {
+        assert!(position.abs().abs_diff_eq(Vec3::ONE, 1e-3) && (position.dot(*normal) - 1.0).abs() < 0.02);
+    }
 }
 
 #[test]

@@ -137,3 +137,16 @@ fn a_half_written_model_or_texture_is_not_taken() {
     std::fs::remove_file(folder.path("room.gltf")).unwrap();
     assert!(reloaded(&new).is_none());
 }
+
+#[test]
+fn a_model_is_reloaded_once_its_missing_buffer_arrives() {
+    let folder = Folder::new();
+    saved_room(&folder);
+    let mut model = room();
+    model["buffers"][0]["uri"] = "late.bin".into();
+    folder.write_model("room.gltf", &model);
+    let scene = folder.open("room.ron");
+    assert!(scene.node_count() == 0 && reloaded(&scene).is_none());
+    folder.write("late.bin", bytemuck::cast_slice(&TRIANGLE));
+    assert_raised(&reloaded(&scene).unwrap());
+}

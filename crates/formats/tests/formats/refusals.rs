@@ -99,3 +99,21 @@ fn a_file_that_is_no_image_is_never_carried_off() {
     assert!(!String::from_utf8_lossy(&folder.read("out/room.glb")).contains("not for export"));
     assert_eq!(folder.names("out").len(), 1);
 }
+
+#[test]
+fn a_document_cannot_place_more_nodes_than_the_limit() {
+    let folder = Folder::new();
+    folder.write(
+        "crowd.gltf",
+        room_with(|model| {
+            model["nodes"] = vec![json!({}); 10_000].into();
+            model["scenes"] = json!(null);
+        }),
+    );
+    let placements: String = (1..=501).map(|id| format!("\"{id}\": (asset: \"crowd\"),")).collect();
+    folder.write(
+        "big.ron",
+        format!("(version: 1, assets: {{\"crowd\": (path: \"crowd.gltf\")}}, nodes: {{{placements}}})"),
+    );
+    assert_names(folder.try_open("big.ron").unwrap_err(), &["big.ron", "5 million"]);
+}

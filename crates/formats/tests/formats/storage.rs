@@ -76,3 +76,11 @@ fn an_image_that_core_gltf_lacks_is_embedded_without_a_label() {
     assert!(exported["images"][0]["uri"].as_str().unwrap().starts_with("data:image/webp;"));
     assert!(exported["images"][0]["mimeType"].is_null());
 }
+
+#[test]
+fn an_image_that_cannot_be_shown_still_travels_with_its_model() {
+    let folder = Folder::new();
+    folder.write("wood.tga", "no signature");
+    folder.export(&folder.scene(&textured(room(), json!({"uri": "wood.tga"}))), "out/room.gltf");
+    assert_eq!(folder.text("out/wood.tga"), "no signature");
+}

@@ -1,7 +1,7 @@
 //! Finds each buffer's bytes. A buffer can be any file at all, so one outside the model's folder needs consent.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::Reader;
 use crate::bytes::Bytes;
@@ -43,7 +43,7 @@ fn from_uri(reader: &Reader<'_>, place: Place, uri: &str, files: &mut HashMap<Pa
         Target::Network => Err(invalid(place, format!("{uri} is on a network, and nothing is ever fetched"))),
         Target::Missing(_) => Err(invalid(place, format!("{uri} not found"))),
         Target::Found { path, is_uri_right } => {
-            if !reader.options.allow_outside && !is_beside_model(&path, reader.path) {
+            if !reader.options.allow_outside && !reader.is_beside_model(&path) {
                 return Err(ErrorKind::OutsideBuffer(uri.to_owned()));
             }
             if !is_uri_right {
@@ -60,8 +60,4 @@ fn from_uri(reader: &Reader<'_>, place: Place, uri: &str, files: &mut HashMap<Pa
             Ok(Stored { home: Home::File { path, is_uri_right }, bytes: files[&real].clone() })
         }
     }
-}
-
-fn is_beside_model(path: &Path, model: &Path) -> bool {
-    [model, &paths::real(model)].into_iter().any(|model| paths::is_inside(path, &paths::folder_of(model)))
 }

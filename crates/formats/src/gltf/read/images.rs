@@ -56,9 +56,9 @@ fn from_uri(
         Target::Found { path, is_uri_right } => {
             if !files.contains_key(&path) {
                 reader.depends_on(&path, Stamp::of(&path));
-                let read =
-                    images::read_file(&path).map_err(|cause| Absence(format!("{uri}: {cause}"), Some(path.clone())));
-                files.insert(path.clone(), read?.0);
+                let read = images::read_file(&path, reader.is_beside_model(&path))
+                    .map_err(|cause| Absence(format!("{uri}: {cause}"), Some(path.clone())));
+                files.insert(path.clone(), read?);
             }
             if !is_uri_right && relinked.is_none() {
                 reader.note_spelling(place, uri, &path);

@@ -147,6 +147,11 @@ impl Reader<'_> {
         self.findings.add(problem.with(Remedy::Mend { asset: self.path.to_owned(), mend }));
     }
 
+    /// Whether a file is in the model's folder tree.
+    fn is_beside_model(&self, path: &Path) -> bool {
+        [self.path, &paths::real(self.path)].into_iter().any(|model| paths::is_inside(path, &paths::folder_of(model)))
+    }
+
     fn depends_on(&self, path: &Path, stamp: Option<Stamp>) {
         self.files.lock().unwrap_or_else(PoisonError::into_inner).push((path.to_owned(), stamp));
     }

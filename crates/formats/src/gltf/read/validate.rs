@@ -65,6 +65,8 @@ fn element_fault(reader: &Reader<'_>, place: Place, element: Json<'_>) -> Option
         // Some exporters write these for "none".
         if matches!(value.text(), "-1" | "null") {
             reader.wrong_value(place, format!("{} is not an index, and was ignored", value.text()));
+        } else if value.whole().is_none() {
+            fault = Some(invalid(place, "an index must be a whole number from 0"));
         } else {
             let value: String = value.text().chars().take(40).collect();
             fault = Some(invalid(

@@ -86,7 +86,7 @@ pub(crate) fn compose(
     export.apply_edits(options.keep_indices, &obstacles).in_file(path)?;
 
     let Export { draft, plan, mut report, .. } = export;
-    let is_binary = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glb"));
+    let is_binary = path.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("gltf"));
     let parts = storage::store(draft, path, is_binary, output, &mut report).in_file(path)?;
     Ok(Composed { parts, report, node_indices: plan.indices })
 }
