@@ -63,8 +63,7 @@ pub(super) fn material<T>(
             return Ok(());
         };
         set(&mut material, value);
-        let as_in_its_file = editor.scene().source_material(id).is_some_and(|source| **source == material);
-        editor.preview(vec![Edit::Material(id, (!as_in_its_file).then(|| Arc::new(material)))])
+        editor.preview(vec![editor.scene().material_edit(id, material)])
     });
 }
 

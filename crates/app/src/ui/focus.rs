@@ -23,10 +23,12 @@ pub(super) fn is_reserved(Chord { key, modifiers }: Chord) -> bool {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(super) enum Region {
+    Start,
     Outliner,
     Toolbar,
     Adjust,
     Inspector,
+    Timeline,
     Drawer,
     StatusBar,
 }
@@ -43,7 +45,8 @@ impl Focus {
     pub(super) fn takes_key(&self, ctx: &Context, key: Key, modifiers: Modifiers) -> bool {
         let focused = ctx.memory(|memory| memory.focused());
         let typing = ctx.text_edit_focused() || focused.is_some_and(outliner::is_text_field);
-        if typing || Popup::is_any_open(ctx) || ctx.dragged_id().is_some() {
+        // Undo is wanted while a colour picker is still open.
+        if typing || (Popup::is_any_open(ctx) && !modifiers.ctrl) || ctx.dragged_id().is_some() {
             return true;
         }
         let operated = focused.is_some() && self.by_keyboard;
@@ -72,10 +75,12 @@ impl Focus {
     fn next_region(&mut self, ui: &Ui, state: &AppState, backwards: bool) {
         let layout = &state.layout;
         let regions = [
+            (Region::Start, state.start_screen),
             (Region::Outliner, layout.outliner && state.editor.scene().roots().next().is_some()),
             (Region::Toolbar, true),
             (Region::Adjust, state.editor.last_operation().is_some_and(|operation| !operation.fields.is_empty())),
             (Region::Inspector, layout.inspector),
+            (Region::Timeline, state.editor.timeline().is_some()),
             (Region::Drawer, layout.drawer.is_some()),
             (Region::StatusBar, true),
         ];

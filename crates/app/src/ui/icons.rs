@@ -94,6 +94,7 @@ pub(super) const COMMANDS: &[(&str, Icon)] = &[
     ("new-material shading-albedo", Icon::Palette),
     ("frame-selection", Icon::ScanSearch),
     ("frame-all", Icon::Scan),
+    ("orthographic", Icon::Cuboid),
     ("fly", Icon::Plane),
     ("shading-lit", Icon::Eclipse),
     ("shading-wireframe", Icon::Grid2x2),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use egui::{Align, Align2, ColorImage, Id, Layout, RichText, ScrollArea, TextureHandle, Ui, vec2};
 use lucide_icons::Icon;
 
+use super::focus::{self, Region};
 use super::theme;
 use super::widgets::{self, Button, ListRow};
 use super::{commands, fonts, wording};
@@ -28,6 +29,7 @@ pub(super) fn show(ui: &Ui, state: &mut AppState) {
 fn contents(ui: &mut Ui, state: &mut AppState) {
     title(ui);
     ui.add_space(16.0);
+    focus::enter(ui, Region::Start);
     choices(ui, state);
     if let Some(path) = recent(ui, &state.recent_files) {
         state.actions.push(Action::Open(path));

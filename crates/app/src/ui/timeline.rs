@@ -5,6 +5,7 @@ use lucide_icons::Icon;
 use maquette_editor::{Clip, Timeline};
 use maquette_scene::Playback;
 
+use super::focus::{self, Region};
 use super::theme::{ROW, colors};
 use super::widgets::{self, Button, paint};
 use super::{commands, fonts};
@@ -14,6 +15,7 @@ use crate::state::AppState;
 const NUDGE: f32 = 1.0 / 30.0;
 
 pub(super) fn show(ui: &mut Ui, state: &mut AppState, timeline: &Timeline) {
+    focus::enter(ui, Region::Timeline);
     widgets::header(ui, |ui| {
         let (icon, name) = if timeline.is_playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
         commands::button(ui, state, "play", Button::icon(icon, name).height(26.0));

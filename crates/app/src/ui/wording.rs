@@ -55,6 +55,16 @@ pub(super) fn sentence(text: impl Display) -> String {
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
+/// egui shapes a Hebrew or Arabic word rightly, but sets words from left to right. This turns each run of them round.
+pub(super) fn in_visual_order(text: &str) -> String {
+    let runs_leftwards = |word: &str| {
+        word.contains(|c| matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}'))
+    };
+    let mut words: Vec<&str> = text.split(' ').collect();
+    words.chunk_by_mut(|a, b| runs_leftwards(a) && runs_leftwards(b)).for_each(<[&str]>::reverse);
+    words.join(" ")
+}
+
 pub(super) fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
@@ -73,6 +83,12 @@ mod tests {
     fn numbers_to_edit_keep_their_digits_and_lose_their_noise() {
         let shown = [f64::from(0.1_f32), 0.1 + 0.2, 4_500_000.123, 89.999_999_999_999_99].map(exact_number);
         assert_eq!(shown, ["0.1", "0.3", "4500000.123", "90"]);
+    }
+
+    #[test]
+    fn only_right_to_left_words_change_places() {
+        let [chair, wood] = ["כיסא", "עץ"];
+        assert_eq!(in_visual_order(&format!("old oak {chair} {wood} 2")), format!("old oak {wood} {chair} 2"));
     }
 
     #[test]

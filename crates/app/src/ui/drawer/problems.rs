@@ -1,13 +1,17 @@
 //! What was odd or missing in the open files, each with its fix where there is one.
 
-use egui::{Label, ScrollArea, Ui, vec2};
+use std::ops::Range;
+
+use egui::{Align, Label, Layout, ScrollArea, TextWrapMode, Ui, vec2};
 use lucide_icons::Icon;
 
-use crate::state::{Action, AppState};
+use crate::state::{Action, AppState, ProblemRow};
 use crate::ui::notices;
 use crate::ui::widgets::{self, Button, paint};
 
 const ROW_HEIGHT: f32 = 28.0;
+/// With more than this, each gets one line, so that only those on screen need be laid out.
+const MOST_IN_FULL: usize = 100;
 
 pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
     if state.problems.is_empty() {
@@ -18,24 +22,37 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
             "Whatever is odd or missing in a file is listed here.",
         );
     }
-    ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, state.problems.len(), |ui, visible| {
-        ui.skip_ahead_auto_ids(visible.start);
-        for index in visible {
-            let problem = &state.problems[index];
-            let size = vec2(ui.available_width() - 6.0, ROW_HEIGHT);
-            ui.allocate_ui_with_layout(size, egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                ui.set_min_size(size);
-                for &(fix, label) in problem.fixes.iter().rev() {
-                    if ui.add(Button::new(label).height(22.0)).clicked() {
-                        state.actions.push(Action::Fix(fix));
-                    }
-                }
-                widgets::leading(ui, |ui| {
-                    let (icon, color) = notices::mark(ui, problem.level);
-                    paint::inline_icon(ui, vec2(22.0, 22.0), icon, color);
-                    ui.add(Label::new(&problem.message).truncate());
-                });
-            });
+    let (problems, list) = (&state.problems, ScrollArea::vertical().auto_shrink(false));
+    let mut rows = |ui: &mut Ui, range: Range<usize>, wrap: TextWrapMode| {
+        ui.skip_ahead_auto_ids(range.start);
+        state.actions.extend(problems[range].iter().filter_map(|problem| row(ui, problem, wrap)).map(Action::Fix));
+    };
+    if problems.len() <= MOST_IN_FULL {
+        list.show(ui, |ui| rows(ui, 0..problems.len(), TextWrapMode::Wrap));
+    } else {
+        list.show_rows(ui, ROW_HEIGHT, problems.len(), |ui, visible| rows(ui, visible, TextWrapMode::Truncate));
+    }
+}
+
+/// Returns the fix that was chosen.
+fn row(ui: &mut Ui, problem: &ProblemRow, wrap: TextWrapMode) -> Option<usize> {
+    let mut chosen = None;
+    ui.allocate_ui_with_layout(vec2(ui.available_width() - 6.0, ROW_HEIGHT), Layout::right_to_left(Align::Min), |ui| {
+        ui.set_min_height(ROW_HEIGHT);
+        for &(fix, label) in problem.fixes.iter().rev() {
+            if ui.add(Button::new(label).height(22.0)).clicked() {
+                chosen = Some(fix);
+            }
         }
+        ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
+            let (icon, color) = notices::mark(ui, problem.level);
+            paint::inline_icon(ui, vec2(22.0, 22.0), icon, color);
+            ui.vertical(|ui| {
+                ui.add_space(3.0);
+                ui.add(Label::new(&problem.message).wrap_mode(wrap));
+                ui.add_space(8.0);
+            });
+        });
     });
+    chosen
 }

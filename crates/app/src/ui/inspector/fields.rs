@@ -118,7 +118,9 @@ impl<T: Clone + 'static> Fields<T> {
     }
 
     pub(super) fn color(&mut self, ui: &mut Ui, label: &str, access: fn(&mut T) -> &mut DVec3) {
-        self.row(ui, label, access, |ui, value, _| Some(widgets::color_field(ui, label, value)?.map(set_to)));
+        self.row(ui, label, access, |ui, value, agreed| {
+            Some(widgets::color_field(ui, label, value, !agreed)?.map(set_to))
+        });
     }
 
     pub(super) fn switch(&mut self, ui: &mut Ui, label: &str, access: fn(&mut T) -> &mut bool) {
@@ -134,8 +136,11 @@ impl<T: Clone + 'static> Fields<T> {
         options: &[(V, &str)],
         access: fn(&mut T) -> &mut V,
     ) {
-        self.row(ui, label, access, |ui, mut value, _| {
-            widgets::segmented(ui, &mut value, options).then(|| Change::Commit(set_to(value)))
+        self.row(ui, label, access, |ui, value, agreed| {
+            let options: Vec<_> = options.iter().map(|&(option, label)| (Some(option), label)).collect();
+            let mut chosen = agreed.then_some(value);
+            let changed = widgets::segmented(ui, &mut chosen, &options);
+            chosen.filter(|_| changed).map(|chosen| Change::Commit(set_to(chosen)))
         });
     }
 }

@@ -1,7 +1,5 @@
 //! The materials of the selection: which they are, which to use instead, and the chosen one's values.
 
-use std::collections::BTreeSet;
-
 use egui::{Id, ScrollArea, Ui};
 use lucide_icons::Icon;
 use maquette_scene::{AssetId, Edit, Key, Material, MaterialId, NodeId, Scene};
@@ -66,8 +64,10 @@ impl MaterialSection {
                 list.show_rows(ui, ROW, subject.materials.len(), |ui, visible| {
                     ui.skip_ahead_auto_ids(visible.start);
                     for index in visible {
-                        if row(ui, scene, subject.materials[index], index == self.chosen).clicked() {
+                        let response = row(ui, scene, subject.materials[index], index == self.chosen);
+                        if response.clicked() {
                             self.chosen = index;
+                            response.scroll_to_me(None);
                         }
                     }
                 });
@@ -77,13 +77,7 @@ impl MaterialSection {
 }
 
 fn label(scene: &Scene, id: Option<MaterialId>) -> String {
-    let name = id.and_then(|id| scene.material(id)?.name.as_deref()).filter(|name| !name.is_empty());
-    match (name, id) {
-        (Some(name), _) => name.to_owned(),
-        (None, Some(MaterialId::Source { index, .. })) => format!("Material {index}"),
-        (None, Some(MaterialId::Made(_))) => "Material".to_owned(),
-        (None, None) => "No material".to_owned(),
-    }
+    id.map_or("No material".to_owned(), |id| scene.material_label(id))
 }
 
 fn row(ui: &mut Ui, scene: &Scene, id: Option<MaterialId>, highlighted: bool) -> egui::Response {
@@ -141,10 +135,7 @@ fn replacements(ui: &mut Ui, scene: &Scene, subject: &Subject, current: Option<M
         chosen = Some(Replacement::Source);
     }
     widgets::menu_line(ui);
-    let in_files = scene.assets().flat_map(|(asset, file)| {
-        (0..file.materials.len() as u32).map(move |index| MaterialId::Source { asset, index })
-    });
-    for id in in_files.chain(scene.edited_materials().map(|(id, _)| id)).collect::<BTreeSet<_>>() {
+    for id in scene.material_ids() {
         if !widgets::skipped_row(ui) && row(ui, scene, Some(id), Some(id) == current).clicked() {
             chosen = Some(Replacement::Existing(id));
         }
@@ -169,10 +160,8 @@ fn assign(state: &mut AppState, meshes: &[NodeId], old: Option<MaterialId>, repl
         let mut details = node.details.clone();
         for primitive in (0..mesh.primitives.len() as u32).filter(|&index| scene.material_of(id, index as usize) == old)
         {
-            details.materials.retain(|entry| entry.0 != primitive);
-            details.materials.extend(new.map(|new| (primitive, new)));
+            details.assign_material(primitive, new);
         }
-        details.materials.sort_unstable();
         if details != node.details {
             edits.push(Edit::Details(id, Box::new(details)));
         }

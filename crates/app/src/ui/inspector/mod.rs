@@ -48,7 +48,7 @@ impl Inspector {
         focus::enter(ui, Region::Inspector);
         widgets::header(ui, |ui| title(ui, state, subject));
         ui.add_space(-ui.spacing().item_spacing.y);
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        let sections = ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             if subject.active.is_none() {
                 return self.overview.show(ui, state);
             }
@@ -59,6 +59,9 @@ impl Inspector {
             mesh::show(ui, state.editor.scene(), subject);
             self.extras.show(ui, state, subject);
         });
+        if sections.state.clamped_offset().y > 0.0 {
+            ui.painter().hline(ui.max_rect().x_range(), sections.inner_rect.top(), (1.0, colors(ui).line));
+        }
         let typing = ui.text_edit_focused();
         ui.data_mut(|data| data.insert_temp(name_id(), typing));
     }

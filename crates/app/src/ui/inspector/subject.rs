@@ -18,6 +18,8 @@ pub(super) struct Subject {
     /// Those of `meshes`, in order of first use. `None` is glTF's default material.
     pub(super) materials: Vec<Option<MaterialId>>,
     pub(super) totals: Totals,
+    /// Whether none of `nodes` may move.
+    pub(super) is_locked: bool,
     /// Changes whenever `nodes` does.
     pub(super) selection: Option<u64>,
     seen: Revision,
@@ -65,6 +67,7 @@ impl Subject {
         self.cameras = active_first().filter(|&id| scene[id].details.lens.is_some()).collect();
         self.meshes = meshes_under(scene, active_first());
         self.materials = materials_of(scene, &self.meshes);
+        self.is_locked = self.nodes.iter().all(|&id| scene.is_locked(id));
         self.totals = Totals::of(scene, self.meshes.iter().copied());
     }
 }

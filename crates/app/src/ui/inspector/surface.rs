@@ -82,8 +82,8 @@ pub(super) fn finish(ui: &mut Ui, fields: &mut Fields<Material>) {
 
 /// The colour part of a colour with a fourth number.
 fn tint(ui: &mut Ui, fields: &mut Fields<Material>, label: &str, access: fn(&mut Material) -> &mut DVec4) {
-    fields.row(ui, label, access, |ui, value, _| {
-        let change = widgets::color_field(ui, label, value.truncate())?;
+    fields.row(ui, label, access, |ui, value, agreed| {
+        let change = widgets::color_field(ui, label, value.truncate(), !agreed)?;
         Some(change.map(|color| move |value: &mut DVec4| *value = color.extend(value.w)))
     });
 }

@@ -56,7 +56,7 @@ struct Reading {
 
 impl Reading {
     fn transform(self, scene: &Scene, id: NodeId) -> Transform {
-        if self.in_world { scene[id].transform.transformed_by(&scene.parent_world(id)) } else { scene[id].transform }
+        if self.in_world { scene.world_transform(id) } else { scene[id].transform }
     }
 
     fn degrees(self, rotation: DQuat) -> DVec3 {
@@ -75,8 +75,8 @@ impl Reading {
         mut change: impl FnMut(&Scene, NodeId, Transform) -> Transform,
     ) -> Result<(), Refusal> {
         let scene = editor.scene();
-        let alive = nodes.iter().copied().filter(|&id| scene.contains(id));
-        let transforms = alive.map(|id| (id, change(scene, id, self.transform(scene, id)))).collect();
+        let movable = nodes.iter().copied().filter(|&id| scene.contains(id) && !scene.is_locked(id));
+        let transforms = movable.map(|id| (id, change(scene, id, self.transform(scene, id)))).collect();
         if self.in_world { editor.preview_world_transforms(transforms) } else { editor.preview_transforms(transforms) }
     }
 }
@@ -123,6 +123,10 @@ impl TransformSection {
         let summary = self.summary.get(ui, (subject.selection, reading.in_world), scene.revision(), work);
         widgets::section(ui, "Transform", true, |ui| {
             widgets::segmented(ui, &mut self.reading.in_world, &[(false, "Local"), (true, "World")]);
+            if subject.is_locked {
+                ui.label(egui::RichText::new("Locked. The padlock in the outliner frees it.").small().weak());
+                ui.disable();
+            }
             for (index, part) in Part::ALL.into_iter().enumerate() {
                 if part != Part::Shear
                     || summary.shared[index] != [Some(0.0); 3]

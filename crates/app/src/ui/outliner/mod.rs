@@ -48,6 +48,7 @@ pub(super) struct Outliner {
     /// The file whose tree is unfolded.
     file: Option<PathBuf>,
     seen: Option<Followed>,
+    seen_ids: usize,
     /// Where a range selected with Shift starts.
     anchor: Option<NodeId>,
     renaming: Option<NodeId>,
@@ -111,8 +112,14 @@ impl Outliner {
             self.anchor = selection.active();
             if let Some(active) = selection.active() {
                 self.reveal(scene, active);
+                // A new group must not swallow the rows that it was made round.
+                let is_new = |id: &NodeId| id.index() >= self.seen_ids;
+                if is_new(&active) && !scene.children(active).iter().all(is_new) {
+                    self.rows.set_unfolded([active], true);
+                }
             }
         }
+        self.seen_ids = scene.id_limit();
     }
 
     fn reveal(&mut self, scene: &Scene, id: NodeId) {

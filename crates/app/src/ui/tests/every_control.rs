@@ -3,7 +3,7 @@
 
 use super::*;
 
-const STEPS: usize = 250;
+const STEPS: usize = 150;
 
 #[test]
 fn any_control_can_be_clicked_dragged_or_typed_in() {

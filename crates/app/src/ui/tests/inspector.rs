@@ -123,6 +123,16 @@ fn dragging_an_animated_value_makes_one_parent_group_and_says_so() {
 }
 
 #[test]
+fn a_locked_node_stays_where_it_is() {
+    let mut desk = with_selected(&["Chair"]);
+    desk.run("lock");
+    assert!(desk.control("Position Y").accesskit_node().is_disabled());
+    desk.select(&["Chair", "Stool"]);
+    desk.enter("Position Y", "2");
+    assert_eq!(["Chair", "Stool"].map(|name| desk.node(name).transform.translation.y), [0.0, 2.0]);
+}
+
+#[test]
 fn sections_fold_and_unfold() {
     let mut desk = with_selected(&["Chair"]);
     desk.click("Transform");
@@ -165,6 +175,15 @@ fn a_light_changes_kind_colour_and_range() {
     assert_eq!((light.color, light.range, light.intensity), (DVec3::X, Some(10.0), 20.0));
     let LightKind::Spot { inner_angle, outer_angle } = light.kind else { panic!("not a spot") };
     assert!(inner_angle < outer_angle && outer_angle == 30_f64.to_radians());
+}
+
+#[test]
+fn lights_of_differing_kinds_can_be_given_the_active_ones() {
+    let mut desk = Desk::new();
+    desk.run("add-sun");
+    desk.select(&["Sun", "Lamp"]);
+    desk.click("Point");
+    assert_eq!(desk.node("Sun").details.light.as_ref().unwrap().kind, LightKind::Point);
 }
 
 #[test]

@@ -59,6 +59,14 @@ fn dropping_between_rows_reorders_and_below_them_unparents() {
 }
 
 #[test]
+fn a_new_group_is_unfolded() {
+    let mut desk = Desk::new();
+    desk.select(&["Chair", "Stool"]);
+    desk.run("group");
+    assert_eq!(desk.rows(), ["Room", "Table", "Lamp", "Group", "Chair", "Stool", "Camera"]);
+}
+
+#[test]
 fn a_node_cannot_be_dropped_into_itself() {
     let mut desk = Desk::new();
     desk.drag(desk.centre("Room"), desk.centre("Lamp"));

@@ -38,6 +38,13 @@ fn the_axis_widget_looks_along_an_axis_then_from_behind_and_orbits() {
 }
 
 #[test]
+fn the_projection_is_switched_beside_the_axes() {
+    let mut desk = Desk::new();
+    desk.click("Orthographic");
+    assert!(desk.editor().camera().is_orthographic());
+}
+
+#[test]
 fn a_gesture_shows_its_readout_and_its_keys_and_can_then_be_adjusted() {
     let mut desk = Desk::new();
     let keys = |desk: &mut Desk, keys: &str| {

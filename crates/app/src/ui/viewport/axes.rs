@@ -7,7 +7,7 @@ use maquette_geom::Color;
 use crate::state::AppState;
 use crate::ui::{commands, fonts, theme, wording};
 
-const SIZE: f32 = 84.0;
+pub(super) const SIZE: f32 = 84.0;
 const ARM: f32 = 31.0;
 const BALL: f32 = 8.5;
 /// By axis: the view from its positive end, and from its negative end.

@@ -40,6 +40,10 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
         return start::show(ui, state);
     }
     corner(ui, state, "Axes", Align2::RIGHT_TOP, axes::show);
+    if state.viewport.rect.height() > 300.0 {
+        let below_axes = state.viewport.rect.right_top() + vec2(-MARGIN - axes::SIZE / 2.0, MARGIN + axes::SIZE + 6.0);
+        widgets::floating(ui, "View", (Align2::CENTER_TOP, below_axes), |ui| view_buttons(ui, state));
+    }
     if !state.editor.is_busy() {
         modes(ui, state);
         if let Some(operation) = state.editor.last_operation().filter(|operation| !operation.fields.is_empty()) {
@@ -51,6 +55,18 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
 fn corner(ui: &Ui, state: &mut AppState, name: &str, corner: Align2, content: impl FnOnce(&mut Ui, &mut AppState)) {
     let position = corner.pos_in_rect(&state.viewport.rect.shrink(MARGIN));
     widgets::floating(ui, name, (corner, position), |ui| content(ui, state));
+}
+
+/// For those who have not learnt the keys yet.
+fn view_buttons(ui: &mut Ui, state: &mut AppState) {
+    // Like the axes, they lie straight on the scene's dark backdrop.
+    ui.set_style(ui.style_of(egui::Theme::Dark));
+    egui::Frame::new().fill(Color32::from_black_alpha(70)).corner_radius(7).inner_margin(1).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            ["frame-selection", "orthographic"].into_iter().for_each(|id| commands::icon_button(ui, state, id));
+        });
+    });
 }
 
 /// A view that hides things or is not the artist's own says so, and offers the way out.

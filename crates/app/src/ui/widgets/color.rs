@@ -45,7 +45,8 @@ fn parse_hex(text: &str) -> Option<DVec3> {
     Some(linear([r, g, b].map(|part| f32::from(part) / 255.0)))
 }
 
-pub(in crate::ui) fn color_field(ui: &mut Ui, name: &str, color: DVec3) -> Option<Change<DVec3>> {
+/// Where the selected things differ, `color` is the first one's.
+pub(in crate::ui) fn color_field(ui: &mut Ui, name: &str, color: DVec3, is_mixed: bool) -> Option<Change<DVec3>> {
     let id = ui.make_persistent_id(name);
     // Greys have no hue, so the picker's own is kept for as long as it still means this colour.
     let kept = ui.data(|data| data.get_temp::<Hsv>(id)).filter(|kept| kept.linear() == color);
@@ -61,9 +62,12 @@ pub(in crate::ui) fn color_field(ui: &mut Ui, name: &str, color: DVec3) -> Optio
     popover(ui, &swatch, PICKER_WIDTH, |ui| change = picker(ui, &mut hsv));
     ui.data_mut(|data| data.insert_temp(id, hsv));
 
-    let hex = format!("#{:02X}{:02X}{:02X}", shown.r(), shown.g(), shown.b());
+    let hex = if is_mixed { String::new() } else { format!("#{:02X}{:02X}{:02X}", shown.r(), shown.g(), shown.b()) };
     let code_name = format!("{name} code");
-    let typed = TextField::new(id.with("code"), &code_name, &hex).accepts(&|text| parse_hex(text).is_some()).show(ui);
+    let typed = TextField::new(id.with("code"), &code_name, &hex)
+        .hint(if is_mixed { "Mixed" } else { "" })
+        .accepts(&|text| parse_hex(text).is_some())
+        .show(ui);
     typed.as_deref().and_then(parse_hex).map(Change::Commit).or(change)
 }
 

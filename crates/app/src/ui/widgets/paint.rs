@@ -29,8 +29,10 @@ pub(in crate::ui) fn sized_icon(ui: &Ui, centre: Pos2, icon: Icon, size: f32, co
     ui.painter().text(centre, Align2::CENTER_CENTER, char::from(icon), fonts::icons(size), color);
 }
 
+/// A name made fit to show on one line.
 pub(in crate::ui) fn shortened(text: &str) -> String {
-    text.chars().take(LONGEST_LINE).map(|c| if c.is_control() { ' ' } else { c }).collect()
+    let text: String = text.chars().take(LONGEST_LINE).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    if text.is_ascii() { text } else { crate::ui::wording::in_visual_order(&text) }
 }
 
 /// One line of text, ending in an ellipsis if it is wider than `width`. It takes its colour when painted.
