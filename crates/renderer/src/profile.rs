@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Gpu, Quality};
+use crate::{Gpu, Quality, Shading};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Profile {
@@ -20,8 +20,8 @@ pub(crate) struct Profile {
     pub(crate) occlusion_steps: u32,
     /// A scene with fewer triangles than this is always drawn in full.
     pub(crate) simplify_from: u64,
-    /// How far a level of detail may stray from the full mesh.
-    pub(crate) error_px: f32,
+    /// How far a level of detail may stray from the full mesh, in the first sample and in the later ones.
+    error_px: [f32; 2],
     /// The illuminance, in lux at zero exposure, at which a light is taken to end.
     pub(crate) faintest_light: f32,
     pub(crate) culls_on_gpu: bool,
@@ -38,7 +38,7 @@ impl Profile {
         occlusion_slices: 1,
         occlusion_steps: 4,
         simplify_from: 250_000,
-        error_px: 0.9,
+        error_px: [0.8, 0.8],
         faintest_light: 0.01,
         culls_on_gpu: true,
     };
@@ -51,7 +51,7 @@ impl Profile {
         shadow_triangles: 20_000_000,
         occlusion_slices: 2,
         simplify_from: 1_000_000,
-        error_px: 0.7,
+        error_px: [0.7, 0.35],
         faintest_light: 0.004,
         ..Self::LOW
     };
@@ -59,12 +59,11 @@ impl Profile {
     const HIGH: Self = Self {
         samples: 32,
         refinement_triangles: u64::MAX,
-        shadow_size: 3072,
         shadow_triangles: u64::MAX,
         occlusion_slices: 3,
         occlusion_steps: 6,
         simplify_from: 2_000_000,
-        error_px: 0.5,
+        error_px: [0.5, 0.15],
         faintest_light: 0.002,
         ..Self::MEDIUM
     };
@@ -84,6 +83,12 @@ impl Profile {
             culls_on_gpu: !prefers_cpu && gpu.device.features().contains(wgpu::Features::INDIRECT_FIRST_INSTANCE),
             ..profile
         }
+    }
+
+    /// A wireframe shows the true edges, unless the scene's `triangles` are far too many for that.
+    pub(crate) fn error_px(&self, shading: Shading, sample_index: u32, triangles: u64) -> f32 {
+        let shows_true_edges = shading == Shading::Wireframe && triangles <= 10 * self.simplify_from;
+        if shows_true_edges { 0.0 } else { self.error_px[usize::from(sample_index > 0)] }
     }
 
     /// How many samples to gather when each draws `triangles`. Too few would look worse than one with smoothed edges.

@@ -149,13 +149,18 @@ impl Renderer {
             .then(|| profile.rest.saturating_sub(self.last_change.elapsed()))
     }
 
-    fn camera_view(&self, frame: &Frame) -> View {
-        View::of_camera(&frame.camera, self.targets.size, &self.resident.bounds, frame.settings.shading)
+    fn camera_view(&self, frame: &Frame, profile: &Profile, sample_index: u32) -> View {
+        let view = View::of_camera(&frame.camera, self.targets.size, &self.resident.bounds, frame.settings.shading);
+        View {
+            sample_index,
+            error_px: profile.error_px(view.shading, sample_index, self.resident.plan.triangles),
+            ..view
+        }
     }
 
     fn draw_sample(&mut self, frame: &Frame, profile: &Profile) {
         let disturbance = std::mem::replace(&mut self.resident.disturbance, Disturbance::Within(Aabb::EMPTY));
-        let view = View { sample_index: self.samples, ..self.camera_view(frame) };
+        let view = self.camera_view(frame, profile, self.samples);
         let input = PassInput::new(&self.layouts, &self.resident, &self.targets, profile, &self.draw_calls, view);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         self.draw_calls.set(0);
@@ -168,7 +173,7 @@ impl Renderer {
         if !redraw.is_any() {
             return;
         }
-        let (view, uncounted) = (self.camera_view(frame), Cell::new(0));
+        let (view, uncounted) = (self.camera_view(frame, profile, 0), Cell::new(0));
         let input = PassInput::new(&self.layouts, &self.resident, &self.targets, profile, &uncounted, view);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         if redraw.picture {

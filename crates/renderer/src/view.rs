@@ -29,6 +29,8 @@ pub(crate) struct View {
     /// The pixels that the scene may cover. The costly passes leave the others alone.
     pub(crate) covered: Area,
     pub(crate) shading: Shading,
+    /// How far a level of detail may stray from the full mesh.
+    pub(crate) error_px: f32,
     /// Every sample but the first is taken off the pixel's centre.
     pub(crate) sample_index: u32,
 }
@@ -76,6 +78,7 @@ impl View {
             far: 0.0,
             covered: Area::default(),
             shading,
+            error_px: 0.0,
             sample_index: 0,
         };
         let [nearest, farthest] = view.distances_to(contents);

@@ -47,7 +47,7 @@ fn choose(input: &PassInput, rows: impl Iterator<Item = u32>) -> Vec<Choice> {
         let batch = &input.resident.plan.batches[row.batch()? as usize];
         let centre = axes * row.eye_from_local(&view, batch.centre);
         let reach = (axes * row.linear_part()).abs() * batch.half_size;
-        let level = level_of(&view, row, batch, [centre, reach], input.profile.error_px)?;
+        let level = level_of(&view, row, batch, [centre, reach], input.view.error_px)?;
         Some(Choice { row: index, command: batch.first_command + level, distance: centre.z })
     };
     rows.filter_map(choice).collect()

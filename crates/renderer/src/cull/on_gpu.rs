@@ -71,8 +71,7 @@ impl GpuCuller {
         if matches!(phase, Phase::NewlySeen) {
             self.build_pyramid(encoder, input);
         }
-        let job =
-            gpu.uniform(&[row_count as u32, command_count as u32, phase_number, input.profile.error_px.to_bits()]);
+        let job = gpu.uniform(&[row_count as u32, command_count as u32, phase_number, input.view.error_px.to_bits()]);
         let (batches, pyramid) = (&resident.batch_buffer.raw, input.targets.pyramid());
         let group =
             self.layout.bind(&[&job, batches, flags, &self.choices.raw, &commands, &instances, &totals, pyramid]);

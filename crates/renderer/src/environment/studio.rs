@@ -10,16 +10,16 @@ use glam::{Vec2, Vec3};
 use super::Environment;
 
 /// Towards the key light, which stands high on the viewer's left.
-pub(crate) const KEY_DIRECTION: Vec3 = Vec3::new(-0.36, 0.7, 0.617);
-pub(crate) const KEY_ILLUMINANCE: f32 = 1.6;
+pub(crate) const KEY_DIRECTION: Vec3 = Vec3::new(-0.36, 0.77, 0.527);
+pub(crate) const KEY_ILLUMINANCE: f32 = 1.8;
 
 /// Each soft box's direction, half size as seen from one metre, and luminance.
 const SOFT_BOXES: [(Vec3, Vec2, f32); 5] = [
     (KEY_DIRECTION, Vec2::new(0.36, 0.26), 1.9),
-    (Vec3::new(0.9, 0.3, 0.25), Vec2::new(0.22, 0.42), 2.2),
-    (Vec3::new(0.35, 0.5, -0.8), Vec2::new(0.5, 0.16), 3.6),
-    (Vec3::new(-0.85, 0.22, -0.45), Vec2::new(0.13, 0.5), 4.0),
-    (Vec3::new(-0.1, 0.1, 1.0), Vec2::new(0.45, 0.28), 0.9),
+    (Vec3::new(0.9, 0.4, 0.15), Vec2::new(0.12, 0.36), 1.7),
+    (Vec3::new(0.05, 0.55, -0.8), Vec2::new(0.5, 0.16), 3.6),
+    (Vec3::new(-0.85, 0.22, -0.45), Vec2::new(0.13, 0.5), 2.6),
+    (Vec3::new(-0.1, 0.1, 1.0), Vec2::new(0.45, 0.28), 0.6),
 ];
 
 pub(crate) fn environment() -> &'static Environment {
@@ -42,8 +42,8 @@ pub(crate) fn environment() -> &'static Environment {
 
 /// A floor that darkens towards the horizon, so that metal shows one, and walls that are brightest just above it.
 fn cove(height: f32) -> f32 {
-    let floor = 0.24 + 0.22 * smoothstep(0.0, -0.7, height);
-    let walls = 0.52 - 0.12 * smoothstep(0.0, 0.9, height);
+    let floor = 0.22 + 0.2 * smoothstep(0.0, -0.7, height);
+    let walls = 0.47 - 0.05 * smoothstep(0.0, 0.9, height);
     floor + (walls - floor) * smoothstep(-0.05, 0.05, height)
 }
 

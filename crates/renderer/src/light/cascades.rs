@@ -12,6 +12,8 @@ use crate::view::View;
 pub(crate) const MOST_CASCADES: usize = 4;
 /// Each cascade ends this many times nearer than the one before.
 const RATIO: f64 = 3.5;
+/// How far a caster's level of detail may stray: less than `sun_shadow.wgsl` lifts a surface.
+const ERROR_TEXELS: f32 = 1.3;
 
 /// `Cascade` in `lights.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -34,12 +36,14 @@ impl std::ops::Deref for Cascades {
 }
 
 impl Cascades {
-    /// Returns for each cascade whether it is new.
+    /// Returns for each cascade whether it is new. While the view moves, one map a frame is refitted, coarsest first:
+    /// what a finer one misses meanwhile falls to the one before.
     pub(crate) fn fit(&mut self, camera: &View, scene: &Aabb, to_sun: DVec3, most: usize, size: u32) -> Vec<bool> {
         let orientation =
             Camera::look_at(to_sun, DVec3::ZERO, Projection::Orthographic { height: 1.0 }, DVec2::ONE).orientation;
         let whole = seen_from(orientation, scene.corners());
         let old = std::mem::take(&mut self.0);
+        let mut is_out_of_time = false;
         let fit_one = |(index, slice): (usize, [DVec3; 8])| {
             let in_scene = seen_from(orientation, overlap(&Aabb::from_points(slice), scene).corners());
             let mut wanted = overlap(&seen_from(orientation, slice), &in_scene);
@@ -47,9 +51,9 @@ impl Cascades {
             if side(&wanted) > 0.55 * side(&whole) {
                 wanted = whole;
             }
-            let kept = old
-                .get(index)
-                .filter(|view| view.orientation == orientation && view.size.x == size && serves(view, &wanted));
+            let usable = old.get(index).filter(|view| view.orientation == orientation && view.size.x == size);
+            let kept = usable.filter(|view| is_out_of_time || serves(view, &wanted));
+            is_out_of_time |= kept.is_none() && camera.sample_index == 0;
             self.0.push(kept.copied().unwrap_or_else(|| view_round(camera, orientation, &wanted, size)));
             kept.is_none()
         };
@@ -121,6 +125,7 @@ fn view_round(camera: &View, orientation: DQuat, wanted: &Aabb, size: u32) -> Vi
         size: UVec2::splat(size),
         near: -depth,
         far: depth,
+        error_px: ERROR_TEXELS,
         sample_index: 0,
         ..*camera
     }
@@ -156,5 +161,14 @@ mod tests {
         assert!(cascades.windows(2).all(|pair| pair[1].pixel_size < pair[0].pixel_size));
         assert!(cascades[3].pixel_size < 0.01);
         assert_eq!(fit(&mut cascades, DVec3::new(0.05, 2.0, 10.0)), [false; 4]);
+    }
+
+    #[test]
+    fn a_sudden_turn_refits_one_map_a_frame() {
+        let mut cascades = Cascades::default();
+        fit(&mut cascades, DVec3::new(0.0, 2.0, 10.0));
+        let refitted =
+            [(); 5].map(|()| fit(&mut cascades, DVec3::new(10.0, 2.0, -3.0)).iter().filter(|&&new| new).count());
+        assert_eq!((refitted.iter().max(), refitted[4]), (Some(&1), 0));
     }
 }

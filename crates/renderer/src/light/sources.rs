@@ -12,6 +12,9 @@ use crate::notices::Notices;
 use crate::passes::PassInput;
 use crate::{Settings, Shading};
 
+/// An illuminance that leaves even dark surfaces white, as lights exported in watts from other tools often do.
+const BLINDING_LUX: f64 = 100.0;
+
 /// `Light` in `lights.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -89,13 +92,14 @@ impl Sources {
             })
         };
         let mut placed: Vec<Placed> = input.resident.lights.iter().filter_map(place).collect();
-        let is_directional = |placed: &Placed| placed.light.kind == LightKind::Directional;
-        let brightness_at_eye = |placed: &Placed| {
-            let falloff = if is_directional(placed) { 1.0 } else { placed.position.distance_squared(input.view.eye) };
-            f64::from(placed.intensity.element_sum()) / falloff
-        };
-        placed.sort_by(|a, b| brightness_at_eye(b).total_cmp(&brightness_at_eye(a)));
-        if let Some(sun) = placed.iter().position(is_directional).map(|at| placed.remove(at)) {
+        let (eye, corners) = (input.view.eye, input.resident.bounds.corners());
+        if placed.iter().any(|placed| corners.iter().all(|&corner| placed.illuminance_at(corner) > BLINDING_LUX)) {
+            notices.add("The scene's lights are far brighter than white: lower the exposure to see it");
+        }
+        placed.sort_by(|a, b| b.illuminance_at(eye).total_cmp(&a.illuminance_at(eye)));
+        if let Some(sun) =
+            placed.iter().position(|placed| placed.light.kind == LightKind::Directional).map(|at| placed.remove(at))
+        {
             (self.sun_direction, self.sun_illuminance) = (-sun.axis, sun.intensity);
         }
         let mut in_view = placed.iter().map(|placed| placed.row(input)).filter(|(_, reach)| reach.is_in(&input.view));
@@ -107,6 +111,13 @@ impl Sources {
 }
 
 impl Placed {
+    /// Leaving aside its cone and range.
+    fn illuminance_at(&self, point: DVec3) -> f64 {
+        let falloff =
+            if self.light.kind == LightKind::Directional { 1.0 } else { self.position.distance_squared(point) };
+        f64::from(self.intensity.max_element()) / falloff
+    }
+
     fn row(&self, input: &PassInput) -> (LightRow, Reach) {
         let mut row = LightRow { intensity: self.intensity, cone_offset: 1.0, ..LightRow::zeroed() };
         if self.light.kind == LightKind::Directional {

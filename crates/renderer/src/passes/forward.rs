@@ -78,7 +78,7 @@ impl Forward {
             let culled = match variant.material.route {
                 other if other != route => vec![],
                 // The far side first, so that a closed shape blends in order.
-                Route::Blended if variant.material.is_double_sided && variant.corners == 3 => {
+                Route::Blended if variant.material.is_double_sided && variant.has_faces() => {
                     vec![Some(Face::Front), Some(Face::Back)]
                 }
                 _ => vec![spec.primitive.cull_mode],
@@ -120,6 +120,9 @@ impl Forward {
     ) {
         let mut polygon_mode = wgpu::PolygonMode::Fill;
         if input.view.shading == Shading::Wireframe {
+            if input.view.error_px > 0.0 {
+                notices.add("The wireframe shows simplified meshes: the scene has too many triangles to draw them all");
+            }
             if input.gpu.device.features().contains(wgpu::Features::POLYGON_MODE_LINE) {
                 polygon_mode = wgpu::PolygonMode::Line;
             } else {

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use crate::gpu::{Layout, RenderSpec, Slot};
-use crate::prepare::vertex;
+use crate::prepare::{Form, vertex};
 use crate::profile::Profile;
 use crate::resident::{Resident, Variant};
 use crate::targets::Targets;
@@ -69,11 +69,10 @@ impl<'a> PassInput<'a> {
 impl Variant {
     /// A pipeline for this variant, with a shader that includes `material.wgsl`. It has no targets yet.
     pub(super) fn spec(&self) -> RenderSpec {
-        use wgpu::PrimitiveTopology::{LineList, PointList, TriangleList};
         let primitive = wgpu::PrimitiveState {
-            topology: [PointList, LineList, TriangleList][usize::from(self.corners) - 1],
+            topology: self.form.topology(),
             front_face: if self.is_mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
-            cull_mode: (!self.material.is_double_sided).then_some(wgpu::Face::Back),
+            cull_mode: (self.has_faces() && !self.material.is_double_sided).then_some(wgpu::Face::Back),
             ..Default::default()
         };
         let (vertex, buffers) = if self.is_rich {
@@ -83,15 +82,15 @@ impl Variant {
         };
         RenderSpec { vertex, fragment: Some("fragment"), buffers, primitive, ..RenderSpec::default() }
             .with("RICH", self.is_rich)
-            .with("HAS_FACES", self.corners == 3)
+            .with("HAS_FACES", self.has_faces())
+            .with("SQUARES", self.form == Form::Squares)
             .with("TEXTURES", self.material.textures)
             .with("CUTOUT", self.material.is_cut_out)
     }
 
-    /// For passes that only need the outline, from either side. Fewer variants differ in that, so fewer are compiled.
+    /// For passes that only need the outline. Fewer variants differ in that, so fewer are compiled.
     pub(super) fn silhouette_spec(&self) -> RenderSpec {
-        let mut plain = Self { is_mirrored: false, ..*self };
-        plain.material.is_double_sided = true;
+        let mut plain = *self;
         plain.material.textures = self.material.textures.min(self.material.is_cut_out.into());
         plain.spec()
     }

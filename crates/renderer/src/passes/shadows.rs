@@ -87,7 +87,7 @@ impl ShadowMaps {
             );
         }
         visible.draw(&mut pass, input, |variant| {
-            (variant.material.casts_shadows && variant.corners == 3).then(|| self.casters.render(caster_spec(variant)))
+            (variant.material.casts_shadows && variant.has_faces()).then(|| self.casters.render(caster_spec(variant)))
         });
     }
 }

@@ -60,7 +60,7 @@ pub(super) fn append_coarser(geometry: &Geometry, indices: &mut Vec<u32>, levels
 /// The attributes that the mesh has, vertex by vertex, and a weight for each number.
 fn weighted_attributes(geometry: &Geometry) -> (Vec<f32>, Vec<f32>) {
     let all: [(&[f32], usize, f32); 4] = [
-        (bytemuck::cast_slice(&geometry.normals), 3, 0.5),
+        (bytemuck::cast_slice(&geometry.normals), 3, 0.25),
         (bytemuck::cast_slice(&geometry.colors), 4, 2.0),
         (bytemuck::cast_slice(&geometry.uvs[0]), 2, 16.0),
         (bytemuck::cast_slice(&geometry.uvs[1]), 2, 16.0),

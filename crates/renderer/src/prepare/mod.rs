@@ -1,5 +1,6 @@
 //! Turns the scene's meshes and images into what the GPU wants. It is slow work, so it runs on threads of its own.
 
+mod form;
 mod jobs;
 mod levels;
 pub(crate) mod mipmaps;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use maquette_geom::Aabb;
 use maquette_scene::Geometry;
 
+pub(crate) use form::Form;
 pub(crate) use jobs::{Jobs, Urgency};
 pub(crate) use levels::{Level, MOST_LEVELS, can_simplify};
 
@@ -37,10 +39,14 @@ pub(crate) struct PreparedMesh {
 
 impl Recipe {
     pub(crate) fn prepare(self) -> PreparedMesh {
+        let form = Form::of(&self.geometry);
         let mut geometry = self.geometry;
         // Primitives may share one large set of vertices, of which each uses a few.
         if self.indices.len() < geometry.indices.len() || geometry.positions.len() > geometry.indices.len() {
             geometry = Arc::new(subset::of_indices(&geometry, self.indices));
+        }
+        if form == Form::Squares {
+            geometry = Arc::new(form::squares(&geometry));
         }
         if let Some(set) = self.tangent_uvs {
             geometry = Arc::new(tangents::with_tangents(&geometry, set));

@@ -6,8 +6,8 @@ use std::ops::Range;
 use crate::Gpu;
 use crate::prepare::vertex::RICH_BYTES;
 
-/// Every allocation starts at a multiple of both vertex sizes, and of the index size.
-const ALIGNMENT: u64 = RICH_BYTES;
+/// Every allocation starts at a multiple of four vertices of either size, as the corners of squares need.
+const ALIGNMENT: u64 = 4 * RICH_BYTES;
 const SMALLEST_PAGE: u64 = 4 << 20;
 const LARGEST_PAGE: u64 = 128 << 20;
 

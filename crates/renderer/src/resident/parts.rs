@@ -11,7 +11,7 @@ use super::arena::{Allocation, Arena};
 use super::slots::{Shared, Slots};
 use super::{Arrival, Work};
 use crate::Gpu;
-use crate::prepare::{Level, PreparedMesh, Recipe, Urgency, can_simplify, vertex};
+use crate::prepare::{Form, Level, PreparedMesh, Recipe, Urgency, can_simplify, vertex};
 
 const MOST_INDICES: u64 = 3 << 17;
 /// Simplifying a triangle takes about as long as drawing it this many times in software.
@@ -73,7 +73,8 @@ impl Parts {
 
     /// The indices of each of a geometry's parts.
     pub(super) fn cut(&self, geometry: &Geometry) -> impl ExactSizeIterator<Item = Range<usize>> + use<> {
-        let (count, step) = (geometry.indices.len(), self.indices_per_part);
+        let count = geometry.indices.len();
+        let step = self.indices_per_part / if Form::of(geometry) == Form::Squares { 6 } else { 1 };
         (0..count).step_by(step).map(move |start| start..(start + step).min(count))
     }
 

@@ -5,14 +5,13 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
-use maquette_scene::Topology;
 use wgpu::util::DrawIndexedIndirectArgs;
 
 use super::instances::Instances;
 use super::material_traits::{Route, Traits};
 use super::materials::Materials;
 use super::parts::{Part, Parts, Uploaded};
-use crate::prepare::{MOST_LEVELS, vertex};
+use crate::prepare::{Form, MOST_LEVELS, vertex};
 
 /// A solid whose box is smaller than this across is not drawn.
 const SMALLEST_PX: f32 = 0.25;
@@ -21,10 +20,15 @@ const SMALLEST_PX: f32 = 0.25;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Variant {
     pub(crate) material: Traits,
-    /// 1 for points, 2 for lines and 3 for triangles.
-    pub(crate) corners: u8,
+    pub(crate) form: Form,
     pub(crate) is_rich: bool,
     pub(crate) is_mirrored: bool,
+}
+
+impl Variant {
+    pub(crate) fn has_faces(&self) -> bool {
+        self.form == Form::Triangles
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,11 +84,7 @@ impl Plan {
             plan.coarsest_triangles += rows * mesh.levels.last().map_or(0, |level| level.indices.len() as u64 / 3);
             let variant = Variant {
                 material: materials.slots[key.material].traits,
-                corners: match source.geometry.topology {
-                    Topology::Points => 1,
-                    Topology::Lines => 2,
-                    Topology::Triangles => 3,
-                },
+                form: Form::of(&source.geometry),
                 is_rich: vertex::is_rich(&source.geometry),
                 is_mirrored: key.is_mirrored,
             };
@@ -111,8 +111,8 @@ impl Plan {
             half_size: (part.bounds.size() * 0.5).as_vec3(),
             level_count: mesh.levels.len() as u32,
             errors: std::array::from_fn(|level| mesh.levels.get(level).map_or(0.0, |level| level.error)),
-            // A point or a line is a pixel wide however small it is.
-            smallest_px: if state.variant.corners == 3 { SMALLEST_PX } else { 0.0 },
+            // A point or a line keeps its width on screen however small it is.
+            smallest_px: if state.variant.has_faces() { SMALLEST_PX } else { 0.0 },
         };
         self.commands.extend(mesh.levels.iter().map(|level| DrawIndexedIndirectArgs {
             index_count: level.indices.len() as u32,

@@ -104,7 +104,7 @@ fn is_cut_out(alpha: f32, blended_cutoff: f32) -> bool {
 
 // Tangent, bitangent and normal, turned round on a back face. Without normals a face is flat.
 fn tangent_frame(in: Varyings, front_facing: bool) -> mat3x3f {
-    let side = select(-1.0, 1.0, front_facing);
+    let side = select(-1.0, 1.0, front_facing || !HAS_FACES);
     var flat = toward_eye(in.position);
     if HAS_FACES {
         flat = unit(cross(unit(dpdy(in.position)), unit(dpdx(in.position))));

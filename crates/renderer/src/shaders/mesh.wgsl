@@ -2,10 +2,14 @@
 
 // Whether vertices carry a tangent, texture coordinates and a colour.
 override RICH: bool;
+// Whether each four vertices are one point, to be spread into a square.
+override SQUARES: bool;
 
+const POINT_SIZE_PT: f32 = 3.0;
 const NO_NORMAL: u32 = 0x80008000u;
 
 struct Vertex {
+    @builtin(vertex_index) number: u32,
     @location(0) row: u32,
     @location(1) position: vec3f,
     @location(2) normal: u32,
@@ -38,7 +42,11 @@ fn transform(vertex: Vertex, attributes: Attributes) -> Varyings {
     let handedness = select(1.0, -1.0, dot(m[0], cofactor[0]) < 0.0);
     let normal = unit(cofactor * decode_direction(vertex.normal)) * select(handedness, 0.0, vertex.normal == NO_NORMAL);
     let tangent = vec4f(unit(m * attributes.tangent.xyz), attributes.tangent.w * handedness);
-    let clip = view.clip_from_eye * vec4f(position, 1.0);
+    var clip = view.clip_from_eye * vec4f(position, 1.0);
+    if SQUARES {
+        let corner = vec2f(vec2(vertex.number, vertex.number >> 1u) & vec2(1u)) * 2.0 - 1.0;
+        clip += vec4f(corner * POINT_SIZE_PT * view.pixels_per_point / view.size_px * clip.w, 0.0, 0.0);
+    }
     return Varyings(clip, position, normal, attributes.uvs, tangent, attributes.color, vertex.row);
 }
 

@@ -38,7 +38,8 @@ fn points_and_lines_show_their_colour() {
     }
     let picture = stage.picture();
     let is_green = |x, y| picture.at(x, y)[1] > 190;
-    assert!(is_green(1.03, 1.03) && !is_green(0.0, 1.03) && is_green(0.0, -0.97));
+    assert!(is_green(1.03, 1.03) && is_green(1.09, 1.09) && !is_green(1.22, 1.03) && !is_green(0.0, 1.03));
+    assert!(is_green(0.0, -0.97));
 }
 
 #[test]

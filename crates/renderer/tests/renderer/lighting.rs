@@ -41,6 +41,16 @@ fn the_studio_shows_a_matte_surface_at_about_its_own_colour() {
 }
 
 #[test]
+fn the_studio_tells_the_faces_of_a_box_apart() {
+    let mut stage = Stage::new(Shading::Lit);
+    stage.add(shape(Shape::Cube), Material::clay(""), placed(0.0, 0.0, 0.0, 2.0));
+    stage.look(DVec3::new(3.0, 3.0, 5.0), DVec3::ZERO);
+    let picture = stage.picture();
+    let [right, top, front] = DVec3::AXES.map(|face| picture.of(face)[0]);
+    assert!(top > front + 15 && front > right + 25, "{top}, {front}, {right}");
+}
+
+#[test]
 fn lights_are_in_lux_and_candela_and_exposure_in_stops() {
     let mut sunlit = dark_wall();
     sunlit.add_light(LightKind::Directional, 0.25 * PI, None, Transform::IDENTITY);
@@ -52,6 +62,15 @@ fn lights_are_in_lux_and_candela_and_exposure_in_stops() {
     let mut lamplit = dark_wall();
     lamplit.add_light(LightKind::Point, 2.0 * PI, None, placed(0.0, 0.0, 2.0, 1.0));
     assert_near(lamplit.centre(), tone_mapped(0.5));
+}
+
+#[test]
+fn a_blinding_light_is_pointed_out() {
+    for (lux, notices) in [(3.0, 0), (683.0, 1)] {
+        let mut stage = dark_wall();
+        stage.add_light(LightKind::Directional, lux, None, Transform::IDENTITY);
+        assert_eq!(stage.picture().report.notices.len(), notices);
+    }
 }
 
 #[test]
