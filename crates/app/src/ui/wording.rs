@@ -31,7 +31,7 @@ pub(super) fn exact_number(value: f64) -> String {
 }
 
 /// A whole number with its thousands set apart.
-pub(super) fn grouped(count: impl Display) -> String {
+pub(crate) fn grouped(count: impl Display) -> String {
     let digits = count.to_string();
     let mut text = String::new();
     for (index, digit) in digits.chars().enumerate() {

@@ -7,6 +7,7 @@ use winit::window::CursorGrabMode;
 
 use super::input::viewport_corner;
 use super::view::View;
+use crate::config::Theme;
 use crate::state::Level;
 use crate::workbench::Workbench;
 
@@ -31,12 +32,23 @@ impl View {
                 Effect::Request(request) => self.serve(request, bench),
             }
         }
-        let title = bench.title();
+        self.update_title_bar(bench);
+        shows
+    }
+
+    fn update_title_bar(&mut self, bench: &Workbench) {
+        let (title, theme) = (bench.title(), bench.state.preferences.theme);
         if title != self.title {
             self.window.set_title(&title);
             self.title = title;
         }
-        shows
+        if self.theme.replace(theme) != Some(theme) {
+            self.window.set_theme(match theme {
+                Theme::Dark => Some(winit::window::Theme::Dark),
+                Theme::Light => Some(winit::window::Theme::Light),
+                Theme::System => None,
+            });
+        }
     }
 
     fn serve(&mut self, request: Request, bench: &mut Workbench) {

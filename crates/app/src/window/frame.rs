@@ -1,4 +1,5 @@
 //! One frame: advance animations, lay out the panels, draw the scene at the size they left it, and show both.
+//! A frame that looks like the last one is not shown, which spares batteries and software adapters.
 
 use std::time::{Duration, Instant};
 
@@ -10,10 +11,11 @@ use super::timings;
 use super::view::View;
 use crate::picture::{Look, Overlays};
 use crate::state::Level;
+use crate::ui::grouped;
 use crate::workbench::Workbench;
 
-/// Taken as the length of an animation's first frame, since the time before it was spent asleep.
-const FIRST_STEP: Duration = Duration::from_millis(16);
+/// The length of a frame where there is nothing to measure it by.
+const STEP: Duration = Duration::from_millis(16);
 
 impl View {
     pub(super) fn draw(&mut self, bench: &mut Workbench) {
@@ -22,21 +24,32 @@ impl View {
             return;
         }
         self.redraw_at = None;
-        let (shapes, interface_time) = timings::measure("interface", || {
-            self.animate(bench);
+        if !std::mem::take(&mut self.asked_to_draw) {
+            // The system asked, so it has lost what was shown.
+            self.shown = None;
+        }
+        timings::measure("editor", || self.animate(bench));
+        let ((shapes, meshes), interface_time) = timings::measure("interface", || {
             let shapes = self.lay_out(bench);
-            self.egui.tessellate(shapes, self.egui.pixels_per_point())
+            (shapes.clone(), self.egui.tessellate(shapes, self.egui.pixels_per_point()))
         });
-        timings::measure("scene", || self.draw_scene(bench, interface_time));
-        let (retry, _) = timings::measure("present", || self.painter.present(&shapes, self.egui.pixels_per_point()));
-        if let Some(delay) = retry {
+        let (scene_changed, _) = timings::measure("scene", || self.draw_scene(bench, interface_time));
+        if !scene_changed && !self.painter.has_new_textures() && self.shown.as_ref() == Some(&shapes) {
+            // Nothing is presented, so the display's refresh does not set the pace.
+            self.rests_until = Instant::now() + STEP / 2;
+            return;
+        }
+        let (presented, _) =
+            timings::measure("present", || self.painter.present(&meshes, self.egui.pixels_per_point()));
+        self.shown = presented.is_ok().then_some(shapes);
+        if let Err(Some(delay)) = presented {
             self.redraw_after(delay);
         }
     }
 
     fn animate(&mut self, bench: &mut Workbench) {
         let now = Instant::now();
-        let step = self.animated_at.map_or(FIRST_STEP, |before| now - before);
+        let step = self.animated_at.map_or(STEP, |before| now - before);
         self.animated_at = bench.state.editor.advance(step.as_secs_f64()).then_some(now);
         if self.animated_at.is_some() {
             self.redraw_after(Duration::ZERO);
@@ -76,7 +89,8 @@ impl View {
         }
     }
 
-    fn draw_scene(&mut self, bench: &mut Workbench, interface_time: Duration) {
+    /// Returns whether the picture changed.
+    fn draw_scene(&mut self, bench: &mut Workbench, interface_time: Duration) -> bool {
         let state = &mut bench.state;
         let look = Look::new(&state.preferences, bench.environment.clone(), Overlays::Shown);
         let pixels_per_point = self.egui.pixels_per_point();
@@ -94,6 +108,7 @@ impl View {
         for notice in report.notices {
             state.notify(Level::Warning, notice);
         }
+        report.redrawn
     }
 }
 
@@ -106,11 +121,4 @@ fn statistics_rows(statistics: &Statistics) -> Vec<(&'static str, String)> {
         ("Lights", grouped(statistics.lights)),
         ("GPU memory", format!("{:.1} MiB", statistics.gpu_bytes as f64 / f64::from(1 << 20))),
     ]
-}
-
-fn grouped(count: u64) -> String {
-    match count {
-        0..1000 => count.to_string(),
-        _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
-    }
 }

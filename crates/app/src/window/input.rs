@@ -2,6 +2,8 @@
 //!
 //! The panels run straight after each key or button they get, so the next event meets the focus that it left.
 
+use std::time::Duration;
+
 use glam::DVec2;
 use maquette_editor::{Button, Chord, Event, Key, KeyPress, Modifiers};
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
@@ -48,11 +50,15 @@ impl View {
             }
         }
         bench.settings_may_change();
-        self.window.request_redraw();
+        self.redraw_after(Duration::ZERO);
     }
 
     /// Events that the panels see too.
     fn observe(&mut self, event: &WindowEvent, bench: &mut Workbench) {
+        if !matches!(event, WindowEvent::CursorMoved { .. } | WindowEvent::AxisMotion { .. }) {
+            // The system's own request to draw may come with this event, and be merged with ours.
+            self.shown = None;
+        }
         match event {
             WindowEvent::CursorMoved { position, .. } => {
                 self.routing.pointer = Some(DVec2::new(position.x, position.y) / self.pixels_per_point());

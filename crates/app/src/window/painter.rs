@@ -102,19 +102,24 @@ impl Painter {
         Ok(self.scene.read_pixels()?)
     }
 
-    /// Shows the panels. If that could not be done, it says when to try again.
-    pub(super) fn present(&mut self, shapes: &[egui::ClippedPrimitive], pixels_per_point: f32) -> Option<Duration> {
-        let target = match self.acquire() {
-            Ok(target) => target,
-            Err(retry) => return retry,
-        };
+    pub(super) fn has_new_textures(&self) -> bool {
+        !self.textures.is_empty()
+    }
+
+    /// Shows the panels. The error says when to try again, if ever.
+    pub(super) fn present(
+        &mut self,
+        shapes: &[egui::ClippedPrimitive],
+        pixels_per_point: f32,
+    ) -> Result<(), Option<Duration>> {
+        let target = self.acquire()?;
         // egui panics where the device gives it no buffer.
         let painted = message::contain_panic(|| {
             self.paint(target, shapes, pixels_per_point);
             Ok(())
         });
         self.failure = painted.err().map(|error| message::of_error(&error));
-        None
+        Ok(())
     }
 
     fn paint(&mut self, target: wgpu::SurfaceTexture, shapes: &[egui::ClippedPrimitive], pixels_per_point: f32) {

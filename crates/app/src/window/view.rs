@@ -11,6 +11,7 @@ use winit::window::Window;
 use super::input::Routing;
 use super::painter::Painter;
 use super::thumbnails::ThumbnailWorker;
+use crate::config::Theme;
 use crate::message;
 use crate::state::{Level, Thumbnails};
 use crate::ui::Shell;
@@ -29,9 +30,15 @@ pub(super) struct View {
     pub(super) capture: PointerCapture,
     pub(super) thumbnails: ThumbnailWorker,
     pub(super) title: String,
+    /// What the title bar was last asked to be.
+    pub(super) theme: Option<Theme>,
     /// When the editor's animations last advanced, while any is running.
     pub(super) animated_at: Option<Instant>,
     pub(super) redraw_at: Option<Instant>,
+    pub(super) rests_until: Instant,
+    pub(super) asked_to_draw: bool,
+    /// The panels as they are on screen, if that is known.
+    pub(super) shown: Option<Vec<egui::epaint::ClippedShape>>,
     opened_at: Instant,
     quick_failures: u32,
     pub(super) window: Arc<Window>,
@@ -41,11 +48,6 @@ impl View {
     pub(super) fn new(window: Arc<Window>, bench: &mut Workbench, waker: Waker) -> Result<Self> {
         let painter = Painter::new(window.clone())?;
         let egui = egui::Context::default();
-        egui.options_mut(|options| {
-            // A field must commit before the press that leaves it starts a gesture in the viewport.
-            options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
-            options.zoom_with_keyboard = false;
-        });
         let (scale, largest_side) = (Some(window.scale_factor() as f32), Some(painter.largest_side() as usize));
         let mut platform =
             egui_winit::State::new(egui.clone(), egui::ViewportId::ROOT, &window, scale, window.theme(), largest_side);
@@ -63,8 +65,12 @@ impl View {
             capture: PointerCapture::Free,
             thumbnails: ThumbnailWorker::new(waker),
             title: bench.title(),
+            theme: None,
             animated_at: None,
             redraw_at: Some(Instant::now()),
+            rests_until: Instant::now(),
+            asked_to_draw: false,
+            shown: None,
             opened_at: Instant::now(),
             quick_failures: 0,
             window,
@@ -101,7 +107,7 @@ impl View {
     pub(super) fn catch_up(&mut self, bench: &mut Workbench) {
         if bench.tend(Instant::now()) | self.thumbnails.collect(&self.egui, &mut bench.state.thumbnails) {
             self.apply_effects(bench);
-            self.window.request_redraw();
+            self.redraw_after(Duration::ZERO);
         }
     }
 
@@ -111,7 +117,9 @@ impl View {
 
     /// Asks for a frame that is due, or says when the next one will be.
     pub(super) fn next_frame(&mut self, now: Instant) -> Option<Instant> {
+        self.redraw_at = self.redraw_at.map(|due| due.max(self.rests_until));
         if self.redraw_at.take_if(|due| *due <= now).is_some() {
+            self.asked_to_draw = true;
             self.window.request_redraw();
         }
         self.redraw_at

@@ -75,8 +75,7 @@ impl Sandbox {
 pub(crate) fn expect_refusal(output: &Output, naming: &[&str]) {
     let said = String::from_utf8_lossy(&output.stderr);
     assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0), "{said}");
-    let messages: Vec<_> =
-        said.lines().filter(|line| line.starts_with("error: ") && !line.contains("XDG_RUNTIME_DIR")).collect();
+    let messages: Vec<_> = said.lines().filter(|line| line.starts_with("error: ")).collect();
     assert!(messages.len() == 1 && naming.iter().all(|word| messages[0].contains(word)), "{said}");
 }
 
