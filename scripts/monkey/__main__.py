@@ -17,7 +17,7 @@ from .inputs import BACK_OUT, Inputs, palette
 
 ASSETS = Path(__file__).parents[2] / "assets"
 RELOAD_SHARE = 0.01
-GROWTH = 1.15
+GROWTH = 1.5
 
 
 class Soak:
@@ -99,12 +99,12 @@ class Soak:
 
 
 def check_memory(sizes_mib: list[float]) -> None:
-    """Caches fill early, so only growth that goes on through the second and the last third counts."""
-    third = len(sizes_mib) // 3
+    """Compares the first and the last third of the rounds, leaving out the very first, when caches are cold."""
+    third = (len(sizes_mib) - 1) // 3
     if third >= 2:
-        early, middle, late = median(sizes_mib[:third]), median(sizes_mib[third:-third]), median(sizes_mib[-third:])
-        if middle > early * GROWTH and late > middle * GROWTH:
-            raise Failure(f"memory grows steadily: {early:.0f}, {middle:.0f} and then {late:.0f} MiB")
+        early, late = median(sizes_mib[1 : 1 + third]), median(sizes_mib[-third:])
+        if late > early * GROWTH:
+            raise Failure(f"memory grew from {early:.0f} to {late:.0f} MiB")
 
 
 def soak(desktop: Desktop, options: argparse.Namespace) -> None:
@@ -124,7 +124,9 @@ def main() -> None:
     parser = argparse.ArgumentParser("scripts/soak", description=__doc__)
     parser.add_argument("scenes", nargs="*", type=Path, default=[ASSETS / "sample.glb"], help="default: the sample")
     parser.add_argument("--inputs", type=int, default=5000, help="how many, counting a whole gesture as one")
-    parser.add_argument("--round", type=int, default=250, help="inputs to a round; memory is judged from six rounds up")
+    parser.add_argument(
+        "--round", type=int, default=250, help="inputs to a round; memory is judged from seven rounds up"
+    )
     parser.add_argument("--pause", type=float, default=0.1, help="the most seconds to wait for a frame after each")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--binary", type=Path, required=True, help=argparse.SUPPRESS)
