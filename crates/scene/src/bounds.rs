@@ -28,7 +28,16 @@ impl Scene {
 
     /// Like [`Scene::exact_bounds`], measured in another frame.
     pub fn exact_bounds_in(&self, frame_from_world: &DAffine3, ids: impl IntoIterator<Item = NodeId>) -> Aabb {
-        let mut all = Aabb::EMPTY;
+        let ids: Vec<NodeId> = ids.into_iter().collect();
+        // One vertex of each node already gives nearly the whole box, so that few nodes are left to read in full.
+        let any_vertex = |&id: &NodeId| {
+            let vertex =
+                self.mesh(id).filter(|_| !self.is_deformed(id))?.primitives.first()?.geometry.positions.first()?;
+            Some(
+                (*frame_from_world * self.world(id) * *self.instances(id).first()?).transform_point3(vertex.as_dvec3()),
+            )
+        };
+        let mut all = Aabb::from_points(ids.iter().filter_map(any_vertex));
         for id in ids {
             let Some(mesh) = self.mesh(id) else { continue };
             let frame_from_node = *frame_from_world * self.mesh_world(id);

@@ -22,7 +22,7 @@ pub(super) const PROPERTIES: &[Command] = &[
         |editor, given| editor.change_locals("Set scale", |local| local.scale = given.vector(0)))
         .for_scripts(&Parameter::xyz(Unit::Plain, "1")).needs_selection(),
     Command::new("set-world-position", "Set world position", "Set each selected node's position in the world.",
-        |editor, given| editor.gather_at(given.vector(0), false))
+        |editor, given| editor.change_worlds("Set position", |world| world.translation = given.vector(0)))
         .for_scripts(&Parameter::xyz(Unit::Length, "0")).needs_selection(),
     Command::new("set-world-rotation", "Set world rotation", "Set each selected node's Euler angles in the world.",
         |editor, given| editor.change_worlds("Set rotation", |world| world.rotation = from_euler_degrees(given.vector(0))))

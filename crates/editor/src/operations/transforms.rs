@@ -1,9 +1,11 @@
 //! Transforms that no pointer drives: repeats, scripted amounts and the inspector's fields.
 
+use std::collections::{BTreeMap, HashMap};
+
 use glam::{DAffine3, DMat3, DVec3};
 use maquette_geom::{Aabb, invert};
 use maquette_gizmo::{Amount, Change, Space};
-use maquette_scene::{Edit, NodeId, Transform};
+use maquette_scene::{Edit, NodeId, Scene, Transform};
 
 use super::local_axes;
 use super::motion::{Motion, tidied};
@@ -44,7 +46,7 @@ impl Editor {
         for (joint, holder) in joints_moved_by(&self.scene, &ids) {
             has_joints[holder] |= self.scene.ancestors(joint).all(|above| above != ids[holder]);
         }
-        let (mut edits, mut indirect) = (Vec::with_capacity(ids.len()), std::collections::BTreeMap::new());
+        let (mut edits, mut indirect) = (Vec::with_capacity(ids.len()), BTreeMap::new());
         for ((id, new), has_joints) in transforms.into_iter().zip(has_joints) {
             let old = self.scene[id].transform;
             if new != old && (has_joints || is_overwritten(driven_channels(&self.scene, id), &old, &new)) {
@@ -63,14 +65,19 @@ impl Editor {
     /// Previews new world transforms. Parts that match the node's present world transform keep their local values.
     pub fn preview_world_transforms(&mut self, transforms: Vec<(NodeId, Transform)>) -> Result<(), Refusal> {
         self.clear_preview();
+        let scene = &self.scene;
+        let goals: HashMap<NodeId, DAffine3> = transforms.iter().map(|(id, world)| (*id, world.matrix())).collect();
         let local = |(id, world): (NodeId, Transform)| {
-            let old = self.scene.get(id).ok_or_else(|| Refusal::new("the node no longer exists"))?.transform;
-            let parent_from_world = invert(&self.scene.parent_world(id))
-                .ok_or_else(|| Refusal::new(format!("a parent of {} has a zero scale", self.scene.label(id))))?;
-            let (new, now) = (world.transformed_by(&parent_from_world), self.scene.world_transform(id).matrix());
-            let translation = if world.translation == now.translation { old.translation } else { new.translation };
-            let tolerance = 1e-9 * now.matrix3.abs().to_cols_array().into_iter().fold(0.0, f64::max);
-            let is_same_shape = world.matrix().matrix3.abs_diff_eq(now.matrix3, tolerance);
+            let old = scene.get(id).ok_or_else(|| Refusal::new("the node no longer exists"))?.transform;
+            let parent = parent_world_after(scene, id, &goals);
+            let refusal = || Refusal::new(format!("a parent of {} has a zero scale", scene.label(id)));
+            let (new, unchanged) =
+                (world.transformed_by(&invert(&parent).ok_or_else(refusal)?), old.transformed_by(&parent));
+            let translation =
+                if world.translation == unchanged.translation { old.translation } else { new.translation };
+            let shape = unchanged.matrix().matrix3;
+            let tolerance = 1e-9 * shape.abs().to_cols_array().into_iter().fold(0.0, f64::max);
+            let is_same_shape = world.matrix().matrix3.abs_diff_eq(shape, tolerance);
             Ok((id, tidied(&Transform { translation, ..if is_same_shape { old } else { new } }, &old)))
         };
         let locals = transforms.into_iter().map(local).collect::<Outcome<_>>()?;
@@ -111,7 +118,7 @@ impl Editor {
     }
 
     pub(crate) fn change_worlds(&mut self, label: &str, change: impl Fn(&mut Transform)) -> Outcome {
-        let changed = self.scene.topmost(&self.require_movable()?).into_iter().map(|id| {
+        let changed = self.require_movable()?.into_iter().map(|id| {
             let mut world = self.scene.world_transform(id);
             change(&mut world);
             (id, world)
@@ -211,4 +218,16 @@ impl Editor {
         };
         Ok(Motion { offset, ..Motion::about(parent.transform_point3(old.translation), linear) })
     }
+}
+
+/// The world matrix that a node's parent will have once some nodes have reached their `goals`.
+fn parent_world_after(scene: &Scene, id: NodeId, goals: &HashMap<NodeId, DAffine3>) -> DAffine3 {
+    let mut below = DAffine3::IDENTITY;
+    for ancestor in scene.ancestors(id) {
+        if let Some(goal) = goals.get(&ancestor) {
+            return *goal * below;
+        }
+        below = scene[ancestor].transform.matrix() * below;
+    }
+    scene.parent_world(id)
 }

@@ -105,4 +105,5 @@ fn world_values_are_set_under_a_turned_parent() {
         "run group; keys r x 30 Enter s 2 Enter; select Cube; run set-world-rotation 0 0 0; run set-world-scale 1 2 3",
     );
     assert!(driver.world("Cube").abs_diff_eq(glam::DAffine3::from_scale(DVec3::new(1.0, 2.0, 3.0)), 1e-12));
+    driver.play("keys g z 4 Enter a; run set-world-position 5 0 0").expect_at("Cube", [5.0, 0.0, 0.0]);
 }
