@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::UVec2;
-use maquette_editor::{Editor, Effect, Event, Request};
+use maquette_editor::{Editor, Effect, Event, Menu, Request};
 use maquette_formats::FileKind;
 use maquette_geom::Color;
 use maquette_scene::Scene;
@@ -121,6 +121,8 @@ impl Session {
                 return Ok(());
             }
             Request::Screenshot(path) => return self.save_picture(&named(path)?, Overlays::Shown),
+            // A right click is not a mistake, and dismissing its menu changes nothing.
+            Request::Menu(Menu::Context) => return Ok(()),
             _ => bail!("it works only in the window"),
         };
         self.perform(&task)

@@ -25,6 +25,7 @@ fn version_1_files_still_open() {
     let (settings, keymap) = (state.editor.settings(), state.editor.keymap());
     assert_eq!((settings.pivot, settings.snap.step, settings.navigation.fly_speed), (Pivot::Cursor, 0.25, 3.0));
     assert_eq!((keymap.preset(), keymap.command_for("F9".parse().unwrap())), (Preset::Industry, Some("export")));
+    assert_ne!(state.layout, Layout::default());
     assert_eq!(config.window, Some(WindowShape { size: [1280.0, 720.0], maximised: true }));
     assert_eq!((state.editor.display().shading, state.recent_files), (Shading::Solid, vec!["/art/room.ron".into()]));
 }

@@ -67,6 +67,13 @@ fn a_failed_step_is_named_and_writes_nothing() {
 }
 
 #[test]
+fn a_right_click_or_an_undo_with_nothing_to_do_is_no_failure() {
+    let sandbox = Sandbox::new();
+    let scene = sandbox.json("edit room.gltf -e 'pointer 1 1' -e 'press right' -e release -e 'keys ctrl+z shift+r'");
+    assert_eq!(scene, sandbox.json("info room.gltf"));
+}
+
+#[test]
 fn an_unreadable_file_or_unknown_format_is_named() {
     let sandbox = Sandbox::new();
     sandbox.write("junk.glb", "junk");
