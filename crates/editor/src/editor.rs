@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use maquette_picker::Picker;
-use maquette_scene::{Edit, Key, NodeId, Origin, Scene};
+use maquette_scene::{Edit, NodeId, Scene};
 
 use crate::input::{Gesture, Hover, Input};
 use crate::last_operation::Adjustable;
@@ -194,23 +194,17 @@ impl Editor {
         self.saved != Some(self.state())
     }
 
-    /// Swaps in another version of the scene as one undo step, keeping what can be kept of the selection and view.
+    /// Swaps in another version of the scene as one undo step, keeping the view. The selection is cleared.
     pub fn replace_scene(&mut self, label: &str, mut scene: Scene) -> Result<(), Refusal> {
         self.interrupt();
         if scene.shown_scene() != self.scene.shown_scene() {
             scene.show_scene(self.scene.shown_scene());
         }
         scene.set_playback(self.scene.playback());
-        let twins: std::collections::HashMap<_, _> = match self.selection.nodes() {
-            [] => Default::default(),
-            _ => scene.walk().map(|id| (identity(&scene, id), id)).collect(),
-        };
-        let selected = self.selection.nodes().iter().filter_map(|&id| twins.get(&identity(&self.scene, id)).copied());
-        let selected: Vec<NodeId> = selected.collect();
         self.stop_looking_through();
         self.transact(label, |editor| {
             editor.stage(vec![Edit::Replace(Box::new(scene))])?;
-            editor.selection.set(&selected);
+            editor.selection.set(&[]);
             Ok(())
         })
     }
@@ -235,15 +229,5 @@ impl Editor {
 
     pub(crate) fn notify(&mut self, text: impl Into<String>) {
         self.effects.push(Effect::Notice(text.into()));
-    }
-}
-
-/// What names the same node in another version of a scene.
-fn identity(scene: &Scene, id: NodeId) -> (Key, Option<u32>, Option<std::sync::Arc<str>>) {
-    let name = scene[id].details.name.clone();
-    match scene[id].origin {
-        Origin::Source { placement, index } => (scene.placement(placement).key, Some(index), name),
-        Origin::Wrapper(placement) => (scene.placement(placement).key, None, name),
-        Origin::Made(key) => (key, None, name),
     }
 }

@@ -60,7 +60,7 @@ pub enum Constraint {
 
 impl Constraint {
     /// The axes left free, in XYZ order.
-    pub fn free_axes(self) -> &'static [usize] {
+    pub(crate) fn free_axes(self) -> &'static [usize] {
         match self {
             Self::Free => &[0, 1, 2],
             Self::Axis(axis) => [&[0][..], &[1], &[2]][axis],

@@ -71,7 +71,7 @@ impl Scene {
     }
 
     /// The morph weights in effect: the pose's, else the node's, else the mesh's.
-    pub fn morph_weights(&self, id: NodeId) -> &[f32] {
+    pub(crate) fn morph_weights(&self, id: NodeId) -> &[f32] {
         let posed = self.pose.nodes.get(&id).and_then(|posed| posed.weights.as_deref());
         let own = || self.source_node(id)?.weights.as_deref();
         posed.or_else(own).or_else(|| Some(&self.mesh(id)?.weights)).unwrap_or_default()

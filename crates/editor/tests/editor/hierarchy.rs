@@ -78,12 +78,13 @@ fn assets_are_placed_and_swapped() {
 }
 
 #[test]
-fn a_reloaded_scene_is_one_undo_step_and_keeps_the_selection() {
+fn a_reloaded_scene_is_one_undo_step() {
     let mut driver = awkward();
     let newer = Scene::from_asset(Arc::new(asset(vec![cube("A", [9.0; 3])]))).unwrap();
     driver.play("select C A").0.replace_scene("Reload", newer).unwrap();
-    assert_eq!((driver.outline(), driver.selected()), ("A".to_owned(), vec!["A".to_owned()]));
+    assert_eq!(driver.outline(), "A");
     assert_eq!(driver.play("keys ctrl+z").outline(), "A >B C");
+    assert_eq!(driver.selected(), ["C", "A"]);
 }
 
 #[test]
