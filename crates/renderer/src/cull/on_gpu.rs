@@ -71,7 +71,7 @@ impl GpuCuller {
         if matches!(phase, Phase::NewlySeen) {
             self.build_pyramid(encoder, input);
         }
-        let job = gpu.uniform(&[row_count as u32, command_count as u32, phase_number, input.view.error_px.to_bits()]);
+        let job = gpu.uniform(&[row_count as u32, command_count as u32, input.view.error_px.to_bits()]);
         let (batches, pyramid) = (&resident.batch_buffer.raw, input.targets.pyramid());
         let group =
             self.layout.bind(&[&job, batches, flags, &self.choices.raw, &commands, &instances, &totals, pyramid]);
@@ -80,7 +80,7 @@ impl GpuCuller {
         pass.set_bind_group(0, &input.view_group, &[]);
         pass.set_bind_group(1, &group, &[]);
         for (entry_point, threads) in [("choose", row_count), ("allot", command_count), ("scatter", row_count)] {
-            pass.set_pipeline(&self.program.compute(entry_point, &[]));
+            pass.set_pipeline(&self.program.compute(entry_point, &[("PHASE", phase_number)]));
             pass.dispatch_workgroups(threads.div_ceil(WORKGROUP) as u32, 1, 1);
         }
         drop(pass);

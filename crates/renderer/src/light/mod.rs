@@ -42,7 +42,7 @@ struct LightingUniform {
     environment_from_world: [Vec4; 3],
     cascades: [CascadeUniform; MOST_CASCADES],
     sun_direction: Vec3,
-    cascade_count: u32,
+    padding: u32,
     sun_illuminance: Vec3,
     exposure: f32,
     background_top: Vec3,
@@ -114,7 +114,7 @@ impl LightBinder {
             environment_from_world: [0, 1, 2].map(|axis| turn.col(axis).extend(0.0)),
             cascades: shadows.cascades.uniforms(input.view.eye),
             sun_direction: sources.sun_direction.as_vec3(),
-            cascade_count: shadows.cascades.len() as u32,
+            padding: 0,
             sun_illuminance: sources.sun_illuminance,
             exposure: sources.exposure,
             background_top: linear(top),
@@ -138,7 +138,7 @@ impl LightBinder {
             &self.shadow_sampler,
         ]);
         let shows_environment = matches!(settings.background, Background::Environment { .. });
-        let constants = [("SHADOWS", uniform.cascade_count.min(1)), ("LAMPS", uniform.bin_words.min(1))];
+        let constants = [("SHADOWS", u32::from(!shadows.cascades.is_empty())), ("LAMPS", uniform.bin_words.min(1))];
         Lights { group, constants, shows_environment }
     }
 }

@@ -1,6 +1,8 @@
 // Chooses each row's level of detail, or drops it, and sorts the survivors into indirect draws. `cull/on_cpu.rs` makes
 // the same choice and is the test oracle.
 
+override PHASE: u32 = 0u;
+
 const ALL_ROWS: u32 = 0u;
 const MARKED_ROWS: u32 = 1u;
 const SEEN_LAST_FRAME: u32 = 2u;
@@ -28,7 +30,6 @@ struct Command {
 struct Job {
     row_count: u32,
     command_count: u32,
-    phase: u32,
     error_px: f32,
 }
 
@@ -85,7 +86,7 @@ fn command_for(row: Row) -> u32 {
     let pixel = pixel_size_at(max(low.z, view.near));
     let is_wanted = batch.level_count > 0u && high.z >= view.near && all(abs(centre.xy) - reach.xy <= window)
         && 2.0 * length(reach) >= batch.smallest_px * pixel;
-    if !is_wanted || (job.phase == NEWLY_SEEN && is_occluded(low, high)) {
+    if !is_wanted || (PHASE == NEWLY_SEEN && is_occluded(low, high)) {
         return DROPPED;
     }
     let scale = max3(vec3f(length(row.x.xyz), length(row.y.xyz), length(row.z.xyz)));
@@ -103,10 +104,10 @@ fn choose(@builtin(global_invocation_id) id: vec3u) {
     }
     var command = command_for(rows[id.x]);
     let is_flagged = flags[id.x] != 0u;
-    if job.phase == NEWLY_SEEN {
+    if PHASE == NEWLY_SEEN {
         flags[id.x] = u32(command != DROPPED);
     }
-    if job.phase != ALL_ROWS && is_flagged == (job.phase == NEWLY_SEEN) {
+    if PHASE != ALL_ROWS && is_flagged == (PHASE == NEWLY_SEEN) {
         command = DROPPED;
     }
     var place = 0u;

@@ -87,11 +87,9 @@ fn fragment(in: Varyings, @builtin(front_facing) front_facing: bool) -> @locatio
     var surface = material_surface(in, frame, color.rgb);
     if EXTRA_TEXTURES > 0u {
         read_extras(in.uvs);
-        if !has(SPECULAR_GLOSSINESS) {
-            surface.dielectric_f90 *= extra(SPECULAR).a;
-            let tinted = material.dielectric_f0 * extra(SPECULAR_COLOR).rgb;
-            surface.dielectric_f0 = min(tinted, vec3f(1.0)) * surface.dielectric_f90;
-        }
+        surface.dielectric_f90 *= extra(SPECULAR).a;
+        let tinted = min(material.dielectric_f0 * extra(SPECULAR_COLOR).rgb, vec3f(1.0)) * surface.dielectric_f90;
+        surface.dielectric_f0 = select(tinted, surface.dielectric_f0, has(SPECULAR_GLOSSINESS));
     }
     let layers = material_layers(in, frame, surface);
     if is_cut_out(color.a, 1e-3) {
@@ -104,7 +102,7 @@ fn fragment(in: Varyings, @builtin(front_facing) front_facing: bool) -> @locatio
 @fragment
 fn fragment_see_through(in: Varyings, @builtin(front_facing) front_facing: bool) -> @location(0) vec4f {
     let edge_on = 1.0 - abs(dot(tangent_frame(in, front_facing)[2], toward_eye(in.position)));
-    let opacity = select(0.07 + 0.5 * edge_on * edge_on, 0.6, view.shading == SHADING_WIREFRAME || !HAS_FACES);
+    let opacity = select(0.07 + 0.5 * edge_on * edge_on, 0.6, (view.shading == SHADING_WIREFRAME) | !HAS_FACES);
     let on_light = lighting.background_top.g + lighting.background_bottom.g > 0.5;
     return vec4f(select(vec3f(0.5, 0.58, 0.68), vec3f(0.01, 0.016, 0.03), on_light), 1.0) * opacity;
 }

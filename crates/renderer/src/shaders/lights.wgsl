@@ -1,6 +1,7 @@
 // Everything that lights the scene. Intensities have the exposure multiplied in.
 
 const MOST_LIGHTS: u32 = 1024u;
+const CASCADES: u32 = 4u;
 const BINS: u32 = 32u;
 // `environment/prefilter.rs` has the same number.
 const LEVELS_PER_OCTAVE: f32 = 1.25;
@@ -16,9 +17,9 @@ struct Cascade {
 struct Lighting {
     irradiance: array<vec4f, 9>,
     environment_from_world: mat3x3f,
-    cascades: array<Cascade, 4>,
+    // Coarsest first. The unused ones are zero, and so hold no point.
+    cascades: array<Cascade, CASCADES>,
     sun_direction: vec3f,
-    cascade_count: u32,
     sun_illuminance: vec3f,
     exposure: f32,
     background_top: vec3f,

@@ -146,7 +146,7 @@ fn material_surface(in: Varyings, frame: mat3x3f, color: vec3f) -> Surface {
         surface.occlusion = mix(1.0, occlusion, material.occlusion_strength);
         surface.emission *= texel(emissive_texture, emissive_sampler, 4u, in.uvs).rgb;
     }
-    let takes_light = !has(UNLIT) && (HAS_FACES || dot(in.normal, in.normal) > 1e-12);
+    let takes_light = !has(UNLIT) & (HAS_FACES || dot(in.normal, in.normal) > 1e-12);
     surface.roughness = filtered_roughness(surface.roughness, frame[2]) * f32(takes_light);
 
     // Squared so that, once encoded for the screen, the colour reads as a normal map does.

@@ -2,6 +2,7 @@
 // sides of the line though the mask has hard edges. Only the tiles that `outline_tiles.wgsl` has flagged are drawn.
 
 const KIND_SHIFT: u32 = 29u;
+const EDGE_OPACITY: f32 = 0.5;
 const HIDDEN_OPACITY: f32 = 0.35;
 
 @group(1) @binding(2) var<storage> has_edge: array<u32>;
@@ -31,7 +32,9 @@ fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         total += weight;
     }
     let coverage = weights.x / total;
-    let band = smoothstep(0.01, 0.26, coverage) * (1.0 - smoothstep(0.52, 0.9, coverage));
+    let line = smoothstep(0.07, 0.3, coverage) * (1.0 - smoothstep(0.66, 0.92, coverage));
+    // A dark edge on both sides keeps the line legible on its own colour.
+    let edge = EDGE_OPACITY * smoothstep(0.0, 0.07, min(coverage, 1.0 - coverage));
     let color = outline.colors[strongest >> KIND_SHIFT];
-    return vec4f(color.rgb, 1.0) * color.a * band * mix(HIDDEN_OPACITY, 1.0, weights.y / max(weights.x, 1e-6));
+    return vec4f(color.rgb * line, mix(edge, 1.0, line)) * color.a * mix(HIDDEN_OPACITY, 1.0, weights.y / max(weights.x, 1e-6));
 }

@@ -13,9 +13,9 @@ fn flag(@builtin(global_invocation_id) id: vec3u) {
     let side = f32(TILE) + 2.0 * reach;
     let first = mask_at(corner);
     var differing_bits = 0u;
-    for (var y = 0.0; y < side; y += 1.0) {
-        for (var x = 0.0; x < side; x += 1.0) {
-            differing_bits |= mask_at(corner + vec2f(x, y)) ^ first;
+    for (var y = corner.y; y < corner.y + side; y += 1.0) {
+        for (var x = corner.x; x < corner.x + side; x += 1.0) {
+            differing_bits |= mask_at(vec2f(x, y)) ^ first;
         }
     }
     has_edge[tile] = u32(differing_bits > 1u);

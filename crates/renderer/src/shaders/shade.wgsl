@@ -148,10 +148,10 @@ fn shade(surface: Surface, layers: Layers, pixel: vec2f) -> vec3f {
     radiance += direct_light(surface, layers, response, sun);
 
     let bins = bins_of(pixel, distance);
-    for (var word = 0u; LAMPS && word < lighting.bin_words; word++) {
-        var reaching = bin_word(bins.x + word) & bin_word(bins.y + word) & bin_word(bins.z + word);
+    for (var at = bins; LAMPS & (at.x < bins.x + lighting.bin_words); at += 1u) {
+        var reaching = bin_word(at.x) & bin_word(at.y) & bin_word(at.z);
         for (; reaching != 0u; reaching &= reaching - 1u) {
-            let light = lights[word * 32u + firstTrailingBit(reaching)];
+            let light = lights[(at.x - bins.x) * 32u + firstTrailingBit(reaching)];
             radiance += direct_light(surface, layers, response, incidence(light, surface.position));
         }
     }

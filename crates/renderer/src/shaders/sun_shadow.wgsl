@@ -12,12 +12,10 @@ fn shadow_coordinates(cascade: Cascade, position: vec3f) -> vec3f {
 
 fn sun_visibility(position: vec3f, normal: vec3f) -> f32 {
     let texel = 1.0 / f32(textureDimensions(shadow_maps).x);
-    var layer = lighting.cascade_count - 1u;
-    for (; layer > 0u; layer--) {
-        let from_centre = abs(shadow_coordinates(lighting.cascades[layer], position).xy - 0.5);
-        if max(from_centre.x, from_centre.y) < 0.5 - 12.0 * texel {
-            break;
-        }
+    var layer = 0u;
+    for (var finer = 1u; finer < CASCADES; finer++) {
+        let from_centre = abs(shadow_coordinates(lighting.cascades[finer], position).xy - 0.5);
+        layer = select(layer, finer, max(from_centre.x, from_centre.y) < 0.5 - 12.0 * texel);
     }
     let cascade = lighting.cascades[layer];
     // The surface is lifted clear of the filter's footprint, and of its own level of detail's error.

@@ -9,7 +9,7 @@ override GRID: bool;
 fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let scene = textureLoad(radiance_texture, vec2i(pixel.xy), 0);
     let straight = scene.rgb / max(scene.a, 1e-4);
-    let is_tone_mapped = view.shading == SHADING_LIT || view.shading == SHADING_SOLID;
+    let is_tone_mapped = (view.shading == SHADING_LIT) | (view.shading == SHADING_SOLID);
     let shown = select(saturate(straight), tone_curve(straight), is_tone_mapped);
     var behind = background(pixel.xy);
     if GRID {

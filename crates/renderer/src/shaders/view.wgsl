@@ -1,5 +1,8 @@
 // The point of view, bound by every pass. All positions are in "eye space": the world's axes, with the eye as origin.
 // Depth is reversed, and zero where nothing was drawn.
+//
+// No shader may branch or loop on uniforms alone: use an override, `select`, or `&` and `|`. Mesa 22's software driver
+// recompiles such a shader each time it is bound, and keeps every copy.
 
 const PI: f32 = 3.14159265;
 
