@@ -57,7 +57,7 @@ impl MaterialSection {
 
     fn list(&mut self, ui: &mut Ui, scene: &Scene, subject: &Subject) {
         if subject.materials.len() > 1 {
-            let outline = ui.visuals().window_stroke;
+            let outline = ui.visuals().widgets.noninteractive.bg_stroke;
             egui::Frame::new().stroke(outline).corner_radius(7).inner_margin(2).show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 let list = ScrollArea::vertical().max_height(ROW * 4.5).min_scrolled_height(ROW * 4.5);

@@ -38,8 +38,12 @@ impl Overview {
             self.assets.iter().copied().filter(|&id| !scene.asset(id).variants.is_empty()).collect();
         if !with_variants.is_empty() {
             widgets::section(ui, "Material variants", true, |ui| {
-                for asset in with_variants {
-                    let label = state.editor.scene().asset(asset).label();
+                for &asset in &with_variants {
+                    let label = if with_variants.len() > 1 {
+                        state.editor.scene().asset(asset).label()
+                    } else {
+                        "Variant".to_owned()
+                    };
                     ui.push_id(asset, |ui| material::variant_row(ui, state, asset, &label));
                 }
             });

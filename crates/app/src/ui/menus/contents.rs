@@ -98,7 +98,8 @@ pub(in crate::ui) const BAR: [(&str, &[Item]); 8] = [
 
 const CONTEXT: &[Item] = &[
     Commands(
-        "rename duplicate-move copy paste delete - group parent unparent select-children - frame-selection hide isolate lock -",
+        "rename duplicate-move copy paste delete - group parent unparent select-model select-children - \
+         frame-selection hide isolate lock -",
     ),
     Submenu("Place", Some(Icon::ArrowDownToLine), PLACE),
     Submenu("Origin and size", Some(Icon::RulerDimensionLine), FIX),

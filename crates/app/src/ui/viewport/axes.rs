@@ -22,7 +22,7 @@ struct Ball {
 }
 
 pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
-    let (rect, widget) = ui.allocate_exact_size(vec2(SIZE, SIZE), Sense::DRAG);
+    let (rect, widget) = ui.allocate_exact_size(vec2(SIZE, SIZE), Sense::CLICK | Sense::DRAG);
     if widget.contains_pointer() || widget.dragged() {
         ui.painter().circle_filled(rect.center(), SIZE / 2.0, Color32::from_white_alpha(18));
     }

@@ -29,7 +29,7 @@ pub(super) fn paint(ui: &Ui, state: &AppState) {
     let camera = editor.camera();
     for label in &editor.draw_list().labels {
         if let Some(at) = camera.project(label.at) {
-            let galley = painter.layout_no_wrap(label.text.clone(), fonts::strong(), theme::drawn(label.color));
+            let galley = painter.layout_no_wrap(label.text.clone(), fonts::strong(), legible(label.color));
             let rect = Rect::from_center_size(place(at), galley.size());
             painter.rect_filled(rect.expand2(vec2(5.0, 2.0)), 5.0, PLATE.gamma_multiply(label.color.0[3]));
             painter.galley(rect.min, galley, INK);
@@ -76,7 +76,7 @@ fn readout(ui: &Ui, painter: &Painter, top: Pos2, readout: &Readout) {
     let mut caret = None;
     for field in &readout.fields {
         if let Some(axis) = field.axis {
-            add(wording::AXES[axis], 14.0, strong.clone(), theme::drawn(Color::AXES[axis]));
+            add(wording::AXES[axis], 14.0, strong.clone(), legible(Color::AXES[axis]));
         }
         let gap = if field.axis.is_some() { " " } else { "   " };
         let end =
@@ -116,6 +116,11 @@ pub(super) fn landing(ui: &Ui, state: &AppState, at: glam::DVec3) {
     painter.add(egui::Shape::closed_line((0..48).filter_map(on_ring).collect(), Stroke::new(2.0, HIGHLIGHT)));
     painter
         .extend(camera.project(at).map(|point| egui::Shape::circle_filled(on_screen(viewport, point), 3.0, HIGHLIGHT)));
+}
+
+/// The axes' red and blue are too dark for small text on a plate.
+fn legible(color: Color) -> Color32 {
+    theme::drawn(color.mix(Color::WHITE.faded(color.0[3]), 0.25))
 }
 
 fn on_screen(viewport: Rect, point: DVec2) -> Pos2 {
