@@ -15,7 +15,7 @@ fn main() -> std::process::ExitCode {
     cli::main()
 }
 
-/// Outside a login session, as on a server, Mesa's layer for choosing devices prints errors that mean nothing.
+/// Without a desktop login, as on a server, Mesa's layer for choosing devices prints errors that mean nothing.
 /// The renderer chooses for itself, so the layer is turned off there unless the user has set it to work.
 #[expect(unsafe_code)]
 fn quieten_mesa() {

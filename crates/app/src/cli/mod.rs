@@ -1,13 +1,13 @@
 //! The command line. Results go to standard output, and everything else to standard error.
 
 mod arguments;
+mod batch;
 mod bench;
 mod describe;
 mod listing;
 mod manual;
 mod progress_line;
 mod render;
-mod session;
 mod steps;
 
 use std::io::{self, BufWriter, ErrorKind, Write};
@@ -18,7 +18,7 @@ use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser};
 
 use self::arguments::{Arguments, Command, Edit, Input, Steps, Writing};
-use self::session::Session;
+use self::batch::Batch;
 use crate::document::Permissions;
 use crate::message;
 
@@ -58,32 +58,32 @@ fn run(command: Command, started: Instant) -> Result<()> {
 }
 
 fn info(input: &Input, json: bool) -> Result<()> {
-    let session = Session::open(input, &Writing::default(), None)?;
-    let problems = session.problems();
+    let batch = Batch::open(input, &Writing::default(), None)?;
+    let problems = batch.problems();
     if json {
-        session::report_problems(&problems);
-        print(|out| describe::json(&session.editor, &problems, out))
+        batch::report_problems(&problems);
+        print(|out| describe::json(&batch.editor, &problems, out))
     } else {
-        print(|out| describe::text(session.editor.scene(), &problems, out))
+        print(|out| describe::text(batch.editor.scene(), &problems, out))
     }
 }
 
 fn edit(arguments: &Edit) -> Result<()> {
-    let output = arguments.output.as_deref().map(|path| session::output_task(path, &arguments.writing)).transpose()?;
+    let output = arguments.output.as_deref().map(|path| batch::output_task(path, &arguments.writing)).transpose()?;
     let script = steps::Script::read(&arguments.steps)?;
-    let mut session = Session::open(&arguments.input, &arguments.writing, None)?;
-    script.run_to_the_end(&mut session)?;
-    session.editor.set_playback(None);
+    let mut batch = Batch::open(&arguments.input, &arguments.writing, None)?;
+    script.run_to_the_end(&mut batch)?;
+    batch.editor.set_playback(None);
     // Before the output is written, since an export over the source renumbers nodes and mends problems.
-    let problems = session.problems();
+    let problems = batch.problems();
     let mut json = Vec::new();
     if arguments.json {
-        describe::json(&session.editor, &problems, &mut json)?;
+        describe::json(&batch.editor, &problems, &mut json)?;
     }
     if let Some(task) = output {
-        session.perform(&task)?;
+        batch.perform(&task)?;
     }
-    session.report(&problems);
+    batch.report(&problems);
     print(|out| out.write_all(&json))
 }
 

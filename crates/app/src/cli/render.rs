@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use maquette_geom::{Camera, Color};
 
 use super::arguments::Render;
-use super::session::Session;
+use super::batch::Batch;
 use super::steps::Script;
 use crate::config::{Lighting, Preferences};
 use crate::document::has_extension;
@@ -14,7 +14,7 @@ pub(super) fn run(arguments: &Render) -> Result<()> {
     let Render { output, light, frame, .. } = arguments;
     ensure!(has_extension(output, &["png"]), "{}: a picture's name must end in .png", output.display());
     let script = Script::read(&arguments.steps)?;
-    let (mut session, studio, _) = Session::open_for_drawing(&arguments.input, frame.size)?;
+    let (mut batch, studio, _) = Batch::open_for_drawing(&arguments.input, frame.size)?;
     let lighting = Lighting {
         environment: light.environment.clone(),
         rotation_degrees: light.environment_rotation,
@@ -22,21 +22,21 @@ pub(super) fn run(arguments: &Render) -> Result<()> {
         backdrop: light.backdrop,
         exposure_stops: light.exposure,
     };
-    session.preferences = Preferences { quality: frame.quality, lighting, ..Preferences::default() };
-    session.background = arguments.background.map(Color::hex);
-    session.studio = Some(studio);
+    batch.preferences = Preferences { quality: frame.quality, lighting, ..Preferences::default() };
+    batch.background = arguments.background.map(Color::hex);
+    batch.studio = Some(studio);
     if let Some(shading) = arguments.shading {
-        session.editor.display_mut().shading = shading;
+        batch.editor.display_mut().shading = shading;
     }
-    let (framed, state) = (session.editor.camera(), session.editor.state());
-    let gesture = script.run(&mut session)?;
+    let (framed, state) = (batch.editor.camera(), batch.editor.state());
+    let gesture = script.run(&mut batch)?;
     // Steps may have changed what the whole scene is.
-    let camera = session.editor.camera();
+    let camera = batch.editor.camera();
     let camera_left_alone = Camera { viewport: framed.viewport, ..camera } == framed;
-    if camera_left_alone && gesture.is_none() && (session.editor.state() != state || camera != framed) {
-        session.editor.run("frame-all", &[]).ok();
+    if camera_left_alone && gesture.is_none() && (batch.editor.state() != state || camera != framed) {
+        batch.editor.run("frame-all", &[]).ok();
     }
-    session.save_picture(output, if arguments.overlays { Overlays::Shown } else { Overlays::Hidden })?;
-    session.report(&session.problems());
+    batch.save_picture(output, if arguments.overlays { Overlays::Shown } else { Overlays::Hidden })?;
+    batch.report(&batch.problems());
     Ok(())
 }

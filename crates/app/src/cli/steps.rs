@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail};
 use maquette_editor::{Step, parse_script};
 
 use super::arguments::Steps;
-use super::session::Session;
+use super::batch::Batch;
 
 /// Each step, with how to name it in a message.
 pub(super) struct Script(Vec<(String, Step)>);
@@ -26,18 +26,18 @@ impl Script {
     }
 
     /// Gives the step that began a gesture, if one is still running at the end.
-    pub(super) fn run(&self, session: &mut Session) -> Result<Option<&str>> {
+    pub(super) fn run(&self, batch: &mut Batch) -> Result<Option<&str>> {
         let mut gesture = None;
         for (name, step) in &self.0 {
-            let done = session.editor.step(step).map_err(Into::into).and_then(|()| session.serve_effects());
+            let done = batch.editor.step(step).map_err(Into::into).and_then(|()| batch.serve_effects());
             done.with_context(|| name.clone())?;
-            gesture = gesture.or(Some(name.as_str())).filter(|_| session.editor.is_busy());
+            gesture = gesture.or(Some(name.as_str())).filter(|_| batch.editor.is_busy());
         }
         Ok(gesture)
     }
 
-    pub(super) fn run_to_the_end(&self, session: &mut Session) -> Result<()> {
-        match self.run(session)? {
+    pub(super) fn run_to_the_end(&self, batch: &mut Batch) -> Result<()> {
+        match self.run(batch)? {
             Some(name) => {
                 bail!("{name}: its gesture is left open; end it with `keys Enter`, `keys Escape` or `release`")
             }

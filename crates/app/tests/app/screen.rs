@@ -34,7 +34,7 @@ impl Screen {
     /// Starts the program, and waits until its title holds `title`.
     pub(crate) fn open(&self, sandbox: &Sandbox, arguments: &str, title: &str) -> Window<'_> {
         let mut command = sandbox.command(arguments);
-        // With no zenity and no session bus, paths are typed into the window.
+        // With no zenity and no D-Bus, paths are typed into the window.
         command.env("DISPLAY", &self.display).env("PATH", "").env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
         command.env("MAQUETTE_DEVICE_FAILURE_CUE", sandbox.path("fail"));
         let process = Process(command.spawn().unwrap());

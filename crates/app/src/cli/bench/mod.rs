@@ -12,8 +12,8 @@ use serde_json::{Map, Value};
 
 use self::sampling::{Sampler, milliseconds};
 use super::arguments::Bench;
+use super::batch::Batch;
 use super::describe;
-use super::session::Session;
 use crate::config::Preferences;
 use crate::picture::{Look, Overlays};
 
@@ -40,13 +40,13 @@ impl Figures {
 }
 
 pub(super) fn run(arguments: &Bench, started: Instant) -> Result<()> {
-    let (mut session, mut studio, opened) = Session::open_for_drawing(&arguments.input, arguments.frame.size)?;
+    let (mut batch, mut studio, opened) = Batch::open_for_drawing(&arguments.input, arguments.frame.size)?;
     let preferences = Preferences { quality: arguments.frame.quality, ..Preferences::default() };
     let look = Look::new(&preferences, None, Overlays::Shown);
-    studio.snapshot(&mut session.editor, &look)?;
+    studio.snapshot(&mut batch.editor, &look)?;
     let first_frame = started.elapsed();
 
-    let editor = &mut *session.editor;
+    let editor = &mut *batch.editor;
     let mut figures = Figures::default();
     figures.add("adapter", studio.gpu.name());
     figures.add("size", arguments.frame.size.map(|side| side.to_string()).join("x"));
@@ -58,7 +58,7 @@ pub(super) fn run(arguments: &Bench, started: Instant) -> Result<()> {
     let sampler = Sampler { budget: Duration::from_secs_f32(arguments.seconds.clamp(0.0, 3600.0)) };
     frames::measure(editor, &mut studio, &look, &sampler, &mut figures)?;
     edits::measure(editor, &sampler, &mut figures)?;
-    session.report(&session.problems());
+    batch.report(&batch.problems());
     super::print(|out| match arguments.json {
         true => writeln!(out, "{:#}", Value::Object(figures.0)),
         false => figures.write_text(out),

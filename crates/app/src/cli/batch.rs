@@ -19,7 +19,7 @@ use crate::message;
 use crate::picture::{self, Look, Overlays, Studio};
 use crate::state::{Level, Notice, ProblemRow};
 
-pub(super) struct Session {
+pub(super) struct Batch {
     /// Never freed: the process is about to end, and a large scene takes long to take apart.
     pub(super) editor: ManuallyDrop<Editor>,
     pub(super) preferences: Preferences,
@@ -31,7 +31,7 @@ pub(super) struct Session {
     notices: Vec<Notice>,
 }
 
-impl Session {
+impl Batch {
     pub(super) fn open(input: &Input, writing: &Writing, size: Option<[u32; 2]>) -> Result<Self> {
         let permissions = Permissions {
             allow_outside: input.reading.allow_outside,
@@ -39,7 +39,7 @@ impl Session {
             accept_loss: writing.accept_loss,
             overwrite_changed: false,
         };
-        let mut session = Self {
+        let mut batch = Self {
             editor: ManuallyDrop::new(Editor::new(Scene::new())),
             preferences: Preferences::default(),
             background: None,
@@ -49,20 +49,20 @@ impl Session {
             notices: Vec::new(),
         };
         if let Some(size) = size {
-            session.editor.handle(Event::Resized(UVec2::from(size).as_dvec2()));
-            session.editor.handle(Event::PointerMoved(UVec2::from(size).as_dvec2() / 2.0));
+            batch.editor.handle(Event::Resized(UVec2::from(size).as_dvec2()));
+            batch.editor.handle(Event::PointerMoved(UVec2::from(size).as_dvec2() / 2.0));
         }
-        session.perform(&Task::Open(input.file.clone()))?;
-        Ok(session)
+        batch.perform(&Task::Open(input.file.clone()))?;
+        Ok(batch)
     }
 
     /// The graphics device and its shaders get ready while the file is read. Also says when the reading ended.
     pub(super) fn open_for_drawing(input: &Input, size: [u32; 2]) -> Result<(Self, Studio, Instant)> {
         let starting = std::thread::spawn(Studio::new);
-        let (session, opened) = (Self::open(input, &Writing::default(), Some(size)), Instant::now());
+        let (batch, opened) = (Self::open(input, &Writing::default(), Some(size)), Instant::now());
         // Even after a failure: drivers crash when the process exits under them.
         let studio = starting.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        Ok((session?, studio?, opened))
+        Ok((batch?, studio?, opened))
     }
 
     pub(super) fn perform(&mut self, task: &Task) -> Result<()> {
