@@ -28,8 +28,7 @@ impl Dimensions {
         if subject.meshes.len() > MANY_MESHES {
             self.size.put_off(ui, key, editor.scene().revision());
         }
-        let Some(size) = self.size.get(ui, key, editor.scene().revision(), || measure(editor, subject, own_axes))
-        else {
+        let Some(size) = self.size.get(ui, key, editor, || measure(editor, subject, own_axes)) else {
             return;
         };
         // A scale is along the node's own axes, so along any others it can only be even.

@@ -1,11 +1,12 @@
 //! A value worked out from the scene, which may lag while the scene is in motion.
 //!
-//! What is cheap follows every change. What proved costly, such as the size of a city, waits for a pause, so that
-//! reading it never slows the drag that is changing it.
+//! What is cheap follows every change. What proved costly, such as the size of a city, waits for the gesture to end
+//! and for a pause, so that reading it never slows the drag that is changing it.
 
 use std::time::{Duration, Instant};
 
 use egui::Ui;
+use maquette_editor::Editor;
 use maquette_scene::Revision;
 
 const CHEAP: Duration = Duration::from_millis(2);
@@ -33,15 +34,17 @@ impl<Subject: PartialEq, Value: Copy> Lagging<Subject, Value> {
     }
 
     /// Another `subject` never waits.
-    pub(super) fn get(&mut self, ui: &Ui, subject: Subject, revision: Revision, work: impl FnOnce() -> Value) -> Value {
+    pub(super) fn get(&mut self, ui: &Ui, subject: Subject, editor: &Editor, work: impl FnOnce() -> Value) -> Value {
+        let revision = editor.scene().revision();
         if self.newest.0 != revision {
             self.newest = (revision, ui.time());
         }
         let known = self.of.as_ref().filter(|(of, _)| *of == subject).map(|(_, revision)| *revision);
         let waited = ui.time() - self.newest.1;
-        if known.is_some_and(|known| known != revision) && self.cost > CHEAP && waited < PAUSE_SECONDS {
+        let lags = known.is_some_and(|known| known != revision) && self.cost > CHEAP;
+        if lags && waited < PAUSE_SECONDS {
             ui.request_repaint_after_secs((PAUSE_SECONDS - waited) as f32);
-        } else if known != Some(revision) {
+        } else if known != Some(revision) && !(lags && editor.is_previewing()) {
             let start = Instant::now();
             (self.value, self.of) = (work(), Some((subject, revision)));
             self.cost = start.elapsed();

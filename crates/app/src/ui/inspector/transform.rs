@@ -61,7 +61,13 @@ impl Reading {
 
     fn degrees(self, rotation: DQuat) -> DVec3 {
         let same = self.rotation.dot(rotation).abs() > 1.0 - 1e-15;
-        if same { self.angles } else { euler_degrees(rotation) }
+        if same {
+            self.angles
+        } else if rotation == DQuat::IDENTITY {
+            DVec3::ZERO
+        } else {
+            euler_degrees(rotation)
+        }
     }
 
     fn numbers(self, transform: &Transform) -> [DVec3; 4] {
@@ -92,7 +98,13 @@ impl Summary {
     fn of(scene: &Scene, nodes: &[NodeId], reading: Reading) -> Self {
         let mut summary = Self::default();
         for (position, &id) in nodes.iter().enumerate() {
-            let numbers = reading.numbers(&reading.transform(scene, id));
+            let mut transform = reading.transform(scene, id);
+            // Once turns about Y are known to differ, another one says no more than none, whose angles cost nothing.
+            let (rotation, turns_differ) = (transform.rotation, summary.shared[Part::Rotation as usize][1].is_none());
+            if position > 0 && turns_differ && rotation.x == 0.0 && rotation.z == 0.0 {
+                transform.rotation = DQuat::IDENTITY;
+            }
+            let numbers = reading.numbers(&transform);
             let (own, source) = (scene[id].transform, scene.source_node(id).map(|source| source.transform));
             for (index, part) in Part::ALL.into_iter().enumerate() {
                 summary.edited[index] |= source.is_some_and(|source| part.taken_from(&source, own) != own);
@@ -120,7 +132,7 @@ impl TransformSection {
     pub(super) fn show(&mut self, ui: &mut Ui, state: &mut AppState, subject: &Subject) {
         let (scene, reading) = (state.editor.scene(), self.reading);
         let work = || Summary::of(scene, &subject.nodes, reading);
-        let summary = self.summary.get(ui, (subject.selection, reading.in_world), scene.revision(), work);
+        let summary = self.summary.get(ui, (subject.selection, reading.in_world), &state.editor, work);
         widgets::section(ui, "Transform", true, |ui| {
             widgets::segmented(ui, &mut self.reading.in_world, &[(false, "Local"), (true, "World")]);
             if subject.is_locked {

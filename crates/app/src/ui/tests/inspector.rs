@@ -75,6 +75,17 @@ fn differing_values_are_mixed_and_are_dragged_together_or_typed_alike() {
 }
 
 #[test]
+fn turns_about_one_axis_leave_the_others_shared() {
+    let mut desk = Desk::new();
+    for (name, degrees) in [("Chair", "30"), ("Stool", "170")] {
+        desk.select(&[name]);
+        desk.enter("Rotation Y", degrees);
+    }
+    desk.select(&["Table", "Chair", "Stool"]);
+    assert_eq!(["X", "Y", "Z"].map(|axis| desk.value(&format!("Rotation {axis}"))), ["0°", "Mixed", "0°"]);
+}
+
+#[test]
 fn angles_stay_as_they_were_typed() {
     let mut desk = with_selected(&["Chair"]);
     desk.enter("Rotation Y", "135");
