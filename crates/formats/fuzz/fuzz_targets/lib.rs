@@ -8,7 +8,7 @@ use maquette_scene::{Edit, Scene};
 /// Opens `bytes` beside the test fixtures. Whatever opens must save, reopen and export without a panic.
 pub fn exercise(bytes: &[u8]) {
     // Inputs that could name a file outside the scratch folder are skipped.
-    if [&b"\"/"[..], b"..", b"\"\\", b"\"%", b"file:"]
+    if [&b"\"/"[..], b"..", b"\"\\", b"\"%", b"\"file:"]
         .iter()
         .any(|way| bytes.windows(way.len()).any(|part| part == *way))
     {
