@@ -1,3 +1,5 @@
+//! Passes keep to the pixels they can change, which on a software adapter is most of their speed.
+
 use glam::UVec2;
 
 /// A rectangle of pixels.

@@ -29,6 +29,7 @@ pub struct Highlights<'a> {
     pub hovered: Option<NodeId>,
 }
 
+/// The outlines' colours.
 impl Highlights<'_> {
     pub const ACTIVE_COLOR: Color = Color::hex(0xff_b8_47);
     pub const SELECTED_COLOR: Color = Color::hex(0xf0_72_1a);

@@ -20,15 +20,6 @@ pub enum Shading {
     XRay,
 }
 
-impl Shading {
-    pub const ALL: [Self; 6] = [Self::Lit, Self::Albedo, Self::Solid, Self::Wireframe, Self::Normals, Self::XRay];
-
-    /// The name on the command line and in preferences.
-    pub fn name(self) -> &'static str {
-        ["lit", "albedo", "solid", "wireframe", "normals", "x-ray"][self as usize]
-    }
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Quality {
     /// Low in software, medium on an integrated adapter, otherwise high.
@@ -37,15 +28,6 @@ pub enum Quality {
     Low,
     Medium,
     High,
-}
-
-impl Quality {
-    pub const ALL: [Self; 4] = [Self::Auto, Self::Low, Self::Medium, Self::High];
-
-    /// The name on the command line and in preferences.
-    pub fn name(self) -> &'static str {
-        ["auto", "low", "medium", "high"][self as usize]
-    }
 }
 
 /// What lies behind the scene. Colours reach the picture exactly, whatever the exposure; their alpha is ignored.
