@@ -20,6 +20,13 @@ pub enum Shading {
     XRay,
 }
 
+impl Shading {
+    /// The name on the command line.
+    pub fn name(self) -> &'static str {
+        ["lit", "albedo", "solid", "wireframe", "normals", "x-ray"][self as usize]
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Quality {
     /// Low in software, medium on an integrated adapter, otherwise high.
