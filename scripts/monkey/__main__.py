@@ -99,12 +99,14 @@ class Soak:
 
 
 def check_memory(sizes_mib: list[float]) -> None:
-    """Compares the first and the last third of the rounds, leaving out the very first, when caches are cold."""
-    third = (len(sizes_mib) - 1) // 3
-    if third >= 2:
-        early, late = median(sizes_mib[1 : 1 + third]), median(sizes_mib[-third:])
-        if late > early * GROWTH:
-            raise Failure(f"memory grew from {early:.0f} to {late:.0f} MiB")
+    """Compares the first third of the readings with the last."""
+    third = len(sizes_mib) // 3
+    if third < 2:
+        print("too few rounds to judge memory")
+        return
+    early, late = median(sizes_mib[:third]), median(sizes_mib[-third:])
+    if late > early * GROWTH:
+        raise Failure(f"memory grew from {early:.0f} to {late:.0f} MiB")
 
 
 def soak(desktop: Desktop, options: argparse.Namespace) -> None:
@@ -117,16 +119,15 @@ def soak(desktop: Desktop, options: argparse.Namespace) -> None:
         run.play(count)
         run.check_save(number)
     desktop.has_quit()
-    check_memory(sizes_mib)
+    # Allocators keep their high-water mark, so only the rounds after one pass through the scenes can be compared.
+    check_memory(sizes_mib[len(options.scenes) :])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("scripts/soak", description=__doc__)
     parser.add_argument("scenes", nargs="*", type=Path, default=[ASSETS / "sample.glb"], help="default: the sample")
     parser.add_argument("--inputs", type=int, default=5000, help="how many, counting a whole gesture as one")
-    parser.add_argument(
-        "--round", type=int, default=250, help="inputs to a round; memory is judged from seven rounds up"
-    )
+    parser.add_argument("--round", type=int, default=250, help="inputs to a round")
     parser.add_argument("--pause", type=float, default=0.1, help="the most seconds to wait for a frame after each")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--binary", type=Path, required=True, help=argparse.SUPPRESS)
