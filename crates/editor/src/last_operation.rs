@@ -54,6 +54,12 @@ pub(crate) struct Adjustable {
     after: (StateId, u64),
 }
 
+impl Adjustable {
+    pub(crate) fn is_of(&self, id: &str) -> bool {
+        matches!(self.deed, Deed::Command(command, _) if command.id == id)
+    }
+}
+
 impl Editor {
     pub fn last_operation(&self) -> Option<LastOperation> {
         Some(match &self.current_adjustable()?.deed {

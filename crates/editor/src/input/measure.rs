@@ -8,6 +8,7 @@ use crate::Editor;
 use crate::last_operation::Deed;
 use crate::refusal::Outcome;
 
+const MEASURE_BETWEEN: &str = "measure-between";
 const VERTEX_REACH_PT: f64 = 10.0;
 
 impl Editor {
@@ -23,7 +24,7 @@ impl Editor {
             return Ok(());
         };
         self.gesture = Gesture::None;
-        self.perform(Deed::with_numbers("measure-between", &[from.to_array(), point.to_array()].concat())?)
+        self.perform(Deed::with_numbers(MEASURE_BETWEEN, &[from.to_array(), point.to_array()].concat())?)
     }
 
     /// Shows the line up to where the next click would land.
@@ -40,6 +41,11 @@ impl Editor {
             self.notify(format!("Distance: {} m", format_number(ends[0].distance(ends[1]), 6)));
         }
         Ok(())
+    }
+
+    pub(super) fn clear_measurement(&mut self) {
+        self.measurement = None;
+        self.adjustable.take_if(|adjustable| adjustable.is_of(MEASURE_BETWEEN));
     }
 
     /// Ctrl turns the pull of vertices off.

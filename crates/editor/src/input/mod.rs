@@ -127,7 +127,7 @@ impl Editor {
         }
         match (&self.gesture, press.key) {
             (Gesture::Transform(_), _) => return self.transform_key(press),
-            (Gesture::None, Key::Escape) => self.measurement = None,
+            (Gesture::None, Key::Escape) => self.clear_measurement(),
             (Gesture::None, _) => {
                 let command = self.keymap.resolve(press, self.input.modifiers);
                 return command.map_or(Ok(()), |id| self.run_by_key(id, press.repeat));

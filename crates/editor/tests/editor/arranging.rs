@@ -70,6 +70,7 @@ fn measuring_snaps_to_vertices() {
     driver.play("keys m; click 592 312; click 688 408");
     assert!(driver.0.draw_list().labels.iter().any(|label| label.text == "1.414 m"));
     assert!(driver.play("keys Escape").0.draw_list().labels.is_empty());
+    assert!(driver.0.last_operation().is_none());
 }
 
 #[test]
