@@ -64,7 +64,7 @@ impl Editor {
             let origin = |id: &NodeId| self.scene.world(*id).translation;
             let leaders = self.scene.topmost(&movable);
             Anchor {
-                median: leaders.iter().map(origin).sum::<DVec3>() / leaders.len() as f64,
+                median: mean_origin(&self.scene, &leaders),
                 box_centre: Aabb::from_points(leaders.iter().map(origin)).centre(),
                 active: origin(&active),
                 axes: local_axes(&self.scene, active),
@@ -74,6 +74,10 @@ impl Editor {
         self.anchor_cache.0.set(Some((key, anchor)));
         anchor
     }
+}
+
+pub(super) fn mean_origin(scene: &Scene, nodes: &[NodeId]) -> DVec3 {
+    nodes.iter().map(|&id| scene.world(id).translation).sum::<DVec3>() / nodes.len().max(1) as f64
 }
 
 /// The normalised columns of the world matrix. A zero scale still has its axis, and the result always inverts.

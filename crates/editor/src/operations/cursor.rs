@@ -3,6 +3,7 @@
 use glam::DVec3;
 use maquette_geom::round_significant;
 
+use super::anchor::mean_origin;
 use super::motion::Motion;
 use crate::Editor;
 use crate::last_operation::Deed;
@@ -34,8 +35,7 @@ impl Editor {
     }
 
     pub(crate) fn median_origin(&self) -> DVec3 {
-        let leaders = self.scene.topmost(self.selection.nodes());
-        leaders.iter().map(|&id| self.scene.world(id).translation).sum::<DVec3>() / leaders.len().max(1) as f64
+        mean_origin(&self.scene, &self.scene.topmost(self.selection.nodes()))
     }
 
     /// Moves each topmost movable node by an offset that depends on its position among them and on its origin.

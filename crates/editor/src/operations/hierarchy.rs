@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 use maquette_geom::invert;
-use maquette_scene::{Edit, Key, Node, NodeId, Scene, Slot, Transform};
+use maquette_scene::{Edit, EditError, Key, Node, NodeId, Scene, Slot, Transform};
 
 use super::motion::tidied;
 use super::movers::{carrier_of, driven_channels, new_carrier, wrap};
@@ -45,7 +45,7 @@ impl Editor {
     pub fn reparent_refusal(&self, nodes: &[NodeId], parent: Option<NodeId>) -> Option<Refusal> {
         let scene = &self.scene;
         if !nodes.iter().chain(&parent).all(|&id| scene.contains(id)) {
-            return Some(Refusal::new("the node no longer exists"));
+            return Some(EditError::NoSuchNode.into());
         }
         let above: HashSet<NodeId> =
             parent.into_iter().flat_map(|parent| scene.ancestors(parent).chain([parent])).collect();

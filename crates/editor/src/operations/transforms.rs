@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use glam::{DAffine3, DMat3, DVec3};
 use maquette_geom::{Aabb, invert};
 use maquette_gizmo::{Amount, Change, Space};
-use maquette_scene::{Edit, NodeId, Scene, Transform};
+use maquette_scene::{Edit, EditError, NodeId, Scene, Transform};
 
 use super::local_axes;
 use super::motion::{Motion, tidied};
@@ -41,7 +41,7 @@ impl Editor {
     pub fn preview_transforms(&mut self, transforms: Vec<(NodeId, Transform)>) -> Result<(), Refusal> {
         self.clear_preview();
         let ids: Vec<NodeId> = transforms.iter().map(|entry| entry.0).collect();
-        require(ids.iter().all(|&id| self.scene.contains(id)), "the node no longer exists")?;
+        ids.iter().try_for_each(|&id| self.scene.get(id).map(drop).ok_or(EditError::NoSuchNode))?;
         let mut has_joints = vec![false; ids.len()];
         for (joint, holder) in joints_moved_by(&self.scene, &ids) {
             has_joints[holder] |= self.scene.ancestors(joint).all(|above| above != ids[holder]);
@@ -68,7 +68,7 @@ impl Editor {
         let scene = &self.scene;
         let goals: HashMap<NodeId, DAffine3> = transforms.iter().map(|(id, world)| (*id, world.matrix())).collect();
         let local = |(id, world): (NodeId, Transform)| {
-            let old = scene.get(id).ok_or_else(|| Refusal::new("the node no longer exists"))?.transform;
+            let old = scene.get(id).ok_or(EditError::NoSuchNode)?.transform;
             let parent = parent_world_after(scene, id, &goals);
             let refusal = || Refusal::new(format!("a parent of {} has a zero scale", scene.label(id)));
             let (new, unchanged) =
