@@ -1,51 +1,14 @@
 //! The lower level: one primitive's elements and their tree, which is built when first needed.
 
-use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
-use glam::{DAffine3, DVec3, Vec3};
+use glam::{DAffine3, Vec3};
 use maquette_geom::Aabb;
 use maquette_scene::{Geometry, Primitive, Topology};
 
-use crate::tree::{Bounds, Quad, STOP, Tree};
-
-const ELEMENTS_PER_LEAF: usize = 12;
-
-/// An element's vertex indices. A point or a line repeats its last.
-type Corners = [u32; 3];
-
-/// The corners of a point, a line or a triangle.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Element {
-    corners: [DVec3; 3],
-    count: usize,
-}
-
-impl Element {
-    #[inline]
-    pub(crate) fn transformed(self, matrix: &DAffine3) -> Self {
-        let corner = |at: usize| matrix.transform_point3(self.corners[at]);
-        Self { corners: [corner(0), corner(1), corner(2)], ..self }
-    }
-
-    pub(crate) fn bounds(&self) -> Aabb {
-        Aabb::from_points(self.iter().copied())
-    }
-
-    pub(crate) fn edges(&self) -> impl Iterator<Item = [DVec3; 2]> {
-        let count = if self.count == 3 { 3 } else { self.count - 1 };
-        (0..count).map(|at| [self.corners[at], self.corners[(at + 1) % 3]])
-    }
-}
-
-impl Deref for Element {
-    type Target = [DVec3];
-
-    #[inline]
-    fn deref(&self) -> &[DVec3] {
-        &self.corners[..self.count]
-    }
-}
+use crate::cluster::{Cluster, MOST_ELEMENTS};
+use crate::element::Element;
+use crate::tree::{Bounds, Members, Quad, Ranks, Tree};
 
 #[derive(Debug)]
 pub(crate) struct Body {
@@ -53,7 +16,7 @@ pub(crate) struct Body {
     /// Positions that replace the geometry's own.
     pose: Option<Vec<Vec3>>,
     pub(crate) bounds: Aabb,
-    tree: OnceLock<Tree<Corners>>,
+    tree: OnceLock<Tree>,
 }
 
 impl Body {
@@ -78,39 +41,33 @@ impl Body {
     }
 
     /// Builds the tree, or waits for the thread that is building it.
-    pub(crate) fn tree(&self) -> &Tree<Corners> {
+    pub(crate) fn tree(&self) -> &Tree {
         let (indices, positions, count) = (&self.geometry.indices, self.positions(), self.corner_count());
         let corners = |element: u32| {
             let own = &indices[element as usize * count..][..count];
             [own[0], own[count / 2], own[count - 1]]
         };
         let point = |index: u32| Bounds::point(positions[index as usize]);
-        let bounds = |[a, b, c]: Corners| point(a).union(point(b)).union(point(c));
-        self.tree.get_or_init(|| Tree::build(self.element_count(), ELEMENTS_PER_LEAF, corners, bounds))
+        let bounds = |element| {
+            let [a, b, c] = corners(element);
+            point(a).union(point(b)).union(point(c))
+        };
+        let pack = |elements: Members, words: &mut _| Cluster::pack(elements.map(corners), count, positions, words);
+        self.tree.get_or_init(|| Tree::build(self.element_count(), MOST_ELEMENTS, bounds, pack))
     }
 
-    /// [`Tree::search`] over the elements, in mesh space.
+    /// [`Tree::search`] over the clusters, in mesh space.
     pub(crate) fn search(
         &self,
         limit: f64,
-        rank: impl Fn(&Quad) -> [f64; 4],
-        mut visit: impl FnMut(Element, f64) -> f64,
+        rank: impl Fn(&Quad) -> Ranks,
+        mut visit: impl FnMut(Cluster, f64) -> f64,
     ) -> f64 {
-        let (positions, count) = (self.positions(), self.corner_count());
-        self.tree().search(limit, &rank, &mut |leaf, limit| {
-            // Fetching the whole leaf before testing any of it lets the cache misses overlap.
-            let mut fetched = [[Vec3::ZERO; 3]; ELEMENTS_PER_LEAF];
-            for (corner, &index) in fetched.as_flattened_mut().iter_mut().zip(leaf.as_flattened()) {
-                *corner = positions[index as usize];
-            }
-            fetched[..leaf.len()].iter().fold(limit, |limit, [a, b, c]| {
-                let corners = [a.as_dvec3(), b.as_dvec3(), c.as_dvec3()];
-                if limit == STOP { STOP } else { visit(Element { corners, count }, limit) }
-            })
-        })
+        self.tree().search(limit, rank, |leaf, limit| visit(Cluster::unpack(leaf), limit))
     }
 
-    /// Like [`Body::search`], with boxes and elements brought into another space. The matrix may be singular.
+    /// Like [`Body::search`], over elements brought into another space and ranked by their boxes there.
+    /// The matrix may be singular.
     pub(crate) fn search_in(
         &self,
         space_from_mesh: &DAffine3,
@@ -118,11 +75,11 @@ impl Body {
         rank: impl Fn(&Aabb) -> f64,
         mut visit: impl FnMut(Element, f64) -> f64,
     ) -> f64 {
-        self.search(
-            limit,
-            |boxes| boxes.rank_each(|bounds| rank(&bounds.transformed(space_from_mesh))),
-            |element, limit| visit(element.transformed(space_from_mesh), limit),
-        )
+        let mut visit = |element: Element, limit| {
+            let element = element.transformed(space_from_mesh);
+            if rank(&element.bounds()) < limit { visit(element, limit) } else { limit }
+        };
+        self.search(limit, Quad::ranking_in(space_from_mesh, &rank), |cluster, limit| cluster.visit(limit, &mut visit))
     }
 
     fn corner_count(&self) -> usize {

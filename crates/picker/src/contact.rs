@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use glam::{DVec3, Vec3Swizzles};
 
-use crate::body::Element;
+use crate::element::Element;
 use crate::intersect::z_crossing;
 
 /// The least and greatest height of `upper` over `lower`; `None` when neither is over the other.

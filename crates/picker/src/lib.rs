@@ -27,7 +27,9 @@
 //! ```
 
 mod body;
+mod cluster;
 mod contact;
+mod element;
 mod index;
 mod intersect;
 mod library;

@@ -11,7 +11,7 @@ use maquette_geom::Aabb;
 use maquette_scene::{NodeId, Scene};
 
 use crate::index::{Index, Piece};
-use crate::tree::{Quad, Tree};
+use crate::tree::{Quad, Ranks, Tree};
 
 pub use cast::Hit;
 pub use vertex::Vertex;
@@ -26,14 +26,14 @@ pub(crate) struct Query<'a> {
 
 impl Query<'_> {
     /// [`Tree::search`] over the pieces that pass the filter. `ranking` makes the rank function for one tree.
-    fn search<R: Fn(&Quad) -> [f64; 4]>(
+    fn search<R: Fn(&Quad) -> Ranks>(
         &self,
         limit: f64,
         ranking: impl Fn(&Tree) -> R,
         mut visit: impl FnMut(&Piece, f64) -> f64,
     ) -> f64 {
         self.index.layers().iter().fold(limit, |limit, layer| {
-            layer.tree().search(limit, &ranking(layer.tree()), &mut |leaf, limit| match layer.piece(leaf[0]) {
+            layer.tree().search(limit, ranking(layer.tree()), |leaf, limit| match layer.piece(leaf[0]) {
                 Some(piece) if (self.filter)(piece.node) => visit(piece, limit),
                 _ => limit,
             })
@@ -48,7 +48,7 @@ impl Query<'_> {
         rank: impl Fn(&Aabb) -> f64,
         mut visit: impl FnMut(&Piece, &DAffine3, f64) -> f64,
     ) -> f64 {
-        let rank = |boxes: &Quad| boxes.rank_each(|bounds| rank(&bounds.transformed(space_from_world)));
+        let rank = Quad::ranking_in(space_from_world, rank);
         self.search(
             limit,
             |_| &rank,

@@ -5,9 +5,10 @@ use maquette_geom::Ray;
 use maquette_scene::NodeId;
 
 use super::Query;
-use crate::body::Element;
+use crate::cluster::Cluster;
+use crate::element::Element;
 use crate::index::Piece;
-use crate::intersect::{Slabs, ray_from_mesh, z_crossing, z_entry};
+use crate::intersect::{Shaft, Slabs, ray_from_mesh, z_crossing, z_entry};
 use crate::tree::Quad;
 
 /// Where a ray or the pointer meets a node's geometry.
@@ -82,7 +83,7 @@ impl Query<'_> {
         let world_from_mesh = &piece.world_from_mesh(self.scene);
         let ray_from_mesh = ray_from_mesh(ray, world_from_mesh);
         let is_mirrored = world_from_mesh.matrix3.determinant() < 0.0;
-        let test = |triangle: Element, limit: f64| {
+        let mut test = |triangle: Element, limit: f64| {
             let sheared = triangle.transformed(&ray_from_mesh);
             match z_crossing([sheared[0], sheared[1], sheared[2]]) {
                 Some((distance, faces_away)) if (0.0..limit).contains(&distance) => {
@@ -92,12 +93,12 @@ impl Query<'_> {
                 _ => limit,
             }
         };
+        let shaft = Shaft::new(&ray_from_mesh, &piece.body.bounds);
+        let test =
+            |cluster: Cluster, limit| cluster.visit_within(|vertex| shaft.walls_beyond(vertex), limit, &mut test);
         match Slabs::in_mesh(ray, world_from_mesh, &piece.body.bounds) {
             Some(slabs) => piece.body.search(limit, |boxes| slabs.entries(boxes), test),
-            None => {
-                let rank = |boxes: &Quad| boxes.rank_each(|bounds| z_entry(&bounds.transformed(&ray_from_mesh)));
-                piece.body.search(limit, rank, test)
-            }
+            None => piece.body.search(limit, Quad::ranking_in(&ray_from_mesh, z_entry), test),
         }
     }
 }

@@ -10,8 +10,8 @@ use maquette_geom::Aabb;
 use maquette_scene::NodeId;
 
 use super::Query;
-use crate::body::Element;
 use crate::contact::gaps;
+use crate::element::Element;
 use crate::index::Piece;
 use crate::tree::MISS;
 
@@ -87,9 +87,6 @@ impl Fall<'_> {
     /// Whether they meet at all is judged with the falling geometry drawn in a little, so that it slides past a wall or
     /// a neighbour that it is flush with.
     fn landing(&self, element: &Element, below: &Element) -> f64 {
-        if self.bound_on_box(&element.bounds(), &below.bounds()) == MISS {
-            return MISS;
-        }
         let narrowed =
             element.transformed(&DAffine3::from_scale(DVec3::new(1.0 - 4.0 * TOUCH, 1.0, 1.0 - 4.0 * TOUCH)));
         let Some(rough) = gaps(&narrowed, below).filter(|gaps| *gaps.end() >= -self.tolerance) else { return MISS };

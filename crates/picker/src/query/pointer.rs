@@ -7,6 +7,7 @@ use glam::DVec2;
 use maquette_geom::{Aabb, Camera, Ray};
 
 use super::{Hit, Query};
+use crate::element::Element;
 use crate::sight::Sight;
 use crate::tree::{MISS, Quad};
 
@@ -82,8 +83,7 @@ impl Query<'_> {
                 return limit;
             }
             let world_from_mesh = piece.world_from_mesh(self.scene);
-            let rank = |boxes: &Quad| boxes.rank_each(|bounds| rank(&bounds.transformed(sight_from_mesh)));
-            piece.body.search(limit, rank, |element, limit| {
+            let mut test = |element: Element, limit| {
                 let ends = [element[0], element[element.len() - 1]];
                 let [from, to] = ends.map(|end| sight_from_mesh.transform_point3(end));
                 let share = sight.nearest_share(from, to);
@@ -95,6 +95,9 @@ impl Query<'_> {
                 let (node, primitive) = (piece.node, piece.primitive as usize);
                 let point = world_from_mesh.transform_point3(ends[0].lerp(ends[1], share));
                 visit(Hit { node, primitive, distance, point, normal: -ray.direction }, limit)
+            };
+            piece.body.search(limit, Quad::ranking_in(sight_from_mesh, rank), |cluster, limit| {
+                cluster.visit(limit, &mut test)
             })
         });
     }

@@ -5,7 +5,7 @@ use maquette_geom::{Aabb, Camera};
 use maquette_scene::NodeId;
 
 use super::Query;
-use crate::body::Element;
+use crate::element::Element;
 use crate::sight::Sight;
 use crate::tree::{MISS, STOP};
 

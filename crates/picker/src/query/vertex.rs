@@ -74,9 +74,9 @@ impl Query<'_> {
         let rank = |bounds: &Aabb| sight.distance_pt(Sight::closest_case(bounds));
         self.search_in(&sight.from_world, reach_pt + TIE_PT, rank, |piece, sight_from_mesh, limit| {
             let world_from_mesh = piece.world_from_mesh(self.scene);
-            let rank = |boxes: &Quad| boxes.rank_each(|bounds| rank(&bounds.transformed(sight_from_mesh)));
-            piece.body.search(limit, rank, |element, mut limit| {
-                for &corner in element.iter() {
+            piece.body.search(limit, Quad::ranking_in(sight_from_mesh, rank), |cluster, mut limit| {
+                for &corner in cluster.vertices {
+                    let corner = corner.as_dvec3();
                     let seen = sight_from_mesh.transform_point3(corner);
                     let vertex = Vertex { node: piece.node, position: world_from_mesh.transform_point3(corner) };
                     let candidate = Candidate { vertex, distance_pt: sight.distance_pt(seen), depth: seen.z };

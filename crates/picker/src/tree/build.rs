@@ -6,78 +6,79 @@
 use glam::{UVec3, Vec3A};
 use rayon::prelude::*;
 
-use super::{Bounds, Branch, Child, Quad, Tree};
+use super::{Bounds, Branch, Child, LINES_PER_BRANCH, Quad, Table, Tree, WORDS_PER_LINE};
 
 const GRID_CELLS: f32 = 1023.0;
 /// Below this many items, sharing the work costs more than it saves.
 const ITEMS_PER_TASK: usize = 1 << 14;
+/// A subtree of up to this many branches is fetched from memory at once, which saves a wait on the way down.
+const FETCHED_TOGETHER: usize = 8;
 
 /// A Morton code in the high half and an item's number in the low half.
 type Key = u64;
 
-impl<T> Tree<T> {
+/// The numbers of a leaf's items.
+pub(crate) type Members<'a> = std::iter::Map<std::slice::Iter<'a, Key>, fn(&Key) -> u32>;
+
+impl Tree {
     /// A tree over the items numbered `0..count`, with at most `leaf_size` of them to a leaf.
+    /// `pack` appends at least one word for a leaf, and returns its box.
     pub(crate) fn build(
         count: usize,
         leaf_size: usize,
-        item: impl Fn(u32) -> T + Sync,
-        bounds: impl Fn(T) -> Bounds + Sync,
+        bounds_of: impl Fn(u32) -> Bounds + Sync,
+        pack: impl Fn(Members, &mut Vec<u32>) -> Bounds + Sync,
     ) -> Self {
-        let bounds_of = |number| bounds(item(number));
-        let mut keys: Vec<Key> = (0..count as Key).collect();
-        let mut builder = Builder { branches: Vec::with_capacity(count / leaf_size / 2 + 1), leaf_size, bounds_of };
-        builder.branch(Run { first: 0, keys: &mut keys });
-        builder.branches.shrink_to_fit();
-        Self { branches: builder.branches, items: keys.iter().map(|&key| item(key as u32)).collect() }
+        let branches = Vec::with_capacity(count / leaf_size / 2 + 1);
+        let mut builder = Builder { branches, leaves: Vec::with_capacity(count), leaf_size, bounds_of, pack };
+        builder.branch(&mut (0..count as Key).collect::<Vec<_>>());
+        Self { branches: Table::new(builder.branches), leaves: Table::new(builder.leaves) }
     }
 }
 
-/// Consecutive sorted keys, and the position of the first among them all.
-#[derive(Default)]
-struct Run<'a> {
-    first: usize,
-    keys: &'a mut [Key],
-}
-
-struct Builder<F> {
+struct Builder<B, P> {
     branches: Vec<Branch>,
+    leaves: Vec<u32>,
     leaf_size: usize,
-    bounds_of: F,
+    bounds_of: B,
+    pack: P,
 }
 
-impl<F: Fn(u32) -> Bounds + Sync> Builder<F> {
-    fn branch(&mut self, run: Run) -> Bounds {
+impl<B: Fn(u32) -> Bounds + Sync, P: Fn(Members, &mut Vec<u32>) -> Bounds + Sync> Builder<B, P> {
+    fn branch(&mut self, keys: &mut [Key]) -> (Child, Bounds) {
         let at = self.branches.len();
-        self.branches.push(Branch { boxes: Quad::EMPTY, children: [Child { first: 0, count: 0 }; 4] });
+        self.branches.push(Branch { boxes: Quad::EMPTY, children: [Child::ROOT; 4] });
         let mut all = Bounds::EMPTY;
-        for (lane, run) in self.quarter(run).into_iter().enumerate().filter(|(_, run)| !run.keys.is_empty()) {
-            let (child, bounds) = if run.keys.len() > self.leaf_size {
-                (Child { first: self.branches.len() as u32, count: 0 }, self.branch(run))
-            } else {
-                let boxes = run.keys.iter().map(|&key| (self.bounds_of)(key as u32));
-                let leaf = Child { first: run.first as u32, count: run.keys.len() as u32 };
-                (leaf, boxes.fold(Bounds::EMPTY, Bounds::union))
-            };
+        for (lane, run) in self.quarter(keys).into_iter().enumerate().filter(|(_, run)| !run.is_empty()) {
+            let (child, bounds) = if run.len() > self.leaf_size { self.branch(run) } else { self.leaf(run) };
             self.branches[at].children[lane] = child;
             self.branches[at].boxes.set(lane, bounds);
             all = all.union(bounds);
         }
-        all
+        let family = self.branches.len() - at;
+        let lines = LINES_PER_BRANCH * if family <= FETCHED_TOGETHER { family } else { 1 };
+        (Child { first: at as u32, words: 0, lines: lines as u16 }, all)
     }
 
-    /// Splits the longest run until there are four. Unused lanes get empty runs.
-    fn quarter<'a>(&self, run: Run<'a>) -> [Run<'a>; 4] {
-        let mut runs = [run, Run::default(), Run::default(), Run::default()];
+    fn leaf(&mut self, keys: &[Key]) -> (Child, Bounds) {
+        let first = self.leaves.len();
+        let bounds = (self.pack)(keys.iter().map(|&key| key as u32), &mut self.leaves);
+        let words = self.leaves.len() - first;
+        let lines = (first % WORDS_PER_LINE + words).div_ceil(WORDS_PER_LINE);
+        (Child { first: first as u32, words: words as u16, lines: lines as u16 }, bounds)
+    }
+
+    /// Splits the longest run of keys until there are four. Unused lanes get empty runs.
+    fn quarter<'a>(&self, keys: &'a mut [Key]) -> [&'a mut [Key]; 4] {
+        let mut runs = [keys, &mut [], &mut [], &mut []];
         for free in 1..4 {
-            let longest = (0..free).max_by_key(|&lane| runs[lane].keys.len()).unwrap_or(0);
-            if runs[longest].keys.len() < 2 {
+            let longest = (0..free).max_by_key(|&lane| runs[lane].len()).unwrap_or(0);
+            if runs[longest].len() < 2 {
                 break;
             }
-            let Run { first, keys } = std::mem::take(&mut runs[longest]);
-            let middle = self.split_point(keys);
-            let (low, high) = keys.split_at_mut(middle);
-            runs[longest] = Run { first, keys: low };
-            runs[free] = Run { first: first + middle, keys: high };
+            let run = std::mem::take(&mut runs[longest]);
+            let middle = self.split_point(run);
+            (runs[longest], runs[free]) = run.split_at_mut(middle);
         }
         runs
     }

@@ -16,14 +16,18 @@ pub(crate) struct MovingTree {
 
 impl MovingTree {
     pub(crate) fn build(boxes: &[Bounds]) -> Self {
-        let tree = Tree::build(boxes.len(), 1, |item| item, |item| boxes[item as usize]);
+        let bounds_of = |item: u32| boxes[item as usize];
+        let tree = Tree::build(boxes.len(), 1, bounds_of, |item, leaves| {
+            leaves.extend(item);
+            bounds_of(leaves[leaves.len() - 1])
+        });
         let mut item_places = vec![(0, 0); boxes.len()];
         let mut branch_places = vec![(0, 0); tree.branches.len()];
-        for (at, branch) in (0..).zip(&tree.branches) {
+        for (at, branch) in (0..).zip(tree.branches.iter()) {
             for (lane, child) in (0..).zip(branch.children) {
-                match child.count {
+                match child.words {
                     0 => branch_places[child.first as usize] = (at, lane),
-                    _ => item_places[tree.items[child.first as usize] as usize] = (at, lane),
+                    _ => item_places[tree.leaves[child.first as usize] as usize] = (at, lane),
                 }
             }
         }

@@ -76,3 +76,31 @@ fn fine_detail_beside_a_vast_triangle_and_a_pile_of_equal_ones_is_found() {
         assert!(picker.cast(&scene, &Ray::new(DVec3::new(x, 1.0, 0.5), DVec3::NEG_Y), ALL).is_some());
     }
 }
+
+#[test]
+fn a_mesh_is_hit_from_any_distance_with_any_length_of_direction() {
+    let sheet = terrain(24);
+    let ((scene, _), mut picker) = (showing(sheet.clone(), Transform::IDENTITY), Picker::default());
+    let inner = sheet.positions.iter().filter(|point| point.x.min(point.z) > 0.0 && point.max_element() < 1.0);
+    for target in inner.map(|point| point.as_dvec3()) {
+        for lean in [DVec3::new(0.3, 1.0, -0.7), DVec3::new(1e-42, -1.0, -0.0)] {
+            for (far, length) in [(1e-9, 1.0), (1e9, 1.0), (1.0, 1e-60), (1.0, 1e60)] {
+                let hit = picker.cast(&scene, &Ray::new(target + lean * far, -lean * length), ALL);
+                assert!(hit.is_some_and(|hit| hit.point.distance(target) < 1e-5), "{target} from {far} by {length}");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_triangle_is_found_in_a_large_mesh_that_shares_no_vertices() {
+    let sheet = terrain(256);
+    let corners: Vec<_> = sheet.indices.iter().map(|&index| sheet.positions[index as usize].to_array()).collect();
+    let (scene, _) = showing(geometry(Topology::Triangles, &corners), Transform::IDENTITY);
+    let mut picker = Picker::default();
+    for triangle in corners.chunks(3) {
+        let centre = triangle.iter().map(|&corner| Vec3::from(corner).as_dvec3()).sum::<DVec3>() / 3.0;
+        let hit = picker.cast(&scene, &Ray::new(centre + DVec3::Y, DVec3::NEG_Y), ALL);
+        assert!(hit.is_some_and(|hit| hit.point.distance(centre) < 1e-12), "{centre}");
+    }
+}

@@ -1,0 +1,52 @@
+//! An array that lies in huge pages when it is large and the system has them.
+//!
+//! A search of a large tree reads another page at nearly every step, and with small pages must first look it up.
+
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::Pod;
+use memmap2::MmapMut;
+
+/// Two huge pages, so that at least one fits wherever the table starts.
+const WORTH_MAPPING_BYTES: usize = 4 << 20;
+
+#[derive(Debug)]
+pub(super) enum Table<T> {
+    Heap(Box<[T]>),
+    Mapped(MmapMut),
+}
+
+impl<T: Pod> Table<T> {
+    pub(super) fn new(values: Vec<T>) -> Self {
+        let bytes: &[u8] = bytemuck::cast_slice(&values);
+        let map = (bytes.len() >= WORTH_MAPPING_BYTES).then(|| MmapMut::map_anon(bytes.len()));
+        let Some(Ok(mut map)) = map else { return Self::Heap(values.into()) };
+        // Small pages serve if the advice is refused.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        map.copy_from_slice(bytes);
+        Self::Mapped(map)
+    }
+}
+
+impl<T: Pod> Deref for Table<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        match self {
+            Self::Heap(values) => values,
+            Self::Mapped(map) => bytemuck::cast_slice(map),
+        }
+    }
+}
+
+impl<T: Pod> DerefMut for Table<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        match self {
+            Self::Heap(values) => values,
+            Self::Mapped(map) => bytemuck::cast_slice_mut(map),
+        }
+    }
+}
