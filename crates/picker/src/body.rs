@@ -53,7 +53,7 @@ impl Body {
             point(a).union(point(b)).union(point(c))
         };
         let pack = |elements: Members, words: &mut _| Cluster::pack(elements.map(corners), count, positions, words);
-        self.tree.get_or_init(|| Tree::build(self.element_count(), MOST_ELEMENTS, bounds, pack))
+        self.tree.get_or_init(|| Tree::build(self.element_count(), MOST_ELEMENTS, bounds, pack).in_huge_pages())
     }
 
     /// [`Tree::search`] over the clusters, in mesh space.

@@ -3,35 +3,15 @@
 //! A move refits a tree. Insertions make a tree of their own, and trees of like size merge (Bentley and Saxe 1980), so
 //! there are few trees and adding a node rarely rebuilds a large one. A removal leaves a hole until the next merge.
 
+use std::num::NonZero;
 use std::ops::Range;
-use std::sync::Arc;
 
-use glam::DAffine3;
 use maquette_geom::Aabb;
 use maquette_scene::{Changes, NodeId, Revision, Scene};
 
-use crate::body::Body;
 use crate::library::Library;
+use crate::piece::Piece;
 use crate::tree::{Bounds, MovingTree, Tree};
-
-/// One instance of one primitive of a node.
-#[derive(Debug)]
-pub(crate) struct Piece {
-    pub(crate) node: NodeId,
-    pub(crate) primitive: u32,
-    instance: u32,
-    pub(crate) body: Arc<Body>,
-}
-
-impl Piece {
-    pub(crate) fn world_from_mesh(&self, scene: &Scene) -> DAffine3 {
-        scene.mesh_world(self.node) * scene.instances(self.node)[self.instance as usize]
-    }
-
-    fn bounds(&self, scene: &Scene) -> Bounds {
-        Bounds::enclosing(&self.body.bounds.transformed(&self.world_from_mesh(scene)))
-    }
-}
 
 #[derive(Debug)]
 pub(crate) struct Layer {
@@ -50,11 +30,18 @@ impl Layer {
     }
 }
 
-/// Where a node's pieces are; nowhere when the range is empty.
-#[derive(Clone, Debug, Default)]
+/// Where a node's pieces are.
+#[derive(Clone, Copy, Debug)]
 struct Place {
-    layer: usize,
-    pieces: Range<usize>,
+    layer: u32,
+    first: u32,
+    count: NonZero<u32>,
+}
+
+impl Place {
+    fn items(self) -> Range<usize> {
+        self.first as usize..(self.first + self.count.get()) as usize
+    }
 }
 
 #[derive(Debug, Default)]
@@ -63,7 +50,7 @@ pub(crate) struct Index {
     /// Largest first.
     layers: Vec<Layer>,
     /// By node index.
-    places: Vec<Place>,
+    places: Vec<Option<Place>>,
 }
 
 impl Index {
@@ -76,45 +63,55 @@ impl Index {
     }
 
     pub(crate) fn pieces_of(&self, node: NodeId) -> impl Iterator<Item = &Piece> {
-        let place = self.places.get(node.index()).filter(|place| !place.pieces.is_empty());
-        place.into_iter().flat_map(|place| &self.layers[place.layer].pieces[place.pieces.clone()]).flatten()
+        let place = self.places.get(node.index()).copied().flatten();
+        place.into_iter().flat_map(|place| &self.layers[place.layer as usize].pieces[place.items()]).flatten()
     }
 
     pub(crate) fn catch_up(&mut self, scene: &Scene, library: &mut Library) {
-        let (mut pieces, mut added) = (Vec::new(), Vec::new());
+        let mut added = Vec::new();
         match scene.changes_since(self.revision) {
             Changes::Some { moved: [], altered: [], .. } => return,
             Changes::Some { moved, altered, .. } => {
-                self.places.resize(scene.id_limit(), Place::default());
-                let mut changed = [moved, altered].concat();
-                changed.sort_unstable();
-                changed.dedup();
-                for node in changed {
-                    gather(scene, library, node, &mut pieces);
-                    self.update(scene, node, &mut pieces);
+                self.places.resize(scene.id_limit(), None);
+                let (altered, mut pieces) = (distinct(altered), Vec::new());
+                let mut stale = distinct(moved);
+                stale.retain(|&node| altered.binary_search(&node).is_err() && !self.follow_rigidly(scene, node));
+                for node in altered.into_iter().chain(stale) {
+                    Piece::gather(scene, library, node, &mut pieces);
+                    self.replace(scene, node, &mut pieces);
                     added.append(&mut pieces);
                 }
+                self.layers.iter_mut().for_each(|layer| layer.tree.refit());
             }
             Changes::Everything => {
-                *self = Self { places: vec![Place::default(); scene.id_limit()], ..Self::default() };
-                scene.walk().for_each(|node| gather(scene, library, node, &mut added));
+                *self = Self { places: vec![None; scene.id_limit()], ..Self::default() };
+                added.reserve(scene.node_count());
+                scene.walk().for_each(|node| Piece::gather(scene, library, node, &mut added));
             }
         }
         self.add_layer(scene, added);
         self.revision = scene.revision();
     }
 
-    /// Puts `pieces` in the node's old places if they fit. Otherwise it vacates those and leaves `pieces` alone.
-    fn update(&mut self, scene: &Scene, node: NodeId, pieces: &mut Vec<Piece>) {
-        let Some(place) = self.places.get_mut(node.index()) else { return };
-        let Place { layer, pieces: range } = place.clone();
-        let fitting = if range.len() == pieces.len() { range.len() } else { 0 };
-        if fitting == 0 {
-            *place = Place::default();
-        }
-        let mut replacements = pieces.drain(..fitting);
-        for item in range {
-            let (layer, piece) = (&mut self.layers[layer], replacements.next());
+    /// Moves the boxes of a node that has only moved. False when it may have changed its shape as well.
+    fn follow_rigidly(&mut self, scene: &Scene, node: NodeId) -> bool {
+        let Some(place) = self.places[node.index()] else { return true };
+        let Layer { pieces, tree } = &mut self.layers[place.layer as usize];
+        place.items().all(|item| {
+            let rigid = pieces[item].as_ref().filter(|piece| piece.is_rigid);
+            rigid.map(|piece| tree.set(item, piece.bounds(scene))).is_some()
+        })
+    }
+
+    /// Puts `pieces` in the node's old place if they fit. Otherwise it vacates that and leaves `pieces` alone.
+    fn replace(&mut self, scene: &Scene, node: NodeId, pieces: &mut Vec<Piece>) {
+        let Some(place) = self.places[node.index()] else { return };
+        let fits = place.items().len() == pieces.len();
+        self.places[node.index()] = fits.then_some(place);
+        let mut replacements = pieces.drain(..if fits { pieces.len() } else { 0 });
+        let layer = &mut self.layers[place.layer as usize];
+        for item in place.items() {
+            let piece = replacements.next();
             layer.tree.set(item, piece.as_ref().map_or(Bounds::EMPTY, |piece| piece.bounds(scene)));
             layer.pieces[item] = piece;
         }
@@ -130,25 +127,21 @@ impl Index {
         if pieces.is_empty() {
             return;
         }
-        let mut start = 0;
+        let (layer, mut first) = (self.layers.len() as u32, 0);
         for group in pieces.chunk_by(|a, b| a.node == b.node) {
-            self.places[group[0].node.index()] = Place { layer: self.layers.len(), pieces: start..start + group.len() };
-            start += group.len();
+            let count = group.len() as u32;
+            self.places[group[0].node.index()] = NonZero::new(count).map(|count| Place { layer, first, count });
+            first += count;
         }
         let boxes: Vec<Bounds> = pieces.iter().map(|piece| piece.bounds(scene)).collect();
         self.layers.push(Layer { tree: MovingTree::build(&boxes), pieces: pieces.into_iter().map(Some).collect() });
     }
 }
 
-/// Appends what `node` shows at present.
-fn gather(scene: &Scene, library: &mut Library, node: NodeId, pieces: &mut Vec<Piece>) {
-    let Some(mesh) = scene.mesh(node).filter(|_| scene.is_visible(node)) else { return };
-    for (index, primitive) in (0..).zip(&mesh.primitives).filter(|(_, it)| !it.geometry.indices.is_empty()) {
-        let body = match scene.deformed(node, index as usize) {
-            Some(posed) => library.posed(primitive, posed),
-            None => library.at_rest(primitive),
-        };
-        let bodies = (0..).zip(std::iter::repeat_n(body, scene.instances(node).len()));
-        pieces.extend(bodies.map(|(instance, body)| Piece { node, primitive: index, instance, body }));
-    }
+/// Sorted, and each once.
+fn distinct(nodes: &[NodeId]) -> Vec<NodeId> {
+    let mut nodes = nodes.to_vec();
+    nodes.sort_unstable();
+    nodes.dedup();
+    nodes
 }

@@ -33,6 +33,7 @@ mod element;
 mod index;
 mod intersect;
 mod library;
+mod piece;
 mod query;
 mod sight;
 mod tree;

@@ -1,8 +1,8 @@
 //! The bodies of a scene's assets, shared by every node that shows them, and the thread that builds their trees.
 
-use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
+use foldhash::HashMap;
 use maquette_scene::{Changes, Geometry, Primitive, Revision, Scene};
 
 use crate::body::Body;
@@ -27,7 +27,7 @@ pub(crate) struct Library {
 impl Library {
     /// Takes in new assets. When the scene is another, it keeps only the bodies that the two share.
     pub(crate) fn catch_up(&mut self, scene: &Scene) {
-        let mut former = HashMap::new();
+        let mut former = HashMap::default();
         if scene.changes_since(self.revision) == Changes::Everything {
             former = std::mem::take(&mut self.bodies);
             (self.assets_seen, self.has_lines_or_points) = (0, false);

@@ -10,7 +10,8 @@ use glam::DAffine3;
 use maquette_geom::Aabb;
 use maquette_scene::{NodeId, Scene};
 
-use crate::index::{Index, Piece};
+use crate::index::Index;
+use crate::piece::Piece;
 use crate::tree::{Quad, Ranks, Tree};
 
 pub use cast::Hit;

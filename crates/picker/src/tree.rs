@@ -12,7 +12,7 @@ mod table;
 use bytemuck::{Pod, Zeroable};
 use maquette_geom::Aabb;
 
-pub(crate) use boxes::{Bounds, Quad};
+pub(crate) use boxes::{Bounds, Quad, narrowed};
 pub(crate) use build::Members;
 pub(crate) use refit::MovingTree;
 pub(crate) use search::{MISS, Ranks, STOP, set_bits};
@@ -57,6 +57,11 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
+    /// Makes a large tree quicker to search, for the price of one copy.
+    pub(crate) fn in_huge_pages(self) -> Self {
+        Self { branches: self.branches.in_huge_pages(), leaves: self.leaves.in_huge_pages() }
+    }
+
     pub(crate) fn bounds(&self) -> Aabb {
         self.branches[0].boxes.bounds().widened()
     }

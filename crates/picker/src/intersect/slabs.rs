@@ -5,11 +5,11 @@
 
 use std::ops::Range;
 
-use glam::{BVec3, DAffine3, DVec3, Vec3A, Vec4};
+use glam::{BVec3, DAffine3, DVec3, Vec4};
 use maquette_geom::{Aabb, Ray};
 
 use super::{ROUNDING, furthest};
-use crate::tree::{Quad, Ranks};
+use crate::tree::{Quad, Ranks, narrowed};
 
 /// More than the relative error of three roundings to `f32`.
 const NARROWING: f64 = 2.0 * f32::EPSILON as f64;
@@ -67,12 +67,12 @@ impl Slabs {
 
         let origin = ray.at(start);
         let shift = shift + (origin.abs() * NARROWING + f64::from(f32::MIN_POSITIVE)).copysign(ray.direction);
-        let origins = [finite(origin + shift), finite(origin - shift)];
+        let origins = [narrowed(origin + shift), narrowed(origin - shift)];
 
         // In this unit a distance is as large as the coordinates, whatever the length of the direction.
         let unit = reciprocal.abs().min_element();
         let reciprocal = reciprocal * ray.direction.abs().max_element();
-        let reciprocals = [finite(reciprocal * (1.0 - NARROWING)), (reciprocal * (1.0 + NARROWING)).as_vec3a()];
+        let reciprocals = [narrowed(reciprocal * (1.0 - NARROWING)), (reciprocal * (1.0 + NARROWING)).as_vec3a()];
         let axis = |axis: usize| Axis {
             near_side: usize::from(is_backward.test(axis)),
             origins: origins.map(|origin| Vec4::splat(origin[axis])),
@@ -93,9 +93,4 @@ impl Slabs {
         }
         Ranks { lanes: near.cmple(far).bitmask(), values: (near.as_dvec4() * self.unit + self.start).to_array() }
     }
-}
-
-/// The nearest finite `f32` values.
-fn finite(exact: DVec3) -> Vec3A {
-    exact.as_vec3a().clamp(Vec3A::MIN, Vec3A::MAX)
 }

@@ -7,8 +7,8 @@ use maquette_scene::NodeId;
 use super::Query;
 use crate::cluster::Cluster;
 use crate::element::Element;
-use crate::index::Piece;
 use crate::intersect::{Shaft, Slabs, ray_from_mesh, z_crossing, z_entry};
+use crate::piece::Piece;
 use crate::tree::Quad;
 
 /// Where a ray or the pointer meets a node's geometry.

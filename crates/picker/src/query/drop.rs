@@ -12,7 +12,7 @@ use maquette_scene::NodeId;
 use super::Query;
 use crate::contact::gaps;
 use crate::element::Element;
-use crate::index::Piece;
+use crate::piece::Piece;
 use crate::tree::MISS;
 
 /// The share of the falling geometry's size within which things count as touching: a few steps of `f32`.

@@ -23,14 +23,11 @@ impl Bounds {
 
     /// Holds as much of `exact` as `f32` can reach; empty for a box that is not finite.
     pub(crate) fn enclosing(exact: &Aabb) -> Self {
-        if !exact.size().is_finite() {
+        if !(exact.max - exact.min).is_finite() {
             return Self::EMPTY;
         }
-        let finite = |corner: Vec3| corner.clamp(Vec3::MIN, Vec3::MAX).into();
-        Self {
-            min: finite(exact.min.as_vec3().map(f32::next_down)),
-            max: finite(exact.max.as_vec3().map(f32::next_up)),
-        }
+        let step = |corner: DVec3| corner.abs() * f64::from(f32::EPSILON) + f64::from(f32::MIN_POSITIVE);
+        Self { min: narrowed(exact.min - step(exact.min)), max: narrowed(exact.max + step(exact.max)) }
     }
 
     #[inline]
@@ -38,10 +35,12 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    #[inline]
     pub(super) fn centre(self) -> Vec3A {
         self.min * 0.5 + self.max * 0.5
     }
 
+    #[inline]
     pub(super) fn widened(self) -> Aabb {
         Aabb::new(self.min.as_dvec3(), self.max.as_dvec3())
     }
@@ -55,19 +54,32 @@ pub(crate) struct Quad {
 }
 
 impl Quad {
-    pub(super) const EMPTY: Self = Self { sides: [[Vec4::INFINITY; 3], [Vec4::NEG_INFINITY; 3]] };
+    #[inline]
+    pub(super) fn new([a, b, c, d]: [Bounds; 4]) -> Self {
+        let abreast = |[a, b, c, d]: [Vec3A; 4]| {
+            [Vec4::new(a.x, b.x, c.x, d.x), Vec4::new(a.y, b.y, c.y, d.y), Vec4::new(a.z, b.z, c.z, d.z)]
+        };
+        Self { sides: [abreast([a.min, b.min, c.min, d.min]), abreast([a.max, b.max, c.max, d.max])] }
+    }
 
     /// Ranks boxes one by one, after bringing them into another space.
     pub(crate) fn ranking_in(space_from_tree: &DAffine3, rank: impl Fn(&Aabb) -> f64) -> impl Fn(&Self) -> Ranks {
         move |boxes| {
             let values = std::array::from_fn(|lane| {
-                let [min, max] = boxes.sides.map(|side| DVec3::from(side.map(|axis| f64::from(axis[lane]))));
-                if min.x <= max.x { rank(&Aabb::new(min, max).transformed(space_from_tree)) } else { MISS }
+                let bounds = boxes.get(lane).widened();
+                if bounds.min.x <= bounds.max.x { rank(&bounds.transformed(space_from_tree)) } else { MISS }
             });
             Ranks { lanes: DVec4::from(values).cmplt(DVec4::splat(MISS)).bitmask(), values }
         }
     }
 
+    #[inline]
+    pub(super) fn get(&self, lane: usize) -> Bounds {
+        let corner = |[x, y, z]: &[Vec4; 3]| Vec3A::new(x[lane], y[lane], z[lane]);
+        Bounds { min: corner(&self.sides[0]), max: corner(&self.sides[1]) }
+    }
+
+    #[inline]
     pub(super) fn set(&mut self, lane: usize, bounds: Bounds) {
         for axis in 0..3 {
             self.sides[0][axis][lane] = bounds.min[axis];
@@ -75,7 +87,14 @@ impl Quad {
         }
     }
 
+    #[inline]
     pub(super) fn bounds(&self) -> Bounds {
-        Bounds { min: self.sides[0].map(Vec4::min_element).into(), max: self.sides[1].map(Vec4::max_element).into() }
+        self.get(0).union(self.get(1)).union(self.get(2).union(self.get(3)))
     }
+}
+
+/// The nearest finite `f32` values.
+#[inline]
+pub(crate) fn narrowed(exact: DVec3) -> Vec3A {
+    exact.as_vec3a().clamp(Vec3A::MIN, Vec3A::MAX)
 }

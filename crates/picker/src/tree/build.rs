@@ -3,13 +3,15 @@
 //! An editor casts a few rays a frame but waits for every build, so a fast build is worth more than the best tree.
 //! A crowded cell is sorted again on a grid of its own, which keeps detail in a huge scene as quick as any other.
 
+use bytemuck::Zeroable;
 use glam::{UVec3, Vec3A};
 use rayon::prelude::*;
 
 use super::{Bounds, Branch, Child, LINES_PER_BRANCH, Quad, Table, Tree, WORDS_PER_LINE};
 
 const GRID_CELLS: f32 = 1023.0;
-/// Below this many items, sharing the work costs more than it saves.
+/// Up to this many items, sharing the work costs more than it saves.
+const SORTED_ALONE: usize = 1 << 18;
 const ITEMS_PER_TASK: usize = 1 << 14;
 /// A subtree of up to this many branches is fetched from memory at once, which saves a wait on the way down.
 const FETCHED_TOGETHER: usize = 8;
@@ -29,10 +31,11 @@ impl Tree {
         bounds_of: impl Fn(u32) -> Bounds + Sync,
         pack: impl Fn(Members, &mut Vec<u32>) -> Bounds + Sync,
     ) -> Self {
-        let branches = Vec::with_capacity(count / leaf_size / 2 + 1);
+        let branches = Vec::with_capacity(count / leaf_size + 1);
         let mut builder = Builder { branches, leaves: Vec::with_capacity(count), leaf_size, bounds_of, pack };
         builder.branch(&mut (0..count as Key).collect::<Vec<_>>());
-        Self { branches: Table::new(builder.branches), leaves: Table::new(builder.leaves) }
+        builder.leaves.shrink_to_fit();
+        Self { branches: Table::Heap(builder.branches), leaves: Table::Heap(builder.leaves) }
     }
 }
 
@@ -47,19 +50,21 @@ struct Builder<B, P> {
 impl<B: Fn(u32) -> Bounds + Sync, P: Fn(Members, &mut Vec<u32>) -> Bounds + Sync> Builder<B, P> {
     fn branch(&mut self, keys: &mut [Key]) -> (Child, Bounds) {
         let at = self.branches.len();
-        self.branches.push(Branch { boxes: Quad::EMPTY, children: [Child::ROOT; 4] });
-        let mut all = Bounds::EMPTY;
+        self.branches.push(Branch::zeroed());
+        let (mut children, mut boxes) = ([Child::ROOT; 4], [Bounds::EMPTY; 4]);
         for (lane, run) in self.quarter(keys).into_iter().enumerate().filter(|(_, run)| !run.is_empty()) {
-            let (child, bounds) = if run.len() > self.leaf_size { self.branch(run) } else { self.leaf(run) };
-            self.branches[at].children[lane] = child;
-            self.branches[at].boxes.set(lane, bounds);
-            all = all.union(bounds);
+            (children[lane], boxes[lane]) = if run.len() > self.leaf_size { self.branch(run) } else { self.leaf(run) };
         }
+        self.branches[at] = Branch { boxes: Quad::new(boxes), children };
         let family = self.branches.len() - at;
         let lines = LINES_PER_BRANCH * if family <= FETCHED_TOGETHER { family } else { 1 };
-        (Child { first: at as u32, words: 0, lines: lines as u16 }, all)
+        (
+            Child { first: at as u32, words: 0, lines: lines as u16 },
+            boxes.into_iter().fold(Bounds::EMPTY, Bounds::union),
+        )
     }
 
+    #[inline]
     fn leaf(&mut self, keys: &[Key]) -> (Child, Bounds) {
         let first = self.leaves.len();
         let bounds = (self.pack)(keys.iter().map(|&key| key as u32), &mut self.leaves);
@@ -70,12 +75,13 @@ impl<B: Fn(u32) -> Bounds + Sync, P: Fn(Members, &mut Vec<u32>) -> Bounds + Sync
 
     /// Splits the longest run of keys until there are four. Unused lanes get empty runs.
     fn quarter<'a>(&self, keys: &'a mut [Key]) -> [&'a mut [Key]; 4] {
+        if keys.len() <= 4 {
+            let mut singles = keys.chunks_mut(1);
+            return std::array::from_fn(|_| singles.next().unwrap_or_default());
+        }
         let mut runs = [keys, &mut [], &mut [], &mut []];
         for free in 1..4 {
             let longest = (0..free).max_by_key(|&lane| runs[lane].len()).unwrap_or(0);
-            if runs[longest].len() < 2 {
-                break;
-            }
             let run = std::mem::take(&mut runs[longest]);
             let middle = self.split_point(run);
             (runs[longest], runs[free]) = run.split_at_mut(middle);
@@ -104,7 +110,7 @@ impl<B: Fn(u32) -> Bounds + Sync, P: Fn(Members, &mut Vec<u32>) -> Bounds + Sync
                 *key = morton((centre(*key) - span.min) * cells_per_unit) << 32 | Key::from(*key as u32);
             }
         };
-        if keys.len() <= ITEMS_PER_TASK {
+        if keys.len() <= SORTED_ALONE {
             encode(keys, span(keys));
             keys.sort_unstable();
         } else {

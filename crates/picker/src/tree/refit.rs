@@ -1,6 +1,14 @@
-//! A tree whose items move. A move mends only the boxes above its item, so its cost does not follow the item count.
+//! A tree whose items move.
+//!
+//! A few moves mend only the boxes above their items, so their cost does not follow the item count. Many moves are
+//! mended in one pass over all the branches.
+
+use glam::DVec3;
 
 use super::{Bounds, Tree};
+
+/// About how many branches a pass mends in the time of one climb to the root.
+const CLIMB_COST: usize = 8;
 
 /// A branch, and a lane in it.
 type Place = (u32, u8);
@@ -10,6 +18,8 @@ pub(crate) struct MovingTree {
     tree: Tree,
     item_places: Vec<Place>,
     branch_places: Vec<Place>,
+    /// Branches with a moved item, which their parents do not know of yet.
+    stale: Vec<u32>,
     extent_when_built: f64,
     moves_unchecked: usize,
 }
@@ -25,32 +35,59 @@ impl MovingTree {
         let mut branch_places = vec![(0, 0); tree.branches.len()];
         for (at, branch) in (0..).zip(tree.branches.iter()) {
             for (lane, child) in (0..).zip(branch.children) {
-                match child.words {
-                    0 => branch_places[child.first as usize] = (at, lane),
-                    _ => item_places[tree.leaves[child.first as usize] as usize] = (at, lane),
+                if child.is_leaf() {
+                    item_places[tree.leaves[child.first as usize] as usize] = (at, lane);
+                } else {
+                    branch_places[child.first as usize] = (at, lane);
                 }
             }
         }
-        Self { extent_when_built: extent(&tree), tree, item_places, branch_places, moves_unchecked: 0 }
+        Self {
+            extent_when_built: extent(&tree),
+            tree,
+            item_places,
+            branch_places,
+            stale: Vec::new(),
+            moves_unchecked: 0,
+        }
     }
 
     pub(crate) fn tree(&self) -> &Tree {
         &self.tree
     }
 
-    pub(crate) fn set(&mut self, item: usize, mut bounds: Bounds) {
-        self.moves_unchecked += 1;
-        let (mut branch, mut lane) = self.item_places[item];
-        loop {
-            let boxes = &mut self.tree.branches[branch as usize].boxes;
-            let before = boxes.bounds();
+    /// Gives an item a new box. The tree is not fit to search until [`MovingTree::refit`].
+    pub(crate) fn set(&mut self, item: usize, bounds: Bounds) {
+        let (branch, lane) = self.item_places[item];
+        self.tree.branches[branch as usize].boxes.set(lane.into(), bounds);
+        self.stale.push(branch);
+    }
+
+    /// Mends the boxes above the items that were set.
+    pub(crate) fn refit(&mut self) {
+        self.moves_unchecked += self.stale.len();
+        let branches = &mut *self.tree.branches;
+        let count = branches.len();
+        // Returns the parent if that changed.
+        let mut tell_parent = |branch: usize| {
+            let ((parent, lane), bounds) = (self.branch_places[branch], branches[branch].boxes.bounds());
+            let boxes = &mut branches[parent as usize].boxes;
+            let has_changed = boxes.get(lane.into()) != bounds;
             boxes.set(lane.into(), bounds);
-            bounds = boxes.bounds();
-            if branch == 0 || bounds == before {
-                return;
+            has_changed.then_some(parent)
+        };
+        if self.stale.len() * CLIMB_COST > count {
+            (1..count).rev().for_each(|branch| _ = tell_parent(branch));
+        } else {
+            for mut branch in self.stale.iter().copied() {
+                while branch != 0
+                    && let Some(parent) = tell_parent(branch as usize)
+                {
+                    branch = parent;
+                }
             }
-            (branch, lane) = self.branch_places[branch as usize];
         }
+        self.stale.clear();
     }
 
     /// Whether moves have scattered neighbours so far that building anew would pay. It looks only now and then.
@@ -65,6 +102,6 @@ impl MovingTree {
 
 /// The sum of the branches' diagonals.
 fn extent(tree: &Tree) -> f64 {
-    let boxes = tree.branches.iter().map(|branch| branch.boxes.bounds().widened());
-    boxes.filter(|bounds| !bounds.is_empty()).map(|bounds| bounds.size().length()).sum()
+    let diagonal = |Bounds { min, max }| (max.as_dvec3() - min.as_dvec3()).max(DVec3::ZERO).length();
+    tree.branches.iter().map(|branch| diagonal(branch.boxes.bounds())).sum()
 }

@@ -1,4 +1,4 @@
-//! An array that lies in huge pages when it is large and the system has them.
+//! An array that can lie in huge pages, where the system has them.
 //!
 //! A search of a large tree reads another page at nearly every step, and with small pages must first look it up.
 
@@ -12,15 +12,16 @@ const WORTH_MAPPING_BYTES: usize = 4 << 20;
 
 #[derive(Debug)]
 pub(super) enum Table<T> {
-    Heap(Box<[T]>),
+    Heap(Vec<T>),
     Mapped(MmapMut),
 }
 
 impl<T: Pod> Table<T> {
-    pub(super) fn new(values: Vec<T>) -> Self {
-        let bytes: &[u8] = bytemuck::cast_slice(&values);
+    /// Moves a large table to huge pages.
+    pub(super) fn in_huge_pages(self) -> Self {
+        let bytes: &[u8] = bytemuck::cast_slice(&self);
         let map = (bytes.len() >= WORTH_MAPPING_BYTES).then(|| MmapMut::map_anon(bytes.len()));
-        let Some(Ok(mut map)) = map else { return Self::Heap(values.into()) };
+        let Some(Ok(mut map)) = map else { return self };
         // Small pages serve if the advice is refused.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
