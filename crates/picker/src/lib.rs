@@ -26,6 +26,9 @@
 //! # Ok::<(), maquette_scene::EditError>(())
 //! ```
 
+#![warn(missing_docs)]
+
+mod backlog;
 mod body;
 mod cluster;
 mod contact;
@@ -50,6 +53,7 @@ pub use query::{Hit, Vertex};
 /// Answers spatial questions about a scene's visible nodes, in their present pose.
 ///
 /// Every query first catches up with the scene it is given, and considers only the nodes for which `filter` is true.
+/// Screen positions and reaches are in points, as [`Camera`] measures them.
 #[derive(Debug, Default)]
 pub struct Picker {
     library: Library,
@@ -60,14 +64,14 @@ impl Picker {
     /// Starts building the trees of large meshes in the background. Cheap enough to call after every change.
     pub fn warm_up(&mut self, scene: &Scene) {
         self.library.catch_up(scene);
-        self.library.start_building();
+        self.library.backlog.start();
     }
 
     /// False while a query might have to wait noticeably for a tree. Queries are right either way.
     pub fn is_ready(&mut self, scene: &Scene) -> bool {
         self.catch_up(scene);
-        self.library.start_building();
-        self.library.is_nearly_built()
+        self.library.backlog.start();
+        self.library.backlog.is_nearly_done()
     }
 
     /// A loose world box round everything visible.

@@ -1,7 +1,7 @@
 //! Rays against boxes, four at a time in `f32`.
 //!
-//! The origin is rounded outwards and the distances are widened by their relative error, so a box is never
-//! missed, and its margin stays small beside its distance.
+//! The origin is rounded outwards and the distances are widened by their relative error, so a box is never missed,
+//! and its margin stays small beside its distance.
 
 use std::ops::Range;
 
@@ -37,26 +37,26 @@ struct Axis {
 impl Slabs {
     /// For boxes in the ray's own space that lie within `contents`.
     pub(crate) fn new(ray: &Ray, contents: &Aabb) -> Self {
-        Self::widened(
-            ray,
-            contents,
-            DVec3::splat(ROUNDING * (ray.origin.abs().max_element() + furthest(contents).max_element())),
-        )
+        let error = ROUNDING * (ray.origin.abs().max_element() + furthest(contents).max_element());
+        Self::widened(ray, contents, DVec3::splat(error))
     }
 
     /// For boxes in mesh space; `None` when the matrix is too flat or extreme to bring the ray there.
     pub(crate) fn in_mesh(ray: &Ray, world_from_mesh: &DAffine3, contents: &Aabb) -> Option<Self> {
         let linear = world_from_mesh.matrix3;
         let sizes = [linear.x_axis, linear.y_axis, linear.z_axis].map(|column| column.abs().max_element());
-        let is_sound = sizes.iter().all(|size| SOUND_SIZES.contains(size))
-            && linear.determinant().abs() >= WELL_CONDITIONED * sizes.iter().product::<f64>();
+        let is_flat = linear.determinant().abs() < WELL_CONDITIONED * sizes.iter().product::<f64>();
+        if is_flat || !sizes.iter().all(|size| SOUND_SIZES.contains(size)) {
+            return None;
+        }
         let (inverse, origin) = (linear.inverse(), ray.origin - world_from_mesh.translation);
         let in_mesh = Ray::new(inverse * origin, inverse * ray.direction);
         let error = ROUNDING * (origin.abs().max_element() + (linear.abs() * furthest(contents)).max_element());
-        (is_sound && in_mesh.origin.is_finite() && in_mesh.direction.is_finite())
+        (in_mesh.origin.is_finite() && in_mesh.direction.is_finite())
             .then(|| Self::widened(&in_mesh, contents, inverse.abs() * DVec3::splat(error)))
     }
 
+    /// `margin` is how far the ray may be from where it should be, on each axis.
     #[inline]
     fn widened(ray: &Ray, contents: &Aabb, margin: DVec3) -> Self {
         let is_backward = BVec3::from(ray.direction.to_array().map(f64::is_sign_negative));

@@ -13,7 +13,9 @@ use crate::tree::Quad;
 
 /// Where a ray or the pointer meets a node's geometry.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Hit {
+    /// The node that shows the geometry.
     pub node: NodeId,
     /// An index into the primitives of the node's mesh.
     pub primitive: usize,
@@ -83,7 +85,7 @@ impl Query<'_> {
         let world_from_mesh = &piece.world_from_mesh(self.scene);
         let ray_from_mesh = ray_from_mesh(ray, world_from_mesh);
         let is_mirrored = world_from_mesh.matrix3.determinant() < 0.0;
-        let mut test = |triangle: Element, limit: f64| {
+        let mut exact = |triangle: Element, limit: f64| {
             let sheared = triangle.transformed(&ray_from_mesh);
             match z_crossing([sheared[0], sheared[1], sheared[2]]) {
                 Some((distance, faces_away)) if (0.0..limit).contains(&distance) => {
@@ -94,8 +96,7 @@ impl Query<'_> {
             }
         };
         let shaft = Shaft::new(&ray_from_mesh, &piece.body.bounds);
-        let test =
-            |cluster: Cluster, limit| cluster.visit_within(|vertex| shaft.walls_beyond(vertex), limit, &mut test);
+        let test = |cluster: Cluster, limit| cluster.visit_within(|it| shaft.walls_beyond(it), limit, &mut exact);
         match Slabs::in_mesh(ray, world_from_mesh, &piece.body.bounds) {
             Some(slabs) => piece.body.search(limit, |boxes| slabs.entries(boxes), test),
             None => piece.body.search(limit, Quad::ranking_in(&ray_from_mesh, z_entry), test),

@@ -21,7 +21,9 @@ const SEARCH_RADII_PT: [f64; 7] = [1.0, 3.0, 9.0, 27.0, 81.0, 243.0, 729.0];
 
 /// A corner of a node's geometry.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Vertex {
+    /// The node that shows the geometry.
     pub node: NodeId,
     /// In world space.
     pub position: DVec3,

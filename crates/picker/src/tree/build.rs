@@ -58,10 +58,8 @@ impl<B: Fn(u32) -> Bounds + Sync, P: Fn(Members, &mut Vec<u32>) -> Bounds + Sync
         self.branches[at] = Branch { boxes: Quad::new(boxes), children };
         let family = self.branches.len() - at;
         let lines = LINES_PER_BRANCH * if family <= FETCHED_TOGETHER { family } else { 1 };
-        (
-            Child { first: at as u32, words: 0, lines: lines as u16 },
-            boxes.into_iter().fold(Bounds::EMPTY, Bounds::union),
-        )
+        let all = boxes.into_iter().fold(Bounds::EMPTY, Bounds::union);
+        (Child { first: at as u32, words: 0, lines: lines as u16 }, all)
     }
 
     #[inline]
@@ -89,6 +87,7 @@ impl<B: Fn(u32) -> Bounds + Sync, P: Fn(Members, &mut Vec<u32>) -> Bounds + Sync
         runs
     }
 
+    /// Where the highest differing bit of the codes changes. Keys of one cell are sorted afresh first.
     fn split_point(&self, keys: &mut [Key]) -> usize {
         let differing_bit = |keys: &[Key]| ((keys[0] ^ keys[keys.len() - 1]) >> 32).checked_ilog2();
         if differing_bit(keys).is_none() && keys.len() > self.leaf_size.max(4) {
