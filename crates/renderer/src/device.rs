@@ -9,6 +9,10 @@ const INSTALL_HINT: &str = if cfg!(target_os = "linux") {
     "Install the current driver for your graphics card"
 };
 
+/// In software a block is the process's own memory, and whatever part of it was once used stays resident.
+const SMALL_BLOCKS: wgpu::MemoryHints =
+    wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: 4 << 20..4 << 20 };
+
 #[derive(Debug, thiserror::Error)]
 pub enum GpuError {
     #[error("no graphics adapter was found{}. {INSTALL_HINT}", backend_note())]
@@ -66,15 +70,17 @@ impl Gpu {
         let options = wgpu::RequestAdapterOptions { power_preference, compatible_surface, ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| GpuError::NoAdapter)?;
         let welcome = wgpu::Features::INDIRECT_FIRST_INSTANCE | wgpu::Features::POLYGON_MODE_LINE;
+        let device_type = adapter.get_info().device_type;
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("maquette"),
             required_features: adapter.features() & welcome,
             required_limits: restrict(adapter.limits()),
+            memory_hints: if device_type == wgpu::DeviceType::Cpu { SMALL_BLOCKS } else { Default::default() },
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|error| GpuError::Unusable { adapter: adapter.get_info().name, cause: error.to_string() })?;
-        let gpu = Self { device_type: adapter.get_info().device_type, adapter, device, queue, failure: Arc::default() };
+        let gpu = Self { device_type, adapter, device, queue, failure: Arc::default() };
         gpu.record_failures();
         Ok(gpu)
     }
@@ -97,6 +103,7 @@ impl Gpu {
         format!("{} ({:?})", info.name, info.backend)
     }
 
+    /// Whether the processor does the drawing.
     pub fn is_software(&self) -> bool {
         self.device_type == wgpu::DeviceType::Cpu
     }

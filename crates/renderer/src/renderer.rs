@@ -79,11 +79,12 @@ impl Renderer {
         }
         let profile = Profile::new(&self.gpu, frame.settings.quality);
         let mut redraw = self.catch_up(frame, &profile, Patience::Interactive);
-        if self.samples == 0 || self.refinement_wait(&profile) == Some(Duration::ZERO) {
-            self.draw_sample(frame, &profile);
-            redraw.picture = true;
+        redraw.picture = self.samples == 0 || self.refinement_wait(&profile) == Some(Duration::ZERO);
+        // In one submission, since a software driver makes a second wait until the first has been drawn.
+        let sample = redraw.picture.then(|| self.draw_sample(frame, &profile));
+        if let Some(overlays) = self.draw_overlays(frame, &profile, redraw) {
+            self.gpu.queue.submit(sample.into_iter().chain([overlays]));
         }
-        self.draw_overlays(frame, &profile, redraw);
         let poll = if self.resident.is_complete() { BACKGROUND_POLL } else { INCOMPLETE_POLL };
         let waits = [self.refinement_wait(&profile), (self.resident.pending_jobs() > 0).then_some(poll)];
         Report { next_frame: waits.into_iter().flatten().min(), ..self.report(redraw) }
@@ -99,11 +100,13 @@ impl Renderer {
         let profile = Profile::new(&self.gpu, frame.settings.quality);
         let mut redraw = self.catch_up(frame, &profile, Patience::Complete);
         while self.samples == 0 || self.refinement_wait(&profile).is_some() {
-            self.draw_sample(frame, &profile);
+            let sample = self.draw_sample(frame, &profile);
+            self.gpu.queue.submit([sample]);
             self.gpu.wait()?;
             redraw.picture = true;
         }
-        self.draw_overlays(frame, &profile, redraw);
+        let overlays = self.draw_overlays(frame, &profile, redraw);
+        self.gpu.queue.submit(overlays);
         Ok((self.read_pixels()?, self.report(redraw)))
     }
 
@@ -158,20 +161,20 @@ impl Renderer {
         }
     }
 
-    fn draw_sample(&mut self, frame: &Frame, profile: &Profile) {
+    fn draw_sample(&mut self, frame: &Frame, profile: &Profile) -> wgpu::CommandBuffer {
         let disturbance = std::mem::replace(&mut self.resident.disturbance, Disturbance::Within(Aabb::EMPTY));
         let view = self.camera_view(frame, profile, self.samples);
         let input = PassInput::new(&self.layouts, &self.resident, &self.targets, profile, &self.draw_calls, view);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         self.draw_calls.set(0);
         self.passes.sample(&mut encoder, &input, frame, disturbance, &mut self.notices);
-        self.gpu.queue.submit([encoder.finish()]);
         self.samples += 1;
+        encoder.finish()
     }
 
-    fn draw_overlays(&mut self, frame: &Frame, profile: &Profile, redraw: Redraw) {
+    fn draw_overlays(&mut self, frame: &Frame, profile: &Profile, redraw: Redraw) -> Option<wgpu::CommandBuffer> {
         if !redraw.is_any() {
-            return;
+            return None;
         }
         let (view, uncounted) = (self.camera_view(frame, profile, 0), Cell::new(0));
         let input = PassInput::new(&self.layouts, &self.resident, &self.targets, profile, &uncounted, view);
@@ -186,7 +189,7 @@ impl Renderer {
             self.passes.draw_outlines(&mut encoder, &input);
         }
         self.passes.draw_shapes(&mut encoder, &input, &self.shapes);
-        self.gpu.queue.submit([encoder.finish()]);
+        Some(encoder.finish())
     }
 
     fn report(&mut self, redraw: Redraw) -> Report {

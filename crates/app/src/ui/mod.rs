@@ -37,6 +37,7 @@ use maquette_editor::{Key, Modifiers, Request};
 pub(crate) use self::layout::Layout;
 use self::layout::Tab;
 use self::theme::colors;
+pub(crate) use self::viewport::EMPTY_VIEWPORT;
 pub(crate) use self::wording::grouped;
 use crate::config::Theme;
 use crate::state::AppState;

@@ -34,7 +34,10 @@ impl View {
             (shapes.clone(), self.egui.tessellate(shapes, self.egui.pixels_per_point()))
         });
         let (scene_changed, _) = timings::measure("scene", || self.draw_scene(bench, interface_time));
-        if !scene_changed && !self.painter.has_new_textures() && self.shown.as_ref() == Some(&shapes) {
+        // While the scene is in motion it is what the artist watches, so the panels wait for it and leave it the cores.
+        let keeps_step = self.painter.is_drawing() && (bench.state.editor.is_busy() || self.animated_at.is_some());
+        let panels_may_stay = self.shown.as_ref().is_some_and(|shown| keeps_step || *shown == shapes);
+        if !scene_changed && !self.painter.has_new_textures() && panels_may_stay {
             // Nothing is presented, so the display's refresh does not set the pace.
             self.rests_until = Instant::now() + STEP / 2;
             return;
@@ -95,6 +98,7 @@ impl View {
         let look = Look::new(&state.preferences, bench.environment.clone(), Overlays::Shown);
         let pixels_per_point = self.egui.pixels_per_point();
         let report = look.with_frame(&mut state.editor, pixels_per_point, |frame| self.painter.draw_scene(frame));
+        let Some(report) = report else { return false };
         if let Some(delay) = report.next_frame {
             self.redraw_after(delay);
         }

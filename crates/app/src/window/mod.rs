@@ -2,6 +2,7 @@
 //!
 //! Input is handled as it arrives rather than once a frame, so its effect never depends on the frame rate.
 
+mod easel;
 mod effects;
 mod frame;
 mod input;
@@ -73,7 +74,7 @@ impl ApplicationHandler for App {
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(view) = &mut self.view else { return };
         match event {
-            WindowEvent::RedrawRequested => view.draw(&mut self.bench),
+            WindowEvent::RedrawRequested => timings::measure("frame", || view.draw(&mut self.bench)).0,
             event => timings::measure("input", || view.handle(&event, &mut self.bench)).0,
         }
     }

@@ -9,10 +9,19 @@ use maquette_scene::Pixels;
 use wgpu::CurrentSurfaceTexture;
 use winit::window::Window;
 
+use super::easel::Easel;
 use crate::message;
+use crate::workbench::Waker;
 
 /// How long to wait before trying again when the surface has no texture to give.
 const RETRY: Duration = Duration::from_millis(50);
+
+/// Where the scene is drawn.
+enum Canvas {
+    /// On the window's device, into a texture that the panels read directly.
+    Shared(Box<Renderer>, egui::TextureId),
+    Apart(Easel),
+}
 
 pub(super) struct Painter {
     surface: wgpu::Surface<'static>,
@@ -20,8 +29,7 @@ pub(super) struct Painter {
     configured: bool,
     failure: Option<String>,
     gpu: Gpu,
-    scene: Renderer,
-    pub(super) scene_texture: egui::TextureId,
+    canvas: Canvas,
     panels: egui_wgpu::Renderer,
     /// Changes from passes that have not been painted.
     textures: egui::TexturesDelta,
@@ -29,7 +37,7 @@ pub(super) struct Painter {
 }
 
 impl Painter {
-    pub(super) fn new(window: Arc<Window>) -> Result<Self> {
+    pub(super) fn new(window: Arc<Window>, egui: &egui::Context, waker: Waker) -> Result<Self> {
         let (gpu, surface) = Gpu::for_window(window.clone())?;
         let unusable = || format!("the graphics adapter {} cannot draw to the window", gpu.name());
         let mut configuration = surface.get_default_config(&gpu.adapter, 1, 1).with_context(unusable)?;
@@ -38,27 +46,35 @@ impl Painter {
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
         // Handles must stay under the pointer, so no frames queue up.
         configuration.desired_maximum_frame_latency = 1;
-        let scene = Renderer::new(&gpu);
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let mut panels = egui_wgpu::Renderer::new(&gpu.device, configuration.format, options);
-        let scene_texture = panels.register_native_texture(&gpu.device, scene.view(), wgpu::FilterMode::Nearest);
+        let canvas = if gpu.is_software() {
+            Canvas::Apart(Easel::new(egui, waker)?)
+        } else {
+            let renderer = Box::new(Renderer::new(&gpu));
+            let texture = panels.register_native_texture(&gpu.device, renderer.view(), wgpu::FilterMode::Nearest);
+            Canvas::Shared(renderer, texture)
+        };
         let textures = egui::TexturesDelta::default();
-        Ok(Self {
-            surface,
-            configuration,
-            configured: false,
-            failure: None,
-            gpu,
-            scene,
-            scene_texture,
-            panels,
-            textures,
-            window,
-        })
+        Ok(Self { surface, configuration, configured: false, failure: None, gpu, canvas, panels, textures, window })
+    }
+
+    pub(super) fn scene_texture(&self) -> egui::TextureId {
+        match &self.canvas {
+            Canvas::Shared(_, texture) => *texture,
+            Canvas::Apart(easel) => easel.texture(),
+        }
+    }
+
+    fn scene_gpu(&self) -> &Gpu {
+        match &self.canvas {
+            Canvas::Shared(..) => &self.gpu,
+            Canvas::Apart(easel) => easel.gpu(),
+        }
     }
 
     pub(super) fn adapter_name(&self) -> String {
-        self.gpu.name()
+        self.scene_gpu().name()
     }
 
     pub(super) fn largest_side(&self) -> u32 {
@@ -67,27 +83,45 @@ impl Painter {
 
     /// Why this painter can draw no more.
     pub(super) fn lost(&self) -> Option<&str> {
-        self.gpu.lost().or(self.failure.as_deref())
+        self.gpu.lost().or(self.scene_gpu().lost()).or(self.failure.as_deref())
     }
 
     pub(super) fn queue_textures(&mut self, changes: egui::TexturesDelta) {
         self.textures.append(changes);
     }
 
-    pub(super) fn draw_scene(&mut self, frame: &Frame) -> Report {
+    /// `None` while an earlier picture is still being drawn.
+    pub(super) fn draw_scene(&mut self, frame: &Frame) -> Option<Report> {
         #[cfg(debug_assertions)]
         self.fail_on_cue();
-        let report = self.scene.render(frame);
-        if report.resized {
-            let (device, view) = (&self.gpu.device, self.scene.view());
-            self.panels.update_egui_texture_from_wgpu_texture(
-                device,
-                view,
-                wgpu::FilterMode::Nearest,
-                self.scene_texture,
-            );
+        match &mut self.canvas {
+            Canvas::Apart(easel) => easel.start(frame),
+            Canvas::Shared(renderer, texture) => {
+                let (report, nearest) = (renderer.render(frame), wgpu::FilterMode::Nearest);
+                if report.resized {
+                    self.panels.update_egui_texture_from_wgpu_texture(
+                        &self.gpu.device,
+                        renderer.view(),
+                        nearest,
+                        *texture,
+                    );
+                }
+                Some(report)
+            }
         }
-        report
+    }
+
+    /// Whether a picture of the scene is on its way.
+    pub(super) fn is_drawing(&self) -> bool {
+        matches!(&self.canvas, Canvas::Apart(easel) if easel.is_drawing())
+    }
+
+    /// Takes in a picture that has been finished meanwhile. Returns whether there was one.
+    pub(super) fn collect(&mut self) -> bool {
+        match &mut self.canvas {
+            Canvas::Shared(..) => false,
+            Canvas::Apart(easel) => easel.collect(),
+        }
     }
 
     /// No real driver can be made to fail on time, so tests of a debug build ask for it by creating a file.
@@ -99,7 +133,10 @@ impl Painter {
     }
 
     pub(super) fn read_scene(&self) -> Result<Pixels> {
-        Ok(self.scene.read_pixels()?)
+        Ok(match &self.canvas {
+            Canvas::Shared(renderer, _) => renderer.read_pixels()?,
+            Canvas::Apart(easel) => easel.read_pixels()?,
+        })
     }
 
     pub(super) fn has_new_textures(&self) -> bool {

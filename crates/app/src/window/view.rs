@@ -46,14 +46,14 @@ pub(super) struct View {
 
 impl View {
     pub(super) fn new(window: Arc<Window>, bench: &mut Workbench, waker: Waker) -> Result<Self> {
-        let painter = Painter::new(window.clone())?;
         let egui = egui::Context::default();
+        let painter = Painter::new(window.clone(), &egui, waker.clone())?;
         let (scale, largest_side) = (Some(window.scale_factor() as f32), Some(painter.largest_side() as usize));
         let mut platform =
             egui_winit::State::new(egui.clone(), egui::ViewportId::ROOT, &window, scale, window.theme(), largest_side);
         platform.egui_input_mut().focused = window.has_focus();
         bench.dialog = Some(rfd::FileDialog::new().set_parent(&*window));
-        bench.state.viewport.texture = Some(painter.scene_texture);
+        bench.state.viewport.texture = Some(painter.scene_texture());
         bench.state.viewport.adapter = painter.adapter_name();
         bench.state.thumbnails = Thumbnails::default();
         let mut view = Self {
@@ -105,7 +105,8 @@ impl View {
 
     /// Takes in whatever other threads have finished.
     pub(super) fn catch_up(&mut self, bench: &mut Workbench) {
-        if bench.tend(Instant::now()) | self.thumbnails.collect(&self.egui, &mut bench.state.thumbnails) {
+        let has_pictures = self.painter.collect() | self.thumbnails.collect(&self.egui, &mut bench.state.thumbnails);
+        if bench.tend(Instant::now()) | has_pictures {
             self.apply_effects(bench);
             self.redraw_after(Duration::ZERO);
         }

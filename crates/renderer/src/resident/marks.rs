@@ -1,8 +1,6 @@
 //! Which rows are outlined. A row's mark names the kind of outline and the node it belongs to, so that touching objects
 //! each keep a line of their own.
 
-use std::collections::HashSet;
-
 use maquette_scene::{NodeId, Scene};
 
 use super::Resident;
@@ -55,38 +53,33 @@ impl Marks {
         }
         self.table.resize(resident.rows().len(), 0);
         if is_reselected {
-            let roots: HashSet<NodeId> = highlights.selected.iter().copied().collect();
+            let mut is_root = vec![false; scene.id_limit()];
+            highlights.selected.iter().filter(|&&id| scene.contains(id)).for_each(|id| is_root[id.index()] = true);
             for &root in highlights.selected {
                 let kind = if Some(root) == highlights.active { Kind::Active } else { Kind::Selected };
-                self.mark_subtree(scene, resident, root, kind, &roots);
+                self.mark_subtree(scene, resident, root, kind, &is_root);
             }
             self.selected_count = self.rows.len();
         }
         if let Some(hovered) = highlights.hovered {
-            self.mark_subtree(scene, resident, hovered, Kind::Hovered, &HashSet::new());
+            self.mark_subtree(scene, resident, hovered, Kind::Hovered, &[]);
         }
         self.table.flush(gpu);
         had_more || self.rows.len() > kept
     }
 
-    /// Marks the unmarked rows below `root`, down to but not including any of `other_roots`.
-    fn mark_subtree(
-        &mut self,
-        scene: &Scene,
-        resident: &Resident,
-        root: NodeId,
-        kind: Kind,
-        other_roots: &HashSet<NodeId>,
-    ) {
-        let mut stack = vec![root];
-        while let Some(id) = stack.pop() {
+    /// Marks the unmarked rows below `root`, down to but not including another root. `is_root` is by node index.
+    fn mark_subtree(&mut self, scene: &Scene, resident: &Resident, root: NodeId, kind: Kind, is_root: &[bool]) {
+        let (mut next, mut stack) = (Some(root), Vec::new());
+        while let Some(id) = next {
             for row in resident.instances.rows_of(id) {
                 if self.table[row as usize] == 0 {
                     self.table.set(row, mark(kind, root));
                     self.rows.push(row);
                 }
             }
-            stack.extend(scene.children(id).iter().filter(|child| !other_roots.contains(child)));
+            stack.extend(scene.children(id).iter().filter(|child| is_root.get(child.index()) != Some(&true)));
+            next = stack.pop();
         }
     }
 }

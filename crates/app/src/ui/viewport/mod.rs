@@ -15,6 +15,8 @@ use super::widgets::{self, Button, paint};
 use super::{commands, fonts, start};
 use crate::state::{Action, AppState};
 
+/// Shown until the first picture is ready.
+pub(crate) const EMPTY_VIEWPORT: Color32 = Color32::from_gray(52);
 const MARGIN: f32 = 12.0;
 
 pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
@@ -25,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
             Some(texture) => {
                 ui.painter().image(texture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE)
             }
-            None => ui.painter().rect_filled(rect, 0.0, Color32::from_gray(52)),
+            None => ui.painter().rect_filled(rect, 0.0, EMPTY_VIEWPORT),
         };
         marks::paint(ui, state);
         if state.editor.is_busy() || (ui.rect_contains_pointer(rect.shrink(4.0)) && ui.dragged_id().is_none()) {

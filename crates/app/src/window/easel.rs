@@ -1,0 +1,101 @@
+//! Draws the scene apart from the window, for software adapters.
+//!
+//! There one picture can take seconds, and a device draws what it is given in order. So the scene gets a device of its
+//! own, another thread waits for each picture, and the panels go on answering meanwhile.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::thread::JoinHandle;
+
+use egui::{ColorImage, TextureHandle, TextureOptions};
+use maquette_renderer::{Frame, Gpu, GpuError, Renderer, Report};
+use maquette_scene::Pixels;
+
+use crate::workbench::Waker;
+
+pub(super) struct Easel {
+    gpu: Gpu,
+    /// The waiting thread holds the lock.
+    renderer: Arc<Mutex<Renderer>>,
+    drawing: Option<(JoinHandle<()>, mpsc::Receiver<Option<ColorImage>>)>,
+    picture: TextureHandle,
+    waker: Waker,
+}
+
+impl Easel {
+    pub(super) fn new(egui: &egui::Context, waker: Waker) -> Result<Self, GpuError> {
+        let gpu = Gpu::headless()?;
+        let blank = ColorImage::filled([1, 1], crate::ui::EMPTY_VIEWPORT);
+        let picture = egui.load_texture("scene", blank, TextureOptions::NEAREST);
+        Ok(Self { renderer: Arc::new(Mutex::new(Renderer::new(&gpu))), gpu, drawing: None, picture, waker })
+    }
+
+    pub(super) fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    pub(super) fn texture(&self) -> egui::TextureId {
+        self.picture.id()
+    }
+
+    pub(super) fn is_drawing(&self) -> bool {
+        self.drawing.is_some()
+    }
+
+    /// Starts on `frame`, unless the last one is unfinished: frames are skipped, never queued.
+    pub(super) fn start(&mut self, frame: &Frame) -> Option<Report> {
+        if self.is_drawing() {
+            return None;
+        }
+        let report = lock(&self.renderer).render(frame);
+        if report.redrawn {
+            let (renderer, waker, (sender, finished)) = (self.renderer.clone(), self.waker.clone(), mpsc::channel());
+            let thread = std::thread::spawn(move || {
+                // The cause of a failure is kept by the device.
+                sender.send(lock(&renderer).read_pixels().ok().map(image_of)).ok();
+                waker();
+            });
+            self.drawing = Some((thread, finished));
+        }
+        // Nothing shows until it is collected.
+        Some(Report { redrawn: false, ..report })
+    }
+
+    /// Returns whether the drawing has just ended.
+    pub(super) fn collect(&mut self) -> bool {
+        let Some((_, finished)) = &self.drawing else { return false };
+        match finished.try_recv() {
+            Err(mpsc::TryRecvError::Empty) => return false,
+            Ok(Some(image)) if image.resolution() == self.picture.resolution() => {
+                self.picture.set_partial([0, 0], image, TextureOptions::NEAREST)
+            }
+            Ok(Some(image)) => self.picture.set(image, TextureOptions::NEAREST),
+            Ok(None) | Err(mpsc::TryRecvError::Disconnected) => {}
+        }
+        self.wait();
+        true
+    }
+
+    /// Waits for the picture in hand.
+    pub(super) fn read_pixels(&self) -> Result<Pixels, GpuError> {
+        lock(&self.renderer).read_pixels()
+    }
+
+    fn wait(&mut self) {
+        self.drawing.take().map(|(thread, _)| thread.join());
+    }
+}
+
+impl Drop for Easel {
+    /// Drivers crash when the process exits under them.
+    fn drop(&mut self) {
+        self.wait();
+    }
+}
+
+fn lock(renderer: &Mutex<Renderer>) -> MutexGuard<'_, Renderer> {
+    renderer.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn image_of(pixels: Pixels) -> ColorImage {
+    ColorImage::from_rgba_premultiplied([pixels.width as usize, pixels.height as usize], &pixels.rgba)
+}
