@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use image::ImageEncoder;
-use maquette_editor::{Editor, Shading};
+use maquette_editor::Editor;
 use maquette_geom::{Color, DrawList};
 use maquette_renderer::{
     self as renderer, Background, Environment, Frame, Gpu, Highlights, Renderer, Report, Settings,
@@ -15,16 +15,6 @@ use crate::config::{Preferences, Quality};
 
 /// Enough to keep the backdrop from competing with the scene.
 const BACKDROP_BLUR: f32 = 0.15;
-
-/// The editor's modes and the renderer's, which know nothing of each other.
-pub(crate) const SHADINGS: [(Shading, renderer::Shading); 6] = [
-    (Shading::Lit, renderer::Shading::Lit),
-    (Shading::Albedo, renderer::Shading::Albedo),
-    (Shading::Solid, renderer::Shading::Solid),
-    (Shading::Wireframe, renderer::Shading::Wireframe),
-    (Shading::Normals, renderer::Shading::Normals),
-    (Shading::XRay, renderer::Shading::XRay),
-];
 
 /// The grid, outlines, icons and handles.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -83,14 +73,13 @@ impl Look {
             active: selection.active(),
             hovered: editor.hovered(),
         };
-        let shading = SHADINGS.into_iter().find(|pair| pair.0 == display.shading).unwrap_or_default().1;
         draw(&Frame {
             scene: editor.scene(),
             camera: editor.camera(),
             pixels_per_point,
             highlights: if overlays { highlights } else { Highlights::default() },
             draw_list: &draw_list,
-            settings: &Settings { shading, grid: overlays && display.grid, ..self.settings.clone() },
+            settings: &Settings { shading: display.shading, grid: overlays && display.grid, ..self.settings.clone() },
         })
     }
 }

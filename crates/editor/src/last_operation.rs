@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use maquette_geom::AXIS_NAMES;
 use maquette_gizmo::{Amount, Unit};
 use maquette_scene::NodeId;
 
@@ -142,8 +143,7 @@ impl Editor {
 
 fn amount_fields(amount: Amount) -> Vec<Field> {
     let field = |name, unit, value| Field { name, kind: ParameterKind::Number(unit), value };
-    let per_axis =
-        |unit, values: glam::DVec3| (0..3).map(|axis| field(["X", "Y", "Z"][axis], unit, values[axis])).collect();
+    let per_axis = |unit, values: glam::DVec3| (0..3).map(|axis| field(AXIS_NAMES[axis], unit, values[axis])).collect();
     match amount {
         Amount::Move(distances) => per_axis(Unit::Length, distances),
         Amount::Scale(factors) => per_axis(Unit::Plain, factors),

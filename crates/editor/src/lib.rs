@@ -44,5 +44,5 @@ pub use overlay::{Hint, PointerShape};
 pub use playback::{Clip, Timeline};
 pub use refusal::Refusal;
 pub use selection::{SelectMode, Selection};
-pub use settings::{Display, Navigation, Pivot, Settings, Shading, SnapMode, SnapSettings};
+pub use settings::{Display, Navigation, Pivot, Settings, SnapMode, SnapSettings};
 pub use steps::{ScriptLine, Step, StepError, parse_script};

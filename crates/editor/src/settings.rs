@@ -1,5 +1,6 @@
 //! How the editor behaves. Missing fields take their defaults, so older preference files keep opening.
 
+use maquette_geom::Shading;
 use maquette_gizmo::{Operation, Space, Steps};
 use serde::{Deserialize, Serialize};
 
@@ -126,17 +127,6 @@ impl Default for Settings {
             navigation: Navigation::default(),
         }
     }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Shading {
-    #[default]
-    Lit,
-    Albedo,
-    Solid,
-    Wireframe,
-    Normals,
-    XRay,
 }
 
 /// What the viewport shows.

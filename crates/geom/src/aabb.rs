@@ -12,6 +12,7 @@ pub struct Aabb {
 impl Aabb {
     pub const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
 
+    #[inline]
     pub fn new(min: DVec3, max: DVec3) -> Self {
         Self { min, max }
     }
@@ -20,26 +21,34 @@ impl Aabb {
         points.into_iter().fold(Self::EMPTY, Self::including)
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         !self.min.cmple(self.max).all()
     }
 
+    /// The least box that holds this one and `point`.
+    #[inline]
     pub fn including(self, point: DVec3) -> Self {
         Self::new(self.min.min(point), self.max.max(point))
     }
 
+    /// The least box that holds both.
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self::new(self.min.min(other.min), self.max.max(other.max))
     }
 
+    /// Touching counts.
     pub fn intersects(&self, other: &Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }
 
+    #[inline]
     pub fn centre(&self) -> DVec3 {
         (self.min + self.max) * 0.5
     }
 
+    #[inline]
     pub fn size(&self) -> DVec3 {
         self.max - self.min
     }
@@ -50,6 +59,7 @@ impl Aabb {
     }
 
     /// The box round this one after `matrix`.
+    #[inline]
     pub fn transformed(&self, matrix: &DAffine3) -> Self {
         if self.is_empty() {
             return Self::EMPTY;

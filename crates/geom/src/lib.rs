@@ -4,12 +4,19 @@
 
 mod aabb;
 mod camera;
+mod color;
 mod draw_list;
 mod matrix;
 mod ray;
+mod shading;
 
 pub use aabb::Aabb;
 pub use camera::{Camera, Projection};
-pub use draw_list::{Arc, Color, Depth, Dot, DrawList, Label, Line, Shapes, Solid, SolidKind, Triangle};
+pub use color::{Color, linear_from_srgb};
+pub use draw_list::{Arc, Depth, Dot, DrawList, Label, Line, Shapes, Solid, SolidKind, Triangle};
 pub use matrix::{invert, round_significant};
 pub use ray::Ray;
+pub use shading::Shading;
+
+/// What people call the axes.
+pub const AXIS_NAMES: [&str; 3] = ["X", "Y", "Z"];

@@ -3,13 +3,12 @@
 use std::f64::consts::TAU;
 
 use glam::{DMat3, DVec2, DVec3};
-use maquette_geom::{Arc, Color, DrawList, Label, Shapes};
+use maquette_geom::{AXIS_NAMES, Arc, Color, DrawList, Label, Shapes};
 
 use crate::handles::VIEW_RING_RADIUS;
 use crate::manipulation::Style;
 use crate::mapping::screen_direction;
 use crate::paint::{GOLD, NEUTRAL, SHADOW, fan, shadowed_line, shadowed_ring};
-use crate::readout::AXIS_NAMES;
 use crate::{Amount, Change, Constraint, Emphasis, Handle, Handles, Manipulation, Operation, Snap, SnapTarget};
 
 /// Ticks closer together than this would merge into a band.

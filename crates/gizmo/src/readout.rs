@@ -2,10 +2,10 @@
 
 use std::fmt;
 
+use maquette_geom::AXIS_NAMES;
+
 use crate::manipulation::Style;
 use crate::{Amount, Change, Constraint, Manipulation, Unit};
-
-pub(crate) const AXIS_NAMES: [&str; 3] = ["X", "Y", "Z"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ReadoutField {

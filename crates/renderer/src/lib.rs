@@ -44,4 +44,4 @@ pub use device::{Gpu, GpuError};
 pub use environment::Environment;
 pub use frame::{Frame, Highlights, Report, Statistics};
 pub use renderer::Renderer;
-pub use settings::{Background, Quality, Settings, Shading};
+pub use settings::{Background, Quality, Settings};

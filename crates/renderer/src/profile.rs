@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use crate::{Gpu, Quality, Shading};
+use maquette_geom::Shading;
+
+use crate::{Gpu, Quality};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Profile {

@@ -1,31 +1,8 @@
 //! What the artist chooses about how the viewport looks.
 
-use maquette_geom::Color;
+use maquette_geom::{Color, Shading};
 
 use crate::Environment;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Shading {
-    /// The scene's lights and the environment, tone mapped.
-    #[default]
-    Lit,
-    /// Base colour, with no lighting or tone mapping.
-    Albedo,
-    /// Every surface as the same clay, to judge form.
-    Solid,
-    Wireframe,
-    /// World-space normals, with normal maps applied.
-    Normals,
-    /// See-through surfaces.
-    XRay,
-}
-
-impl Shading {
-    /// The name on the command line.
-    pub fn name(self) -> &'static str {
-        ["lit", "albedo", "solid", "wireframe", "normals", "x-ray"][self as usize]
-    }
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Quality {

@@ -5,11 +5,11 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, DQuat, DVec2, DVec3, DVec4, IVec3, Mat4, UVec2, Vec2, Vec3};
-use maquette_geom::{Aabb, Camera};
+use maquette_geom::{Aabb, Camera, Shading};
 
 use crate::area::Area;
 use crate::resident::split_position;
-use crate::{Shading, sampling};
+use crate::sampling;
 
 /// As far as any filter reads beyond a covered pixel.
 const COVERED_MARGIN_PX: f64 = 10.0;

@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint};
-use maquette_editor::Shading;
+use maquette_geom::Shading;
 
 use crate::config::Quality;
-use crate::picture::SHADINGS;
 
 /// The longest side of a picture, which every adapter can draw.
 const LONGEST_SIDE: u32 = 8192;
@@ -186,10 +185,16 @@ pub(super) struct Bench {
 }
 
 fn shading_parser() -> impl TypedValueParser<Value = Shading> {
-    let names = SHADINGS.map(|(_, shading)| shading.name());
-    PossibleValuesParser::new(names).try_map(|name| {
-        SHADINGS.into_iter().find(|(_, shading)| shading.name() == name).map(|(mode, _)| mode).ok_or("unknown mode")
-    })
+    const MODES: [(&str, Shading); 6] = [
+        ("lit", Shading::Lit),
+        ("albedo", Shading::Albedo),
+        ("solid", Shading::Solid),
+        ("wireframe", Shading::Wireframe),
+        ("normals", Shading::Normals),
+        ("x-ray", Shading::XRay),
+    ];
+    PossibleValuesParser::new(MODES.map(|(name, _)| name))
+        .try_map(|given| MODES.into_iter().find(|(name, _)| *name == given).map(|(_, mode)| mode).ok_or("unknown mode"))
 }
 
 fn parse_size(text: &str) -> Result<[u32; 2], String> {

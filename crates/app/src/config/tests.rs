@@ -1,4 +1,5 @@
-use maquette_editor::{Pivot, Preset, Shading};
+use maquette_editor::{Pivot, Preset};
+use maquette_geom::Shading;
 use maquette_scene::Scene;
 
 use super::*;

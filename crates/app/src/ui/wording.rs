@@ -3,8 +3,6 @@
 use std::fmt::Display;
 use std::path::Path;
 
-pub(super) const AXES: [&str; 3] = ["X", "Y", "Z"];
-
 /// `value` without the noise in its last digits.
 pub(super) fn tidy(value: f64) -> f64 {
     format!("{value:.13e}").parse().unwrap_or(value) + 0.0

@@ -1,11 +1,12 @@
 //! Commands that change how the scene is seen, and never the scene.
 
 use glam::{DVec2, DVec3};
+use maquette_geom::Shading;
 use maquette_gizmo::Unit;
 
 use super::tools::{choice, toggle};
 use super::{Command, Parameter};
-use crate::{Request, Shading};
+use crate::Request;
 
 const ORBIT_STEP: f64 = std::f64::consts::PI / 12.0;
 const PAN_STEP_PT: f64 = 60.0;

@@ -4,6 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use glam::DVec3;
+use maquette_geom::linear_from_srgb;
 use maquette_gizmo::{Unit, evaluate};
 use maquette_scene::{Details, Edit, Lens, Light, LightKind, NodeId};
 use serde_json::{Map, Value};
@@ -163,9 +164,8 @@ pub(super) fn read_color(text: &str) -> Outcome<DVec3> {
         .filter(|hex| hex.len() == 6)
         .and_then(|hex| u32::from_str_radix(hex, 16).ok());
     if let Some([_, red, green, blue]) = hex.map(u32::to_be_bytes) {
-        let linear = |value: f64| if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) };
         return Ok(DVec3::from_array(
-            [red, green, blue].map(|byte| (linear(f64::from(byte) / 255.0) * 1e6).round() / 1e6),
+            [red, green, blue].map(|byte| (linear_from_srgb(f64::from(byte) / 255.0) * 1e6).round() / 1e6),
         ));
     }
     let parts: Outcome<Vec<f64>> =

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use glam::{DAffine3, DMat3, DVec3};
-use maquette_geom::{Aabb, invert};
+use maquette_geom::{AXIS_NAMES, Aabb, invert};
 use maquette_gizmo::{Amount, Change, Space};
 use maquette_scene::{Edit, EditError, NodeId, Scene, Transform};
 
@@ -28,7 +28,7 @@ impl Recipe {
         let (label, space) = (self.label, self.change.space.label());
         match self.change.amount {
             Amount::Rotate { axis, .. } if self.change.space != Space::View => {
-                format!("{label} about {space} {}", ["X", "Y", "Z"][axis.abs().max_position()])
+                format!("{label} about {space} {}", AXIS_NAMES[axis.abs().max_position()])
             }
             _ if self.change.space == Space::World => label.to_owned(),
             _ => format!("{label} ({space})"),

@@ -133,8 +133,9 @@ fn view_round(camera: &View, orientation: DQuat, wanted: &Aabb, size: u32) -> Vi
 
 #[cfg(test)]
 mod tests {
+    use maquette_geom::Shading;
+
     use super::*;
-    use crate::Shading;
 
     fn fit(cascades: &mut Cascades, eye: DVec3) -> Vec<bool> {
         let town = Aabb::new(DVec3::new(-200.0, 0.0, -200.0), DVec3::new(200.0, 10.0, 200.0));

@@ -6,7 +6,7 @@ mod sources;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Mat3A, UVec2, Vec3, Vec4};
-use maquette_geom::Color;
+use maquette_geom::{Color, Shading, linear_from_srgb};
 use wgpu::{BufferUsages, TextureFormat, TextureUsages, TextureView};
 
 pub(crate) use sources::Sources;
@@ -14,8 +14,7 @@ pub(crate) use sources::Sources;
 use crate::environment::{albedo_table, studio};
 use crate::gpu::{Layout, Slot, TextureSpec, write_level};
 use crate::passes::{Layouts, PassInput, ShadowMaps};
-use crate::prepare::mipmaps::linear_from_srgb;
-use crate::{Background, Environment, Gpu, Settings, Shading};
+use crate::{Background, Environment, Gpu, Settings};
 use bins::Bins;
 use cascades::{CascadeUniform, MOST_CASCADES};
 
@@ -151,7 +150,7 @@ fn uniform_array<T: Pod>(gpu: &Gpu, items: &[T], capacity: usize) -> wgpu::Buffe
 }
 
 pub(crate) fn linear(Color([r, g, b, _]): Color) -> Vec3 {
-    Vec3::new(r, g, b).map(linear_from_srgb)
+    Vec3::new(r, g, b).as_dvec3().map(linear_from_srgb).as_vec3()
 }
 
 fn upload(gpu: &Gpu, environment: &Environment) -> TextureView {

@@ -3,14 +3,15 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DQuat, DVec3, Quat, Vec3};
+use maquette_geom::Shading;
 use maquette_scene::{Light, LightKind, Scene};
 
 use super::MOST_LIGHTS;
 use super::bins::Reach;
+use crate::Settings;
 use crate::environment::studio;
 use crate::notices::Notices;
 use crate::passes::PassInput;
-use crate::{Settings, Shading};
 
 /// An illuminance that leaves even dark surfaces white, as lights exported in watts from other tools often do.
 const BLINDING_LUX: f64 = 100.0;

@@ -1,6 +1,7 @@
 //! Draws over the lit G-buffer what it cannot hold: layered materials, then glass, then blended surfaces from back to
 //! front. The see-through shading modes are drawn here alone.
 
+use maquette_geom::Shading;
 use wgpu::{CommandEncoder, Face, TextureView};
 
 use super::{Layouts, PassInput};
@@ -9,7 +10,7 @@ use crate::gpu::{Layout, Program, RenderSpec, Shader, Slot, blended, depth_state
 use crate::light::Lights;
 use crate::notices::Notices;
 use crate::resident::{Route, Variant};
-use crate::{Shading, targets};
+use crate::targets;
 
 pub(super) struct Forward {
     program: Program,

@@ -12,18 +12,18 @@ mod outline;
 mod shadows;
 mod tone_map;
 
-use maquette_geom::DrawList;
+use maquette_geom::{DrawList, Shading};
 
 pub(crate) use antialias::SAMPLES_WITHOUT_SMOOTHING;
 pub(crate) use input::{Layouts, PassInput};
 pub(crate) use shadows::ShadowMaps;
 
+use crate::Frame;
 use crate::cull::Culler;
 use crate::gpu::{copy_texture, render_pass};
 use crate::light::{LightBinder, Sources};
 use crate::notices::Notices;
 use crate::resident::{Disturbance, Marks};
-use crate::{Frame, Shading};
 
 pub(crate) struct Passes {
     pub(crate) culler: Culler,

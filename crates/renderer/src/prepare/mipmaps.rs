@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use maquette_geom::linear_from_srgb;
 use maquette_scene::Pixels;
 
 /// Linear values are held as integers up to this, which tells the darkest codes apart.
@@ -13,13 +14,13 @@ struct Codec {
 }
 
 impl Codec {
-    fn new(linear_from_code: fn(f32) -> f32) -> Self {
-        let linear = |code: f32| linear_from_code(code / 255.0) * f32::from(LINEAR_MAX);
-        let thresholds: Vec<f32> = (0..255_u8).map(|code| linear(f32::from(code) + 0.5)).collect();
+    fn new(linear_from_code: fn(f64) -> f64) -> Self {
+        let linear = |code: f64| linear_from_code(code / 255.0) * f64::from(LINEAR_MAX);
+        let thresholds: Vec<f64> = (0..255_u8).map(|code| linear(f64::from(code) + 0.5)).collect();
         Self {
-            decode: std::array::from_fn(|code| linear(code as f32).round() as u16),
+            decode: std::array::from_fn(|code| linear(code as f64).round() as u16),
             encode: (0..=LINEAR_MAX)
-                .map(|value| thresholds.partition_point(|&at| at < f32::from(value)) as u8)
+                .map(|value| thresholds.partition_point(|&at| at < f64::from(value)) as u8)
                 .collect(),
         }
     }
@@ -27,10 +28,6 @@ impl Codec {
 
 static SRGB: LazyLock<Codec> = LazyLock::new(|| Codec::new(linear_from_srgb));
 static LINEAR: LazyLock<Codec> = LazyLock::new(|| Codec::new(|code| code));
-
-pub(crate) fn linear_from_srgb(code: f32) -> f32 {
-    if code <= 0.04045 { code / 12.92 } else { ((code + 0.055) / 1.055).powf(2.4) }
-}
 
 pub(crate) fn halve(pixels: &Pixels, is_srgb: bool) -> Pixels {
     let color: &Codec = if is_srgb { &SRGB } else { &LINEAR };

@@ -3,12 +3,11 @@
 use std::mem::{replace, take};
 use std::time::{Duration, Instant};
 
-use maquette_geom::Aabb;
+use maquette_geom::{Aabb, Shading};
 use maquette_scene::{Changes, NodeId, Scene};
 
 use super::slots::Shared;
 use super::{Arrival, Disturbance, Plan, Resident, Row, Work};
-use crate::Shading;
 use crate::notices::Notices;
 use crate::prepare::Urgency;
 use crate::profile::Profile;

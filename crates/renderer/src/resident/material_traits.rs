@@ -1,9 +1,8 @@
 //! Which passes a material goes through, and which parts of their shaders it needs.
 
 use glam::DVec3;
+use maquette_geom::Shading;
 use maquette_scene::{AlphaMode, Material, TextureSlot};
-
-use crate::Shading;
 
 pub(super) const CORE_TEXTURES: usize = 5;
 /// With the five that lighting takes, this makes the sixteen textures that every adapter allows.

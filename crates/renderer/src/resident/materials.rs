@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
+use maquette_geom::Shading;
 use maquette_scene::{Material, MaterialId, Pixels, Sampler, Scene};
 
 use super::Work;
@@ -9,9 +10,9 @@ use super::material_traits::{MATERIAL_TEXTURES, Traits, restyled, tangent_uvs};
 use super::material_uniform::MaterialUniform;
 use super::slots::Slots;
 use super::textures::{self, TextureKey, Textures};
+use crate::Gpu;
 use crate::gpu::{Bindable, Layout, Slot};
 use crate::notices::Notices;
-use crate::{Gpu, Shading};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum MaterialKey {

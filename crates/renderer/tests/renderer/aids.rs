@@ -1,6 +1,6 @@
 use glam::{DQuat, DVec3};
-use maquette_geom::Color;
-use maquette_renderer::{Background, Highlights, Renderer, Shading};
+use maquette_geom::{Color, Shading};
+use maquette_renderer::{Background, Highlights, Renderer};
 use maquette_scene::*;
 
 use crate::stage::*;

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DMat4, DVec3, Vec3};
-use maquette_renderer::Shading;
+use maquette_geom::Shading;
 use maquette_scene::*;
 
 use crate::stage::*;

@@ -1,8 +1,8 @@
 use std::f64::consts::{FRAC_PI_4, PI};
 
 use glam::{DQuat, DVec3};
-use maquette_geom::Color;
-use maquette_renderer::{Background, Environment, Shading};
+use maquette_geom::{Color, Shading};
+use maquette_renderer::{Background, Environment};
 use maquette_scene::*;
 
 use crate::stage::*;

@@ -2,7 +2,7 @@ use std::f32::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use glam::{DQuat, DVec3, DVec4, Vec2, Vec4};
-use maquette_renderer::Shading;
+use maquette_geom::Shading;
 use maquette_scene::*;
 
 use crate::stage::*;

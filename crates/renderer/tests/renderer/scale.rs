@@ -1,5 +1,6 @@
 use glam::DVec3;
-use maquette_renderer::{Gpu, Quality, Shading};
+use maquette_geom::Shading;
+use maquette_renderer::{Gpu, Quality};
 use maquette_scene::*;
 
 use crate::stage::*;

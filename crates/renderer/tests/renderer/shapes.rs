@@ -1,8 +1,7 @@
 use std::f64::consts::{PI, TAU};
 
 use glam::{DAffine3, DVec3};
-use maquette_geom::{Color, Depth, SolidKind};
-use maquette_renderer::Shading;
+use maquette_geom::{Color, Depth, Shading, SolidKind};
 
 use crate::stage::*;
 

@@ -3,10 +3,8 @@
 use std::sync::{Arc, LazyLock};
 
 use glam::{DVec2, DVec3, DVec4};
-use maquette_geom::{Camera, Color, DrawList, Projection};
-use maquette_renderer::{
-    Background, Environment, Frame, Gpu, Highlights, Quality, Renderer, Report, Settings, Shading,
-};
+use maquette_geom::{Camera, Color, DrawList, Projection, Shading};
+use maquette_renderer::{Background, Environment, Frame, Gpu, Highlights, Quality, Renderer, Report, Settings};
 use maquette_scene::*;
 
 pub(crate) type Rgb = [u8; 3];

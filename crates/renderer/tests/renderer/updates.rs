@@ -1,8 +1,8 @@
 use std::sync::{Arc, Barrier};
 
 use glam::{DVec2, DVec3};
-use maquette_geom::Color;
-use maquette_renderer::{Gpu, GpuError, Renderer, Shading};
+use maquette_geom::{Color, Shading};
+use maquette_renderer::{Gpu, GpuError, Renderer};
 use maquette_scene::*;
 
 use crate::stage::*;

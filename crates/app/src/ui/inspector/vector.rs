@@ -2,9 +2,9 @@
 
 use egui::Ui;
 use lucide_icons::Icon;
+use maquette_geom::AXIS_NAMES;
 
 use crate::ui::widgets::{self, Button, Change, Entry, NumberField, Quantity, Tip};
-use crate::ui::wording::AXES;
 
 const SMALL: f32 = 20.0;
 
@@ -42,7 +42,7 @@ pub(super) fn fields(
         ui.spacing_mut().item_spacing.x = 4.0;
         let width = ((ui.available_width() - 8.0) / 3.0).floor();
         for (axis, value) in values.into_iter().enumerate() {
-            let name = format!("{label} {}", AXES[axis]);
+            let name = format!("{label} {}", AXIS_NAMES[axis]);
             if let Some(change) = NumberField::new(&name, value, quantity).axis(axis, width).show(ui) {
                 changed = Some((axis, change));
             }

@@ -2,10 +2,10 @@
 
 use egui::{Align2, Color32, CursorIcon, Pos2, Rect, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
 use glam::{DVec2, DVec3};
-use maquette_geom::Color;
+use maquette_geom::{AXIS_NAMES, Color};
 
 use crate::state::AppState;
-use crate::ui::{commands, fonts, theme, wording};
+use crate::ui::{commands, fonts, theme};
 
 pub(super) const SIZE: f32 = 84.0;
 const ARM: f32 = 31.0;
@@ -64,7 +64,7 @@ fn balls(state: &AppState, centre: Pos2) -> Vec<Ball> {
 fn paint(ui: &Ui, origin: Pos2, ball: &Ball, hovered: bool) {
     let (painter, shade) = (ui.painter(), Color32::from_gray(48));
     let color = theme::drawn(Color::AXES[ball.axis]).lerp_to_gamma(shade, (0.18 - 0.18 * ball.nearness).max(0.0));
-    let letter = wording::AXES[ball.axis];
+    let letter = AXIS_NAMES[ball.axis];
     if ball.end == 0 {
         painter.line_segment([origin, ball.centre], Stroke::new(2.0, color));
         painter.circle_filled(ball.centre, BALL, color);

@@ -5,6 +5,7 @@
 use std::ops::RangeInclusive;
 
 use egui::{CursorIcon, Id, Key, PointerButton, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
+use maquette_geom::AXIS_NAMES;
 use maquette_gizmo::{Unit, evaluate};
 
 use super::{Change, TextField, paint};
@@ -187,7 +188,7 @@ impl<'a> NumberField<'a> {
         }
         let mut left = rect.left() + 7.0;
         if let Some(axis) = self.axis {
-            let letter = paint::line(ui, wording::AXES[axis], fonts::semibold(11.0), f32::INFINITY);
+            let letter = paint::line(ui, AXIS_NAMES[axis], fonts::semibold(11.0), f32::INFINITY);
             paint::line_at(ui, left, rect, letter, colors.axes[axis]);
             left += 13.0;
         }

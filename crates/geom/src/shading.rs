@@ -1,0 +1,21 @@
+//! The editor chooses a shading and the renderer draws it. Neither knows the other, so the choice is named here.
+
+use serde::{Deserialize, Serialize};
+
+/// How surfaces are drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Shading {
+    /// The scene's lights and the environment, tone mapped.
+    #[default]
+    Lit,
+    /// Base colour, with no lighting or tone mapping.
+    Albedo,
+    /// Every surface as the same clay, to judge form.
+    Solid,
+    /// The edges of every triangle.
+    Wireframe,
+    /// World-space normals, with normal maps applied.
+    Normals,
+    /// See-through surfaces.
+    XRay,
+}
