@@ -30,6 +30,7 @@ mod selection;
 mod settings;
 mod steps;
 mod transaction;
+mod values;
 mod view;
 
 pub use commands::{Command, Group, Parameter, ParameterKind, command, commands};
@@ -46,3 +47,4 @@ pub use refusal::Refusal;
 pub use selection::{SelectMode, Selection};
 pub use settings::{Display, Navigation, Pivot, Settings, SnapMode, SnapSettings};
 pub use steps::{ScriptLine, Step, StepError, parse_script};
+pub use values::{LensValues, LightType, LightValues, Properties};

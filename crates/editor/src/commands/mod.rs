@@ -71,6 +71,11 @@ impl Group {
         all
     };
 
+    /// Every group, in the order of the key reference.
+    pub fn all() -> impl Iterator<Item = Self> {
+        TABLE.into_iter().map(|row| row.0)
+    }
+
     pub fn label(self) -> &'static str {
         TABLE[self as usize].1
     }

@@ -4,8 +4,8 @@ use maquette_gizmo::Unit;
 use maquette_scene::Shape;
 
 use super::{Command, Parameter};
-use crate::Request;
-use crate::operations::{NewLight, light_position};
+use crate::operations::light_position;
+use crate::{LightType, Request};
 
 const SIZE: &[Parameter] = &[Parameter::number("Size", Unit::Length, "1")];
 const POSITION: &[Parameter] = &Parameter::xyz(Unit::Length, "0");
@@ -27,11 +27,11 @@ pub(super) const ADD: &[Command] = &[
     Command::new("add-torus", "Add torus", "Add a ring at the 3D cursor.",
         |editor, given| editor.add_shape(Shape::Torus, given.number(0))).adjusts(SIZE),
     Command::new("add-point-light", "Add point light", "Add a bulb above the 3D cursor.",
-        |editor, given| editor.add_light(NewLight::Point, given.vector(0))).adjusts(POSITION).suggests(light_position),
+        |editor, given| editor.add_light(LightType::Point, given.vector(0))).adjusts(POSITION).suggests(light_position),
     Command::new("add-spot-light", "Add spot light", "Add a spot above the 3D cursor, shining down.",
-        |editor, given| editor.add_light(NewLight::Spot, given.vector(0))).adjusts(POSITION).suggests(light_position),
+        |editor, given| editor.add_light(LightType::Spot, given.vector(0))).adjusts(POSITION).suggests(light_position),
     Command::new("add-sun", "Add sun", "Add a directional light.",
-        |editor, given| editor.add_light(NewLight::Sun, given.vector(0))).adjusts(POSITION).suggests(light_position),
+        |editor, given| editor.add_light(LightType::Sun, given.vector(0))).adjusts(POSITION).suggests(light_position),
     Command::new("add-camera", "Add camera", "Add a camera that sees what the viewport does.",
         |editor, _| editor.add_camera()),
 ];

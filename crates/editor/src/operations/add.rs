@@ -10,15 +10,8 @@ use maquette_scene::{
 
 use super::motion::tidied;
 use super::names::{Names, unused_name};
-use crate::Editor;
 use crate::refusal::{Outcome, Refusal, require};
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum NewLight {
-    Point,
-    Spot,
-    Sun,
-}
+use crate::{Editor, LensValues, LightType};
 
 /// A light right on the surface where the cursor lies would light nothing.
 pub(crate) fn light_position(editor: &Editor) -> Vec<f64> {
@@ -96,12 +89,12 @@ impl Editor {
         })
     }
 
-    pub(crate) fn add_light(&mut self, light: NewLight, at: DVec3) -> Outcome {
+    pub(crate) fn add_light(&mut self, light: LightType, at: DVec3) -> Outcome {
         let spot = LightKind::Spot { inner_angle: 25_f64.to_radians(), outer_angle: 35_f64.to_radians() };
         let (name, kind, intensity, degrees) = match light {
-            NewLight::Point => ("Point Light", LightKind::Point, 8.0, DVec3::ZERO),
-            NewLight::Spot => ("Spot Light", spot, 15.0, DVec3::new(-90.0, 0.0, 0.0)),
-            NewLight::Sun => ("Sun", LightKind::Directional, 2.5, DVec3::new(-50.0, -30.0, 0.0)),
+            LightType::Point => ("Point Light", LightKind::Point, 8.0, DVec3::ZERO),
+            LightType::Spot => ("Spot Light", spot, 15.0, DVec3::new(-90.0, 0.0, 0.0)),
+            LightType::Sun => ("Sun", LightKind::Directional, 2.5, DVec3::new(-50.0, -30.0, 0.0)),
         };
         self.add(name, at, |node| {
             node.details.light = Some(Arc::new(Light { kind, color: DVec3::ONE, intensity, range: None }));
@@ -111,7 +104,7 @@ impl Editor {
     }
 
     pub(crate) fn add_camera(&mut self) -> Outcome {
-        const ASPECT: f64 = 16.0 / 9.0;
+        const ASPECT: f64 = LensValues::USUAL_ASPECT;
         let (view, distance) = (self.camera(), self.shown_orbit().distance);
         let near = 10_f64.powf((distance / 100.0).log10().floor());
         let lens = match view.projection {

@@ -19,7 +19,7 @@ mod select;
 mod transforms;
 mod visibility;
 
-pub(crate) use add::{NewLight, light_position};
+pub(crate) use add::light_position;
 pub(crate) use anchor::{AnchorCache, local_axes};
 pub use euler::{euler_degrees, from_euler_degrees};
 pub(crate) use fixes::{OriginPlace, UNIT_LENGTHS, UNIT_NAMES};

@@ -1,16 +1,14 @@
 //! Names, light and camera values and custom properties, set from words; and returning to the file's values.
 
-use std::f64::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use glam::DVec3;
 use maquette_geom::linear_from_srgb;
 use maquette_gizmo::{Unit, evaluate};
-use maquette_scene::{Details, Edit, Lens, Light, LightKind, NodeId};
-use serde_json::{Map, Value};
+use maquette_scene::{Details, Edit, Lens, Light, NodeId};
 
-use crate::Editor;
 use crate::refusal::{Outcome, Refusal, require};
+use crate::{Editor, LensValues, LightType, LightValues, Properties};
 
 pub(crate) const LIGHT_FIELDS: &[&str] = &["type", "color", "intensity", "range", "inner-angle", "outer-angle"];
 pub(crate) const LENS_FIELDS: &[&str] = &["type", "fov", "aspect", "width", "height", "near", "far"];
@@ -39,16 +37,15 @@ impl Editor {
     /// A value that is not JSON is text, and an empty one removes the property.
     pub(crate) fn set_property(&mut self, name: &str, value: &str) -> Outcome {
         self.try_change_details("Change property", &self.selection.snapshot(), |_, details| {
-            let parsed = details.extras.as_deref().map_or(Ok(Map::new()), serde_json::from_str);
-            let before: Map<String, Value> =
-                parsed.map_err(|_| Refusal::new("the node's extras are not a JSON object"))?;
+            let before = Properties::parse(details.extras.as_deref())
+                .ok_or_else(|| Refusal::new("the node's extras are not a JSON object"))?;
             let mut properties = before.clone();
             match value {
-                "" => properties.shift_remove(name),
-                _ => properties.insert(name.to_owned(), serde_json::from_str(value).unwrap_or_else(|_| value.into())),
-            };
+                "" => properties.remove(name),
+                _ => properties.set(name, value),
+            }
             if properties != before {
-                details.extras = (!properties.is_empty()).then(|| Value::Object(properties).to_string().into());
+                details.extras = properties.to_extras();
             }
             Ok(())
         })
@@ -93,60 +90,49 @@ fn take_if<T: Clone>(is_wanted: bool, value: &mut T, source: &T) {
 }
 
 fn change_light(light: &mut Light, field: &str, value: &str) -> Outcome {
-    let angle = || Ok::<_, Refusal>(read_number(value, Unit::Angle, 0.0, 90.0)?.to_radians().min(FRAC_PI_2));
-    match (field, value, &mut light.kind) {
-        ("type", "point", kind) => *kind = LightKind::Point,
-        ("type", "sun" | "directional", kind) => (*kind, light.range) = (LightKind::Directional, None),
-        ("type", "spot", LightKind::Spot { .. }) => {}
-        ("type", "spot", kind) => *kind = LightKind::Spot { inner_angle: 0.0, outer_angle: FRAC_PI_2 / 2.0 },
-        ("type", ..) => return Err(Refusal::new("the type must be point, spot or sun")),
-        ("color", ..) => light.color = read_color(value)?,
-        ("intensity", ..) => light.intensity = read_number(value, Unit::Plain, 0.0, 1e12)?,
-        ("range", _, LightKind::Point | LightKind::Spot { .. }) => light.range = read_optional(value, Unit::Length)?,
-        ("inner-angle", _, LightKind::Spot { inner_angle, .. }) => *inner_angle = angle()?,
-        ("outer-angle", _, LightKind::Spot { outer_angle, .. }) => *outer_angle = angle()?.max(1e-3),
+    let mut values = LightValues::of(light);
+    let angle = |least: f64| read_number(value, Unit::Angle, least, 90.0).map(f64::to_radians);
+    match (field, values.kind) {
+        ("type", _) => {
+            values.kind = match value {
+                "point" => LightType::Point,
+                "spot" => LightType::Spot,
+                "sun" | "directional" => LightType::Sun,
+                _ => return Err(Refusal::new("the type must be point, spot or sun")),
+            }
+        }
+        ("color", _) => values.color = read_color(value)?,
+        ("intensity", _) => values.intensity = read_number(value, Unit::Plain, 0.0, 1e12)?,
+        ("range", LightType::Point | LightType::Spot) => values.range = read_optional(value, Unit::Length)?,
+        ("inner-angle", LightType::Spot) => values.inner_angle = angle(0.0)?,
+        ("outer-angle", LightType::Spot) => values.outer_angle = angle(0.1)?,
         _ => return Err(Refusal::new(format!("that kind of light has no {field}"))),
     }
-    if let LightKind::Spot { inner_angle, outer_angle } = &mut light.kind {
-        *inner_angle = inner_angle.min(*outer_angle * 0.999);
-    }
+    *light = values.light();
     Ok(())
 }
 
 fn change_lens(lens: &mut Lens, field: &str, value: &str) -> Outcome {
+    let mut values = LensValues::of(lens);
     let length = || read_number(value, Unit::Length, 1e-9, 1e15);
-    match (field, value, &mut *lens) {
-        ("type", "perspective", &mut Lens::Orthographic { near, far, .. }) => {
-            *lens =
-                Lens::Perspective { fov_y: 40_f64.to_radians(), aspect: None, near: near.max(1e-3), far: Some(far) };
+    match (field, values.orthographic) {
+        ("type", _) => {
+            let is_known = matches!(value, "perspective" | "orthographic");
+            require(is_known, "the type must be perspective or orthographic")?;
+            values.orthographic = value == "orthographic";
         }
-        ("type", "orthographic", &mut Lens::Perspective { near, far, aspect, .. }) => {
-            *lens = Lens::Orthographic {
-                half_width: 3.0 * aspect.unwrap_or(1.0),
-                half_height: 3.0,
-                near,
-                far: far.unwrap_or(near * 1e4),
-            };
-        }
-        ("type", "perspective" | "orthographic", _) => {}
-        ("type", ..) => return Err(Refusal::new("the type must be perspective or orthographic")),
-        ("fov", _, Lens::Perspective { fov_y, .. }) => {
-            *fov_y = read_number(value, Unit::Angle, 0.01, 179.0)?.to_radians()
-        }
-        ("aspect", _, Lens::Perspective { aspect, .. }) => *aspect = read_optional(value, Unit::Plain)?,
-        ("far", _, Lens::Perspective { far, .. }) => *far = read_optional(value, Unit::Length)?,
-        ("width", _, Lens::Orthographic { half_width, .. }) => *half_width = length()? * 0.5,
-        ("height", _, Lens::Orthographic { half_height, .. }) => *half_height = length()? * 0.5,
-        ("far", _, Lens::Orthographic { far, .. }) => *far = length()?,
-        ("near", _, Lens::Perspective { near, .. } | Lens::Orthographic { near, .. }) => *near = length()?,
+        ("fov", false) => values.fov_y = read_number(value, Unit::Angle, 0.01, 179.0)?.to_radians(),
+        ("aspect", false) => values.aspect = read_optional(value, Unit::Plain)?,
+        ("far", false) => values.far = read_optional(value, Unit::Length)?,
+        ("width", true) => values.half_width = length()? * 0.5,
+        ("height", true) => values.half_height = length()? * 0.5,
+        ("far", true) => values.far = Some(length()?),
+        ("near", _) => values.near = length()?,
         _ => return Err(Refusal::new(format!("that kind of camera has no {field}"))),
     }
-    match *lens {
-        Lens::Perspective { far: None, .. } => Ok(()),
-        Lens::Perspective { near, far: Some(far), .. } | Lens::Orthographic { near, far, .. } => {
-            require(near < far, "near must be less than far")
-        }
-    }
+    require(values.far.is_none_or(|far| values.near < far), "near must be less than far")?;
+    *lens = values.lens();
+    Ok(())
 }
 
 pub(super) fn read_number(text: &str, unit: Unit, least: f64, most: f64) -> Outcome<f64> {

@@ -100,6 +100,14 @@ impl Editor {
         Some(tidied(&Transform { scale: old.scale * growth, ..old }, &old))
     }
 
+    /// Previews the selection scaled evenly about the median of its origins, so that its box grows by `factor`.
+    pub fn preview_selection_scaled(&mut self, factor: f64) -> Result<(), Refusal> {
+        self.clear_preview();
+        let movers = self.selected_movers(Pivot::Median)?;
+        let change = Change::in_world(Amount::Scale(DVec3::splat(factor)));
+        self.preview(movers.edits_for(&change, self.pivot_point(Pivot::Median), true))
+    }
+
     pub(crate) fn set_dimensions(&mut self, size: DVec3) -> Outcome {
         let resize = |&id: &NodeId| Some((id, self.transform_with_dimensions(id, size)?));
         let transforms: Vec<_> = self.scene.topmost(&self.movable_selection()).iter().filter_map(resize).collect();

@@ -9,8 +9,8 @@ use maquette_geom::{Camera, Color, Depth, DrawList, Shapes};
 use maquette_scene::{Changes, Lens, Light, LightKind, NodeId, NodeKind, Revision};
 
 use super::{ACTIVE, INK, SELECTED, billboard};
-use crate::Editor;
 use crate::operations::local_axes;
+use crate::{Editor, LensValues};
 
 const PLAIN: Color = Color::hex(0xc9_ce_d6);
 /// With more icons than this, only the selected ones and the first of the rest are shown.
@@ -135,9 +135,12 @@ impl Icon<'_> {
     fn camera(&self, lens: &Lens, shapes: &mut Shapes) {
         // The half size of the picture at a distance is `base + spread * distance`.
         let (base, spread, near, far) = match *lens {
-            Lens::Perspective { fov_y, aspect, near, far } => {
-                (DVec2::ZERO, DVec2::new(aspect.unwrap_or(16.0 / 9.0), 1.0) * (fov_y * 0.5).tan(), near, far)
-            }
+            Lens::Perspective { fov_y, aspect, near, far } => (
+                DVec2::ZERO,
+                DVec2::new(aspect.unwrap_or(LensValues::USUAL_ASPECT), 1.0) * (fov_y * 0.5).tan(),
+                near,
+                far,
+            ),
             Lens::Orthographic { half_width, half_height, near, far } => {
                 (DVec2::new(half_width, half_height), DVec2::ZERO, near, Some(far))
             }

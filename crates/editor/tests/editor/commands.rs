@@ -2,7 +2,7 @@ use glam::DVec3;
 use maquette_editor::{Step, key_reference, parse_script};
 use maquette_scene::{Edit, Lens, LightKind, Transform};
 
-use crate::support::Driver;
+use crate::support::{Driver, cube};
 
 #[test]
 fn the_key_reference_is_up_to_date() {
@@ -106,4 +106,30 @@ fn world_values_are_set_under_a_turned_parent() {
     );
     assert!(driver.world("Cube").abs_diff_eq(glam::DAffine3::from_scale(DVec3::new(1.0, 2.0, 3.0)), 1e-12));
     driver.play("keys g z 4 Enter a; run set-world-position 5 0 0").expect_at("Cube", [5.0, 0.0, 0.0]);
+}
+
+#[test]
+fn setting_a_property_leaves_the_others_as_they_were_written() {
+    let mut driver = Driver::one_cube();
+    driver.play("run set-property id 12345678901234567890123; run set-property mass 1.10");
+    let extras = driver.0.scene()[driver.id("Cube")].details.extras.clone();
+    assert_eq!(extras.as_deref(), Some(r#"{"id":12345678901234567890123,"mass":1.10}"#));
+}
+
+#[test]
+fn a_spots_inner_cone_stays_inside_its_outer_one() {
+    let mut driver = Driver::one_cube();
+    driver.play("run add-spot-light; run set-light outer-angle 10");
+    let light = driver.0.scene()[driver.id("Spot Light")].details.light.clone().unwrap();
+    assert!(matches!(light.kind, LightKind::Spot { inner_angle, outer_angle } if inner_angle < outer_angle));
+}
+
+#[test]
+fn several_nodes_are_scaled_as_one_box_whatever_the_pivot() {
+    let mut driver = Driver::new(vec![cube("A", [0.0; 3]), cube("B", [2.0, 0.0, 0.0])]);
+    driver.play("select A B; pivot individual").0.begin("Dimensions");
+    [5.0, 2.0].into_iter().for_each(|factor| driver.0.preview_selection_scaled(factor).unwrap());
+    driver.0.commit();
+    let scene = driver.0.scene();
+    assert_eq!((scene.exact_bounds(scene.walk()).size(), driver.steps_taken()), (DVec3::new(6.0, 2.0, 2.0), 1));
 }

@@ -1,0 +1,58 @@
+//! A lens laid flat, so that each value can be set alone.
+
+use maquette_scene::Lens;
+
+const USUAL_FOV_DEGREES: f64 = 40.0;
+const USUAL_HALF_HEIGHT: f64 = 2.0;
+const USUAL_NEAR: f64 = 0.001;
+
+/// The values of both kinds of lens, with usual ones for those that this kind lacks. Lengths are metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LensValues {
+    /// Decides which of the other values count.
+    pub orthographic: bool,
+    /// A perspective's vertical angle, in radians.
+    pub fov_y: f64,
+    /// A perspective's width over its height; `None` follows the window.
+    pub aspect: Option<f64>,
+    /// Of an orthographic picture.
+    pub half_width: f64,
+    /// Of an orthographic picture.
+    pub half_height: f64,
+    /// Nothing nearer is seen.
+    pub near: f64,
+    /// Nothing further is seen; `None` is unlimited.
+    pub far: Option<f64>,
+}
+
+impl LensValues {
+    /// The far plane of an orthographic lens that was given none.
+    pub const USUAL_FAR: f64 = 1000.0;
+    pub(crate) const USUAL_ASPECT: f64 = 16.0 / 9.0;
+
+    /// The values of `lens`.
+    pub fn of(lens: &Lens) -> Self {
+        match *lens {
+            Lens::Perspective { fov_y, aspect, near, far } => {
+                let half_width = USUAL_HALF_HEIGHT * aspect.unwrap_or(Self::USUAL_ASPECT);
+                Self { orthographic: false, fov_y, aspect, half_width, half_height: USUAL_HALF_HEIGHT, near, far }
+            }
+            Lens::Orthographic { half_width, half_height, near, far } => {
+                let fov_y = USUAL_FOV_DEGREES.to_radians();
+                Self { orthographic: true, fov_y, aspect: None, half_width, half_height, near, far: Some(far) }
+            }
+        }
+    }
+
+    /// The lens with these values. The far plane is kept beyond the near one, and that in front of a perspective's eye.
+    pub fn lens(&self) -> Lens {
+        let Self { fov_y, aspect, half_width, half_height, .. } = *self;
+        let near = if self.orthographic || self.near > 0.0 { self.near } else { USUAL_NEAR };
+        let beyond_near = |far: f64| if far > near { far } else { near * 2.0 + USUAL_NEAR };
+        if self.orthographic {
+            Lens::Orthographic { half_width, half_height, near, far: beyond_near(self.far.unwrap_or(Self::USUAL_FAR)) }
+        } else {
+            Lens::Perspective { fov_y, aspect, near, far: self.far.map(beyond_near) }
+        }
+    }
+}
