@@ -6,7 +6,7 @@ use egui::{
     vec2,
 };
 use glam::DVec2;
-use maquette_geom::Color;
+use maquette_geom::{AXIS_NAMES, Color};
 use maquette_gizmo::Readout;
 
 use crate::state::AppState;
@@ -76,7 +76,7 @@ fn readout(ui: &Ui, painter: &Painter, top: Pos2, readout: &Readout) {
     let mut caret = None;
     for field in &readout.fields {
         if let Some(axis) = field.axis {
-            add(wording::AXES[axis], 14.0, strong.clone(), legible(Color::AXES[axis]));
+            add(AXIS_NAMES[axis], 14.0, strong.clone(), legible(Color::AXES[axis]));
         }
         let gap = if field.axis.is_some() { " " } else { "   " };
         let end =
