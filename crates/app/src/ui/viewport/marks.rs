@@ -10,7 +10,7 @@ use maquette_geom::{AXIS_NAMES, Color};
 use maquette_gizmo::Readout;
 
 use crate::state::AppState;
-use crate::ui::{fonts, theme, wording};
+use crate::ui::{fonts, theme};
 
 const INK: Color32 = Color32::from_gray(240);
 const WEAK_INK: Color32 = Color32::from_gray(185);
