@@ -13,6 +13,7 @@ use crate::transaction::Transaction;
 use crate::view::View;
 use crate::{Display, Effect, History, Keymap, Request, SelectMode, Selection, Settings, StateId};
 
+/// A scene being edited, with its selection, history, view and whatever gesture is under way.
 pub struct Editor {
     pub(crate) scene: Scene,
     pub(crate) picker: Picker,
@@ -101,14 +102,17 @@ impl Editor {
         is_moving | self.advance_hover(seconds)
     }
 
+    /// What the host has been asked to do since the last call, oldest first.
     pub fn take_effects(&mut self) -> Vec<Effect> {
         std::mem::take(&mut self.effects)
     }
 
+    /// The scene as it is shown, with any preview.
     pub fn scene(&self) -> &Scene {
         &self.scene
     }
 
+    /// The selected nodes.
     pub fn selection(&self) -> &Selection {
         &self.selection
     }
@@ -120,26 +124,32 @@ impl Editor {
         self.selection.change(&shown, mode);
     }
 
+    /// How the editor behaves.
     pub fn settings(&self) -> &Settings {
         &self.settings
     }
 
+    /// Changes take effect with the next event or frame.
     pub fn settings_mut(&mut self) -> &mut Settings {
         &mut self.settings
     }
 
+    /// What the viewport shows.
     pub fn display(&self) -> &Display {
         &self.display
     }
 
+    /// Changes take effect with the next frame.
     pub fn display_mut(&mut self) -> &mut Display {
         &mut self.display
     }
 
+    /// Which keys run which commands.
     pub fn keymap(&self) -> &Keymap {
         &self.keymap
     }
 
+    /// Replaces the keymap.
     pub fn set_keymap(&mut self, keymap: Keymap) {
         self.keymap = keymap;
     }
@@ -149,6 +159,7 @@ impl Editor {
         self.cursor
     }
 
+    /// The undo steps.
     pub fn history(&self) -> &History {
         &self.history
     }
@@ -181,6 +192,7 @@ impl Editor {
         self.transaction.is_some()
     }
 
+    /// Notes which [`Editor::state`] is in the file. Edits may have gone on while it was written.
     pub fn mark_saved(&mut self, state: StateId) {
         self.saved = Some(state);
     }
@@ -190,6 +202,7 @@ impl Editor {
         self.saved = None;
     }
 
+    /// Whether the document differs from what was last saved.
     pub fn is_modified(&self) -> bool {
         self.saved != Some(self.state())
     }

@@ -2,15 +2,20 @@
 
 use glam::DVec2;
 
+/// The modifier keys that are held.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Modifiers {
     /// Cmd on macOS.
     pub ctrl: bool,
+    /// Either Shift key.
     pub shift: bool,
+    /// Option on macOS; never AltGr.
     pub alt: bool,
 }
 
+/// A key, by its meaning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "the names say it all")]
 pub enum Key {
     /// What the key types in the user's layout, with Shift applied and Ctrl ignored.
     Char(char),
@@ -27,36 +32,51 @@ pub enum Key {
     Right,
     Up,
     Down,
+    /// F1 is 1.
     Function(u8),
 }
 
+/// A key going down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct KeyPress {
+    /// What it means.
     pub key: Key,
     /// What a US layout has at that physical key, in lower case.
     pub position: Option<char>,
+    /// Sent because the key is still held.
     pub repeat: bool,
 }
 
+/// A mouse button.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it all")]
 pub enum Button {
     Left,
     Middle,
     Right,
 }
 
+/// Input for [`Editor::handle`](crate::Editor::handle).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
+    /// A key went down.
     Key(KeyPress),
+    /// A key came up, which matters only in flight.
     KeyUp {
+        /// As in [`KeyPress::position`].
         position: char,
     },
+    /// The modifiers that are held changed.
     Modifiers(Modifiers),
     /// Points from the viewport's top left.
     PointerMoved(DVec2),
+    /// The pointer is no longer over the viewport.
     PointerLeft,
+    /// A mouse button went down or came up.
     Button {
+        /// Which one.
         button: Button,
+        /// It went down.
         pressed: bool,
     },
     /// Lines; away from the user is positive.
@@ -67,5 +87,6 @@ pub enum Event {
     Pinch(f64),
     /// The viewport's size in points.
     Resized(DVec2),
+    /// The window lost the focus, which cancels a gesture.
     FocusLost,
 }

@@ -32,6 +32,7 @@ struct Entry {
     bytes: usize,
 }
 
+/// The undo steps, and how many of them are in effect.
 #[derive(Debug)]
 pub struct History {
     entries: VecDeque<Entry>,

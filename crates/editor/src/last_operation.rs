@@ -11,8 +11,10 @@ use crate::operations::Recipe;
 use crate::refusal::{Outcome, Refusal, require};
 use crate::{Command, Editor, ParameterKind, StateId};
 
+/// One value of the last operation.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Field {
+    /// Its label.
     pub name: &'static str,
     /// A number, a count, a choice or a toggle.
     pub kind: ParameterKind,
@@ -20,9 +22,12 @@ pub struct Field {
     pub value: f64,
 }
 
+/// What was just done, for the adjust panel.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LastOperation {
+    /// Such as "Rotate about World Y".
     pub label: String,
+    /// The values that [`Editor::adjust_last_operation`] can change.
     pub fields: Vec<Field>,
 }
 
@@ -62,6 +67,7 @@ impl Adjustable {
 }
 
 impl Editor {
+    /// `None` once the document or the selection has changed again.
     pub fn last_operation(&self) -> Option<LastOperation> {
         Some(match &self.current_adjustable()?.deed {
             Deed::Transform(recipe) => {
@@ -99,16 +105,18 @@ impl Editor {
             Deed::Command(_, arguments) => arguments.set_number(index, kind.nearest_allowed(value)),
         }
         let position = self.history.position();
-        if self.state() != old.before.state {
+        let was_a_step = self.state() != old.before.state;
+        if was_a_step {
             self.go_to_history(position - 1)?;
         }
         self.selection.set(&old.before.selection);
         let outcome = self.perform(deed);
-        if outcome.is_ok() {
-            self.history.forget_undone();
-        } else {
+        if outcome.is_err() {
             self.go_to_history(position)?;
             self.remember(old.deed, old.before);
+        } else if was_a_step {
+            // If the new values change nothing, the old step would otherwise be left to redo.
+            self.history.forget_undone();
         }
         outcome
     }

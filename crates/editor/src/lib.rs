@@ -14,6 +14,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#![warn(missing_docs)]
+
 mod commands;
 mod editor;
 mod effect;
@@ -22,6 +24,7 @@ mod history;
 mod input;
 mod keymap;
 mod last_operation;
+mod node_set;
 mod operations;
 mod overlay;
 mod playback;
@@ -38,7 +41,7 @@ pub use editor::Editor;
 pub use effect::{Effect, Menu, Panel, PointerCapture, Request};
 pub use event::{Button, Event, Key, KeyPress, Modifiers};
 pub use history::{History, StateId};
-pub use keymap::{Chord, Keymap, KeymapError, Preset, key_reference};
+pub use keymap::{Chord, Keymap, KeymapError, Preset};
 pub use last_operation::{Field, LastOperation};
 pub use operations::{euler_degrees, from_euler_degrees};
 pub use overlay::{Hint, PointerShape};

@@ -5,22 +5,29 @@ use maquette_scene::{AssetId, Playback};
 use crate::Editor;
 use crate::refusal::{Outcome, Refusal};
 
+/// An animation that can be played.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clip {
+    /// Whose animation it is.
     pub asset: AssetId,
     /// Its position among the asset's animations.
     pub index: usize,
+    /// Its own name, or else one with its number.
     pub name: String,
+    /// Its duration.
     pub seconds: f32,
 }
 
+/// The scene's animations, and where playback stands.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Timeline {
     /// Never empty.
     pub clips: Vec<Clip>,
     /// A position in `clips`, or `None` in the rest pose.
     pub current: Option<usize>,
+    /// The moment shown.
     pub seconds: f32,
+    /// Whether time is running.
     pub is_playing: bool,
 }
 

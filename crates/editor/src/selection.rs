@@ -1,14 +1,22 @@
+//! The selection. It is no part of the document, but each undo step remembers it.
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use maquette_scene::NodeId;
 
+use crate::node_set::NodeSet;
+
+/// What selecting does with the nodes given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SelectMode {
+    /// Selects only them.
     Replace,
     /// Also makes the last given node active.
     Add,
+    /// Deselects them.
     Remove,
+    /// Adds those that are not selected, and removes those that are.
     Toggle,
 }
 
@@ -17,23 +25,27 @@ pub enum SelectMode {
 pub struct Selection {
     /// Shared with the history's entries.
     nodes: Arc<[NodeId]>,
-    is_selected: Vec<bool>,
+    members: NodeSet,
     revision: u64,
 }
 
 impl Selection {
+    /// In the order they were selected.
     pub fn nodes(&self) -> &[NodeId] {
         &self.nodes
     }
 
+    /// The node selected last.
     pub fn active(&self) -> Option<NodeId> {
         self.nodes.last().copied()
     }
 
+    /// Takes constant time.
     pub fn contains(&self, id: NodeId) -> bool {
-        self.is_selected.get(id.index()).copied().unwrap_or(false)
+        self.members.contains(id)
     }
 
+    /// Whether nothing is selected.
     pub fn is_empty(&self) -> bool {
         self.nodes.is_empty()
     }
@@ -55,7 +67,7 @@ impl Selection {
             SelectMode::Remove => Vec::new(),
             SelectMode::Toggle => ids.iter().copied().filter(|&id| !self.contains(id)).collect(),
         };
-        ids.iter().for_each(|&id| self.mark(id, false));
+        ids.iter().for_each(|&id| self.members.remove(id));
         let kept: Vec<NodeId> = before.iter().copied().filter(|&id| self.contains(id)).collect();
         self.set(&[kept, added].concat());
     }
@@ -64,14 +76,8 @@ impl Selection {
     pub(crate) fn set(&mut self, ids: &[NodeId]) {
         static NEXT_REVISION: AtomicU64 = AtomicU64::new(1);
         let before = self.snapshot();
-        before.iter().for_each(|&id| self.mark(id, false));
-        let mut nodes = Vec::with_capacity(ids.len());
-        for &id in ids.iter().rev() {
-            if !self.contains(id) {
-                self.mark(id, true);
-                nodes.push(id);
-            }
-        }
+        before.iter().for_each(|&id| self.members.remove(id));
+        let mut nodes: Vec<NodeId> = ids.iter().rev().copied().filter(|&id| self.members.insert(id)).collect();
         nodes.reverse();
         if *before != nodes {
             (self.nodes, self.revision) = (nodes.into(), NEXT_REVISION.fetch_add(1, Ordering::Relaxed));
@@ -82,12 +88,5 @@ impl Selection {
         if !self.nodes.iter().all(|&id| keep(id)) {
             self.set(&self.nodes.iter().copied().filter(|&id| keep(id)).collect::<Vec<_>>());
         }
-    }
-
-    fn mark(&mut self, id: NodeId, is_selected: bool) {
-        if self.is_selected.len() <= id.index() {
-            self.is_selected.resize(id.index() + 1, false);
-        }
-        self.is_selected[id.index()] = is_selected;
     }
 }

@@ -1,38 +1,57 @@
 //! How the editor behaves. Missing fields take their defaults, so older preference files keep opening.
 
 use maquette_geom::Shading;
-use maquette_gizmo::{Operation, Space, Steps};
+use maquette_gizmo::{Operation, SnapSteps, Space};
 use serde::{Deserialize, Serialize};
 
+/// The least and the most.
+pub(crate) const HANDLE_SIZES_PT: [u32; 2] = [30, 300];
+
+/// The point that rotations and scales are about.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Pivot {
+    /// The average of the selected origins.
     #[default]
     Median,
+    /// The centre of the box round the origins.
     Bounds,
+    /// The active node's origin.
     Active,
+    /// Each node's own origin.
     Individual,
+    /// The 3D cursor.
     Cursor,
 }
 
+/// Where a snapped move lands. Rotations and scales always snap by steps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SnapMode {
+    /// A whole number of steps from its start.
     #[default]
     Step,
+    /// With the pivot on the world grid.
     Grid,
+    /// With one of its vertices on another's.
     Vertex,
+    /// Resting on the surface under the pointer.
     Surface,
 }
 
+/// How transforms snap.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct SnapSettings {
+    /// Holding Ctrl inverts it.
     pub enabled: bool,
+    /// Where moves land.
     pub mode: SnapMode,
     /// Metres.
     pub step: f64,
     /// Degrees.
     pub angle_step: f64,
+    /// Added to a factor.
     pub scale_step: f64,
+    /// What rests on a surface turns to its normal.
     pub align_to_normal: bool,
 }
 
@@ -50,8 +69,8 @@ impl Default for SnapSettings {
 }
 
 impl SnapSettings {
-    pub(crate) fn steps(&self) -> Steps {
-        Steps {
+    pub(crate) fn steps(&self) -> SnapSteps {
+        SnapSteps {
             metres: within(self.step, 1e-9, 1e9),
             degrees: within(self.angle_step, 0.01, 360.0),
             factor: within(self.scale_step, 1e-6, 1e3),
@@ -59,18 +78,25 @@ impl SnapSettings {
     }
 }
 
+/// How the view moves.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Navigation {
-    /// Speeds are multiples of the default.
+    /// Like the other speeds, a multiple of the default.
     pub orbit_speed: f64,
+    /// Of the wheel and of zooming drags.
     pub zoom_speed: f64,
+    /// The wheel changes it in flight.
     pub fly_speed: f64,
+    /// Turning the wheel away from the user zooms out.
     pub invert_zoom: bool,
+    /// Zoom towards the pointer instead of the middle.
     pub zoom_to_pointer: bool,
+    /// Orbit the selection's pivot instead of the middle.
     pub orbit_around_selection: bool,
     /// Axis views turn orthographic, and orbiting away turns them back.
     pub auto_orthographic: bool,
+    /// Glide to a new view instead of jumping.
     pub animate_views: bool,
     /// The vertical angle in degrees.
     pub field_of_view: f64,
@@ -102,15 +128,21 @@ impl Navigation {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
+    /// Which handles show.
     pub tool: Operation,
+    /// Whose axes handles and axis keys use.
     pub space: Space,
+    /// What rotations and scales are about.
     pub pivot: Pivot,
+    /// How transforms snap.
     pub snap: SnapSettings,
     /// The length of an arm and the radius of a ring, in points.
     pub handle_size: f64,
+    /// A ring turns by where the pointer meets its plane, instead of rolling.
     pub ring_follows_plane: bool,
     /// Hide the pointer during a transform instead of showing it wrap.
     pub hide_pointer: bool,
+    /// How the view moves.
     pub navigation: Navigation,
 }
 
@@ -133,10 +165,13 @@ impl Default for Settings {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Display {
+    /// How surfaces are drawn.
     pub shading: Shading,
+    /// The ground grid.
     pub grid: bool,
     /// Icons of lights, cameras and empties.
     pub icons: bool,
+    /// Counts and frame times.
     pub statistics: bool,
 }
 

@@ -3,31 +3,41 @@
 use glam::{DMat3, DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
+/// A kind of transform, and the tool whose handles make it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Operation {
+    /// Changes position.
     #[default]
     Move,
+    /// Turns about the pivot.
     Rotate,
+    /// Resizes about the pivot.
     Scale,
 }
 
 impl Operation {
+    /// Its name for people.
     pub fn label(self) -> &'static str {
         ["Move", "Rotate", "Scale"][self as usize]
     }
 }
 
+/// Whose axes handles and locks use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Space {
     /// World axes for move handles and axis keys, local axes for rotate and scale handles.
     #[default]
     Auto,
+    /// The scene's.
     World,
+    /// The node's own.
     Local,
+    /// The camera's.
     View,
 }
 
 impl Space {
+    /// Its name for people.
     pub fn label(self) -> &'static str {
         ["Auto", "World", "Local", "View"][self as usize]
     }
@@ -52,7 +62,9 @@ impl Space {
 /// Axes are numbered 0, 1 and 2 for X, Y and Z.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Constraint {
+    /// No lock.
     Free,
+    /// Only this axis.
     Axis(usize),
     /// The plane without this axis.
     Plane(usize),
@@ -81,16 +93,29 @@ impl Constraint {
 /// How much, measured along a frame's axes, so that each node can apply it along its own.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Amount {
+    /// Metres along each axis.
     Move(DVec3),
     /// Right-handed about `axis`, which is given in the frame.
     Rotate {
+        /// A unit vector.
         axis: DVec3,
+        /// Full turns count.
         degrees: f64,
     },
+    /// A factor for each axis.
     Scale(DVec3),
 }
 
 impl Amount {
+    /// The operation that it is an amount of.
+    pub fn operation(&self) -> Operation {
+        match self {
+            Self::Move(_) => Operation::Move,
+            Self::Rotate { .. } => Operation::Rotate,
+            Self::Scale(_) => Operation::Scale,
+        }
+    }
+
     /// The world offset, given the frame's unit axes.
     pub fn offset(&self, axes: &DMat3) -> DVec3 {
         if let Self::Move(distances) = self { *axes * *distances } else { DVec3::ZERO }
@@ -109,6 +134,7 @@ impl Amount {
         }
     }
 
+    /// Whether it leaves everything where it was.
     pub fn is_nothing(&self) -> bool {
         match *self {
             Self::Move(distances) => distances == DVec3::ZERO,
@@ -118,8 +144,10 @@ impl Amount {
     }
 }
 
+/// The total of a manipulation since its start.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Change {
+    /// How much, along `axes`.
     pub amount: Amount,
     /// Never `Auto`.
     pub space: Space,

@@ -12,6 +12,7 @@ pub enum Unit {
     Length,
     /// Degrees.
     Angle,
+    /// A factor or a count.
     Plain,
 }
 

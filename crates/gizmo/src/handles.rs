@@ -18,13 +18,17 @@ const SQUARE_FADE: [f64; 2] = [0.14, 0.3];
 /// What handles and manipulations start from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Setup {
+    /// The view that the pointer is in.
     pub camera: Camera,
+    /// Where the handles stand, in the world.
     pub pivot: DVec3,
     /// Unit, independent columns.
     pub local_axes: DMat3,
+    /// Whose axes handles and locks use.
     pub space: Space,
     /// The length of an arm and the radius of a ring.
     pub size_pt: f64,
+    /// A ring turns by where the pointer meets its plane, instead of rolling.
     pub ring_follows_plane: bool,
 }
 
@@ -38,6 +42,7 @@ impl Setup {
     }
 }
 
+/// A part that can be grabbed. Axes are numbered as in [`Constraint`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Handle {
     /// An arrow, ring or scale arm.
@@ -46,6 +51,7 @@ pub enum Handle {
     Plane(usize),
     /// The view-plane move, the trackball or the uniform scale.
     Centre,
+    /// The outer ring, which turns about the line of sight.
     ViewRing,
 }
 
@@ -99,6 +105,7 @@ pub struct Handles {
 }
 
 impl Handles {
+    /// The handles of the tool for `operation`.
     pub fn new(operation: Operation, setup: &Setup) -> Self {
         let Setup { camera, pivot, size_pt, .. } = *setup;
         let axes = setup.axes(setup.space.for_handles(operation));

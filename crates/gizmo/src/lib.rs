@@ -26,6 +26,8 @@
 //! assert!(offset.abs_diff_eq(DVec3::new(2.0, 0.0, 0.0), 1e-9));
 //! ```
 
+#![warn(missing_docs)]
+
 mod change;
 mod expression;
 mod feedback;
@@ -46,4 +48,4 @@ pub use handles::{Handle, Handles, Setup};
 pub use manipulation::Manipulation;
 pub use paint::Emphasis;
 pub use readout::{Readout, ReadoutField, format_number};
-pub use snap::{Snap, SnapTarget, Steps};
+pub use snap::{Snap, SnapSteps, SnapTarget};

@@ -59,6 +59,7 @@ impl Manipulation {
         Self { style: Style::Mirror, ..Self::modal(Operation::Scale, setup, pointer) }
     }
 
+    /// What a press on `handle` starts.
     pub fn from_handle(operation: Operation, handle: Handle, setup: Setup, pointer: DVec2) -> Self {
         let is_trackball = (operation, handle) == (Operation::Rotate, Handle::Centre);
         let mut manipulation = Self {
@@ -72,6 +73,7 @@ impl Manipulation {
         manipulation
     }
 
+    /// Keys can change it on the way.
     pub fn operation(&self) -> Operation {
         self.operation
     }
@@ -85,10 +87,12 @@ impl Manipulation {
         }
     }
 
+    /// Whether it began as [`Manipulation::mirror`] and still is one.
     pub fn is_mirror(&self) -> bool {
         self.style == Style::Mirror
     }
 
+    /// The handle being dragged, until a key chooses another lock or operation.
     pub fn handle(&self) -> Option<Handle> {
         self.handle
     }
@@ -111,6 +115,7 @@ impl Manipulation {
         self.typed.in_expression
     }
 
+    /// Follows the pointer, in points from the viewport's top left.
     pub fn move_pointer(&mut self, pointer: DVec2) {
         self.track.move_to(pointer);
     }
@@ -120,6 +125,7 @@ impl Manipulation {
         self.track.rebase(camera, pointer);
     }
 
+    /// Slows the pointer to a tenth and makes snapping finer, with no jump.
     pub fn set_precise(&mut self, is_precise: bool) {
         self.is_precise = is_precise;
         self.track.set_speed(if is_precise { PRECISE_SPEED } else { 1.0 });
@@ -150,6 +156,7 @@ impl Manipulation {
         }
     }
 
+    /// Frees every axis.
     pub fn clear_lock(&mut self) {
         self.set_lock(Constraint::Free, Space::World);
     }
@@ -172,10 +179,12 @@ impl Manipulation {
         self.style != Style::Mirror && self.typed.push(character)
     }
 
+    /// Moves the caret to the next value, or from the last to the first.
     pub fn next_field(&mut self) {
         self.typed.next_field(self.field_count());
     }
 
+    /// Deletes a character; on empty text, gives control back to the pointer.
     pub fn backspace(&mut self) {
         self.typed.backspace();
     }

@@ -83,7 +83,7 @@ impl Mapping {
                 camera.orientation * DQuat::from_rotation_arc(from, to).to_scaled_axis()
             }
             Self::RemoteBall => camera.orientation * DVec3::new(travel.y, travel.x, 0.0) / size_pt,
-            Self::Ratio { is_arm } => number(ratio_growth(stroke, reference.first, is_arm)),
+            Self::Ratio { is_arm } => number(ratio_growth(stroke, reference, is_arm)),
             Self::Exponential => number((travel.x - travel.y) / size_pt * LN_2),
         };
         measured.is_finite().then_some(measured)
@@ -177,9 +177,16 @@ fn on_ball(offset: DVec2) -> DVec3 {
     DVec3::new(across.x, -across.y, polar.cos())
 }
 
-fn ratio_growth(stroke: &Stroke, first: &Stroke, is_arm: bool) -> f64 {
-    let (from, to) = (stroke.from - stroke.centre, stroke.to - stroke.centre);
+fn ratio_growth(stroke: &Stroke, reference: &Reference, is_arm: bool) -> f64 {
+    let first = reference.first;
+    // Once the view has changed, the side on which the arm was pressed means nothing.
+    let pressed = if stroke.camera == first.camera { first } else { stroke };
+    let outwards = (pressed.from - pressed.centre).normalize_or_zero();
+    let reach = |pointer: DVec2| {
+        let offset = pointer - stroke.centre;
+        offset.length() * if is_arm { fade([0.0, 0.5], outwards.dot(offset.normalize_or_zero())) } else { 1.0 }
+    };
     let unit = first.from.distance(first.centre).max(LEAST_SCALE_DISTANCE_PT);
-    let same_side = if is_arm { fade([0.0, 0.5], from.normalize_or_zero().dot(to.normalize_or_zero())) } else { 1.0 };
-    (to.length() * same_side - from.length().max(LEAST_SCALE_DISTANCE_PT)) / unit
+    let least_start = if reference.so_far == DVec3::ZERO { LEAST_SCALE_DISTANCE_PT } else { 0.0 };
+    (reach(stroke.to) - reach(stroke.from).max(least_start)) / unit
 }

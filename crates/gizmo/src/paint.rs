@@ -26,10 +26,12 @@ const CUBE_HALF: f64 = 0.06;
 pub struct Emphasis {
     /// From 0, its own colour, to 1, gold.
     pub glow: f32,
+    /// From 0, not drawn, to 1.
     pub opacity: f32,
 }
 
 impl Handles {
+    /// Adds the handles to `shapes`, which must be drawn on top of the scene.
     pub fn paint(&self, emphasis: impl Fn(Handle) -> Emphasis, shapes: &mut Shapes) {
         // Nothing here is depth tested, so what is nearer is painted later.
         let mut parts: Vec<Part> = self.parts().collect();

@@ -7,12 +7,14 @@ use maquette_geom::AXIS_NAMES;
 use crate::manipulation::Style;
 use crate::{Amount, Change, Constraint, Manipulation, Unit};
 
+/// One value of a [`Readout`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct ReadoutField {
     /// The axis that the value is along or about, if there is one.
     pub axis: Option<usize>,
     /// The value, or the text being typed, up to the caret.
     pub text: String,
+    /// Typing goes into this field.
     pub has_caret: bool,
     /// What follows: a closing bracket, the unit, an expression's result.
     pub suffix: String,
@@ -20,10 +22,12 @@ pub struct ReadoutField {
     pub is_invalid: bool,
 }
 
+/// What to show of a running manipulation. As text it is one line, with `|` for the caret.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Readout {
     /// "Move", "Rotate" and so on.
     pub title: &'static str,
+    /// The values, in the order in which Tab visits them.
     pub fields: Vec<ReadoutField>,
     /// Such as "along Local X"; empty without a lock.
     pub constraint: String,
@@ -48,6 +52,7 @@ pub fn format_number(value: f64, decimals: usize) -> String {
 }
 
 impl Manipulation {
+    /// Describes `change`, which [`Manipulation::solve`] gave.
     pub fn readout(&self, change: &Change) -> Readout {
         let constraint = self.constraint();
         let per_axis =

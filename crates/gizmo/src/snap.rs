@@ -6,14 +6,18 @@ use maquette_geom::round_significant;
 use crate::Constraint;
 use crate::handles::plane_normal;
 
+/// The steps of each operation.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Steps {
+pub struct SnapSteps {
+    /// Of a move, and of the grid.
     pub metres: f64,
+    /// Of a rotation.
     pub degrees: f64,
+    /// Of a scale, counted from 1.
     pub factor: f64,
 }
 
-impl Steps {
+impl SnapSteps {
     /// The steps while Shift is held.
     pub(crate) fn fine(self) -> Self {
         Self { metres: self.metres / 10.0, degrees: self.degrees / 5.0, factor: self.factor / 10.0 }
@@ -23,20 +27,28 @@ impl Steps {
 /// Where a move should land.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SnapTarget {
+    /// A whole number of steps from the start.
     Step,
+    /// With the pivot on the world grid.
     Grid,
     /// Geometry snapping found nothing, so the move follows the pointer.
     Nothing,
     /// `from`, a point of the selection as it started, lands on `to`.
     Vertex {
+        /// In the world.
         from: DVec3,
+        /// In the world.
         to: DVec3,
     },
     /// `from`, a point of the selection after `tilt`, comes to rest on the surface at `to`.
     Surface {
+        /// In the world.
         from: DVec3,
+        /// In the world.
         to: DVec3,
+        /// The surface's unit normal, on the side that is seen.
         normal: DVec3,
+        /// The turn about the pivot that stands the selection on the surface.
         tilt: Option<DQuat>,
     },
 }
@@ -44,7 +56,9 @@ pub enum SnapTarget {
 /// Rotations and scales always snap by steps.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Snap {
-    pub steps: Steps,
+    /// The steps without Shift.
+    pub steps: SnapSteps,
+    /// Where a move lands.
     pub target: SnapTarget,
 }
 

@@ -1,50 +1,45 @@
-//! History, clipboard and selection commands.
+//! History and clipboard commands.
 
 use maquette_gizmo::Unit;
 
 use super::{Command, Parameter};
-use crate::SelectMode;
 use crate::refusal::require;
 
-#[rustfmt::skip]
 pub(super) const EDIT: &[Command] = &[
-    Command::new("undo", "Undo", "Take back the last change.",
-        |editor, _| editor.go_to_history(editor.history.position() - 1))
-        .needs(|editor| require(editor.history.position() > 0, "there is nothing to undo")).lenient().repeats(),
-    Command::new("redo", "Redo", "Make the change that was undone again.",
-        |editor, _| editor.go_to_history(editor.history.position() + 1))
-        .needs(|editor| require(editor.history.can_redo(), "there is nothing to redo")).lenient().repeats(),
-    Command::new("repeat", "Repeat last transform", "Apply the last transform to the selection, with its duplicate if it had one.",
-        |editor, _| editor.repeat())
-        .needs(|editor| require(editor.repeatable.is_some(), "there is no transform to repeat").and(editor.require_selection()))
-        .lenient().repeats(),
-    Command::new("adjust", "Adjust last operation", "Change one value of the last operation, counting its values from 1.",
-        |editor, given| editor.adjust_last_operation(given.whole(0) - 1, given.number(1)))
-        .for_scripts(&[Parameter::count("Field", 1, 99, "1"), Parameter::number("Value", Unit::Plain, "0")]),
-    Command::new("cut", "Cut", "Copy the selection, then delete it.",
-        |editor, _| editor.cut()).needs(|editor| editor.require_deletable()),
-    Command::new("copy", "Copy", "Keep the selection for pasting, into another scene too.",
-        |editor, _| editor.copy()).needs_selection(),
-    Command::new("paste", "Paste", "Add what was copied, where it was.",
-        |editor, _| editor.paste()).needs(|editor| require(editor.clipboard.is_some(), "nothing has been copied")),
-];
-
-#[rustfmt::skip]
-pub(super) const SELECT: &[Command] = &[
-    Command::new("select-all", "Select all", "Select everything that is visible and not locked.",
-        |editor, _| editor.select_all()),
-    Command::new("select-none", "Select none", "Clear the selection.",
-        |editor, _| { editor.select(&[], SelectMode::Replace); Ok(()) }),
-    Command::new("select-invert", "Invert selection", "Select what is not selected.",
-        |editor, _| editor.select_inverse()),
-    Command::new("select-box", "Box select", "Drag a box to select; Shift adds and Ctrl removes.",
-        |editor, _| editor.arm_box()),
-    Command::new("select-parent", "Select parent", "Select the parents of the selection instead.",
-        |editor, _| editor.select_parents()).needs_selection().repeats(),
-    Command::new("select-children", "Select children", "Select the children of the selection instead.",
-        |editor, _| editor.select_children()).needs_selection().repeats(),
-    Command::new("select-model", "Select whole model", "Select the import, or else the top node, that each selected node is part of.",
-        |editor, _| editor.select_models()).needs_selection(),
-    Command::new("select-same-mesh", "Select same mesh", "Add every node that shows a selected node's mesh.",
-        |editor, _| editor.select_same_mesh()).needs_selection(),
+    Command::new("undo", "Undo", "Take back the last change.", |editor, _| {
+        editor.go_to_history(editor.history.position() - 1)
+    })
+    .needs(|editor| require(editor.history.position() > 0, "there is nothing to undo"))
+    .lenient()
+    .repeats(),
+    Command::new("redo", "Redo", "Make the change that was undone again.", |editor, _| {
+        editor.go_to_history(editor.history.position() + 1)
+    })
+    .needs(|editor| require(editor.history.can_redo(), "there is nothing to redo"))
+    .lenient()
+    .repeats(),
+    Command::new(
+        "repeat",
+        "Repeat last transform",
+        "Apply the last transform to the selection, with its duplicate if it had one.",
+        |editor, _| editor.repeat(),
+    )
+    .needs(|editor| {
+        require(editor.repeatable.is_some(), "there is no transform to repeat").and(editor.require_selection())
+    })
+    .lenient()
+    .repeats(),
+    Command::new(
+        "adjust",
+        "Adjust last operation",
+        "Change one value of the last operation, counting its values from 1.",
+        |editor, given| editor.adjust_last_operation(given.whole(0) - 1, given.number(1)),
+    )
+    .for_scripts(&[Parameter::count("Field", 1, 99, "1"), Parameter::number("Value", Unit::Plain, "0")]),
+    Command::new("cut", "Cut", "Copy the selection, then delete it.", |editor, _| editor.cut())
+        .needs(|editor| editor.require_deletable()),
+    Command::new("copy", "Copy", "Keep the selection for pasting, into another scene too.", |editor, _| editor.copy())
+        .needs_selection(),
+    Command::new("paste", "Paste", "Add what was copied, where it was.", |editor, _| editor.paste())
+        .needs(|editor| require(editor.clipboard.is_some(), "nothing has been copied")),
 ];

@@ -1,14 +1,24 @@
 //! The one table of commands. It feeds the keymap, menus, palette, hints, `run` steps and the key reference.
 
-mod arrange;
+mod add;
+mod animation;
+mod cursor;
 mod edit;
 mod file;
+mod fix;
+mod group;
 mod object;
 mod parameter;
+mod place;
 mod properties;
-mod tools;
+mod select;
+mod settings;
+mod transform;
 mod view;
+mod visibility;
+mod window;
 
+pub use group::Group;
 pub(crate) use parameter::Arguments;
 pub use parameter::{Parameter, ParameterKind};
 
@@ -16,89 +26,18 @@ use crate::Editor;
 use crate::last_operation::Deed;
 use crate::refusal::{Outcome, Refusal, require};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Group {
-    File,
-    Edit,
-    Select,
-    Transform,
-    Tool,
-    Space,
-    Pivot,
-    Snapping,
-    Add,
-    Object,
-    Visibility,
-    Place,
-    Cursor,
-    Fix,
-    Properties,
-    View,
-    Shading,
-    Animation,
-    Window,
-}
-
-const TABLE: [(Group, &str, &[Command]); 19] = [
-    (Group::File, "File", file::FILE),
-    (Group::Edit, "Edit", edit::EDIT),
-    (Group::Select, "Select", edit::SELECT),
-    (Group::Transform, "Transform", tools::TRANSFORM),
-    (Group::Tool, "Tool", tools::TOOL),
-    (Group::Space, "Space", tools::SPACE),
-    (Group::Pivot, "Pivot", tools::PIVOT),
-    (Group::Snapping, "Snapping", tools::SNAPPING),
-    (Group::Add, "Add", object::ADD),
-    (Group::Object, "Object", object::OBJECT),
-    (Group::Visibility, "Visibility", object::VISIBILITY),
-    (Group::Place, "Place", arrange::PLACE),
-    (Group::Cursor, "Cursor and snap", arrange::CURSOR),
-    (Group::Fix, "Fix", arrange::FIX),
-    (Group::Properties, "Properties", properties::PROPERTIES),
-    (Group::View, "View", view::VIEW),
-    (Group::Shading, "Shading", view::SHADING),
-    (Group::Animation, "Animation", view::ANIMATION),
-    (Group::Window, "Window", file::WINDOW),
-];
-
-impl Group {
-    pub const ALL: [Self; TABLE.len()] = {
-        let (mut all, mut index) = ([Self::File; TABLE.len()], 0);
-        while index < all.len() {
-            all[index] = TABLE[index].0;
-            index += 1;
-        }
-        all
-    };
-
-    /// Every group, in the order of the key reference.
-    pub fn all() -> impl Iterator<Item = Self> {
-        TABLE.into_iter().map(|row| row.0)
-    }
-
-    pub fn label(self) -> &'static str {
-        TABLE[self as usize].1
-    }
-
-    pub fn commands(self) -> &'static [Command] {
-        TABLE[self as usize].2
-    }
-
-    /// Whether its commands leave the scene and the selection alone, and so may run during a gesture.
-    fn is_passive(self) -> bool {
-        matches!(self, Self::View | Self::Shading | Self::Snapping)
-    }
-}
-
 type Action = fn(&mut Editor, &Arguments) -> Outcome;
 
+/// Something that a key, a menu or a script can ask for, through [`Editor::run`].
 #[derive(Debug)]
 pub struct Command {
     /// Never changes: scripts and keymaps hold it.
     pub id: &'static str,
+    /// Its name in menus.
     pub label: &'static str,
     /// One sentence, for tooltips.
     pub help: &'static str,
+    /// What its words mean, in their order.
     pub parameters: &'static [Parameter],
     /// It means nothing without arguments, so menus and the palette leave it out.
     pub is_for_scripts: bool,
@@ -142,9 +81,14 @@ impl Command {
     }
 
     const fn for_scripts(self, parameters: &'static [Parameter]) -> Self {
-        Self { parameters, is_for_scripts: true, ..self }
+        self.takes(parameters).needs_arguments()
     }
 
+    const fn needs_arguments(self) -> Self {
+        Self { is_for_scripts: true, ..self }
+    }
+
+    /// Gives the first parameters defaults that suit the selection.
     const fn suggests(self, suggest: fn(&Editor) -> Vec<f64>) -> Self {
         Self { suggest, ..self }
     }
@@ -169,9 +113,10 @@ impl Command {
         Self { is_lenient: true, ..self }
     }
 
+    /// Where it is listed.
     pub fn group(&self) -> Group {
         let holds = |group: &Group| group.commands().iter().any(|command| command.id == self.id);
-        Group::ALL.into_iter().find(holds).unwrap_or(Group::Window)
+        Group::all().find(holds).unwrap_or(Group::Window)
     }
 
     /// The id and its parameters, as in `array-linear COUNT X Y Z`.
@@ -186,9 +131,10 @@ impl Command {
 
 /// Every command, group by group.
 pub fn commands() -> impl Iterator<Item = &'static Command> {
-    Group::ALL.into_iter().flat_map(Group::commands)
+    Group::all().flat_map(Group::commands)
 }
 
+/// The command with this id.
 pub fn command(id: &str) -> Option<&'static Command> {
     commands().find(|command| command.id == id)
 }
@@ -232,14 +178,14 @@ impl Editor {
         if is_repeat && !find(id)?.repeats { Ok(()) } else { self.run(id, &[]) }
     }
 
-    /// For scripts, where cancelling a gesture unasked would hide a mistake.
-    pub(crate) fn require_no_gesture_unless_passive(&self, id: &str) -> Outcome {
-        if find(id)?.group().is_passive() { Ok(()) } else { self.require_no_gesture() }
-    }
-
     pub(crate) fn require_selection(&self) -> Outcome {
         require(!self.selection.is_empty(), "nothing is selected")
     }
+}
+
+/// Whether the command leaves the scene and the selection alone, and so may run during a gesture.
+pub(crate) fn is_passive(id: &str) -> bool {
+    command(id).is_some_and(|command| command.group().is_passive())
 }
 
 pub(crate) fn find(id: &str) -> Outcome<&'static Command> {
@@ -255,7 +201,7 @@ mod tests {
     #[test]
     fn ids_are_unique_and_defaults_are_valid() {
         assert_eq!(commands().map(|command| command.id).collect::<HashSet<_>>().len(), commands().count());
-        assert!(Group::ALL.into_iter().enumerate().all(|(index, group)| group as usize == index));
+        assert!(Group::all().enumerate().all(|(index, group)| group as usize == index));
         for command in commands() {
             assert!(Arguments::read(command.parameters, &[], &[]).is_ok(), "{}", command.id);
             assert!(command.help.ends_with('.'), "{}", command.id);

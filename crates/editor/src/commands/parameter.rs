@@ -7,27 +7,37 @@ use maquette_gizmo::{Unit, evaluate};
 
 use crate::refusal::{Outcome, Refusal};
 
+/// What a parameter takes, which decides how it is read and shown.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ParameterKind {
     /// Takes expressions and units.
     Number(Unit),
+    /// A whole number.
     Count {
+        /// The least allowed.
         min: u32,
+        /// The most allowed.
         max: u32,
     },
+    /// One of these words.
     Choice(&'static [&'static str]),
+    /// On or off.
     Toggle,
     /// As the last parameter, it takes all the remaining words.
     Text,
+    /// A file.
     Path,
 }
 
+/// One of the values that a command takes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Parameter {
+    /// Its label in the adjust panel.
     pub name: &'static str,
+    /// What it takes.
     pub kind: ParameterKind,
     /// The word that stands in when none is given. Some commands suggest a better one from the selection.
-    pub default: &'static str,
+    default: &'static str,
 }
 
 impl Parameter {
@@ -63,6 +73,7 @@ impl Parameter {
         [Self::number("X", unit, default), Self::number("Y", unit, default), Self::number("Z", unit, default)]
     }
 
+    pub(super) const POSITION: &[Self] = &Self::xyz(Unit::Length, "0");
     pub(super) const FILE: Self = Self { name: "File", kind: ParameterKind::Path, default: "" };
 
     pub(super) fn usage(&self) -> String {
@@ -139,6 +150,11 @@ impl Arguments {
     /// A count, or the position of a choice.
     pub(super) fn whole(&self, index: usize) -> usize {
         self.numbers[index] as usize
+    }
+
+    /// The one of `options` in the position of a choice.
+    pub(super) fn chosen<T: Copy>(&self, index: usize, options: &[T]) -> T {
+        options[self.whole(index)]
     }
 
     pub(super) fn is_on(&self, index: usize) -> bool {

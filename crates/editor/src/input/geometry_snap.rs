@@ -1,16 +1,22 @@
 //! Finds the vertices and surfaces that a move snaps to. Only this part of a drag touches the BVH.
 
 use glam::{DQuat, DVec3, Vec3};
+use maquette_geom::Aabb;
 use maquette_gizmo::{Constraint, SnapTarget};
 use maquette_scene::{NodeId, Scene};
 
+use super::Gesture;
+use crate::node_set::NodeSet;
+use crate::operations::local_axes;
 use crate::{Editor, SnapMode};
+
+/// A pivot this near to the box round the geometry, as a share of its size, counts as inside.
+const GRIP_MARGIN: f64 = 0.05;
 
 /// What is known of the moving geometry as it stood at the start. Each part is found when first needed.
 #[derive(Debug, Default)]
 pub(super) struct SnapSource {
-    /// By node index.
-    is_moving: Vec<bool>,
+    moving: NodeSet,
     vertex: Option<DVec3>,
     body: Option<Body>,
 }
@@ -19,6 +25,8 @@ pub(super) struct SnapSource {
 struct Body {
     /// Every vertex, from the pivot.
     points: Vec<Vec3>,
+    /// What comes over the pointer: the pivot, or the middle where the pivot lies outside, as in many downloads.
+    grip: DVec3,
     up: DVec3,
     /// The last direction asked for, and how far the body reaches that way.
     reach: (DVec3, f64),
@@ -30,7 +38,10 @@ impl Body {
         for id in nodes.filter(|&id| scene.is_visible(id)) {
             scene.for_each_vertex(id, |point| points.push((point - pivot).as_vec3()));
         }
-        Self { points, up, reach: (DVec3::ZERO, 0.0) }
+        let bounds = Aabb::from_points(points.iter().map(|point| point.as_dvec3()));
+        let outside = bounds.min.max(-bounds.max).max_element();
+        let is_far = !bounds.is_empty() && outside > bounds.size().max_element() * GRIP_MARGIN;
+        Self { points, grip: if is_far { bounds.centre() } else { DVec3::ZERO }, up, reach: (DVec3::ZERO, 0.0) }
     }
 
     fn reach(&mut self, direction: DVec3) -> f64 {
@@ -47,9 +58,9 @@ impl Editor {
         self.survey_source(mode);
         let (camera, pointer, aligns) = (self.camera(), self.pointer(), self.settings.snap.align_to_normal);
         let ground = self.ground_under(pointer).map(|point| (point, DVec3::Y));
-        let super::Gesture::Transform(gesture) = &mut self.gesture else { return None };
-        let SnapSource { is_moving, vertex, body } = &mut gesture.source;
-        let stays = |id: NodeId| !is_moving.get(id.index()).copied().unwrap_or(false);
+        let Gesture::Transform(gesture) = &mut self.gesture else { return None };
+        let SnapSource { moving, vertex, body } = &mut gesture.source;
+        let stays = |id: NodeId| !moving.contains(id);
         if mode == SnapMode::Vertex {
             let target = self.picker.nearest_vertex(&self.scene, &camera, pointer, f64::INFINITY, true, &stays)?;
             return Some(SnapTarget::Vertex { from: (*vertex)?, to: target.position });
@@ -59,7 +70,8 @@ impl Editor {
         let is_free = gesture.manipulation.constraint() == Constraint::Free;
         let tilt = (aligns && is_free).then(|| DQuat::from_rotation_arc(body.up, normal));
         let depth = body.reach(if tilt.is_some() { -body.up } else { -normal });
-        Some(SnapTarget::Surface { from: gesture.setup.pivot - normal * depth, to, normal, tilt })
+        let aside = (tilt.unwrap_or_default() * body.grip).reject_from_normalized(normal);
+        Some(SnapTarget::Surface { from: gesture.setup.pivot + aside - normal * depth, to, normal, tilt })
     }
 
     fn survey_source(&mut self, mode: SnapMode) {
@@ -71,12 +83,11 @@ impl Editor {
         }
         self.clear_preview();
         let up = self.selection.active().map_or(DVec3::Y, |active| upright_axis(&self.scene, active));
-        let (super::Gesture::Transform(gesture), scene) = (&mut self.gesture, &self.scene) else { return };
+        let (Gesture::Transform(gesture), scene) = (&mut self.gesture, &self.scene) else { return };
         let (source, setup) = (&mut gesture.source, gesture.setup);
-        source.is_moving = vec![false; scene.id_limit()];
-        gesture.movers.nodes(scene).for_each(|id| source.is_moving[id.index()] = true);
+        source.moving = gesture.movers.nodes(scene).collect();
         if mode == SnapMode::Vertex {
-            let moves = |id: NodeId| source.is_moving[id.index()];
+            let moves = |id: NodeId| source.moving.contains(id);
             let nearest =
                 self.picker.nearest_vertex(scene, &setup.camera, gesture.start_pointer, f64::INFINITY, false, &moves);
             source.vertex = Some(nearest.map_or(setup.pivot, |vertex| vertex.position));
@@ -95,5 +106,5 @@ fn upright_axis(scene: &Scene, id: NodeId) -> DVec3 {
     });
     let up = in_file.conjugate() * DVec3::Y;
     let axis = up.abs().max_position();
-    crate::operations::local_axes(scene, id).col(axis) * up[axis].signum()
+    local_axes(scene, id).col(axis) * up[axis].signum()
 }

@@ -16,7 +16,8 @@ pub(crate) use navigate::{DragKind, ViewDrag};
 use pointer::Pointer;
 pub(crate) use transform::TransformGesture;
 
-use crate::refusal::{Outcome, Refusal, require};
+use crate::commands::is_passive;
+use crate::refusal::{Outcome, require};
 use crate::{Button, Editor, Event, Key, KeyPress, Modifiers, SelectMode};
 
 /// A press that strays further than this is a drag, not a click.
@@ -63,11 +64,7 @@ impl Editor {
     /// Takes one event. A refusal becomes a notice.
     pub fn handle(&mut self, event: Event) {
         if let Err(refusal) = self.try_handle(event) {
-            let text = refusal.to_string();
-            let mut characters = text.chars();
-            self.notify(
-                characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect::<String>(),
-            );
+            self.notify(refusal.as_sentence());
         }
     }
 
@@ -77,7 +74,7 @@ impl Editor {
     }
 
     /// Refuses while a transform, box or measurement waits to be confirmed.
-    pub fn require_no_gesture(&self) -> Result<(), Refusal> {
+    pub(crate) fn require_no_gesture(&self) -> Outcome {
         require(matches!(self.gesture, Gesture::None), "a gesture is still open; confirm, release or cancel it first")
     }
 
@@ -109,6 +106,9 @@ impl Editor {
         if self.transform_gesture().is_some() {
             self.cancel();
         }
+        if let Gesture::Measure { .. } = self.gesture {
+            self.clear_measurement();
+        }
         self.gesture = Gesture::None;
     }
 
@@ -128,11 +128,13 @@ impl Editor {
         match (&self.gesture, press.key) {
             (Gesture::Transform(_), _) => return self.transform_key(press),
             (Gesture::None, Key::Escape) => self.clear_measurement(),
-            (Gesture::None, _) => {
-                let command = self.keymap.resolve(press, self.input.modifiers);
+            (_, Key::Escape) => self.cancel_gesture(),
+            (Gesture::None | Gesture::Measure { .. }, _) => {
+                // The view can be changed between the two clicks of a measurement.
+                let may_run = |id: &&str| matches!(self.gesture, Gesture::None) || is_passive(id);
+                let command = self.keymap.resolve(press, self.input.modifiers).filter(may_run);
                 return command.map_or(Ok(()), |id| self.run_by_key(id, press.repeat));
             }
-            (_, Key::Escape) => self.cancel_gesture(),
             _ => {}
         }
         Ok(())
@@ -163,7 +165,12 @@ impl Editor {
             self.press_during_view_drag(button);
             return Ok(());
         }
-        if matches!(self.gesture, Gesture::None) && self.begin_view_drag(button) {
+        let may_navigate = match self.gesture {
+            Gesture::None => true,
+            Gesture::Measure { .. } => button != Button::Right,
+            _ => false,
+        };
+        if may_navigate && self.begin_view_drag(button) {
             return Ok(());
         }
         let at = self.pointer();
@@ -180,7 +187,6 @@ impl Editor {
             (Gesture::BoxArmed, Button::Left) => self.begin_box(at),
             (Gesture::Measure { .. }, Button::Left) => return self.measure_click(),
             (_, Button::Right) => self.cancel_gesture(),
-            (Gesture::Measure { .. }, Button::Middle) => _ = self.begin_view_drag(button),
             _ => {}
         }
         Ok(())

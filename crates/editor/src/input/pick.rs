@@ -5,7 +5,7 @@ use maquette_scene::{NodeId, NodeKind};
 
 use super::{CLICK_SLACK_PT, Gesture};
 use crate::refusal::Outcome;
-use crate::{Editor, SelectMode};
+use crate::{Editor, Modifiers, SelectMode};
 
 /// How near the pointer must come to a point, a line or an icon.
 const THIN_REACH_PT: f64 = 5.0;
@@ -86,7 +86,8 @@ impl Editor {
 
     /// A still press on a handle is a click on the scene behind it, where that is what the user must mean.
     pub(super) fn click_through_handle(&mut self, at: DVec2, is_centre: bool) {
-        let wants_another = self.input.modifiers.shift || is_centre || self.repeated_click(at).is_some();
+        let Modifiers { shift, ctrl, .. } = self.input.modifiers;
+        let wants_another = shift || ctrl || is_centre || self.repeated_click(at).is_some();
         if wants_another && self.node_under(at).is_some() {
             self.click(at);
         }
@@ -125,8 +126,8 @@ impl Editor {
     /// A modifier counts whether it was held at the press or at the release.
     fn box_mode(&self, otherwise: SelectMode) -> SelectMode {
         match self.input.modifiers {
-            crate::Modifiers { ctrl: true, .. } => SelectMode::Remove,
-            crate::Modifiers { shift: true, .. } => SelectMode::Add,
+            Modifiers { ctrl: true, .. } => SelectMode::Remove,
+            Modifiers { shift: true, .. } => SelectMode::Add,
             _ => otherwise,
         }
     }

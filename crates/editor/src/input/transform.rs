@@ -1,11 +1,11 @@
 //! A handle drag or modal transform, from its start to its one undo step.
 
-use glam::{DAffine3, DVec2, DVec3};
+use glam::{DAffine3, DVec2};
 use maquette_geom::{Aabb, Camera, invert};
 use maquette_gizmo::{Change, Handle, Manipulation, Operation, Setup, Snap, SnapTarget};
 
-use super::Gesture;
 use super::geometry_snap::SnapSource;
+use super::{CLICK_SLACK_PT, Gesture};
 use crate::last_operation::{Before, Deed};
 use crate::operations::{Movers, Recipe};
 use crate::refusal::{Outcome, Refusal};
@@ -33,7 +33,9 @@ pub(crate) struct TransformGesture {
     pub(super) has_moved: bool,
     pivot: Pivot,
     camera: Camera,
-    duplicates: bool,
+    pub(super) duplicates: bool,
+    /// Shift has been down since the shortcut that began this, such as Shift+D, so it does not ask for precision.
+    shift_lingers: bool,
     before: Before,
     /// The scene does not show the latest input yet.
     is_behind: bool,
@@ -65,10 +67,12 @@ impl Editor {
     fn start_transform(&mut self, duplicates: bool, make: impl FnOnce(Setup, DVec2) -> Manipulation) -> Outcome {
         self.input.view_drag = None;
         self.update_capture();
+        // Keys can still change the operation, so the step is named when it is confirmed.
         self.begin("");
         let (before, start_pointer) = (self.before(), self.pointer());
         let (setup, movers) = self.prepare_transform(duplicates).inspect_err(|_| self.cancel())?;
         let manipulation = make(setup, start_pointer);
+        let shift_lingers = self.input.modifiers.shift && manipulation.handle().is_none();
         self.gesture = Gesture::Transform(Box::new(TransformGesture {
             change: manipulation.solve(None),
             snap: None,
@@ -84,6 +88,7 @@ impl Editor {
             pivot: self.settings.pivot,
             camera: setup.camera,
             duplicates,
+            shift_lingers,
             before,
             is_behind: false,
         }));
@@ -120,7 +125,10 @@ impl Editor {
     pub(super) fn drag_transform(&mut self) {
         let (pointer, as_plane) = (self.unwrapped_pointer(), self.input.modifiers.shift);
         let Some(gesture) = self.transform_gesture_mut() else { return };
-        gesture.has_moved |= pointer != gesture.start_pointer;
+        // The trackball covers so much of the scene that clicks meant for that land on it, and hands are unsteady.
+        let is_trackball =
+            (gesture.manipulation.operation(), gesture.pressed) == (Operation::Rotate, Some(Handle::Centre));
+        gesture.has_moved |= pointer.distance(gesture.start_pointer) > if is_trackball { CLICK_SLACK_PT } else { 0.0 };
         gesture.manipulation.move_pointer(pointer);
         if let Some(from) = gesture.axis_pick {
             gesture.manipulation.lock_nearest_axis(pointer - from, as_plane);
@@ -154,7 +162,8 @@ impl Editor {
     pub(crate) fn refresh_gesture(&mut self) {
         let (is_shift_held, is_interactive) = (self.input.modifiers.shift, self.is_interactive);
         let Some(gesture) = self.transform_gesture_mut() else { return };
-        gesture.manipulation.set_precise(is_shift_held && gesture.axis_pick.is_none());
+        gesture.shift_lingers &= is_shift_held;
+        gesture.manipulation.set_precise(is_shift_held && !gesture.shift_lingers && gesture.axis_pick.is_none());
         gesture.is_behind = true;
         if !is_interactive {
             self.catch_up_gesture();
@@ -174,7 +183,9 @@ impl Editor {
         let Gesture::Transform(gesture) = std::mem::replace(&mut self.gesture, Gesture::None) else { return Ok(()) };
         let TransformGesture { change, pivot, duplicates, before, manipulation, .. } = *gesture;
         let label = if duplicates { "Duplicate" } else { manipulation.label() };
-        self.transaction.iter_mut().for_each(|transaction| transaction.label = label.to_owned());
+        if let Some(transaction) = &mut self.transaction {
+            transaction.label = label.to_owned();
+        }
         let state = self.state();
         self.commit();
         if self.state() != state {
@@ -206,7 +217,7 @@ impl Editor {
         let snap = target.map(|target| Snap { steps: self.settings.snap.steps(), target });
         let Some(gesture) = self.transform_gesture_mut() else { return Ok(()) };
         (gesture.change, gesture.snap, gesture.is_behind) = (gesture.manipulation.solve(snap.as_ref()), snap, false);
-        let pivot: Option<DVec3> = (gesture.pivot != Pivot::Individual).then_some(gesture.setup.pivot);
+        let pivot = gesture.pivot.is_shared_in(&gesture.change).then_some(gesture.setup.pivot);
         let edits = gesture.movers.edits_for(&gesture.change, pivot, is_final);
         self.preview(edits)
     }

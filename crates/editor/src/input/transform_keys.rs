@@ -14,8 +14,8 @@ impl Editor {
         let mut tool = None;
         match (press.key, meaning) {
             (_, Key::Enter | Key::Space) if !press.repeat => return self.confirm_transform(),
-            (_, Key::Escape) => self.cancel_gesture(),
-            (_, Key::Tab) if modifiers.shift => self.settings.snap.enabled ^= true,
+            (_, Key::Escape) => self.abandon_transform(),
+            (_, Key::Tab) if modifiers.shift => self.settings.snap.enabled ^= !press.repeat,
             (_, Key::Tab) => manipulation.next_field(),
             (_, Key::Backspace) => manipulation.backspace(),
             (_, Key::NumpadDecimal) => _ = manipulation.type_character('.'),
@@ -48,12 +48,20 @@ impl Editor {
         let Some(gesture) = self.transform_gesture_mut() else { return Ok(()) };
         match button {
             Button::Left => return self.confirm_transform(),
-            Button::Right => self.cancel_gesture(),
+            Button::Right => self.abandon_transform(),
             Button::Middle if gesture.pressed.is_some() || wants_view => _ = self.begin_view_drag(button),
             Button::Middle => gesture.axis_pick = Some(pointer),
         }
         self.refresh_gesture();
         Ok(())
+    }
+
+    /// Blender keeps a duplicate whose move is cancelled, so those who expect that are told.
+    fn abandon_transform(&mut self) {
+        if self.is_interactive && self.transform_gesture().is_some_and(|gesture| gesture.duplicates) {
+            self.notify("No copy was made. To leave a copy in place, press Enter instead");
+        }
+        self.cancel_gesture();
     }
 
     pub(super) fn transform_release(&mut self, button: Button) -> Outcome {

@@ -22,10 +22,12 @@ const NAMED_KEYS: [(Key, &str); 13] = [
     (Key::Down, "Down"),
 ];
 
+/// A key with its modifiers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Chord {
     /// A letter is in lower case.
     pub key: Key,
+    /// What is held with it.
     pub modifiers: Modifiers,
 }
 

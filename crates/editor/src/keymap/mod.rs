@@ -2,31 +2,37 @@
 
 mod chord;
 mod presets;
-mod reference;
 
 use std::collections::BTreeMap;
 
 pub use chord::Chord;
 pub use presets::Preset;
-pub use reference::key_reference;
 use serde::{Deserialize, Serialize};
 
 use crate::{Key, KeyPress, Modifiers, command};
 
 const VERSION: u32 = 1;
+/// What European layouts type on the top row with AltGr, which is not reported as a modifier.
+const ALTGR_SYMBOLS: &str = "[]{}\\|@#~^`";
 
+/// Why a keymap file or a key's name cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum KeymapError {
+    /// The text is not a keymap in RON.
     #[error("{0}")]
     Syntax(String),
+    /// The file is of this later version.
     #[error("it is a version {0} keymap, from a newer Maquette; this one reads version {VERSION}")]
     NewerVersion(u32),
+    /// A binding is for this id, which no command has.
     #[error("there is no command \"{0}\"")]
     UnknownCommand(String),
+    /// This is not the name of a key.
     #[error("there is no key \"{0}\"")]
     UnknownKey(String),
 }
 
+/// A preset, and the user's changes to it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Keymap {
     preset: Preset,
@@ -50,10 +56,12 @@ struct Versioned {
 }
 
 impl Keymap {
+    /// The preset with no changes.
     pub fn new(preset: Preset) -> Self {
         Self { preset, changes: BTreeMap::new() }
     }
 
+    /// What the changes are made to.
     pub fn preset(&self) -> Preset {
         self.preset
     }
@@ -63,6 +71,7 @@ impl Keymap {
         self.preset = preset;
     }
 
+    /// The keys that run a command, the one to show first.
     pub fn chords_for(&self, id: &str) -> Vec<Chord> {
         self.bindings().filter(|binding| binding.0 == id).map(|binding| binding.1).collect()
     }
@@ -86,6 +95,7 @@ impl Keymap {
         self.changes.insert(command.id, [self.chords_for(id), vec![chord]].concat());
     }
 
+    /// Takes a key from a command.
     pub fn unbind(&mut self, id: &str, chord: Chord) {
         if let Some(command) = command(id) {
             self.changes.insert(command.id, self.chords_for(id).into_iter().filter(|&other| other != chord).collect());
@@ -97,6 +107,7 @@ impl Keymap {
         self.changes.remove(id);
     }
 
+    /// Reads a keymap file.
     pub fn from_ron(text: &str) -> Result<Self, KeymapError> {
         let text = text.trim_start_matches('\u{feff}');
         if let Ok(Versioned { version }) = ron::from_str(text)
@@ -113,6 +124,7 @@ impl Keymap {
         Ok(keymap)
     }
 
+    /// The text of a keymap file, which holds only the preset's name and the changes.
     pub fn to_ron(&self) -> String {
         let bindings =
             self.changes.iter().map(|(id, chords)| (id.to_string(), chords.iter().map(Chord::spelling).collect()));
@@ -122,10 +134,11 @@ impl Keymap {
 
     /// The command for a press. Where the top row types symbols, as in France, it still stands for its digits.
     pub(crate) fn resolve(&self, press: KeyPress, modifiers: Modifiers) -> Option<&'static str> {
-        let digit = press.position.filter(char::is_ascii_digit).map(|digit| Chord { key: Key::Char(digit), modifiers });
-        let typed = Chord::of(press, modifiers);
-        // An unshifted top-row key is its digit first: the French `-` is on the 6.
-        digit.and_then(|digit| self.command_for(digit)).or_else(|| self.command_for(typed))
+        let needs_altgr = matches!(press.key, Key::Char(symbol) if ALTGR_SYMBOLS.contains(symbol));
+        // The digit comes before what the key types: the French `-` is on the 6.
+        let digit = press.position.filter(|position| position.is_ascii_digit() && !needs_altgr);
+        let by_digit = digit.and_then(|digit| self.command_for(Chord { key: Key::Char(digit), modifiers }));
+        by_digit.or_else(|| self.command_for(Chord::of(press, modifiers)))
     }
 
     fn bindings(&self) -> impl Iterator<Item = (&'static str, Chord)> + '_ {

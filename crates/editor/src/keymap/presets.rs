@@ -6,8 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Chord;
 
+/// A built-in keymap, with its way of navigating.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Preset {
+    /// G, R and S, and the middle button orbits.
     #[default]
     Blender,
     /// W, E and R choose the tools, with Maya's and Unity's navigation.
@@ -116,8 +118,15 @@ const INDUSTRY: &[(&str, &str)] = &[
 ];
 
 impl Preset {
+    /// Use [`Preset::all`].
     pub const ALL: [Self; 2] = [Self::Blender, Self::Industry];
 
+    /// Every preset, the default first.
+    pub fn all() -> impl Iterator<Item = Self> {
+        [Self::Blender, Self::Industry].into_iter()
+    }
+
+    /// Its name for people.
     pub fn label(self) -> &'static str {
         ["Blender", "Maya and Unity"][self as usize]
     }
@@ -142,7 +151,7 @@ mod tests {
 
     #[test]
     fn every_binding_names_a_command_and_a_key_of_its_own() {
-        for (preset, own) in Preset::ALL.into_iter().zip([BLENDER, INDUSTRY]) {
+        for (preset, own) in Preset::all().zip([BLENDER, INDUSTRY]) {
             let spelt: usize = COMMON.iter().chain(own).map(|(_, keys)| keys.split(' ').count()).sum();
             assert_eq!(preset.bindings().iter().map(|binding| binding.1).collect::<HashSet<_>>().len(), spelt);
             for (id, _) in preset.bindings() {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use maquette_geom::{Projection, invert};
 use maquette_scene::{
-    Asset, Edit, Key, Lens, Light, LightKind, Material, MaterialId, Node, NodeId, Scope, Shape, Slot, Transform,
+    Asset, Edit, Key, Lens, Light, LightKind, Material, MaterialId, Node, NodeId, Origin, Scope, Shape, Slot, Transform,
 };
 
 use super::motion::tidied;
@@ -81,8 +81,10 @@ impl Editor {
     /// Each shape gets a material of its own, since glTF's default one is bare metal.
     pub(crate) fn add_shape(&mut self, shape: Shape, size: f64) -> Outcome {
         require(size > 0.0, "the size must be more than zero")?;
-        let material = MaterialId::Made(Key::random());
         self.add(shape.name(), self.cursor, |node| {
+            // With the node's key, both records are saved side by side, where they conflict less in a merge.
+            let Origin::Made(key) = node.origin else { return None };
+            let material = MaterialId::Made(key);
             (node.details.shape, node.details.materials) = (Some(shape), vec![(0, material)]);
             node.transform.scale = DVec3::splat(size);
             Some(Edit::Material(material, Some(Arc::new(Material::clay(node.name()?)))))

@@ -4,10 +4,10 @@ use std::cell::Cell;
 
 use glam::{DMat3, DVec3};
 use maquette_geom::Aabb;
-use maquette_gizmo::Setup;
+use maquette_gizmo::{Change, Setup};
 use maquette_scene::{NodeId, Revision, Scene, Transform};
 
-use crate::settings::within;
+use crate::settings::{HANDLE_SIZES_PT, within};
 use crate::{Editor, Pivot};
 
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +24,13 @@ type Moment = (Revision, u64);
 #[derive(Debug, Default)]
 pub(crate) struct AnchorCache(Cell<Option<(Moment, Option<Anchor>)>>);
 
+impl Pivot {
+    /// Whether `change` is about one point for all nodes. What is tilted onto a surface always turns as one body.
+    pub(crate) fn is_shared_in(self, change: &Change) -> bool {
+        self != Self::Individual || change.tilt.is_some()
+    }
+}
+
 impl Editor {
     /// What handles and transforms start from; `None` when nothing that can move is selected.
     pub(crate) fn setup(&self) -> Option<Setup> {
@@ -32,7 +39,7 @@ impl Editor {
             pivot: self.pivot_point(self.settings.pivot)?,
             local_axes: self.anchor()?.axes,
             space: self.settings.space,
-            size_pt: within(self.settings.handle_size, 30.0, 300.0),
+            size_pt: within(self.settings.handle_size, HANDLE_SIZES_PT[0].into(), HANDLE_SIZES_PT[1].into()),
             ring_follows_plane: self.settings.ring_follows_plane,
         })
     }

@@ -4,7 +4,6 @@ use glam::DVec3;
 use maquette_geom::round_significant;
 
 use super::anchor::mean_origin;
-use super::motion::Motion;
 use crate::Editor;
 use crate::last_operation::Deed;
 use crate::refusal::{Outcome, Refusal, require};
@@ -36,14 +35,6 @@ impl Editor {
 
     pub(crate) fn median_origin(&self) -> DVec3 {
         mean_origin(&self.scene, &self.scene.topmost(self.selection.nodes()))
-    }
-
-    /// Moves each topmost movable node by an offset that depends on its position among them and on its origin.
-    pub(super) fn move_each(&mut self, label: &str, offset: impl Fn(usize, DVec3) -> DVec3) -> Outcome {
-        let nodes = self.require_movable()?;
-        self.transact(label, |editor| {
-            editor.stage_motions(&nodes, |at, leader| Motion::offset(offset(at, leader.origin)))
-        })
     }
 }
 

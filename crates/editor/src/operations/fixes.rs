@@ -2,16 +2,15 @@
 
 use glam::{DMat3, DVec3};
 use maquette_geom::Aabb;
+use maquette_gizmo::Unit;
 use maquette_scene::NodeId;
 
 use super::hierarchy::NewGroup;
 use super::motion::{Motion, MotionKind};
 use super::names::Names;
+use super::words::read_number;
 use crate::Editor;
 use crate::refusal::{Outcome, require};
-
-pub(crate) const UNIT_NAMES: &[&str] = &["mm", "cm", "dm", "km", "in", "ft", "yd"];
-pub(crate) const UNIT_LENGTHS: [f64; 7] = [0.001, 0.01, 0.1, 1000.0, 0.0254, 0.3048, 0.9144];
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum OriginPlace {
@@ -42,7 +41,8 @@ impl Editor {
         self.add_groups("Set origin", groups.collect())
     }
 
-    pub(crate) fn convert_units(&mut self, metres: f64) -> Outcome {
+    pub(crate) fn convert_units(&mut self, unit: &str) -> Outcome {
+        let metres = read_number(&format!("1{unit}"), Unit::Length, 0.0, f64::MAX)?;
         self.fix("Convert units", DMat3::from_diagonal(DVec3::splat(metres)), MotionKind::Scale)
     }
 

@@ -11,10 +11,9 @@ use maquette_scene::{
     Asset, AssetId, Edit, Key, Material, MaterialId, Node, NodeId, Origin, PlacementId, Scene, Scope, Slot,
 };
 
-use super::movers::{carrier_name, driven_channels, joints_moved_by};
+use super::carrier::{carrier_name, is_animated};
+use super::movers::joints_moved_by;
 use super::names::Names;
-use crate::Editor;
-use crate::refusal::{Outcome, Refusal};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Fragment {
@@ -31,6 +30,24 @@ pub(crate) struct Fragment {
 struct Root {
     parent_world: DAffine3,
     is_animated: bool,
+}
+
+impl Root {
+    /// Gives a copy at the top level what its parent gave the original. An animated one needs a carrier for that.
+    fn keep_in_place(&self, scene: &mut Scene, node: &mut Node) -> Option<(NodeId, Node)> {
+        if self.parent_world == DAffine3::IDENTITY {
+            return None;
+        }
+        if !self.is_animated {
+            node.transform = node.transform.transformed_by(&self.parent_world);
+            return None;
+        }
+        let id = scene.reserve_id();
+        let mut carrier = Node::made(Key::random(), &carrier_name(node.name().unwrap_or("Node")));
+        carrier.transform = carrier.transform.transformed_by(&self.parent_world);
+        carrier.slot = std::mem::replace(&mut node.slot, Slot { parent: Some(id), ..Slot::default() });
+        Some((id, carrier))
+    }
 }
 
 /// Where copies go.
@@ -53,9 +70,8 @@ impl Fragment {
             assigned().filter_map(|id| if let MaterialId::Source { asset, .. } = id { Some(asset) } else { None });
         let assets = placements.values().map(|placement| placement.0).chain(lenders);
         let made = assigned().filter(|id| matches!(id, MaterialId::Made(_)));
-        let root = |&id: &NodeId| {
-            (id, Root { parent_world: scene.parent_world(id), is_animated: driven_channels(scene, id) != [false; 3] })
-        };
+        let root =
+            |&id: &NodeId| (id, Root { parent_world: scene.parent_world(id), is_animated: is_animated(scene, id) });
         Self {
             assets: assets.map(|id| (id, scene.asset(id).clone())).collect(),
             made_materials: made.filter_map(|id| Some((id, scene.material(id)?.clone()))).collect(),
@@ -103,17 +119,8 @@ impl Fragment {
                 node.slot = *next;
                 next.order += 1.0;
                 node.details.name = node.name().map(|name| names.unused(name));
-                if destination == Destination::TopLevel && root.parent_world != DAffine3::IDENTITY {
-                    if root.is_animated {
-                        let mut carrier = Node::made(Key::random(), &carrier_name(node.name().unwrap_or("Node")));
-                        let carrier_id = scene.reserve_id();
-                        carrier.transform = carrier.transform.transformed_by(&root.parent_world);
-                        carrier.slot =
-                            std::mem::replace(&mut node.slot, Slot { parent: Some(carrier_id), ..Slot::default() });
-                        inserted.push((carrier_id, carrier));
-                    } else {
-                        node.transform = node.transform.transformed_by(&root.parent_world);
-                    }
+                if destination == Destination::TopLevel {
+                    inserted.extend(root.keep_in_place(scene, &mut node));
                 }
                 inserted.push((id, node));
             }
@@ -170,34 +177,4 @@ fn scopes(scene: &Scene, nodes: &[(NodeId, Node)]) -> BTreeMap<PlacementId, (Ass
         }
     }
     scopes
-}
-
-impl Editor {
-    /// Copies the selection within the open transaction, and selects the copies.
-    pub(crate) fn duplicate_selection(&mut self) -> Outcome {
-        let movable = self.require_movable()?;
-        self.add_copy(&Fragment::capture(&self.scene, &movable), Destination::BesideOriginals)
-    }
-
-    pub(crate) fn copy(&mut self) -> Outcome {
-        self.clipboard = Some(Fragment::capture(&self.scene, self.selection.nodes()));
-        Ok(())
-    }
-
-    pub(crate) fn cut(&mut self) -> Outcome {
-        self.copy()?;
-        self.transact("Cut", Self::delete)
-    }
-
-    pub(crate) fn paste(&mut self) -> Outcome {
-        let fragment = self.clipboard.clone().ok_or_else(|| Refusal::new("nothing has been copied"))?;
-        self.transact("Paste", |editor| editor.add_copy(&fragment, Destination::TopLevel))
-    }
-
-    fn add_copy(&mut self, fragment: &Fragment, destination: Destination) -> Outcome {
-        let (edits, selections) = fragment.copies(&mut self.scene, 1, destination);
-        self.stage(edits)?;
-        self.selection.set(&selections.concat());
-        Ok(())
-    }
 }

@@ -1,4 +1,4 @@
-//! Parenting, grouping and reordering. Nothing moves in the world.
+//! Parenting and grouping. Nothing moves in the world.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -7,9 +7,10 @@ use glam::{DAffine3, DVec3};
 use maquette_geom::invert;
 use maquette_scene::{Edit, EditError, Key, Node, NodeId, Scene, Slot, Transform};
 
+use super::carrier::{carrier_of, is_animated, new_carrier, wrap};
 use super::motion::tidied;
-use super::movers::{carrier_of, driven_channels, new_carrier, wrap};
 use super::names::unused_name;
+use super::order::make_room;
 use crate::Editor;
 use crate::refusal::{Outcome, Refusal, require};
 
@@ -32,9 +33,7 @@ impl Editor {
         parent: Option<NodeId>,
         before: Option<NodeId>,
     ) -> Result<(), Refusal> {
-        if let Some(refusal) = self.reparent_refusal(nodes, parent) {
-            return Err(refusal);
-        }
+        self.require_reparentable(nodes, parent)?;
         let is_reorder = nodes.iter().all(|&id| self.scene.parent(id) == parent);
         self.transact(if is_reorder { "Reorder" } else { "Parent" }, |editor| {
             editor.stage_reparent(&editor.scene.topmost(nodes), parent, before)
@@ -43,21 +42,21 @@ impl Editor {
 
     /// Why [`Editor::reparent`] would refuse, if it would.
     pub fn reparent_refusal(&self, nodes: &[NodeId], parent: Option<NodeId>) -> Option<Refusal> {
+        self.require_reparentable(nodes, parent).err()
+    }
+
+    fn require_reparentable(&self, nodes: &[NodeId], parent: Option<NodeId>) -> Outcome {
         let scene = &self.scene;
         if !nodes.iter().chain(&parent).all(|&id| scene.contains(id)) {
-            return Some(EditError::NoSuchNode.into());
+            return Err(EditError::NoSuchNode.into());
         }
         let above: HashSet<NodeId> =
             parent.into_iter().flat_map(|parent| scene.ancestors(parent).chain([parent])).collect();
-        if nodes.iter().any(|id| above.contains(id)) {
-            return Some(Refusal::new(CYCLE));
-        }
+        require(!nodes.iter().any(|id| above.contains(id)), CYCLE)?;
         let leaving: Vec<NodeId> = nodes.iter().copied().filter(|&id| scene.parent(id) != parent).collect();
-        let joint = joint_torn_from_skeleton(scene, &leaving, parent)?;
-        Some(Refusal::new(format!(
-            "{} is a joint, and cannot leave its skeleton for another parent",
-            scene.label(joint)
-        )))
+        let Some(joint) = joint_torn_from_skeleton(scene, &leaving, parent) else { return Ok(()) };
+        let name = scene.label(joint);
+        Err(Refusal::new(format!("{name} is a joint, and cannot leave its skeleton for another parent")))
     }
 
     pub(crate) fn require_parentable(&self) -> Outcome {
@@ -81,9 +80,7 @@ impl Editor {
         if nested.is_empty() {
             self.notify("The selection is at the top level already");
         }
-        if let Some(refusal) = self.reparent_refusal(&nested, None) {
-            return Err(refusal);
-        }
+        self.require_reparentable(&nested, None)?;
         self.transact("Unparent", |editor| editor.stage_reparent(&nested, None, None))
     }
 
@@ -91,9 +88,7 @@ impl Editor {
         let members = self.scene.topmost(self.selection.nodes());
         let members: Vec<NodeId> = members.into_iter().map(|id| self.with_carrier(id)).collect();
         let parent = common_ancestor(&self.scene, &members);
-        if let Some(refusal) = self.reparent_refusal(&members, parent) {
-            return Err(refusal);
-        }
+        self.require_reparentable(&members, parent)?;
         let first = members.iter().copied().find(|&id| self.scene.parent(id) == parent);
         let slot = first.map_or(self.scene.last_slot(parent), |first| self.scene.slot_replacing(first));
         let group = NewGroup { name: unused_name(&self.scene, "Group"), slot, at: self.median_origin(), members };
@@ -124,20 +119,9 @@ impl Editor {
         })
     }
 
-    /// `to` is 0 for up, 1 for down, 2 for first and 3 for last.
-    pub(crate) fn reorder(&mut self, to: usize) -> Outcome {
-        let parent = self.selection.active().and_then(|active| self.scene.parent(active));
-        let siblings = self.scene.siblings_under(parent);
-        let (moving, staying): (Vec<NodeId>, Vec<NodeId>) =
-            siblings.iter().partition(|&&id| self.selection.contains(id));
-        let place = siblings.iter().position(|&id| self.selection.contains(id)).unwrap_or(0);
-        let before = staying.get([place.saturating_sub(1), place + 1, 0, staying.len()][to]).copied();
-        self.reparent(&moving, parent, before)
-    }
-
     /// An animated node's carrier goes wherever it does.
     pub(super) fn with_carrier(&self, id: NodeId) -> NodeId {
-        carrier_of(&self.scene, id).filter(|_| driven_channels(&self.scene, id) != [false; 3]).unwrap_or(id)
+        carrier_of(&self.scene, id).filter(|_| is_animated(&self.scene, id)).unwrap_or(id)
     }
 
     fn parent_from_world(&self, parent: Option<NodeId>) -> Outcome<DAffine3> {
@@ -176,7 +160,7 @@ impl Editor {
                 continue;
             }
             let delta = self.parent_from_world(parent)? * self.scene.parent_world(id);
-            if driven_channels(&self.scene, id) == [false; 3] {
+            if !is_animated(&self.scene, id) {
                 edits.extend([Edit::Place(id, slot), Edit::Transform(id, tidied(&old.transformed_by(&delta), &old))]);
             } else {
                 let transform = tidied(&Transform::IDENTITY.transformed_by(&delta), &Transform::IDENTITY);
@@ -186,45 +170,6 @@ impl Editor {
         }
         Ok(edits)
     }
-}
-
-/// Slots for `nodes` in a row, and the edits that renumber their siblings if the gap is too narrow to divide.
-/// `None` when they stand so already.
-fn make_room(
-    scene: &Scene,
-    nodes: &[NodeId],
-    parent: Option<NodeId>,
-    before: Option<NodeId>,
-) -> Option<(Vec<Slot>, Vec<Edit>)> {
-    let (moving, siblings): (HashSet<NodeId>, _) = (nodes.iter().copied().collect(), scene.siblings_under(parent));
-    let cut = before.and_then(|before| siblings.iter().position(|&id| id == before)).unwrap_or(siblings.len());
-    let [ahead, behind] = [&siblings[..cut], &siblings[cut..]]
-        .map(|part| part.iter().copied().filter(|id| !moving.contains(id)).collect::<Vec<_>>());
-    if [&ahead, nodes, &behind].concat() == siblings {
-        return None;
-    }
-    let (template, span) = (scene.last_slot(parent), nodes.len() as f64 + 1.0);
-    let order = |id: &NodeId| scene[*id].slot.order;
-    let (low, mut high) = match (ahead.last().map(order), behind.first().map(order)) {
-        (_, None) => (template.order - 1.0, template.order - 1.0 + span),
-        (None, Some(high)) => (high - span, high),
-        (Some(low), Some(high)) => (low, high),
-    };
-    let mut edits = Vec::new();
-    if (high - low) / span < 1e-9 * low.abs().max(1.0) {
-        high = low + span;
-        edits.extend(
-            behind
-                .iter()
-                .zip(0..)
-                .map(|(&id, at)| Edit::Place(id, Slot { order: high + f64::from(at), ..scene[id].slot })),
-        );
-    }
-    let slot = |(&id, at): (&NodeId, u32)| {
-        let kept = if scene.parent(id) == parent { scene[id].slot } else { template };
-        Slot { order: low + (high - low) * f64::from(at) / span, ..kept }
-    };
-    Some((nodes.iter().zip(1..).map(slot).collect(), edits))
 }
 
 /// The deepest node above all of `nodes`.

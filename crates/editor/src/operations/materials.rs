@@ -6,7 +6,7 @@ use std::sync::Arc;
 use maquette_gizmo::Unit;
 use maquette_scene::{AlphaMode, Edit, Image, Key, Material, MaterialId, NodeId, TextureSlot, TextureUse};
 
-use super::properties::{read_color, read_number};
+use super::words::{read_color, read_number};
 use crate::Editor;
 use crate::refusal::{Outcome, Refusal, require};
 
@@ -34,7 +34,7 @@ pub(crate) const MATERIAL_FIELDS: &[&str] = &[
     "thickness",
 ];
 pub(crate) const TEXTURE_NAMES: &[&str] = &["color", "metallic-roughness", "normal", "occlusion", "emissive"];
-pub(crate) const TEXTURE_SLOTS: [TextureSlot; 5] = [
+pub(crate) const TEXTURE_SLOTS: &[TextureSlot] = &[
     TextureSlot::BaseColor,
     TextureSlot::MetallicRoughness,
     TextureSlot::Normal,

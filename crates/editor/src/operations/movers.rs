@@ -1,20 +1,20 @@
 //! Which nodes really change when some are moved, with their start snapshots.
 //!
-//! glTF ignores a skinned mesh's own transform, so its joints move with it. Playback overwrites animated channels,
-//! so a change to one goes to a parent group instead: the node's carrier, which is inserted when first needed.
+//! glTF ignores a skinned mesh's own transform, so its joints move with it. A change that playback would overwrite
+//! goes to the node's [carrier](super::carrier).
 
 use std::collections::{HashMap, HashSet};
 
 use glam::{DMat3, DVec3};
 use maquette_geom::invert;
 use maquette_gizmo::{Amount, Change, Space};
-use maquette_scene::{Edit, Key, Node, NodeId, Property, Scene, Slot, Transform};
+use maquette_scene::{Edit, Node, NodeId, Scene, Transform};
 
+use super::carrier::{carrier_of, driven_channels, is_overwritten, new_carrier, wrap};
 use super::local_axes;
 use super::motion::{Frame, Motion, MotionKind, tidied};
+use crate::node_set::NodeSet;
 use crate::refusal::{Outcome, Refusal};
-
-const CARRIER_SUFFIX: &str = " Offset";
 
 /// A node that the user moves.
 #[derive(Clone, Copy, Debug)]
@@ -78,10 +78,9 @@ impl Movers {
 
     /// Adds those of `selected` that others carry, so that a rotation about individual origins turns them too.
     pub(super) fn allow_curling(&mut self, scene: &mut Scene, selected: &[NodeId]) {
-        let mut is_taken = vec![false; scene.id_limit()];
-        let known = self.leaders.iter().map(|leader| leader.id).chain(self.movers.iter().map(|mover| mover.id));
-        known.for_each(|id| is_taken[id.index()] = true);
-        for &id in selected.iter().filter(|id| !is_taken[id.index()]) {
+        let leaders = self.leaders.iter().map(|leader| leader.id);
+        let taken: NodeSet = leaders.chain(self.movers.iter().map(|mover| mover.id)).collect();
+        for &id in selected.iter().filter(|&&id| !taken.contains(id)) {
             self.carried.extend(Mover::new(scene, id, self.leaders.len()));
             self.leaders.push(Leader::new(scene, id));
         }
@@ -135,9 +134,9 @@ impl Movers {
         is_tidy: bool,
     ) -> Vec<Edit> {
         let mut edits = Vec::with_capacity(self.movers.len());
-        movers.for_each(|mover| {
-            mover.push_edits(&motion(mover.leader, &self.leaders[mover.leader]), is_tidy, &mut edits)
-        });
+        for mover in movers {
+            mover.push_edits(&motion(mover.leader, &self.leaders[mover.leader]), is_tidy, &mut edits);
+        }
         edits
     }
 }
@@ -198,40 +197,6 @@ fn frame_of(scene: &Scene, id: NodeId) -> Outcome<Frame> {
         Refusal::new(format!("a parent of {} has a zero scale, so it cannot be placed in the world", scene.label(id)))
     };
     Ok(Frame { world_from_parent, parent_from_world: invert(&world_from_parent).ok_or_else(refusal)?.matrix3 })
-}
-
-pub(super) fn driven_channels(scene: &Scene, id: NodeId) -> [bool; 3] {
-    [Property::Translation, Property::Rotation, Property::Scale].map(|property| scene.is_driven(id, property))
-}
-
-/// Whether playback would undo the step from `old` to `new`. Export splits a sheared node, which breaks any channel.
-pub(super) fn is_overwritten(driven: [bool; 3], old: &Transform, new: &Transform) -> bool {
-    let changed = [new.translation != old.translation, new.rotation != old.rotation, new.scale != old.scale];
-    (0..3).any(|channel| driven[channel] && (changed[channel] || new.shear != old.shear))
-}
-
-/// The group that holds only this node and takes its changes. It is known by its name, which survives export.
-pub(super) fn carrier_of(scene: &Scene, id: NodeId) -> Option<NodeId> {
-    scene.parent(id).filter(|&parent| {
-        scene.children(parent).len() == 1
-            && scene[parent].name().is_some_and(|name| name.ends_with(CARRIER_SUFFIX))
-            && scene.kind(parent) == maquette_scene::NodeKind::Group
-            && driven_channels(scene, parent) == [false; 3]
-    })
-}
-
-/// A carrier in the node's place, with no transform yet.
-pub(super) fn new_carrier(scene: &Scene, id: NodeId) -> Node {
-    Node { slot: scene.slot_replacing(id), ..Node::made(Key::random(), &carrier_name(&scene.label(id))) }
-}
-
-pub(super) fn carrier_name(label: &str) -> String {
-    format!("{label}{CARRIER_SUFFIX}")
-}
-
-/// Inserts `group` and puts `id` under it.
-pub(super) fn wrap(id: NodeId, group_id: NodeId, group: Node) -> [Edit; 2] {
-    [Edit::Insert(vec![(group_id, group)]), Edit::Place(id, Slot { parent: Some(group_id), ..Slot::default() })]
 }
 
 /// The joints of the skinned meshes in these subtrees, each with the position of its subtree.

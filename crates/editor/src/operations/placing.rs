@@ -1,4 +1,4 @@
-//! Dropping, aligning, distributing and scattering.
+//! Dropping, aligning, distributing and scattering. They go by geometry, because origins can be anywhere.
 
 use glam::{DMat3, DVec3};
 use maquette_geom::{Aabb, Ray};
@@ -8,10 +8,27 @@ use super::from_euler_degrees;
 use super::motion::Motion;
 use super::movers::Movers;
 use crate::Editor;
+use crate::node_set::NodeSet;
 use crate::refusal::{Outcome, require};
 
 /// What has sunk into a surface by up to this share of its height comes up onto it.
 const DEEPEST_SINKING: f64 = 0.55;
+
+/// Which side of the boxes is lined up.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Side {
+    Min,
+    Centre,
+    Max,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum AlignTo {
+    Selection,
+    Active,
+    Cursor,
+    Origin,
+}
 
 /// The most that randomising changes, either way.
 #[derive(Clone, Copy, Debug)]
@@ -27,17 +44,16 @@ impl Editor {
     pub(crate) fn drop_to_floor(&mut self, gap: f64) -> Outcome {
         let mut falling = self.leaders_with_bounds()?;
         falling.sort_by(|a, b| a.1.min.y.total_cmp(&b.1.min.y));
-        let mut is_in_the_air = vec![false; self.scene.id_limit()];
-        falling.iter().flat_map(|entry| self.scene.subtree(entry.0)).for_each(|id| is_in_the_air[id.index()] = true);
+        let mut in_the_air: NodeSet = falling.iter().flat_map(|entry| self.scene.subtree(entry.0)).collect();
         self.transact("Drop to floor", |editor| {
             for (id, bounds) in falling {
-                let is_floor = |id: NodeId| !is_in_the_air.get(id.index()).copied().unwrap_or(false);
+                let is_floor = |id: NodeId| !in_the_air.contains(id);
                 let fall = editor.fall(id, &bounds, &is_floor)? - gap;
                 // Vertices are 32-bit, so a smaller distance than this is no distance.
                 if fall.abs() > 1e-7 * bounds.size().y {
                     editor.stage_motions(&[id], |_, _| Motion::offset(DVec3::NEG_Y * fall))?;
                 }
-                editor.scene.subtree(id).for_each(|id| is_in_the_air[id.index()] = false);
+                editor.scene.subtree(id).for_each(|id| in_the_air.remove(id));
             }
             Ok(())
         })
@@ -62,15 +78,18 @@ impl Editor {
         Ok(from_above.filter(|&distance| distance > 0.0).map_or(0.0, |distance| distance - lift))
     }
 
-    /// `side` is min, centre or max; `to` is the selection's box, the active node's, the cursor or the origin.
-    pub(crate) fn align(&mut self, axis: usize, side: usize, to: usize) -> Outcome {
+    pub(crate) fn align(&mut self, axis: usize, side: Side, to: AlignTo) -> Outcome {
         let boxes = self.leaders_with_bounds()?;
-        let edge = |bounds: &Aabb| [bounds.min, bounds.centre(), bounds.max][side][axis];
+        let edge = |bounds: &Aabb| match side {
+            Side::Min => bounds.min[axis],
+            Side::Centre => bounds.centre()[axis],
+            Side::Max => bounds.max[axis],
+        };
         let goal = match (to, self.selection.active()) {
-            (0, _) => edge(&self.selection_bounds()),
-            (1, Some(active)) => edge(&self.subtree_bounds(active)),
-            (2, _) => self.cursor[axis],
-            _ => 0.0,
+            (AlignTo::Active, Some(active)) => edge(&self.subtree_bounds(active)),
+            (AlignTo::Selection | AlignTo::Active, _) => edge(&self.selection_bounds()),
+            (AlignTo::Cursor, _) => self.cursor[axis],
+            (AlignTo::Origin, _) => 0.0,
         };
         self.move_each("Align", |at, _| DVec3::AXES[axis] * (goal - edge(&boxes[at].1)))
     }

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::DVec3;
-use maquette_geom::linear_from_srgb;
-use maquette_gizmo::{Unit, evaluate};
+use maquette_gizmo::Unit;
 use maquette_scene::{Details, Edit, Lens, Light, NodeId};
 
+use super::words::{read_color, read_number, read_optional};
 use crate::refusal::{Outcome, Refusal, require};
 use crate::{Editor, LensValues, LightType, LightValues, Properties};
 
@@ -52,7 +51,6 @@ impl Editor {
     }
 
     pub(crate) fn revert_to_source(&mut self, part: &str) -> Outcome {
-        let part = part.to_ascii_lowercase();
         let wants = |name: &str| part == name || part == "all";
         let wants_channel = |name: &str| wants(name) || part == "transform";
         let (mut transforms, mut edits) = (Vec::new(), Vec::new());
@@ -67,13 +65,34 @@ impl Editor {
             take_if(wants("camera"), &mut details.lens, &source.lens);
             take_if(wants("properties"), &mut details.extras, &source.extras);
             take_if(wants("materials"), &mut details.materials, &Vec::new());
-            transforms.push((id, local));
+            transforms.extend((!self.scene.is_locked(id)).then_some((id, local)));
             edits.push(Edit::Details(id, Box::new(details)));
         }
         require(!edits.is_empty(), "the selection was made in the editor, so it has no source")?;
         self.transact("Revert to source", |editor| {
             editor.stage(edits).and_then(|()| editor.preview_transforms(transforms))
         })
+    }
+
+    pub(super) fn change_details(&mut self, label: &str, nodes: &[NodeId], change: impl Fn(&mut Details)) -> Outcome {
+        self.try_change_details(label, nodes, |_, details| {
+            change(details);
+            Ok(())
+        })
+    }
+
+    pub(super) fn try_change_details(
+        &mut self,
+        label: &str,
+        nodes: &[NodeId],
+        change: impl Fn(NodeId, &mut Details) -> Outcome,
+    ) -> Outcome {
+        let edit = |&id: &NodeId| {
+            let mut details = Box::new(self.scene[id].details.clone());
+            change(id, &mut details).map(|()| Edit::Details(id, details))
+        };
+        let edits = nodes.iter().map(edit).collect::<Outcome<_>>()?;
+        self.edit(label, edits)
     }
 
     fn selected_with(&self, has: impl Fn(&Details) -> bool, otherwise: &str) -> Outcome<Vec<NodeId>> {
@@ -133,29 +152,4 @@ fn change_lens(lens: &mut Lens, field: &str, value: &str) -> Outcome {
     require(values.far.is_none_or(|far| values.near < far), "near must be less than far")?;
     *lens = values.lens();
     Ok(())
-}
-
-pub(super) fn read_number(text: &str, unit: Unit, least: f64, most: f64) -> Outcome<f64> {
-    let number = evaluate(text, unit).filter(|number| (least..=most).contains(number));
-    number.ok_or_else(|| Refusal::new(format!("the value must be a number from {least} to {most}, not \"{text}\"")))
-}
-
-fn read_optional(text: &str, unit: Unit) -> Outcome<Option<f64>> {
-    if text == "none" { Ok(None) } else { read_number(text, unit, 1e-9, 1e15).map(Some) }
-}
-
-/// Linear RGB, from sRGB hex digits or from three linear numbers.
-pub(super) fn read_color(text: &str) -> Outcome<DVec3> {
-    let hex = Some(text.trim_start_matches('#'))
-        .filter(|hex| hex.len() == 6)
-        .and_then(|hex| u32::from_str_radix(hex, 16).ok());
-    if let Some([_, red, green, blue]) = hex.map(u32::to_be_bytes) {
-        return Ok(DVec3::from_array(
-            [red, green, blue].map(|byte| (linear_from_srgb(f64::from(byte) / 255.0) * 1e6).round() / 1e6),
-        ));
-    }
-    let parts: Outcome<Vec<f64>> =
-        text.split_whitespace().map(|part| read_number(part, Unit::Plain, 0.0, 1.0)).collect();
-    let three = parts.ok().filter(|parts| parts.len() == 3).map(|parts| DVec3::from_slice(&parts));
-    three.ok_or_else(|| Refusal::new(format!("a colour is RRGGBB or three numbers from 0 to 1, not \"{text}\"")))
 }

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use maquette_scene::{Details, Edit, NodeId};
+use maquette_scene::{Details, NodeId};
 
 use crate::Editor;
-use crate::refusal::{Outcome, Refusal};
+use crate::refusal::{Outcome, Refusal, require};
 
 impl Editor {
     /// Shows another of the first asset's scenes. It is not an undo step.
@@ -40,7 +40,11 @@ impl Editor {
     pub(crate) fn hide_others(&mut self) -> Outcome {
         let (scene, mut above) = (&self.scene, HashSet::new());
         for id in scene.topmost(self.selection.nodes()) {
-            scene.ancestors(id).take_while(|&ancestor| above.insert(ancestor)).count();
+            for ancestor in scene.ancestors(id) {
+                if !above.insert(ancestor) {
+                    break;
+                }
+            }
         }
         let beside = |id: &NodeId| scene.parent(*id).is_none_or(|parent| above.contains(&parent));
         let others = scene.walk().filter(beside).filter(|id| !above.contains(id) && !self.selection.contains(*id));
@@ -74,7 +78,9 @@ impl Editor {
     pub(crate) fn toggle_isolation(&mut self) -> Outcome {
         if self.scene.is_isolating() {
             self.scene.isolate(None);
-            self.view.before_isolation.take().into_iter().for_each(|orbit| self.glide_to(orbit));
+            if let Some(orbit) = self.view.before_isolation.take() {
+                self.glide_to(orbit);
+            }
             return Ok(());
         }
         self.scene.isolate(Some(self.selection.nodes().iter().copied().collect()));
@@ -82,24 +88,8 @@ impl Editor {
         self.frame_selection()
     }
 
-    pub(super) fn change_details(&mut self, label: &str, nodes: &[NodeId], change: impl Fn(&mut Details)) -> Outcome {
-        self.try_change_details(label, nodes, |_, details| {
-            change(details);
-            Ok(())
-        })
-    }
-
-    pub(super) fn try_change_details(
-        &mut self,
-        label: &str,
-        nodes: &[NodeId],
-        change: impl Fn(NodeId, &mut Details) -> Outcome,
-    ) -> Outcome {
-        let edit = |&id: &NodeId| {
-            let mut details = Box::new(self.scene[id].details.clone());
-            change(id, &mut details).map(|()| Edit::Details(id, details))
-        };
-        let edits = nodes.iter().map(edit).collect::<Outcome<_>>()?;
-        self.edit(label, edits)
+    /// Refuses unless some node of the shown scene has details like this.
+    pub(crate) fn require_any(&self, has: fn(&Details) -> bool, otherwise: &str) -> Outcome {
+        require(self.scene.walk().any(|id| has(&self.scene[id].details)), otherwise)
     }
 }

@@ -5,23 +5,32 @@ use maquette_gizmo::{Constraint, Manipulation, Operation};
 use crate::input::{DragKind, Gesture};
 use crate::{Editor, Preset};
 
+/// One entry of the status bar.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hint {
+    /// What to press, as people read it.
     pub keys: String,
+    /// What that does.
     pub action: &'static str,
 }
 
+/// How the pointer should look.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PointerShape {
+    /// The system's arrow.
     Default,
     /// Over a handle.
     Grab,
+    /// Dragging a handle or the view.
     Grabbing,
+    /// In a modal transform.
     Move,
+    /// Choosing a box or a point.
     Crosshair,
 }
 
 impl Editor {
+    /// The pointer's shape over the viewport.
     pub fn pointer_shape(&self) -> PointerShape {
         match &self.gesture {
             _ if self.input.view_drag.is_some() && !self.is_flying() => PointerShape::Grabbing,

@@ -51,11 +51,11 @@ impl Editor {
         let shapes = list.layer_mut(Depth::DimmedWhenHidden);
         for id in self.shown_icons() {
             let is_selected = self.selection.contains(id);
-            let color = match () {
-                () if self.selection.active() == Some(id) => ACTIVE,
-                () if is_selected => SELECTED,
-                () if self.hover.node == Some(id) => Color::WHITE,
-                () => PLAIN.faded(0.85),
+            let color = match is_selected {
+                true if self.selection.active() == Some(id) => ACTIVE,
+                true => SELECTED,
+                false if self.hover.node == Some(id) => Color::WHITE,
+                false => PLAIN.faded(0.85),
             };
             let centre = self.scene.world(id).translation;
             let point = camera.metres_per_point(centre);
@@ -64,8 +64,12 @@ impl Editor {
             }
             let icon = Icon { camera, centre, axes: local_axes(&self.scene, id), point, color, is_selected };
             let details = &self.scene[id].details;
-            details.light.iter().for_each(|light| icon.light(light, shapes));
-            details.lens.iter().for_each(|lens| icon.camera(lens, shapes));
+            if let Some(light) = &details.light {
+                icon.light(light, shapes);
+            }
+            if let Some(lens) = &details.lens {
+                icon.camera(lens, shapes);
+            }
             if details.light.is_none() && details.lens.is_none() {
                 (0..3).map(|axis| icon.axes.col(axis) * point * 11.0).for_each(|arm| icon.stroke(-arm, arm, shapes));
             }
@@ -104,15 +108,9 @@ impl Icon<'_> {
             LightKind::Directional => self.stroke(forward * self.point * 14.0, forward * self.point * 70.0, shapes),
             LightKind::Point => {
                 if let Some(range) = light.range.filter(|_| self.is_selected) {
-                    (0..3).for_each(|axis| {
-                        shapes.ring(
-                            self.centre,
-                            DVec3::AXES[axis] * range,
-                            DVec3::AXES[(axis + 1) % 3] * range,
-                            1.0,
-                            faint,
-                        )
-                    });
+                    for [x, y] in [[DVec3::X, DVec3::Y], [DVec3::Y, DVec3::Z], [DVec3::Z, DVec3::X]] {
+                        shapes.ring(self.centre, x * range, y * range, 1.0, faint);
+                    }
                 }
             }
             LightKind::Spot { inner_angle, outer_angle } => {

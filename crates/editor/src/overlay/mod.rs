@@ -21,6 +21,7 @@ const INK: Color = Color([0.0, 0.0, 0.0, 0.55]);
 const MARKER_LIMIT: usize = 2000;
 
 impl Editor {
+    /// Everything to draw over the scene in this frame.
     pub fn draw_list(&self) -> DrawList {
         let (mut list, camera) = (DrawList::default(), self.camera());
         self.paint_icons(&camera, &mut list);
@@ -39,7 +40,9 @@ impl Editor {
             }
             Gesture::None | Gesture::Pressed { .. } => {
                 let emphasis = |handle| Emphasis { glow: self.hover.glow(handle), opacity: 1.0 };
-                self.handles().into_iter().for_each(|handles| handles.paint(emphasis, list.on_top()));
+                if let Some(handles) = self.handles() {
+                    handles.paint(emphasis, list.on_top());
+                }
             }
             Gesture::BoxArmed | Gesture::Box { .. } | Gesture::Measure { .. } => {}
         }

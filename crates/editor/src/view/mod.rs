@@ -15,7 +15,7 @@ use subject::{PART_FILL, Subject};
 use crate::Editor;
 use crate::refusal::Outcome;
 
-const FLIGHT_SECONDS: f64 = 0.22;
+const GLIDE_SECONDS: f64 = 0.22;
 /// From the front, above and to the right.
 const HOME_DIRECTION: DVec3 = DVec3::new(0.55, 0.45, 1.0);
 
@@ -61,17 +61,18 @@ impl View {
 }
 
 impl Editor {
+    /// The viewport's camera at this moment.
     pub fn camera(&self) -> Camera {
         self.shown_orbit().camera(self.view.viewport)
     }
 
     /// The point that the view orbits.
-    pub fn view_target(&self) -> DVec3 {
+    pub(crate) fn view_target(&self) -> DVec3 {
         self.shown_orbit().target
     }
 
     /// Puts the view at `eye`, looking at `target` with Y up, at once.
-    pub fn look_at(&mut self, eye: DVec3, target: DVec3, projection: Projection) {
+    pub(crate) fn look_at(&mut self, eye: DVec3, target: DVec3, projection: Projection) {
         let camera = Camera::look_at(eye, target, projection, self.view.viewport);
         self.view.is_orthographic_by_axis = false;
         self.set_orbit(Orbit { target, ..Orbit::ahead_of(&camera, eye.distance(target)) });
@@ -79,7 +80,7 @@ impl Editor {
     }
 
     pub(crate) fn shown_orbit(&self) -> Orbit {
-        let goal = self.orbit_through_camera().unwrap_or(self.view.orbit);
+        let goal = self.goal_orbit();
         self.view.transition.map_or(goal, |(start, share)| start.towards(goal, 1.0 - (1.0 - share).powi(3)))
     }
 
@@ -114,12 +115,12 @@ impl Editor {
 
     pub(crate) fn advance_view(&mut self, seconds: f64) -> bool {
         let fov_y = self.settings.navigation.fov_y();
-        if std::mem::replace(&mut self.view.fov_y, fov_y) != fov_y
-            && !self.view.orbit.camera(self.view.viewport).is_orthographic()
-        {
+        let has_changed = std::mem::replace(&mut self.view.fov_y, fov_y) != fov_y;
+        if has_changed && matches!(self.view.orbit.projection, Projection::Perspective { .. }) {
+            // By way of the orthographic projection, so that things at the target keep their size.
             self.view.orbit = self.view.orbit.with_other_projection(fov_y).with_other_projection(fov_y);
         }
-        let advanced = self.view.transition.map(|(start, share)| (start, share + seconds / FLIGHT_SECONDS));
+        let advanced = self.view.transition.map(|(start, share)| (start, share + seconds / GLIDE_SECONDS));
         self.view.transition = advanced.filter(|&(_, share)| share < 1.0);
         self.view.transition.is_some()
     }

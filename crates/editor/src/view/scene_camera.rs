@@ -14,7 +14,7 @@ const FRAME_FILL: f64 = 0.94;
 
 impl Editor {
     /// The camera node whose view is shown.
-    pub fn looking_through(&self) -> Option<NodeId> {
+    pub(crate) fn looking_through(&self) -> Option<NodeId> {
         self.view.through.filter(|&id| self.lens(id).is_some())
     }
 

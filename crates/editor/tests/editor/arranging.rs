@@ -1,3 +1,5 @@
+//! Placing, fixing downloads, the 3D cursor and measuring.
+
 use glam::DVec3;
 
 use crate::support::{Driver, cube, scaled};
@@ -78,4 +80,14 @@ fn what_is_sunk_into_the_floor_comes_up_onto_it() {
     let floor = scaled(cube("Floor", [0.0, 1.0, 0.0]), [9.0, 1.0, 9.0]);
     let mut driver = Driver::new(vec![cube("Cube", [0.0, 1.8, 0.0]), floor]);
     driver.play("select Cube; keys End").expect_at("Cube", [0.0, 2.0, 0.0]);
+}
+
+#[test]
+fn the_view_moves_during_a_measurement_and_cancelling_leaves_no_tape() {
+    let mut driver = Driver::one_cube();
+    driver.play("keys m; click 592 312; keys 7 x; hold alt; press; pointer 700 400; release; hold none");
+    assert!(driver.0.is_busy() && !driver.0.camera().forward().abs_diff_eq(DVec3::NEG_Z, 0.1));
+    driver.0.advance(0.0);
+    assert!(driver.play("keys Escape").0.draw_list().labels.is_empty());
+    assert_eq!(driver.outline(), "Cube");
 }

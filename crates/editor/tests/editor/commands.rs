@@ -1,17 +1,10 @@
+//! Steps, refusals, and the commands that set values.
+
 use glam::DVec3;
-use maquette_editor::{Step, key_reference, parse_script};
+use maquette_editor::{Step, parse_script};
 use maquette_scene::{Edit, Lens, LightKind, Transform};
 
 use crate::support::{Driver, cube};
-
-#[test]
-fn the_key_reference_is_up_to_date() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/keys.md");
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(path, key_reference()).unwrap();
-    }
-    assert!(std::fs::read_to_string(path).unwrap() == key_reference(), "run the tests with UPDATE_DOCS=1");
-}
 
 #[test]
 fn wrong_steps_say_what_is_wrong() {
@@ -132,4 +125,22 @@ fn several_nodes_are_scaled_as_one_box_whatever_the_pivot() {
     driver.0.commit();
     let scene = driver.0.scene();
     assert_eq!((scene.exact_bounds(scene.walk()).size(), driver.steps_taken()), (DVec3::new(6.0, 2.0, 2.0), 1));
+}
+
+#[test]
+fn commands_with_nothing_to_do_are_greyed_out_but_do_not_stop_a_script() {
+    let mut driver = Driver::one_cube();
+    for id in ["reveal", "unlock-all", "rest-pose"] {
+        assert!(driver.play(&format!("run {id}")).0.refusal(id).is_some(), "{id}");
+    }
+    driver.play("run lock; run hide");
+    assert_eq!([driver.0.refusal("reveal"), driver.0.refusal("unlock-all")], [None, None]);
+}
+
+#[test]
+fn a_locked_node_is_neither_reverted_nor_cut() {
+    let mut driver = Driver::one_cube();
+    driver.play("keys g 1 Enter; run lock; run revert").expect_at("Cube", [1.0, 0.0, 0.0]);
+    driver.refuse("run cut", "locked");
+    driver.refuse("run paste", "nothing has been copied");
 }

@@ -37,8 +37,12 @@ fn views() -> impl Strategy<Value = View> {
 /// The driver, and the handle size in metres.
 fn looking(view: View, tool: &str) -> (Driver, f64) {
     let mut driver = Driver::one_cube();
-    driver.0.look_at(view.eye, view.target, view.projection);
-    driver.play(&format!("tool {tool}"));
+    let words = |point: DVec3| format!("{} {} {}", point.x, point.y, point.z);
+    let projection = match view.projection {
+        Projection::Perspective { fov_y } => format!("fov {}", fov_y.to_degrees()),
+        Projection::Orthographic { height } => format!("ortho {height}"),
+    };
+    driver.play(&format!("camera {} {} {projection}; tool {tool}", words(view.eye), words(view.target)));
     let size = ARM * driver.0.camera().metres_per_point(DVec3::ZERO);
     (driver, size)
 }
@@ -121,7 +125,8 @@ proptest! {
 
     #[test]
     fn the_trackball_keeps_its_point_under_the_pointer(view in views(), travel in (-50.0..50.0, -50.0..50.0)) {
-        let view = View { eye: view.eye.signum() * 9.0, target: DVec3::ZERO, projection: Projection::Orthographic { height: 9.0 } };
+        let projection = Projection::Orthographic { height: 9.0 };
+        let view = View { eye: view.eye.signum() * 9.0, target: DVec3::ZERO, projection };
         let (mut driver, size) = looking(view, "rotate");
         let grabbed = view.eye.normalize() * size;
         let goal = driver.screen(grabbed) + DVec2::from(travel);
@@ -130,10 +135,13 @@ proptest! {
     }
 
     #[test]
-    fn scale_handles_give_the_ratio_of_distances(view in views(), axis in 0..3_usize, is_square: bool, factor in 0.2..3.0) {
+    fn scale_handles_give_the_ratio_of_distances(
+        view in views(), axis in 0..3_usize, is_square: bool, factor in 0.2..3.0,
+    ) {
         let (mut driver, size) = looking(View { eye: view.eye.abs(), ..view }, "scale");
         let free = if is_square { DVec3::ONE - DVec3::AXES[axis] } else { DVec3::AXES[axis] };
-        let (centre, press) = (driver.screen(DVec3::ZERO), driver.screen(free * size * if is_square { 0.45 } else { 1.0 }));
+        let centre = driver.screen(DVec3::ZERO);
+        let press = driver.screen(free * size * if is_square { 0.45 } else { 1.0 });
         driver.point_at(press).play("press").point_at(centre.lerp(press, factor)).play("release");
         prop_assert!(driver.local("Cube").scale.abs_diff_eq(DVec3::ONE + free * (factor - 1.0), 1e-6));
     }
@@ -150,7 +158,7 @@ proptest! {
 #[test]
 fn an_arm_pulled_through_the_pivot_stops() {
     let mut driver = Driver::one_cube();
-    driver.play("tool scale; pointer 720 360; press; pointer 400 365; release");
+    driver.play("tool scale; pointer 720 360; press; pointer 400 365; hold shift; pointer 100 365; release");
     assert_eq!(driver.local("Cube").scale, DVec3::new(0.01, 1.0, 1.0));
 }
 
@@ -240,4 +248,11 @@ fn orbiting_mid_drag_leaves_the_node_and_keeps_the_axis() {
     driver.expect_at("Cube", [1.0, 0.0, 0.0]);
     let goal = driver.screen(DVec3::X * 2.0) - driver.screen(DVec3::X) + DVec2::new(860.0, 400.0);
     driver.point_at(goal).play("release").expect_at("Cube", [2.0, 0.0, 0.0]);
+}
+
+#[test]
+fn an_unsteady_click_inside_the_rings_selects_instead_of_turning() {
+    let mut driver = Driver::new(vec![cube("Cube", [0.0; 3]), scaled(cube("Knob", [0.35, 0.35, 1.0]), [0.2; 3])]);
+    driver.play("select Cube; tool rotate; pointer 675 325; press; pointer 677 326; release");
+    assert_eq!((driver.steps_taken(), driver.selected()), (0, vec!["Knob".to_owned()]));
 }

@@ -1,3 +1,5 @@
+//! Parenting, ordering, copying and importing.
+
 use std::sync::Arc;
 
 use maquette_scene::Scene;

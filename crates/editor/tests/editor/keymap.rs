@@ -1,3 +1,5 @@
+//! Keymap files and changed keys.
+
 use maquette_editor::{Keymap, KeymapError, Preset};
 
 use crate::support::Driver;

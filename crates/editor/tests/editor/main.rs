@@ -1,9 +1,12 @@
+//! The editor, driven by the steps and events that the window and the command line send.
+
 mod animated;
 mod arranging;
 mod commands;
 mod handles;
 mod hierarchy;
 mod key_cases;
+mod key_reference;
 mod keymap;
 mod modal;
 mod monkey;

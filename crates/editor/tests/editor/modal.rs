@@ -171,3 +171,42 @@ fn a_value_too_large_to_export_is_refused() {
     driver.refuse("keys s = 1 e 5 0 Enter", "too large");
     assert!(!driver.0.is_busy());
 }
+
+#[test]
+fn precision_makes_no_jump_close_to_the_pivot() {
+    let mut driver = Driver::one_cube();
+    driver.play("pointer 740 360; keys s; pointer 645 360; hold shift; pointer 646 360; hold none; pointer 647 360");
+    assert!(driver.local("Cube").scale.abs_diff_eq(DVec3::splat(0.061), 1e-9));
+}
+
+#[test]
+fn the_shift_of_shift_d_is_not_precision() {
+    let mut driver = Driver::one_cube();
+    driver.play("hold shift; keys d; pointer 740 360; hold none; hold shift; pointer 840 360; hold none; keys Enter");
+    driver.expect_at("Cube.001", [1.1, 0.0, 0.0]);
+}
+
+#[test]
+fn cancelling_a_duplicate_says_that_the_copy_is_gone() {
+    let mut driver = Driver::one_cube();
+    driver.0.set_interactive(true);
+    let mut notices =
+        |steps| driver.play(steps).0.take_effects().iter().filter(|effect| matches!(effect, Effect::Notice(_))).count();
+    assert_eq!([notices("keys g Escape"), notices("keys shift+d; press right; release")], [0, 1]);
+}
+
+#[test]
+fn brackets_typed_with_altgr_are_not_the_digits_under_them() {
+    let mut driver = Driver::one_cube();
+    type_keys(driver.play("run group"), &[(']', '9', false)]);
+    assert_eq!(driver.selected(), ["Cube"]);
+}
+
+#[test]
+fn adjusting_what_is_no_undo_step_keeps_what_can_be_redone() {
+    let mut driver = Driver::one_cube();
+    driver
+        .play("keys g x 1 Enter ctrl+z; run cursor 1 1 1; run adjust 1 2; keys ctrl+y")
+        .expect_at("Cube", [1.0, 0.0, 0.0]);
+    assert_eq!(driver.0.cursor(), DVec3::new(2.0, 1.0, 1.0));
+}

@@ -102,6 +102,10 @@ fn awkward() -> Driver {
     ])
 }
 
+fn document(driver: &Driver) -> String {
+    format!("{:?} {:?}", driver.snapshot(), driver.0.scene().edited_materials().collect::<Vec<_>>())
+}
+
 proptest! {
     #![proptest_config(seeded(300))]
 
@@ -127,9 +131,8 @@ proptest! {
         driver.play("keys Escape; keys Escape; release; release; release");
         prop_assert!(!driver.0.is_busy() && !driver.0.is_previewing());
         while driver.steps_taken() > 0 {
-            let before = (driver.snapshot(), format!("{:?}", driver.0.scene().edited_materials().collect::<Vec<_>>()));
-            let after = (driver.play("run undo").snapshot(), format!("{:?}", driver.0.scene().edited_materials().collect::<Vec<_>>()));
-            prop_assert_ne!(before, after);
+            let before = document(&driver);
+            prop_assert_ne!(before, document(driver.play("run undo")));
         }
         prop_assert_eq!(driver.snapshot(), start);
     }

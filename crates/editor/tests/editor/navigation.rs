@@ -1,3 +1,5 @@
+//! Moving the view.
+
 use glam::{DVec2, DVec3};
 
 use crate::support::{Driver, cube};

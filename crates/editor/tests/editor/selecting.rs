@@ -1,3 +1,5 @@
+//! Selecting by click, box and command.
+
 use crate::support::{Driver, cube, under};
 
 fn row() -> Driver {

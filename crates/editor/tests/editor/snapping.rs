@@ -1,3 +1,5 @@
+//! Each snapping mode, with locks and modifiers.
+
 use glam::DVec3;
 
 use crate::support::{Driver, cube, scaled, turned};
@@ -52,4 +54,22 @@ fn the_selection_rests_on_a_slope_and_can_turn_to_it() {
             .expect_at("Cube", (normal * (0.5 + height) + DVec3::Z).into());
         assert_eq!(driver.world("Cube").matrix3.y_axis.abs_diff_eq(normal, 1e-6), height == 0.5);
     }
+}
+
+#[test]
+fn what_is_far_from_its_pivot_still_lands_under_the_pointer() {
+    let mut driver = Driver::one_cube();
+    driver.play("camera 0 8 12 0 0 0 fov 50; run cursor 3 0 0; pivot cursor; snap surface; keys g");
+    driver.hover(DVec3::new(1.0, 0.0, 2.0)).play("keys Enter").expect_at("Cube", [1.0, 0.5, 2.0]);
+}
+
+#[test]
+fn several_nodes_turn_to_a_surface_as_one_whatever_the_pivot() {
+    let landed = |pivot: &str| {
+        let slope = turned(scaled(cube("Slope", [0.0; 3]), [9.0, 1.0, 9.0]), [0.0, 0.0, 0.4]);
+        let mut driver = Driver::new(vec![cube("A", [-1.0, 4.0, 0.0]), cube("B", [1.0, 4.0, 0.0]), slope]);
+        driver.play(&format!("camera 0 8 12 0 0 0 fov 50; select A B; pivot {pivot}; snap surface; run snap-align"));
+        driver.play("keys g Enter").world("A")
+    };
+    assert_eq!(landed("individual"), landed("median"));
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::{Group, Keymap, Preset};
+use maquette_editor::{Group, Keymap, Preset};
 
 const INTRODUCTION: &str = "# Keys and commands
 
@@ -14,11 +14,12 @@ This page is generated from the command table: `UPDATE_DOCS=1 cargo test -p maqu
 ";
 
 /// A Markdown page.
-pub fn key_reference() -> String {
+fn key_reference() -> String {
     let mut page = INTRODUCTION.to_owned();
-    let keymaps = Preset::ALL.map(Keymap::new);
-    for group in Group::ALL {
-        let [first, second] = Preset::ALL.map(Preset::label);
+    let presets = [Preset::Blender, Preset::Industry];
+    let keymaps = presets.map(Keymap::new);
+    for group in Group::all() {
+        let [first, second] = presets.map(Preset::label);
         let _ = write!(page, "\n## {}\n\n| Command | {first} | {second} | Script | What it does |\n", group.label());
         page.push_str("|---|---|---|---|---|\n");
         for command in group.commands() {
@@ -30,4 +31,13 @@ pub fn key_reference() -> String {
         }
     }
     page.replace("Cmd+", "Ctrl+").replace("Option+", "Alt+")
+}
+
+#[test]
+fn the_key_reference_is_up_to_date() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/keys.md");
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(path, key_reference()).unwrap();
+    }
+    assert!(std::fs::read_to_string(path).unwrap() == key_reference(), "run the tests with UPDATE_DOCS=1");
 }

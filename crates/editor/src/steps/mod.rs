@@ -1,23 +1,21 @@
 //! Scripted steps. Each becomes the events or the command that a person's hands would give.
 
-use std::collections::HashMap;
+mod play;
 
 use glam::{DVec2, DVec3};
 use maquette_geom::Projection;
-use maquette_scene::NodeId;
 
-use crate::refusal::{Outcome, Refusal};
-use crate::{Button, Chord, Editor, Event, Key, KeyPress, Modifiers, SelectMode, command};
+use crate::{Button, Chord, Event, Modifiers, SnapMode, command};
 
-/// How long a key in a `keys` step is held, which matters only in flight.
-const KEY_SECONDS: f64 = 0.1;
 const LARGEST_VIEWPORT: f64 = 16_384.0;
 const LARGEST_COORDINATE: f64 = 1e15;
 
+/// Why a text is not a step.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct StepError(String);
 
+/// One scripted action, for [`Editor::step`](crate::Editor::step).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step(Action);
 
@@ -28,15 +26,18 @@ enum Action {
     Events(Vec<Event>),
     Release,
     Camera { eye: DVec3, target: DVec3, projection: Projection },
-    Snap { mode: Option<String>, metres: Option<f64> },
+    Snap { mode: Option<SnapMode>, metres: Option<f64> },
     Run(String, Vec<String>),
 }
 
+/// A step, with its place in its script for messages.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ScriptLine {
     /// From 1.
     pub number: usize,
+    /// The line as it was written.
     pub text: String,
+    /// What it says.
     pub step: Step,
 }
 
@@ -135,88 +136,22 @@ fn parse_action(name: &str, rest: &[&str]) -> Option<Action> {
         ("space" | "pivot", [choice]) if *choice != "menu" => {
             Action::Run(command(&format!("{name}-{choice}"))?.id.to_owned(), Vec::new())
         }
-        ("snap", [mode @ ("off" | "step" | "grid" | "vertex" | "surface"), metres @ ..]) if metres.len() <= 1 => {
-            Action::Snap {
-                mode: (*mode != "off").then(|| format!("snap-{mode}")),
-                metres: match metres.first() {
-                    Some(word) => Some(number(word).filter(|&metres| metres > 0.0)?),
-                    None => None,
-                },
-            }
-        }
+        ("snap", [mode]) => parse_snap(mode, None)?,
+        ("snap", [mode, metres]) => parse_snap(mode, Some(number(metres).filter(|&metres| metres > 0.0)?))?,
         ("import", [file]) => Action::Run("import".to_owned(), owned(&[file])),
         ("run", [id, words @ ..]) => Action::Run((*id).to_owned(), owned(words)),
         _ => return None,
     })
 }
 
-impl Editor {
-    /// Carries out a step. What needs files comes out as an [`crate::Effect::Request`], to be served before the next.
-    pub fn step(&mut self, step: &Step) -> Result<(), Refusal> {
-        match &step.0 {
-            Action::Select(names) => {
-                self.require_no_gesture()?;
-                let nodes = self.find_nodes(names)?;
-                self.select(&nodes, SelectMode::Replace);
-            }
-            Action::Keys(chords) => chords.iter().try_for_each(|&chord| self.tap(chord))?,
-            Action::Events(events) => events.iter().try_for_each(|&event| self.try_handle(event))?,
-            Action::Release => {
-                if let Some(button) = self.input.last_button_down() {
-                    self.try_handle(Event::Button { button, pressed: false })?;
-                }
-            }
-            Action::Camera { eye, target, projection } => self.look_at(*eye, *target, *projection),
-            Action::Snap { mode, metres } => {
-                mode.iter().try_for_each(|id| self.run(id, &[]))?;
-                self.settings.snap.enabled = mode.is_some();
-                self.settings.snap.step = metres.unwrap_or(self.settings.snap.step);
-                self.refresh_gesture();
-            }
-            Action::Run(id, words) => {
-                self.require_no_gesture_unless_passive(id)?;
-                self.run(id, &words.iter().map(String::as_str).collect::<Vec<_>>())?;
-            }
-        }
-        self.refresh_hover();
-        Ok(())
-    }
-
-    fn tap(&mut self, chord: Chord) -> Outcome {
-        let (held, own) = (self.input.modifiers, chord.modifiers);
-        let both = Modifiers { ctrl: held.ctrl || own.ctrl, shift: held.shift || own.shift, alt: held.alt || own.alt };
-        let position = if let Key::Char(character) = chord.key { Some(character) } else { None };
-        self.try_handle(Event::Modifiers(both))?;
-        let outcome = self.try_handle(Event::Key(KeyPress { key: chord.key, position, repeat: false }));
-        if let Some(position) = position {
-            self.advance_flight(KEY_SECONDS);
-            self.try_handle(Event::KeyUp { position })?;
-        }
-        self.try_handle(Event::Modifiers(held)).and(outcome)
-    }
-
-    /// Each word is a unique name, or `@N` for node N of the first asset.
-    fn find_nodes(&self, words: &[String]) -> Outcome<Vec<NodeId>> {
-        let scene = &self.scene;
-        let index_of = |word: &str| word.strip_prefix('@')?.parse::<u32>().ok();
-        let names = words.iter().filter(|word| index_of(word).is_none());
-        let mut named: HashMap<&str, Vec<NodeId>> = names.map(|name| (name.as_str(), Vec::new())).collect();
-        if !named.is_empty() {
-            for id in scene.walk() {
-                scene[id].name().and_then(|name| named.get_mut(name)).into_iter().for_each(|ids| ids.push(id));
-            }
-        }
-        let first_asset = scene.primary().or_else(|| scene.placements().next().map(|(id, _)| id));
-        let find = |word: &String| match (index_of(word), named.get(word.as_str()).map_or(&[][..], Vec::as_slice)) {
-            (Some(index), _) => (first_asset.and_then(|placement| scene.placed_node(placement, index)))
-                .filter(|&id| scene.is_shown(id))
-                .ok_or_else(|| Refusal::new(format!("the shown scene has no node {word}"))),
-            (None, &[id]) => Ok(id),
-            (None, []) => Err(Refusal::new(format!("no node is named \"{word}\""))),
-            (None, several) => {
-                Err(Refusal::new(format!("{} nodes are named \"{word}\"; use @N for one", several.len())))
-            }
-        };
-        words.iter().map(find).collect()
-    }
+fn parse_snap(mode: &str, metres: Option<f64>) -> Option<Action> {
+    let mode = match mode {
+        "off" => None,
+        "step" => Some(SnapMode::Step),
+        "grid" => Some(SnapMode::Grid),
+        "vertex" => Some(SnapMode::Vertex),
+        "surface" => Some(SnapMode::Surface),
+        _ => return None,
+    };
+    Some(Action::Snap { mode, metres })
 }

@@ -1,0 +1,113 @@
+//! Commands that drop, line up, repeat, scatter and measure.
+
+use glam::DVec3;
+use maquette_gizmo::Unit;
+
+use super::{Command, Parameter};
+use crate::operations::{AlignTo, Scatter, Side};
+use crate::refusal::require;
+
+const COPIES: Parameter = Parameter::count("Count", 1, 10_000, "4");
+
+const MEASURED: &[Parameter] = &[
+    Parameter::length("From X"),
+    Parameter::length("From Y"),
+    Parameter::length("From Z"),
+    Parameter::length("To X"),
+    Parameter::length("To Y"),
+    Parameter::length("To Z"),
+];
+
+pub(super) const PLACE: &[Command] = &[
+    Command::new(
+        "drop-to-floor",
+        "Drop to floor",
+        "Lower each selected node until it rests on what is below, or on the ground.",
+        |editor, given| editor.drop_to_floor(given.number(0)),
+    )
+    .adjusts(&[Parameter::length("Gap")])
+    .needs_selection(),
+    Command::new("align", "Align", "Line up the selected nodes' boxes along an axis.", |editor, given| {
+        let side = given.chosen(1, &[Side::Min, Side::Centre, Side::Max]);
+        let to = given.chosen(2, &[AlignTo::Selection, AlignTo::Active, AlignTo::Cursor, AlignTo::Origin]);
+        editor.align(given.whole(0), side, to)
+    })
+    .adjusts(&[
+        Parameter::axis(0),
+        Parameter::choice("Side", &["min", "centre", "max"], 1),
+        Parameter::choice("To", &["selection", "active", "cursor", "origin"], 0),
+    ])
+    .needs_selection(),
+    Command::new(
+        "distribute",
+        "Distribute",
+        "Space the selected nodes evenly between the outer two.",
+        |editor, given| editor.distribute(given.whole(0), given.whole(1) == 0),
+    )
+    .adjusts(&[Parameter::axis(0), Parameter::choice("Even", &["gaps", "centres"], 0)])
+    .suggests(|editor| vec![editor.selection_bounds().size().max_position() as f64])
+    .needs(|editor| require(editor.selection.nodes().len() >= 3, "select three nodes or more")),
+    Command::new(
+        "array-linear",
+        "Linear array",
+        "Repeat the selection in a row; the count includes the original.",
+        |editor, given| editor.linear_array(given.whole(0), given.vector(1)),
+    )
+    .adjusts(&[COPIES, Parameter::length("Spacing X"), Parameter::length("Spacing Y"), Parameter::length("Spacing Z")])
+    .suggests(|editor| vec![4.0, editor.suggested_spacing()])
+    .needs_selection(),
+    Command::new(
+        "array-radial",
+        "Radial array",
+        "Repeat the selection round a centre, by default the 3D cursor.",
+        |editor, given| {
+            editor.radial_array(given.whole(0), given.number(1), given.whole(2), given.vector(3), given.is_on(6))
+        },
+    )
+    .adjusts(&[
+        COPIES,
+        Parameter::number("Angle", Unit::Angle, "360"),
+        Parameter::axis(1),
+        Parameter::length("Centre X"),
+        Parameter::length("Centre Y"),
+        Parameter::length("Centre Z"),
+        Parameter::toggle("Turn copies", true),
+    ])
+    .suggests(|editor| [[6.0, 360.0, 1.0], editor.suggested_centre().to_array()].concat())
+    .needs_selection(),
+    Command::new(
+        "randomise",
+        "Randomise",
+        "Vary each selected node's position, turn and size; a seed always gives the same result.",
+        |editor, given| {
+            editor.randomise(
+                given.whole(0) as u64,
+                Scatter {
+                    reach: DVec3::new(given.number(1), given.number(2), given.number(1)),
+                    degrees: DVec3::new(given.number(4), given.number(3), given.number(4)),
+                    size: given.number(5),
+                },
+            )
+        },
+    )
+    .adjusts(&[
+        Parameter::count("Seed", 0, 999_999, "1"),
+        Parameter::number("Position", Unit::Length, "0.1"),
+        Parameter::length("Height"),
+        Parameter::number("Turn", Unit::Angle, "15"),
+        Parameter::number("Tilt", Unit::Angle, "0"),
+        Parameter::number("Size", Unit::Plain, "0.1"),
+    ])
+    .needs_selection(),
+    Command::new(
+        "measure",
+        "Measure",
+        "Click two points to see the distance between them; Escape clears it.",
+        |editor, _| editor.start_measuring(),
+    ),
+    Command::new("measure-between", "Measure", "Show the distance between two points.", |editor, given| {
+        editor.show_measurement([given.vector(0), given.vector(3)])
+    })
+    .adjusts(MEASURED)
+    .needs_arguments(),
+];

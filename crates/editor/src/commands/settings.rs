@@ -1,0 +1,158 @@
+//! Commands that change a setting: the tool, space, pivot, snapping and shading.
+
+use maquette_geom::Shading;
+use maquette_gizmo::{Operation, Space, Unit};
+
+use super::{Command, Parameter};
+use crate::refusal::require;
+use crate::settings::HANDLE_SIZES_PT;
+use crate::{Pivot, Request, SnapMode};
+
+/// One of several commands that each choose a value of a setting.
+macro_rules! choice {
+    ($id:literal, $label:literal, $help:literal, $($field:ident).+ = $value:expr) => {
+        Command::new($id, $label, $help, |editor, _| {
+            editor.$($field).+ = $value;
+            Ok(())
+        })
+        .checked(|editor| editor.$($field).+ == $value)
+    };
+}
+
+/// A command that turns a setting on and off.
+macro_rules! toggle {
+    ($id:literal, $label:literal, $help:literal, $($field:ident).+) => {
+        Command::new($id, $label, $help, |editor, _| {
+            editor.$($field).+ ^= true;
+            Ok(())
+        })
+        .checked(|editor| editor.$($field).+)
+    };
+}
+
+pub(super) const TOOL: &[Command] = &[
+    choice!("tool-move", "Move tool", "Show the move handles.", settings.tool = Operation::Move),
+    choice!("tool-rotate", "Rotate tool", "Show the rotate handles.", settings.tool = Operation::Rotate),
+    choice!("tool-scale", "Scale tool", "Show the scale handles.", settings.tool = Operation::Scale),
+    toggle!(
+        "ring-plane",
+        "Rings follow their plane",
+        "Turn by where the pointer meets a ring's plane, instead of rolling the ring.",
+        settings.ring_follows_plane
+    ),
+    Command::new(
+        "handle-size",
+        "Handle size",
+        "Set the length of arms and the radius of rings, in points.",
+        |editor, given| {
+            editor.settings.handle_size = given.number(0);
+            Ok(())
+        },
+    )
+    .for_scripts(&[Parameter::count("Points", HANDLE_SIZES_PT[0], HANDLE_SIZES_PT[1], "80")]),
+];
+
+pub(super) const SPACE: &[Command] = &[
+    choice!(
+        "space-auto",
+        "Auto space",
+        "Move along the world's axes; rotate and scale along the node's own.",
+        settings.space = Space::Auto
+    ),
+    choice!("space-world", "World space", "Use the world's axes.", settings.space = Space::World),
+    choice!("space-local", "Local space", "Use each node's own axes.", settings.space = Space::Local),
+    choice!("space-view", "View space", "Use the screen's axes.", settings.space = Space::View),
+];
+
+pub(super) const PIVOT: &[Command] = &[
+    choice!(
+        "pivot-median",
+        "Median point",
+        "Rotate and scale about the average of the origins.",
+        settings.pivot = Pivot::Median
+    ),
+    choice!(
+        "pivot-bounds",
+        "Box centre",
+        "Rotate and scale about the centre of the box round the origins.",
+        settings.pivot = Pivot::Bounds
+    ),
+    choice!(
+        "pivot-active",
+        "Active node",
+        "Rotate and scale about the node selected last.",
+        settings.pivot = Pivot::Active
+    ),
+    choice!(
+        "pivot-individual",
+        "Individual origins",
+        "Rotate and scale each node about its own origin.",
+        settings.pivot = Pivot::Individual
+    ),
+    choice!("pivot-cursor", "3D cursor", "Rotate and scale about the 3D cursor.", settings.pivot = Pivot::Cursor),
+];
+
+pub(super) const SNAPPING: &[Command] = &[
+    toggle!(
+        "snap-toggle",
+        "Snapping",
+        "Turn snapping on or off; holding Ctrl inverts it for a moment.",
+        settings.snap.enabled
+    ),
+    choice!("snap-step", "Snap by steps", "Change by whole steps.", settings.snap.mode = SnapMode::Step),
+    choice!("snap-grid", "Snap to grid", "Land the pivot on the world grid.", settings.snap.mode = SnapMode::Grid),
+    choice!(
+        "snap-vertex",
+        "Snap to vertices",
+        "Land the vertex you start near on the vertex under the pointer.",
+        settings.snap.mode = SnapMode::Vertex
+    ),
+    choice!(
+        "snap-surface",
+        "Snap to surfaces",
+        "Rest the selection on the surface under the pointer.",
+        settings.snap.mode = SnapMode::Surface
+    ),
+    toggle!(
+        "snap-align",
+        "Align to surface",
+        "When snapping to a surface, turn the selection to its normal.",
+        settings.snap.align_to_normal
+    ),
+    Command::new("snap-steps", "Snap steps", "Set the steps of moves, rotations and scales.", |editor, given| {
+        require(given.vector(0).min_element() > 0.0, "a step must be more than zero")?;
+        let snap = &mut editor.settings.snap;
+        [snap.step, snap.angle_step, snap.scale_step] = given.vector(0).to_array();
+        Ok(())
+    })
+    .for_scripts(&[
+        Parameter::number("Metres", Unit::Length, "1"),
+        Parameter::number("Degrees", Unit::Angle, "5"),
+        Parameter::number("Factor", Unit::Plain, "0.1"),
+    ]),
+];
+
+pub(super) const SHADING: &[Command] = &[
+    choice!(
+        "shading-lit",
+        "Lit",
+        "Show materials under the scene's lights and the environment.",
+        display.shading = Shading::Lit
+    ),
+    choice!("shading-albedo", "Albedo", "Show base colours without light.", display.shading = Shading::Albedo),
+    choice!("shading-solid", "Solid", "Show shapes in plain clay.", display.shading = Shading::Solid),
+    choice!("shading-wireframe", "Wireframe", "Show the edges of triangles.", display.shading = Shading::Wireframe),
+    choice!("shading-normals", "Normals", "Show surface directions as colours.", display.shading = Shading::Normals),
+    choice!("shading-x-ray", "X-ray", "See through surfaces.", display.shading = Shading::XRay),
+    Command::new("toggle-x-ray", "Toggle x-ray", "Switch between x-ray and lit shading.", |editor, _| {
+        editor.display.shading = if editor.display.shading == Shading::XRay { Shading::Lit } else { Shading::XRay };
+        Ok(())
+    }),
+    toggle!("toggle-grid", "Grid", "Show the ground grid.", display.grid),
+    toggle!("toggle-icons", "Icons", "Show lights, cameras and empties.", display.icons),
+    toggle!("toggle-statistics", "Statistics", "Show counts and frame times.", display.statistics),
+    Command::new("environment", "Load environment…", "Light the scene with an .hdr image.", |editor, given| {
+        editor.request(Request::Environment(given.path(0)))
+    })
+    .takes(&[Parameter::FILE]),
+];

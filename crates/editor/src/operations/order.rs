@@ -1,0 +1,73 @@
+//! The order of siblings. Each holds a number and a newcomer takes one in between, so the others stay as they are.
+
+use std::collections::HashSet;
+
+use maquette_scene::{Edit, NodeId, Scene, Slot};
+
+use crate::Editor;
+use crate::refusal::Outcome;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Reorder {
+    Up,
+    Down,
+    First,
+    Last,
+}
+
+impl Editor {
+    /// Moves the selected ones among the active node and its siblings.
+    pub(crate) fn reorder(&mut self, to: Reorder) -> Outcome {
+        let parent = self.selection.active().and_then(|active| self.scene.parent(active));
+        let siblings = self.scene.siblings_under(parent);
+        let (moving, staying): (Vec<NodeId>, Vec<NodeId>) =
+            siblings.iter().partition(|&&id| self.selection.contains(id));
+        let now = siblings.iter().position(|&id| self.selection.contains(id)).unwrap_or(0);
+        let place = match to {
+            Reorder::Up => now.saturating_sub(1),
+            Reorder::Down => now + 1,
+            Reorder::First => 0,
+            Reorder::Last => staying.len(),
+        };
+        self.reparent(&moving, parent, staying.get(place).copied())
+    }
+}
+
+/// Slots for `nodes` in a row, and the edits that renumber their siblings if the gap is too narrow to divide.
+/// `None` when they stand so already.
+pub(super) fn make_room(
+    scene: &Scene,
+    nodes: &[NodeId],
+    parent: Option<NodeId>,
+    before: Option<NodeId>,
+) -> Option<(Vec<Slot>, Vec<Edit>)> {
+    let (moving, siblings): (HashSet<NodeId>, _) = (nodes.iter().copied().collect(), scene.siblings_under(parent));
+    let cut = before.and_then(|before| siblings.iter().position(|&id| id == before)).unwrap_or(siblings.len());
+    let [ahead, behind] = [&siblings[..cut], &siblings[cut..]]
+        .map(|part| part.iter().copied().filter(|id| !moving.contains(id)).collect::<Vec<_>>());
+    if [&ahead, nodes, &behind].concat() == siblings {
+        return None;
+    }
+    let (template, span) = (scene.last_slot(parent), nodes.len() as f64 + 1.0);
+    let order = |id: &NodeId| scene[*id].slot.order;
+    let (low, mut high) = match (ahead.last().map(order), behind.first().map(order)) {
+        (_, None) => (template.order - 1.0, template.order - 1.0 + span),
+        (None, Some(high)) => (high - span, high),
+        (Some(low), Some(high)) => (low, high),
+    };
+    let mut edits = Vec::new();
+    if (high - low) / span < 1e-9 * low.abs().max(1.0) {
+        high = low + span;
+        edits.extend(
+            behind
+                .iter()
+                .zip(0..)
+                .map(|(&id, at)| Edit::Place(id, Slot { order: high + f64::from(at), ..scene[id].slot })),
+        );
+    }
+    let slot = |(&id, at): (&NodeId, u32)| {
+        let kept = if scene.parent(id) == parent { scene[id].slot } else { template };
+        Slot { order: low + (high - low) * f64::from(at) / span, ..kept }
+    };
+    Some((nodes.iter().zip(1..).map(slot).collect(), edits))
+}
