@@ -89,7 +89,7 @@ fn rebase(old: &Scene, asset: Arc<Asset>, node_indices: &[u32], document: Option
     let flags = flags.collect();
     scene.apply(flags).map_err(refused).in_file(&path)?;
     scene.show_scene(old.shown_scene());
-    scene.attachment = Some(Arc::new(Kept::after_export(old, document)));
+    scene.attach(Kept::after_export(old, document));
     let library = Library { options: &OpenOptions::default(), previous: Some(&scene), is_reload: false };
     document::rebuild(&scene, &library, |_, _| Ok(()))
 }

@@ -4,26 +4,38 @@ use std::sync::Arc;
 
 use glam::Quat;
 
+/// What a channel overwrites.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Property {
+    /// Three numbers.
     Translation,
+    /// A quaternion as x, y, z, w.
     Rotation,
+    /// Three numbers.
     Scale,
+    /// One number for each morph target.
     Weights,
 }
 
+/// How a value passes from one keyframe to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Interpolation {
+    /// It holds until the next.
     Step,
+    /// Evenly, and for a rotation along the shorter arc.
     Linear,
+    /// Along a Hermite spline.
     CubicSpline,
 }
 
+/// The keyframes of one property of one node.
 #[derive(Clone, Debug)]
 pub struct Channel {
     /// An index into the asset's nodes.
     pub node: u32,
+    /// What it overwrites.
     pub property: Property,
+    /// Between each two keyframes.
     pub interpolation: Interpolation,
     /// Seconds, ascending.
     pub times: Arc<[f32]>,
@@ -31,9 +43,12 @@ pub struct Channel {
     pub values: Arc<[f32]>,
 }
 
+/// A clip: channels that play together.
 #[derive(Clone, Debug, Default)]
 pub struct Animation {
+    /// As in its file.
     pub name: Option<Arc<str>>,
+    /// Only those that can be played.
     pub channels: Vec<Channel>,
 }
 
@@ -46,7 +61,7 @@ impl Animation {
 
 impl Channel {
     /// The value at `time`, held at both ends. Empty when the channel has no keyframes.
-    pub fn sample(&self, time: f32) -> Vec<f32> {
+    pub(crate) fn sample(&self, time: f32) -> Vec<f32> {
         let is_spline = self.interpolation == Interpolation::CubicSpline;
         let parts = if is_spline { 3 } else { 1 };
         let Some(width) = self.values.len().checked_div(self.times.len() * parts) else { return Vec::new() };

@@ -12,18 +12,26 @@ use crate::{Animation, Details, Image, Lens, Light, Material, Mesh, Transform};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AssetId(pub u32);
 
-/// Every index is in range, and `parent` and `children` agree and hold no cycle.
+/// A node as its file has it. Every index is in range, and `parent` and `children` agree and hold no cycle.
 #[derive(Clone, Debug, Default)]
 pub struct AssetNode {
+    /// As in its file, where it need not be unique.
     pub name: Option<Arc<str>>,
+    /// An index into [`Asset::nodes`].
     pub parent: Option<u32>,
+    /// Indices into [`Asset::nodes`], in the file's order.
     pub children: Vec<u32>,
+    /// Relative to the parent.
     pub transform: Transform,
+    /// An index into [`Asset::meshes`].
     pub mesh: Option<u32>,
+    /// An index into [`Asset::skins`].
     pub skin: Option<u32>,
+    /// Its punctual light.
     pub light: Option<Arc<Light>>,
+    /// Its camera.
     pub lens: Option<Arc<Lens>>,
-    /// JSON text.
+    /// Its custom properties, as JSON text.
     pub extras: Option<Arc<str>>,
     /// Morph weights that replace the mesh's own.
     pub weights: Option<Arc<[f32]>>,
@@ -44,8 +52,10 @@ impl AssetNode {
     }
 }
 
+/// The joints that deform a mesh.
 #[derive(Clone, Debug, Default)]
 pub struct Skin {
+    /// Indices into [`Asset::nodes`].
     pub joints: Vec<u32>,
     /// One for each joint.
     pub inverse_binds: Vec<DMat4>,
@@ -54,23 +64,32 @@ pub struct Skin {
 /// One of a file's scenes.
 #[derive(Clone, Debug, Default)]
 pub struct FileScene {
+    /// As in its file.
     pub name: Option<Arc<str>>,
     /// Distinct nodes without a parent.
     pub roots: Vec<u32>,
 }
 
+/// Everything that one file holds, in the file's order, so that indices are the file's.
 #[derive(Clone, Debug, Default)]
 pub struct Asset {
-    /// Absolute.
+    /// The file that it was read from, as an absolute path.
     pub path: PathBuf,
+    /// Those of every scene, and of none.
     pub nodes: Vec<AssetNode>,
     /// A file without scenes gets one that lists its roots.
     pub scenes: Vec<FileScene>,
+    /// An index into `scenes`.
     pub default_scene: u32,
+    /// Shared by every node that shows them.
     pub meshes: Vec<Arc<Mesh>>,
+    /// As the file has them; [`crate::Scene::material`] gives the edited values.
     pub materials: Vec<Arc<Material>>,
+    /// Those that no material uses too.
     pub images: Vec<Arc<Image>>,
+    /// The skeletons of its skinned meshes.
     pub skins: Vec<Skin>,
+    /// Its clips.
     pub animations: Vec<Animation>,
     /// The names of `KHR_materials_variants`.
     pub variants: Vec<Arc<str>>,
@@ -84,6 +103,7 @@ impl Asset {
         self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
+    /// The roots of the default scene.
     pub fn default_roots(&self) -> &[u32] {
         self.scenes.get(self.default_scene as usize).map_or(&[], |scene| &scene.roots)
     }

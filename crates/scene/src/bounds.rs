@@ -1,6 +1,6 @@
-//! World boxes and counts of what nodes show.
+//! World boxes and counts of what nodes show, in the present pose.
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DVec3, Vec3};
 use maquette_geom::Aabb;
 
 use crate::{NodeId, Scene};
@@ -31,54 +31,46 @@ impl Scene {
         let ids: Vec<NodeId> = ids.into_iter().collect();
         // One vertex of each node already gives nearly the whole box, so that few nodes are left to read in full.
         let any_vertex = |&id: &NodeId| {
-            let vertex =
-                self.mesh(id).filter(|_| !self.is_deformed(id))?.primitives.first()?.geometry.positions.first()?;
-            Some(
-                (*frame_from_world * self.world(id) * *self.instances(id).first()?).transform_point3(vertex.as_dvec3()),
-            )
+            let mesh = self.mesh(id).filter(|_| !self.is_deformed(id))?;
+            let vertex = mesh.primitives.first()?.geometry.positions.first()?.as_dvec3();
+            let matrix = *frame_from_world * self.world(id) * *self.instances(id).first()?;
+            Some(matrix.transform_point3(vertex))
         };
         let mut all = Aabb::from_points(ids.iter().filter_map(any_vertex));
         for id in ids {
-            let Some(mesh) = self.mesh(id) else { continue };
-            let frame_from_node = *frame_from_world * self.mesh_world(id);
-            for (index, primitive) in mesh.primitives.iter().enumerate() {
-                let deformed = self.deformed(id, index);
-                let local = deformed.as_ref().map_or(primitive.bounds, |deformed| deformed.bounds());
-                let positions = &deformed.as_ref().unwrap_or(&primitive.geometry).positions;
-                for instance in self.instances(id) {
-                    let matrix = frame_from_node * *instance;
-                    let loose = local.transformed(&matrix);
-                    if all.union(loose) == all {
-                        continue;
-                    }
-                    all = if keeps_boxes(&matrix) {
-                        local
-                            .corners()
-                            .into_iter()
-                            .map(|corner| matrix.transform_point3(corner))
-                            .fold(all, Aabb::including)
-                    } else {
-                        positions
-                            .iter()
-                            .map(|point| matrix.transform_point3(point.as_dvec3()))
-                            .fold(all, Aabb::including)
-                    };
+            self.for_each_part(frame_from_world, id, |matrix, local, positions| {
+                if all.union(local.transformed(matrix)) == all {
+                    return;
                 }
-            }
+                let grow = |all: Aabb, point: DVec3| all.including(matrix.transform_point3(point));
+                all = if keeps_boxes(matrix) {
+                    local.corners().into_iter().fold(all, grow)
+                } else {
+                    positions.iter().map(|point| point.as_dvec3()).fold(all, grow)
+                };
+            });
         }
         all
     }
 
     /// Calls `visit` with the world position of each vertex of the node's own geometry, in the present pose.
     pub fn for_each_vertex(&self, id: NodeId, mut visit: impl FnMut(DVec3)) {
+        self.for_each_part(&DAffine3::IDENTITY, id, |matrix, _, positions| {
+            positions.iter().for_each(|point| visit(matrix.transform_point3(point.as_dvec3())));
+        });
+    }
+
+    /// Visits each instance of each primitive, with its frame-from-mesh matrix and its posed box and vertices.
+    fn for_each_part(&self, frame_from_world: &DAffine3, id: NodeId, mut visit: impl FnMut(&DAffine3, Aabb, &[Vec3])) {
         let Some(mesh) = self.mesh(id) else { return };
-        let world = self.mesh_world(id);
-        for (index, primitive) in mesh.primitives.iter().enumerate() {
-            let deformed = self.deformed(id, index);
-            let positions = &deformed.as_ref().unwrap_or(&primitive.geometry).positions;
-            for matrix in self.instances(id).iter().map(|instance| world * *instance) {
-                positions.iter().for_each(|point| visit(matrix.transform_point3(point.as_dvec3())));
-            }
+        let (frame_from_node, instances) = (*frame_from_world * self.mesh_world(id), self.instances(id));
+        for primitive in &mesh.primitives {
+            let deformed = self.deform(id, &primitive.geometry);
+            let (local, positions) = match &deformed {
+                Some(deformed) => (deformed.bounds(), &deformed.positions),
+                None => (primitive.bounds, &primitive.geometry.positions),
+            };
+            instances.iter().for_each(|instance| visit(&(frame_from_node * *instance), local, positions));
         }
     }
 

@@ -13,11 +13,12 @@ pub struct Revision {
     materials: u64,
 }
 
-/// An id may be listed more than once, and may no longer be alive.
+/// What has happened to a scene since a [`Revision`]. An id may be listed more than once, and may no longer be alive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Changes<'a> {
     /// Another scene, or too much to list: start again.
     Everything,
+    /// Only these things changed.
     Some {
         /// Nodes whose world matrix, skinning or morph weights changed.
         moved: &'a [NodeId],
@@ -85,6 +86,7 @@ impl Clone for ChangeLog {
 }
 
 impl Scene {
+    /// The present moment, to give to [`Scene::changes_since`] later.
     pub fn revision(&self) -> Revision {
         let log = &self.log;
         Revision { scene: log.scene, moved: log.moved.end(), altered: log.altered.end(), materials: log.materials }

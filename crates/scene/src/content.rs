@@ -15,13 +15,16 @@ pub(crate) struct AssetIndex {
     scene_roots: HashSet<(u32, u32)>,
     joints: HashSet<u32>,
     driven: HashSet<(u32, Property)>,
+    has_morphs: bool,
 }
 
 impl AssetIndex {
     pub(crate) fn new(asset: &Asset) -> Self {
         let scenes = (0..).zip(&asset.scenes);
         let channels = asset.animations.iter().flat_map(|animation| &animation.channels);
+        let mut primitives = asset.meshes.iter().flat_map(|mesh| &mesh.primitives);
         Self {
+            has_morphs: primitives.any(|primitive| !primitive.geometry.morph_targets.is_empty()),
             scene_roots: scenes.flat_map(|(at, scene)| scene.roots.iter().map(move |&root| (at, root))).collect(),
             joints: asset.skins.iter().flat_map(|skin| skin.joints.iter().copied()).collect(),
             driven: channels.map(|channel| (channel.node, channel.property)).collect(),
@@ -35,6 +38,7 @@ impl AssetIndex {
 
 impl Scene {
     /// The asset and node index that a node came from.
+    #[inline]
     pub fn source(&self, id: NodeId) -> Option<(AssetId, u32)> {
         match self.get(id)?.origin {
             Origin::Source { placement, index } => Some((self.placement(placement).asset, index)),
@@ -43,16 +47,19 @@ impl Scene {
     }
 
     /// The node as its file has it.
+    #[inline]
     pub fn source_node(&self, id: NodeId) -> Option<&AssetNode> {
         self.source_in_asset(id).map(|(_, node)| node)
     }
 
+    #[inline]
     fn source_in_asset(&self, id: NodeId) -> Option<(&Asset, &AssetNode)> {
         let (asset, index) = self.source(id)?;
         let asset = self.asset(asset);
         Some((asset, asset.nodes.get(index as usize)?))
     }
 
+    /// What the node mainly is.
     pub fn kind(&self, id: NodeId) -> NodeKind {
         match self.get(id) {
             _ if self.mesh(id).is_some() => NodeKind::Mesh,
@@ -75,6 +82,8 @@ impl Scene {
         }
     }
 
+    /// The mesh that the node shows: its shape's, or its source's.
+    #[inline]
     pub fn mesh(&self, id: NodeId) -> Option<&Arc<Mesh>> {
         if let Some(shape) = self.get(id)?.details.shape {
             return Some(shape.mesh());
@@ -84,6 +93,7 @@ impl Scene {
     }
 
     /// Where the mesh is drawn, relative to [`Scene::mesh_world`]: once for each GPU instance, or else just once.
+    #[inline]
     pub fn instances(&self, id: NodeId) -> &[DAffine3] {
         self.source_node(id).and_then(|node| node.instances.as_deref()).unwrap_or(&[DAffine3::IDENTITY])
     }
@@ -139,6 +149,7 @@ impl Scene {
         self.materials.iter().map(|(&id, material)| (id, material))
     }
 
+    /// The chosen one of the asset's [`Asset::variants`].
     pub fn variant(&self, asset: AssetId) -> Option<u32> {
         self.variants.get(&asset).copied()
     }
@@ -150,7 +161,11 @@ impl Scene {
     }
 
     /// The nodes of a skinned node's joints, in the skin's order. Empty unless all of them are alive.
+    #[inline]
     pub fn joints(&self, id: NodeId) -> Vec<NodeId> {
+        if !self.skinned.contains(&id) {
+            return Vec::new();
+        }
         let (Some(skin), Some(Origin::Source { placement, .. })) =
             (self.skin(id), self.get(id).map(|node| node.origin))
         else {
@@ -164,8 +179,14 @@ impl Scene {
         self.skinned.iter().copied()
     }
 
+    /// Whether any mesh of the node's file has morph targets.
+    #[inline]
+    pub(crate) fn may_morph(&self, id: NodeId) -> bool {
+        self.source(id).is_some_and(|(asset, _)| self.asset_indices[asset.0 as usize].has_morphs)
+    }
+
     /// Whether a skin of the node's file lists it.
-    pub fn is_joint(&self, id: NodeId) -> bool {
+    pub(crate) fn is_joint(&self, id: NodeId) -> bool {
         self.source(id).is_some_and(|(asset, index)| self.asset_indices[asset.0 as usize].joints.contains(&index))
     }
 

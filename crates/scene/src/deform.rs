@@ -9,6 +9,7 @@ impl Scene {
     ///
     /// glTF ignores a skinned node's own transform, so its vertices are given relative to its first joint's position,
     /// which keeps them small enough for `f32`.
+    #[inline]
     pub fn mesh_world(&self, id: NodeId) -> DAffine3 {
         match self.joints(id).first() {
             Some(&joint) => DAffine3::from_translation(self.world(joint).translation),
@@ -17,8 +18,10 @@ impl Scene {
     }
 
     /// Whether the node's vertices differ from its mesh's at present.
-    pub fn is_deformed(&self, id: NodeId) -> bool {
-        self.morph_weights(id).iter().any(|&weight| weight != 0.0) || !self.joints(id).is_empty()
+    #[inline]
+    pub(crate) fn is_deformed(&self, id: NodeId) -> bool {
+        let is_morphed = self.may_morph(id) && self.morph_weights(id).iter().any(|&weight| weight != 0.0);
+        is_morphed || !self.joints(id).is_empty()
     }
 
     /// The positions, normals and tangents of one primitive in the present pose, with no other attribute or indices.

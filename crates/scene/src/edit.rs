@@ -1,21 +1,24 @@
 //! Reversible edits. Each returns its inverse, which holds the old values, so undo never recomputes anything.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::mem::{replace, size_of};
 use std::sync::Arc;
 
 use crate::changes::ChangeLog;
 use crate::{AssetId, Details, Material, MaterialId, Node, NodeId, Scene, Slot, Transform};
 
+/// One change to a scene, for [`Scene::apply`].
 #[derive(Clone, Debug)]
 pub enum Edit {
     /// Brings reserved or removed ids to life. Parents come before their children.
     Insert(Vec<(NodeId, Node)>),
     /// Removes a node and its descendants.
     Remove(NodeId),
+    /// Sets a node's local transform.
     Transform(NodeId, Transform),
     /// Reparents or reorders. The local transform stays as it is.
     Place(NodeId, Slot),
+    /// Sets all of a node's details.
     Details(NodeId, Box<Details>),
     /// Sets a material's values. `None` returns a source material to its file's, and removes a made one.
     Material(MaterialId, Option<Arc<Material>>),
@@ -25,14 +28,19 @@ pub enum Edit {
     Replace(Box<Scene>),
 }
 
+/// Why a batch of edits was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum EditError {
+    /// The node, or the parent that it is to have, is not alive.
     #[error("the node no longer exists")]
     NoSuchNode,
+    /// [`Edit::Insert`] needs ids from [`Scene::reserve_id`] that are not alive.
     #[error("the node's id is in use or was never reserved")]
     BadId,
+    /// [`Edit::Place`] would put a node below itself.
     #[error("a node cannot become the parent of itself or of one of its ancestors")]
     Cycle,
+    /// A transform or an order holds NaN or infinity.
     #[error("the result is too large to hold")]
     NotFinite,
 }
@@ -74,6 +82,14 @@ impl Scene {
         }
         self.settle(&mut pending);
         outcome.map(|()| inverse)
+    }
+
+    /// Like applying [`Edit::Insert`], without holding all the nodes twice and with no way back.
+    pub(crate) fn insert_for_good(&mut self, nodes: impl Iterator<Item = (NodeId, Node)>) -> Result<(), EditError> {
+        let mut pending = Pending::default();
+        self.insert(nodes, &mut pending, &mut Vec::new())?;
+        self.settle(&mut pending);
+        Ok(())
     }
 
     /// Whether applying `edit` would change nothing.
@@ -130,19 +146,22 @@ impl Scene {
     }
 
     fn node_mut(&mut self, id: NodeId) -> Result<&mut Node, EditError> {
-        self.nodes.get_mut(id.index()).and_then(Option::as_mut).ok_or(EditError::NoSuchNode)
+        if id.index() >= self.id_limit() {
+            return Err(EditError::NoSuchNode);
+        }
+        self.nodes[id].as_mut().ok_or(EditError::NoSuchNode)
     }
 
     fn insert(
         &mut self,
-        nodes: Vec<(NodeId, Node)>,
+        nodes: impl IntoIterator<Item = (NodeId, Node)>,
         pending: &mut Pending,
         inverse: &mut Vec<Edit>,
     ) -> Result<(), EditError> {
         // Only the top of each new subtree needs an inverse. Depth-first input keeps its ancestors on this path.
         let mut path: Vec<NodeId> = Vec::new();
         for (id, node) in nodes {
-            if !matches!(self.nodes.get(id.index()), Some(None)) {
+            if id.index() >= self.id_limit() || self.contains(id) {
                 return Err(EditError::BadId);
             }
             self.check_slot(&node.slot)?;
@@ -156,7 +175,7 @@ impl Scene {
                 pending.stale.push(id);
             }
             path.push(id);
-            self.nodes[id.index()] = Some(node);
+            self.nodes[id] = Some(node);
             self.node_count += 1;
             self.link(id, &slot, pending);
             if self.skin(id).is_some() {
@@ -176,8 +195,8 @@ impl Scene {
         let (mut removed, mut stack) = (Vec::new(), vec![(id, parent)]);
         while let Some((id, parent)) = stack.pop() {
             // An untidy list may still name a node that has left it.
-            let Some(node) = self.nodes[id.index()].take_if(|node| node.slot.parent == parent) else { continue };
-            let children = std::mem::take(&mut self.children[id.index()]);
+            let Some(node) = self.nodes[id].take_if(|node| node.slot.parent == parent) else { continue };
+            let children = std::mem::take(&mut self.children[id]);
             stack.extend(children.into_iter().rev().map(|child| (child, Some(id))));
             self.inherited[id.index()] = Default::default();
             self.node_count -= 1;
@@ -190,10 +209,14 @@ impl Scene {
 
     fn place(&mut self, id: NodeId, slot: Slot, pending: &mut Pending) -> Result<Edit, EditError> {
         self.check_slot(&slot)?;
-        if slot.parent.is_some_and(|parent| parent == id || self.ancestors(parent).any(|above| above == id)) {
+        if slot.parent.is_some_and(|parent| self.lineage(parent).any(|above| above == id)) {
             return Err(EditError::Cycle);
         }
         let old = replace(&mut self.node_mut(id)?.slot, slot);
+        // What is taken out of an isolated subtree stays in view.
+        if let Some(isolated) = self.isolated.as_mut().filter(|_| self.inherited[id.index()].inside_isolation) {
+            isolated.insert(id);
+        }
         pending.untidy.insert(old.parent);
         pending.stale.push(id);
         self.link(id, &slot, pending);
@@ -217,7 +240,7 @@ impl Scene {
     }
 
     fn siblings_mut(&mut self, parent: Option<NodeId>) -> &mut Vec<NodeId> {
-        parent.map_or(&mut self.roots, |parent| &mut self.children[parent.index()])
+        parent.map_or(&mut self.roots, |parent| &mut self.children[parent])
     }
 
     fn settle(&mut self, pending: &mut Pending) {
@@ -235,11 +258,11 @@ impl Scene {
         let primitives = self.assets.iter().flat_map(|asset| &asset.meshes).flat_map(|mesh| &mesh.primitives);
         // Decoded vertices and the file's own bytes, about 32 bytes each.
         let geometry: usize = primitives.map(|p| p.geometry.positions.len() * 64 + p.geometry.indices.len() * 8).sum();
-        self.nodes.len() * 2 * size_of::<Node>() + geometry
+        self.id_limit() * 2 * size_of::<Node>() + geometry
     }
 }
 
-fn set_entry<K: Ord, V>(map: &mut std::collections::BTreeMap<K, V>, key: K, value: Option<V>) -> Option<V> {
+fn set_entry<K: Ord, V>(map: &mut BTreeMap<K, V>, key: K, value: Option<V>) -> Option<V> {
     match value {
         Some(value) => map.insert(key, value),
         None => map.remove(&key),

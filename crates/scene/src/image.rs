@@ -7,8 +7,11 @@ use std::sync::Arc;
 /// Rows of 8-bit RGBA from the top, with straight alpha.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pixels {
+    /// In pixels.
     pub width: u32,
+    /// In pixels.
     pub height: u32,
+    /// Four bytes a pixel, with no padding between rows.
     pub rgba: Vec<u8>,
 }
 
@@ -23,12 +26,14 @@ pub struct Image {
     pub path: Option<PathBuf>,
     /// Width and height from the header; `None` for a missing or unreadable image.
     pub size: Option<[u32; 2]>,
+    /// Its file's bytes, which export writes as they are.
     pub encoded: Arc<dyn AsRef<[u8]> + Send + Sync>,
+    /// Turns `encoded` into pixels, so that this crate needs no image formats.
     pub decoder: Arc<Decoder>,
 }
 
 impl Image {
-    /// An image that is already decoded.
+    /// An image made in memory. It can be shown, but has no bytes to save or export.
     pub fn from_pixels(label: &str, pixels: Pixels) -> Self {
         Self {
             label: label.to_owned(),
@@ -39,6 +44,7 @@ impl Image {
         }
     }
 
+    /// The content of `encoded`.
     pub fn bytes(&self) -> &[u8] {
         (*self.encoded).as_ref()
     }

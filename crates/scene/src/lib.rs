@@ -17,6 +17,8 @@
 //! # Ok::<(), maquette_scene::EditError>(())
 //! ```
 
+#![warn(missing_docs)]
+
 mod animation;
 mod asset;
 mod bounds;
@@ -29,6 +31,7 @@ mod light;
 mod material;
 mod mesh;
 mod node;
+mod paged;
 mod placement;
 mod pose;
 mod propagate;

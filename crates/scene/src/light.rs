@@ -2,19 +2,26 @@
 
 use glam::DVec3;
 
+/// The shape of a light's beam.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum LightKind {
+    /// Parallel rays from infinitely far, like the sun's.
     Directional,
+    /// In all directions from the node's origin.
     Point,
-    /// Angles from the axis, in radians.
+    /// A cone from the node's origin.
     Spot {
+        /// From the axis to where the light starts to fade, in radians.
         inner_angle: f64,
+        /// From the axis to where it ends, in radians.
         outer_angle: f64,
     },
 }
 
+/// A light of `KHR_lights_punctual`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Light {
+    /// The shape of its beam.
     pub kind: LightKind,
     /// Linear RGB.
     pub color: DVec3,
@@ -27,6 +34,26 @@ pub struct Light {
 /// A scene camera's projection.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lens {
-    Perspective { fov_y: f64, aspect: Option<f64>, near: f64, far: Option<f64> },
-    Orthographic { half_width: f64, half_height: f64, near: f64, far: f64 },
+    /// Far things look smaller.
+    Perspective {
+        /// The whole vertical angle, in radians.
+        fov_y: f64,
+        /// Width over height; `None` follows the viewport.
+        aspect: Option<f64>,
+        /// Metres to the near clipping plane.
+        near: f64,
+        /// Metres to the far clipping plane; `None` is unlimited.
+        far: Option<f64>,
+    },
+    /// Size does not depend on distance.
+    Orthographic {
+        /// Metres from the middle of the view to its side.
+        half_width: f64,
+        /// Metres from the middle of the view to its top.
+        half_height: f64,
+        /// Metres to the near clipping plane.
+        near: f64,
+        /// Metres to the far clipping plane.
+        far: f64,
+    },
 }

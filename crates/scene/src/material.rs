@@ -7,62 +7,103 @@ use glam::{DVec3, DVec4, Vec2};
 
 use crate::{AssetId, Image, Key};
 
+/// Names a material in a scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum MaterialId {
-    Source { asset: AssetId, index: u32 },
+    /// One that came from a file.
+    Source {
+        /// The file.
+        asset: AssetId,
+        /// An index into its materials.
+        index: u32,
+    },
+    /// One that the editor made.
     Made(Key),
 }
 
+/// What the base colour's alpha does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum AlphaMode {
+    /// Nothing.
     #[default]
     Opaque,
+    /// The surface is absent where alpha is below the cutoff.
     Mask,
+    /// The surface is mixed with what lies behind it.
     Blend,
 }
 
+/// What a texture controls. Most multiply the [`Material`] value of the same name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum TextureSlot {
     /// Also the diffuse texture of a spec-gloss material.
     BaseColor,
+    /// Roughness in green, metalness in blue.
     MetallicRoughness,
+    /// In tangent space.
     Normal,
+    /// In red.
     Occlusion,
+    /// sRGB.
     Emissive,
+    /// In alpha.
     Specular,
+    /// sRGB.
     SpecularColor,
+    /// sRGB specular colour, with glossiness in alpha.
     SpecularGlossiness,
+    /// In red.
     Clearcoat,
+    /// In green.
     ClearcoatRoughness,
+    /// In tangent space.
     ClearcoatNormal,
+    /// sRGB.
     SheenColor,
+    /// In alpha.
     SheenRoughness,
+    /// In red.
     Transmission,
+    /// In green.
     Thickness,
+    /// Direction in red and green, strength in blue.
     Anisotropy,
+    /// In red.
     Iridescence,
+    /// In green, from the least thickness to the greatest.
     IridescenceThickness,
 }
 
+/// What lies outside texture coordinates of 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Wrap {
+    /// The image again.
     #[default]
     Repeat,
+    /// The image again, flipped each time.
     Mirror,
+    /// The pixels of its edge.
     Clamp,
 }
 
+/// How to sample between pixels, or between levels of detail.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Filter {
+    /// Take the closest.
     Nearest,
+    /// Mix the neighbours.
     #[default]
     Linear,
 }
 
+/// How an image is sampled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sampler {
+    /// Across, then down.
     pub wrap: [Wrap; 2],
+    /// Where the image is enlarged.
     pub magnify: Filter,
+    /// Where it is reduced.
     pub minify: Filter,
     /// `None` samples the full-size image only.
     pub mipmap: Option<Filter>,
@@ -77,8 +118,11 @@ impl Default for Sampler {
 /// `KHR_texture_transform`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct UvTransform {
+    /// Added last.
     pub offset: Vec2,
+    /// Radians, anticlockwise.
     pub rotation: f32,
+    /// Applied first.
     pub scale: Vec2,
 }
 
@@ -88,15 +132,21 @@ impl Default for UvTransform {
     }
 }
 
+/// An image as one slot of a material uses it.
 #[derive(Clone, Debug)]
 pub struct TextureUse {
+    /// Compared by pointer.
     pub image: Arc<Image>,
+    /// Its filtering and wrapping.
     pub sampler: Sampler,
+    /// Which of the mesh's sets of texture coordinates it follows.
     pub uv_set: u32,
+    /// Applied to those coordinates.
     pub transform: UvTransform,
 }
 
 impl TextureUse {
+    /// The image with the default sampler, on the first set of coordinates.
     pub fn new(image: Arc<Image>) -> Self {
         Self { image, sampler: Sampler::default(), uv_set: 0, transform: UvTransform::default() }
     }
@@ -109,40 +159,70 @@ impl PartialEq for TextureUse {
     }
 }
 
+/// The values of a surface.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Material {
+    /// A label, never an identity.
     pub name: Option<Arc<str>>,
+    /// With alpha.
     pub base_color: DVec4,
+    /// From 0 for a dielectric to 1 for a metal.
     pub metallic: f64,
+    /// Perceptual, from 0 to 1.
     pub roughness: f64,
+    /// The colour that it gives off.
     pub emissive: DVec3,
+    /// Multiplies `emissive`.
     pub emissive_strength: f64,
+    /// Multiplies the normal texture's X and Y.
     pub normal_scale: f64,
+    /// How much of the occlusion texture applies.
     pub occlusion_strength: f64,
+    /// What the base colour's alpha does.
     pub alpha_mode: AlphaMode,
+    /// For [`AlphaMode::Mask`].
     pub alpha_cutoff: f64,
+    /// Whether back faces are drawn.
     pub double_sided: bool,
+    /// Shows the base colour with no lighting.
     pub unlit: bool,
+    /// The index of refraction.
     pub ior: f64,
+    /// The strength of a dielectric's reflection.
     pub specular: f64,
+    /// The tint of a dielectric's reflection.
     pub specular_color: DVec3,
     /// Specular colour and glossiness of a spec-gloss material, whose diffuse colour is `base_color`.
     pub specular_glossiness: Option<DVec4>,
+    /// The strength of a clear layer on top.
     pub clearcoat: f64,
+    /// That layer's roughness.
     pub clearcoat_roughness: f64,
+    /// Multiplies the X and Y of that layer's normal texture.
     pub clearcoat_normal_scale: f64,
+    /// The colour of cloth-like sheen; black has none.
     pub sheen_color: DVec3,
+    /// The sheen's roughness.
     pub sheen_roughness: f64,
+    /// The share of light that passes through.
     pub transmission: f64,
+    /// Of the volume below the surface, in mesh units; 0 is a thin wall.
     pub thickness: f64,
+    /// What white light turns into over `attenuation_distance` inside the volume.
     pub attenuation_color: DVec3,
+    /// Metres; it may be infinite.
     pub attenuation_distance: f64,
+    /// How far highlights are stretched.
     pub anisotropy: f64,
+    /// The direction of stretching, in radians from the tangent.
     pub anisotropy_rotation: f64,
+    /// The strength of a thin film's colours.
     pub iridescence: f64,
+    /// That film's index of refraction.
     pub iridescence_ior: f64,
     /// Least and greatest thickness, in nanometres.
     pub iridescence_thickness: [f64; 2],
+    /// Only the slots that have one.
     pub textures: BTreeMap<TextureSlot, TextureUse>,
 }
 

@@ -8,8 +8,11 @@ use maquette_geom::Aabb;
 /// Strips, fans and loops are unrolled into lists when a file is read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Topology {
+    /// One index each.
     Points,
+    /// Two indices each.
     Lines,
+    /// Three indices each, anticlockwise from the front.
     #[default]
     Triangles,
 }
@@ -17,28 +20,40 @@ pub enum Topology {
 /// Offsets per vertex; a list is empty when the target leaves that attribute alone.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MorphTarget {
+    /// Added to the positions.
     pub positions: Vec<Vec3>,
+    /// Added to the normals.
     pub normals: Vec<Vec3>,
+    /// Added to the tangents.
     pub tangents: Vec<Vec3>,
 }
 
 /// Each attribute is empty or as long as `positions`, which are finite. Indices are in range and make whole elements.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Geometry {
+    /// What the indices make.
     pub topology: Topology,
+    /// Into the attributes.
     pub indices: Vec<u32>,
+    /// In the mesh's own space.
     pub positions: Vec<Vec3>,
+    /// Empty for flat shading.
     pub normals: Vec<Vec3>,
+    /// With the bitangent's sign in W.
     pub tangents: Vec<Vec4>,
+    /// The first two sets of texture coordinates.
     pub uvs: [Vec<Vec2>; 2],
     /// Linear RGBA.
     pub colors: Vec<Vec4>,
     /// Sets of four influences a vertex: positions in the skin's joint list, and their weights.
     pub influences: Vec<Vec<([u16; 4], [f32; 4])>>,
+    /// In the order of the mesh's weights.
     pub morph_targets: Vec<MorphTarget>,
 }
 
 impl Geometry {
+    /// Zero for points and lines.
+    #[inline]
     pub fn triangle_count(&self) -> usize {
         if self.topology == Topology::Triangles { self.indices.len() / 3 } else { 0 }
     }
@@ -53,8 +68,10 @@ impl Geometry {
     }
 }
 
+/// The part of a mesh that has one material.
 #[derive(Clone, Debug)]
 pub struct Primitive {
+    /// Shared by all primitives that their file gives the same data.
     pub geometry: Arc<Geometry>,
     /// The box round the undeformed vertices.
     pub bounds: Aabb,
@@ -65,29 +82,35 @@ pub struct Primitive {
 }
 
 impl Primitive {
+    /// Measures the geometry's bounds. It has no variants.
     pub fn new(geometry: Arc<Geometry>, material: Option<u32>) -> Self {
         Self { bounds: geometry.bounds(), geometry, material, variants: Vec::new() }
     }
 }
 
-/// One entry for each of the file's primitives, in its order, even those with no vertices.
+/// A mesh, with one entry for each of the file's primitives, in its order, even those with no vertices.
 #[derive(Clone, Debug, Default)]
 pub struct Mesh {
+    /// As in its file.
     pub name: Option<Arc<str>>,
+    /// Its parts.
     pub primitives: Vec<Primitive>,
     /// Default morph weights.
     pub weights: Vec<f32>,
 }
 
 impl Mesh {
+    /// The box round its undeformed vertices.
     pub fn bounds(&self) -> Aabb {
         self.primitives.iter().fold(Aabb::EMPTY, |all, primitive| all.union(primitive.bounds))
     }
 
+    /// Of all its primitives.
     pub fn triangle_count(&self) -> usize {
         self.primitives.iter().map(|primitive| primitive.geometry.triangle_count()).sum()
     }
 
+    /// Of all its primitives.
     pub fn vertex_count(&self) -> usize {
         self.primitives.iter().map(|primitive| primitive.geometry.positions.len()).sum()
     }

@@ -1,3 +1,5 @@
+//! A node is plain data: where it came from, where it stands, and what the artist can change. The rest is looked up.
+
 use std::collections::hash_map::RandomState;
 use std::hash::BuildHasher;
 use std::sync::Arc;
@@ -10,6 +12,7 @@ pub struct NodeId(pub(crate) u32);
 
 impl NodeId {
     /// A dense index below [`crate::Scene::id_limit`], for tables kept beside the scene.
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -23,6 +26,7 @@ impl Key {
     /// The placement of the first asset opened.
     pub const PRIMARY: Self = Self(0);
 
+    /// A new key, never [`Key::PRIMARY`].
     pub fn random() -> Self {
         Self(RandomState::new().hash_one(0_u8).max(1))
     }
@@ -31,8 +35,13 @@ impl Key {
 /// Where a node came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
-    /// Node `index` of the placement's asset.
-    Source { placement: PlacementId, index: u32 },
+    /// A node of an asset.
+    Source {
+        /// The appearance of the asset that it belongs to.
+        placement: PlacementId,
+        /// An index into the asset's nodes.
+        index: u32,
+    },
     /// The group that holds an imported asset's roots.
     Wrapper(PlacementId),
     /// A group, shape, light or camera made in the editor.
@@ -42,6 +51,7 @@ pub enum Origin {
 /// A node's place in the hierarchy.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Slot {
+    /// `None` for a root.
     pub parent: Option<NodeId>,
     /// Siblings are sorted by this, then by id.
     pub order: f64,
@@ -55,11 +65,15 @@ pub struct Slot {
 pub struct Details {
     /// A label, never an identity.
     pub name: Option<Arc<str>>,
+    /// Hides it and its descendants while editing. They are still exported.
     pub hidden: bool,
+    /// Keeps it and its descendants from being picked or moved.
     pub locked: bool,
     /// The mesh of an editor-made primitive.
     pub shape: Option<Shape>,
+    /// Its punctual light.
     pub light: Option<Arc<Light>>,
+    /// Its camera.
     pub lens: Option<Arc<Lens>>,
     /// The node's `extras`, as JSON text.
     pub extras: Option<Arc<str>>,
@@ -76,11 +90,16 @@ impl Details {
     }
 }
 
+/// One entry of the hierarchy.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Node {
+    /// Where it came from, which never changes.
     pub origin: Origin,
+    /// Its place in the hierarchy.
     pub slot: Slot,
+    /// Relative to its parent.
     pub transform: Transform,
+    /// Everything else.
     pub details: Details,
 }
 
@@ -91,6 +110,7 @@ impl Node {
         Self { origin: Origin::Made(key), slot: Slot::default(), transform: Transform::IDENTITY, details }
     }
 
+    /// Its own name; [`crate::Scene::label`] has one for every node.
     pub fn name(&self) -> Option<&str> {
         self.details.name.as_deref()
     }
@@ -99,12 +119,18 @@ impl Node {
 /// What a node mainly is, for icons and labels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NodeKind {
+    /// It shows a mesh.
     Mesh,
+    /// It has a light.
     Light,
+    /// It has a camera.
     Camera,
+    /// A skin lists it.
     Joint,
     /// The wrapper of an imported asset.
     Asset,
+    /// It only holds other nodes.
     Group,
+    /// None of these.
     Empty,
 }

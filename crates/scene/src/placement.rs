@@ -1,9 +1,11 @@
 //! A placement is one appearance of an asset, or of some of its subtrees, in a scene.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use crate::{Asset, AssetId, Key, Node, NodeId, Origin, Scene, Slot};
 
+/// A placement's position in its scene's list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PlacementId(pub(crate) u32);
 
@@ -21,8 +23,11 @@ pub enum Scope {
 /// Placements are only ever added. One whose nodes are all gone is simply unused.
 #[derive(Clone, Debug)]
 pub struct Placement {
+    /// Names it in saved documents.
     pub key: Key,
+    /// What it places.
     pub asset: AssetId,
+    /// How much of it.
     pub scope: Scope,
     /// The id reserved for the wrapper of a [`Scope::Wrapped`] placement.
     pub wrapper: Option<NodeId>,
@@ -32,6 +37,7 @@ pub struct Placement {
 
 impl Placement {
     /// The id reserved for a source node. The node may have been deleted since.
+    #[inline]
     pub fn node_id(&self, index: u32) -> Option<NodeId> {
         let direct = self.ids.get(index as usize).filter(|entry| entry.0 == index);
         let search = || self.ids.binary_search_by_key(&index, |entry| entry.0).ok().map(|at| &self.ids[at]);
@@ -44,14 +50,28 @@ impl Placement {
     }
 }
 
+/// Where a source node stands in a scope.
+struct Position {
+    index: u32,
+    /// `None` at the top of the scope.
+    parent: Option<u32>,
+    order: usize,
+}
+
+impl Position {
+    fn of_each(siblings: &[u32], parent: Option<u32>) -> impl DoubleEndedIterator<Item = Self> {
+        siblings.iter().enumerate().map(move |(order, &index)| Self { index, parent, order })
+    }
+}
+
 impl Scope {
     /// How many of `asset`'s nodes it brings.
     pub fn node_count(&self, asset: &Asset) -> usize {
-        if *self == Self::Primary { asset.nodes.len() } else { self.layout(asset).len() }
+        if *self == Self::Primary { asset.nodes.len() } else { self.layout(asset).count() }
     }
 
-    /// (index, parent, position among siblings) of each node in scope, depth first.
-    fn layout(&self, asset: &Asset) -> Vec<(u32, Option<u32>, usize)> {
+    /// Each node in scope, depth first.
+    fn layout<A: Deref<Target = Asset>>(&self, asset: A) -> impl Iterator<Item = Position> + use<A> {
         let roots = match self {
             Self::Primary => asset.all_roots(),
             Self::Wrapped => asset.default_roots().to_vec(),
@@ -59,14 +79,12 @@ impl Scope {
                 roots.iter().copied().filter(|&root| (root as usize) < asset.nodes.len()).collect()
             }
         };
-        let mut stack: Vec<_> = roots.iter().enumerate().rev().map(|(order, &root)| (root, None, order)).collect();
-        let mut layout = Vec::new();
-        while let Some(entry) = stack.pop() {
-            let children = asset.nodes[entry.0 as usize].children.iter().enumerate().rev();
-            stack.extend(children.map(|(order, &child)| (child, Some(entry.0), order)));
-            layout.push(entry);
-        }
-        layout
+        let mut stack: Vec<Position> = Position::of_each(&roots, None).rev().collect();
+        std::iter::from_fn(move || {
+            let position = stack.pop()?;
+            stack.extend(Position::of_each(&asset.nodes[position.index as usize].children, Some(position.index)).rev());
+            Some(position)
+        })
     }
 }
 
@@ -74,9 +92,8 @@ impl Scene {
     /// Registers a placement and reserves its ids. Nothing shows until [`Scene::pristine_nodes`] are inserted.
     pub fn add_placement(&mut self, key: Key, asset: AssetId, scope: Scope) -> PlacementId {
         let wrapper = (scope == Scope::Wrapped).then(|| self.reserve_id());
-        let layout = scope.layout(self.asset(asset));
-        let mut ids: Vec<_> = layout.into_iter().map(|(index, ..)| (index, self.reserve_id())).collect();
-        ids.sort_unstable();
+        let layout = scope.layout(self.asset(asset).clone());
+        let ids = by_index(layout.map(|position| (position.index, self.reserve_id())).collect());
         let id = PlacementId(self.placements.len() as u32);
         if scope == Scope::Primary {
             self.primary = Some(id);
@@ -87,13 +104,13 @@ impl Scene {
     }
 
     /// A placement's nodes as its asset has them, parents first: what to insert, and what edits are measured against.
-    pub fn pristine_nodes(&self, id: PlacementId) -> impl Iterator<Item = (NodeId, Node)> + '_ {
-        let placement = self.placement(id);
-        let asset = self.asset(placement.asset);
+    pub fn pristine_nodes(&self, id: PlacementId) -> impl Iterator<Item = (NodeId, Node)> + use<> {
+        let placement = self.placement(id).clone();
+        let asset = self.asset(placement.asset).clone();
         let wrapper = placement.wrapper.map(|wrapper| {
             (wrapper, Node { origin: Origin::Wrapper(id), ..Node::made(placement.key, &asset.label()) })
         });
-        let nodes = placement.scope.layout(asset).into_iter().filter_map(move |(index, parent, order)| {
+        let nodes = placement.scope.layout(asset.clone()).filter_map(move |Position { index, parent, order }| {
             let source = &asset.nodes[index as usize];
             let parent = parent.map_or(placement.wrapper, |parent| placement.node_id(parent));
             let node = Node {
@@ -107,10 +124,13 @@ impl Scene {
         wrapper.into_iter().chain(nodes)
     }
 
+    /// Panics for an id that another scene gave out.
+    #[inline]
     pub fn placement(&self, id: PlacementId) -> &Placement {
         &self.placements[id.0 as usize]
     }
 
+    /// Every registered placement, including those whose nodes are all gone.
     pub fn placements(&self) -> impl Iterator<Item = (PlacementId, &Placement)> {
         self.placements.iter().enumerate().map(|(index, placement)| (PlacementId(index as u32), placement))
     }
@@ -124,4 +144,15 @@ impl Scene {
     pub fn placed_node(&self, placement: PlacementId, index: u32) -> Option<NodeId> {
         self.placement(placement).node_id(index).filter(|&id| self.contains(id))
     }
+}
+
+/// Sorts entries with distinct indices. Those of a whole asset go straight to their places, as there may be millions.
+fn by_index(mut entries: Vec<(u32, NodeId)>) -> Vec<(u32, NodeId)> {
+    if entries.iter().any(|entry| entry.0 as usize >= entries.len()) {
+        entries.sort_unstable();
+        return entries;
+    }
+    let mut sorted = entries.clone();
+    entries.into_iter().for_each(|entry| sorted[entry.0 as usize] = entry);
+    sorted
 }

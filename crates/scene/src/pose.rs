@@ -9,8 +9,11 @@ use crate::{AssetId, NodeId, Property, Scene, Transform};
 /// A moment in one of an asset's animations, shown by every placement of that asset.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Playback {
+    /// Whose animation it is.
     pub asset: AssetId,
+    /// An index into that asset's animations.
     pub clip: usize,
+    /// From the clip's start.
     pub seconds: f32,
 }
 
@@ -56,6 +59,7 @@ impl Posed {
 }
 
 impl Scene {
+    /// The moment that is shown; `None` in the rest pose.
     pub fn playback(&self) -> Option<Playback> {
         self.pose.playback
     }

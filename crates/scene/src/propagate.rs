@@ -20,7 +20,7 @@ impl Scene {
             let node = &self[id];
             let local = self.pose.local(id, &node.transform).matrix();
             let (world, above) = match node.slot.parent {
-                Some(parent) => (self.worlds[parent.index()] * local, self.inherited[parent.index()]),
+                Some(parent) => (self.worlds[parent] * local, self.inherited[parent.index()]),
                 None => (local, Inherited { shown: self.is_root_of(id, self.shown_scene), ..Inherited::default() }),
             };
             let inherited = Inherited {
@@ -29,40 +29,48 @@ impl Scene {
                 locked: above.locked || node.details.locked,
                 inside_isolation: above.inside_isolation || self.isolated.as_ref().is_some_and(|set| set.contains(&id)),
             };
-            if std::mem::replace(&mut self.worlds[id.index()], world) != world {
+            if self.worlds[id] != world {
+                self.worlds[id] = world;
                 self.log.moved.ids.push(id);
             }
             if std::mem::replace(&mut self.inherited[id.index()], inherited) != inherited {
                 self.log.altered.ids.push(id);
             }
-            stack.extend(self.children[id.index()].iter().rev());
+            stack.extend(self.children[id].iter().rev());
         }
         self.log_reskinned(first_moved);
     }
 
     /// Those of `ids` that have no ancestor among them, in the given order and each once.
     pub fn topmost(&self, ids: &[NodeId]) -> Vec<NodeId> {
-        const COVERS: u8 = 1;
-        const CLEAR: u8 = 2;
-        const TAKEN: u8 = 3;
-        if ids.len() <= 1 {
-            return ids.to_vec();
+        #[derive(Clone, Copy, PartialEq)]
+        enum Mark {
+            Unknown,
+            /// Neither it nor any ancestor is among `ids`.
+            Clear,
+            /// It or an ancestor is among `ids`.
+            Covers,
+            /// It is in the result.
+            Taken,
+        }
+        let ids = || ids.iter().copied().filter(|&id| self.contains(id));
+        if ids().nth(1).is_none() {
+            return ids().collect();
         }
         // Each answer is remembered along the path walked, so a deep chain costs its length once.
-        let mut marks = vec![0_u8; self.id_limit()];
-        let ids = || ids.iter().copied().filter(|&id| self.contains(id));
-        ids().for_each(|id| marks[id.index()] = COVERS);
-        let mut top = Vec::new();
+        let mut marks = vec![Mark::Unknown; self.id_limit()];
+        ids().for_each(|id| marks[id.index()] = Mark::Covers);
+        let (mut top, mut path) = (Vec::new(), Vec::new());
         for id in ids() {
-            let known = self.ancestors(id).map(|above| marks[above.index()]).find(|&mark| mark != 0);
-            let is_covered = known.is_some_and(|mark| mark != CLEAR);
-            for above in self.ancestors(id) {
-                if marks[above.index()] != 0 {
-                    break;
-                }
-                marks[above.index()] = if is_covered { COVERS } else { CLEAR };
+            let mut above = self.parent(id);
+            while let Some(unknown) = above.filter(|above| marks[above.index()] == Mark::Unknown) {
+                path.push(unknown);
+                above = self.parent(unknown);
             }
-            if !is_covered && std::mem::replace(&mut marks[id.index()], TAKEN) != TAKEN {
+            let is_covered = above.is_some_and(|above| marks[above.index()] != Mark::Clear);
+            let mark = if is_covered { Mark::Covers } else { Mark::Clear };
+            path.drain(..).for_each(|above| marks[above.index()] = mark);
+            if !is_covered && std::mem::replace(&mut marks[id.index()], Mark::Taken) != Mark::Taken {
                 top.push(id);
             }
         }

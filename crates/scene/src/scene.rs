@@ -8,9 +8,10 @@ use glam::DAffine3;
 
 use crate::changes::ChangeLog;
 use crate::content::AssetIndex;
+use crate::paged::Paged;
 use crate::pose::Pose;
 use crate::{
-    Asset, AssetId, Edit, Key, Material, MaterialId, Node, NodeId, Placement, PlacementId, Scope, Slot, Transform,
+    Asset, AssetId, EditError, Key, Material, MaterialId, Node, NodeId, Placement, PlacementId, Scope, Slot, Transform,
 };
 
 /// What follows from a node's ancestors.
@@ -26,11 +27,13 @@ pub(crate) struct Inherited {
 ///
 /// Besides the document it holds three viewing aids that are never saved or undone: which of a file's scenes is
 /// shown, isolation, and animation playback.
+///
+/// A clone is cheap: it shares the assets, and the nodes until either side edits them.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
-    pub(crate) nodes: Vec<Option<Node>>,
-    pub(crate) children: Vec<Vec<NodeId>>,
-    pub(crate) worlds: Vec<DAffine3>,
+    pub(crate) nodes: Paged<Option<Node>>,
+    pub(crate) children: Paged<Vec<NodeId>>,
+    pub(crate) worlds: Paged<DAffine3>,
     pub(crate) inherited: Vec<Inherited>,
     pub(crate) roots: Vec<NodeId>,
     pub(crate) node_count: usize,
@@ -45,24 +48,33 @@ pub struct Scene {
     pub(crate) isolated: Option<BTreeSet<NodeId>>,
     pub(crate) pose: Pose,
     pub(crate) log: ChangeLog,
-    /// Whatever the reader keeps with the document, such as orphaned overrides. It travels with [`Edit::Replace`].
-    pub attachment: Option<Arc<dyn Any + Send + Sync>>,
+    attachment: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 impl Scene {
+    /// A scene with no nodes and no assets.
     pub fn new() -> Self {
         Self::default()
     }
 
     /// A scene whose primary placement is `asset`, unedited.
-    pub fn from_asset(asset: Arc<Asset>) -> Result<Self, crate::EditError> {
+    pub fn from_asset(asset: Arc<Asset>) -> Result<Self, EditError> {
         let mut scene = Self::new();
         let asset = scene.add_asset(asset);
         let placement = scene.add_placement(Key::PRIMARY, asset, Scope::Primary);
-        let mut nodes = Vec::with_capacity(scene.id_limit());
-        nodes.extend(scene.pristine_nodes(placement));
-        scene.apply(vec![Edit::Insert(nodes)])?;
+        scene.insert_for_good(scene.pristine_nodes(placement))?;
         Ok(scene)
+    }
+
+    /// Keeps a value with the scene in place of any other, as a file reader does with the edits that it could not
+    /// apply. It travels with clones and with [`crate::Edit::Replace`].
+    pub fn attach(&mut self, value: impl Any + Send + Sync) {
+        self.attachment = Some(Arc::new(value));
+    }
+
+    /// The value given to [`Scene::attach`], if it is a `T`.
+    pub fn attachment<T: Any>(&self) -> Option<&T> {
+        self.attachment.as_deref()?.downcast_ref()
     }
 
     /// Registers an asset, once however often the same `Arc` is given. Assets are only ever added.
@@ -75,6 +87,8 @@ impl Scene {
         }) as u32)
     }
 
+    /// Panics for an id that another scene gave out.
+    #[inline]
     pub fn asset(&self, id: AssetId) -> &Arc<Asset> {
         &self.assets[id.0 as usize]
     }
@@ -84,22 +98,25 @@ impl Scene {
         self.assets.iter().enumerate().map(|(index, asset)| (AssetId(index as u32), asset))
     }
 
+    /// The asset of [`Scene::primary`].
     pub fn primary_asset(&self) -> Option<&Arc<Asset>> {
         self.primary.map(|id| self.asset(self.placement(id).asset))
     }
 
-    /// A fresh id, for [`Edit::Insert`].
+    /// A fresh id, for [`crate::Edit::Insert`].
     pub fn reserve_id(&mut self) -> NodeId {
-        self.nodes.push(None);
-        self.children.push(Vec::new());
-        self.worlds.push(DAffine3::IDENTITY);
+        let id = NodeId(self.id_limit() as u32);
+        self.nodes.reach(id);
+        self.children.reach(id);
+        self.worlds.reach(id);
         self.inherited.push(Inherited::default());
-        NodeId(self.nodes.len() as u32 - 1)
+        id
     }
 
     /// One more than the greatest [`NodeId::index`] so far.
+    #[inline]
     pub fn id_limit(&self) -> usize {
-        self.nodes.len()
+        self.inherited.len()
     }
 
     /// How many nodes are alive, shown or not.
@@ -107,20 +124,28 @@ impl Scene {
         self.node_count
     }
 
+    /// Whether the node is alive: inserted, and not removed since.
+    #[inline]
     pub fn contains(&self, id: NodeId) -> bool {
         self.get(id).is_some()
     }
 
+    /// `None` for a node that is not alive.
+    #[inline]
     pub fn get(&self, id: NodeId) -> Option<&Node> {
-        self.nodes.get(id.index())?.as_ref()
+        self.nodes.get(id)?.as_ref()
     }
 
+    /// `None` for a root.
+    #[inline]
     pub fn parent(&self, id: NodeId) -> Option<NodeId> {
         self.get(id)?.slot.parent
     }
 
+    /// In the order of their slots.
+    #[inline]
     pub fn children(&self, id: NodeId) -> &[NodeId] {
-        self.children.get(id.index()).map_or(&[], Vec::as_slice)
+        self.children.get(id).map_or(&[], Vec::as_slice)
     }
 
     /// The children of `parent` in order, or with `None` the roots of every file scene.
@@ -136,6 +161,11 @@ impl Scene {
     /// The parent, its parent, and so on.
     pub fn ancestors(&self, id: NodeId) -> impl Iterator<Item = NodeId> + '_ {
         std::iter::successors(self.parent(id), |&id| self.parent(id))
+    }
+
+    /// `id`, then its ancestors.
+    pub fn lineage(&self, id: NodeId) -> impl Iterator<Item = NodeId> + '_ {
+        std::iter::once(id).chain(self.ancestors(id))
     }
 
     /// The shown scene, depth first.
@@ -179,8 +209,9 @@ impl Scene {
     }
 
     /// The world-from-local matrix, following playback if there is any.
+    #[inline]
     pub fn world(&self, id: NodeId) -> DAffine3 {
-        self.worlds.get(id.index()).copied().unwrap_or(DAffine3::IDENTITY)
+        self.worlds.get(id).copied().unwrap_or(DAffine3::IDENTITY)
     }
 
     /// The node's transform relative to the world, with its own mirror signs and zero scales kept.
@@ -189,26 +220,31 @@ impl Scene {
     }
 
     /// The world matrix of the node's parent; the identity for a root.
+    #[inline]
     pub fn parent_world(&self, id: NodeId) -> DAffine3 {
         self.parent(id).map_or(DAffine3::IDENTITY, |parent| self.world(parent))
     }
 
     /// Alive and in the shown file scene, hidden or not.
+    #[inline]
     pub fn is_shown(&self, id: NodeId) -> bool {
         self.inherited_by(id).shown
     }
 
     /// Shown, with no hidden ancestor or self, and not left out by isolation.
+    #[inline]
     pub fn is_visible(&self, id: NodeId) -> bool {
         let state = self.inherited_by(id);
         state.shown && !state.hidden && (self.isolated.is_none() || state.inside_isolation)
     }
 
     /// Locked itself or by an ancestor.
+    #[inline]
     pub fn is_locked(&self, id: NodeId) -> bool {
         self.inherited_by(id).locked
     }
 
+    #[inline]
     fn inherited_by(&self, id: NodeId) -> Inherited {
         self.inherited.get(id.index()).copied().unwrap_or_default()
     }
@@ -226,6 +262,7 @@ impl Scene {
         }
     }
 
+    /// Whether [`Scene::isolate`] is in effect.
     pub fn is_isolating(&self) -> bool {
         self.isolated.is_some()
     }
@@ -241,6 +278,7 @@ impl std::ops::Index<NodeId> for Scene {
     type Output = Node;
 
     /// Panics for a node that is not alive; see [`Scene::get`].
+    #[inline]
     fn index(&self, id: NodeId) -> &Node {
         self.get(id).expect("the node is alive")
     }

@@ -9,19 +9,28 @@ use crate::{Geometry, Mesh, Primitive};
 
 const SEGMENTS: u32 = 32;
 
+/// A built-in mesh. Documents store only its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Shape {
+    /// With flat faces.
     Cube,
+    /// With its poles on Y.
     Sphere,
+    /// Along Y, with both caps.
     Cylinder,
+    /// Pointing up, with a base.
     Cone,
+    /// A square that faces up.
     Plane,
+    /// A ring round Y.
     Torus,
 }
 
 impl Shape {
+    /// Every shape, in the order that menus list them.
     pub const ALL: [Self; 6] = [Self::Cube, Self::Sphere, Self::Cylinder, Self::Cone, Self::Plane, Self::Torus];
 
+    /// Its name, for people.
     pub fn name(self) -> &'static str {
         ["Cube", "Sphere", "Cylinder", "Cone", "Plane", "Torus"][self as usize]
     }

@@ -11,11 +11,13 @@ const NOISE: f64 = 1e-6;
 /// Applied to a point in the order scale, shear, rotation, translation.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transform {
+    /// In the parent's space.
     pub translation: DVec3,
     /// Of unit length.
     pub rotation: DQuat,
     /// How far Y leans along X, Z along X, and Z along Y.
     pub shear: DVec3,
+    /// A part may be negative or zero.
     pub scale: DVec3,
 }
 
@@ -26,9 +28,11 @@ impl Default for Transform {
 }
 
 impl Transform {
+    /// Changes nothing.
     pub const IDENTITY: Self =
         Self { translation: DVec3::ZERO, rotation: DQuat::IDENTITY, shear: DVec3::ZERO, scale: DVec3::ONE };
 
+    /// Only a move.
     pub fn from_translation(translation: DVec3) -> Self {
         Self { translation, ..Self::IDENTITY }
     }
@@ -40,6 +44,7 @@ impl Transform {
     }
 
     /// The parent-from-local matrix.
+    #[inline]
     pub fn matrix(&self) -> DAffine3 {
         let unscaled = self.unscaled();
         let columns = [unscaled.x_axis * self.scale.x, unscaled.y_axis * self.scale.y, unscaled.z_axis * self.scale.z];
@@ -47,6 +52,7 @@ impl Transform {
     }
 
     /// Rotation and shear alone: the directions of the local axes, which a zero scale does not collapse.
+    #[inline]
     pub fn unscaled(&self) -> DMat3 {
         let rotation = DMat3::from_quat(self.rotation);
         if !self.has_shear() {
@@ -79,10 +85,14 @@ impl Transform {
         }
     }
 
+    /// Whether its axes are not square to each other.
+    #[inline]
     pub fn has_shear(&self) -> bool {
         self.shear != DVec3::ZERO
     }
 
+    /// Whether no part is NaN or infinite.
+    #[inline]
     pub fn is_finite(&self) -> bool {
         self.translation.is_finite() && self.rotation.is_finite() && self.shear.is_finite() && self.scale.is_finite()
     }

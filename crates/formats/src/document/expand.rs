@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
-use std::sync::Arc;
 
 use maquette_scene::{AssetId, Edit, Key, NodeId, PlacementId, Scene, Scope};
 
@@ -37,7 +36,7 @@ pub(crate) fn expand(mut document: Document, path: &Path, library: &Library<'_>)
     let unshown =
         scene.placements().filter(|(_, placement)| has_gaps(placement.asset) && !is_in_use(&scene, placement));
     kept.dormant = unshown.map(|(_, placement)| placement.key).chain(kept.subtrees.keys().copied()).collect();
-    scene.attachment = Some(Arc::new(kept));
+    scene.attach(kept);
     if let Some(previous) = library.previous.filter(|previous| previous.shown_scene() != scene.shown_scene()) {
         scene.show_scene(previous.shown_scene());
     }

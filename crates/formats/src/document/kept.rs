@@ -48,7 +48,7 @@ pub(crate) struct KeptAsset {
 impl Kept {
     pub(crate) fn of(scene: &Scene) -> &Self {
         static NOTHING: LazyLock<Kept> = LazyLock::new(Kept::default);
-        scene.attachment.as_deref().and_then(|attachment| attachment.downcast_ref()).unwrap_or(&NOTHING)
+        scene.attachment().unwrap_or(&NOTHING)
     }
 
     /// What still waits once `scene` is exported into a file that becomes the only asset: the orphaned edits of its

@@ -20,7 +20,11 @@ pub(crate) fn edit(scene: &mut Scene, (kind, a, b): (u32, usize, usize), other: 
     let (Some(&id), Some(&second)) = (all.get(a % all.len().max(1)), all.get(b % all.len().max(1))) else { return };
     let (old, amount) = (scene[id].transform, (b % 7 + 1) as f64 / 8.0);
     let material = scene.material_of(id, 0).unwrap_or(MaterialId::Made(Key(b as u64 % 2 + 1)));
-    let is_joint = scene.subtree(id).any(|below| scene.is_joint(below));
+    let is_in_a_skin = |id: NodeId| {
+        let lists = |(asset, index)| scene.asset(asset).skins.iter().any(|skin| skin.joints.contains(&index));
+        scene.source(id).is_some_and(lists)
+    };
+    let is_joint = scene.subtree(id).any(is_in_a_skin);
     let is_rigged = is_joint || scene.subtree(id).any(|below| scene.skin(below).is_some());
     let edit = match kind {
         0 => Edit::Transform(id, Transform { translation: DVec3::splat(amount), ..old }),

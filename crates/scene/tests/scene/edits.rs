@@ -49,6 +49,34 @@ fn a_move_reports_only_its_subtree() {
     assert_eq!(scene.clone().changes_since(seen), Changes::Everything);
 }
 
+#[test]
+fn a_clone_and_its_original_are_edited_apart() {
+    let (mut scene, ids) = chain(600);
+    let (mut copy, before) = (scene.clone(), snapshot(&scene));
+    scene.apply(vec![Edit::Transform(ids[300], Transform::IDENTITY), Edit::Remove(ids[599])]).unwrap();
+    assert_eq!(snapshot(&copy), before);
+    let after = snapshot(&scene);
+    copy.apply(vec![Edit::Remove(ids[1])]).unwrap();
+    assert_eq!((snapshot(&scene), scene.world(ids[598]).translation.x), (after, 598.0));
+}
+
+#[test]
+fn an_id_from_a_larger_scene_is_refused() {
+    let ((mut scene, _), (_, foreign)) = (chain(2), chain(300));
+    for id in [foreign[2], foreign[299]] {
+        assert_eq!(scene.apply(vec![Edit::Remove(id)]).err(), Some(EditError::NoSuchNode));
+        assert_eq!(scene.apply(vec![Edit::Insert(vec![(id, child_of(None, 0.0))])]).err(), Some(EditError::BadId));
+    }
+}
+
+#[test]
+fn a_node_taken_out_of_an_isolated_subtree_stays_visible() {
+    let (mut scene, ids) = chain(3);
+    scene.isolate(Some([ids[1]].into()));
+    scene.apply(vec![Edit::Place(ids[2], scene.last_slot(None))]).unwrap();
+    assert_eq!(ids.iter().map(|&id| scene.is_visible(id)).collect::<Vec<_>>(), [false, true, true]);
+}
+
 proptest! {
     #![proptest_config(seeded())]
 
