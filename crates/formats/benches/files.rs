@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use criterion::{BenchmarkId, Criterion, criterion_group, criterion_main};
 use glam::DVec3;
-use maquette_formats::{ExportOptions, OpenOptions, export, from_text, open, to_text};
+use maquette_formats::{ExportOptions, OpenOptions, export, open, save};
 use maquette_scene::{Edit, Scene, Transform};
 use serde_json::{Value, json};
 
@@ -39,13 +39,13 @@ fn files(criterion: &mut Criterion) {
     for count in [10_000, 100_000] {
         let path = write_city(folder.path(), count);
         let scene = with_all_moved(open(&path, &options).unwrap().scene);
-        let text = to_text(&scene, &document).unwrap();
+        save(&scene, &document).unwrap();
         let mut measure = |name: &str, work: &dyn Fn()| {
             group.bench_function(BenchmarkId::new(name, count), |bencher| bencher.iter(work));
         };
         measure("open glTF", &|| drop(open(&path, &options).unwrap()));
-        measure("print RON, all moved", &|| drop(to_text(&scene, &document).unwrap()));
-        measure("open RON, all moved", &|| drop(from_text(&text, &document, &options).unwrap()));
+        measure("save RON, all moved", &|| _ = save(&scene, &document).unwrap());
+        measure("open RON, all moved", &|| drop(open(&document, &options).unwrap()));
         measure("export, all moved", &|| drop(export(&scene, &output, &ExportOptions::default()).unwrap()));
     }
 }

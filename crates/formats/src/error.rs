@@ -3,21 +3,31 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+/// A failure to read or write a file. It prints as one message with the file and the cause.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {kind}", file.display())]
 pub struct Error {
+    /// The file at fault, which may be one that the opened or saved file refers to.
     pub file: PathBuf,
+    /// What went wrong.
     pub kind: ErrorKind,
 }
 
+/// The cause of an [`Error`].
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ErrorKind {
+    /// The system could not read or write it.
     #[error("{0}")]
     Io(#[from] std::io::Error),
     /// A fault that cannot be recovered, at a JSON path, a byte offset or a line.
     #[error("{place}: {cause}")]
-    Invalid { place: String, cause: String },
+    Invalid {
+        /// Where in the file.
+        place: String,
+        /// What is wrong there.
+        cause: String,
+    },
     /// The file as a whole cannot be used, or what was asked of it cannot be done.
     #[error("{0}")]
     Refused(String),
@@ -33,6 +43,7 @@ pub enum ErrorKind {
     /// Try again with [`crate::ExportOptions::overwrite_changed`].
     #[error("the file has changed on disk since it was opened")]
     ChangedOnDisk,
+    /// [`crate::OpenOptions::cancel`] was set.
     #[error("cancelled")]
     Cancelled,
 }

@@ -13,8 +13,10 @@ use crate::document::{self, Kept, Library};
 use crate::error::{InFile, refused};
 use crate::gltf::{self, Composed, Repairs, Source};
 use crate::output::Output;
-use crate::{Error, ErrorKind, FileKind, OpenOptions, Report, Stamp, bytes, paths, to_text};
+use crate::save::to_text;
+use crate::{Error, ErrorKind, FileKind, OpenOptions, Report, Stamp, bytes, paths};
 
+/// How to [`export`]. The defaults lose nothing.
 #[derive(Clone, Debug, Default)]
 pub struct ExportOptions {
     /// Blank deleted nodes instead of removing them, so that every index stays as it is.
@@ -27,8 +29,10 @@ pub struct ExportOptions {
     pub document: Option<PathBuf>,
 }
 
+/// What [`export`] did.
 #[derive(Debug)]
 pub struct Exported {
+    /// What differs from the sources.
     pub report: Report,
     /// After exporting over a source: the same scene, as an unedited placement of the new file.
     pub rebased: Option<Scene>,
@@ -45,11 +49,11 @@ fn source_at<'a>(scene: &'a Scene, path: &Path) -> Option<&'a Source> {
     document::assets_in_use(scene).find(|asset| paths::is_same(&asset.path, path)).and_then(|asset| Source::of(asset))
 }
 
-/// Writes text glTF to a `.gltf` path and binary to any other, as a patch of the scene's sources.
+/// Writes text glTF to a `.gltf` path and binary to a `.glb` or `.vrm` path, as a patch of the scene's sources.
 /// On failure no file is changed.
 pub fn export(scene: &Scene, path: &Path, options: &ExportOptions) -> Result<Exported, Error> {
     if FileKind::for_output(path) != Some(FileKind::Gltf) {
-        return Err(refused("the name must end in .gltf or .glb")).in_file(path);
+        return Err(refused("the name must end in .gltf, .glb or .vrm")).in_file(path);
     }
     let replaced = source_at(scene, path);
     let has_changed = |source: &Source| Stamp::of(path).is_some_and(|now| source.files[0].1 != Some(now));
@@ -90,6 +94,5 @@ fn rebase(old: &Scene, asset: Arc<Asset>, node_indices: &[u32], document: Option
     scene.apply(flags).map_err(refused).in_file(&path)?;
     scene.show_scene(old.shown_scene());
     scene.attach(Kept::after_export(old, document));
-    let library = Library { options: &OpenOptions::default(), previous: Some(&scene), is_reload: false };
-    document::rebuild(&scene, &library, |_, _| Ok(()))
+    document::rebuild(&scene, &Library::new(&OpenOptions::default(), Some(&scene)), |_, _| Ok(()))
 }

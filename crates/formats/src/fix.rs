@@ -13,9 +13,13 @@ use crate::{Error, Fix, OpenOptions, Problem, ProblemKind, images, paths};
 /// The artist's answer to [`Fix::needs`].
 #[derive(Clone, Copy, Debug)]
 pub enum Choice<'a> {
+    /// For [`crate::Needs::Nothing`].
     None,
+    /// The image or model to use instead.
     File(&'a Path),
+    /// The node that an orphan's edits go to.
     Node(NodeId),
+    /// The material that an orphan's edits go to.
     Material(MaterialId),
 }
 
@@ -38,12 +42,14 @@ pub fn apply_fix(scene: &Scene, fix: &Fix, choice: Choice<'_>, options: &OpenOpt
     // A chosen file is read first, so that a wrong choice is refused instead of becoming the next problem.
     match (&fix.0, choice) {
         (Remedy::RelinkAsset { .. }, Choice::File(file)) => {
-            drop(gltf::load(file, &Repairs::default(), options).in_file(file)?)
+            gltf::load(file, &Repairs::default(), options).in_file(file)?;
         }
-        (_, Choice::File(file)) => drop(images::load_whole(file).in_file(file)?),
+        (_, Choice::File(file)) => {
+            images::load_whole(file).in_file(file)?;
+        }
         _ => {}
     }
-    let library = Library { options, previous: Some(scene), is_reload: false };
+    let library = Library::new(options, Some(scene));
     document::rebuild(scene, &library, |document, folder| Fixer { scene, document, folder }.apply(&fix.0, choice))
 }
 
@@ -58,7 +64,9 @@ impl Fixer<'_> {
         let folder = self.folder;
         let stored = |file: &Path| paths::relative(&paths::absolute(file), folder);
         match (remedy, choice) {
-            (Remedy::Mend { asset, mend }, _) => drop(self.asset_at(asset)?.fixes.insert(*mend)),
+            (Remedy::Mend { asset, mend }, _) => {
+                self.asset_at(asset)?.fixes.insert(*mend);
+            }
             (Remedy::RelinkAsset { asset }, Choice::File(file)) => self.asset_at(asset)?.path = stored(file)?,
             (Remedy::RelinkImage { asset, uri }, Choice::File(file)) => {
                 self.asset_at(asset)?.relinked.insert(uri.clone(), stored(file)?);

@@ -13,6 +13,8 @@
 //! # Ok::<(), maquette_formats::Error>(())
 //! ```
 
+#![warn(missing_docs)]
+
 mod bytes;
 mod disk;
 mod document;
@@ -37,9 +39,9 @@ pub use disk::{Stamp, write_atomically};
 pub use error::{Error, ErrorKind};
 pub use export::{ExportOptions, Exported, export, is_source};
 pub use fix::{Choice, apply_fix, problems};
-pub use open::{FileKind, Opened, from_text, load_asset, load_image, open};
+pub use open::{FileKind, Opened, load_asset, load_image, open};
 pub use options::OpenOptions;
 pub use problem::{Fix, Needs, Problem, ProblemKind, Severity};
 pub use reload::{counterparts, reload, watched_files};
 pub use report::Report;
-pub use save::{save, save_with_assets, to_text};
+pub use save::{save, save_with_assets};

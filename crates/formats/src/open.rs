@@ -10,6 +10,7 @@ use crate::error::{Fallible, InFile, refused};
 use crate::gltf::{self, Repairs, Source};
 use crate::{Error, OpenOptions, Stamp, disk, images, paths, text};
 
+/// The two kinds of file that a scene is opened from and written to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
     /// Text or binary glTF.
@@ -45,9 +46,12 @@ impl FileKind {
     }
 }
 
+/// What [`open`] read.
 #[derive(Debug)]
 pub struct Opened {
+    /// With its assets loaded and its edits applied.
     pub scene: Scene,
+    /// What the file's content turned out to be.
     pub kind: FileKind,
     /// The file as it was when read.
     pub stamp: Stamp,
@@ -65,17 +69,12 @@ pub fn open(path: &Path, options: &OpenOptions<'_>) -> Result<Opened, Error> {
             Scene::from_asset(asset.in_file(path)?).map_err(refused).in_file(path)?
         }
         FileKind::Document => {
-            options.during(0.15, 0.95, |options| from_text(&text::decode(bytes).text, path, options))?
+            let document = document::parse(&text::decode(bytes).text).in_file(path)?;
+            options.during(0.15, 0.95, |options| document::expand(document, path, &Library::new(options, None)))?
         }
     };
     options.reach(1.0).in_file(path)?;
     Ok(Opened { scene, kind, stamp })
-}
-
-/// Opens a document's text as if it had been read from the file `as_if_at`, which need not exist.
-pub fn from_text(text: &str, as_if_at: &Path, options: &OpenOptions<'_>) -> Result<Scene, Error> {
-    let document = document::parse(text).in_file(as_if_at)?;
-    document::expand(document, as_if_at, &Library { options, previous: None, is_reload: false })
 }
 
 /// Reads a glTF file to place in `scene`. A file that the scene already has gives the same asset.

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crate::ErrorKind;
 use crate::error::Fallible;
 
+/// How to read files. The default reads no buffer outside a model's folder.
 #[derive(Clone, Copy, Default)]
 pub struct OpenOptions<'a> {
     /// Consent to read buffers outside the model's folder tree.
@@ -33,7 +34,11 @@ impl OpenOptions<'_> {
 
     /// Runs `work` with options whose whole progress fills only `from..to` of these.
     pub(crate) fn during<T>(&self, from: f32, to: f32, work: impl FnOnce(&OpenOptions<'_>) -> T) -> T {
-        let scaled = |share: f32| self.progress.iter().for_each(|progress| progress(from + (to - from) * share));
+        let scaled = |share: f32| {
+            if let Some(progress) = self.progress {
+                progress(from + (to - from) * share);
+            }
+        };
         work(&OpenOptions { allow_outside: self.allow_outside, progress: Some(&scaled), cancel: self.cancel })
     }
 }

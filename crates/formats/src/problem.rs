@@ -7,21 +7,25 @@ use std::sync::{Mutex, PoisonError};
 use crate::document::Subject;
 use crate::gltf::Mend;
 
+/// How much a problem matters, least first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     /// Nothing looks wrong and nothing is lost.
     Info,
+    /// Something may look wrong, here or in other tools.
     Warning,
     /// Part of the scene is absent.
     Error,
 }
 
 impl Severity {
+    /// In lower case, as the command line prints it.
     pub fn name(self) -> &'static str {
         ["info", "warning", "error"][self as usize]
     }
 }
 
+/// What sort of oddity a problem is, gravest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum ProblemKind {
@@ -45,13 +49,18 @@ pub enum ProblemKind {
     NotShown,
 }
 
+/// One oddity of a file. It prints as its place and message.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
+    /// Follows from `kind`.
     pub severity: Severity,
+    /// What sort it is.
     pub kind: ProblemKind,
+    /// The document, model or image that has it.
     pub file: PathBuf,
     /// A JSON path, a byte offset or a document's record; empty for the file as a whole.
     pub place: String,
+    /// For people.
     pub message: String,
     /// Ways to deal with it, for [`crate::apply_fix`].
     pub fixes: Vec<Fix>,
@@ -83,6 +92,7 @@ impl fmt::Display for Problem {
     }
 }
 
+/// A way to deal with a problem.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix(pub(crate) Remedy);
 
@@ -118,10 +128,15 @@ pub(crate) enum Remedy {
 /// What the artist must choose before a fix can be applied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Needs {
+    /// It can be applied at once.
     Nothing,
+    /// An image, as [`crate::Choice::File`].
     ImageFile,
+    /// A glTF file, as [`crate::Choice::File`].
     ModelFile,
+    /// A node of the same model, as [`crate::Choice::Node`].
     Node,
+    /// A material of the same model, as [`crate::Choice::Material`].
     Material,
 }
 
@@ -138,6 +153,7 @@ impl Fix {
         }
     }
 
+    /// What to ask the artist for.
     pub fn needs(&self) -> Needs {
         match &self.0 {
             Remedy::Mend { .. } | Remedy::DiscardOrphan { .. } => Needs::Nothing,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// It prints as one line.
+/// How an exported file differs from its sources. It prints as one line.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Report {
     pub(crate) moved: usize,

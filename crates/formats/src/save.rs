@@ -11,7 +11,7 @@ use crate::output::Output;
 use crate::{Error, OpenOptions, Stamp, images, paths, write_atomically};
 
 /// The document's text, as it would be saved to the file `as_if_at`.
-pub fn to_text(scene: &Scene, as_if_at: &Path) -> Result<String, Error> {
+pub(crate) fn to_text(scene: &Scene, as_if_at: &Path) -> Result<String, Error> {
     document::capture(scene, as_if_at).and_then(|document| document::print(&document)).in_file(as_if_at)
 }
 
@@ -46,8 +46,7 @@ pub fn save_with_assets(scene: &Scene, path: &Path) -> Result<(Scene, Stamp), Er
         }
     }
     let options = OpenOptions { allow_outside: document::has_consent(scene), ..OpenOptions::default() };
-    let copy =
-        document::expand(document, path, &Library { options: &options, previous: Some(scene), is_reload: false })?;
+    let copy = document::expand(document, path, &Library::new(&options, Some(scene)))?;
     let stamp = save(&copy, path)?;
     output.keep();
     Ok((copy, stamp))

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use maquette_formats::{ExportOptions, OpenOptions, export, from_text, open, problems, to_text};
+use maquette_formats::{ExportOptions, OpenOptions, export, open, problems, save};
 use maquette_scene::{Edit, Scene};
 
 /// Opens `bytes` beside the test fixtures. Whatever opens must save, reopen and export without a panic.
@@ -36,6 +36,7 @@ pub fn exercise(bytes: &[u8]) {
 }
 
 fn assert_reopens(scene: &Scene, path: &Path) {
-    let reopened = from_text(&to_text(scene, path).unwrap(), path, &OpenOptions::default()).unwrap();
+    save(scene, path).unwrap();
+    let reopened = open(path, &OpenOptions::default()).unwrap().scene;
     assert_eq!(reopened.node_count(), scene.node_count());
 }

@@ -50,7 +50,7 @@ impl Binding {
     pub(crate) fn new(asset: &Asset, subject: Subject, index: u32) -> Self {
         let clues = catalogue(asset, subject).map(|catalogue| catalogue.unique_clues(index)).unwrap_or_default();
         let [id, path, unique_name, content] = clues.map(|clue| clue.map(Hex));
-        let name = identities::name(asset, subject, index as usize);
+        let name = identities::name(asset, subject, index as usize).map(str::to_owned);
         let name_is_shared = name.is_some() && unique_name.is_none();
         Self { name, name_is_shared, index, file: Hex(structure(asset, subject)), id, path, content }
     }
@@ -99,6 +99,19 @@ pub(super) fn resolve(bindings: &[&Binding], asset: &Asset, subject: Subject) ->
         }
     }
     found
+}
+
+/// The bindings that these keys were made for, as far as `asset` is still the file that they were made from.
+pub(super) fn recover(keys: &HashSet<String>, asset: &Asset, subject: Subject) -> Vec<(String, Binding)> {
+    if keys.is_empty() {
+        return Vec::new();
+    }
+    let all = (0..identities::count(asset, subject) as u32).map(|index| Binding::new(asset, subject, index));
+    let with_key = |binding: Binding| {
+        let key = binding.keys().next().filter(|key| keys.contains(key))?;
+        Some((key, binding))
+    };
+    all.filter_map(with_key).collect()
 }
 
 /// Where node `index` of one version of a file is in another.

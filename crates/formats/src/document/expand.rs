@@ -19,7 +19,8 @@ use crate::{Error, ProblemKind, limits};
 
 /// `path` is where the document is.
 pub(crate) fn expand(mut document: Document, path: &Path, library: &Library<'_>) -> Result<Scene, Error> {
-    let mut expansion = Expansion::new(path, library);
+    document.list_lost_assets();
+    let mut expansion = Expansion::new(path, library, document.lost_bindings());
     let assets = std::mem::take(&mut document.assets);
     let step = 1.0 / assets.len() as f32;
     for (done, (id, record)) in assets.into_iter().enumerate() {
@@ -66,7 +67,10 @@ impl Nodes<'_, '_> {
                 return Err(invalid(place(), "an override changes one source node; anything else belongs in `nodes`"));
             }
             match self.find(name) {
-                Link::Found(Some(id)) => applied.push((id, name, self.apply(id, record, &place).map(|()| record)?)),
+                Link::Found(Some(id)) => {
+                    self.apply(id, record, &place)?;
+                    applied.push((id, name, record));
+                }
                 Link::Orphan => {
                     self.report_if_out_of_scope(name, place());
                     self.expansion.kept.overrides.insert(name.clone(), record.clone());
@@ -100,8 +104,8 @@ impl Nodes<'_, '_> {
         }
     }
 
-    fn asset(&self, id: &str, place: &str) -> Fallible<AssetId> {
-        self.expansion.asset(id).ok_or_else(|| invalid(place, format!("there is no asset \"{id}\"")))
+    fn asset(&self, id: &str) -> AssetId {
+        self.expansion.asset(id).expect("every placed asset is listed")
     }
 
     /// Everything is counted first, since a short document can place a large asset any number of times.
@@ -109,7 +113,7 @@ impl Nodes<'_, '_> {
         let document = self.document;
         let mut placements = Vec::new();
         if let Some(main) = &document.main {
-            placements.push((Key::PRIMARY, self.asset(main, "main")?, Scope::Primary));
+            placements.push((Key::PRIMARY, self.asset(main), Scope::Primary));
         }
         for (&id, record) in &document.nodes {
             placements.extend(self.placement(id, record)?.map(|(asset, scope)| (Key(id.0), asset, scope)));
@@ -139,7 +143,7 @@ impl Nodes<'_, '_> {
         if key == Key::PRIMARY {
             return Err(invalid(place, "the id 0 is reserved"));
         }
-        let asset = record.asset.as_ref().map(|asset| self.asset(asset, &place)).transpose()?;
+        let asset = record.asset.as_ref().map(|asset| self.asset(asset));
         match (asset, &record.subtrees) {
             (Some(asset), Some(roots)) if record.is_bare_placement() => {
                 Ok(Some((asset, self.subtrees(key, asset, roots))))
@@ -189,12 +193,9 @@ impl Nodes<'_, '_> {
             NodeRef::Source(placement, binding) => (self.placements.get(placement), binding),
         };
         let Some(placement) = placement.map(|&id| self.expansion.scene.placement(id)) else { return Link::Dangling };
-        match self.expansion.follow(Some(placement.asset), Subject::Node, binding) {
-            // The node may still be in the file, but no longer among those that this placement brings.
-            Link::Found((_, index)) => placement.node_id(index).map_or(Link::Orphan, |id| Link::Found(Some(id))),
-            Link::Orphan => Link::Orphan,
-            Link::Dangling => Link::Dangling,
-        }
+        // The node may still be in the file, but no longer among those that this placement brings.
+        let in_placement = |(_, index)| placement.node_id(index).map_or(Link::Orphan, |id| Link::Found(Some(id)));
+        self.expansion.follow(Some(placement.asset), Subject::Node, binding).and_then(in_placement)
     }
 
     fn apply(&mut self, id: NodeId, record: &NodeRecord, place: &dyn Fn() -> String) -> Fallible<()> {
@@ -203,25 +204,24 @@ impl Nodes<'_, '_> {
             self.forest.remove(id);
         }
         if let Some(parent) = &record.parent {
-            let link = self.find(parent);
-            match link {
-                Link::Found(_) => {}
-                Link::Orphan => drop(self.expansion.kept.parents.insert(id, parent.clone())),
-                Link::Dangling => {
-                    self.expansion.note(ProblemKind::Hierarchy, place(), "its parent is gone, so it is now a root")
+            let found = match self.find(parent) {
+                Link::Found(found) => found,
+                Link::Orphan => {
+                    self.expansion.kept.parents.insert(id, parent.clone());
+                    None
                 }
-            }
-            self.forest.reparent(id, if let Link::Found(parent) = link { parent } else { None }, place());
+                Link::Dangling => {
+                    self.expansion.note(ProblemKind::Hierarchy, place(), "its parent is gone, so it is now a root");
+                    None
+                }
+            };
+            self.forest.reparent(id, found, place());
         }
         for (&primitive, name) in &record.materials {
             match self.expansion.material(name, &self.document.materials) {
-                Link::Found(material) => {
-                    let assigned = &mut self.forest.node_mut(id).details.materials;
-                    assigned.retain(|entry| entry.0 != primitive);
-                    assigned.insert(assigned.partition_point(|entry| entry.0 < primitive), (primitive, material));
-                }
+                Link::Found(material) => self.forest.node_mut(id).details.assign_material(primitive, Some(material)),
                 Link::Orphan => {
-                    drop(self.expansion.kept.assignments.entry(id).or_default().insert(primitive, name.clone()))
+                    self.expansion.kept.assignments.entry(id).or_default().insert(primitive, name.clone());
                 }
                 Link::Dangling => {
                     self.expansion.note(ProblemKind::Orphan, place(), format!("its material \"{name}\" is gone"))

@@ -3,7 +3,6 @@
 //! They are worked out once per asset, and only when something is bound. Documents store these hashes, so how they are
 //! made can never change.
 
-use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use maquette_scene::{Asset, Mesh};
@@ -12,7 +11,6 @@ use rayon::prelude::*;
 use super::bindings::Subject;
 use crate::gltf::{Outline, Source, Table};
 use crate::json::Json;
-use crate::paths;
 
 /// The kinds of clue, strongest first: an id in `extras`, the path of names, the name, and the content.
 pub(super) const CLUES: usize = 4;
@@ -28,24 +26,25 @@ pub(crate) struct Identities {
 #[derive(Debug, Default)]
 pub(super) struct Catalogue {
     clues: Vec<Clues>,
-    /// `None` for a clue that several items share.
-    owners: [HashMap<u64, Option<u32>>; CLUES],
+    /// By kind, each clue with its item, sorted. With millions of nodes that is much faster to build than a hash map.
+    owners: [Vec<(u64, u32)>; CLUES],
 }
 
 impl Catalogue {
     fn new(clues: Vec<Clues>) -> Self {
         let owners = std::array::from_fn(|kind| {
-            let mut owners = HashMap::new();
-            for (index, clue) in (0..).zip(&clues).filter_map(|(index, clues)| Some((index, clues[kind]?))) {
-                owners.entry(clue).and_modify(|owner| *owner = None).or_insert(Some(index));
-            }
-            owners
+            let mut all: Vec<_> = clues.iter().zip(0..).filter_map(|(own, index)| Some((own[kind]?, index))).collect();
+            all.par_sort_unstable_by_key(|entry| entry.0);
+            all
         });
         Self { clues, owners }
     }
 
+    /// `None` unless exactly one item has the clue.
     pub(super) fn owner(&self, kind: usize, clue: u64) -> Option<u32> {
-        *self.owners[kind].get(&clue)?
+        let all = &self.owners[kind];
+        let mut owners = all[all.partition_point(|entry| entry.0 < clue)..].iter().take_while(|entry| entry.0 == clue);
+        owners.next().filter(|_| owners.next().is_none()).map(|entry| entry.1)
     }
 
     pub(super) fn unique_clues(&self, index: u32) -> Clues {
@@ -70,11 +69,11 @@ pub(super) fn count(asset: &Asset, subject: Subject) -> usize {
     [asset.nodes.len(), asset.materials.len(), asset.images.len()][subject as usize]
 }
 
-pub(super) fn name(asset: &Asset, subject: Subject, index: usize) -> Option<String> {
+pub(super) fn name(asset: &Asset, subject: Subject, index: usize) -> Option<&str> {
     let name = match subject {
-        Subject::Node => asset.nodes.get(index)?.name.as_deref()?.to_owned(),
-        Subject::Material => asset.materials.get(index)?.name.as_deref()?.to_owned(),
-        Subject::Image => paths::file_name(asset.images.get(index)?.path.as_deref()?),
+        Subject::Node => asset.nodes.get(index)?.name.as_deref()?,
+        Subject::Material => asset.materials.get(index)?.name.as_deref()?,
+        Subject::Image => asset.images.get(index)?.path.as_deref()?.file_name()?.to_str()?,
     };
     Some(name).filter(|name| !name.is_empty())
 }
@@ -87,7 +86,7 @@ pub(super) fn structure(asset: &Asset, subject: Subject) -> u64 {
             bytes.extend(structure(asset, Subject::Node).to_le_bytes());
         }
         for index in 0..count(asset, subject) {
-            bytes.extend(name(asset, subject, index).unwrap_or_default().bytes());
+            bytes.extend_from_slice(name(asset, subject, index).unwrap_or_default().as_bytes());
             let parent = (subject == Subject::Node).then(|| asset.nodes[index].parent).flatten();
             // No text holds this byte, so names cannot run together.
             bytes.push(0xFF);
@@ -113,7 +112,8 @@ pub(super) fn catalogue(asset: &Asset, subject: Subject) -> Option<&Catalogue> {
                 .map(|(index, image)| [None, None, named(index), image.size.map(|_| hash(image.bytes()))])
                 .collect(),
         };
-        cell.get_or_init(|| Catalogue::new(clues));
+        let catalogue = Catalogue::new(clues);
+        cell.get_or_init(|| catalogue);
     }
     cell.get()
 }

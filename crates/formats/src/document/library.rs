@@ -19,7 +19,11 @@ pub(crate) struct Library<'a> {
     pub(crate) is_reload: bool,
 }
 
-impl Library<'_> {
+impl<'a> Library<'a> {
+    pub(crate) fn new(options: &'a OpenOptions<'a>, previous: Option<&'a Scene>) -> Self {
+        Self { options, previous, is_reload: false }
+    }
+
     /// A placeholder if it cannot be read, unless the previous scene had it: then that version must stay.
     /// `building` is the scene that it is for, which must not be given one asset twice.
     pub(super) fn asset(&self, path: &Path, repairs: Repairs, building: &Scene) -> Result<Arc<Asset>, Error> {

@@ -1,11 +1,11 @@
 //! Loads a document's assets and matches their bindings, so that records can be resolved against them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use maquette_scene::{Asset, AssetId, Edit, Scene};
 
-use super::bindings::{Subject, resolve};
+use super::bindings::{Subject, recover, resolve};
 use super::kept::{Kept, KeptAsset};
 use super::library::Library;
 use super::records::AssetRecord;
@@ -23,6 +23,16 @@ pub(super) enum Link<T> {
     Dangling,
 }
 
+impl<T> Link<T> {
+    pub(super) fn and_then<U>(self, next: impl FnOnce(T) -> Link<U>) -> Link<U> {
+        match self {
+            Self::Found(found) => next(found),
+            Self::Orphan => Link::Orphan,
+            Self::Dangling => Link::Dangling,
+        }
+    }
+}
+
 /// A scene being built from a document.
 pub(super) struct Expansion<'a> {
     pub(super) path: &'a Path,
@@ -32,14 +42,16 @@ pub(super) struct Expansion<'a> {
     /// Applied once everything is resolved.
     pub(super) edits: Vec<Edit>,
     ids: HashMap<String, AssetId>,
+    lost_bindings: HashSet<String>,
     /// By asset and subject.
     matches: Vec<[HashMap<String, Option<u32>>; 3]>,
 }
 
 impl<'a> Expansion<'a> {
-    pub(super) fn new(path: &'a Path, library: &'a Library<'a>) -> Self {
+    pub(super) fn new(path: &'a Path, library: &'a Library<'a>, lost_bindings: HashSet<String>) -> Self {
         let kept = Kept { path: Some(paths::absolute(path)), ..Kept::default() };
-        Self { path, library, scene: Scene::new(), kept, edits: Vec::new(), ids: HashMap::new(), matches: Vec::new() }
+        let (scene, edits, ids, matches) = Default::default();
+        Self { path, library, scene, kept, edits, ids, lost_bindings, matches }
     }
 
     /// A stored path, which someone may have retyped on Windows.
@@ -54,21 +66,19 @@ impl<'a> Expansion<'a> {
         let images = record.relinked.iter().map(|(uri, path)| (uri.clone(), self.locate(path))).collect();
         let (path, repairs) = (self.locate(&record.path), Repairs { mends: record.fixes.clone(), images });
         let asset = self.library.options.during(share[0], share[1], |options| {
-            Library { options, previous: self.library.previous, is_reload: self.library.is_reload }.asset(
-                &path,
-                repairs,
-                &self.scene,
-            )
+            Library { options, ..*self.library }.asset(&path, repairs, &self.scene)
         })?;
         let asset_id = self.scene.add_asset(asset.clone());
         let mut kept = KeptAsset { id: id.clone(), ..KeptAsset::default() };
         let matches = Subject::ALL.map(|subject| {
-            let bindings = std::mem::take(record.bindings_mut(subject));
+            let mut bindings = std::mem::take(record.bindings_mut(subject));
+            bindings.extend(recover(&self.lost_bindings, &asset, subject));
             let found = resolve(&bindings.values().collect::<Vec<_>>(), &asset, subject);
             let matches = bindings.into_iter().zip(found).map(|((key, binding), index)| {
-                match index {
-                    Some(index) => drop(kept.keys[subject as usize].entry(index).or_insert_with(|| key.clone())),
-                    None => drop(kept.orphans[subject as usize].insert(key.clone(), binding)),
+                if let Some(index) = index {
+                    kept.keys[subject as usize].entry(index).or_insert_with(|| key.clone());
+                } else {
+                    kept.orphans[subject as usize].insert(key.clone(), binding);
                 }
                 (key, index)
             });
@@ -87,7 +97,7 @@ impl<'a> Expansion<'a> {
 
     fn report(&mut self, asset: &Asset, stored_path: &str, kept: &KeptAsset) {
         let place = format!("assets[\"{}\"]", kept.id);
-        if let Some(failure) = Source::of(asset).and_then(|source| source.failure.as_ref()) {
+        if let Some(failure) = failure_of(asset) {
             let message = format!("{stored_path} cannot be read, and its edits are kept until it can: {failure}");
             let problem = Problem::new(ProblemKind::MissingAsset, self.path, place, message);
             return self.kept.problems.push(problem.with(Remedy::RelinkAsset { asset: asset.path.clone() }));
@@ -124,10 +134,18 @@ impl<'a> Expansion<'a> {
     }
 
     pub(super) fn follow(&self, asset: Option<AssetId>, subject: Subject, key: &str) -> Link<(AssetId, u32)> {
-        match asset.and_then(|asset| Some((asset, self.matches[asset.0 as usize][subject as usize].get(key)?))) {
-            Some((asset, &Some(index))) => Link::Found((asset, index)),
-            Some((_, None)) => Link::Orphan,
+        let Some(asset) = asset else { return Link::Dangling };
+        match self.matches[asset.0 as usize][subject as usize].get(key) {
+            Some(&Some(index)) => Link::Found((asset, index)),
+            Some(None) => Link::Orphan,
+            // A lost binding may be recovered once its asset can be read.
+            None if failure_of(self.scene.asset(asset)).is_some() => Link::Orphan,
             None => Link::Dangling,
         }
     }
+}
+
+/// Why an asset is only a placeholder.
+fn failure_of(asset: &Asset) -> Option<&str> {
+    Source::of(asset)?.failure.as_deref()
 }

@@ -7,7 +7,7 @@ use maquette_scene::{AlphaMode, Filter, Material, TextureSlot, TextureUse, Wrap}
 use serde::{Deserialize, Serialize};
 
 use super::references::ImageRef;
-use super::values::{Reach, Real, file_enum, reals, sparse_record, vector};
+use super::values::{Reach, Real, Short, file_enum, reals, sparse_record, vector};
 
 file_enum!(FileAlphaMode for AlphaMode { Opaque, Mask, Blend });
 file_enum!(FileWrap for Wrap { Repeat, Mirror, Clamp });
@@ -107,9 +107,9 @@ sparse_record!(TextureRecord {
     magnify: FileFilter,
     minify: FileFilter,
     mipmap: Mipmap,
-    offset: [f32; 2],
-    rotation: f32,
-    scale: [f32; 2],
+    offset: [Short; 2],
+    rotation: Short,
+    scale: [Short; 2],
 });
 
 impl TextureRecord {
@@ -127,9 +127,9 @@ impl TextureRecord {
                 Some(Filter::Nearest) => Mipmap::Nearest,
                 Some(Filter::Linear) => Mipmap::Linear,
             }),
-            offset: Some((transform.offset + 0.0).into()),
-            rotation: Some(transform.rotation + 0.0),
-            scale: Some((transform.scale + 0.0).into()),
+            offset: Some(transform.offset.to_array().map(Short)),
+            rotation: Some(Short(transform.rotation)),
+            scale: Some(transform.scale.to_array().map(Short)),
         }
     }
 
@@ -145,9 +145,9 @@ impl TextureRecord {
             Mipmap::Nearest => Some(Filter::Nearest),
             Mipmap::Linear => Some(Filter::Linear),
         });
-        let finite = |pair: Option<[f32; 2]>| pair.map(Vec2::from).filter(|pair| pair.is_finite());
-        transform.offset = finite(self.offset).unwrap_or(transform.offset);
-        transform.rotation = self.rotation.filter(|angle| angle.is_finite()).unwrap_or(transform.rotation);
-        transform.scale = finite(self.scale).unwrap_or(transform.scale);
+        let pair = |[x, y]: [Short; 2]| Vec2::new(x.0, y.0);
+        transform.offset = self.offset.map_or(transform.offset, pair);
+        transform.rotation = self.rotation.map_or(transform.rotation, f32::from);
+        transform.scale = self.scale.map_or(transform.scale, pair);
     }
 }

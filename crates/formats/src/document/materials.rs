@@ -90,11 +90,9 @@ impl Expansion<'_> {
         match material {
             MaterialRef::Made(key) if records.contains_key(material) => Link::Found(MaterialId::Made(*key)),
             MaterialRef::Made(_) => Link::Dangling,
-            MaterialRef::Source(asset, key) => match self.follow(self.asset(asset), Subject::Material, key) {
-                Link::Found((asset, index)) => Link::Found(MaterialId::Source { asset, index }),
-                Link::Orphan => Link::Orphan,
-                Link::Dangling => Link::Dangling,
-            },
+            MaterialRef::Source(asset, key) => self
+                .follow(self.asset(asset), Subject::Material, key)
+                .and_then(|(asset, index)| Link::Found(MaterialId::Source { asset, index })),
         }
     }
 
@@ -144,10 +142,12 @@ impl Expansion<'_> {
         for (&slot, record) in record.textures.iter().flatten() {
             if let Some(image) = &record.image {
                 let image = self.image(image, files)?;
-                material.textures.entry(slot.into()).or_insert_with(|| TextureUse::new(image.clone())).image =
-                    image.clone();
+                let texture = material.textures.entry(slot.into()).or_insert_with(|| TextureUse::new(image.clone()));
+                texture.image = image;
             }
-            material.textures.get_mut(&slot.into()).into_iter().for_each(|texture| record.apply(texture));
+            if let Some(texture) = material.textures.get_mut(&slot.into()) {
+                record.apply(texture);
+            }
         }
         Ok(())
     }

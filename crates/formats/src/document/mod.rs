@@ -18,6 +18,7 @@ mod namer;
 mod node_records;
 mod records;
 mod references;
+mod sections;
 mod syntax;
 mod usage;
 mod values;

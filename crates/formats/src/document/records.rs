@@ -40,9 +40,9 @@ pub(crate) struct AssetRecord {
     /// The file that replaces each image URI.
     #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) relinked: BTreeMap<String, String>,
-    #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default, deserialize_with = "unique_keys")]
     nodes: BTreeMap<String, Binding>,
-    #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default, deserialize_with = "unique_keys")]
     materials: BTreeMap<String, Binding>,
     #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "BTreeMap::is_empty")]
     images: BTreeMap<String, Binding>,
@@ -79,18 +79,40 @@ impl Document {
         keys
     }
 
+    /// The keys that records refer to and no asset binds. A clean merge leaves one when a branch takes back the last
+    /// edit of a node while another starts to use it.
+    pub(super) fn lost_bindings(&self) -> HashSet<String> {
+        let mut lost = self.mentions();
+        for asset in self.assets.values() {
+            for key in asset.nodes.keys().chain(asset.materials.keys()).chain(asset.images.keys()) {
+                lost.remove(key.as_str());
+            }
+        }
+        lost.into_iter().map(str::to_owned).collect()
+    }
+
+    /// Gives each asset that is placed but not listed a record, which opens as a placeholder to relink. A clean merge
+    /// leaves one when a branch deletes the last placement of an asset while another adds one.
+    pub(super) fn list_lost_assets(&mut self) {
+        for id in self.main.iter().chain(self.nodes.values().filter_map(|record| record.asset.as_ref())) {
+            if !self.assets.contains_key(id) {
+                self.assets.insert(id.clone(), AssetRecord { path: id.clone(), ..AssetRecord::default() });
+            }
+        }
+    }
+
     /// Removes every reference to a binding.
     pub(crate) fn forget(&mut self, binding: &str) {
         let key = Some(binding);
         self.overrides.retain(|node, _| node.binding() != key);
         self.materials.retain(|material, _| material.binding() != key);
         for record in self.nodes.values_mut().chain(self.overrides.values_mut()) {
-            record
-                .parent
-                .iter_mut()
-                .filter(|parent| parent.binding() == key)
-                .for_each(|parent| *parent = NodeRef::Root);
-            record.subtrees.iter_mut().for_each(|roots| roots.retain(|root| root != binding));
+            if record.parent.as_ref().and_then(NodeRef::binding) == key {
+                record.parent = Some(NodeRef::Root);
+            }
+            if let Some(roots) = &mut record.subtrees {
+                roots.retain(|root| root != binding);
+            }
             record.materials.retain(|_, material| material.binding() != key);
         }
         for textures in self.materials.values_mut().filter_map(|material| material.textures.as_mut()) {

@@ -56,10 +56,43 @@ pub(super) fn vector<const N: usize, T: From<[f64; N]>>(reals: [Real; N]) -> T {
     reals.map(|real| real.0).into()
 }
 
+/// A [`Real`] for a value that the scene holds in 32 bits, so that it is written with no more digits than it has.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "f32", into = "f32")]
+pub(super) struct Short(pub(super) f32);
+
+impl From<Short> for f32 {
+    fn from(short: Short) -> Self {
+        short.0 + 0.0
+    }
+}
+
+impl TryFrom<f32> for Short {
+    type Error = &'static str;
+
+    fn try_from(value: f32) -> Result<Self, Self::Error> {
+        Real::try_from(f64::from(value)).map(|_| Self(value))
+    }
+}
+
 /// A distance that may be unlimited, written `inf`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(transparent)]
+#[serde(try_from = "f64", into = "f64")]
 pub(super) struct Reach(f64);
+
+impl From<Reach> for f64 {
+    fn from(reach: Reach) -> Self {
+        reach.0
+    }
+}
+
+impl TryFrom<f64> for Reach {
+    type Error = &'static str;
+
+    fn try_from(value: f64) -> Result<Self, Self::Error> {
+        if value == f64::INFINITY { Ok(Self(value)) } else { Real::try_from(value).map(|_| Self(value)) }
+    }
+}
 
 impl Reach {
     pub(super) fn new(limit: Option<f64>) -> Self {

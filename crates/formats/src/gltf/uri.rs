@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-use crate::paths;
+use crate::{paths, text};
 
 pub(super) enum Target {
     Data(Result<Vec<u8>, String>),
@@ -20,8 +20,9 @@ pub(super) enum Target {
     Missing(PathBuf),
 }
 
+/// Some exporters escape Latin-1 bytes instead of UTF-8.
 pub(super) fn decoded(uri: &str) -> String {
-    percent_decode_str(uri).decode_utf8().map_or_else(|_| uri.to_owned(), |text| text.into_owned())
+    text::decode(percent_decode_str(uri).collect()).text
 }
 
 /// The URI of a relative path with forward slashes.
@@ -102,14 +103,10 @@ fn data(content: &str) -> Result<Vec<u8>, String> {
         return Ok(percent_decode_str(payload).collect());
     }
     let tidied = || {
-        let standard = |byte| {
-            if byte == b'-' {
-                b'+'
-            } else if byte == b'_' {
-                b'/'
-            } else {
-                byte
-            }
+        let standard = |byte| match byte {
+            b'-' => b'+',
+            b'_' => b'/',
+            _ => byte,
         };
         percent_decode_str(payload).filter(|byte| !byte.is_ascii_whitespace()).map(standard).collect::<Vec<u8>>()
     };

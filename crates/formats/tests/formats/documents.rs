@@ -1,11 +1,12 @@
-use std::path::Path;
+use std::collections::BTreeSet;
 
 use glam::{DVec3, DVec4};
-use maquette_formats::{OpenOptions, load_image, open, save, save_with_assets, to_text};
-use maquette_scene::{Key, LightKind, MaterialId, Scene, Shape, TextureSlot, TextureUse};
+use maquette_formats::{Choice, Needs, load_image, save, save_with_assets};
+use maquette_scene::{Edit, Key, LightKind, MaterialId, Node, Scene, Shape, TextureSlot, TextureUse};
 use serde_json::json;
 
 use crate::edits::*;
+use crate::fixes::fix;
 use crate::models::*;
 use crate::support::*;
 
@@ -24,11 +25,14 @@ pub(crate) fn assert_raised(scene: &Scene) {
 
 #[test]
 fn a_version_1_document_still_opens_and_saves_the_same() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/version-1.ron");
-    let scene = open(&path, &OpenOptions::default()).unwrap().scene;
+    let (folder, text) = (Folder::new(), include_str!("../fixtures/version-1.ron"));
+    folder.write("workshop.gltf", include_bytes!("../fixtures/workshop.gltf"));
+    folder.write("red.png", include_bytes!("../fixtures/red.png"));
+    folder.write("version-1.ron", text);
+    let scene = folder.open("version-1.ron");
     assert_eq!(messages(&scene), "");
-    assert_eq!(to_text(&scene, &path).unwrap(), std::fs::read_to_string(&path).unwrap().replace('\r', ""));
-    assert_eq!((scene.node_count(), origin(&scene, "Ball")), (19, [1.0, 3.0, 3.0]));
+    assert_eq!(folder.save(&scene, "version-1.ron"), text.replace('\r', ""));
+    assert_eq!((scene.node_count(), origin(&scene, "Ball")), (21, [1.0, 3.0, 3.0]));
     assert_eq!(scene[find(&scene, "Ball")].details.shape, Some(Shape::Sphere));
     assert!(matches!(scene[find(&scene, "Bulb")].details.light.as_deref().unwrap().kind, LightKind::Spot { .. }));
     assert_eq!(scene.material(material_of(&scene, "Ball")).unwrap().base_color, DVec4::new(1.0, 0.5, 0.25, 1.0));
@@ -82,13 +86,15 @@ fn what_a_windows_editor_adds_is_accepted() {
 fn nothing_in_a_document_is_silently_dropped() {
     let folder = Folder::new();
     let text = saved_room(&folder);
-    let faults: [(&str, &str, &[&str]); 7] = [
+    let faults: [(&str, &str, &[&str]); 9] = [
         ("version: 1,", "version: 999, future: true,", &["999", "newer"]),
         ("version: 1,", "version: 1,\n    mystery: 1,", &["line 3", "mystery"]),
         ("translation:", "position:", &["line", "position"]),
         ("(0.0, 2.0, 0.0)", "(0.0, 1e999, 0.0)", &["line", "not finite"]),
         ("translation: (0.0, 2.0, 0.0)", "rotation: (0, 0, 0, 0)", &["Cup", "rotation"]),
-        ("nodes: {},", "nodes: {\"1\": (), \"01\": ()},", &["two records"]),
+        ("translation:", "light: (range: NaN), translation:", &["line", "not finite"]),
+        ("\n    materials: {", "materials: {\"1\": (textures: {Normal: (rotation: inf)}),", &["line", "not finite"]),
+        ("\n    nodes: {", "nodes: {\"1\": (), \"01\": (),", &["two records"]),
         ("\n", "\n<<<<<<< HEAD\n=======\n>>>>>>> other\n", &["line 2", "conflict"]),
     ];
     for (old, new, words) in faults {
@@ -108,6 +114,51 @@ fn a_merged_cycle_and_lost_parents_are_repaired_and_reported() {
     assert_names(messages(&scene), &["cycle", "parent is gone", "parent was removed"]);
     folder.save(&scene, "merged.ron");
     assert_eq!(messages(&folder.open("merged.ron")), "");
+}
+
+/// Where `new` has lines that `old` lacks, as positions in `old`, which must have lost none.
+fn insertions(old: &str, new: &str) -> BTreeSet<usize> {
+    let (old, mut at, mut places) = (old.lines().collect::<Vec<_>>(), 0, BTreeSet::new());
+    for line in new.lines() {
+        if old.get(at) == Some(&line) {
+            at += 1;
+        } else {
+            places.insert(at);
+        }
+    }
+    assert_eq!(at, old.len(), "a line was changed");
+    places
+}
+
+#[test]
+fn first_records_only_add_lines_and_scatter_over_the_empty_tables() {
+    let folder = Folder::new();
+    let base = folder.scene(&model((0..64).map(|at| json!({"name": format!("Prop {at}")})).collect()));
+    let before = folder.save(&base, "room.ron");
+    let mut places = BTreeSet::new();
+    for at in 0..64_u64 {
+        let mut scene = base.clone();
+        raise(&mut scene, &format!("Prop {at}"));
+        let (id, slot) = (scene.reserve_id(), scene.last_slot(None));
+        apply(&mut scene, Edit::Insert(vec![(id, Node { slot, ..Node::made(Key(at << 58 | 1), "New") })]));
+        places.extend(insertions(&before, &folder.save(&scene, "room.ron")));
+    }
+    assert_eq!(places.len(), 3 * 8, "eight places each among the bindings, the nodes and the overrides");
+}
+
+#[test]
+fn a_binding_or_an_asset_that_a_merge_took_away_loses_no_edit() {
+    let folder = Folder::new();
+    let text = saved_room(&folder);
+    let without =
+        |start: &str, end: &str| [&text[..text.find(start).unwrap()], &text[text.find(end).unwrap()..]].concat();
+    folder.write("merged.ron", without("\n            nodes: {", "\n            materials: {"));
+    assert_eq!(folder.save(&folder.open("merged.ron"), "merged.ron"), text);
+
+    folder.write("merged.ron", without("\n    assets: {", "\n    nodes: {"));
+    folder.save(&folder.open("merged.ron"), "merged.ron");
+    let relinked = fix(&folder.open("merged.ron"), Needs::ModelFile, Choice::File(&folder.path("room.gltf"))).unwrap();
+    assert_eq!(folder.save(&relinked, "merged.ron"), text);
 }
 
 #[test]

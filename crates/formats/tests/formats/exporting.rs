@@ -125,9 +125,9 @@ fn a_webp_texture_brings_its_extension() {
             drop(material.textures.insert(TextureSlot::BaseColor, TextureUse::new(image)))
         });
     });
-    assert_eq!(exported["textures"][1], json!({"extensions": {"EXT_texture_webp": {"source": 1}}}));
+    assert_eq!(exported["textures"], json!([{"extensions": {"EXT_texture_webp": {"source": 0}}}]));
     assert_eq!(
-        (&exported["extensionsRequired"], &exported["images"][1]["uri"]),
+        (&exported["extensionsRequired"], &exported["images"][0]["uri"]),
         (&json!(["EXT_texture_webp"]), &json!("a.webp"))
     );
 }

@@ -8,7 +8,7 @@ use crate::models::*;
 use crate::support::*;
 
 /// Applies the first fix on offer that needs this.
-fn fix(scene: &Scene, needs: Needs, choice: Choice<'_>) -> Result<Scene, Error> {
+pub(crate) fn fix(scene: &Scene, needs: Needs, choice: Choice<'_>) -> Result<Scene, Error> {
     let fix = problems(scene).into_iter().flat_map(|problem| problem.fixes).find(|fix| fix.needs() == needs).unwrap();
     apply_fix(scene, &fix, choice, &OpenOptions::default())
 }

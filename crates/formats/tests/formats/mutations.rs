@@ -1,6 +1,6 @@
 //! Damaged files are refused or open; whatever opens can be edited, saved and exported. Nothing panics.
 
-use maquette_formats::{ExportOptions, export, to_text};
+use maquette_formats::{ExportOptions, export};
 use maquette_scene::Edit;
 use proptest::prelude::*;
 
@@ -34,7 +34,7 @@ fn mutate(mut bytes: Vec<u8>, changes: &[(usize, usize)]) -> Vec<u8> {
 
 fn exercise(folder: &Folder, name: &str) {
     let Ok(mut scene) = folder.try_open(name) else { return };
-    to_text(&scene, &folder.path("out.ron")).unwrap();
+    folder.save(&scene, "out.ron");
     scene.assets().flat_map(|(_, asset)| &asset.images).for_each(|image| drop(image.decode()));
     let (first, last) = (scene.walk().next(), scene.walk().last());
     last.map(|id| duplicate(&mut scene, id));

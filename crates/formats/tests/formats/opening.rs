@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 use bytemuck::cast_slice;
 use glam::Vec3;
 use maquette_formats::{ErrorKind, OpenOptions, ProblemKind, load_asset, open, problems};
-use maquette_scene::{Geometry, Scene, Topology};
+use maquette_scene::{Geometry, Scene, TextureSlot, Topology};
 use serde_json::{Value, json};
 
 use crate::edits::*;
@@ -165,10 +165,30 @@ fn each_image_format_decodes_whatever_its_label() {
 }
 
 #[test]
+fn both_kinds_of_basis_universal_decode() {
+    let quarters = [[200, 30, 30, 255], [30, 200, 30, 255], [30, 30, 200, 255], [240, 240, 240, 128]];
+    for bytes in
+        [&include_bytes!("../fixtures/quarters-etc1s.ktx2")[..], include_bytes!("../fixtures/quarters-uastc.ktx2")]
+    {
+        let mut model = textured(room(), json!({"uri": data_uri(bytes), "mimeType": "image/ktx2"}));
+        model["textures"][0] = json!({"extensions": {"KHR_texture_basisu": {"source": 0}}});
+        let scene = Folder::new().scene(&model);
+        let material = scene.material(material_of(&scene, "Cup")).unwrap();
+        let pixels = material.textures[&TextureSlot::BaseColor].image.decode().unwrap();
+        assert_eq!((pixels.width, pixels.height, messages(&scene)), (8, 8, String::new()));
+        for (at, pixel) in pixels.rgba.chunks(4).enumerate() {
+            let expected = quarters[at / 32 * 2 + at % 8 / 4];
+            assert!(pixel.iter().zip(expected).all(|(part, expected)| part.abs_diff(expected) <= 8), "{at}: {pixel:?}");
+        }
+    }
+}
+
+#[test]
 fn an_image_is_found_under_each_spelling() {
     let spellings = [
         ("a%20b.png", "model/a b.png"),
         ("a b.png", "model/a b.png"),
+        ("caf%E9.png", "model/café.png"),
         ("10%25.png", "model/10%25.png"),
         ("..\\textures\\a.png", "textures/a.png"),
         ("Textures/A.PNG", "model/textures/a.png"),
@@ -210,6 +230,17 @@ fn a_root_that_an_outside_node_lists_is_a_root() {
         differences(&model, &folder.export(&scene, "out.gltf")),
         ["/nodes/0/children", "/nodes/2/children", "/scenes/0/nodes/0", "/scenes/0/nodes/1"]
     );
+}
+
+#[test]
+fn another_scene_cannot_take_a_node_out_of_the_default_one() {
+    let mut model = room();
+    (model["scenes"], model["scene"]) = (json!([{"nodes": [1]}, {"nodes": [0, 2]}]), json!(1));
+    let folder = Folder::new();
+    let scene = folder.scene(&model);
+    assert_eq!((scene.walk().count(), scene.parent(find(&scene, "Cup"))), (3, Some(find(&scene, "Table"))));
+    assert_names(messages(&scene), &["scenes[0]"]);
+    assert_eq!(folder.export(&scene, "out.gltf"), model);
 }
 
 #[test]

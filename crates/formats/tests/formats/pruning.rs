@@ -1,5 +1,6 @@
 use bytemuck::cast_slice;
-use maquette_formats::{ExportOptions, export};
+use maquette_formats::{ExportOptions, export, load_image};
+use maquette_scene::{TextureSlot, TextureUse};
 use serde_json::json;
 
 use crate::edits::*;
@@ -83,6 +84,32 @@ fn slots_are_blanked_on_request_or_for_an_unknown_extension() {
             ["/nodes/3/camera", "/nodes/3/name", "/scenes/0/nodes/1", "/scenes/0/nodes/2"]
         );
     }
+}
+
+#[test]
+fn a_replaced_image_goes_unless_it_is_still_used_or_indices_are_kept() {
+    let images_after_replacing = |is_shared: bool, keep_indices: bool| {
+        let mut model = room();
+        let view = add_view(&mut model, &png(1));
+        model = textured(model, json!({"bufferView": view, "mimeType": "image/png"}));
+        if is_shared {
+            push(&mut model, "materials", json!({"emissiveTexture": {"index": 0}}));
+        }
+        let folder = Folder::new();
+        let mut scene = folder.scene(&model);
+        let (paint, image) = (material_of(&scene, "Cup"), load_image(&scene, &folder.write("a.png", png(2))).unwrap());
+        repaint(&mut scene, paint, |material| {
+            material.textures = [(TextureSlot::BaseColor, TextureUse::new(image))].into()
+        });
+        export(&scene, &folder.path("out.glb"), &ExportOptions { keep_indices, ..ExportOptions::default() }).unwrap();
+        let (bytes, scene) = (folder.read("out.glb"), folder.open("out.glb"));
+        assert_eq!(scene.material(paint).unwrap().textures[&TextureSlot::BaseColor].image.bytes(), png(2));
+        let old = png(1);
+        (scene.primary_asset().unwrap().images.len(), bytes.windows(old.len()).any(|window| window == old))
+    };
+    assert_eq!(images_after_replacing(false, false), (1, false));
+    assert_eq!(images_after_replacing(true, false), (2, true));
+    assert_eq!(images_after_replacing(false, true), (2, true));
 }
 
 #[test]

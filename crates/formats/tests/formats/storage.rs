@@ -51,6 +51,19 @@ fn converting_to_glb_embeds_everything_and_back_needs_one_buffer() {
 }
 
 #[test]
+fn an_avatar_is_written_as_a_binary_file_whose_bones_keep_their_indices() {
+    let mut model = workshop();
+    model["extensions"]["VRMC_vrm"] = json!({"humanoid": {"humanBones": {"hips": {"node": 5}}}});
+    let folder = Folder::new();
+    folder.export(&folder.scene(&model), "avatar.vrm");
+    let mut scene = folder.open("avatar.vrm");
+    delete(&mut scene, "Eye");
+    let exported = folder.export(&scene, "out/avatar.VRM");
+    assert!(folder.read("out/avatar.VRM").starts_with(b"glTF") && folder.names("out").len() == 1);
+    assert_eq!((&exported["extensions"], names(&exported["nodes"])[5]), (&model["extensions"], "Hip"));
+}
+
+#[test]
 fn a_failed_export_takes_its_side_files_away_again() {
     let folder = Folder::new();
     let mut scene = with_side_files(&folder);

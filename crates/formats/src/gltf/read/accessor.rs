@@ -42,12 +42,8 @@ impl<'a> Data<'a> {
             let content = match MESHOPT.iter().map(|path| view.get(path)).find(|extension| extension.exists()) {
                 Some(extension) => {
                     reader.options.carry_on()?;
-                    Content::Decoded(meshopt::decode(
-                        &slice(reader, buffers, extension, place)?,
-                        extension,
-                        &budget,
-                        place,
-                    )?)
+                    let encoded = slice(reader, buffers, extension, place)?;
+                    Content::Decoded(meshopt::decode(&encoded, extension, &budget, place)?)
                 }
                 None => Content::Plain(slice(reader, buffers, view, place)?),
             };

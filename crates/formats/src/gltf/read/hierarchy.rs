@@ -32,7 +32,8 @@ pub(super) fn link(
         roots: text.get("nodes").items().filter_map(Json::index).collect(),
     };
     let mut scenes: Vec<FileScene> = reader.outline[Table::Scenes].iter().map(scene).collect();
-    free_roots(reader, &scenes, &spans, nodes, disowned);
+    let shown = default_scene(reader, scenes.len())?;
+    free_roots(reader, &scenes, shown, &spans, nodes, disowned);
     let mut last_listed_in = vec![usize::MAX; nodes.len()];
     for (index, scene) in scenes.iter_mut().enumerate() {
         let listed = scene.roots.len();
@@ -41,11 +42,10 @@ pub(super) fn link(
             .roots
             .retain(|&root| nodes[root as usize].parent.is_none() && is_first(root as usize, &mut last_listed_in));
         if scene.roots.len() < listed {
-            let message = "it lists nodes that are already in it, which are shown once";
+            let message = "it lists nodes twice or that have a parent; each is shown in one place only";
             reader.findings.note(ProblemKind::Hierarchy, Table::Scenes.at(index), message);
         }
     }
-    let shown = default_scene(reader, scenes.len())?;
     if scenes.is_empty() {
         let roots = (0..).zip(nodes.iter()).filter(|(_, node)| node.parent.is_none()).map(|entry| entry.0).collect();
         scenes.push(FileScene { name: None, roots });
@@ -93,24 +93,31 @@ fn on_cycle(nodes: &[AssetNode], below: usize) -> usize {
     nodes.iter().fold(below, |index, _| nodes[index].parent.map_or(index, |parent| parent as usize))
 }
 
-/// A scene's root that a node outside the scene lists as its child is a root.
+/// A scene's root that a node outside the scene lists as its child is a root, unless that would take it out of the
+/// scene that is `shown`.
 fn free_roots(
     reader: &Reader<'_>,
     scenes: &[FileScene],
+    shown: u32,
     spans: &[Range<u32>],
     nodes: &mut [AssetNode],
     disowned: &mut Vec<(u32, u32)>,
 ) {
-    let mut bereft = Vec::new();
-    for scene in scenes {
+    let (mut bereft, mut is_shown) = (Vec::new(), vec![false; nodes.len()]);
+    let others = (0..).zip(scenes).filter(|(index, _)| *index != shown);
+    for (index, scene) in scenes.get(shown as usize).map(|scene| (shown, scene)).into_iter().chain(others) {
         let mut roots = scene.roots.clone();
         roots.sort_unstable_by_key(|&root| spans[root as usize].start);
         let mut covered = 0;
         for root in roots {
-            if spans[root as usize].start < covered {
+            let span = spans[root as usize].clone();
+            if span.start < covered || (is_shown[span.start as usize] && nodes[root as usize].parent.is_some()) {
                 continue;
             }
-            covered = spans[root as usize].end;
+            covered = span.end;
+            if index == shown {
+                is_shown[span.start as usize..span.end as usize].fill(true);
+            }
             if let Some(parent) = nodes[root as usize].parent.take() {
                 let message =
                     "it is a scene's root and also the child of a node outside that scene; it is shown as a root";

@@ -1,7 +1,7 @@
 //! A glTF file being written: each table's elements as text, borrowed from their source until they are changed.
 
 use std::borrow::Cow;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::ops::{Index, IndexMut};
 use std::path::{Path, PathBuf};
 
@@ -61,11 +61,13 @@ impl<'a> List<'a> {
     pub(super) fn put(&mut self, index: u32, path: &str, value: Option<impl Display>) {
         self.replace(index, json::put(self.get(index).text(), path, value));
     }
+}
 
+impl Display for List<'_> {
     /// Laid out like the original, so that a text file's diff shows only the elements that changed.
-    fn text(&self) -> Cow<'a, str> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         if !self.is_changed {
-            return self.original.into();
+            return formatter.write_str(self.original);
         }
         let inner = self.original.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or_default();
         let (lead, tail) =
@@ -75,7 +77,12 @@ impl<'a> List<'a> {
             (Some(first), Some(second)) => self.original[first.end..second.start].to_owned(),
             _ => format!(",{lead}"),
         };
-        ["[", lead, &self.items.join(&separator), tail, "]"].concat().into()
+        formatter.write_str("[")?;
+        for (index, item) in self.items.iter().enumerate() {
+            formatter.write_str(if index == 0 { lead } else { &separator })?;
+            formatter.write_str(item)?;
+        }
+        write!(formatter, "{tail}]")
     }
 }
 
@@ -130,7 +137,7 @@ impl<'a> Draft<'a> {
                 .collect()
         };
         let mut draft = Self {
-            root: splice_tables(&source.text, |table| (outline.get(table.path()), "[]".into())),
+            root: splice_tables(&source.text, |table| (outline.get(table.path()), "[]")),
             tables: PerTable::new(list),
             buffers: payloads(&source.buffers),
             images: payloads(&source.images),
@@ -181,12 +188,12 @@ impl<'a> Draft<'a> {
         for table in Table::ALL.into_iter().filter(|&table| self[table].is_changed) {
             root = json::put(&root, table.path(), (self[table].len() > 0).then_some("[]"));
         }
-        splice_tables(&root, |table| (Json::new(&root).get(table.path()), self[table].text()))
+        splice_tables(&root, |table| (Json::new(&root).get(table.path()), &self[table]))
     }
 }
 
 /// `find` gives a table's place in `text` and what to put there.
-fn splice_tables<'t>(text: &'t str, find: impl Fn(Table) -> (Json<'t>, Cow<'t, str>)) -> String {
+fn splice_tables<'t, T: Display>(text: &'t str, find: impl Fn(Table) -> (Json<'t>, T)) -> String {
     let found = Table::ALL.into_iter().map(find).filter(|(old, _)| old.exists());
     let mut ranges: Vec<_> = found.map(|(old, new)| (old.range_in(text), new)).collect();
     ranges.sort_by_key(|(range, _)| range.start);

@@ -1,6 +1,6 @@
 //! Patches the values of a material that were edited, and appends the materials that the editor made.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use maquette_scene::{AlphaMode, Key, Material, MaterialId, Scene, TextureSlot};
 
@@ -9,6 +9,7 @@ use super::draft::Draft;
 use super::textures::Textures;
 use crate::error::Fallible;
 use crate::gltf::material_fields::{self as fields, SPEC_GLOSS, UNLIT};
+use crate::gltf::references::each_reference;
 use crate::gltf::tables::Table;
 use crate::json::{self, Json};
 
@@ -20,6 +21,8 @@ pub(super) struct Materials<'a> {
     /// How many sets of texture coordinates each material needs that was given textures or assigned.
     pub(super) uv_sets: BTreeMap<u32, u32>,
     pub(super) written: usize,
+    /// The textures that an edited material no longer uses.
+    pub(super) released: Vec<u32>,
 }
 
 impl<'a> Materials<'a> {
@@ -31,6 +34,7 @@ impl<'a> Materials<'a> {
             made: HashMap::new(),
             uv_sets: BTreeMap::new(),
             written: 0,
+            released: Vec::new(),
         }
     }
 
@@ -39,6 +43,8 @@ impl<'a> Materials<'a> {
             let (Some(old), Some(index)) = (self.scene.source_material(id), self.source_index(id)) else { continue };
             if old != new {
                 let text = self.patch(draft, draft[Table::Materials].get(index).text().to_owned(), old, new)?;
+                let before = textures_of(draft[Table::Materials].get(index));
+                self.released.extend(before.difference(&textures_of(Json::new(&text))));
                 draft[Table::Materials].replace(index, text);
             }
             if old.textures != new.textures {
@@ -59,8 +65,7 @@ impl<'a> Materials<'a> {
                 Some(*self.made.entry(key).or_insert(draft[Table::Materials].push(text)))
             }
         };
-        index.into_iter().for_each(|index| self.note_uv_sets(index, material));
-        Ok(index)
+        Ok(index.inspect(|&index| self.note_uv_sets(index, material)))
     }
 
     fn source_index(&self, id: MaterialId) -> Option<u32> {
@@ -110,6 +115,12 @@ impl<'a> Materials<'a> {
         let has_left_mask = old.alpha_mode == AlphaMode::Mask && new.alpha_mode != AlphaMode::Mask;
         Ok(if has_left_mask { json::remove(&text, "alphaCutoff") } else { text })
     }
+}
+
+fn textures_of(material: Json<'_>) -> BTreeSet<u32> {
+    let mut textures = BTreeSet::new();
+    each_reference(Table::Materials, material, |_, index| textures.extend(index.index()));
+    textures
 }
 
 fn patch_numbers(

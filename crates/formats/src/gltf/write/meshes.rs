@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bytemuck::cast_slice;
-use maquette_scene::Shape;
+use maquette_scene::{NodeId, Shape};
 
 use super::Export;
 use super::draft::Draft;
@@ -19,18 +19,16 @@ const VERTEX_BUFFER: u32 = 34962;
 const INDEX_BUFFER: u32 = 34963;
 
 impl Export<'_> {
-    pub(super) fn write_meshes_and_materials(&mut self) -> Fallible<()> {
+    /// Returns the textures that edited materials no longer use.
+    pub(super) fn write_meshes_and_materials(&mut self) -> Fallible<Vec<u32>> {
         self.write_shapes();
         self.write_variants();
         let mut materials = Materials::new(self.scene, &self.offsets);
         materials.write_edited(&mut self.draft)?;
         let mut wanted = Vec::new();
-        for &id in self
-            .plan
-            .nodes
-            .iter()
-            .filter(|&&id| !self.scene[id].details.materials.is_empty() && self.scene.mesh(id).is_some())
-        {
+        let has_assignments =
+            |id: NodeId| !self.scene[id].details.materials.is_empty() && self.scene.mesh(id).is_some();
+        for &id in self.plan.nodes.iter().filter(|&&id| has_assignments(id)) {
             let mut assigned = BTreeMap::new();
             for &(primitive, material) in &self.scene[id].details.materials {
                 assigned.extend(materials.index(&mut self.draft, material)?.map(|material| (primitive, material)));
@@ -41,11 +39,11 @@ impl Export<'_> {
             });
             wanted.push((node, mesh));
         }
-        let Materials { uv_sets, written, .. } = materials;
+        let Materials { uv_sets, written, released, .. } = materials;
         self.report.materials = written;
         self.give(Table::Meshes, "mesh", wanted);
         add_missing_uvs(&mut self.draft, &uv_sets);
-        Ok(())
+        Ok(released)
     }
 
     fn write_shapes(&mut self) {
@@ -114,7 +112,10 @@ fn add_shape(draft: &mut Draft<'_>, shape: Shape) -> u32 {
 /// A textured material on a primitive without texture coordinates is invalid. An accessor without data reads as
 /// zeros, which is also how the editor shows it. `uv_sets` says how many sets each newly used material needs.
 fn add_missing_uvs(draft: &mut Draft<'_>, uv_sets: &BTreeMap<u32, u32>) {
-    for index in (0..draft[Table::Meshes].len()).take_while(|_| !uv_sets.is_empty()) {
+    if uv_sets.is_empty() {
+        return;
+    }
+    for index in 0..draft[Table::Meshes].len() {
         let mesh = draft[Table::Meshes].get(index).text().to_owned();
         let mesh = edit_primitives(&mesh, |_, primitive| {
             let needed = *uv_sets.get(&primitive.get("material").index()?)?;

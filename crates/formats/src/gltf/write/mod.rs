@@ -75,10 +75,8 @@ pub(crate) fn compose(
                 report.notes.push("faults of syntax mended".to_owned());
             }
         } else {
-            offsets.insert(
-                id,
-                merge::append(&mut draft, own, source, options.accept_loss, &mut report).in_file(&asset.path)?,
-            );
+            let starts = merge::append(&mut draft, own, source, options.accept_loss, &mut report);
+            offsets.insert(id, starts.in_file(&asset.path)?);
         }
     }
     let plan = Plan::new(scene, &offsets, draft[Table::Nodes].len());
@@ -94,30 +92,43 @@ pub(crate) fn compose(
 impl Export<'_> {
     /// `obstacles` are the unknown extensions, which may hold indices that cannot be renumbered.
     fn apply_edits(&mut self, keep_indices: bool, obstacles: &[String]) -> Fallible<()> {
-        let will_blank = !self.plan.deleted.is_empty() && (keep_indices || !obstacles.is_empty());
+        let reason_to_keep = match (keep_indices, obstacles) {
+            (true, _) => Some("indices were to be kept".to_owned()),
+            (false, []) => None,
+            (false, _) => Some(format!("{} may refer to them", obstacles.join(", "))),
+        };
         let parents_before = self.parents_if_skinned();
         self.write_nodes()?;
-        self.write_scenes(will_blank);
+        self.write_scenes(reason_to_keep.is_some() && !self.plan.deleted.is_empty());
         self.write_rigs(&parents_before)?;
         self.write_lights_and_cameras();
-        self.write_meshes_and_materials()?;
+        let released_textures = self.write_meshes_and_materials()?;
         self.report.removed = self.plan.deleted.len();
-        if will_blank {
-            prune::blank(&mut self.draft, &self.plan.deleted);
-            let reason = if keep_indices {
-                "indices were to be kept".to_owned()
-            } else {
-                format!("{} may refer to them", obstacles.join(", "))
-            };
-            self.report.notes.push(format!("removed nodes leave empty slots and their data remains, as {reason}"));
-        } else if !self.plan.deleted.is_empty() {
-            let renumbered = prune::prune(&mut self.draft, &self.plan.deleted, &mut self.report);
-            self.plan
-                .indices
-                .iter_mut()
-                .for_each(|index| *index = renumbered.get(*index as usize).copied().unwrap_or(u32::MAX));
+        match reason_to_keep {
+            Some(reason) => self.keep_unused(&released_textures, &reason),
+            None => self.remove_unused(&released_textures),
         }
         Ok(())
+    }
+
+    fn keep_unused(&mut self, textures: &[u32], reason: &str) {
+        if !self.plan.deleted.is_empty() {
+            prune::blank(&mut self.draft, &self.plan.deleted);
+            self.report.notes.push(format!("removed nodes leave empty slots and their data remains, as {reason}"));
+        }
+        if !textures.is_empty() {
+            self.report.notes.push(format!("replaced textures remain, as {reason}"));
+        }
+    }
+
+    fn remove_unused(&mut self, textures: &[u32]) {
+        if self.plan.deleted.is_empty() && textures.is_empty() {
+            return;
+        }
+        let renumbered = prune::prune(&mut self.draft, &self.plan.deleted, textures, &mut self.report);
+        for index in &mut self.plan.indices {
+            *index = renumbered.get(*index as usize).copied().unwrap_or(u32::MAX);
+        }
     }
 }
 

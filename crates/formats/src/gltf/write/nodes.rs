@@ -49,6 +49,11 @@ impl Export<'_> {
         self.scene.source(id).map(|(asset, index)| self.offsets[&asset][Table::Nodes] + index)
     }
 
+    /// Where the nodes of the node's asset start.
+    fn first_slot(&self, id: NodeId) -> u32 {
+        self.scene.source(id).map_or(0, |(asset, _)| self.offsets[&asset][Table::Nodes])
+    }
+
     /// `None` if its slot holds the right text already.
     fn node_text(&self, id: NodeId, all_credits: &Credits) -> Fallible<Option<String>> {
         let (node, blank) = (&self.scene[id], AssetNode::default());
@@ -64,7 +69,7 @@ impl Export<'_> {
             let old: Option<&Transform> = is_in_place.then_some(&source.transform);
             text = transform::write(&text, old, &node.transform).into();
         }
-        let offset = self.scene.source(id).map_or(0, |(asset, _)| self.offsets[&asset][Table::Nodes]);
+        let offset = self.first_slot(id);
         let children = self.scene.children(id).iter().map(|&child| self.plan.outer(child));
         if !is_in_place || !children.clone().eq(source.children.iter().map(|child| child + offset)) {
             text = json::put(&text, "children", index_list(children)).into();
@@ -77,12 +82,8 @@ impl Export<'_> {
             text = json::put(&text, "extras", extras).into();
         } else if let Origin::Wrapper(placement) = node.origin {
             let asset = self.scene.placement(placement).asset;
-            text = json::put(
-                &text,
-                "extras",
-                all_credits[&asset].get_or_init(|| credits(self.scene.asset(asset))).as_ref(),
-            )
-            .into();
+            let credits = all_credits[&asset].get_or_init(|| credits(self.scene.asset(asset)));
+            text = json::put(&text, "extras", credits.as_ref()).into();
         }
         Ok(if let Cow::Owned(text) = text { Some(text) } else { None })
     }
@@ -112,7 +113,7 @@ impl Export<'_> {
     }
 
     fn is_reparented(&self, id: NodeId) -> bool {
-        let offset = self.scene.source(id).map_or(0, |(asset, _)| self.offsets[&asset][Table::Nodes]);
+        let offset = self.first_slot(id);
         let before = self.scene.source_node(id).and_then(|source| source.parent).map(|parent| parent + offset);
         before != self.scene.parent(id).map(|parent| self.plan.index(parent))
     }

@@ -63,7 +63,9 @@ impl Plan {
                 }
                 _ => None,
             };
-            slot.into_iter().for_each(|slot| is_claimed[slot as usize] = true);
+            if let Some(slot) = slot {
+                is_claimed[slot as usize] = true;
+            }
             plan.indices[id.index()] = slot.unwrap_or_else(&mut append);
             if needs_shear_parent(&scene[id].transform, slot.and(scene.source_node(id)).map(|source| &source.transform))
             {

@@ -1,4 +1,5 @@
-//! Takes deleted nodes out of the file, with the data that only they used. Data that was unused before stays.
+//! Takes deleted nodes and replaced textures out of the file, with the data that only they used. Data that was unused
+//! before stays.
 
 use std::collections::BTreeSet;
 
@@ -16,7 +17,7 @@ use crate::json::{self, Json};
 #[derive(Clone, Copy, Default)]
 pub(super) struct Fate {
     pub(super) is_removed: bool,
-    /// Something that is removed referred to it.
+    /// Something that is removed or changed referred to it.
     was_let_go: bool,
     /// How many references to it stay.
     pub(super) holders: u32,
@@ -56,9 +57,11 @@ fn targets(channel: Json<'_>, deleted: &[u32]) -> bool {
 }
 
 /// Returns each node's new index. `deleted` is ascending, and no node or scene lists them any more.
-pub(super) fn prune(draft: &mut Draft<'_>, deleted: &[u32], report: &mut Report) -> Vec<u32> {
+/// `textures` go unless some material still uses them.
+pub(super) fn prune(draft: &mut Draft<'_>, deleted: &[u32], textures: &[u32], report: &mut Report) -> Vec<u32> {
     let mut fates: Fates = PerTable::new(|table| vec![Fate::default(); draft[table].len() as usize]);
     deleted.iter().for_each(|&node| fates[Table::Nodes][node as usize].is_removed = true);
+    textures.iter().for_each(|&texture| fates[Table::Textures][texture as usize].was_let_go = true);
     for (skin, _) in skins_with_deleted_joints(draft, deleted) {
         fates[Table::Skins][skin as usize].is_removed = true;
     }
@@ -66,7 +69,7 @@ pub(super) fn prune(draft: &mut Draft<'_>, deleted: &[u32], report: &mut Report)
     sweep(draft, &mut fates);
     let freed = compact(draft, &fates);
     if freed > 0 {
-        report.notes.push(format!("{} kB of data that only they used removed", freed.div_ceil(1000)));
+        report.notes.push(format!("{} kB of data removed that nothing uses any more", freed.div_ceil(1000)));
     }
     renumber(draft, &fates)
 }

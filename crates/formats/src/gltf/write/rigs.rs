@@ -61,9 +61,12 @@ impl Export<'_> {
 
     /// A copy moves as its original does, by channels of its own that share the original's samplers.
     fn copy_channels(&mut self, copies: &[(NodeId, u32)]) {
+        if copies.is_empty() {
+            return;
+        }
         let mut of_slot = HashMap::<u32, Vec<u32>>::new();
         copies.iter().for_each(|&(id, slot)| of_slot.entry(slot).or_default().push(self.plan.index(id)));
-        for index in (0..self.draft[Table::Animations].len()).take_while(|_| !copies.is_empty()) {
+        for index in 0..self.draft[Table::Animations].len() {
             let channels = self.draft[Table::Animations].get(index).get("channels").items();
             let added = channels.clone().flat_map(|channel| {
                 let (node, _) = channel_target(channel);
@@ -102,8 +105,10 @@ impl Export<'_> {
         let is_broken =
             |(_, skin): &(u32, Json<'_>)| joints(*skin).into_iter().any(|joint| self.plan.is_deleted(joint));
         let broken: Vec<u32> = self.draft[Table::Skins].iter().filter(is_broken).map(|entry| entry.0).collect();
-        let nodes = self.draft[Table::Nodes].iter().take_while(|_| !broken.is_empty());
-        let users = nodes.filter(|(index, node)| {
+        if broken.is_empty() {
+            return Ok(());
+        }
+        let users = self.draft[Table::Nodes].iter().filter(|(index, node)| {
             !self.plan.is_deleted(*index) && node.get("skin").index().is_some_and(|skin| broken.contains(&skin))
         });
         for user in users.map(|entry| entry.0).collect::<Vec<u32>>() {

@@ -14,14 +14,12 @@ impl Export<'_> {
     /// Gives each node the element it wants. Its old one is rewritten if no other node needs that any more, so its
     /// index stays; otherwise the new one is appended, once for all that want the same.
     pub(super) fn give(&mut self, table: Table, path: &str, wanted: Vec<(u32, String)>) {
-        let mut users = vec![0_usize; self.draft[table].len() as usize];
-        for (_, node) in self.draft[Table::Nodes]
-            .iter()
-            .take_while(|_| !wanted.is_empty())
-            .filter(|entry| !self.plan.is_deleted(entry.0))
-        {
-            node.get(path).whole().into_iter().for_each(|index| users[index] += 1);
+        if wanted.is_empty() {
+            return;
         }
+        let mut users = vec![0_usize; self.draft[table].len() as usize];
+        let living = self.draft[Table::Nodes].iter().filter(|(index, _)| !self.plan.is_deleted(*index));
+        living.filter_map(|(_, node)| node.get(path).whole()).for_each(|index| users[index] += 1);
         let (mut groups, mut positions) = (Vec::<(Option<u32>, &str, Vec<u32>)>::new(), HashMap::new());
         for (node, text) in &wanted {
             let old = self.draft[Table::Nodes].get(*node).get(path).index();

@@ -62,7 +62,9 @@ impl<'a> Textures<'a> {
             Some(images::KTX2) => Some("KHR_texture_basisu"),
             _ => None,
         };
-        extension.into_iter().for_each(|name| draft.list_extension("extensionsRequired", name));
+        if let Some(name) = extension {
+            draft.list_extension("extensionsRequired", name);
+        }
         let path = extension.map_or("source".to_owned(), |name| format!("extensions/{name}/source"));
         let image = self.image(draft, &texture.image)?;
         let sampler = (texture.sampler != Sampler::default())
