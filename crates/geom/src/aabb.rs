@@ -1,7 +1,5 @@
 use glam::{BVec3, DAffine3, DVec3};
 
-use crate::Ray;
-
 /// An axis-aligned box. [`Aabb::EMPTY`] holds no point and is the identity of [`Aabb::union`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Aabb {
@@ -68,34 +66,11 @@ impl Aabb {
         let half = matrix.matrix3.abs() * (self.size() * 0.5);
         Self::new(centre - half, centre + half)
     }
-
-    /// The distance at which `ray` enters the box: zero from inside, `None` for a miss.
-    pub fn entry(&self, ray: &Ray) -> Option<f64> {
-        let (mut near, mut far) = (0.0_f64, f64::INFINITY);
-        for axis in 0..3 {
-            let (low, high) = (self.min[axis] - ray.origin[axis], self.max[axis] - ray.origin[axis]);
-            if ray.direction[axis] != 0.0 {
-                let (a, b) = (low / ray.direction[axis], high / ray.direction[axis]);
-                (near, far) = (near.max(a.min(b)), far.min(a.max(b)));
-            } else if low > 0.0 || high < 0.0 {
-                return None;
-            }
-        }
-        (near <= far && !self.is_empty()).then_some(near)
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_ray_along_a_face_enters() {
-        let unit = Aabb::new(DVec3::ZERO, DVec3::ONE);
-        assert_eq!(unit.entry(&Ray::new(DVec3::new(-2.0, 1.0, 0.5), DVec3::X)), Some(2.0));
-        assert_eq!(unit.entry(&Ray::new(DVec3::new(-2.0, 1.1, 0.5), DVec3::X)), None);
-        assert_eq!(Aabb::EMPTY.entry(&Ray::new(DVec3::ZERO, DVec3::ONE)), None);
-    }
 
     #[test]
     fn a_transformed_box_holds_the_transformed_corners() {

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use maquette_geom::{Camera, Color, DrawList};
+use maquette_geom::{Camera, DrawList};
 use maquette_scene::{NodeId, Scene};
 
 use crate::Settings;
 
+/// Everything that decides one picture.
 #[derive(Clone, Copy, Debug)]
 pub struct Frame<'a> {
     pub scene: &'a Scene,
@@ -29,14 +30,9 @@ pub struct Highlights<'a> {
     pub hovered: Option<NodeId>,
 }
 
-/// The outlines' colours.
-impl Highlights<'_> {
-    pub const ACTIVE_COLOR: Color = Color::hex(0xff_b8_47);
-    pub const SELECTED_COLOR: Color = Color::hex(0xf0_72_1a);
-    pub const HOVERED_COLOR: Color = Color::hex(0x8f_c8_ff);
-}
-
+/// What came of a frame.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Report {
     /// When to render again though nothing changes: the picture is being refined, or textures, meshes or levels of
     /// detail are on their way. `None` once the picture is final.
@@ -50,7 +46,9 @@ pub struct Report {
     pub statistics: Statistics,
 }
 
+/// Counts of what the scene holds and what drawing it took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Statistics {
     /// Visible primitives, counting each instance.
     pub instances: u64,

@@ -16,7 +16,7 @@ use super::{describe, progress_line};
 use crate::config::{Folders, Preferences};
 use crate::document::{self, ChosenFix, Document, Inputs, Permissions, Task, Watch};
 use crate::message;
-use crate::picture::{self, Look, Overlays, Studio};
+use crate::picture::{self, Look, Offscreen, Overlays};
 use crate::state::{Level, Notice, ProblemRow};
 
 pub(super) struct Batch {
@@ -24,7 +24,7 @@ pub(super) struct Batch {
     pub(super) editor: ManuallyDrop<Editor>,
     pub(super) preferences: Preferences,
     pub(super) background: Option<Color>,
-    pub(super) studio: Option<Studio>,
+    pub(super) offscreen: Option<Offscreen>,
     document: Document,
     permissions: Permissions,
     /// Held back until the end, since a failure prints one message only.
@@ -43,7 +43,7 @@ impl Batch {
             editor: ManuallyDrop::new(Editor::new(Scene::new())),
             preferences: Preferences::default(),
             background: None,
-            studio: None,
+            offscreen: None,
             document: Document::default(),
             permissions,
             notices: Vec::new(),
@@ -57,12 +57,12 @@ impl Batch {
     }
 
     /// The graphics device and its shaders get ready while the file is read. Also says when the reading ended.
-    pub(super) fn open_for_drawing(input: &Input, size: [u32; 2]) -> Result<(Self, Studio, Instant)> {
-        let starting = std::thread::spawn(Studio::new);
+    pub(super) fn open_for_drawing(input: &Input, size: [u32; 2]) -> Result<(Self, Offscreen, Instant)> {
+        let starting = std::thread::spawn(Offscreen::new);
         let (batch, opened) = (Self::open(input, &Writing::default(), Some(size)), Instant::now());
         // Even after a failure: drivers crash when the process exits under them.
-        let studio = starting.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        Ok((batch?, studio?, opened))
+        let offscreen = starting.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        Ok((batch?, offscreen?, opened))
     }
 
     pub(super) fn perform(&mut self, task: &Task) -> Result<()> {
@@ -135,8 +135,8 @@ impl Batch {
         if let Some(color) = self.background {
             look.set_background(color);
         }
-        let studio = self.studio.take().map_or_else(Studio::new, Ok)?;
-        let drawn = self.studio.insert(studio).snapshot(&mut self.editor, &look);
+        let offscreen = self.offscreen.take().map_or_else(Offscreen::new, Ok)?;
+        let drawn = self.offscreen.insert(offscreen).snapshot(&mut self.editor, &look);
         let (pixels, report) = drawn.with_context(|| path.display().to_string())?;
         self.notices.extend(report.notices.into_iter().map(|text| Notice::new(Level::Warning, text)));
         picture::write_png(path, &pixels)

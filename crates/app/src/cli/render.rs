@@ -14,7 +14,7 @@ pub(super) fn run(arguments: &Render) -> Result<()> {
     let Render { output, light, frame, .. } = arguments;
     ensure!(has_extension(output, &["png"]), "{}: a picture's name must end in .png", output.display());
     let script = Script::read(&arguments.steps)?;
-    let (mut batch, studio, _) = Batch::open_for_drawing(&arguments.input, frame.size)?;
+    let (mut batch, offscreen, _) = Batch::open_for_drawing(&arguments.input, frame.size)?;
     let lighting = Lighting {
         environment: light.environment.clone(),
         rotation_degrees: light.environment_rotation,
@@ -24,7 +24,7 @@ pub(super) fn run(arguments: &Render) -> Result<()> {
     };
     batch.preferences = Preferences { quality: frame.quality, lighting, ..Preferences::default() };
     batch.background = arguments.background.map(Color::hex);
-    batch.studio = Some(studio);
+    batch.offscreen = Some(offscreen);
     if let Some(shading) = arguments.shading {
         batch.editor.display_mut().shading = shading;
     }

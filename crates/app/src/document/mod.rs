@@ -8,6 +8,7 @@ mod fixes;
 mod outcome;
 mod perform;
 mod task;
+mod watch;
 
 use std::path::{Path, PathBuf};
 
@@ -19,8 +20,9 @@ use maquette_scene::Scene;
 pub(crate) use self::consent::{Consent, Permissions};
 pub(crate) use self::fixes::{ChosenFix, problem_rows};
 pub(crate) use self::outcome::Outcome;
-pub(crate) use self::perform::{Inputs, Watch};
+pub(crate) use self::perform::Inputs;
 pub(crate) use self::task::Task;
+pub(crate) use self::watch::Watch;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) enum Document {

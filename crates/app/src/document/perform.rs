@@ -1,38 +1,15 @@
 //! The slow half of each task.
 
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use anyhow::Result;
 use maquette_formats::{self as formats, Error, ErrorKind, ExportOptions, FileKind, OpenOptions};
 use maquette_scene::Scene;
 
 use super::outcome::Change;
-use super::{Document, Outcome, Permissions, Task, absolute, file_name, write_creating_folder};
+use super::{Document, Outcome, Permissions, Task, Watch, absolute, file_name, write_creating_folder};
 
 const SAMPLE: &[u8] = include_bytes!("../../../../assets/sample.glb");
-
-/// Follows and cancels a task from another thread.
-#[derive(Clone, Default)]
-pub(crate) struct Watch(Arc<(AtomicU32, AtomicBool)>);
-
-impl Watch {
-    const WHOLE: f32 = 1000.0;
-
-    /// From 0 to 1, once the task has said anything.
-    pub(crate) fn fraction(&self) -> Option<f32> {
-        Some(self.0.0.load(Relaxed) as f32 / Self::WHOLE).filter(|&done| done > 0.0)
-    }
-
-    pub(crate) fn cancel(&self) {
-        self.0.1.store(true, Relaxed);
-    }
-
-    fn reach(&self, fraction: f32) {
-        self.0.0.fetch_max((fraction * Self::WHOLE) as u32, Relaxed);
-    }
-}
 
 pub(crate) struct Inputs<'a> {
     pub(crate) scene: &'a Scene,
@@ -48,7 +25,7 @@ impl Task {
         let options = &OpenOptions {
             allow_outside: permissions.allow_outside,
             progress: Some(&progress),
-            cancel: Some(&watch.0.1),
+            cancel: Some(watch.cancelled()),
         };
         Ok(match self {
             Self::Open(path) => open(path, options, Change::Open)?,

@@ -46,8 +46,9 @@ impl Easel {
         if self.is_drawing() {
             return None;
         }
-        let report = lock(&self.renderer).render(frame);
-        if report.redrawn {
+        let mut report = lock(&self.renderer).render(frame);
+        // Nothing shows until it is collected.
+        if std::mem::take(&mut report.redrawn) {
             let (renderer, waker, (sender, finished)) = (self.renderer.clone(), self.waker.clone(), mpsc::channel());
             let thread = std::thread::spawn(move || {
                 // The cause of a failure is kept by the device.
@@ -56,8 +57,7 @@ impl Easel {
             });
             self.drawing = Some((thread, finished));
         }
-        // Nothing shows until it is collected.
-        Some(Report { redrawn: false, ..report })
+        Some(report)
     }
 
     /// Returns whether the drawing has just ended.

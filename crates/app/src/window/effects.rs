@@ -27,6 +27,8 @@ impl View {
             shows |= matches!(effect, Effect::Notice(_) | Effect::Request(_));
             match effect {
                 Effect::Notice(text) => bench.state.notify(Level::Info, text),
+                // A pen stays where the hand holds it.
+                Effect::WarpPointer(_) if self.routing.finger.is_down() => {}
                 Effect::WarpPointer(to) => self.warp_pointer(viewport_corner(&bench.state) + to),
                 Effect::Capture(capture) => self.capture_pointer(capture),
                 Effect::Request(request) => self.serve(request, bench),

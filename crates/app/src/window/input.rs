@@ -9,6 +9,7 @@ use maquette_editor::{Button, Chord, Event, Key, KeyPress, Modifiers};
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 
 use super::keys;
+use super::touch::Finger;
 use super::view::View;
 use crate::config::WindowShape;
 use crate::state::{AppState, KeyCapture};
@@ -16,12 +17,13 @@ use crate::workbench::Workbench;
 
 #[derive(Default)]
 pub(super) struct Routing {
-    modifiers: Modifiers,
+    pub(super) modifiers: Modifiers,
     /// In points from the window's top left.
     pointer: Option<DVec2>,
     /// A release goes to whoever saw the press.
     held_by_editor: Vec<Button>,
     held_by_panels: Vec<MouseButton>,
+    pub(super) finger: Finger,
 }
 
 impl View {
@@ -37,6 +39,9 @@ impl View {
             WindowEvent::MouseInput { button, .. } => self.release(event, *button, bench),
             WindowEvent::MouseWheel { delta, .. } if self.editor_has_pointer(&bench.state) => {
                 self.send(self.scroll(*delta), bench);
+            }
+            WindowEvent::Touch(touch) => {
+                self.routing.finger.mouse_events(touch).iter().for_each(|event| self.handle(event, bench));
             }
             WindowEvent::PinchGesture { delta, .. } if self.editor_has_pointer(&bench.state) => {
                 self.send(Event::Pinch(*delta), bench);
@@ -68,13 +73,11 @@ impl View {
                 self.routing.pointer = None;
                 self.report_pointer(bench);
             }
-            WindowEvent::ModifiersChanged(modifiers) => {
-                self.routing.modifiers = keys::modifiers(modifiers.state());
-                self.send(Event::Modifiers(self.routing.modifiers), bench);
-            }
+            WindowEvent::ModifiersChanged(modifiers) => self.hold(keys::modifiers(modifiers.state()), bench),
             WindowEvent::Focused(false) => {
                 self.routing.held_by_editor.clear();
                 self.routing.held_by_panels.clear();
+                self.routing.finger = Finger::default();
                 self.send(Event::FocusLost, bench);
             }
             WindowEvent::Focused(true) => bench.look_at_disk(),
@@ -88,6 +91,11 @@ impl View {
             }
             _ => {}
         }
+    }
+
+    pub(super) fn hold(&mut self, modifiers: Modifiers, bench: &mut Workbench) {
+        self.routing.modifiers = modifiers;
+        self.send(Event::Modifiers(modifiers), bench);
     }
 
     fn remember_shape(&self, bench: &mut Workbench) {

@@ -11,6 +11,7 @@ mod painter;
 mod setup;
 mod thumbnails;
 mod timings;
+mod touch;
 mod view;
 
 use std::path::PathBuf;

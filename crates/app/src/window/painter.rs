@@ -48,7 +48,7 @@ impl Painter {
         configuration.desired_maximum_frame_latency = 1;
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let mut panels = egui_wgpu::Renderer::new(&gpu.device, configuration.format, options);
-        let canvas = if gpu.is_software() {
+        let canvas = if draws_apart(&gpu) {
             Canvas::Apart(Easel::new(egui, waker)?)
         } else {
             let renderer = Box::new(Renderer::new(&gpu));
@@ -149,14 +149,13 @@ impl Painter {
         shapes: &[egui::ClippedPrimitive],
         pixels_per_point: f32,
     ) -> Result<(), Option<Duration>> {
-        let target = self.acquire()?;
-        // egui panics where the device gives it no buffer.
-        let painted = message::contain_panic(|| {
-            self.paint(target, shapes, pixels_per_point);
-            Ok(())
-        });
-        self.failure = painted.err().map(|error| message::of_error(&error));
-        Ok(())
+        // wgpu and egui panic on a device that has failed but not yet said so.
+        let painted =
+            message::contain_panic(|| Ok(self.acquire().map(|target| self.paint(target, shapes, pixels_per_point))));
+        painted.unwrap_or_else(|error| {
+            self.failure = Some(message::of_error(&error));
+            Err(None)
+        })
     }
 
     fn paint(&mut self, target: wgpu::SurfaceTexture, shapes: &[egui::ClippedPrimitive], pixels_per_point: f32) {
@@ -190,6 +189,8 @@ impl Painter {
             self.surface.configure(&self.gpu.device, &self.configuration);
             self.configured = true;
         }
+        // A loss is reported only when the device is polled.
+        self.gpu.device.poll(wgpu::PollType::Poll).ok();
         if self.lost().is_some() {
             return Err(None);
         }
@@ -208,6 +209,14 @@ impl Painter {
             }
         }
         Err(Some(RETRY))
+    }
+}
+
+fn draws_apart(gpu: &Gpu) -> bool {
+    match std::env::var("MAQUETTE_SCENE_DEVICE").as_deref() {
+        Ok("own") => true,
+        Ok("shared") => false,
+        _ => gpu.is_software(),
     }
 }
 

@@ -14,7 +14,7 @@ use maquette_scene::{Image, Pixels};
 
 use crate::config::{Preferences, Quality};
 use crate::message;
-use crate::picture::{Look, Overlays, Studio};
+use crate::picture::{Look, Offscreen, Overlays};
 use crate::state::{Subject, Thumbnail, Thumbnails};
 use crate::workbench::Waker;
 
@@ -36,10 +36,10 @@ impl ThumbnailWorker {
         let cancel = Arc::new(AtomicBool::new(false));
         let cancelled = cancel.clone();
         let thread = std::thread::spawn(move || {
-            let mut studio = None;
+            let mut offscreen = None;
             for subject in inbox {
                 let picture = message::contain_panic(|| match &subject {
-                    Subject::Asset(path) => of_asset(path, &cancelled, &mut studio),
+                    Subject::Asset(path) => of_asset(path, &cancelled, &mut offscreen),
                     Subject::Image(image) => of_image(image),
                 });
                 outbox.send((subject, picture)).ok();
@@ -81,15 +81,15 @@ impl Drop for ThumbnailWorker {
     }
 }
 
-/// The studio is put back only after a success, so a failed device is replaced.
-fn of_asset(path: &Path, cancel: &AtomicBool, kept: &mut Option<Studio>) -> Result<Pixels> {
+/// The renderer is put back only after a success, so a failed device is replaced.
+fn of_asset(path: &Path, cancel: &AtomicBool, kept: &mut Option<Offscreen>) -> Result<Pixels> {
     let mut editor = Editor::new(Default::default());
     editor.handle(Event::Resized(DVec2::splat(SIDE.into())));
     editor.open(maquette_formats::open(path, &OpenOptions { cancel: Some(cancel), ..OpenOptions::default() })?.scene);
-    let mut studio = kept.take().map_or_else(Studio::new, Ok)?;
+    let mut offscreen = kept.take().map_or_else(Offscreen::new, Ok)?;
     let look = Look::new(&Preferences { quality: Quality::Low, ..Preferences::default() }, None, Overlays::Hidden);
-    let (pixels, _) = studio.snapshot(&mut editor, &look)?;
-    *kept = Some(studio);
+    let (pixels, _) = offscreen.snapshot(&mut editor, &look)?;
+    *kept = Some(offscreen);
     Ok(pixels)
 }
 

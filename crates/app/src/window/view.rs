@@ -87,7 +87,7 @@ impl View {
         bench.journal_now();
         let cause = self.painter.lost().unwrap_or_default().to_owned();
         let quick_failures = if self.opened_at.elapsed() < HEALTHY_AFTER { self.quick_failures + 1 } else { 1 };
-        let window = self.window.clone();
+        let (window, modifiers) = (self.window.clone(), self.routing.modifiers);
         drop(self);
 
         let kept =
@@ -98,7 +98,11 @@ impl View {
         message::report("maquette", &format!("the graphics device failed and is being restarted: {cause}"));
         bench.state.notify(Level::Warning, "The graphics device failed and was restarted. Nothing was lost.");
         match Self::new(window, bench, waker) {
-            Ok(view) => Ok(Self { quick_failures, ..view }),
+            Ok(mut view) => {
+                // The system will not tell again of keys that are still held.
+                view.hold(modifiers, bench);
+                Ok(Self { quick_failures, ..view })
+            }
             Err(error) => bail!("the graphics device was lost, and {}", message::with_consequence(&error, kept)),
         }
     }

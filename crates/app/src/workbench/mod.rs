@@ -3,6 +3,7 @@
 //! Nothing here blocks. Slow work runs on other threads, which post their results back to be applied between events.
 
 mod assets;
+mod claim;
 mod dialogs;
 mod environment;
 mod jobs;
@@ -10,7 +11,9 @@ mod journal;
 mod leaving;
 mod mailbox;
 mod question;
+mod recovery;
 mod requests;
+mod saving;
 mod scribe;
 mod watcher;
 
@@ -23,8 +26,9 @@ use maquette_editor::StateId;
 use maquette_renderer::Environment;
 use maquette_scene::Scene;
 
+use self::claim::Claim;
 use self::jobs::Jobs;
-use self::journal::{Claim, Journal};
+use self::journal::Journal;
 use self::leaving::Leave;
 pub(crate) use self::mailbox::Waker;
 use self::mailbox::{Letter, Mailbox};

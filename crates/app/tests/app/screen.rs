@@ -16,24 +16,39 @@ impl Drop for Process {
     }
 }
 
+const SIZE: [usize; 2] = [1000, 700];
+
 pub(crate) struct Screen {
     display: String,
     _server: Process,
+    /// Where the server keeps its pixels.
+    folder: tempfile::TempDir,
 }
 
 impl Screen {
     pub(crate) fn new() -> Self {
         // Without -noreset the server restarts whenever xdotool leaves.
-        let arguments = "-displayfd 1 -screen 0 1000x700x24 -nolisten tcp -noreset".split(' ');
-        let server = Command::new("Xvfb").args(arguments).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+        let arguments = format!("-displayfd 1 -screen 0 {}x{}x24 -nolisten tcp -noreset -fbdir", SIZE[0], SIZE[1]);
+        let (folder, mut server) = (tempfile::tempdir().unwrap(), Command::new("Xvfb"));
+        let server =
+            server.args(arguments.split(' ')).arg(folder.path()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
         let mut server = Process(server.expect("Xvfb is installed; scripts/test sees to that"));
         let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
-        Self { display: format!(":{number}"), _server: server }
+        Self { display: format!(":{number}"), _server: server, folder }
+    }
+
+    pub(crate) fn magenta_pixels(&self) -> usize {
+        let dump = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
+        let pixels = dump.rchunks_exact(4).take(SIZE[0] * SIZE[1]);
+        pixels.filter(|pixel| pixel[0] > 200 && pixel[1] < 100 && pixel[2] > 200).count()
     }
 
     /// Starts the program, and waits until its title holds `title`.
     pub(crate) fn open(&self, sandbox: &Sandbox, arguments: &str, title: &str) -> Window<'_> {
-        let mut command = sandbox.command(arguments);
+        self.start(sandbox.command(arguments), sandbox, title)
+    }
+
+    pub(crate) fn start(&self, mut command: Command, sandbox: &Sandbox, title: &str) -> Window<'_> {
         // With no zenity and no D-Bus, paths are typed into the window.
         command.env("DISPLAY", &self.display).env("PATH", "").env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
         command.env("MAQUETTE_DEVICE_FAILURE_CUE", sandbox.path("fail"));

@@ -33,6 +33,28 @@ fn an_artist_clicks_moves_renames_saves_and_quits() {
 }
 
 #[test]
+fn the_screen_follows_the_scene_whichever_device_draws_it() {
+    let (sandbox, screen, mut painted) = (Sandbox::new(), Screen::new(), room());
+    let magenta = serde_json::json!({"baseColorFactor": [1, 0, 1, 1]});
+    painted["materials"] =
+        serde_json::json!([{"pbrMetallicRoughness": magenta, "extensions": {"KHR_materials_unlit": {}}}]);
+    painted["meshes"][0]["primitives"][0]["material"] = 0.into();
+    sandbox.write_json("room.gltf", &painted);
+    for scene_device in ["own", "shared"] {
+        let mut command = sandbox.command("room.gltf");
+        command.env("MAQUETTE_SCENE_DEVICE", scene_device);
+        let window = screen.start(command, &sandbox, "room.gltf");
+        window.resize(800, 600);
+        wait_until("the cubes to show", || screen.magenta_pixels() > 1000);
+        window.input("key a h");
+        wait_until("the cubes to go", || screen.magenta_pixels() == 0);
+        window.input("key ctrl+z");
+        wait_until("the cubes to return", || screen.magenta_pixels() > 1000);
+        wait_until("nothing left to recover", || journals(&sandbox) == 0);
+    }
+}
+
+#[test]
 fn a_move_begun_over_a_panel_does_not_jump_and_the_path_can_be_typed() {
     let (sandbox, screen) = (Sandbox::new(), Screen::new());
     let window = screen.open(&sandbox, "room.gltf", "room.gltf");

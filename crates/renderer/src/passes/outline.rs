@@ -2,17 +2,21 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::UVec2;
+use maquette_geom::Color;
 
 use super::{Layouts, PassInput};
 use crate::cull::Culler;
 use crate::gpu::{Layout, Program, RenderSpec, Shader, Slot, blended, depth_state, dispatch_over, render_pass};
 use crate::resident::Marks;
-use crate::{Highlights, targets};
+use crate::targets;
 
 /// `outline_area.wgsl` has the same number.
 const TILE: u32 = 16;
 /// With more marked rows than this, the scene's bounds stand in for theirs.
 const MANY_ROWS: usize = 4096;
+const ACTIVE_COLOR: Color = Color::hex(0xff_b8_47);
+const SELECTED_COLOR: Color = Color::hex(0xf0_72_1a);
+const HOVERED_COLOR: Color = Color::hex(0x8f_c8_ff);
 const HOVERED_OPACITY: f32 = 0.75;
 
 /// `Outline` in `outline_area.wgsl`.
@@ -66,8 +70,8 @@ impl Outline {
         let tap_spacing = view.pixels_per_point.clamp(1.0, 8.0);
         self.masked = view.rectangle_of(&bounds, 3.0 * f64::from(tap_spacing)).map(|area| {
             self.draw_mask(encoder, input, culler, marks);
-            let hovered = Highlights::HOVERED_COLOR.faded(HOVERED_OPACITY);
-            let colors = [[0.0; 4], hovered.0, Highlights::SELECTED_COLOR.0, Highlights::ACTIVE_COLOR.0];
+            let hovered = HOVERED_COLOR.faded(HOVERED_OPACITY);
+            let colors = [[0.0; 4], hovered.0, SELECTED_COLOR.0, ACTIVE_COLOR.0];
             let tiles = area.size.map(|side| side.div_ceil(TILE));
             let uniform = gpu.uniform(&OutlineUniform { colors, corner: area.corner, tiles, tap_spacing });
             let flags =

@@ -1,6 +1,6 @@
 use glam::{DQuat, DVec3};
 use maquette_geom::{Color, Shading};
-use maquette_renderer::{Background, Highlights, Renderer};
+use maquette_renderer::{Background, Renderer};
 use maquette_scene::*;
 
 use crate::stage::*;
@@ -9,10 +9,6 @@ fn on_black(shading: Shading) -> Stage {
     let mut stage = Stage::new(shading);
     stage.settings.background = Background::Solid(Color::hex(0));
     stage
-}
-
-fn rgb(Color([r, g, b, _]): Color) -> Rgb {
-    [r, g, b].map(|part| (part * 255.0).round() as u8)
 }
 
 #[test]
@@ -34,9 +30,9 @@ fn active_selected_and_hovered_subtrees_each_have_their_outline() {
     stage.selected = vec![stage.scene.parent(selected).unwrap(), active];
     stage.hovered = Some(hovered);
     let picture = stage.picture();
-    assert_near(picture.at(0.52, -1.25), rgb(Highlights::ACTIVE_COLOR));
-    assert_near(picture.at(0.52, 0.0), rgb(Highlights::SELECTED_COLOR));
-    assert_near(picture.at(0.52, 1.25), rgb(Highlights::HOVERED_COLOR).map(|part| (f32::from(part) * 0.75) as u8));
+    assert_near(picture.at(0.52, -1.25), [0xff, 0xb8, 0x47]);
+    assert_near(picture.at(0.52, 0.0), [0xf0, 0x72, 0x1a]);
+    assert_near(picture.at(0.52, 1.25), [0x8f_u8, 0xc8, 0xff].map(|part| (f32::from(part) * 0.75) as u8));
     assert_eq!((picture.at(0.0, 0.0), picture.at(0.8, 0.0)), ([0; 3], [0; 3]));
 
     (stage.selected, stage.hovered) = (Vec::new(), None);

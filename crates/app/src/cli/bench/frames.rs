@@ -12,7 +12,7 @@ use maquette_scene::NodeId;
 
 use super::Figures;
 use super::sampling::{Sampler, milliseconds, timed};
-use crate::picture::{Look, Studio};
+use crate::picture::{Look, Offscreen};
 
 const FRAMES: usize = 360;
 /// The first frames of a motion set up what later ones reuse.
@@ -21,7 +21,7 @@ const EYE_HEIGHT: f64 = 1.7;
 
 struct Stage<'a> {
     editor: &'a mut Editor,
-    studio: &'a mut Studio,
+    offscreen: &'a mut Offscreen,
     look: &'a Look,
     sampler: &'a Sampler,
     figures: &'a mut Figures,
@@ -29,12 +29,12 @@ struct Stage<'a> {
 
 pub(super) fn measure(
     editor: &mut Editor,
-    studio: &mut Studio,
+    offscreen: &mut Offscreen,
     look: &Look,
     sampler: &Sampler,
     figures: &mut Figures,
 ) -> Result<()> {
-    let mut stage = Stage { editor, studio, look, sampler, figures };
+    let mut stage = Stage { editor, offscreen, look, sampler, figures };
     let background_work = timed(|| stage.settle())?;
     stage.figures.add("background_work_ms", milliseconds(background_work));
 
@@ -57,8 +57,8 @@ pub(super) fn measure(
 
 impl Stage<'_> {
     fn frame(&mut self) -> Result<Report> {
-        let report = self.look.with_frame(self.editor, 1.0, |frame| self.studio.renderer.render(frame));
-        self.studio.gpu.wait()?;
+        let report = self.look.with_frame(self.editor, 1.0, |frame| self.offscreen.renderer.render(frame));
+        self.offscreen.gpu.wait()?;
         Ok(report)
     }
 

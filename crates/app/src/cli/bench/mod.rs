@@ -40,15 +40,15 @@ impl Figures {
 }
 
 pub(super) fn run(arguments: &Bench, started: Instant) -> Result<()> {
-    let (mut batch, mut studio, opened) = Batch::open_for_drawing(&arguments.input, arguments.frame.size)?;
+    let (mut batch, mut offscreen, opened) = Batch::open_for_drawing(&arguments.input, arguments.frame.size)?;
     let preferences = Preferences { quality: arguments.frame.quality, ..Preferences::default() };
     let look = Look::new(&preferences, None, Overlays::Shown);
-    studio.snapshot(&mut batch.editor, &look)?;
+    offscreen.snapshot(&mut batch.editor, &look)?;
     let first_frame = started.elapsed();
 
     let editor = &mut *batch.editor;
     let mut figures = Figures::default();
-    figures.add("adapter", studio.gpu.name());
+    figures.add("adapter", offscreen.gpu.name());
     figures.add("size", arguments.frame.size.map(|side| side.to_string()).join("x"));
     figures.add("nodes", editor.scene().node_count());
     figures.add("triangles", describe::triangles(editor.scene()));
@@ -56,7 +56,7 @@ pub(super) fn run(arguments: &Bench, started: Instant) -> Result<()> {
     figures.add("first_frame_ms", milliseconds(first_frame));
 
     let sampler = Sampler { budget: Duration::from_secs_f32(arguments.seconds.clamp(0.0, 3600.0)) };
-    frames::measure(editor, &mut studio, &look, &sampler, &mut figures)?;
+    frames::measure(editor, &mut offscreen, &look, &sampler, &mut figures)?;
     edits::measure(editor, &sampler, &mut figures)?;
     batch.report(&batch.problems());
     super::print(|out| match arguments.json {

@@ -1,15 +1,8 @@
-//! From an editor to a picture: the one description of a frame that the window, `render`, `bench` and thumbnails share.
+//! The one description of a frame that the window, `render`, `bench` and thumbnails share.
 
-use std::path::Path;
-
-use anyhow::{Context, Result, ensure};
-use image::ImageEncoder;
 use maquette_editor::Editor;
 use maquette_geom::{Color, DrawList};
-use maquette_renderer::{
-    self as renderer, Background, Environment, Frame, Gpu, Highlights, Renderer, Report, Settings,
-};
-use maquette_scene::Pixels;
+use maquette_renderer::{self as renderer, Background, Environment, Frame, Highlights, Settings};
 
 use crate::config::{Preferences, Quality};
 
@@ -82,47 +75,4 @@ impl Look {
             settings: &Settings { shading: display.shading, grid: overlays && display.grid, ..self.settings.clone() },
         })
     }
-}
-
-/// A renderer without a window.
-pub(crate) struct Studio {
-    pub(crate) gpu: Gpu,
-    pub(crate) renderer: Renderer,
-}
-
-impl Studio {
-    pub(crate) fn new() -> Result<Self> {
-        let gpu = Gpu::headless()?;
-        Ok(Self { renderer: Renderer::new(&gpu), gpu })
-    }
-
-    /// The finished picture, at one pixel a point.
-    pub(crate) fn snapshot(&mut self, editor: &mut Editor, look: &Look) -> Result<(Pixels, Report)> {
-        Ok(look.with_frame(editor, 1.0, |frame| self.renderer.snapshot(frame))?)
-    }
-}
-
-pub(crate) fn load_environment(path: &Path) -> Result<Environment> {
-    let load = || {
-        // Reading a pipe or a device might never end.
-        ensure!(path.metadata()?.is_file(), "it is not a regular file");
-        let mut reader = image::ImageReader::open(path)?;
-        reader.set_format(image::ImageFormat::Hdr);
-        let mut limits = image::Limits::default();
-        limits.max_alloc = Some(2 << 30);
-        reader.limits(limits);
-        let picture = reader.decode().context("it cannot be read as a Radiance .hdr image")?.into_rgb32f();
-        Environment::from_equirectangular(picture.width(), picture.height(), &picture).context("the image is empty")
-    };
-    load().with_context(|| path.display().to_string())
-}
-
-/// Writes 8-bit RGB.
-pub(crate) fn write_png(path: &Path, pixels: &Pixels) -> Result<()> {
-    let rgb: Vec<u8> = pixels.rgba.as_chunks().0.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect();
-    let mut png = Vec::new();
-    let encoder = image::codecs::png::PngEncoder::new(&mut png);
-    encoder.write_image(&rgb, pixels.width, pixels.height, image::ExtendedColorType::Rgb8)?;
-    maquette_formats::write_atomically(path, &png)?;
-    Ok(())
 }
