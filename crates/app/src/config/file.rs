@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use crate::document::write_creating_folder;
+use crate::document::{file_name, write_creating_folder};
 use crate::message;
+use crate::state::{Level, Notice};
 
 pub(super) struct SettingsFile<T> {
     path: PathBuf,
@@ -16,16 +17,17 @@ pub(super) struct SettingsFile<T> {
 }
 
 impl<T: Default + PartialEq> SettingsFile<T> {
-    /// Falls back to defaults, and adds the reason to `complaints`.
-    pub(super) fn load(path: PathBuf, parse: fn(&str) -> Result<T>, complaints: &mut Vec<String>) -> Self {
+    /// Falls back to defaults, and adds the reason to `notices`.
+    pub(super) fn load(path: PathBuf, parse: fn(&str) -> Result<T>, notices: &mut Vec<Notice>) -> Self {
         let read = match std::fs::read_to_string(&path) {
             Ok(text) => parse(text.trim_start_matches('\u{feff}')),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(T::default()),
             Err(error) => Err(error.into()),
         };
         if let Err(error) = &read {
-            let kept = "Defaults are in use, and the file is left as it is until you mend or remove it.";
-            complaints.push(format!("{}: {}", path.display(), message::with_consequence(error, kept)));
+            let text = format!("{} cannot be read, so defaults are in use.", file_name(&path));
+            let remedy = format!("Changes are not remembered until you mend or remove {}", path.display());
+            notices.push(Notice { level: Level::Warning, text, details: vec![message::of_error(error), remedy] });
         }
         Self { path, broken: read.is_err(), stored: read.unwrap_or_default() }
     }

@@ -13,9 +13,9 @@ use serde::{Deserialize, Serialize};
 use self::file::SettingsFile;
 pub(crate) use self::file::Write;
 pub(crate) use self::folders::Folders;
-pub(crate) use self::preferences::{Lighting, Preferences, Quality, Theme};
+pub(crate) use self::preferences::{Lighting, Preferences, Quality, Theme, finite_or};
 pub(crate) use self::versioned::{VERSION, from_ron, to_ron};
-use crate::state::{AppState, Level};
+use crate::state::AppState;
 use crate::ui::Layout;
 
 /// The window's size in points, when it is not maximised.
@@ -71,21 +71,18 @@ pub(crate) struct Config {
 impl Config {
     /// Reads the files in `folder` into `state`, with a notice for each that is broken.
     pub(crate) fn load(folder: &Path, state: &mut AppState) -> Self {
-        let mut complaints = Vec::new();
-        let preferences = SettingsFile::load(folder.join("preferences.ron"), from_ron, &mut complaints);
-        let keymap = SettingsFile::load(folder.join("keymap.ron"), |text| Ok(Keymap::from_ron(text)?), &mut complaints);
-        let workspace = SettingsFile::load(folder.join("workspace.ron"), from_ron, &mut complaints);
+        let notices = &mut state.notices;
+        let preferences = SettingsFile::load(folder.join("preferences.ron"), from_ron, notices);
+        let keymap = SettingsFile::load(folder.join("keymap.ron"), |text| Ok(Keymap::from_ron(text)?), notices);
+        let workspace = SettingsFile::load(folder.join("workspace.ron"), from_ron, notices);
 
         let PreferencesFile { window, editor, .. } = PreferencesFile::clone(&preferences.stored);
         state.preferences = window.within_limits();
         *state.editor.settings_mut() = editor;
         state.editor.set_keymap(keymap.stored.clone());
         let WorkspaceFile { window, layout, display, recent_files, .. } = WorkspaceFile::clone(&workspace.stored);
-        (state.layout, state.recent_files) = (layout, recent_files);
+        (state.layout, state.recent_files) = (layout.with_finite_sizes(), recent_files);
         *state.editor.display_mut() = display;
-        for complaint in complaints {
-            state.notify(Level::Warning, complaint);
-        }
         Self { preferences, keymap, workspace, window }
     }
 

@@ -20,11 +20,10 @@ pub(crate) struct Preferences {
 }
 
 impl Preferences {
-    pub(crate) const UI_SCALES: RangeInclusive<f32> = 0.5..=3.0;
+    const UI_SCALES: RangeInclusive<f32> = 0.5..=3.0;
 
     /// Brings values that were typed into the file back to where the window is usable.
     pub(super) fn within_limits(mut self) -> Self {
-        let finite_or = |value: f32, default: f32| if value.is_finite() { value } else { default };
         self.ui_scale = finite_or(self.ui_scale, 1.0).clamp(*Self::UI_SCALES.start(), *Self::UI_SCALES.end());
         let lighting = &mut self.lighting;
         lighting.rotation_degrees = finite_or(lighting.rotation_degrees, 0.0);
@@ -32,6 +31,10 @@ impl Preferences {
         lighting.exposure_stops = finite_or(lighting.exposure_stops, 0.0);
         self
     }
+}
+
+pub(crate) fn finite_or(value: f32, default: f32) -> f32 {
+    if value.is_finite() { value } else { default }
 }
 
 impl Default for Preferences {

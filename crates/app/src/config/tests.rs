@@ -54,7 +54,7 @@ fn a_broken_file_is_reported_and_kept() {
         std::fs::write(&path, text).unwrap();
         let (mut config, mut state) = load(folder.path());
         assert!(
-            state.notices[0].text.contains("preferences.ron") && state.notices[0].text.contains(cause),
+            state.notices[0].text.contains("preferences.ron") && state.notices[0].details[0].contains(cause),
             "{:?}",
             state.notices
         );
@@ -73,4 +73,6 @@ fn typed_values_cannot_make_the_window_unusable() {
     std::fs::write(folder.path().join("preferences.ron"), text).unwrap();
     let preferences = load(folder.path()).1.preferences;
     assert_eq!((preferences.ui_scale, preferences.lighting.exposure_stops), (0.5, 0.0));
+    std::fs::write(folder.path().join("workspace.ron"), "(version: 1, layout: (drawer_height: NaN))").unwrap();
+    assert_eq!(load(folder.path()).1.layout, Layout::default());
 }

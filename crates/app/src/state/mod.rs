@@ -64,6 +64,10 @@ impl AppState {
         }
     }
 
+    pub(crate) fn request(&mut self, request: Request) {
+        self.actions.push(Action::Request(request));
+    }
+
     pub(crate) fn notify(&mut self, level: Level, text: impl Into<String>) {
         self.notices.push(Notice::new(level, text));
     }
@@ -72,22 +76,17 @@ impl AppState {
 /// What panels ask for besides the editor's commands.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
-    Open(PathBuf),
     /// Places an asset at a world point, or else at the 3D cursor.
     Import {
         path: PathBuf,
         at: Option<DVec3>,
     },
-    ReplaceSelection(PathBuf),
     /// Picks one of the prompt's choices, by position.
     Answer(usize),
-    /// Applies one of [`ProblemRow::fixes`], by its number.
-    Fix(usize),
     /// Served as if the editor had asked.
     Request(Request),
     CancelProgress,
     ChooseAssetFolder,
-    ChooseEnvironment,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -115,7 +114,7 @@ impl Notice {
 pub(crate) struct ProblemRow {
     pub(crate) level: Level,
     pub(crate) message: String,
-    /// The number and label of each way to fix it.
+    /// Each way to fix it: its number for [`Request::Fix`], and its label.
     pub(crate) fixes: Vec<(usize, &'static str)>,
 }
 

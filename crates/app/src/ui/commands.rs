@@ -4,6 +4,7 @@
 use egui::{Response, Ui};
 use maquette_editor::{Refusal, command};
 
+use super::layout::Tab;
 use super::widgets::{Button, ListRow, Tip};
 use super::{icons, wording};
 use crate::state::{AppState, Level};
@@ -28,6 +29,12 @@ pub(super) fn keys(state: &AppState, id: &str) -> String {
     state.editor.keymap().chords_for(id).first().map(ToString::to_string).unwrap_or_default()
 }
 
+/// The editor knows of all but the drawer.
+pub(super) fn is_checked(state: &AppState, id: &str) -> Option<bool> {
+    let tab = Tab::ALL.into_iter().find(|tab| tab.command() == id);
+    tab.map(|tab| state.layout.drawer == Some(tab)).or_else(|| state.editor.is_checked(id))
+}
+
 pub(super) fn tip(ui: &Ui, state: &AppState, id: &str, response: Response) -> Response {
     tip_with_keys_of(ui, state, id, id, response)
 }
@@ -42,7 +49,7 @@ pub(super) fn tip_with_keys_of(ui: &Ui, state: &AppState, id: &str, other: &str,
 }
 
 pub(super) fn button(ui: &mut Ui, state: &mut AppState, id: &str, button: Button<'_>) {
-    let button = state.editor.is_checked(id).into_iter().fold(button, Button::on);
+    let button = is_checked(state, id).into_iter().fold(button, Button::on);
     let response = ui.add_enabled(state.editor.refusal(id).is_none(), button);
     if tip(ui, state, id, response).clicked() {
         run(state, id, &[]);
@@ -50,7 +57,7 @@ pub(super) fn button(ui: &mut Ui, state: &mut AppState, id: &str, button: Button
 }
 
 pub(super) fn icon_button(ui: &mut Ui, state: &mut AppState, id: &str) {
-    button(ui, state, id, Button::icon(icons::of_command(id).unwrap_or(icons::FALLBACK), label(id)).height(26.0));
+    button(ui, state, id, Button::icon(icons::of_button(id), label(id)).height(26.0));
 }
 
 pub(super) fn wide_button(ui: &mut Ui, state: &mut AppState, id: &str) {
@@ -62,7 +69,7 @@ pub(super) fn menu_item(ui: &mut Ui, state: &mut AppState, id: &str) {
     let keys = keys(state, id);
     // The menu of things to add has said "Add" already.
     let text = wording::sentence(label(id).trim_start_matches("Add "));
-    let row = ListRow::new(&text).icon(icons::of_command(id)).detail(&keys).checked(state.editor.is_checked(id));
+    let row = ListRow::new(&text).icon(icons::of_command(id)).detail(&keys).checked(is_checked(state, id));
     let response = ui.add_enabled(state.editor.refusal(id).is_none(), row);
     if tip(ui, state, id, response).clicked() {
         run(state, id, &[]);

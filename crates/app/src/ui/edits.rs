@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use maquette_editor::{Editor, Refusal};
-use maquette_scene::{Details, Edit, Material, MaterialId, NodeId};
+use maquette_scene::{AssetNode, Details, Edit, Material, MaterialId, NodeId};
 
 use super::commands;
 use super::widgets::Change;
@@ -33,18 +33,19 @@ pub(super) fn transact<T>(
     commands::report(state, outcome);
 }
 
+/// `set` is also given the node as its file has it.
 pub(super) fn details<T: Clone>(
     state: &mut AppState,
     label: &str,
     nodes: &[NodeId],
     change: Change<T>,
-    set: impl Fn(&mut Details, T),
+    set: impl Fn(&mut Details, Option<&AssetNode>, T),
 ) {
     transact(state, label, change, |editor, value| {
         let edited = nodes.iter().filter_map(|&id| {
             let old = &editor.scene().get(id)?.details;
             let mut details = old.clone();
-            set(&mut details, value.clone());
+            set(&mut details, editor.scene().source_node(id), value.clone());
             (details != *old).then(|| Edit::Details(id, Box::new(details)))
         });
         editor.preview(edited.collect())
@@ -69,5 +70,5 @@ pub(super) fn material<T>(
 
 pub(super) fn rename(state: &mut AppState, id: NodeId, name: &str) {
     let name = (!name.is_empty()).then(|| Arc::from(name));
-    details(state, "Rename", &[id], Change::Commit(name), |details, name| details.name = name);
+    details(state, "Rename", &[id], Change::Commit(name), |details, _, name| details.name = name);
 }

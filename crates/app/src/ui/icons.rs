@@ -3,8 +3,6 @@
 use lucide_icons::Icon;
 use maquette_scene::{LightKind, NodeId, NodeKind, Scene};
 
-pub(super) const FALLBACK: Icon = Icon::Dot;
-
 pub(super) fn of_node(scene: &Scene, id: NodeId) -> Icon {
     match scene.kind(id) {
         NodeKind::Mesh => Icon::Box,
@@ -23,6 +21,11 @@ pub(super) fn of_node(scene: &Scene, id: NodeId) -> Icon {
 
 pub(super) fn of_command(id: &str) -> Option<Icon> {
     COMMANDS.iter().find(|(ids, _)| ids.split(' ').any(|known| known == id)).map(|&(_, icon)| icon)
+}
+
+/// For a command's button, which must show something.
+pub(super) fn of_button(id: &str) -> Icon {
+    of_command(id).unwrap_or(Icon::Dot)
 }
 
 /// Ids with spaces between, and their icon.

@@ -1,11 +1,13 @@
 //! The arrangement of the panels, which is remembered between runs.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use egui::{Frame, Panel, Ui};
 use serde::{Deserialize, Serialize};
 
 use super::theme::colors;
+use crate::config::finite_or;
 
 /// Sizes are in points.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +22,21 @@ pub(crate) struct Layout {
     pub(super) drawer_height: f32,
     /// Whether the panel that adjusts the last operation shows its fields.
     pub(super) adjust_unfolded: bool,
+    /// The inspector's sections that show only their title.
+    pub(super) folded: BTreeSet<Section>,
+}
+
+impl Layout {
+    /// Replaces sizes from the file that are not numbers, which would never compare equal to themselves.
+    pub(crate) fn with_finite_sizes(self) -> Self {
+        let usual = Self::default();
+        Self {
+            outliner_width: finite_or(self.outliner_width, usual.outliner_width),
+            inspector_width: finite_or(self.inspector_width, usual.inspector_width),
+            drawer_height: finite_or(self.drawer_height, usual.drawer_height),
+            ..self
+        }
+    }
 }
 
 impl Default for Layout {
@@ -32,6 +49,7 @@ impl Default for Layout {
             drawer: None,
             drawer_height: 196.0,
             adjust_unfolded: true,
+            folded: [Section::Finish].into(),
         }
     }
 }
@@ -41,6 +59,61 @@ pub(super) enum Tab {
     Assets,
     Problems,
     History,
+}
+
+impl Tab {
+    pub(super) const ALL: [Self; 3] = [Self::Assets, Self::Problems, Self::History];
+
+    pub(super) fn title(self) -> &'static str {
+        match self {
+            Self::Assets => "Assets",
+            Self::Problems => "Problems",
+            Self::History => "History",
+        }
+    }
+
+    /// The command that opens and closes it.
+    pub(super) fn command(self) -> &'static str {
+        match self {
+            Self::Assets => "assets",
+            Self::Problems => "problems",
+            Self::History => "history",
+        }
+    }
+}
+
+/// The inspector's sections. These names are written to the workspace file, so only their titles may change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) enum Section {
+    Contents,
+    Variants,
+    Lighting,
+    Transform,
+    Light,
+    Camera,
+    Material,
+    Textures,
+    Finish,
+    Mesh,
+    CustomProperties,
+}
+
+impl Section {
+    pub(super) fn title(self) -> &'static str {
+        match self {
+            Self::Contents => "Contents",
+            Self::Variants => "Material variants",
+            Self::Lighting => "Viewport lighting",
+            Self::Transform => "Transform",
+            Self::Light => "Light",
+            Self::Camera => "Camera",
+            Self::Material => "Material",
+            Self::Textures => "Textures",
+            Self::Finish => "Finish",
+            Self::Mesh => "Mesh",
+            Self::CustomProperties => "Custom properties",
+        }
+    }
 }
 
 /// Shows a panel whose edge can be dragged, at `size` or as near as `limits` allow. Returns the size to remember,

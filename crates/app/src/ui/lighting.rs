@@ -4,9 +4,10 @@ use std::ops::RangeInclusive;
 
 use egui::Ui;
 use lucide_icons::Icon;
+use maquette_editor::Request;
 
 use super::widgets::{self, Button, Quantity, Tip, property};
-use super::wording;
+use crate::document::file_name;
 use crate::state::{Action, AppState};
 
 pub(super) fn rows(ui: &mut Ui, state: &mut AppState) {
@@ -19,12 +20,12 @@ pub(super) fn rows(ui: &mut Ui, state: &mut AppState) {
                     lighting.environment = None;
                 }
             }
-            let name = lighting.environment.as_deref().map_or("Studio".to_owned(), wording::file_name);
+            let name = lighting.environment.as_deref().map_or("Studio".to_owned(), file_name);
             let button =
                 Button::new(&name).named("Environment").with_icon(Icon::FolderOpen).width(ui.available_width());
             if Tip::new("Choose an environment…", "Light the viewport with an .hdr file.").on(ui.add(button)).clicked()
             {
-                state.actions.push(Action::ChooseEnvironment);
+                state.actions.push(Action::Request(Request::Environment(None)));
             }
         });
     });

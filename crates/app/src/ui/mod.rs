@@ -18,6 +18,7 @@ mod notices;
 mod outliner;
 mod palette;
 mod prompt;
+mod search;
 mod snapping;
 mod start;
 mod status_bar;
@@ -31,7 +32,7 @@ mod viewport;
 mod widgets;
 mod wording;
 
-use egui::{Context, Frame, Panel, ThemePreference, Ui};
+use egui::{Context, Frame, Panel, Rect, ThemePreference, Ui};
 use maquette_editor::{Key, Modifiers, Request};
 
 pub(crate) use self::layout::Layout;
@@ -120,9 +121,9 @@ impl Shell {
         Panel::top("menu bar").frame(bar).exact_size(34.0).show(ui, |ui| menus::bar(ui, state));
         Panel::bottom("status bar").frame(bar).exact_size(30.0).show(ui, |ui| status_bar::show(ui, state));
         self.side_panels(ui, state);
-        self.middle(ui, state);
+        let clear_of_cards = self.middle(ui, state);
 
-        self.notices.show(ui, std::mem::take(&mut state.notices), state.viewport.rect);
+        self.notices.show(ui, std::mem::take(&mut state.notices), clear_of_cards);
         self.pointer_menu.show(ui, state);
         self.palette.show(ui, state);
         self.dialogs.show(ui, state);
@@ -160,7 +161,8 @@ impl Shell {
         }
     }
 
-    fn middle(&mut self, ui: &mut Ui, state: &mut AppState) {
+    /// Returns the part of the viewport that is left for notices.
+    fn middle(&mut self, ui: &mut Ui, state: &mut AppState) -> Rect {
         let strip = Frame::new().fill(colors(ui).panel);
         Panel::top("toolbar").frame(strip).exact_size(widgets::HEADER + 1.0).show(ui, |ui| toolbar::show(ui, state));
         self.drawer.follow_asset_folder(state);
@@ -177,7 +179,7 @@ impl Shell {
                 .exact_size(widgets::HEADER + 1.0)
                 .show(ui, |ui| timeline::show(ui, state, &clips));
         }
-        viewport::show(ui, state);
+        viewport::show(ui, state)
     }
 }
 

@@ -9,6 +9,9 @@ use crate::state::{Level, Notice};
 
 const MOST_SHOWN: usize = 4;
 const WIDTH: f32 = 340.0;
+const LEAST_WIDTH: f32 = 200.0;
+const MARGIN: f32 = 12.0;
+pub(super) const LEAST_ROOM: f32 = LEAST_WIDTH + 2.0 * MARGIN;
 
 #[derive(Default)]
 pub(super) struct Notices {
@@ -35,7 +38,7 @@ fn lifetime(notice: &Notice) -> f64 {
 }
 
 impl Notices {
-    pub(super) fn show(&mut self, ui: &Ui, new: Vec<Notice>, viewport: Rect) {
+    pub(super) fn show(&mut self, ui: &Ui, new: Vec<Notice>, room: Rect) {
         let now = ui.time();
         for notice in new {
             self.shown.retain(|(shown, _)| *shown != notice);
@@ -51,8 +54,8 @@ impl Notices {
         if next.is_finite() {
             ui.request_repaint_after_secs((next - now) as f32);
         }
-        widgets::floating(ui, "Notices", (Align2::RIGHT_BOTTOM, viewport.right_bottom() - vec2(12.0, 12.0)), |ui| {
-            ui.set_width(WIDTH.min(viewport.width() - 24.0).max(200.0));
+        widgets::floating(ui, "Notices", (Align2::RIGHT_BOTTOM, room.shrink(MARGIN).right_bottom()), |ui| {
+            ui.set_width((room.width() - 2.0 * MARGIN).clamp(LEAST_WIDTH, WIDTH));
             for (index, (notice, until)) in self.shown.iter_mut().enumerate() {
                 let card =
                     ui.push_id(index, |ui| theme::card(ui).inner_margin(8).show(ui, |ui| card(ui, notice))).inner;

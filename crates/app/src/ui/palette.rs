@@ -95,8 +95,9 @@ impl Palette {
             for (index, &command) in found.iter().enumerate() {
                 let detail = format!("{}     {}", controls::keys(state, command.id), command.group().label());
                 let row = ListRow::new(command.label).icon(icons::of_command(command.id)).detail(detail.trim_start());
-                let row =
-                    row.checked(state.editor.is_checked(command.id)).dimmed(state.editor.refusal(command.id).is_some());
+                let row = row
+                    .checked(controls::is_checked(state, command.id))
+                    .dimmed(state.editor.refusal(command.id).is_some());
                 let response = ui.add(row.highlighted(index == self.chosen));
                 if reveal && index == self.chosen {
                     response.scroll_to_me(None);

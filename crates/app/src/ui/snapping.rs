@@ -1,6 +1,6 @@
 //! The snap settings, as the toolbar's pop-over and the preferences both show them.
 
-use egui::Ui;
+use egui::{Align, Ui};
 use lucide_icons::Icon;
 use maquette_editor::{SnapMode, SnapSettings, command};
 
@@ -8,20 +8,32 @@ use super::widgets::{self, Button, Quantity, Tip};
 use super::wording;
 use crate::state::AppState;
 
-const MODES: [(SnapMode, &str); 4] =
-    [(SnapMode::Step, "Step"), (SnapMode::Grid, "Grid"), (SnapMode::Vertex, "Vertex"), (SnapMode::Surface, "Surface")];
+const MODES: [SnapMode; 4] = [SnapMode::Step, SnapMode::Grid, SnapMode::Vertex, SnapMode::Surface];
 
-pub(super) fn button(ui: &mut Ui, state: &mut AppState, roomy: bool) {
+/// A mode's name, and the command that chooses it.
+fn describe(mode: SnapMode) -> (&'static str, &'static str) {
+    match mode {
+        SnapMode::Step => ("Step", "snap-step"),
+        SnapMode::Grid => ("Grid", "snap-grid"),
+        SnapMode::Vertex => ("Vertex", "snap-vertex"),
+        SnapMode::Surface => ("Surface", "snap-surface"),
+    }
+}
+
+pub(super) fn button(ui: &mut Ui, state: &mut AppState, labelled: bool) {
     let snap = &mut state.editor.settings_mut().snap;
     let text = match snap.mode {
         SnapMode::Step => format!("{} m", wording::number(snap.step)),
-        mode => MODES[mode as usize].1.to_owned(),
+        mode => describe(mode).0.to_owned(),
     };
     let name = "Snap settings";
-    let button =
-        if roomy { Button::new(&text).named(name).quiet().opens_menu() } else { Button::icon(Icon::ChevronDown, name) };
+    let button = if labelled {
+        Button::new(&text).named(name).quiet().opens_menu()
+    } else {
+        Button::icon(Icon::ChevronDown, name)
+    };
     let button = Tip::new(name, "What moves snap to, and by how much.").on(ui.add(button.height(26.0)));
-    widgets::popover(ui, &button, 270.0, |ui| {
+    widgets::popover(ui, &button, Align::Min, 270.0, |ui| {
         widgets::caption(ui, "Snap to");
         rows(ui, snap);
     });
@@ -29,10 +41,8 @@ pub(super) fn button(ui: &mut Ui, state: &mut AppState, roomy: bool) {
 
 pub(super) fn rows(ui: &mut Ui, snap: &mut SnapSettings) {
     // Whoever picks a mode wants to use it.
-    snap.enabled |= widgets::segmented(ui, &mut snap.mode, &MODES);
-    let help =
-        command(&format!("snap-{}", MODES[snap.mode as usize].1.to_lowercase())).map_or("", |command| command.help);
-    ui.label(egui::RichText::new(help).small().weak());
+    snap.enabled |= widgets::segmented(ui, &mut snap.mode, &MODES.map(|mode| (mode, describe(mode).0)));
+    widgets::remark(ui, command(describe(snap.mode).1).map_or("", |command| command.help));
     widgets::switch_row(ui, "Always snap", &mut snap.enabled);
     if snap.mode == SnapMode::Surface {
         widgets::switch_row(ui, "Turn to surface", &mut snap.align_to_normal);

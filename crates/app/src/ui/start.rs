@@ -1,15 +1,17 @@
 //! The start screen: what the empty viewport offers until something is opened or made.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use egui::{Align, Align2, ColorImage, Id, Layout, RichText, ScrollArea, TextureHandle, Ui, vec2};
 use lucide_icons::Icon;
+use maquette_editor::Request;
 
 use super::focus::{self, Region};
 use super::theme;
 use super::widgets::{self, Button, ListRow};
-use super::{commands, fonts, wording};
-use crate::state::{Action, AppState};
+use super::{commands, fonts};
+use crate::document::{file_name, has_extension};
+use crate::state::AppState;
 
 const ICON_SIZE: f32 = 48.0;
 const WIDTH: f32 = 420.0;
@@ -32,7 +34,7 @@ fn contents(ui: &mut Ui, state: &mut AppState) {
     focus::enter(ui, Region::Start);
     choices(ui, state);
     if let Some(path) = recent(ui, &state.recent_files) {
-        state.actions.push(Action::Open(path));
+        state.request(Request::Open(Some(path)));
     }
     ui.add_space(14.0);
     ui.weak("Or drop a .gltf, .glb or .ron file on this window.");
@@ -106,9 +108,9 @@ fn recent(ui: &mut Ui, files: &[PathBuf]) -> Option<PathBuf> {
     chosen
 }
 
-pub(super) fn recent_row(ui: &mut Ui, path: &std::path::Path) -> bool {
-    let is_document = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
-    let (name, folder) = (wording::file_name(path), path.parent().map(wording::file_name).unwrap_or_default());
+pub(super) fn recent_row(ui: &mut Ui, path: &Path) -> bool {
+    let is_document = has_extension(path, &["ron"]);
+    let (name, folder) = (file_name(path), path.parent().map(file_name).unwrap_or_default());
     let row = ListRow::new(&name).icon(if is_document { Icon::FileText } else { Icon::FileBox }).detail(&folder);
     ui.add(row).on_hover_text(path.to_string_lossy()).clicked()
 }

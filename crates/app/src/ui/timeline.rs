@@ -61,7 +61,7 @@ fn track(ui: &mut Ui, now: Option<f32>, length: f32) -> Option<f32> {
         ui.painter().vline(
             x_of(index as f32 * tick),
             rect.center().y - height..=rect.center().y + height,
-            (1.0, colors.hover),
+            (1.0, colors.weak.gamma_multiply(0.45)),
         );
     }
     if let Some(now) = now {

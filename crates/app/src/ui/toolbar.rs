@@ -1,6 +1,6 @@
 //! The toolbar over the viewport: how things are moved on the left, how they are shown on the right.
 
-use egui::{Sense, Ui, vec2};
+use egui::{Align, Sense, Ui, vec2};
 use lucide_icons::Icon;
 use maquette_editor::Menu;
 
@@ -13,15 +13,17 @@ use crate::state::AppState;
 
 const HEIGHT: f32 = 26.0;
 /// Below this width, menus show their icon alone.
+const LABELLED: f32 = 610.0;
+/// From this width on there is room for commands that the menus also have.
 const ROOMY: f32 = 690.0;
 
 pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
-    let roomy = ui.available_width() >= ROOMY;
+    let (labelled, roomy) = (ui.available_width() >= LABELLED, ui.available_width() >= ROOMY);
     focus::enter(ui, Region::Toolbar);
     widgets::header(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         for (tool, modal) in [("tool-move", "move"), ("tool-rotate", "rotate"), ("tool-scale", "scale")] {
-            let icon = icons::of_command(tool).unwrap_or(icons::FALLBACK);
+            let icon = icons::of_button(tool);
             let button = Button::icon(icon, commands::label(tool)).on(state.editor.is_checked(tool) == Some(true));
             let response = ui.add(button.height(HEIGHT));
             if commands::tip_with_keys_of(ui, state, tool, modal, response).clicked() {
@@ -29,44 +31,46 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
             }
         }
         divider(ui);
-        choice(ui, state, Menu::Space, "space-menu", roomy);
-        choice(ui, state, Menu::Pivot, "pivot-menu", roomy);
+        choice(ui, state, Menu::Space, "space-menu", labelled);
+        choice(ui, state, Menu::Pivot, "pivot-menu", labelled);
         divider(ui);
         commands::icon_button(ui, state, "snap-toggle");
-        snapping::button(ui, state, roomy);
+        snapping::button(ui, state, labelled);
         if roomy {
             divider(ui);
             commands::icon_button(ui, state, "drop-to-floor");
             commands::icon_button(ui, state, "measure");
         }
-        widgets::trailing(ui, |ui| display(ui, state, roomy));
+        widgets::trailing(ui, |ui| display(ui, state, labelled));
     });
 }
 
-fn display(ui: &mut Ui, state: &mut AppState, roomy: bool) {
+fn display(ui: &mut Ui, state: &mut AppState, labelled: bool) {
     let button = ui.add(Button::icon(Icon::SunMedium, "Viewport lighting").height(HEIGHT));
     let button = Tip::new("Viewport lighting", "The environment and the exposure. They are not saved with the scene.")
         .on(button);
-    widgets::popover(ui, &button, 250.0, |ui| {
+    widgets::popover(ui, &button, Align::Max, 250.0, |ui| {
         widgets::caption(ui, "Viewport lighting");
         lighting::rows(ui, state);
     });
     let button = ui.add(Button::icon(Icon::Layers, "Overlays").height(HEIGHT));
     let button = Tip::new("Overlays", "The grid, icons and statistics.").on(button);
     widgets::menu(&button, |ui| menus::items(ui, state, contents::OVERLAYS));
-    choice(ui, state, Menu::Shading, "shading-menu", roomy);
+    choice(ui, state, Menu::Shading, "shading-menu", labelled);
 }
 
 /// A button that shows which of a menu's commands is chosen, and opens the menu.
-fn choice(ui: &mut Ui, state: &mut AppState, menu: Menu, opener: &str, roomy: bool) {
+fn choice(ui: &mut Ui, state: &mut AppState, menu: Menu, opener: &str, labelled: bool) {
     let (title, entries) = contents::of(menu);
     let Some(chosen) = contents::ids(entries).into_iter().find(|id| state.editor.is_checked(id) == Some(true)) else {
         return;
     };
-    let icon = icons::of_command(chosen).unwrap_or(icons::FALLBACK);
+    let icon = icons::of_button(chosen);
+    let label = commands::label(chosen);
     let text =
-        commands::label(chosen).trim_end_matches(" space").trim_end_matches(" origins").trim_end_matches(" point");
-    let button = if roomy { Button::new(text).named(title).with_icon(icon).quiet() } else { Button::icon(icon, title) };
+        [" space", " origins", " point", " node"].iter().find_map(|noun| label.strip_suffix(noun)).unwrap_or(label);
+    let button =
+        if labelled { Button::new(text).named(title).with_icon(icon).quiet() } else { Button::icon(icon, title) };
     let button = ui.add(button.opens_menu().height(HEIGHT));
     let button = commands::tip_with_keys_of(ui, state, chosen, opener, button);
     widgets::menu(&button, |ui| menus::items(ui, state, entries));

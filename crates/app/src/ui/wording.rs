@@ -1,7 +1,6 @@
-//! How numbers, counts, paths and reasons are written for people.
+//! How numbers, counts, names and reasons are written for people.
 
 use std::fmt::Display;
-use std::path::Path;
 
 /// `value` without the noise in its last digits.
 pub(super) fn tidy(value: f64) -> f64 {
@@ -61,10 +60,6 @@ pub(super) fn in_visual_order(text: &str) -> String {
     let mut words: Vec<&str> = text.split(' ').collect();
     words.chunk_by_mut(|a, b| runs_leftwards(a) && runs_leftwards(b)).for_each(<[&str]>::reverse);
     words.join(" ")
-}
-
-pub(super) fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
 #[cfg(test)]

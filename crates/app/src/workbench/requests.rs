@@ -47,15 +47,11 @@ impl Workbench {
         let any = !actions.is_empty();
         for action in actions {
             match action {
-                Action::Open(path) => self.open(path),
                 Action::Import { path, at } => self.run(Task::Import { path, at }),
-                Action::ReplaceSelection(path) => self.run(Task::ReplaceSelection(path)),
                 Action::Answer(choice) => self.answer(choice),
-                Action::Fix(number) => self.fix(number, None),
                 Action::Request(request) => drop(self.serve(request)),
                 Action::CancelProgress => self.cancel_job(),
                 Action::ChooseAssetFolder => self.choose_asset_folder(None),
-                Action::ChooseEnvironment => self.choose_environment(None),
             }
         }
         any

@@ -1,11 +1,12 @@
 //! The keymap editor: a preset, and any command's keys on top of it.
 
-use egui::{Id, Label, RichText, ScrollArea, Ui};
+use egui::{Id, Label, RichText, ScrollArea, Shape, Ui};
 use lucide_icons::Icon;
 use maquette_editor::{Chord, Command, Group, Keymap, Preset};
 
+use super::shortcuts::Filter;
 use crate::state::{AppState, KeyCapture};
-use crate::ui::theme::colors;
+use crate::ui::theme::{RADIUS, colors};
 use crate::ui::widgets::{self, Button, Tip};
 use crate::ui::{commands, focus};
 
@@ -32,17 +33,25 @@ impl KeymapEditor {
         if !self.remark.is_empty() {
             ui.colored_label(colors(ui).warning, &self.remark);
         }
+        let mut filter = Filter::new(&self.query);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             ui.set_width(ui.available_width() - 10.0);
-            for group in Group::ALL {
-                let listed: Vec<_> = group.commands().iter().filter(|command| self.lists(&keymap, command)).collect();
+            for group in Group::all() {
+                let bindable = group.commands().iter().filter(|command| !command.is_for_scripts);
+                let listed: Vec<_> =
+                    bindable.filter(|command| filter.passes(command.label, keymap.chords_for(command.id))).collect();
                 if !listed.is_empty() {
                     ui.add_space(6.0);
-                    widgets::caption(ui, group.label());
+                    widgets::menu_caption(ui, group.label());
                 }
                 for command in listed {
-                    ui.push_id(command.id, |ui| ui.horizontal(|ui| self.row(ui, &mut keymap, command)));
+                    // A band under the pointer leads the eye from a name across to its keys.
+                    let band = ui.painter().add(Shape::Noop);
+                    let row = ui.push_id(command.id, |ui| ui.horizontal(|ui| self.row(ui, &mut keymap, command)));
+                    if ui.rect_contains_pointer(row.response.rect) {
+                        ui.painter().set(band, Shape::rect_filled(row.response.rect, RADIUS, colors(ui).control));
+                    }
                 }
             }
         });
@@ -61,16 +70,11 @@ impl KeymapEditor {
         keymap.bind(id, chord);
     }
 
-    fn lists(&self, keymap: &Keymap, command: &Command) -> bool {
-        let query = self.query.trim().to_lowercase();
-        let has_key = || keymap.chords_for(command.id).iter().any(|chord| chord.to_string().to_lowercase() == query);
-        !command.is_for_scripts && (command.label.to_lowercase().contains(&query) || has_key())
-    }
-
     fn row(&mut self, ui: &mut Ui, keymap: &mut Keymap, command: &'static Command) {
         let (id, label) = (command.id, command.label);
         let name =
             if keymap.is_changed(id) { RichText::new(label).color(colors(ui).accent) } else { RichText::new(label) };
+        ui.add_space(8.0);
         ui.add(Label::new(name)).on_hover_text(command.help);
         widgets::trailing(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 3.0;

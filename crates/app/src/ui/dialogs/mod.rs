@@ -39,11 +39,11 @@ impl Dialogs {
         let ((), closed) = match self.open {
             None => return,
             Some(Which::Preferences) => {
-                Dialog::new("Preferences", 680.0).show(ui, |ui| self.preferences.show(ui, state, height.min(420.0)))
+                Dialog::new("Preferences", 680.0).show(ui, |ui| self.preferences.show(ui, state, height.min(380.0)))
             }
             Some(Which::Shortcuts) => Dialog::new("Shortcuts", 1040.0)
                 .show(ui, |ui| shortcuts::show(ui, state, &mut self.shortcut_query, height - 30.0)),
-            Some(Which::About) => Dialog::new("About", 400.0).show(ui, |ui| about(ui, state)),
+            Some(Which::About) => Dialog::new("About", 420.0).show(ui, |ui| about(ui, state)),
         };
         if closed {
             (self.open, state.key_capture) = (None, KeyCapture::Off);

@@ -1,6 +1,6 @@
 //! The preferences. Each takes effect as it is changed, and the application saves them.
 
-use egui::{Align, Layout, RichText, ScrollArea, Ui, vec2};
+use egui::{Align, Layout, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 use maquette_editor::{Navigation, Settings};
 
@@ -52,16 +52,15 @@ impl Pages {
             ui.add_space(14.0);
             ui.allocate_ui_with_layout(vec2(ui.available_width(), height), Layout::top_down(Align::Min), |ui| {
                 ui.spacing_mut().item_spacing.y = 6.0;
-                if self.page == Page::Keys {
-                    return self.keymap.show(ui, state);
-                }
-                ScrollArea::vertical().id_salt(self.page as u8).auto_shrink(false).show(ui, |ui| match self.page {
-                    Page::Viewport => viewport(ui, state),
-                    Page::Navigation => navigation(ui, &mut state.editor.settings_mut().navigation),
-                    Page::Handles => handles(ui, state.editor.settings_mut()),
-                    Page::Snapping => snapping::rows(ui, &mut state.editor.settings_mut().snap),
-                    Page::Interface | Page::Keys => interface(ui, state),
-                });
+                let rows: fn(&mut Ui, &mut AppState) = match self.page {
+                    Page::Interface => interface,
+                    Page::Viewport => viewport,
+                    Page::Navigation => |ui, state| navigation(ui, &mut state.editor.settings_mut().navigation),
+                    Page::Handles => |ui, state| handles(ui, state.editor.settings_mut()),
+                    Page::Snapping => |ui, state| snapping::rows(ui, &mut state.editor.settings_mut().snap),
+                    Page::Keys => return self.keymap.show(ui, state),
+                };
+                ScrollArea::vertical().id_salt(self.page as u8).auto_shrink(false).show(ui, |ui| rows(ui, state));
             });
         });
     }
@@ -72,7 +71,7 @@ fn note(ui: &mut Ui, text: &str) {
     ui.add_space(-4.0);
     ui.horizontal_top(|ui| {
         ui.add_space((ui.available_width() * widgets::LABEL_SHARE).round() + 2.0);
-        ui.add(egui::Label::new(RichText::new(text).small().weak()).wrap());
+        widgets::remark(ui, text);
     });
     ui.add_space(2.0);
 }
@@ -127,5 +126,5 @@ fn handles(ui: &mut Ui, settings: &mut Settings) {
     switch_row(ui, "Rings follow their plane", &mut settings.ring_follows_plane);
     note(ui, "Turn by where the pointer meets a ring's plane, instead of rolling the ring.");
     switch_row(ui, "Hide the pointer", &mut settings.hide_pointer);
-    note(ui, "During a transform. Otherwise it wraps at the viewport's edge.");
+    note(ui, "While moving, rotating or scaling. If shown, it wraps round at the viewport's edge.");
 }

@@ -5,7 +5,8 @@ use lucide_icons::Icon;
 use maquette_editor::{Group, Keymap, Preset};
 
 use crate::state::AppState;
-use crate::ui::{focus, widgets};
+use crate::ui::search::Search;
+use crate::ui::{focus, fonts, widgets};
 
 const COLUMN_WIDTH: f32 = 240.0;
 
@@ -18,7 +19,7 @@ const MOUSE: Fixed = &[
     ("Drag", "Box select"),
     ("Wheel", "Zoom"),
     ("Right drag+WASD", "Fly"),
-    ("Right click", "Menu"),
+    ("Right click", "Open the selection's menu"),
     ("Shift+Right click", "Place the 3D cursor"),
 ];
 const BLENDER_MOUSE: Fixed = &[("Middle drag, Alt+Drag", "Orbit"), ("Shift+Middle drag", "Pan")];
@@ -32,17 +33,33 @@ const WHILE_TRANSFORMING: Fixed = &[
     ("=", "Type an expression"),
     ("Tab", "Next value"),
     ("Shift", "Go slowly"),
-    ("Ctrl", "Snap, or do not"),
+    ("Ctrl", "Toggle snapping while held"),
     ("Enter, Click", "Confirm"),
     ("Escape, Right click", "Cancel"),
 ];
 
 const IN_FIELDS: Fixed = &[
     ("Drag", "Change the value"),
-    ("Shift+Drag", "Finely"),
-    ("Ctrl+Drag", "In round steps"),
+    ("Shift+Drag", "Change it finely"),
+    ("Ctrl+Drag", "Change it in round steps"),
     ("Click", "Type: 2*45, 30cm, pi/2"),
 ];
+
+/// Finds a shortcut by words of its name, or by one of its keys in full.
+pub(super) struct Filter {
+    search: Search,
+    key: String,
+}
+
+impl Filter {
+    pub(super) fn new(typed: &str) -> Self {
+        Self { search: Search::new(typed), key: typed.trim().to_lowercase() }
+    }
+
+    pub(super) fn passes(&mut self, name: &str, keys: impl IntoIterator<Item = impl ToString>) -> bool {
+        self.search.matches(name) || keys.into_iter().any(|key| key.to_string().to_lowercase() == self.key)
+    }
+}
 
 struct Section {
     title: &'static str,
@@ -55,11 +72,9 @@ pub(super) fn show(ui: &mut Ui, state: &AppState, query: &mut String, height: f3
         search.request_focus();
     }
     let mut sections = sections(state.editor.keymap());
-    let query = query.trim().to_lowercase();
+    let mut filter = Filter::new(query);
     for section in &mut sections {
-        section.rows.retain(|(keys, action)| {
-            action.to_lowercase().contains(&query) || keys.iter().any(|key| key.to_lowercase() == query)
-        });
+        section.rows.retain(|(keys, action)| filter.passes(action, keys));
     }
     sections.retain(|section| !section.rows.is_empty());
     ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false).show(ui, |ui| {
@@ -98,7 +113,7 @@ fn sections(keymap: &Keymap) -> Vec<Section> {
         of_group(Group::Transform),
         fixed("While transforming", &[WHILE_TRANSFORMING]),
     ];
-    let groups = Group::ALL.into_iter().filter(|group| *group != Group::Transform).map(of_group);
+    let groups = Group::all().filter(|group| *group != Group::Transform).map(of_group);
     first
         .into_iter()
         .chain(groups)
@@ -110,7 +125,7 @@ fn show_section(ui: &mut Ui, section: &Section) {
     ui.spacing_mut().item_spacing = egui::vec2(3.0, 1.0);
     ui.spacing_mut().interact_size.y = 20.0;
     ui.add_space(12.0);
-    ui.label(egui::RichText::new(section.title).font(crate::ui::fonts::strong()));
+    ui.label(egui::RichText::new(section.title).font(fonts::strong()));
     ui.add_space(2.0);
     for (keys, action) in &section.rows {
         ui.horizontal(|ui| {

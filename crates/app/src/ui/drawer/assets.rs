@@ -4,11 +4,14 @@ use std::path::{Path, PathBuf};
 
 use egui::{Id, Popup, Rect, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
+use maquette_editor::Request;
 
+use crate::document::file_name;
 use crate::state::{Action, AppState};
+use crate::ui::search::Search;
 use crate::ui::theme::colors;
 use crate::ui::widgets::{self, Button, ListRow, Tip, paint};
-use crate::ui::{fonts, thumbnail, wording};
+use crate::ui::{fonts, thumbnail};
 
 const TILE: egui::Vec2 = vec2(100.0, 112.0);
 const CHOOSE: &str = "Choose a folder…";
@@ -27,8 +30,7 @@ pub(super) struct Browser {
 impl Browser {
     pub(super) fn folder_button(&self, ui: &mut Ui, state: &mut AppState) {
         let Some(folder) = &state.preferences.asset_folder else { return };
-        let button =
-            ui.add(Button::new(&wording::file_name(folder)).named("Asset folder").with_icon(Icon::FolderOpen).quiet());
+        let button = ui.add(Button::new(&file_name(folder)).named("Asset folder").with_icon(Icon::FolderOpen).quiet());
         if Tip::new(CHOOSE, &folder.to_string_lossy()).on(button).clicked() {
             state.actions.push(Action::ChooseAssetFolder);
         }
@@ -71,15 +73,13 @@ impl Browser {
     }
 
     fn find(&mut self, folder: &Path, assets: &[PathBuf]) {
-        let search = Some((self.query.to_lowercase(), assets.len(), assets.first().cloned()));
-        if self.searched != search {
-            let query = self.query.to_lowercase();
-            let matches = |path: &PathBuf| {
-                let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy().to_lowercase();
-                query.split_whitespace().all(|word| name.contains(word))
-            };
+        let searched = Some((self.query.clone(), assets.len(), assets.first().cloned()));
+        if self.searched != searched {
+            let mut search = Search::new(&self.query);
+            let mut matches =
+                |path: &Path| search.matches(&path.strip_prefix(folder).unwrap_or(path).to_string_lossy());
             self.matches = (0..assets.len()).filter(|&index| matches(&assets[index])).collect();
-            self.searched = search;
+            self.searched = searched;
         }
     }
 
@@ -123,8 +123,7 @@ fn tile(ui: &mut Ui, state: &mut AppState, path: &Path, rect: Rect) {
     paint::focus_ring(ui, &response);
 
     let help = "Drag it onto a surface, or double-click to place it at the 3D cursor.";
-    let response =
-        Tip { title: &wording::file_name(path), help, refusal: &failure.unwrap_or_default(), keys: "" }.on(response);
+    let response = Tip { title: &file_name(path), help, refusal: &failure.unwrap_or_default(), keys: "" }.on(response);
     response.dnd_set_drag_payload(DraggedAsset(path.to_owned()));
     if response.dragged() {
         widgets::drag_label(ui, &name);
@@ -141,10 +140,11 @@ fn tile_menu(state: &mut AppState, path: &Path, tile: &Response) {
     let open = (by_key || tile.secondary_clicked()).then_some(egui::SetOpenCommand::Bool(true));
     Popup::menu(tile).open_memory(open).style(widgets::menu_style).gap(-TILE.y / 2.0).show(|ui| {
         let has_selection = !state.editor.selection().nodes().is_empty();
+        let with_path = |request: fn(Option<PathBuf>) -> Request| Action::Request(request(Some(path.to_owned())));
         let rows = [
             (Icon::Crosshair, "Place at the 3D cursor", true, Action::Import { path: path.to_owned(), at: None }),
-            (Icon::Replace, "Replace the selection", has_selection, Action::ReplaceSelection(path.to_owned())),
-            (Icon::FolderOpen, "Open", true, Action::Open(path.to_owned())),
+            (Icon::Replace, "Replace the selection", has_selection, with_path(Request::ReplaceWithAsset)),
+            (Icon::FolderOpen, "Open", true, with_path(Request::Open)),
         ];
         for (icon, label, enabled, action) in rows {
             if ui

@@ -4,6 +4,7 @@ use egui::{ScrollArea, Ui};
 use lucide_icons::Icon;
 
 use crate::state::AppState;
+use crate::ui::commands;
 use crate::ui::theme::ROW;
 use crate::ui::widgets::ListRow;
 
@@ -36,7 +37,7 @@ impl History {
         });
         if let Some(position) = chosen {
             let outcome = state.editor.go_to_history(position);
-            crate::ui::commands::report(state, outcome);
+            commands::report(state, outcome);
             self.seen_position = Some(position);
         }
     }

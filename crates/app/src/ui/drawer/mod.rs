@@ -13,13 +13,6 @@ use super::layout::Tab;
 use super::widgets::{self, Button, Tip};
 use crate::state::AppState;
 
-/// Each with its name and the command that opens and closes it.
-pub(super) const TABS: [(Tab, Icon, &str, &str); 3] = [
-    (Tab::Assets, Icon::LibraryBig, "Assets", "assets"),
-    (Tab::Problems, Icon::TriangleAlert, "Problems", "problems"),
-    (Tab::History, Icon::History, "History", "history"),
-];
-
 #[derive(Default)]
 pub(super) struct Drawer {
     assets: assets::Browser,
@@ -41,8 +34,7 @@ impl Drawer {
         ui.spacing_mut().item_spacing.y = 0.0;
         focus::enter(ui, Region::Drawer);
         widgets::header(ui, |ui| {
-            let title = TABS.iter().find(|entry| entry.0 == tab).map_or("", |entry| entry.2);
-            ui.label(egui::RichText::new(title).font(super::fonts::strong()));
+            ui.label(egui::RichText::new(tab.title()).font(super::fonts::strong()));
             ui.add_space(6.0);
             if tab == Tab::Assets {
                 self.assets.folder_button(ui, state);

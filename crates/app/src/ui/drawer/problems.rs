@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use egui::{Align, Label, Layout, ScrollArea, TextWrapMode, Ui, vec2};
 use lucide_icons::Icon;
+use maquette_editor::Request;
 
 use crate::state::{Action, AppState, ProblemRow};
 use crate::ui::notices;
@@ -25,7 +26,8 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
     let (problems, list) = (&state.problems, ScrollArea::vertical().auto_shrink(false));
     let mut rows = |ui: &mut Ui, range: Range<usize>, wrap: TextWrapMode| {
         ui.skip_ahead_auto_ids(range.start);
-        state.actions.extend(problems[range].iter().filter_map(|problem| row(ui, problem, wrap)).map(Action::Fix));
+        let chosen = problems[range].iter().filter_map(|problem| row(ui, problem, wrap));
+        state.actions.extend(chosen.map(|problem| Action::Request(Request::Fix { problem, path: None })));
     };
     if problems.len() <= MOST_IN_FULL {
         list.show(ui, |ui| rows(ui, 0..problems.len(), TextWrapMode::Wrap));

@@ -2,33 +2,41 @@
 
 use egui::Ui;
 use glam::DVec3;
-use maquette_editor::Editor;
+use maquette_editor::{Editor, Refusal};
+use maquette_geom::Aabb;
 use maquette_scene::NodeId;
 
-use super::lagging::Lagging;
+use super::contents::Contents;
+use super::lagging::{self, Lagging, NODES_PER_STEP};
 use super::subject::Subject;
 use super::vector;
 use crate::state::AppState;
 use crate::ui::edits;
 use crate::ui::widgets::Quantity;
 
-const MANY_MESHES: usize = 10_000;
+/// Measuring a turned mesh reads every vertex. More than these are too many for each frame of a drag.
+const MANY_VERTICES: u64 = 500_000;
+/// What a size of nothing is taken for, as a share of the old one: from nothing it could never be typed back.
+const LEAST_FACTOR: f64 = 0.01;
 
 #[derive(Default)]
 pub(super) struct Dimensions {
     is_uneven: bool,
-    size: Lagging<(Option<u64>, bool), Option<DVec3>>,
+    bounds: Lagging<(Option<u64>, bool), Option<Aabb>>,
 }
 
 impl Dimensions {
     pub(super) fn show(&mut self, ui: &mut Ui, state: &mut AppState, subject: &Subject, in_world: bool) {
-        let only = subject.active.filter(|_| subject.nodes.len() == 1);
+        let only = subject.nodes.first().copied().filter(|_| subject.nodes.len() == 1);
         let own_axes = only.filter(|_| !in_world);
-        let (editor, key) = (&state.editor, (subject.selection, in_world));
-        if subject.meshes.len() > MANY_MESHES {
-            self.size.put_off(ui, key, editor.scene().revision());
+        let (editor, contents) = (&state.editor, subject.survey.contents());
+        if subject.survey.is_up_to_date() {
+            let of = ((subject.selection, in_world), editor.scene().revision());
+            self.bounds
+                .update(ui, editor, of, |bounds, step| measure_in_steps(editor, contents, own_axes, bounds, step));
         }
-        let Some(size) = self.size.get(ui, key, editor, || measure(editor, subject, own_axes)) else {
+        let Some(bounds) = self.bounds.value().filter(|bounds| !bounds.is_empty() && !contents.meshes.is_empty())
+        else {
             return;
         };
         // A scale is along the node's own axes, so along any others it can only be even.
@@ -39,27 +47,50 @@ impl Dimensions {
                 self.is_uneven = !is_even;
             }
         });
-        let fields = ui.add_enabled_ui(only.is_some(), |ui| {
-            vector::fields(ui, "Dimensions", Quantity::Metres, size.to_array().map(Some))
-        });
-        let (Some(id), Some((axis, change))) = (only, fields.inner) else { return };
+        let sides = bounds.size().to_array().map(Some);
+        let Some((axis, change)) = vector::fields(ui, "Dimensions", Quantity::Metres, sides) else { return };
         edits::transact(state, "Set dimensions", change, |editor, entry| {
-            let old = measure(editor, subject, own_axes).map_or(0.0, |size| size[axis]);
-            let Some(own) = editor.dimensions(id).filter(|_| old > 0.0) else { return Ok(()) };
-            // A size of nothing could never be typed back.
-            let factor = Some(entry.applied_to(old) / old).filter(|factor| *factor > 0.0).unwrap_or(0.01);
+            let before = measure(editor, &contents.meshes, own_axes);
+            let old = before.size()[axis];
+            if before.is_empty() || old <= 0.0 {
+                return Ok(());
+            }
+            let factor = Some(entry.applied_to(old) / old).filter(|factor| *factor > 0.0).unwrap_or(LEAST_FACTOR);
             let mut factors = DVec3::splat(if is_even { factor } else { 1.0 });
             factors[axis] = factor;
-            let resized = editor.transform_with_dimensions(id, own * factors).map(|transform| (id, transform));
-            editor.preview_transforms(resized.into_iter().collect())
+            match only {
+                Some(id) => preview_resized(editor, id, factors),
+                None => editor.preview_selection_scaled(factor),
+            }
         });
     }
 }
 
-fn measure(editor: &Editor, subject: &Subject, own_axes: Option<NodeId>) -> Option<DVec3> {
-    if let Some(id) = own_axes {
-        return editor.dimensions(id);
+fn preview_resized(editor: &mut Editor, id: NodeId, factors: DVec3) -> Result<(), Refusal> {
+    let resized = editor.dimensions(id).and_then(|size| editor.transform_with_dimensions(id, size * factors));
+    editor.preview_transforms(resized.map(|transform| (id, transform)).into_iter().collect())
+}
+
+/// Returns whether `bounds` is complete.
+fn measure_in_steps(
+    editor: &Editor,
+    contents: &Contents,
+    own_axes: Option<NodeId>,
+    bounds: &mut Option<Aabb>,
+    step: usize,
+) -> bool {
+    // Costly work starts with an idle step, which keeps it out of the frame of the click.
+    let is_costly = contents.vertices > MANY_VERTICES || contents.meshes.len() > NODES_PER_STEP;
+    let Some(step) = step.checked_sub(is_costly.into()) else { return false };
+    let (meshes, is_last) = lagging::share(&contents.meshes, step);
+    *bounds = Some(bounds.unwrap_or(Aabb::EMPTY).union(measure(editor, meshes, own_axes)));
+    is_last || own_axes.is_some()
+}
+
+/// The world's box round `meshes`, or a box of the size of a whole subtree along its `own_axes`.
+fn measure(editor: &Editor, meshes: &[NodeId], own_axes: Option<NodeId>) -> Aabb {
+    match own_axes {
+        Some(id) => editor.dimensions(id).map_or(Aabb::EMPTY, |size| Aabb::new(DVec3::ZERO, size)),
+        None => editor.scene().exact_bounds(meshes.iter().copied()),
     }
-    let bounds = editor.scene().exact_bounds(subject.meshes.iter().copied());
-    (!bounds.is_empty()).then(|| bounds.size())
 }

@@ -1,54 +1,72 @@
-//! A value worked out from the scene, which may lag while the scene is in motion.
+//! A value worked out from the scene in steps, one a frame, so that no click has to wait for a pass over a city.
 //!
-//! What is cheap follows every change. What proved costly, such as the size of a city, waits for the gesture to end
-//! and for a pause, so that reading it never slows the drag that is changing it.
-
-use std::time::{Duration, Instant};
+//! What takes one step follows every change. What takes more waits for the gesture to end and for a pause, so that
+//! reading it never slows the drag that is changing it.
 
 use egui::Ui;
 use maquette_editor::Editor;
-use maquette_scene::Revision;
+use maquette_scene::{NodeId, Revision};
 
-const CHEAP: Duration = Duration::from_millis(2);
+/// About a millisecond's worth.
+pub(super) const NODES_PER_STEP: usize = 10_000;
 const PAUSE_SECONDS: f64 = 0.15;
 
 #[derive(Default)]
 pub(super) struct Lagging<Subject, Value> {
+    subject: Option<Subject>,
+    revision: Revision,
+    /// The last that was finished for this subject, or else the default.
     value: Value,
-    of: Option<(Subject, Revision)>,
-    cost: Duration,
-    /// The newest revision, and when it was first seen.
-    newest: (Revision, f64),
+    /// The next value so far, and how many steps it has had.
+    unfinished: Option<(Value, usize)>,
+    takes_several_steps: bool,
+    changed_at: f64,
 }
 
-impl<Subject: PartialEq, Value: Copy> Lagging<Subject, Value> {
-    /// Shows nothing of a new `subject` until the next pause, for work that should not add to the cost of a click.
-    pub(super) fn put_off(&mut self, ui: &Ui, subject: Subject, revision: Revision)
-    where
-        Value: Default,
-    {
-        if self.of.as_ref().is_none_or(|(of, _)| *of != subject) {
-            let of = Some((subject, Revision::default()));
-            *self = Self { value: Value::default(), of, cost: Duration::MAX, newest: (revision, ui.time()) };
-        }
+impl<Subject: PartialEq + Default, Value: Default> Lagging<Subject, Value> {
+    pub(super) fn value(&self) -> &Value {
+        &self.value
     }
 
-    /// Another `subject` never waits.
-    pub(super) fn get(&mut self, ui: &Ui, subject: Subject, editor: &Editor, work: impl FnOnce() -> Value) -> Value {
-        let revision = editor.scene().revision();
-        if self.newest.0 != revision {
-            self.newest = (revision, ui.time());
-        }
-        let known = self.of.as_ref().filter(|(of, _)| *of == subject).map(|(_, revision)| *revision);
-        let waited = ui.time() - self.newest.1;
-        let lags = known.is_some_and(|known| known != revision) && self.cost > CHEAP;
-        if lags && waited < PAUSE_SECONDS {
-            ui.request_repaint_after_secs((PAUSE_SECONDS - waited) as f32);
-        } else if known != Some(revision) && !(lags && editor.is_previewing()) {
-            let start = Instant::now();
-            (self.value, self.of) = (work(), Some((subject, revision)));
-            self.cost = start.elapsed();
-        }
-        self.value
+    pub(super) fn is_up_to_date(&self) -> bool {
+        self.unfinished.is_none()
     }
+
+    /// Starts again if `subject` or `revision` is new. `step` is given the value so far and the step's number, and
+    /// returns whether that was the last.
+    pub(super) fn update(
+        &mut self,
+        ui: &Ui,
+        editor: &Editor,
+        (subject, revision): (Subject, Revision),
+        step: impl FnOnce(&mut Value, usize) -> bool,
+    ) {
+        if self.subject.as_ref() != Some(&subject) {
+            *self = Self { subject: Some(subject), revision, unfinished: Some(Default::default()), ..Self::default() };
+        } else if self.revision != revision {
+            (self.revision, self.changed_at, self.unfinished) = (revision, ui.time(), Some(Default::default()));
+        }
+        let Some((value, steps)) = &mut self.unfinished else { return };
+        if self.takes_several_steps && *steps == 0 {
+            let pause_left = self.changed_at + PAUSE_SECONDS - ui.time();
+            if pause_left > 0.0 {
+                return ui.request_repaint_after_secs(pause_left as f32);
+            } else if editor.is_previewing() {
+                return;
+            }
+        }
+        let finished = step(value, *steps);
+        self.takes_several_steps = !finished || *steps > 0;
+        *steps += 1;
+        if finished {
+            (self.value, self.unfinished) = (std::mem::take(value), None);
+        } else {
+            ui.request_repaint();
+        }
+    }
+}
+
+/// A step's share of `nodes`, and whether it is the last.
+pub(super) fn share(nodes: &[NodeId], step: usize) -> (&[NodeId], bool) {
+    (nodes.chunks(NODES_PER_STEP).nth(step).unwrap_or_default(), (step + 1) * NODES_PER_STEP >= nodes.len())
 }

@@ -6,8 +6,9 @@ use maquette_scene::{AssetId, Edit, Key, Material, MaterialId, NodeId, Scene};
 
 use super::fields::Fields;
 use super::subject::Subject;
-use super::{surface, textures};
+use super::{section, surface, textures};
 use crate::state::AppState;
+use crate::ui::layout::Section;
 use crate::ui::theme::ROW;
 use crate::ui::widgets::{self, Button, Change, ListRow, TextField, Tip};
 use crate::ui::{commands, edits};
@@ -29,50 +30,52 @@ enum Replacement {
 
 impl MaterialSection {
     pub(super) fn show(&mut self, ui: &mut Ui, state: &mut AppState, subject: &Subject) {
-        if std::mem::replace(&mut self.selection, subject.selection) != subject.selection
-            || self.chosen >= subject.materials.len()
-        {
+        let contents = subject.survey.contents();
+        let is_another = std::mem::replace(&mut self.selection, subject.selection) != subject.selection;
+        if is_another || self.chosen >= contents.materials.len() {
             self.chosen = 0;
         }
-        let Some(&id) = subject.materials.get(self.chosen) else { return };
+        let Some(&id) = contents.materials.get(self.chosen) else { return };
         let scene = state.editor.scene();
-        let mut fields = id.and_then(|id| {
-            let source = scene.source_material(id).map(|source| Material::clone(source));
-            Fields::new(vec![Material::clone(scene.material(id)?)], source)
-        });
-        widgets::section(ui, "Material", true, |ui| {
-            self.list(ui, state.editor.scene(), subject);
-            assignment(ui, state, subject, id);
-            let asset = subject.meshes.first().and_then(|&mesh| state.editor.scene().source(mesh));
-            asset.into_iter().for_each(|(asset, _)| variant_row(ui, state, asset, "Variant"));
-            fields.iter_mut().for_each(|fields| surface::basic(ui, fields));
+        let source = id.and_then(|id| scene.source_material(id)).map(|source| Material::clone(source));
+        let material = id.and_then(|id| scene.material(id)).map(|material| Material::clone(material));
+        let mut fields = Fields::new(material.map(|material| (material, source.clone())));
+        section(ui, state, Section::Material, |ui, state| {
+            if contents.materials.len() > 1 {
+                self.list(ui, state.editor.scene(), &contents.materials);
+            }
+            assignment(ui, state, &contents.meshes, id);
+            if let Some((asset, _)) = contents.meshes.first().and_then(|&mesh| state.editor.scene().source(mesh)) {
+                variant_row(ui, state, asset, "Variant");
+            }
+            if let Some(fields) = &mut fields {
+                surface::basic(ui, fields);
+            }
         });
         let (Some(id), Some(mut fields)) = (id, fields) else { return };
-        widgets::section(ui, "Textures", true, |ui| textures::show(ui, state, id));
-        widgets::section(ui, "Finish", false, |ui| surface::finish(ui, &mut fields));
+        section(ui, state, Section::Textures, |ui, state| textures::show(ui, state, id));
+        section(ui, state, Section::Finish, |ui, _| surface::finish(ui, &mut fields));
         if let Some((label, change)) = fields.change {
-            edits::material(state, &label, id, change, |material, set| set(material));
+            edits::material(state, &label, id, change, |material, set| set(material, source));
         }
     }
 
-    fn list(&mut self, ui: &mut Ui, scene: &Scene, subject: &Subject) {
-        if subject.materials.len() > 1 {
-            let outline = ui.visuals().widgets.noninteractive.bg_stroke;
-            egui::Frame::new().stroke(outline).corner_radius(7).inner_margin(2).show(ui, |ui| {
-                ui.spacing_mut().item_spacing.y = 0.0;
-                let list = ScrollArea::vertical().max_height(ROW * 4.5).min_scrolled_height(ROW * 4.5);
-                list.show_rows(ui, ROW, subject.materials.len(), |ui, visible| {
-                    ui.skip_ahead_auto_ids(visible.start);
-                    for index in visible {
-                        let response = row(ui, scene, subject.materials[index], index == self.chosen);
-                        if response.clicked() {
-                            self.chosen = index;
-                            response.scroll_to_me(None);
-                        }
+    fn list(&mut self, ui: &mut Ui, scene: &Scene, materials: &[Option<MaterialId>]) {
+        let outline = ui.visuals().widgets.noninteractive.bg_stroke;
+        egui::Frame::new().stroke(outline).corner_radius(7).inner_margin(2).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            let list = ScrollArea::vertical().max_height(ROW * 4.5).min_scrolled_height(ROW * 4.5);
+            list.show_rows(ui, ROW, materials.len(), |ui, visible| {
+                ui.skip_ahead_auto_ids(visible.start);
+                for index in visible {
+                    let response = row(ui, scene, materials[index], index == self.chosen);
+                    if response.clicked() {
+                        self.chosen = index;
+                        response.scroll_to_me(None);
                     }
-                });
+                }
             });
-        }
+        });
     }
 }
 
@@ -95,16 +98,16 @@ fn row(ui: &mut Ui, scene: &Scene, id: Option<MaterialId>, highlighted: bool) ->
 }
 
 /// The chosen material's name, and the menu that swaps it for another on the selection.
-fn assignment(ui: &mut Ui, state: &mut AppState, subject: &Subject, id: Option<MaterialId>) {
+fn assignment(ui: &mut Ui, state: &mut AppState, meshes: &[NodeId], id: Option<MaterialId>) {
     ui.horizontal(|ui| {
         widgets::trailing(ui, |ui| {
             let button = ui.add(Button::new("Assign").opens_menu());
             let button =
                 Tip::new("Assign a material", "Use another material, or a new one, in this one's place.").on(button);
             if let Some(replacement) =
-                widgets::menu(&button, |ui| replacements(ui, state.editor.scene(), subject, id)).flatten()
+                widgets::menu(&button, |ui| replacements(ui, state.editor.scene(), meshes, id)).flatten()
             {
-                assign(state, &subject.meshes, id, replacement);
+                assign(state, meshes, id, replacement);
             }
             let name = label(state.editor.scene(), id);
             let field = TextField::new(Id::unique("material name"), "Material name", &name);
@@ -117,7 +120,7 @@ fn assignment(ui: &mut Ui, state: &mut AppState, subject: &Subject, id: Option<M
     });
 }
 
-fn replacements(ui: &mut Ui, scene: &Scene, subject: &Subject, current: Option<MaterialId>) -> Option<Replacement> {
+fn replacements(ui: &mut Ui, scene: &Scene, meshes: &[NodeId], current: Option<MaterialId>) -> Option<Replacement> {
     let mut chosen = None;
     if ui.add(ListRow::new("New material").icon(Icon::Plus)).clicked() {
         chosen = Some(Replacement::New(Box::new(Material::clay("Material"))));
@@ -128,8 +131,8 @@ fn replacements(ui: &mut Ui, scene: &Scene, subject: &Subject, current: Option<M
         let name = Some(format!("{} copy", label(scene, current)).into());
         chosen = Some(Replacement::New(Box::new(Material { name, ..Material::clone(material) })));
     }
-    let assigned = subject.meshes.iter().filter_map(|&id| scene.get(id)).flat_map(|node| &node.details.materials);
-    if assigned.into_iter().any(|entry| Some(entry.1) == current)
+    let mut assigned = meshes.iter().filter_map(|&id| scene.get(id)).flat_map(|node| &node.details.materials);
+    if assigned.any(|entry| Some(entry.1) == current)
         && ui.add(ListRow::new("Revert to source").icon(Icon::Undo2)).clicked()
     {
         chosen = Some(Replacement::Source);

@@ -1,37 +1,43 @@
 //! What the selection's geometry is made of, and where it came from.
 
 use egui::Ui;
-use maquette_scene::{Mesh, NodeId, Origin, Scene};
+use maquette_scene::{Mesh, NodeId, Scene};
 
-use super::subject::{Subject, Totals};
-use crate::ui::widgets::{self, fact};
+use super::contents::Contents;
+use super::section;
+use super::subject::Subject;
+use crate::document::file_name;
+use crate::state::AppState;
+use crate::ui::layout::Section;
+use crate::ui::widgets::fact;
 use crate::ui::wording::{self, grouped};
 
-pub(super) fn show(ui: &mut Ui, scene: &Scene, subject: &Subject) {
-    if subject.meshes.is_empty() {
-        return;
-    }
-    widgets::section(ui, "Mesh", true, |ui| {
-        let only =
-            subject.meshes.first().filter(|_| subject.meshes.len() == 1).and_then(|&id| Some((id, scene.mesh(id)?)));
+pub(super) fn show(ui: &mut Ui, state: &mut AppState, subject: &Subject) {
+    let contents = subject.survey.contents();
+    let Some(&first) = contents.meshes.first() else { return };
+    section(ui, state, Section::Mesh, |ui, state| {
+        let scene = state.editor.scene();
+        let only = scene.mesh(first).filter(|_| contents.meshes.len() == 1);
         match only {
-            Some((_, mesh)) => mesh.name.iter().for_each(|name| fact(ui, "Mesh name", name)),
-            None => fact(ui, "Meshes", &grouped(subject.meshes.len())),
+            Some(mesh) => mesh.name.iter().for_each(|name| fact(ui, "Mesh name", name)),
+            None => fact(ui, "Meshes", &grouped(contents.meshes.len())),
         }
-        totals(ui, subject.totals);
-        if let Some((id, mesh)) = only {
-            particulars(ui, scene, id, mesh);
+        totals(ui, contents);
+        if let Some(mesh) = only {
+            particulars(ui, scene, first, mesh);
         }
-        if let Some(file) = subject.active.and_then(|active| file_of(scene, active)) {
-            fact(ui, "From", &file);
+        if contents.assets.len() > 1 {
+            fact(ui, "From", &wording::counted(contents.assets.len(), "file"));
+        } else if let Some((asset, _)) = scene.source(first) {
+            fact(ui, "From", &file_name(&scene.asset(asset).path));
         }
     });
 }
 
-pub(super) fn totals(ui: &mut Ui, totals: Totals) {
-    fact(ui, "Triangles", &grouped(totals.triangles));
-    fact(ui, "Vertices", &grouped(totals.vertices));
-    fact(ui, "Primitives", &grouped(totals.primitives));
+pub(super) fn totals(ui: &mut Ui, contents: &Contents) {
+    fact(ui, "Triangles", &grouped(contents.triangles));
+    fact(ui, "Vertices", &grouped(contents.vertices));
+    fact(ui, "Primitives", &grouped(contents.primitives));
 }
 
 fn particulars(ui: &mut Ui, scene: &Scene, id: NodeId, mesh: &Mesh) {
@@ -55,9 +61,4 @@ fn particulars(ui: &mut Ui, scene: &Scene, id: NodeId, mesh: &Mesh) {
     for (label, count) in counts {
         count.into_iter().for_each(|count| fact(ui, label, &grouped(count)));
     }
-}
-
-fn file_of(scene: &Scene, id: NodeId) -> Option<String> {
-    let (Origin::Source { placement, .. } | Origin::Wrapper(placement)) = scene.get(id)?.origin else { return None };
-    Some(wording::file_name(&scene.asset(scene.placement(placement).asset).path))
 }

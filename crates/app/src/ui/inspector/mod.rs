@@ -2,6 +2,7 @@
 //! and sets all of them.
 
 mod camera;
+mod contents;
 mod dimensions;
 mod extras;
 mod fields;
@@ -21,14 +22,11 @@ use lucide_icons::Icon;
 
 use self::subject::Subject;
 use super::focus::{self, Region};
+use super::layout::Section;
 use super::theme::{ROW, colors};
 use super::widgets::{self, Change, TextField, paint};
 use super::{edits, fonts, icons, wording};
 use crate::state::AppState;
-
-pub(super) fn name_id() -> Id {
-    Id::unique("inspector name")
-}
 
 #[derive(Default)]
 pub(super) struct Inspector {
@@ -37,42 +35,50 @@ pub(super) struct Inspector {
     material: material::MaterialSection,
     overview: overview::Overview,
     extras: extras::ExtrasSection,
+    /// A click that ends typing may also select something else; the text is still meant for the old subject.
+    was_typing: bool,
 }
 
 impl Inspector {
     pub(super) fn show(&mut self, ui: &mut Ui, state: &mut AppState) {
-        // A click that ends typing may also select something else; the text is still meant for the old subject.
-        let typing = ui.data(|data| data.get_temp::<bool>(name_id())).unwrap_or(false);
-        self.subject.update(&state.editor, typing);
+        self.subject.update(ui, &state.editor, self.was_typing);
         let subject = &self.subject;
         focus::enter(ui, Region::Inspector);
         widgets::header(ui, |ui| title(ui, state, subject));
         ui.add_space(-ui.spacing().item_spacing.y);
         let sections = ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            if subject.active.is_none() {
+            if subject.nodes.is_empty() {
                 return self.overview.show(ui, state);
             }
             self.transform.show(ui, state, subject);
             light::show(ui, state, subject);
             camera::show(ui, state, subject);
             self.material.show(ui, state, subject);
-            mesh::show(ui, state.editor.scene(), subject);
+            mesh::show(ui, state, subject);
             self.extras.show(ui, state, subject);
         });
         if sections.state.clamped_offset().y > 0.0 {
             ui.painter().hline(ui.max_rect().x_range(), sections.inner_rect.top(), (1.0, colors(ui).line));
         }
-        let typing = ui.text_edit_focused();
-        ui.data_mut(|data| data.insert_temp(name_id(), typing));
+        self.was_typing = ui.text_edit_focused();
+    }
+}
+
+/// A part of the inspector that folds away, and is remembered so.
+fn section(ui: &mut Ui, state: &mut AppState, section: Section, content: impl FnOnce(&mut Ui, &mut AppState)) {
+    let is_open = !state.layout.folded.contains(&section);
+    let clicked = widgets::section(ui, section.title(), is_open, |ui| content(ui, state));
+    if clicked && !state.layout.folded.remove(&section) {
+        state.layout.folded.insert(section);
     }
 }
 
 fn title(ui: &mut Ui, state: &mut AppState, subject: &Subject) {
     let scene = state.editor.scene();
-    let (icon, ink) = match subject.active {
-        Some(active) if subject.nodes.len() == 1 => (icons::of_node(scene, active), colors(ui).accent),
-        Some(_) => (Icon::Boxes, colors(ui).accent),
-        None => (Icon::Globe, colors(ui).weak),
+    let (icon, ink) = match subject.nodes[..] {
+        [] => (Icon::Globe, colors(ui).weak),
+        [only] => (icons::of_node(scene, only), colors(ui).accent),
+        _ => (Icon::Boxes, colors(ui).accent),
     };
     paint::inline_icon(ui, vec2(16.0, ROW), icon, ink);
     let &[id] = subject.nodes.as_slice() else {
@@ -86,9 +92,10 @@ fn title(ui: &mut Ui, state: &mut AppState, subject: &Subject) {
     widgets::trailing(ui, |ui| {
         if widgets::revert_button(ui, "Name", source_name.is_some()) {
             let name = Change::Commit(source_name.flatten());
-            edits::details(state, "Revert name", &[id], name, |details, name| details.name = name);
+            edits::details(state, "Revert name", &[id], name, |details, _, name| details.name = name);
         }
-        if let Some(name) = TextField::new(name_id(), "Name", name.as_deref().unwrap_or("")).hint(&label).show(ui) {
+        let field = TextField::new(Id::unique("inspector name"), "Name", name.as_deref().unwrap_or(""));
+        if let Some(name) = field.hint(&label).show(ui) {
             edits::rename(state, id, &name);
         }
     });

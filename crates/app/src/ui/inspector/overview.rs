@@ -1,53 +1,40 @@
 //! What the inspector shows while nothing is selected: the whole scene.
 
-use std::collections::BTreeSet;
-
 use egui::Ui;
-use maquette_scene::{AssetId, Changes, Revision};
+use maquette_scene::AssetId;
 
-use super::subject::Totals;
-use super::{material, mesh};
+use super::contents::Survey;
+use super::{material, mesh, section};
 use crate::state::AppState;
-use crate::ui::widgets::{self, fact};
+use crate::ui::layout::Section;
+use crate::ui::widgets::fact;
 use crate::ui::{lighting, wording};
 
 #[derive(Default)]
 pub(super) struct Overview {
-    seen: Revision,
-    nodes: usize,
-    totals: Totals,
-    assets: BTreeSet<AssetId>,
+    survey: Survey,
 }
 
 impl Overview {
     pub(super) fn show(&mut self, ui: &mut Ui, state: &mut AppState) {
-        let scene = state.editor.scene();
-        if !matches!(scene.changes_since(self.seen), Changes::Some { altered: [], .. }) {
-            self.nodes = scene.walk().count();
-            self.totals = Totals::of(scene, scene.walk());
-            self.assets.clear();
-            self.assets.extend(scene.walk().filter_map(|id| Some(scene.source(id)?.0)));
-        }
-        self.seen = scene.revision();
-        widgets::section(ui, "Contents", true, |ui| {
-            fact(ui, "Nodes", &wording::grouped(self.nodes));
-            mesh::totals(ui, self.totals);
-            fact(ui, "glTF files", &wording::grouped(self.assets.len()));
+        self.survey.update(ui, &state.editor, None, state.editor.scene().roots());
+        let contents = self.survey.contents();
+        section(ui, state, Section::Contents, |ui, _| {
+            fact(ui, "Nodes", &wording::grouped(contents.node_count));
+            mesh::totals(ui, contents);
+            fact(ui, "glTF files", &wording::grouped(contents.assets.len()));
         });
-        let with_variants: Vec<AssetId> =
-            self.assets.iter().copied().filter(|&id| !scene.asset(id).variants.is_empty()).collect();
+        let in_use = state.editor.scene().assets().filter(|(id, _)| contents.assets.contains(id));
+        let with_variants: Vec<(AssetId, String)> =
+            in_use.filter(|(_, asset)| !asset.variants.is_empty()).map(|(id, asset)| (id, asset.label())).collect();
         if !with_variants.is_empty() {
-            widgets::section(ui, "Material variants", true, |ui| {
-                for &asset in &with_variants {
-                    let label = if with_variants.len() > 1 {
-                        state.editor.scene().asset(asset).label()
-                    } else {
-                        "Variant".to_owned()
-                    };
-                    ui.push_id(asset, |ui| material::variant_row(ui, state, asset, &label));
+            section(ui, state, Section::Variants, |ui, state| {
+                for (asset, name) in &with_variants {
+                    let label = if with_variants.len() > 1 { name } else { "Variant" };
+                    ui.push_id(asset, |ui| material::variant_row(ui, state, *asset, label));
                 }
             });
         }
-        widgets::section(ui, "Viewport lighting", true, |ui| lighting::rows(ui, state));
+        section(ui, state, Section::Lighting, lighting::rows);
     }
 }

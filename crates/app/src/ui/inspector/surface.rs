@@ -1,27 +1,27 @@
 //! The rows of a material's factors and colours.
 
 use egui::Ui;
-use glam::DVec4;
+use glam::{DVec3, DVec4};
 use maquette_scene::{AlphaMode, Material, TextureSlot};
 
 use super::fields::Fields;
-use crate::ui::widgets::{self, Quantity};
+use crate::ui::widgets::Quantity;
 
 const UNBOUNDED: std::ops::RangeInclusive<f64> = 0.0..=f64::MAX;
 
 /// What nearly every material needs.
 pub(super) fn basic(ui: &mut Ui, fields: &mut Fields<Material>) {
     let material = fields.first().clone();
-    tint(ui, fields, "Base colour", |material| &mut material.base_color);
+    fields.color(ui, "Base colour", |material| rgb(&mut material.base_color));
     if material.specular_glossiness.is_some() {
-        tint(ui, fields, "Reflection", |material| material.specular_glossiness.get_or_insert_default());
+        fields.color(ui, "Reflection", |material| rgb(material.specular_glossiness.get_or_insert_default()));
         fields.fraction(ui, "Glossiness", |material| &mut material.specular_glossiness.get_or_insert_default().w);
     } else if !material.unlit {
         fields.fraction(ui, "Metallic", |material| &mut material.metallic);
         fields.fraction(ui, "Roughness", |material| &mut material.roughness);
     }
-    fields.color(ui, "Emission", |material| &mut material.emissive);
-    if material.emissive != glam::DVec3::ZERO {
+    fields.color(ui, "Emission", |material| material.emissive.as_mut());
+    if material.emissive != DVec3::ZERO {
         fields.number(ui, "Glow", Quantity::Open("×"), UNBOUNDED, |material| &mut material.emissive_strength);
     }
     let modes = [(AlphaMode::Opaque, "Opaque"), (AlphaMode::Mask, "Mask"), (AlphaMode::Blend, "Blend")];
@@ -53,19 +53,19 @@ pub(super) fn finish(ui: &mut Ui, fields: &mut Fields<Material>) {
     }
     fields.number(ui, "IOR", Quantity::Factor, 1.0..=10.0, |material| &mut material.ior);
     fields.fraction(ui, "Specular", |material| &mut material.specular);
-    fields.color(ui, "Specular tint", |material| &mut material.specular_color);
+    fields.color(ui, "Specular tint", |material| material.specular_color.as_mut());
     fields.fraction(ui, "Clearcoat", |material| &mut material.clearcoat);
     if material.clearcoat > 0.0 {
         fields.fraction(ui, "Coat roughness", |material| &mut material.clearcoat_roughness);
     }
-    fields.color(ui, "Sheen", |material| &mut material.sheen_color);
-    if material.sheen_color != glam::DVec3::ZERO {
+    fields.color(ui, "Sheen", |material| material.sheen_color.as_mut());
+    if material.sheen_color != DVec3::ZERO {
         fields.fraction(ui, "Sheen roughness", |material| &mut material.sheen_roughness);
     }
     fields.fraction(ui, "Transmission", |material| &mut material.transmission);
     if material.transmission > 0.0 {
         fields.number(ui, "Thickness", Quantity::Metres, UNBOUNDED, |material| &mut material.thickness);
-        fields.color(ui, "Volume colour", |material| &mut material.attenuation_color);
+        fields.color(ui, "Volume colour", |material| material.attenuation_color.as_mut());
         fields.number(ui, "Colour depth", Quantity::Metres, 0.001..=f64::MAX, |material| {
             &mut material.attenuation_distance
         });
@@ -80,10 +80,8 @@ pub(super) fn finish(ui: &mut Ui, fields: &mut Fields<Material>) {
     }
 }
 
-/// The colour part of a colour with a fourth number.
-fn tint(ui: &mut Ui, fields: &mut Fields<Material>, label: &str, access: fn(&mut Material) -> &mut DVec4) {
-    fields.row(ui, label, access, |ui, value, agreed| {
-        let change = widgets::color_field(ui, label, value.truncate(), !agreed)?;
-        Some(change.map(|color| move |value: &mut DVec4| *value = color.extend(value.w)))
-    });
+/// The fourth number has a row of its own.
+fn rgb(color: &mut DVec4) -> &mut [f64; 3] {
+    let [rgb @ .., _] = color.as_mut();
+    rgb
 }

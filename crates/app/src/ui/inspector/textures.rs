@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 use maquette_editor::Request;
 use maquette_scene::{MaterialId, TextureSlot, TextureUse};
 
-use crate::state::{Action, AppState};
+use crate::state::AppState;
 use crate::ui::theme::colors;
 use crate::ui::widgets::{self, Button, Change, ListRow, Tip, paint};
 use crate::ui::{edits, fonts, thumbnail};
@@ -62,7 +62,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState, id: MaterialId) {
 }
 
 fn choose_image(state: &mut AppState, material: MaterialId, slot: TextureSlot) {
-    state.actions.push(Action::Request(Request::ReplaceTexture { material, slot, path: None }));
+    state.request(Request::ReplaceTexture { material, slot, path: None });
 }
 
 /// `original` is what the file has, where that differs.

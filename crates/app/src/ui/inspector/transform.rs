@@ -7,10 +7,11 @@ use maquette_editor::{Editor, Refusal, euler_degrees, from_euler_degrees};
 use maquette_scene::{NodeId, Property, Scene, Transform};
 
 use super::dimensions::Dimensions;
-use super::lagging::Lagging;
+use super::lagging::{self, Lagging};
 use super::subject::Subject;
-use super::vector;
+use super::{section, vector};
 use crate::state::AppState;
+use crate::ui::layout::Section;
 use crate::ui::widgets::{self, Button, Change, Entry, Quantity, Tip};
 use crate::ui::{commands, edits};
 
@@ -70,8 +71,13 @@ impl Reading {
         }
     }
 
-    fn numbers(self, transform: &Transform) -> [DVec3; 4] {
-        [transform.translation, self.degrees(transform.rotation), transform.scale, transform.shear]
+    fn numbers(self, transform: &Transform, part: Part) -> DVec3 {
+        match part {
+            Part::Position => transform.translation,
+            Part::Rotation => self.degrees(transform.rotation),
+            Part::Scale => transform.scale,
+            Part::Shear => transform.shear,
+        }
     }
 
     fn preview(
@@ -92,29 +98,25 @@ impl Reading {
 struct Summary {
     shared: [[Option<f64>; 3]; 4],
     edited: [bool; 4],
+    has_shear: bool,
+    has_begun: bool,
 }
 
 impl Summary {
-    fn of(scene: &Scene, nodes: &[NodeId], reading: Reading) -> Self {
-        let mut summary = Self::default();
-        for (position, &id) in nodes.iter().enumerate() {
-            let mut transform = reading.transform(scene, id);
-            // Once turns about Y are known to differ, another one says no more than none, whose angles cost nothing.
-            let (rotation, turns_differ) = (transform.rotation, summary.shared[Part::Rotation as usize][1].is_none());
-            if position > 0 && turns_differ && rotation.x == 0.0 && rotation.z == 0.0 {
-                transform.rotation = DQuat::IDENTITY;
-            }
-            let numbers = reading.numbers(&transform);
-            let (own, source) = (scene[id].transform, scene.source_node(id).map(|source| source.transform));
-            for (index, part) in Part::ALL.into_iter().enumerate() {
-                summary.edited[index] |= source.is_some_and(|source| part.taken_from(&source, own) != own);
-                for (shared, value) in summary.shared[index].iter_mut().zip(numbers[index].to_array()) {
-                    *shared =
-                        if position == 0 { Some(value) } else { shared.filter(|shared| (shared - value).abs() < 1e-9) };
-                }
+    fn add(&mut self, scene: &Scene, id: NodeId, reading: Reading) {
+        const SAME: f64 = 1e-9;
+        let transform = reading.transform(scene, id);
+        let (own, source) = (scene[id].transform, scene.source_node(id).map(|source| source.transform));
+        let is_first = !std::mem::replace(&mut self.has_begun, true);
+        self.has_shear |= transform.has_shear();
+        for part in Part::ALL {
+            self.edited[part as usize] |= source.is_some_and(|source| part.taken_from(&source, own) != own);
+            for (shared, value) in
+                self.shared[part as usize].iter_mut().zip(reading.numbers(&transform, part).to_array())
+            {
+                *shared = if is_first { Some(value) } else { shared.filter(|shared| (shared - value).abs() < SAME) };
             }
         }
-        summary
     }
 }
 
@@ -131,24 +133,25 @@ pub(super) struct TransformSection {
 impl TransformSection {
     pub(super) fn show(&mut self, ui: &mut Ui, state: &mut AppState, subject: &Subject) {
         let (scene, reading) = (state.editor.scene(), self.reading);
-        let work = || Summary::of(scene, &subject.nodes, reading);
-        let summary = self.summary.get(ui, (subject.selection, reading.in_world), &state.editor, work);
-        widgets::section(ui, "Transform", true, |ui| {
+        let of = ((subject.selection, reading.in_world), scene.revision());
+        self.summary.update(ui, &state.editor, of, |summary, step| {
+            let (nodes, is_last) = lagging::share(&subject.nodes, step);
+            nodes.iter().for_each(|&id| summary.add(scene, id, reading));
+            is_last
+        });
+        let summary = *self.summary.value();
+        section(ui, state, Section::Transform, |ui, state| {
             widgets::segmented(ui, &mut self.reading.in_world, &[(false, "Local"), (true, "World")]);
             if subject.is_locked {
-                ui.label(egui::RichText::new("Locked. The padlock in the outliner frees it.").small().weak());
+                widgets::remark(ui, "Locked. The padlock in the outliner frees it.");
                 ui.disable();
             }
-            for (index, part) in Part::ALL.into_iter().enumerate() {
-                if part != Part::Shear
-                    || summary.shared[index] != [Some(0.0); 3]
-                    || self.before_drag.is_some_and(|(dragged, _)| dragged == part)
-                {
-                    ui.push_id(index, |ui| self.part(ui, state, &subject.nodes, part, &summary));
-                }
+            let shows_shear = summary.has_shear || matches!(self.before_drag, Some((Part::Shear, _)));
+            for part in Part::ALL.into_iter().filter(|&part| part != Part::Shear || shows_shear) {
+                ui.push_id(part as usize, |ui| self.part(ui, state, &subject.nodes, part, &summary));
             }
             ui.push_id("dimensions", |ui| self.dimensions.show(ui, state, subject, self.reading.in_world));
-            if let Some(active) = subject.active {
+            if let Some(&active) = subject.nodes.first() {
                 explain_indirection(ui, state.editor.scene(), active);
             }
         });
@@ -156,7 +159,6 @@ impl TransformSection {
 
     fn part(&mut self, ui: &mut Ui, state: &mut AppState, nodes: &[NodeId], part: Part, summary: &Summary) {
         let (label, quantity) = part.label_and_quantity();
-        let local = Reading::default();
         vector::label(ui, label, |ui| {
             if part == Part::Scale {
                 vector::proportions_toggle(ui, "scale", &mut self.uniform_scale);
@@ -165,18 +167,7 @@ impl TransformSection {
                 commands::run(state, "clear-shear", &[]);
             }
             if widgets::revert_button(ui, label, summary.edited[part as usize]) {
-                edits::transact(
-                    state,
-                    &format!("Revert {}", label.to_lowercase()),
-                    Change::Commit(()),
-                    |editor, ()| {
-                        local.preview(editor, nodes, |scene, id, transform| {
-                            scene
-                                .source_node(id)
-                                .map_or(transform, |source| part.taken_from(&source.transform, transform))
-                        })
-                    },
-                );
+                revert(state, nodes, part);
             }
         });
         let Some((axis, change)) = vector::fields(ui, label, quantity, summary.shared[part as usize]) else { return };
@@ -195,7 +186,7 @@ impl TransformSection {
         (part, axis): (Part, usize),
         entry: Entry,
     ) -> Transform {
-        let mut numbers = start.numbers(&transform)[part as usize];
+        let mut numbers = start.numbers(&transform, part);
         let (old, new) = (numbers[axis], entry.applied_to(numbers[axis]));
         if part == Part::Scale && self.uniform_scale {
             numbers = if old == 0.0 { DVec3::splat(new) } else { numbers / old * new };
@@ -214,6 +205,15 @@ impl TransformSection {
     }
 }
 
+fn revert(state: &mut AppState, nodes: &[NodeId], part: Part) {
+    let label = format!("Revert {}", part.label_and_quantity().0.to_lowercase());
+    edits::transact(state, &label, Change::Commit(()), |editor, ()| {
+        Reading::default().preview(editor, nodes, |scene, id, transform| {
+            scene.source_node(id).map_or(transform, |source| part.taken_from(&source.transform, transform))
+        })
+    });
+}
+
 /// Where a change cannot go into the node itself, its fields will not show it. This says why.
 fn explain_indirection(ui: &mut Ui, scene: &Scene, id: NodeId) {
     let parts = [Property::Translation, Property::Rotation, Property::Scale];
@@ -224,7 +224,7 @@ fn explain_indirection(ui: &mut Ui, scene: &Scene, id: NodeId) {
     } else {
         return;
     };
-    ui.label(egui::RichText::new(text).small().weak());
+    widgets::remark(ui, text);
 }
 
 fn clear_shear_button(ui: &mut Ui) -> bool {

@@ -21,9 +21,8 @@ const ADD: &[Item] = &[Commands(
     "add-cube add-sphere add-cylinder add-cone add-plane add-torus - add-point-light add-spot-light add-sun - \
      add-camera add-empty - import assets",
 )];
-const PLACE: &[Item] = &[Commands("drop-to-floor align distribute - array-linear array-radial randomise")];
-const FIX: &[Item] =
-    &[Commands("origin-to-bottom origin-to-centre origin-to-cursor - unit-scale fit-size z-up-to-y-up")];
+const PLACING: Item = Commands("drop-to-floor align distribute - array-linear array-radial randomise");
+const FIXING: Item = Commands("origin-to-bottom origin-to-centre origin-to-cursor - unit-scale fit-size z-up-to-y-up");
 const CURSOR: &[Item] = &[Commands(
     "selection-to-cursor selection-to-active selection-to-grid - \
      cursor-to-selection cursor-to-active cursor-to-grid cursor-to-origin",
@@ -57,11 +56,8 @@ const OBJECT: &[Item] = &[
     ),
 ];
 
-const ARRANGE: &[Item] = &[
-    Commands("drop-to-floor align distribute - array-linear array-radial randomise -"),
-    Submenu("Cursor and snap", Some(Icon::Crosshair), CURSOR),
-    Commands("measure - origin-to-bottom origin-to-centre origin-to-cursor - unit-scale fit-size z-up-to-y-up"),
-];
+const ARRANGE: &[Item] =
+    &[PLACING, Commands("-"), Submenu("Cursor and snap", Some(Icon::Crosshair), CURSOR), Commands("measure -"), FIXING];
 
 const VIEW: &[Item] = &[
     Commands("frame-selection frame-all -"),
@@ -101,8 +97,8 @@ const CONTEXT: &[Item] = &[
         "rename duplicate-move copy paste delete - group parent unparent select-model select-children - \
          frame-selection hide isolate lock -",
     ),
-    Submenu("Place", Some(Icon::ArrowDownToLine), PLACE),
-    Submenu("Origin and size", Some(Icon::RulerDimensionLine), FIX),
+    Submenu("Place", Some(Icon::ArrowDownToLine), &[PLACING]),
+    Submenu("Origin and size", Some(Icon::RulerDimensionLine), &[FIXING]),
     Submenu("Add", Some(Icon::Plus), ADD),
     Commands("replace"),
 ];

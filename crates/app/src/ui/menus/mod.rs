@@ -4,12 +4,13 @@ pub(super) mod contents;
 
 use egui::{Context, Id, Key, Popup, PopupKind, Pos2, Rect, Response, Ui, vec2};
 use lucide_icons::Icon;
-use maquette_editor::Menu;
+use maquette_editor::{Menu, Request};
 
 use self::contents::Item;
 use super::theme::colors;
 use super::widgets::{self, Button, ListRow, Tip, paint};
-use super::{commands, fonts, start, wording};
+use super::{commands, fonts, start};
+use crate::document::file_name;
 use crate::state::{Action, AppState};
 
 pub(super) fn bar(ui: &mut Ui, state: &mut AppState) {
@@ -73,7 +74,7 @@ fn file_title(ui: &Ui, state: &AppState, room: Rect) {
     if state.start_screen || room.width() < 60.0 {
         return;
     }
-    let name = state.path.as_deref().map_or("Untitled".to_owned(), wording::file_name);
+    let name = state.path.as_deref().map_or("Untitled".to_owned(), file_name);
     let galley = paint::line(ui, &name, fonts::body(), room.width() - 14.0);
     let width = galley.size().x;
     let left = (ui.content_rect().center().x - width / 2.0).min(room.right() - width - 14.0).max(room.left());
@@ -97,7 +98,7 @@ pub(super) fn items(ui: &mut Ui, state: &mut AppState, entries: &[Item]) {
             Item::RecentFiles => widgets::submenu(ui, "Open recent", None, !state.recent_files.is_empty(), |ui| {
                 for path in &state.recent_files {
                     if start::recent_row(ui, path) {
-                        state.actions.push(Action::Open(path.clone()));
+                        state.actions.push(Action::Request(Request::Open(Some(path.clone()))));
                         ui.close();
                     }
                 }

@@ -159,7 +159,7 @@ fn switches(ui: &Ui, state: &mut AppState, id: NodeId, row: Rect, pointed_at: bo
             let rect = Rect::from_min_size(pos2(begin, row.top()), vec2(ROW_HEIGHT, ROW_HEIGHT));
             if Tip::new(verb, help).on(glyph_button(ui, rect, (id, help), icon, || format!("{verb} {label}"))).clicked()
             {
-                edits::details(state, verb, &[id], Change::Commit(!on), |details, on| *flag(details) = on);
+                edits::details(state, verb, &[id], Change::Commit(!on), |details, _, on| *flag(details) = on);
             }
         }
     }

@@ -4,6 +4,8 @@
 
 use maquette_scene::{Changes, NodeId, Revision, Scene};
 
+use crate::ui::search::Search;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Row {
     pub(super) id: NodeId,
@@ -73,18 +75,19 @@ impl Rows {
     }
 
     pub(super) fn update(&mut self, scene: &Scene, query: &str) {
-        let query = query.trim().to_lowercase();
+        let query = query.trim();
         let unchanged = matches!(scene.changes_since(self.seen), Changes::Some { altered: [], .. });
         self.seen = scene.revision();
         if unchanged && !self.stale && query == self.query {
             return;
         }
-        (self.query, self.stale) = (query, false);
+        (self.query, self.stale) = (query.to_owned(), false);
+        let mut search = Search::new(query);
         let mut rows = std::mem::take(&mut self.rows);
         rows.clear();
         let mut stack: Vec<(NodeId, u32)> = scene.roots().rev().map(|id| (id, 0)).collect();
         while let Some((id, depth)) = stack.pop() {
-            rows.push(Row { id, depth, matches: self.matches(scene, id) });
+            rows.push(Row { id, depth, matches: query.is_empty() || has_matching_label(scene, id, &mut search) });
             if self.is_unfolded(id) {
                 stack.extend(scene.children(id).iter().rev().map(|&child| (child, depth + 1)));
             }
@@ -95,12 +98,13 @@ impl Rows {
         self.any_unfolded = rows.iter().any(|row| row.depth > 0);
         self.rows = rows;
     }
+}
 
-    fn matches(&self, scene: &Scene, id: NodeId) -> bool {
-        !self.is_searching() || {
-            let label = scene.label(id).to_lowercase();
-            self.query.split(' ').all(|word| label.contains(word))
-        }
+fn has_matching_label(scene: &Scene, id: NodeId, search: &mut Search) -> bool {
+    // Most labels are the node's own name, which need not be copied.
+    match scene[id].name().filter(|name| !name.is_empty()) {
+        Some(name) => search.matches(name),
+        None => search.matches(&scene.label(id)),
     }
 }
 

@@ -49,7 +49,7 @@ fn assets_are_searched_and_replace_the_selection() {
     desk.control("bed").click_secondary();
     desk.settle();
     desk.click("Replace the selection");
-    assert_eq!(desk.actions(), [Action::ReplaceSelection("kit/bed.glb".into())]);
+    assert_eq!(desk.actions(), [Action::Request(Request::ReplaceWithAsset(Some("kit/bed.glb".into())))]);
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn the_status_bar_counts_problems_and_leads_to_their_fixes() {
     desk.click("1 problem");
     assert!(desk.shows("wood.png not found"));
     desk.click("Relink…");
-    assert_eq!(desk.actions(), [Action::Fix(3)]);
+    assert_eq!(desk.actions(), [Action::Request(Request::Fix { problem: 3, path: None })]);
 }
 
 #[test]

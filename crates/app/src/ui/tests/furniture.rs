@@ -19,6 +19,10 @@ fn cube(material: u32, variants: Vec<(u32, u32)>) -> Arc<Mesh> {
     Arc::new(Mesh { name: None, primitives: vec![primitive], weights: Vec::new() })
 }
 
+fn light(intensity: f64) -> Arc<Light> {
+    Arc::new(Light { kind: LightKind::Point, color: DVec3::ONE, intensity, range: None })
+}
+
 fn scene(mut asset: Asset) -> Scene {
     for index in 0..asset.nodes.len() {
         if let Some(parent) = asset.nodes[index].parent {
@@ -30,7 +34,6 @@ fn scene(mut asset: Asset) -> Scene {
 
 /// Room (Table (Lamp), Chair, Stool) and Camera; in a second scene, Tree.
 pub(super) fn room() -> Scene {
-    let light = Light { kind: LightKind::Point, color: DVec3::ONE, intensity: 20.0, range: None };
     let lens = Lens::Perspective { fov_y: 0.7, aspect: None, near: 0.1, far: None };
     let grain = Arc::new(Image::from_pixels("grain.png", Pixels { width: 1, height: 1, rgba: vec![255; 4] }));
     let wood =
@@ -51,7 +54,7 @@ pub(super) fn room() -> Scene {
                 extras: Some(r#"{"mass":12.50,"note":"oak"}"#.into()),
                 ..node("Table", Some(0), 1.0)
             },
-            AssetNode { light: Some(Arc::new(light)), ..node("Lamp", Some(1), 0.0) },
+            AssetNode { light: Some(light(20.0)), ..node("Lamp", Some(1), 0.0) },
             AssetNode { mesh: Some(1), ..node("Chair", Some(0), 3.0) },
             AssetNode { mesh: Some(1), ..node("Stool", Some(0), 5.0) },
             AssetNode { lens: Some(Arc::new(lens)), ..node("Camera", None, 0.0) },
@@ -67,6 +70,13 @@ pub(super) fn room() -> Scene {
         animations: vec![Animation { name: Some("Sway".into()), channels: vec![sway] }],
         ..Default::default()
     })
+}
+
+/// Lamp and Bulb, of differing intensity.
+pub(super) fn lamps() -> Scene {
+    let lamp = |name: &str, intensity: f64| AssetNode { light: Some(light(intensity)), ..node(name, None, 0.0) };
+    let scenes = vec![FileScene { name: None, roots: vec![0, 1] }];
+    scene(Asset { nodes: vec![lamp("Lamp", 20.0), lamp("Bulb", 5.0)], scenes, ..Default::default() })
 }
 
 /// City, with blocks of a hundred houses.

@@ -123,6 +123,28 @@ fn world_dimensions_follow_the_worlds_axes() {
 }
 
 #[test]
+fn several_nodes_are_resized_as_one() {
+    let mut desk = with_selected(&["Chair", "Stool"]);
+    assert_eq!(desk.value("Dimensions X"), "3 m");
+    desk.enter("Dimensions X", "6");
+    assert_eq!(["X", "Y"].map(|axis| desk.value(&format!("Dimensions {axis}"))), ["6 m", "2 m"]);
+}
+
+#[test]
+fn a_city_is_read_over_several_frames_and_again_after_it_moves() {
+    let mut desk = Desk::with(furniture::city(110));
+    desk.state().editor.run("select-all", &[]).unwrap();
+    desk.harness.step();
+    assert!(!desk.shows("132,000") && !desk.shows("Dimensions"));
+    desk.settle();
+    assert!(desk.shows("132,000"), "11,000 cubes have 132,000 triangles");
+    assert_eq!(["Position X", "Position Y", "Dimensions X"].map(|name| desk.value(name)), ["Mixed", "0 m", "209 m"]);
+    desk.enter("Position X", "0");
+    desk.harness.run_steps(10);
+    assert_eq!(["Position X", "Dimensions X"].map(|name| desk.value(name)), ["0 m", "1 m"]);
+}
+
+#[test]
 fn dragging_an_animated_value_makes_one_parent_group_and_says_so() {
     let mut desk = Desk::new();
     desk.run("show-scene Garden");
@@ -144,11 +166,13 @@ fn a_locked_node_stays_where_it_is() {
 }
 
 #[test]
-fn sections_fold_and_unfold() {
+fn sections_fold_and_unfold_in_the_remembered_layout() {
     let mut desk = with_selected(&["Chair"]);
     desk.click("Transform");
     desk.click("Finish");
     assert!(!desk.shows("Position X") && desk.shows("Clearcoat"));
+    let remembered = ron::to_string(&desk.state().layout).unwrap();
+    assert!(remembered.contains("folded:[Transform]"), "{remembered}");
 }
 
 #[test]
@@ -195,6 +219,28 @@ fn lights_of_differing_kinds_can_be_given_the_active_ones() {
     desk.select(&["Sun", "Lamp"]);
     desk.click("Point");
     assert_eq!(desk.node("Sun").details.light.as_ref().unwrap().kind, LightKind::Point);
+}
+
+#[test]
+fn a_switch_shows_mixed_and_a_click_turns_all_on() {
+    let mut desk = Desk::with(furniture::lamps());
+    desk.select(&["Lamp"]);
+    desk.click("Use range");
+    desk.enter("Range", "3");
+    desk.select(&["Lamp", "Bulb"]);
+    assert_eq!(desk.value("Use range"), "Mixed");
+    desk.click("Use range");
+    let ranges = ["Lamp", "Bulb"].map(|name| desk.node(name).details.light.as_ref().unwrap().range);
+    assert_eq!((ranges, desk.value("Range").as_str()), ([Some(3.0), Some(10.0)], "Mixed"));
+}
+
+#[test]
+fn several_lights_each_revert_to_their_own_value() {
+    let mut desk = Desk::with(furniture::lamps());
+    desk.select(&["Lamp", "Bulb"]);
+    desk.enter("Intensity", "5");
+    desk.click("Revert intensity");
+    assert_eq!(["Lamp", "Bulb"].map(|name| desk.node(name).details.light.as_ref().unwrap().intensity), [20.0, 5.0]);
 }
 
 #[test]

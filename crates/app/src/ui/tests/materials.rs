@@ -29,6 +29,8 @@ fn picking_a_colour_is_one_step_and_keeps_the_opacity() {
     let material = material_of(&desk, "Chair");
     assert_eq!((material.base_color.to_array(), material.alpha_mode), ([1.0, 0.0, 0.0, 0.5], AlphaMode::Blend));
     assert_eq!(desk.history(), ["Set alpha", "Set opacity", "Set base colour"]);
+    desk.click("Revert base colour");
+    assert_eq!(material_of(&desk, "Chair").base_color.w, 0.5);
 }
 
 #[test]

@@ -23,3 +23,18 @@ fn a_long_menu_scrolls_to_its_last_item() {
     desk.click("Asset browser");
     assert!(desk.shows("No asset folder"));
 }
+
+#[test]
+fn the_toolbars_longest_labels_fit_at_every_width() {
+    let mut desk = Desk::new();
+    for command in ["space-world", "pivot-bounds", "snap-surface", "shading-wireframe"] {
+        desk.run(command);
+    }
+    for width in (1100..1300).step_by(5) {
+        desk.harness.set_size(vec2(width as f32, 720.0));
+        desk.settle();
+        let last_on_the_left = if desk.shows("Measure") { "Measure" } else { "Snap settings" };
+        let gap = desk.control("Shading").rect().left() - desk.control(last_on_the_left).rect().right();
+        assert!(gap >= 0.0, "{gap} at a width of {width}");
+    }
+}

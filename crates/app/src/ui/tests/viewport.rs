@@ -69,6 +69,28 @@ fn an_array_follows_its_count_as_it_is_dragged() {
 }
 
 #[test]
+fn choices_too_many_for_their_row_are_in_a_menu_and_units_keep_their_case() {
+    let mut desk = Desk::new();
+    desk.select(&["Room"]);
+    desk.run("unit-scale");
+    desk.click("From");
+    desk.click("mm");
+    assert_eq!(desk.node("Room").transform.scale.x, 0.001);
+}
+
+#[test]
+fn a_notice_keeps_clear_of_the_last_operation() {
+    for width in [1280.0, 1000.0, 900.0] {
+        let mut desk = Desk::new();
+        desk.harness.set_size(vec2(width, 720.0));
+        desk.run("add-cube");
+        desk.change(|state| state.notify(Level::Error, "room.glb: the disk is full"));
+        let card = |name: &str| desk.harness.ctx.memory(|memory| memory.area_rect(egui::Id::unique(name))).unwrap();
+        assert!(!card("Notices").intersects(card("Last operation")), "{width}");
+    }
+}
+
+#[test]
 fn isolation_says_so_and_offers_the_way_out() {
     let mut desk = Desk::new();
     desk.select(&["Chair"]);
@@ -120,5 +142,5 @@ fn the_start_screen_offers_the_sample_and_recent_files() {
     desk.click("Try the sample");
     desk.click("hall.ron");
     assert_eq!(desk.harness.state().requests, [Request::OpenSample]);
-    assert_eq!(desk.actions(), [Action::Open("work/hall.ron".into())]);
+    assert_eq!(desk.actions(), [Action::Request(Request::Open(Some("work/hall.ron".into())))]);
 }

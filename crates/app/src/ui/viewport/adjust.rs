@@ -72,13 +72,9 @@ fn row(ui: &mut Ui, field: &Field) -> f64 {
     value
 }
 
-/// Short choices stand side by side.
 fn choice(ui: &mut Ui, field: &Field, choices: &[&str]) -> usize {
-    let labels: Vec<String> = choices.iter().map(wording::sentence).collect();
-    let mut chosen = (field.value as usize).min(choices.len() - 1);
-    if labels.iter().all(|label| label.len() * labels.len() <= 15) {
-        widgets::segmented(ui, &mut chosen, &labels.iter().map(String::as_str).enumerate().collect::<Vec<_>>());
-        return chosen;
-    }
-    widgets::dropdown(ui, field.name, (chosen, &labels[chosen]), labels.iter().cloned().enumerate()).unwrap_or(chosen)
+    // Two letters are a unit's symbol, which a capital would turn into another.
+    let label = |choice: &&str| if choice.len() == 2 { choice.to_string() } else { wording::sentence(choice) };
+    let labels: Vec<String> = choices.iter().map(label).collect();
+    widgets::one_of(ui, field.name, (field.value as usize).min(choices.len() - 1), &labels)
 }

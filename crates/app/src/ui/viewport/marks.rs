@@ -5,7 +5,7 @@ use egui::{
     Align2, Color32, FontId, Painter, Pos2, Rect, Role, Sense, Stroke, StrokeKind, TextFormat, Ui, WidgetInfo, pos2,
     vec2,
 };
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use maquette_geom::{AXIS_NAMES, Color};
 use maquette_gizmo::Readout;
 
@@ -16,7 +16,7 @@ const INK: Color32 = Color32::from_gray(240);
 const WEAK_INK: Color32 = Color32::from_gray(185);
 const INVALID: Color32 = Color32::from_rgb(255, 120, 120);
 const HIGHLIGHT: Color32 = Color32::from_rgb(255, 184, 71);
-const PLATE: Color32 = Color32::from_black_alpha(175);
+pub(super) const PLATE: Color32 = Color32::from_black_alpha(175);
 
 pub(super) fn paint(ui: &Ui, state: &AppState) {
     let (editor, viewport) = (&state.editor, state.viewport.rect);
@@ -105,12 +105,12 @@ fn describe(ui: &Ui, rect: Rect, name: &str, text: impl Fn() -> String) {
 }
 
 /// A level ring round the point where something is about to land.
-pub(super) fn landing(ui: &Ui, state: &AppState, at: glam::DVec3) {
+pub(super) fn landing(ui: &Ui, state: &AppState, at: DVec3) {
     let (camera, viewport) = (state.editor.camera(), state.viewport.rect);
     let radius = camera.metres_per_point(at) * 26.0;
     let on_ring = |step: u32| {
         let (sin, cos) = (f64::from(step) * std::f64::consts::TAU / 48.0).sin_cos();
-        camera.project(at + glam::DVec3::new(cos, 0.0, sin) * radius).map(|point| on_screen(viewport, point))
+        camera.project(at + DVec3::new(cos, 0.0, sin) * radius).map(|point| on_screen(viewport, point))
     };
     let painter = ui.painter_at(viewport);
     painter.add(egui::Shape::closed_line((0..48).filter_map(on_ring).collect(), Stroke::new(2.0, HIGHLIGHT)));

@@ -12,14 +12,15 @@ use maquette_editor::PointerShape;
 use super::drawer::DraggedAsset;
 use super::theme::{self, colors};
 use super::widgets::{self, Button, paint};
-use super::{commands, fonts, start};
+use super::{commands, fonts, notices, start};
 use crate::state::{Action, AppState};
 
 /// Shown until the first picture is ready.
 pub(crate) const EMPTY_VIEWPORT: Color32 = Color32::from_gray(52);
 const MARGIN: f32 = 12.0;
 
-pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
+/// Returns the part of it that is left for notices.
+pub(super) fn show(ui: &mut Ui, state: &mut AppState) -> Rect {
     CentralPanel::no_frame().show(ui, |ui| {
         let rect = egui::emath::GuiRounding::round_to_pixels(ui.max_rect(), ui.pixels_per_point());
         state.viewport.rect = rect;
@@ -38,32 +39,51 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
             drop_invitation(ui, state);
         }
     });
+    let viewport = state.viewport.rect;
+    if state.file_hovering {
+        return viewport;
+    }
     if state.start_screen {
-        return start::show(ui, state);
+        start::show(ui, state);
+        return viewport;
     }
     corner(ui, state, "Axes", Align2::RIGHT_TOP, axes::show);
-    if state.viewport.rect.height() > 300.0 {
-        let below_axes = state.viewport.rect.right_top() + vec2(-MARGIN - axes::SIZE / 2.0, MARGIN + axes::SIZE + 6.0);
+    if viewport.height() > 300.0 {
+        let below_axes = viewport.right_top() + vec2(-MARGIN - axes::SIZE / 2.0, MARGIN + axes::SIZE + 6.0);
         widgets::floating(ui, "View", (Align2::CENTER_TOP, below_axes), |ui| view_buttons(ui, state));
     }
-    if !state.editor.is_busy() {
-        modes(ui, state);
-        if let Some(operation) = state.editor.last_operation().filter(|operation| !operation.fields.is_empty()) {
-            corner(ui, state, "Last operation", Align2::LEFT_BOTTOM, |ui, state| adjust::show(ui, state, &operation));
-        }
+    if state.editor.is_busy() {
+        return viewport;
+    }
+    modes(ui, state);
+    let Some(operation) = state.editor.last_operation().filter(|operation| !operation.fields.is_empty()) else {
+        return viewport;
+    };
+    let card =
+        corner(ui, state, "Last operation", Align2::LEFT_BOTTOM, |ui, state| adjust::show(ui, state, &operation));
+    if viewport.right() - card.right() >= notices::LEAST_ROOM {
+        viewport.with_min_x(card.right())
+    } else {
+        viewport.with_max_y(card.top())
     }
 }
 
-fn corner(ui: &Ui, state: &mut AppState, name: &str, corner: Align2, content: impl FnOnce(&mut Ui, &mut AppState)) {
+fn corner(
+    ui: &Ui,
+    state: &mut AppState,
+    name: &str,
+    corner: Align2,
+    content: impl FnOnce(&mut Ui, &mut AppState),
+) -> Rect {
     let position = corner.pos_in_rect(&state.viewport.rect.shrink(MARGIN));
-    widgets::floating(ui, name, (corner, position), |ui| content(ui, state));
+    widgets::floating(ui, name, (corner, position), |ui| content(ui, state))
 }
 
 /// For those who have not learnt the keys yet.
 fn view_buttons(ui: &mut Ui, state: &mut AppState) {
-    // Like the axes, they lie straight on the scene's dark backdrop.
+    // Like the other marks on the scene, they are light on dark in either theme.
     ui.set_style(ui.style_of(egui::Theme::Dark));
-    egui::Frame::new().fill(Color32::from_black_alpha(70)).corner_radius(7).inner_margin(1).show(ui, |ui| {
+    egui::Frame::new().fill(marks::PLATE).corner_radius(7).inner_margin(1).show(ui, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             ["frame-selection", "orthographic"].into_iter().for_each(|id| commands::icon_button(ui, state, id));

@@ -3,6 +3,7 @@
 use egui::{Color32, Rect, Response, Role, Sense, Ui, Widget, WidgetInfo, pos2, vec2};
 use lucide_icons::Icon;
 
+use super::MIXED;
 use super::paint::{self, ICON};
 use crate::ui::fonts;
 use crate::ui::theme::{Colors, ROW, colors};
@@ -139,7 +140,7 @@ impl Widget for Button<'_> {
             paint::line_at(ui, left + icon_room, rect, galley, ink);
         }
         if self.opens_menu {
-            paint::sized_icon(ui, rect.right_center() - vec2(10.0, 0.0), Icon::ChevronDown, 11.0, colors(ui).weak);
+            paint::sized_icon(ui, rect.right_center() + vec2(-11.0, 0.5), Icon::ChevronDown, 11.0, colors(ui).weak);
         }
         if self.weight == Weight::Primary && response.has_focus() {
             paint::outline(ui, rect.expand(2.0), colors(ui).accent);
@@ -149,17 +150,22 @@ impl Widget for Button<'_> {
     }
 }
 
-/// An on-off switch. Returns whether it was flipped.
-pub(in crate::ui) fn switch(ui: &mut Ui, name: &str, on: &mut bool) -> bool {
+/// An on-off switch, which stands half way where the selected things differ. Returns what a click has made it.
+pub(in crate::ui) fn switch(ui: &mut Ui, name: &str, on: Option<bool>) -> Option<bool> {
     let (rect, response) = ui.allocate_exact_size(vec2(34.0, ROW), Sense::click());
-    *on ^= response.clicked();
-    response.widget_info(|| WidgetInfo::selected(Role::Switch, ui.is_enabled(), *on, name));
+    response.widget_info(|| WidgetInfo {
+        selected: on,
+        current_text_value: on.is_none().then(|| MIXED.to_owned()),
+        ..WidgetInfo::labeled(Role::Switch, ui.is_enabled(), name)
+    });
     let colors = colors(ui);
-    let track = Rect::from_center_size(rect.center(), vec2(28.0, 16.0));
-    let (surface, knob, offset) =
-        if *on { (colors.accent, colors.panel, 6.0) } else { (colors.hover, colors.weak, -6.0) };
-    ui.painter().rect_filled(track, 8.0, surface);
-    ui.painter().circle_filled(track.center() + vec2(offset, 0.0), 5.5, knob);
+    let (surface, ink, offset, size) = match on {
+        Some(true) => (colors.accent, colors.panel, 6.0, vec2(11.0, 11.0)),
+        Some(false) => (colors.hover, colors.weak, -6.0, vec2(11.0, 11.0)),
+        None => (colors.tint, colors.accent, 0.0, vec2(12.0, 4.0)),
+    };
+    ui.painter().rect_filled(Rect::from_center_size(rect.center(), vec2(28.0, 16.0)), 8.0, surface);
+    ui.painter().rect_filled(Rect::from_center_size(rect.center() + vec2(offset, 0.0), size), 6.0, ink);
     paint::focus_ring(ui, &response);
-    response.clicked()
+    response.clicked().then_some(on != Some(true))
 }

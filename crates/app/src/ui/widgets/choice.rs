@@ -1,7 +1,9 @@
 //! Ways to pick one of several: menus, drop-downs, segmented controls, and pop-overs of settings.
 
 use egui::menu::SubMenu;
-use egui::{Color32, Popup, PopupCloseBehavior, Response, ScrollArea, Shape, Stroke, Style, Ui, vec2};
+use egui::{
+    Align, Color32, Popup, PopupCloseBehavior, RectAlign, Response, ScrollArea, Shape, Stroke, Style, Ui, vec2,
+};
 use lucide_icons::Icon;
 
 use super::{Button, ListRow, caption, paint};
@@ -52,10 +54,11 @@ pub(in crate::ui) fn menu_caption(ui: &mut Ui, text: &str) {
     });
 }
 
-/// A card of settings under `button`, which stays open while they are changed.
-pub(in crate::ui) fn popover(ui: &Ui, button: &Response, width: f32, content: impl FnOnce(&mut Ui)) {
+/// A card of settings under `button`, which stays open while they are changed. It lines up with the button's `side`.
+pub(in crate::ui) fn popover(ui: &Ui, button: &Response, side: Align, width: f32, content: impl FnOnce(&mut Ui)) {
     Popup::from_toggle_button_response(button)
         .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+        .align(if side == Align::Min { RectAlign::BOTTOM_START } else { RectAlign::BOTTOM_END })
         .frame(theme::card(ui))
         .gap(4.0)
         .show(|ui| {
@@ -85,14 +88,27 @@ pub(in crate::ui) fn dropdown<T: PartialEq>(
     chosen.flatten().filter(|option| *option != current)
 }
 
+fn label_width(ui: &Ui, label: &str) -> f32 {
+    paint::line(ui, label, fonts::body(), f32::INFINITY).size().x
+}
+
+/// Options side by side where the row has room for that, and otherwise in a menu. Returns the one that is chosen.
+pub(in crate::ui) fn one_of(ui: &mut Ui, name: &str, mut chosen: usize, labels: &[String]) -> usize {
+    const LEAST_PADDING: f32 = 12.0;
+    if labels.iter().map(|label| label_width(ui, label) + LEAST_PADDING).sum::<f32>() > ui.available_width() {
+        return dropdown(ui, name, (chosen, &labels[chosen]), labels.iter().cloned().enumerate()).unwrap_or(chosen);
+    }
+    segmented(ui, &mut chosen, &labels.iter().map(String::as_str).enumerate().collect::<Vec<_>>());
+    chosen
+}
+
 /// Options side by side, sharing the row. Returns whether `value` changed.
 pub(in crate::ui) fn segmented<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, options: &[(T, &str)]) -> bool {
     let before = *value;
-    let natural = |label: &str| paint::line(ui, label, fonts::body(), f32::INFINITY).size().x;
-    let widths: Vec<f32> = options.iter().map(|(_, label)| natural(label)).collect();
+    let widths: Vec<f32> = options.iter().map(|(_, label)| label_width(ui, label)).collect();
     let padding = (ui.available_width() - widths.iter().sum::<f32>()) / options.len() as f32;
     let track = ui.painter().add(Shape::Noop);
-    let layout = egui::Layout::left_to_right(egui::Align::Center);
+    let layout = egui::Layout::left_to_right(Align::Center);
     let row = ui.allocate_ui_with_layout(vec2(ui.available_width(), ROW), layout, |ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
         for (&(option, label), width) in options.iter().zip(widths) {

@@ -2,10 +2,10 @@
 //! and type them in sRGB.
 
 use egui::ecolor::{gamma_from_linear, hsv_from_rgb, linear_from_gamma, rgb_from_hsv};
-use egui::{Color32, Key, Mesh, Rect, Response, Role, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2};
+use egui::{Align, Color32, Key, Mesh, Rect, Response, Role, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2};
 use glam::{DVec3, Vec3};
 
-use super::{Change, TextField, paint, popover};
+use super::{Change, MIXED, TextField, paint, popover};
 use crate::ui::theme::{ROW, colors};
 
 const PICKER_WIDTH: f32 = 200.0;
@@ -59,13 +59,13 @@ pub(in crate::ui) fn color_field(ui: &mut Ui, name: &str, color: DVec3, is_mixed
     paint::outline(ui, rect, colors(ui).line);
     paint::focus_ring(ui, &swatch);
     let mut change = None;
-    popover(ui, &swatch, PICKER_WIDTH, |ui| change = picker(ui, &mut hsv));
+    popover(ui, &swatch, Align::Min, PICKER_WIDTH, |ui| change = picker(ui, &mut hsv));
     ui.data_mut(|data| data.insert_temp(id, hsv));
 
     let hex = if is_mixed { String::new() } else { format!("#{:02X}{:02X}{:02X}", shown.r(), shown.g(), shown.b()) };
     let code_name = format!("{name} code");
     let typed = TextField::new(id.with("code"), &code_name, &hex)
-        .hint(if is_mixed { "Mixed" } else { "" })
+        .hint(if is_mixed { MIXED } else { "" })
         .accepts(&|text| parse_hex(text).is_some())
         .show(ui);
     typed.as_deref().and_then(parse_hex).map(Change::Commit).or(change)

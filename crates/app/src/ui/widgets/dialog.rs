@@ -1,6 +1,6 @@
 //! What lies over the panels: dialogs that hold the window until they are answered, and cards that do not.
 
-use egui::{Align2, Area, Color32, Event, Id, Key, Modal, Pos2, Sense, Ui, vec2};
+use egui::{Align2, Area, Color32, Event, Id, Key, Modal, Pos2, Rect, Sense, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::{Button, TextField, trailing};
@@ -77,12 +77,20 @@ pub(in crate::ui) fn keep_early_keys(ui: &Ui) {
 }
 
 /// Content that hangs by its `pivot` from a point over the viewport, and keeps clicks from what is under it.
-pub(in crate::ui) fn floating(ui: &Ui, name: &str, (pivot, position): (Align2, Pos2), content: impl FnOnce(&mut Ui)) {
+/// Returns where it lies.
+pub(in crate::ui) fn floating(
+    ui: &Ui,
+    name: &str,
+    (pivot, position): (Align2, Pos2),
+    content: impl FnOnce(&mut Ui),
+) -> Rect {
     let id = Id::unique(name);
     let size_before = ui.memory(|memory| memory.area_rect(id)).map(|rect| rect.size());
     let area = Area::new(id).accessible_name(name).pivot(pivot).fixed_pos(position).sense(Sense::CLICK);
-    // It was placed by its former size.
-    if Some(area.show(ui, content).response.rect.size()) != size_before {
+    let rect = area.show(ui, content).response.rect;
+    if Some(rect.size()) != size_before {
+        ui.request_discard("a card was placed by its former size");
         ui.request_repaint();
     }
+    rect
 }

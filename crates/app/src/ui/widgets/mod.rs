@@ -17,19 +17,23 @@ mod tip;
 
 pub(super) use button::{Button, switch};
 pub(super) use choice::{
-    dropdown, has_submenu_open, menu, menu_caption, menu_line, menu_rows, menu_style, popover, segmented, submenu,
+    dropdown, has_submenu_open, menu, menu_caption, menu_line, menu_rows, menu_style, one_of, popover, segmented,
+    submenu,
 };
 pub(super) use color::color_field;
 pub(super) use dialog::{Dialog, dialog_buttons, floating, keep_early_keys};
 pub(super) use list_row::ListRow;
 pub(super) use number::{Entry, NumberField, Quantity};
 pub(super) use sections::{
-    HEADER, LABEL_SHARE, caption, empty_state, fact, header, leading, property, revert_button, revertible, section,
-    skipped_row, trailing,
+    HEADER, LABEL_SHARE, caption, empty_state, fact, header, leading, property, remark, revert_button, revertible,
+    section, skipped_row, trailing,
 };
 pub(super) use setting::{choice_row, number_row, switch_row};
 pub(super) use text::{TextField, path_field, search_field};
 pub(super) use tip::{Tip, drag_label, key_cap};
+
+/// What a field reads where the selected things differ.
+pub(super) const MIXED: &str = "Mixed";
 
 /// What a field's gesture did this frame. Any number of previews end in one commit or one cancel.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -8,8 +8,8 @@ use egui::{CursorIcon, Id, Key, PointerButton, Rect, Response, Role, Sense, Ui, 
 use maquette_geom::AXIS_NAMES;
 use maquette_gizmo::{Unit, evaluate};
 
-use super::{Change, TextField, paint};
-use crate::ui::theme::{ROW, colors};
+use super::{Change, MIXED, TextField, paint};
+use crate::ui::theme::{RADIUS, ROW, colors};
 use crate::ui::{fonts, wording};
 
 /// What a number measures, which decides its suffix, the units it may be typed in and how fast it drags.
@@ -184,7 +184,7 @@ impl<'a> NumberField<'a> {
         paint::fill(ui, rect, if response.hovered() || response.dragged() { colors.hover } else { colors.control });
         if let (Some(value), (0.0, 1.0)) = (value, self.bounds) {
             let filled = rect.with_max_x(rect.left() + rect.width() * value as f32);
-            ui.painter().with_clip_rect(filled).rect_filled(rect, crate::ui::theme::RADIUS, colors.hover);
+            ui.painter().with_clip_rect(filled).rect_filled(rect, RADIUS, colors.hover);
         }
         let mut left = rect.left() + 7.0;
         if let Some(axis) = self.axis {
@@ -193,7 +193,7 @@ impl<'a> NumberField<'a> {
             left += 13.0;
         }
         let text = match value {
-            None => "Mixed".to_owned(),
+            None => MIXED.to_owned(),
             Some(value) if value.is_infinite() => "Unlimited".to_owned(),
             Some(value) => wording::number(value) + self.quantity.suffix(),
         };

@@ -1,5 +1,6 @@
 //! The bones of a panel: headers, folding sections, labelled rows, and what to say when there is nothing to show.
 
+use egui::text::LayoutJob;
 use egui::{Align, Frame, Label, Layout, Margin, Rect, RichText, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
 use lucide_icons::Icon;
 
@@ -34,12 +35,14 @@ pub(in crate::ui) fn caption(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).font(fonts::semibold(11.0)).color(colors(ui).weak));
 }
 
-/// A titled part of a panel, which folds away.
-pub(in crate::ui) fn section(ui: &mut Ui, title: &str, starts_open: bool, content: impl FnOnce(&mut Ui)) {
-    let id = ui.make_persistent_id(title);
+/// A quiet explanation of the controls near it.
+pub(in crate::ui) fn remark(ui: &mut Ui, text: &str) {
+    ui.add(Label::new(RichText::new(text).small().weak()).wrap());
+}
+
+/// A titled part of a panel, which folds away. Returns whether its title was clicked.
+pub(in crate::ui) fn section(ui: &mut Ui, title: &str, open: bool, content: impl FnOnce(&mut Ui)) -> bool {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 30.0), Sense::click());
-    let open = ui.data(|data| data.get_temp(id)).unwrap_or(starts_open) ^ response.clicked();
-    ui.data_mut(|data| data.insert_temp(id, open));
     response.widget_info(|| WidgetInfo::selected(Role::DisclosureTriangle, true, open, title));
     let colors = colors(ui);
     ui.painter().hline(rect.x_range(), rect.top(), (1.0, colors.line));
@@ -54,6 +57,7 @@ pub(in crate::ui) fn section(ui: &mut Ui, title: &str, starts_open: bool, conten
         let margin = Margin { left: PADDING, right: PADDING, top: 0, bottom: PADDING };
         ui.push_id(title, |ui| Frame::new().inner_margin(margin).show(ui, content));
     }
+    response.clicked()
 }
 
 /// A label, and beside it whatever changes the value.
@@ -91,10 +95,17 @@ pub(in crate::ui) fn revert_button(ui: &mut Ui, label: &str, differs: bool) -> b
     }
 }
 
-/// A value that can only be read.
+/// A value that can only be read. A long one takes a second line.
 pub(in crate::ui) fn fact(ui: &mut Ui, label: &str, value: &str) {
-    property(ui, label, |ui| ui.add(Label::new(value).truncate()));
-    ui.add_space(-6.0);
+    let width = ui.available_width();
+    let split = (width * LABEL_SHARE).round();
+    let mut job = LayoutJob::simple(paint::shortened(value), fonts::body(), colors(ui).text, width - split);
+    job.wrap.max_rows = 2;
+    let galley = ui.painter().layout_job(job);
+    let (_, row) = ui.allocate_space(vec2(width, galley.size().y + 3.0));
+    let inner = row.with_min_y(row.top() + 3.0);
+    ui.painter().galley(inner.min, paint::line(ui, label, fonts::body(), split - 4.0), colors(ui).weak);
+    ui.new_child(UiBuilder::new().max_rect(inner.with_min_x(row.left() + split))).label(galley);
 }
 
 /// For lists that a file can make endless: a row far out of sight only takes up its space.

@@ -17,7 +17,7 @@ pub(in crate::ui) fn number_row(
 }
 
 pub(in crate::ui) fn switch_row(ui: &mut Ui, label: &str, on: &mut bool) {
-    property(ui, label, |ui| switch(ui, label, on));
+    *on = property(ui, label, |ui| switch(ui, label, Some(*on))).unwrap_or(*on);
 }
 
 pub(in crate::ui) fn choice_row<T: Copy + PartialEq>(ui: &mut Ui, label: &str, options: &[(T, &str)], value: &mut T) {

@@ -170,7 +170,7 @@ fn a_fix_is_one_undo_step() {
     desk.write_room(json!([{"name": "Lamp", "rotation": [0, 0, 0, 2]}]));
     desk.step("run open DIR/room.gltf");
     let before = desk.bench.state.problems.clone();
-    desk.act(Action::Fix(before[0].fixes[0].0));
+    desk.act(Action::Request(maquette_editor::Request::Fix { problem: before[0].fixes[0].0, path: None }));
     assert_eq!(desk.bench.state.problems, []);
     desk.step("keys ctrl+z");
     assert_eq!(desk.bench.state.problems, before);

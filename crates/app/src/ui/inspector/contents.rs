@@ -1,0 +1,99 @@
+//! What lies in some subtrees. A click on a downloaded model's group should lead to its meshes and materials.
+
+use std::collections::BTreeSet;
+
+use egui::Ui;
+use maquette_editor::Editor;
+use maquette_scene::{AssetId, Changes, MaterialId, NodeId, Revision, Scene};
+
+use super::lagging::{Lagging, NODES_PER_STEP};
+
+/// In a large scene it lags, so its ids may name what is gone.
+#[derive(Default)]
+pub(super) struct Contents {
+    pub(super) node_count: usize,
+    pub(super) meshes: Vec<NodeId>,
+    /// In order of first use. `None` is glTF's default material.
+    pub(super) materials: Vec<Option<MaterialId>>,
+    pub(super) assets: BTreeSet<AssetId>,
+    pub(super) triangles: u64,
+    pub(super) vertices: u64,
+    pub(super) primitives: usize,
+}
+
+/// Keeps [`Contents`] up to date. Moving nodes leaves them alone.
+#[derive(Default)]
+pub(super) struct Survey {
+    walk: Lagging<Option<u64>, Walk>,
+    seen: Revision,
+    last_altered: Revision,
+}
+
+impl Survey {
+    pub(super) fn contents(&self) -> &Contents {
+        &self.walk.value().found
+    }
+
+    pub(super) fn is_up_to_date(&self) -> bool {
+        self.walk.is_up_to_date()
+    }
+
+    /// `selection` is the revision of the selection that `tops` come from, if they do.
+    pub(super) fn update(
+        &mut self,
+        ui: &Ui,
+        editor: &Editor,
+        selection: Option<u64>,
+        tops: impl DoubleEndedIterator<Item = NodeId>,
+    ) {
+        let scene = editor.scene();
+        if !matches!(scene.changes_since(self.seen), Changes::Some { altered: [], materials: false, .. }) {
+            self.last_altered = scene.revision();
+        }
+        self.seen = scene.revision();
+        self.walk.update(ui, editor, (selection, self.last_altered), |walk, step| {
+            if step == 0 {
+                (walk.stack, walk.visited) = (tops.rev().collect(), vec![false; scene.id_limit()]);
+            }
+            walk.advance(scene)
+        });
+    }
+}
+
+#[derive(Default)]
+struct Walk {
+    found: Contents,
+    stack: Vec<NodeId>,
+    /// By node index: one top may lie under another.
+    visited: Vec<bool>,
+    listed_materials: BTreeSet<Option<MaterialId>>,
+}
+
+impl Walk {
+    /// Returns whether it has reached the end.
+    fn advance(&mut self, scene: &Scene) -> bool {
+        let limit = self.found.node_count + NODES_PER_STEP;
+        while self.found.node_count < limit
+            && let Some(id) = self.stack.pop()
+        {
+            if !std::mem::replace(&mut self.visited[id.index()], true) {
+                self.stack.extend(scene.children(id).iter().rev());
+                self.count(scene, id);
+            }
+        }
+        self.stack.is_empty()
+    }
+
+    fn count(&mut self, scene: &Scene, id: NodeId) {
+        let found = &mut self.found;
+        found.node_count += 1;
+        found.assets.extend(scene.source(id).map(|(asset, _)| asset));
+        let Some(mesh) = scene.mesh(id) else { return };
+        found.meshes.push(id);
+        found.triangles += scene.triangle_count(id);
+        found.vertices += (mesh.vertex_count() * scene.instances(id).len()) as u64;
+        found.primitives += mesh.primitives.len();
+        let materials = (0..mesh.primitives.len()).map(|index| scene.material_of(id, index));
+        found.materials.extend(materials.filter(|material| self.listed_materials.insert(*material)));
+    }
+}
