@@ -49,6 +49,8 @@ pub(super) fn resolve(uri: &str, model: &Path) -> Target {
     let expected = paths::absolute(&folder.join(decoded(local).replace('\\', "/")));
     // A model that is itself a link may have its side files beside the link or beside what it names.
     let found = search(local, &folder).or_else(|| search(local, &paths::folder_of(&paths::real(model))));
+    // A model saved from a web page may ask for `wood.png?v=2`.
+    let found = found.or_else(|| search(local.split_once(['?', '#'])?.0, &folder));
     match found {
         Some(path) => {
             let standard = decoded(uri);

@@ -195,8 +195,8 @@ fn is_non_number(word: &str) -> bool {
 fn is_list_key(key: &str) -> bool {
     matches!(key,
         "accessors" | "animations" | "buffers" | "bufferViews" | "cameras" | "children" | "extensionsRequired"
-        | "extensionsUsed" | "images" | "materials" | "meshes" | "nodes" | "samplers" | "scenes" | "skins" | "targets"
-        | "textures" | "weights")
+        | "extensionsUsed" | "images" | "lights" | "materials" | "matrix" | "meshes" | "nodes" | "rotation" | "samplers"
+        | "scale" | "scenes" | "skins" | "targets" | "textures" | "translation" | "variants" | "weights")
 }
 
 #[rustfmt::skip]

@@ -31,6 +31,7 @@ fn each_exporter_quirk_opens_with_a_problem_and_exports_without_one() {
         ("UTF-16", [0xFEFF].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()),
         ("Latin-1", changed("Lamp", "Caf~").into_iter().map(|byte| if byte == b'~' { 0xE9 } else { byte }).collect()),
         ("null", changed("\"scene\":0", "\"animations\":null,\"scene\":0")),
+        ("null", changed("[5,0,0]", "null")),
         ("NaN", changed("\"min\":[0.0", "\"min\":[NaN")),
         ("NaN", changed("[5,0,0]", "[5,-Infinity,0]")),
         ("decimal point", changed("\"children\":[1]", "\"children\":[1.0]")),
@@ -50,6 +51,21 @@ fn each_exporter_quirk_opens_with_a_problem_and_exports_without_one() {
         assert_eq!(messages(&folder.open("out.glb")), "", "{word}");
         assert_eq!(exported["nodes"][2]["name"], if word == "Latin-1" { "Café" } else { "Lamp" });
     }
+}
+
+#[test]
+fn a_wrong_value_that_leaves_the_model_usable_is_listed_and_kept() {
+    let mut model = textured(room(), json!({"uri": ""}));
+    let view = add_view(&mut model, &[0, 1, 2]);
+    model["bufferViews"][view]["byteLength"] = 4.into();
+    let indices = json!({"bufferView": view, "componentType": 5121, "count": 3, "type": "SCALAR"});
+    model["meshes"][0]["primitives"][0]["indices"] = push(&mut model, "accessors", indices).into();
+    (model["scene"], model["samplers"], model["materials"][0]["alphaMode"]) = (json!(-1), json!({}), json!("blend"));
+    let folder = Folder::new();
+    let scene = folder.scene(&model);
+    assert_names(messages(&scene), &["scene: ", "samplers: ", "alphaMode", "neither a uri", "padding"]);
+    assert_eq!((scene.walk().count(), &geometry(&scene).indices[..]), (3, &[0, 1, 2][..]));
+    assert_eq!(folder.export(&scene, "out.gltf"), model);
 }
 
 #[test]
@@ -188,6 +204,7 @@ fn an_image_is_found_under_each_spelling() {
     let spellings = [
         ("a%20b.png", "model/a b.png"),
         ("a b.png", "model/a b.png"),
+        ("a.png?v=2", "model/a.png"),
         ("caf%E9.png", "model/café.png"),
         ("10%25.png", "model/10%25.png"),
         ("..\\textures\\a.png", "textures/a.png"),

@@ -152,8 +152,12 @@ impl<'a> Data<'a> {
 }
 
 fn slice(reader: &Reader<'_>, buffers: &[Stored], view: Json<'_>, place: Place) -> Fallible<Bytes> {
-    let (index, range) = view_range(view).ok_or_else(|| invalid(place, "its buffer or byteLength is missing"))?;
+    let (index, mut range) = view_range(view).ok_or_else(|| invalid(place, "its buffer or byteLength is missing"))?;
     let Stored { home, bytes } = &buffers[index];
+    if range.end > bytes.len() && range.end == bytes.len().next_multiple_of(4) {
+        reader.wrong_value(place, "its byteLength counts padding that its buffer lacks");
+        range.end = bytes.len();
+    }
     bytes.slice(range.clone()).ok_or_else(|| {
         let buffer = match home {
             Home::File { .. } => {

@@ -137,13 +137,18 @@ fn free_roots(
 }
 
 fn default_scene(reader: &Reader<'_>, count: usize) -> Fallible<u32> {
-    match reader.outline.get("scene").index() {
+    let stated = reader.outline.get("scene");
+    match stated.index() {
         Some(index) if (index as usize) < count => Ok(index),
         Some(0) => {
             reader.wrong_value("scene", "there are no scenes, so the root nodes are shown");
             Ok(0)
         }
         Some(index) => Err(invalid("scene", format!("the index {index} is out of range: there are {count} scenes"))),
+        None if stated.exists() => {
+            reader.wrong_value("scene", "it is not an index, so the first scene is shown");
+            Ok(0)
+        }
         None => Ok(0),
     }
 }

@@ -25,10 +25,9 @@ pub(super) fn read_images(reader: &Reader<'_>, data: &Data<'_>) -> Fallible<(Vec
     let read = |(index, &image): (usize, &Json<'_>)| {
         reader.options.carry_on()?;
         let place = Table::Images.at(index);
-        let uri = image.get("uri").string().filter(|_| image.get("bufferView").whole().is_none());
-        let found = match (&uri, image.get("bufferView").whole()) {
-            (Some(uri), _) => from_uri(reader, place, uri, &mut files),
-            (None, Some(view)) => Ok(Stored { home: Home::Elsewhere, bytes: data.shared_view(view) }),
+        let found = match (image.get("bufferView").whole(), image.get("uri").string().filter(|uri| !uri.is_empty())) {
+            (Some(view), _) => Ok(Stored { home: Home::Elsewhere, bytes: data.shared_view(view) }),
+            (None, Some(uri)) => from_uri(reader, place, &uri, &mut files),
             (None, None) => Err(Absence("it has neither a uri nor a bufferView".to_owned(), None)),
         };
         Ok(describe(reader, place, image, found))
@@ -90,10 +89,12 @@ fn describe(
     };
     let shown = shown.unwrap_or_else(|cause| {
         let problem = Problem::new(ProblemKind::MissingImage, reader.path, place, &cause);
-        reader.findings.add(match image.get("uri").string().filter(|uri| !uri.starts_with("data:")) {
-            Some(uri) => problem.with(Remedy::RelinkImage { asset: reader.path.to_owned(), uri: uri.into_owned() }),
-            None => problem,
-        });
+        reader.findings.add(
+            match image.get("uri").string().filter(|uri| !uri.is_empty() && !uri.starts_with("data:")) {
+                Some(uri) => problem.with(Remedy::RelinkImage { asset: reader.path.to_owned(), uri: uri.into_owned() }),
+                None => problem,
+            },
+        );
         images::placeholder(label, path, cause)
     });
     (shown, stored)

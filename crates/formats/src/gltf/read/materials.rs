@@ -18,9 +18,13 @@ pub(super) fn read_materials(reader: &Reader<'_>, images: &[Arc<Image>]) -> Vec<
 
 fn material(reader: &Reader<'_>, images: &[Arc<Image>], text: Json<'_>, place: Place) -> Material {
     let is_spec_gloss = text.get(fields::SPEC_GLOSS).exists();
+    let alpha_mode = meaning(&fields::ALPHA_MODES, text.get("alphaMode").string().as_deref());
+    if alpha_mode.is_none() && text.get("alphaMode").exists() {
+        reader.wrong_value(place, "its alphaMode is not OPAQUE, MASK or BLEND, so it is shown opaque");
+    }
     let mut material = Material {
         name: super::name(text),
-        alpha_mode: meaning(&fields::ALPHA_MODES, text.get("alphaMode").string().as_deref()).unwrap_or_default(),
+        alpha_mode: alpha_mode.unwrap_or_default(),
         double_sided: text.get("doubleSided").is_true(),
         unlit: text.get(fields::UNLIT).exists(),
         specular_glossiness: is_spec_gloss.then_some(DVec4::ONE),

@@ -16,7 +16,10 @@ pub(super) fn structure(reader: &Reader<'_>) -> Fallible<()> {
     version(reader)?;
     for table in Table::ALL {
         let list = reader.outline.get(table.path());
-        if list.exists() && !list.text().starts_with('[') {
+        if list.is_object() && list.members().next().is_none() {
+            // Lua cannot tell the two apart.
+            reader.wrong_value(table.name(), "an empty list is written as an object");
+        } else if list.exists() && !list.text().starts_with('[') {
             return Err(invalid(table.name(), "it is not a list"));
         }
         if reader.outline[table].len() > limits::NODES {
