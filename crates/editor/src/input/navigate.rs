@@ -93,10 +93,8 @@ impl Editor {
             return Ok(());
         }
         // The menu is about what was clicked, unless that is already part of the selection.
-        let is_selected = |editor: &Self, id| {
-            std::iter::once(id).chain(editor.scene.ancestors(id)).any(|id| editor.selection.contains(id))
-        };
-        if let Some(id) = self.node_under(self.pointer()).filter(|&id| !is_selected(self, id)) {
+        let clicked = self.node_under(self.pointer());
+        if let Some(id) = clicked.filter(|&id| !self.scene.lineage(id).any(|id| self.selection.contains(id))) {
             self.select(&[id], SelectMode::Replace);
         }
         self.request(Request::Menu(Menu::Context))

@@ -9,7 +9,7 @@ impl Editor {
     pub(crate) fn require_deletable(&self) -> Outcome {
         self.require_selection()?;
         let scene = &self.scene;
-        let goes = |id: NodeId| std::iter::once(id).chain(scene.ancestors(id)).any(|id| self.selection.contains(id));
+        let goes = |id: NodeId| scene.lineage(id).any(|id| self.selection.contains(id));
         for skinned in scene.skinned_nodes().filter(|&skinned| !goes(skinned)) {
             if let Some(joint) = scene.joints(skinned).into_iter().find(|&joint| goes(joint)) {
                 return Err(Refusal::new(format!(

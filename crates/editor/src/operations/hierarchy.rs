@@ -50,8 +50,7 @@ impl Editor {
         if !nodes.iter().chain(&parent).all(|&id| scene.contains(id)) {
             return Err(EditError::NoSuchNode.into());
         }
-        let above: HashSet<NodeId> =
-            parent.into_iter().flat_map(|parent| scene.ancestors(parent).chain([parent])).collect();
+        let above: HashSet<NodeId> = parent.into_iter().flat_map(|parent| scene.lineage(parent)).collect();
         require(!nodes.iter().any(|id| above.contains(id)), CYCLE)?;
         let leaving: Vec<NodeId> = nodes.iter().copied().filter(|&id| scene.parent(id) != parent).collect();
         let Some(joint) = joint_torn_from_skeleton(scene, &leaving, parent) else { return Ok(()) };
@@ -185,7 +184,7 @@ fn common_ancestor(scene: &Scene, nodes: &[NodeId]) -> Option<NodeId> {
 fn joint_torn_from_skeleton(scene: &Scene, leaving: &[NodeId], parent: Option<NodeId>) -> Option<NodeId> {
     scene.skinned_nodes().next()?;
     let leaving: HashSet<NodeId> = leaving.iter().copied().collect();
-    let top = |joint: NodeId| std::iter::once(joint).chain(scene.ancestors(joint)).find(|id| leaving.contains(id));
+    let top = |joint: NodeId| scene.lineage(joint).find(|id| leaving.contains(id));
     scene.skinned_nodes().map(|skinned| scene.joints(skinned)).find_map(|joints| {
         let first = joints.iter().copied().find(|&joint| top(joint).is_some())?;
         let stay_together =

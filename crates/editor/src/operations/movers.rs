@@ -92,7 +92,7 @@ impl Movers {
     }
 
     pub(crate) fn carries(&self, scene: &Scene, id: NodeId) -> bool {
-        std::iter::once(id).chain(scene.ancestors(id)).any(|id| self.movers.iter().any(|mover| mover.id == id))
+        scene.lineage(id).any(|id| self.movers.iter().any(|mover| mover.id == id))
     }
 
     /// The edits that give each leader its motion, from the start. `motion` gets the leader's position too.
@@ -206,8 +206,7 @@ pub(super) fn joints_moved_by(scene: &Scene, roots: &[NodeId]) -> Vec<(NodeId, u
     }
     let positions: HashMap<NodeId, usize> = roots.iter().copied().zip(0..).collect();
     let mut seen = HashSet::new();
-    let holder =
-        |skinned| std::iter::once(skinned).chain(scene.ancestors(skinned)).find_map(|id| positions.get(&id).copied());
+    let holder = |skinned| scene.lineage(skinned).find_map(|id| positions.get(&id).copied());
     let held = scene.skinned_nodes().filter_map(|skinned| Some((skinned, holder(skinned)?)));
     held.flat_map(|(skinned, position)| scene.joints(skinned).into_iter().map(move |joint| (joint, position)))
         .filter(|entry| seen.insert(entry.0))

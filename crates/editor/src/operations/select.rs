@@ -36,7 +36,7 @@ impl Editor {
     pub(crate) fn select_models(&mut self) -> Outcome {
         let scene = &self.scene;
         let is_top = |id: &NodeId| scene.parent(*id).is_none() || matches!(scene[*id].origin, Origin::Wrapper(_));
-        let model = |id: NodeId| std::iter::once(id).chain(scene.ancestors(id)).find(is_top);
+        let model = |id: NodeId| scene.lineage(id).find(is_top);
         let models: Vec<NodeId> = scene.topmost(self.selection.nodes()).into_iter().filter_map(model).collect();
         self.select(&models, SelectMode::Replace);
         Ok(())

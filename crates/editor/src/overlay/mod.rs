@@ -19,6 +19,8 @@ const SELECTED: Color = Color::hex(0xf0_7c_1e);
 const INK: Color = Color([0.0, 0.0, 0.0, 0.55]);
 /// More origin markers than this would only hide the scene.
 const MARKER_LIMIT: usize = 2000;
+/// About the room that the host gives a length.
+const LABEL_SIZE_PT: DVec2 = DVec2::new(64.0, 20.0);
 
 impl Editor {
     /// Everything to draw over the scene in this frame.
@@ -95,12 +97,13 @@ fn paint_cursor(camera: &Camera, centre: DVec3, shapes: &mut Shapes) {
 
 fn paint_measurement(camera: &Camera, [from, to]: [DVec3; 2], list: &mut DrawList) {
     const TAPE: Color = Color::hex(0xff_d2_4d);
-    let mut corner = from;
+    let (mut corner, mut taken) = (from, Vec::new());
     for axis in [0, 2, 1] {
         let next = corner + DVec3::AXES[axis] * (to - from)[axis];
         let share = corner.distance(next) / from.distance(to);
         if (0.05..0.999).contains(&share) {
             list.on_top().line(corner, next, 1.0, Color::AXES[axis].faded(0.8));
+            taken.extend(camera.project(corner.midpoint(next)));
             list.labels.push(Label {
                 at: corner.midpoint(next),
                 text: metres(corner.distance(next)),
@@ -116,13 +119,18 @@ fn paint_measurement(camera: &Camera, [from, to]: [DVec3; 2], list: &mut DrawLis
         shapes.dot(end, 4.5, INK);
         shapes.dot(end, 3.25, TAPE);
     }
-    if let Some(across) = billboard(camera, from.midpoint(to)).filter(|_| from != to) {
-        list.labels.push(Label {
-            at: from.midpoint(to) + across(DVec2::Y * 14.0),
-            text: metres(from.distance(to)),
-            color: TAPE,
-        });
+    let middle = from.midpoint(to);
+    if let Some(on_screen) = camera.project(middle).filter(|_| from != to) {
+        let at = camera.unproject(free_place_near(on_screen, &taken), camera.depth(middle));
+        list.labels.push(Label { at, text: metres(from.distance(to)), color: TAPE });
     }
+}
+
+/// Just above `point`, or else the nearest row where a label covers none of those at `taken`.
+fn free_place_near(point: DVec2, taken: &[DVec2]) -> DVec2 {
+    let places = [-14.0, 14.0, -36.0, 36.0].map(|down| point + DVec2::Y * down);
+    let is_free = |place: &DVec2| taken.iter().all(|other| (*other - *place).abs().cmpge(LABEL_SIZE_PT).any());
+    places.into_iter().find(is_free).unwrap_or(places[0])
 }
 
 fn metres(length: f64) -> String {

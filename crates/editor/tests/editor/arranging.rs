@@ -91,3 +91,11 @@ fn the_view_moves_during_a_measurement_and_cancelling_leaves_no_tape() {
     assert!(driver.play("keys Escape").0.draw_list().labels.is_empty());
     assert_eq!(driver.outline(), "Cube");
 }
+
+#[test]
+fn the_length_of_a_tape_does_not_cover_that_of_its_leg() {
+    let mut driver = Driver::one_cube();
+    let labels = driver.play("run measure-between 0 0 0 3 -0.1 1").0.draw_list().labels;
+    let [leg, whole] = ["3 m", "3.164 m"].map(|text| labels.iter().find(|label| label.text == text).unwrap().at);
+    assert!(driver.screen(leg).distance(driver.screen(whole)) >= 20.0);
+}

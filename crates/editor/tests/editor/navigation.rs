@@ -1,6 +1,7 @@
 //! Moving the view.
 
 use glam::{DVec2, DVec3};
+use maquette_editor::{Event, Keymap, Preset};
 
 use crate::support::{Driver, cube};
 
@@ -71,4 +72,51 @@ fn looking_through_a_camera_shows_its_view() {
     driver.play("run add-camera; keys 7 0");
     assert!(driver.screen(ON_THE_CUBE).abs_diff_eq(seen, 1e-6));
     assert!(driver.play("keys 0").0.camera().is_orthographic());
+}
+
+/// What `input` does to a view of the cube.
+fn effect_of(preset: Preset, input: impl FnOnce(&mut Driver)) -> &'static str {
+    let mut driver = in_perspective();
+    driver.0.set_keymap(Keymap::new(preset));
+    let before = driver.0.camera();
+    input(&mut driver);
+    let after = driver.0.camera();
+    let travel = after.eye - before.eye;
+    match (travel.length() > 1e-6, after.forward().abs_diff_eq(before.forward(), 1e-9)) {
+        (false, true) => "nothing",
+        (false, false) => "look",
+        (true, false) => "orbit",
+        (true, true) if travel.dot(before.forward()).abs() < 1e-6 => "pan",
+        (true, true) => "zoom",
+    }
+}
+
+#[test]
+fn each_preset_has_its_own_drags() {
+    for (start, effects) in [
+        ("press middle", ["orbit", "pan"]),
+        ("hold shift; press middle", ["pan", "pan"]),
+        ("hold ctrl; press middle", ["zoom", "zoom"]),
+        ("hold alt; press", ["orbit", "orbit"]),
+        ("hold alt+shift; press", ["pan", "pan"]),
+        ("hold alt; press right", ["look", "zoom"]),
+        ("press right", ["look", "look"]),
+        ("keys shift+f", ["look", "look"]),
+    ] {
+        let drag = |driver: &mut Driver| _ = driver.play(start).play("pointer 700 340");
+        assert_eq!([Preset::Blender, Preset::Industry].map(|preset| effect_of(preset, drag)), effects, "{start}");
+    }
+}
+
+#[test]
+fn a_trackpad_orbits_pans_and_zooms() {
+    let scroll = Event::Scroll(DVec2::new(20.0, 30.0));
+    for (held, event, effect) in [
+        ("none", scroll, "orbit"),
+        ("shift", scroll, "pan"),
+        ("ctrl", scroll, "zoom"),
+        ("none", Event::Pinch(0.2), "zoom"),
+    ] {
+        assert_eq!(effect_of(Preset::Blender, |driver| driver.play(&format!("hold {held}")).0.handle(event)), effect);
+    }
 }

@@ -66,6 +66,11 @@ fn isolating_and_hiding_others_keep_whole_subtrees() {
 }
 
 #[test]
+fn what_is_unparented_while_isolated_stays_in_view() {
+    assert_eq!(row().play("select Near; keys / ] alt+p a").selected(), ["Near", "Far"]);
+}
+
+#[test]
 fn a_light_is_picked_by_its_icon_even_inside_a_lamp() {
     assert_eq!(row().play("run add-point-light 2 0 0; keys alt+a; click 843 362").selected(), ["Point Light"]);
 }
