@@ -115,7 +115,11 @@ fn presets(ui: &mut Ui, keymap: &mut Keymap) {
             if reset.on_disabled_hover_text("No key has been changed").clicked() {
                 *keymap = Keymap::new(preset);
             }
-            widgets::segmented(ui, &mut preset, &Preset::ALL.map(|preset| (preset, preset.label())));
+            widgets::segmented(
+                ui,
+                &mut preset,
+                &Preset::all().map(|preset| (preset, preset.label())).collect::<Vec<_>>(),
+            );
             keymap.set_preset(preset);
         });
     });

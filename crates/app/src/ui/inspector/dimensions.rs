@@ -4,7 +4,7 @@ use egui::Ui;
 use glam::DVec3;
 use maquette_editor::{Editor, Refusal};
 use maquette_geom::Aabb;
-use maquette_scene::NodeId;
+use maquette_scene::{NodeId, Scene};
 
 use super::contents::Contents;
 use super::lagging::{self, Lagging, NODES_PER_STEP};
@@ -82,9 +82,16 @@ fn measure_in_steps(
     // Costly work starts with an idle step, which keeps it out of the frame of the click.
     let is_costly = contents.vertices > MANY_VERTICES || contents.meshes.len() > NODES_PER_STEP;
     let Some(step) = step.checked_sub(is_costly.into()) else { return false };
+    // Only the world's box can be measured in shares, and a model's root mostly has the world's axes.
+    let own_axes = own_axes.filter(|&id| !has_world_axes(editor.scene(), id));
     let (meshes, is_last) = lagging::share(&contents.meshes, step);
     *bounds = Some(bounds.unwrap_or(Aabb::EMPTY).union(measure(editor, meshes, own_axes)));
     is_last || own_axes.is_some()
+}
+
+fn has_world_axes(scene: &Scene, id: NodeId) -> bool {
+    let axes = scene.world(id).matrix3;
+    (0..3).all(|axis| axes.col(axis).try_normalize() == Some(DVec3::AXES[axis]))
 }
 
 /// The world's box round `meshes`, or a box of the size of a whole subtree along its `own_axes`.

@@ -270,3 +270,13 @@ fn custom_properties_are_edited_without_rewriting_the_others() {
     desk.enter("Name of property", "tags");
     assert_eq!(extras(&desk), r#"{"mass":12.50,"tags":[1, true]}"#);
 }
+
+#[test]
+fn a_field_at_rest_shows_right_to_left_words_in_their_order() {
+    let [chair, wood] = ["כיסא", "עץ"];
+    let mut desk = with_selected(&["Table"]);
+    desk.enter("Value of note", &format!("{chair} {wood}"));
+    let is_turned = |shape: &egui::Shape| matches!(shape, egui::Shape::Text(text) if text.galley.text() == format!("{wood} {chair}"));
+    assert!(desk.harness.output().shapes.iter().any(|clipped| is_turned(&clipped.shape)));
+    assert_eq!(desk.value("Value of note"), format!("{chair} {wood}"));
+}

@@ -2,11 +2,13 @@
 //! is one undo step and Escape loses nothing.
 
 use egui::text::{CCursor, CCursorRange};
-use egui::{Align2, Frame, Id, Key, Margin, Rect, Response, Sense, TextEdit, Ui, UiBuilder, pos2, vec2};
+use egui::{Align2, Color32, Frame, Id, Key, Margin, Rect, Response, Sense, TextEdit, Ui, UiBuilder, pos2, vec2};
 use lucide_icons::Icon;
 
 use super::{Button, paint};
 use crate::ui::theme::{ROW, colors};
+
+const INDENT: i8 = 7;
 
 #[derive(Clone, Default)]
 struct Draft {
@@ -59,9 +61,13 @@ impl<'a> TextField<'a> {
             select_all(ui, self.id, self.value);
         }
         let mut text = earlier.clone().unwrap_or_else(|| self.value.to_owned());
-        let response =
-            text_edit(ui, rect, 7, TextEdit::singleline(&mut text).id(self.id).hint_text(self.hint.to_owned()))
-                .accessible_name(self.name);
+        let is_resting = earlier.is_none() && !ui.memory(|memory| memory.has_focus(self.id));
+        let edit = TextEdit::singleline(&mut text).id(self.id).hint_text(self.hint.to_owned());
+        let edit = edit.text_color_opt(is_resting.then_some(Color32::TRANSPARENT));
+        let response = text_edit(ui, rect, INDENT, edit).accessible_name(self.name);
+        if is_resting {
+            paint_resting(ui, &response, self.value);
+        }
         let accepted = text == self.value || (self.accepts)(&text);
         if ui.memory(|memory| memory.has_focus(self.id)) {
             if earlier.is_none() && text == self.value {
@@ -76,6 +82,14 @@ impl<'a> TextField<'a> {
         }
         ui.data_mut(|data| data.remove::<Draft>(self.id));
         (accepted && text != self.value && !ui.input(|input| input.key_pressed(Key::Escape))).then_some(text)
+    }
+}
+
+/// Unlike egui's field, this ends a long text in an ellipsis and sets right-to-left words in their order.
+fn paint_resting(ui: &Ui, field: &Response, text: &str) {
+    let room = field.rect.shrink2(vec2(INDENT.into(), 0.0));
+    if paint::name_at(ui, room, text, colors(ui).text) {
+        field.clone().on_hover_text(paint::shortened(text));
     }
 }
 
@@ -120,5 +134,5 @@ pub(in crate::ui) fn path_field(ui: &mut Ui, id: Id, path: &mut String) {
         select_all(ui, id, path);
     }
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 28.0), Sense::hover());
-    text_edit(ui, rect, 7, TextEdit::singleline(path).id(id)).accessible_name("Path");
+    text_edit(ui, rect, INDENT, TextEdit::singleline(path).id(id)).accessible_name("Path");
 }
