@@ -81,7 +81,7 @@ pub fn open(path: &Path, options: &OpenOptions<'_>) -> Result<Opened, Error> {
 pub fn load_asset(scene: &Scene, path: &Path, options: &OpenOptions<'_>) -> Result<Arc<Asset>, Error> {
     let is_usable = |asset: &Arc<Asset>| {
         let is_current = |source: &Source| !source.has_changed_on_disk() || document::is_placed(scene, asset);
-        Source::of(asset).is_some_and(|source| source.failure.is_none() && is_current(source))
+        Source::of_readable(asset).is_some_and(is_current)
     };
     match document::asset_at(scene, path, is_usable) {
         Some(asset) => Ok(asset.clone()),

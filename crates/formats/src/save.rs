@@ -30,7 +30,7 @@ pub fn save_with_assets(scene: &Scene, path: &Path) -> Result<(Scene, Stamp), Er
     for record in document.assets.values_mut() {
         let stored = output.folder.join(&record.path);
         let Some(asset) = document::asset_at(scene, &paths::absolute(&stored), |_| true) else { continue };
-        let Some(source) = Source::of(asset).filter(|source| source.failure.is_none()) else { continue };
+        let Some(source) = Source::of_readable(asset) else { continue };
         if source.files.iter().any(|(file, stamp)| stamp.is_some() && !paths::is_inside(file, &output.folder)) {
             record.path = gltf::copy_into(asset, &mut output).in_file(&asset.path)?;
             record.relinked.clear();

@@ -12,7 +12,8 @@ use crate::{
 /// Reverse lookups into an asset.
 #[derive(Debug)]
 pub(crate) struct AssetIndex {
-    scene_roots: HashSet<(u32, u32)>,
+    /// By file scene, ascending.
+    scene_roots: Vec<Vec<u32>>,
     joints: HashSet<u32>,
     driven: HashSet<(u32, Property)>,
     has_morphs: bool,
@@ -20,19 +21,20 @@ pub(crate) struct AssetIndex {
 
 impl AssetIndex {
     pub(crate) fn new(asset: &Asset) -> Self {
-        let scenes = (0..).zip(&asset.scenes);
+        let mut scene_roots: Vec<Vec<u32>> = asset.scenes.iter().map(|scene| scene.roots.clone()).collect();
+        scene_roots.iter_mut().for_each(|roots| roots.sort_unstable());
         let channels = asset.animations.iter().flat_map(|animation| &animation.channels);
         let mut primitives = asset.meshes.iter().flat_map(|mesh| &mesh.primitives);
         Self {
             has_morphs: primitives.any(|primitive| !primitive.geometry.morph_targets.is_empty()),
-            scene_roots: scenes.flat_map(|(at, scene)| scene.roots.iter().map(move |&root| (at, root))).collect(),
+            scene_roots,
             joints: asset.skins.iter().flat_map(|skin| skin.joints.iter().copied()).collect(),
             driven: channels.map(|channel| (channel.node, channel.property)).collect(),
         }
     }
 
     pub(crate) fn lists_root(&self, file_scene: u32, index: u32) -> bool {
-        self.scene_roots.contains(&(file_scene, index))
+        self.scene_roots.get(file_scene as usize).is_some_and(|roots| roots.binary_search(&index).is_ok())
     }
 }
 

@@ -87,7 +87,7 @@ impl Scene {
     /// Like applying [`Edit::Insert`], without holding all the nodes twice and with no way back.
     pub(crate) fn insert_for_good(&mut self, nodes: impl Iterator<Item = (NodeId, Node)>) -> Result<(), EditError> {
         let mut pending = Pending::default();
-        self.insert(nodes, &mut pending, &mut Vec::new())?;
+        self.insert(nodes, &mut pending, |_| ())?;
         self.settle(&mut pending);
         Ok(())
     }
@@ -109,7 +109,7 @@ impl Scene {
 
     fn apply_one(&mut self, edit: Edit, pending: &mut Pending, inverse: &mut Vec<Edit>) -> Result<(), EditError> {
         let undo = match edit {
-            Edit::Insert(nodes) => return self.insert(nodes, pending, inverse),
+            Edit::Insert(nodes) => return self.insert(nodes, pending, |top| inverse.push(Edit::Remove(top))),
             Edit::Remove(id) => self.remove(id, pending)?,
             Edit::Place(id, slot) => self.place(id, slot, pending)?,
             Edit::Transform(_, transform) if !transform.is_finite() => return Err(EditError::NotFinite),
@@ -152,13 +152,14 @@ impl Scene {
         self.nodes[id].as_mut().ok_or(EditError::NoSuchNode)
     }
 
+    /// `on_top` is given the top of each new subtree.
     fn insert(
         &mut self,
         nodes: impl IntoIterator<Item = (NodeId, Node)>,
         pending: &mut Pending,
-        inverse: &mut Vec<Edit>,
+        mut on_top: impl FnMut(NodeId),
     ) -> Result<(), EditError> {
-        // Only the top of each new subtree needs an inverse. Depth-first input keeps its ancestors on this path.
+        // Depth-first input keeps the new ancestors of each node on this path.
         let mut path: Vec<NodeId> = Vec::new();
         for (id, node) in nodes {
             if id.index() >= self.id_limit() || self.contains(id) {
@@ -171,7 +172,7 @@ impl Scene {
             let slot = node.slot;
             while path.pop_if(|last| Some(*last) != slot.parent).is_some() {}
             if path.is_empty() {
-                inverse.push(Edit::Remove(id));
+                on_top(id);
                 pending.stale.push(id);
             }
             path.push(id);

@@ -29,7 +29,7 @@ impl<'a> Library<'a> {
     pub(super) fn asset(&self, path: &Path, repairs: Repairs, building: &Scene) -> Result<Arc<Asset>, Error> {
         let is_free = |asset: &Arc<Asset>| !building.assets().any(|(_, other)| Arc::ptr_eq(asset, other));
         let known = self.previous.and_then(|previous| asset_at(previous, path, is_free));
-        let known = known.and_then(|asset| Some((asset, Source::of(asset).filter(|source| source.failure.is_none())?)));
+        let known = known.and_then(|asset| Some((asset, Source::of_readable(asset)?)));
         let Some((old, source)) = known else {
             return match gltf::load(path, &repairs, self.options) {
                 Err(kind @ (ErrorKind::Cancelled | ErrorKind::OutsideBuffer(_))) => Err(kind).in_file(path),

@@ -93,6 +93,11 @@ impl Source {
         asset.source.as_deref()?.downcast_ref()
     }
 
+    /// Like [`Source::of`], but `None` for a placeholder too.
+    pub(crate) fn of_readable(asset: &Asset) -> Option<&Self> {
+        Self::of(asset).filter(|source| source.failure.is_none())
+    }
+
     pub(crate) fn has_changed_on_disk(&self) -> bool {
         self.files.iter().any(|(path, stamp)| Stamp::of(path) != *stamp)
     }

@@ -1,3 +1,5 @@
+//! The RON document: its text, its merges, and saving it.
+
 use std::collections::BTreeSet;
 
 use glam::{DVec3, DVec4};

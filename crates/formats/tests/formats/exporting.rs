@@ -1,3 +1,5 @@
+//! An export changes only what was edited.
+
 use std::sync::Arc;
 
 use glam::{DQuat, DVec3};
@@ -172,7 +174,8 @@ fn exporting_over_the_source_rebases_the_document_so_nothing_applies_twice() {
     let folder = Folder::new();
     let mut scene = folder.scene(&room());
     raise(&mut scene, "Lamp");
-    let copy = duplicate(&mut scene, find(&folder.open("room.gltf"), "Lamp")).unwrap();
+    let lamp = find(&scene, "Lamp");
+    let copy = duplicate(&mut scene, lamp).unwrap();
     alter(&mut scene, copy, |details| (details.name, details.hidden) = (Some("Copy".into()), true));
     delete(&mut scene, "Table");
     let options = ExportOptions { document: Some(folder.path("room.ron")), ..ExportOptions::default() };

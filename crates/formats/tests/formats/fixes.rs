@@ -1,3 +1,5 @@
+//! Each problem that has a fix, from opening to export.
+
 use maquette_formats::{Choice, Error, Needs, OpenOptions, apply_fix, load_image, problems};
 use maquette_scene::{Scene, TextureSlot, TextureUse};
 use serde_json::json;

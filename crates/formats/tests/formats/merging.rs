@@ -1,3 +1,5 @@
+//! Several models exported as one file.
+
 use maquette_formats::{ErrorKind, ExportOptions, export};
 use serde_json::json;
 

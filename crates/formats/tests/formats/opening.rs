@@ -1,3 +1,5 @@
+//! glTF as exporters really write it.
+
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 

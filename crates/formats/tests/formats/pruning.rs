@@ -1,3 +1,5 @@
+//! What leaves the file with a deleted node or a replaced texture, and what stays.
+
 use bytemuck::cast_slice;
 use maquette_formats::{ExportOptions, export, load_image};
 use maquette_scene::{TextureSlot, TextureUse};

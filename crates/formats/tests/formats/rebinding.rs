@@ -1,3 +1,5 @@
+//! Edits follow a source that is exported again.
+
 use maquette_formats::{OpenOptions, counterparts, reload, watched_files};
 use maquette_scene::{Scene, TextureSlot};
 use serde_json::{Value, json};

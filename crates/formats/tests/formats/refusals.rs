@@ -1,3 +1,5 @@
+//! Files that cannot be recovered are refused with their name and the cause.
+
 use maquette_formats::{ErrorKind, OpenOptions, open};
 use serde_json::{Value, json};
 

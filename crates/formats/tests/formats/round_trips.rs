@@ -12,10 +12,10 @@ use crate::edits::*;
 use crate::models::*;
 use crate::support::*;
 
-pub(crate) const KINDS_OF_EDIT: u32 = 17;
+const KINDS_OF_EDIT: u32 = 17;
 
 /// Applies edit number `kind` to nodes picked by `a` and `b`, if it is one that an editor would allow.
-pub(crate) fn edit(scene: &mut Scene, (kind, a, b): (u32, usize, usize), other: &Path, picture: &Path) {
+fn edit(scene: &mut Scene, (kind, a, b): (u32, usize, usize), other: &Path, picture: &Path) {
     let all: Vec<NodeId> = scene.walk().collect();
     let (Some(&id), Some(&second)) = (all.get(a % all.len().max(1)), all.get(b % all.len().max(1))) else { return };
     let (old, amount) = (scene[id].transform, (b % 7 + 1) as f64 / 8.0);
@@ -98,7 +98,7 @@ fn repaint_values(material: &mut Material, choice: usize, amount: f64) {
 }
 
 /// What each node looks like, without ids and without the parents that export adds.
-pub(crate) fn looks(scene: &Scene, is_exact: bool) -> Vec<String> {
+fn looks(scene: &Scene, is_exact: bool) -> Vec<String> {
     let describe = |id: NodeId| {
         let Details { name, light, lens, extras, hidden, locked, .. } = &scene[id].details;
         let material = scene.material_of(id, 0).and_then(|id| scene.material(id)).map(|material| {

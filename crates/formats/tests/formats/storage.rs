@@ -1,3 +1,5 @@
+//! Where an export puts buffers and images.
+
 use maquette_formats::{ExportOptions, export};
 use maquette_scene::Scene;
 use serde_json::json;

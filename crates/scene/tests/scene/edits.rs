@@ -1,3 +1,5 @@
+//! Edits apply whole or not at all, and undo exactly.
+
 use glam::{DAffine3, DVec3};
 use maquette_scene::{Changes, Details, Edit, EditError, Key, Node, NodeId, Scene, Slot, Transform};
 use proptest::prelude::*;

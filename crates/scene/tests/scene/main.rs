@@ -1,3 +1,4 @@
 mod edits;
+mod poses;
 mod strategies;
 mod transforms;

@@ -1,3 +1,5 @@
+//! Seeded random values for the property tests.
+
 use glam::{DQuat, DVec3};
 use maquette_scene::Transform;
 use proptest::prelude::*;

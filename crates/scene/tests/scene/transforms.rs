@@ -1,3 +1,5 @@
+//! Factoring matrices, and going there and back through them.
+
 use glam::{DAffine3, DQuat, DVec3};
 use maquette_geom::invert;
 use maquette_scene::Transform;

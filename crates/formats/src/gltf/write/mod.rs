@@ -13,7 +13,7 @@ mod plan;
 mod prune;
 mod rigs;
 mod scenes;
-mod shared;
+mod sharing;
 mod storage;
 mod textures;
 mod transform;
