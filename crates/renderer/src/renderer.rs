@@ -3,8 +3,8 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use glam::UVec2;
-use maquette_geom::{Aabb, Camera, DrawList};
+use glam::{DVec2, DVec3, UVec2};
+use maquette_geom::{Aabb, Camera, DrawList, Projection};
 use maquette_scene::Pixels;
 
 use crate::notices::Notices;
@@ -13,7 +13,7 @@ use crate::profile::Profile;
 use crate::resident::{Disturbance, Marks, Patience, Resident};
 use crate::targets::Targets;
 use crate::view::View;
-use crate::{Frame, Gpu, GpuError, Report, Settings, Statistics, readback};
+use crate::{Frame, Gpu, GpuError, Quality, Report, Settings, Statistics, readback};
 
 /// How often to look for meshes and textures that the picture lacks, and for levels of detail.
 const INCOMPLETE_POLL: Duration = Duration::from_millis(15);
@@ -28,9 +28,12 @@ pub struct Renderer {
     marks: Marks,
     targets: Targets,
     notices: Notices,
-    /// What the picture was last drawn with.
-    look: Option<(Camera, Settings)>,
+    /// These four are of the last frame that was followed.
+    camera: Camera,
+    settings: Settings,
+    profile: Profile,
     shapes: DrawList,
+    redraw: Redraw,
     samples: u32,
     last_change: Instant,
     draw_calls: Cell<u64>,
@@ -63,31 +66,47 @@ impl Renderer {
             marks: Marks::new(gpu),
             targets: Targets::new(gpu, UVec2::ONE),
             notices: Notices::default(),
-            look: None,
+            camera: Camera::look_at(DVec3::Z, DVec3::ZERO, Projection::Orthographic { height: 1.0 }, DVec2::ONE),
+            settings: Settings::default(),
+            profile: Profile::new(gpu, Quality::default()),
             shapes: DrawList::default(),
+            redraw: Redraw::default(),
             samples: 0,
             last_change: Instant::now(),
             draw_calls: Cell::new(0),
         }
     }
 
-    /// Brings the picture up to date, without waiting for the GPU or for slow preparation.
-    /// Call it as often as you like: when nothing has changed and the picture is final, it draws nothing.
+    /// Brings the picture up to date, without waiting for the GPU or for slow preparation: [`Renderer::follow`], then
+    /// [`Renderer::draw`]. Call it as often as you like: when nothing has changed and the picture is final, it draws
+    /// nothing.
     pub fn render(&mut self, frame: &Frame) -> Report {
+        self.follow(frame);
+        self.draw()
+    }
+
+    /// Takes what it needs from `frame`, and returns whether there is anything to draw.
+    pub fn follow(&mut self, frame: &Frame) -> bool {
+        if self.gpu.lost().is_some() {
+            return false;
+        }
+        self.catch_up(frame, Patience::Interactive);
+        self.redraw.picture = self.samples == 0 || self.refinement_wait() == Some(Duration::ZERO);
+        self.redraw.is_any()
+    }
+
+    /// Draws what was last followed. It no longer needs the scene, so it can run on another thread while that changes.
+    pub fn draw(&mut self) -> Report {
         if self.gpu.lost().is_some() {
             return Report::default();
         }
-        let profile = Profile::new(&self.gpu, frame.settings.quality);
-        let mut redraw = self.catch_up(frame, &profile, Patience::Interactive);
-        redraw.picture = self.samples == 0 || self.refinement_wait(&profile) == Some(Duration::ZERO);
-        // In one submission, since a software driver makes a second wait until the first has been drawn.
-        let sample = redraw.picture.then(|| self.draw_sample(frame, &profile));
-        if let Some(overlays) = self.draw_overlays(frame, &profile, redraw) {
-            self.gpu.queue.submit(sample.into_iter().chain([overlays]));
+        if self.redraw.picture {
+            self.draw_sample();
         }
+        self.draw_overlays();
         let poll = if self.resident.is_complete() { BACKGROUND_POLL } else { INCOMPLETE_POLL };
-        let waits = [self.refinement_wait(&profile), (self.resident.pending_jobs() > 0).then_some(poll)];
-        Report { next_frame: waits.into_iter().flatten().min(), ..self.report(redraw) }
+        let waits = [self.refinement_wait(), (self.resident.pending_jobs() > 0).then_some(poll)];
+        Report { next_frame: waits.into_iter().flatten().min(), ..self.report() }
     }
 
     /// Waits for every mesh and texture, draws the final picture and reads it back.
@@ -97,17 +116,14 @@ impl Renderer {
             return Err(GpuError::TooLarge { width: size.x, height: size.y, limit });
         }
         self.gpu.wait()?;
-        let profile = Profile::new(&self.gpu, frame.settings.quality);
-        let mut redraw = self.catch_up(frame, &profile, Patience::Complete);
-        while self.samples == 0 || self.refinement_wait(&profile).is_some() {
-            let sample = self.draw_sample(frame, &profile);
-            self.gpu.queue.submit([sample]);
+        self.catch_up(frame, Patience::Complete);
+        while self.samples == 0 || self.refinement_wait().is_some() {
+            self.draw_sample();
             self.gpu.wait()?;
-            redraw.picture = true;
+            self.redraw.picture = true;
         }
-        let overlays = self.draw_overlays(frame, &profile, redraw);
-        self.gpu.queue.submit(overlays);
-        Ok((self.read_pixels()?, self.report(redraw)))
+        self.draw_overlays();
+        Ok((self.read_pixels()?, self.report()))
     }
 
     /// The picture: `Rgba8Unorm`, holding sRGB values.
@@ -120,7 +136,7 @@ impl Renderer {
         readback::read_pixels(&self.gpu, self.view().texture())
     }
 
-    fn catch_up(&mut self, frame: &Frame, profile: &Profile, patience: Patience) -> Redraw {
+    fn catch_up(&mut self, frame: &Frame, patience: Patience) {
         // Lets the last frame's counts arrive.
         self.gpu.device.poll(wgpu::PollType::Poll).ok();
         let size = fitted(wanted_size(frame), self.gpu.device.limits().max_texture_dimension_2d);
@@ -128,11 +144,11 @@ impl Renderer {
         if resized {
             self.targets = Targets::new(&self.gpu, size);
         }
+        self.profile = Profile::new(&self.gpu, frame.settings.quality);
         let scene_changed =
-            self.resident.catch_up(frame.scene, frame.settings.shading, profile, patience, &mut self.notices);
-        let look = Some((frame.camera, frame.settings.clone()));
-        if scene_changed || resized || look != self.look {
-            (self.look, self.samples) = (look, 0);
+            self.resident.catch_up(frame.scene, frame.settings.shading, &self.profile, patience, &mut self.notices);
+        if scene_changed || resized || frame.camera != self.camera || *frame.settings != self.settings {
+            (self.camera, self.settings, self.samples) = (frame.camera, frame.settings.clone(), 0);
         }
         let mask = self.marks.update(&self.gpu, frame.scene, &self.resident, &frame.highlights) || self.samples == 0;
         let shapes = self.shapes != *frame.draw_list;
@@ -142,42 +158,42 @@ impl Renderer {
         if mask || shapes {
             self.last_change = Instant::now();
         }
-        Redraw { picture: false, mask, shapes, resized }
+        self.redraw.mask |= mask;
+        self.redraw.shapes |= shapes;
+        self.redraw.resized |= resized;
     }
 
     /// How long until the next sample is due, if the picture wants another.
-    fn refinement_wait(&self, profile: &Profile) -> Option<Duration> {
-        let wanted = profile.samples_for(self.passes.culler.drawn().triangles);
+    fn refinement_wait(&self) -> Option<Duration> {
+        let wanted = self.profile.samples_for(self.passes.culler.drawn().triangles);
         (self.samples < wanted && self.resident.is_complete())
-            .then(|| profile.rest.saturating_sub(self.last_change.elapsed()))
+            .then(|| self.profile.rest.saturating_sub(self.last_change.elapsed()))
     }
 
-    fn camera_view(&self, frame: &Frame, profile: &Profile, sample_index: u32) -> View {
-        let view = View::of_camera(&frame.camera, self.targets.size, &self.resident.bounds, frame.settings.shading);
-        View {
-            sample_index,
-            error_px: profile.error_px(view.shading, sample_index, self.resident.plan.triangles),
-            ..view
-        }
+    fn camera_view(&self, sample_index: u32) -> View {
+        let view = View::of_camera(&self.camera, self.targets.size, &self.resident.bounds, self.settings.shading);
+        let error_px = self.profile.error_px(view.shading, sample_index, self.resident.plan.triangles);
+        View { sample_index, error_px, ..view }
     }
 
-    fn draw_sample(&mut self, frame: &Frame, profile: &Profile) -> wgpu::CommandBuffer {
+    fn draw_sample(&mut self) {
         let disturbance = std::mem::replace(&mut self.resident.disturbance, Disturbance::Within(Aabb::EMPTY));
-        let view = self.camera_view(frame, profile, self.samples);
-        let input = PassInput::new(&self.layouts, &self.resident, &self.targets, profile, &self.draw_calls, view);
+        let view = self.camera_view(self.samples);
+        let input = PassInput::new(&self.layouts, &self.resident, &self.targets, &self.profile, &self.draw_calls, view);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         self.draw_calls.set(0);
-        self.passes.sample(&mut encoder, &input, frame, disturbance, &mut self.notices);
+        self.passes.sample(&mut encoder, &input, &self.settings, disturbance, &mut self.notices);
+        self.gpu.queue.submit([encoder.finish()]);
         self.samples += 1;
-        encoder.finish()
     }
 
-    fn draw_overlays(&mut self, frame: &Frame, profile: &Profile, redraw: Redraw) -> Option<wgpu::CommandBuffer> {
+    fn draw_overlays(&mut self) {
+        let redraw = self.redraw;
         if !redraw.is_any() {
-            return None;
+            return;
         }
-        let (view, uncounted) = (self.camera_view(frame, profile, 0), Cell::new(0));
-        let input = PassInput::new(&self.layouts, &self.resident, &self.targets, profile, &uncounted, view);
+        let (view, uncounted) = (self.camera_view(0), Cell::new(0));
+        let input = PassInput::new(&self.layouts, &self.resident, &self.targets, &self.profile, &uncounted, view);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         if redraw.picture {
             self.passes.resolve(&mut encoder, &input, self.samples);
@@ -189,10 +205,12 @@ impl Renderer {
             self.passes.draw_outlines(&mut encoder, &input);
         }
         self.passes.draw_shapes(&mut encoder, &input, &self.shapes);
-        Some(encoder.finish())
+        self.gpu.queue.submit([encoder.finish()]);
     }
 
-    fn report(&mut self, redraw: Redraw) -> Report {
+    /// Ends the frame.
+    fn report(&mut self) -> Report {
+        let redraw = std::mem::take(&mut self.redraw);
         let (resident, drawn) = (&self.resident, self.passes.culler.drawn());
         let statistics = Statistics {
             instances: resident.plan.instances,

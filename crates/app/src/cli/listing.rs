@@ -6,7 +6,7 @@ use maquette_editor::{Chord, Group, Keymap};
 
 pub(super) fn write(out: &mut dyn Write) -> io::Result<()> {
     let keymap = Keymap::default();
-    for group in Group::ALL {
+    for group in Group::all() {
         writeln!(out, "# {}", group.label())?;
         for command in group.commands() {
             let keys: Vec<_> = keymap.chords_for(command.id).iter().map(Chord::spelling).collect();

@@ -1,7 +1,7 @@
 //! Draws the scene apart from the window, for software adapters.
 //!
 //! There one picture can take seconds, and a device draws what it is given in order. So the scene gets a device of its
-//! own, another thread waits for each picture, and the panels go on answering meanwhile.
+//! own, another thread draws each picture, and the panels go on answering meanwhile.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread::JoinHandle;
@@ -12,11 +12,16 @@ use maquette_scene::Pixels;
 
 use crate::workbench::Waker;
 
+/// There is no picture if the device failed.
+type Drawn = (Report, Option<ColorImage>);
+
 pub(super) struct Easel {
     gpu: Gpu,
-    /// The waiting thread holds the lock.
+    /// The drawing thread holds the lock.
     renderer: Arc<Mutex<Renderer>>,
-    drawing: Option<(JoinHandle<()>, mpsc::Receiver<Option<ColorImage>>)>,
+    drawing: Option<(JoinHandle<()>, mpsc::Receiver<Drawn>)>,
+    /// Of the last picture, until it is handed on.
+    report: Option<Report>,
     picture: TextureHandle,
     waker: Waker,
 }
@@ -26,7 +31,14 @@ impl Easel {
         let gpu = Gpu::headless()?;
         let blank = ColorImage::filled([1, 1], crate::ui::EMPTY_VIEWPORT);
         let picture = egui.load_texture("scene", blank, TextureOptions::NEAREST);
-        Ok(Self { renderer: Arc::new(Mutex::new(Renderer::new(&gpu))), gpu, drawing: None, picture, waker })
+        Ok(Self {
+            renderer: Arc::new(Mutex::new(Renderer::new(&gpu))),
+            gpu,
+            drawing: None,
+            report: None,
+            picture,
+            waker,
+        })
     }
 
     pub(super) fn gpu(&self) -> &Gpu {
@@ -41,38 +53,53 @@ impl Easel {
         self.drawing.is_some()
     }
 
-    /// Starts on `frame`, unless the last one is unfinished: frames are skipped, never queued.
+    /// Starts on `frame`, unless the last one is unfinished: frames are skipped, never queued. A report comes with the
+    /// call after its picture was collected.
     pub(super) fn start(&mut self, frame: &Frame) -> Option<Report> {
         if self.is_drawing() {
             return None;
         }
-        let mut report = lock(&self.renderer).render(frame);
-        // Nothing shows until it is collected.
-        if std::mem::take(&mut report.redrawn) {
-            let (renderer, waker, (sender, finished)) = (self.renderer.clone(), self.waker.clone(), mpsc::channel());
-            let thread = std::thread::spawn(move || {
-                // The cause of a failure is kept by the device.
-                sender.send(lock(&renderer).read_pixels().ok().map(image_of)).ok();
-                waker();
-            });
-            self.drawing = Some((thread, finished));
+        let mut renderer = lock(&self.renderer);
+        if !renderer.follow(frame) {
+            let mut report = renderer.draw();
+            report.notices.extend(self.report.take().into_iter().flat_map(|earlier| earlier.notices));
+            return Some(report);
         }
-        Some(report)
+        let (renderer, waker, (sender, finished)) = (self.renderer.clone(), self.waker.clone(), mpsc::channel());
+        let thread = std::thread::spawn(move || {
+            let mut renderer = lock(&renderer);
+            // The cause of a failure is kept by the device.
+            sender.send((renderer.draw(), renderer.read_pixels().ok().map(image_of))).ok();
+            waker();
+        });
+        self.drawing = Some((thread, finished));
+        self.report.take()
     }
 
     /// Returns whether the drawing has just ended.
     pub(super) fn collect(&mut self) -> bool {
-        let Some((_, finished)) = &self.drawing else { return false };
-        match finished.try_recv() {
-            Err(mpsc::TryRecvError::Empty) => return false,
-            Ok(Some(image)) if image.resolution() == self.picture.resolution() => {
-                self.picture.set_partial([0, 0], image, TextureOptions::NEAREST)
+        match self.drawing.as_ref().map(|(_, finished)| finished.try_recv()) {
+            None | Some(Err(mpsc::TryRecvError::Empty)) => return false,
+            // The thread panicked. Losing the device is the way to a fresh renderer.
+            Some(Err(mpsc::TryRecvError::Disconnected)) => {
+                self.gpu.device.destroy();
+                self.gpu.wait().ok();
             }
-            Ok(Some(image)) => self.picture.set(image, TextureOptions::NEAREST),
-            Ok(None) | Err(mpsc::TryRecvError::Disconnected) => {}
+            Some(Ok((report, image))) => {
+                self.report = Some(report);
+                image.into_iter().for_each(|image| self.show(image));
+            }
         }
         self.wait();
         true
+    }
+
+    fn show(&mut self, image: ColorImage) {
+        if image.resolution() == self.picture.resolution() {
+            self.picture.set_partial([0, 0], image, TextureOptions::NEAREST);
+        } else {
+            self.picture.set(image, TextureOptions::NEAREST);
+        }
     }
 
     /// Waits for the picture in hand.

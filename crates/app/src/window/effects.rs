@@ -55,7 +55,7 @@ impl View {
 
     fn serve(&mut self, request: Request, bench: &mut Workbench) {
         match bench.serve(request) {
-            Some(Request::Screenshot(path)) => bench.save_screenshot(self.painter.read_scene(), path),
+            Some(Request::Screenshot(path)) => bench.save_screenshot(self.painter.canvas.read_pixels(), path),
             Some(request) => self.shell.request(request, &mut bench.state),
             None => {}
         }

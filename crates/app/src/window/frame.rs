@@ -29,21 +29,18 @@ impl View {
             self.shown = None;
         }
         timings::measure("editor", || self.animate(bench));
-        let ((shapes, meshes), interface_time) = timings::measure("interface", || {
-            let shapes = self.lay_out(bench);
-            (shapes.clone(), self.egui.tessellate(shapes, self.egui.pixels_per_point()))
-        });
+        let (shapes, interface_time) = timings::measure("interface", || self.lay_out(bench));
         let (scene_changed, _) = timings::measure("scene", || self.draw_scene(bench, interface_time));
         // While the scene is in motion it is what the artist watches, so the panels wait for it and leave it the cores.
-        let keeps_step = self.painter.is_drawing() && (bench.state.editor.is_busy() || self.animated_at.is_some());
+        let keeps_step =
+            self.painter.canvas.is_drawing() && (bench.state.editor.is_busy() || self.animated_at.is_some());
         let panels_may_stay = self.shown.as_ref().is_some_and(|shown| keeps_step || *shown == shapes);
         if !scene_changed && !self.painter.has_new_textures() && panels_may_stay {
             // Nothing is presented, so the display's refresh does not set the pace.
             self.rests_until = Instant::now() + STEP / 2;
             return;
         }
-        let (presented, _) =
-            timings::measure("present", || self.painter.present(&meshes, self.egui.pixels_per_point()));
+        let (presented, _) = timings::measure("present", || self.painter.present(&shapes, &self.egui));
         self.shown = presented.is_ok().then_some(shapes);
         if let Err(Some(delay)) = presented {
             self.redraw_after(delay);

@@ -2,6 +2,8 @@
 //!
 //! Input is handled as it arrives rather than once a frame, so its effect never depends on the frame rate.
 
+mod canvas;
+mod damage;
 mod easel;
 mod effects;
 mod frame;

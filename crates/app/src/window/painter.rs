@@ -1,26 +1,27 @@
-//! The window's surface, and the two renderers that fill it: the scene goes to a texture, which egui shows.
+//! The window's surface, and the painting of the panels onto it.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use maquette_renderer::{Frame, Gpu, Renderer, Report};
-use maquette_scene::Pixels;
+use egui::epaint::ClippedShape;
+use maquette_renderer::{Frame, Gpu, Report};
 use wgpu::CurrentSurfaceTexture;
 use winit::window::Window;
 
-use super::easel::Easel;
+use super::canvas::Canvas;
+use super::{damage, timings};
 use crate::message;
 use crate::workbench::Waker;
 
 /// How long to wait before trying again when the surface has no texture to give.
 const RETRY: Duration = Duration::from_millis(50);
 
-/// Where the scene is drawn.
-enum Canvas {
-    /// On the window's device, into a texture that the panels read directly.
-    Shared(Box<Renderer>, egui::TextureId),
-    Apart(Easel),
+/// The last picture of the window, where painting costs so much that only its changes are.
+struct Kept {
+    texture: wgpu::Texture,
+    shapes: Vec<ClippedShape>,
+    pixels_per_point: f32,
 }
 
 pub(super) struct Painter {
@@ -29,7 +30,8 @@ pub(super) struct Painter {
     configured: bool,
     failure: Option<String>,
     gpu: Gpu,
-    canvas: Canvas,
+    pub(super) canvas: Canvas,
+    kept: Option<Kept>,
     panels: egui_wgpu::Renderer,
     /// Changes from passes that have not been painted.
     textures: egui::TexturesDelta,
@@ -41,40 +43,30 @@ impl Painter {
         let (gpu, surface) = Gpu::for_window(window.clone())?;
         let unusable = || format!("the graphics adapter {} cannot draw to the window", gpu.name());
         let mut configuration = surface.get_default_config(&gpu.adapter, 1, 1).with_context(unusable)?;
-        configuration.format =
-            egui_wgpu::preferred_framebuffer_format(&surface.get_capabilities(&gpu.adapter).formats)?;
+        let capabilities = surface.get_capabilities(&gpu.adapter);
+        configuration.format = egui_wgpu::preferred_framebuffer_format(&capabilities.formats)?;
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
         // Handles must stay under the pointer, so no frames queue up.
         configuration.desired_maximum_frame_latency = 1;
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let mut panels = egui_wgpu::Renderer::new(&gpu.device, configuration.format, options);
-        let canvas = if draws_apart(&gpu) {
-            Canvas::Apart(Easel::new(egui, waker)?)
-        } else {
-            let renderer = Box::new(Renderer::new(&gpu));
-            let texture = panels.register_native_texture(&gpu.device, renderer.view(), wgpu::FilterMode::Nearest);
-            Canvas::Shared(renderer, texture)
-        };
+        let canvas = Canvas::new(&gpu, &mut panels, egui, waker)?;
+        if gpu.is_software() && matches!(canvas, Canvas::Apart(_)) {
+            configuration.usage |= capabilities.usages & wgpu::TextureUsages::COPY_DST;
+        }
         let textures = egui::TexturesDelta::default();
-        Ok(Self { surface, configuration, configured: false, failure: None, gpu, canvas, panels, textures, window })
-    }
-
-    pub(super) fn scene_texture(&self) -> egui::TextureId {
-        match &self.canvas {
-            Canvas::Shared(_, texture) => *texture,
-            Canvas::Apart(easel) => easel.texture(),
-        }
-    }
-
-    fn scene_gpu(&self) -> &Gpu {
-        match &self.canvas {
-            Canvas::Shared(..) => &self.gpu,
-            Canvas::Apart(easel) => easel.gpu(),
-        }
-    }
-
-    pub(super) fn adapter_name(&self) -> String {
-        self.scene_gpu().name()
+        Ok(Self {
+            surface,
+            configuration,
+            configured: false,
+            failure: None,
+            gpu,
+            canvas,
+            kept: None,
+            panels,
+            textures,
+            window,
+        })
     }
 
     pub(super) fn largest_side(&self) -> u32 {
@@ -83,45 +75,17 @@ impl Painter {
 
     /// Why this painter can draw no more.
     pub(super) fn lost(&self) -> Option<&str> {
-        self.gpu.lost().or(self.scene_gpu().lost()).or(self.failure.as_deref())
+        self.gpu.lost().or(self.canvas.gpu().lost()).or(self.failure.as_deref())
     }
 
     pub(super) fn queue_textures(&mut self, changes: egui::TexturesDelta) {
         self.textures.append(changes);
     }
 
-    /// `None` while an earlier picture is still being drawn.
     pub(super) fn draw_scene(&mut self, frame: &Frame) -> Option<Report> {
         #[cfg(debug_assertions)]
         self.fail_on_cue();
-        match &mut self.canvas {
-            Canvas::Apart(easel) => easel.start(frame),
-            Canvas::Shared(renderer, texture) => {
-                let (report, nearest) = (renderer.render(frame), wgpu::FilterMode::Nearest);
-                if report.resized {
-                    self.panels.update_egui_texture_from_wgpu_texture(
-                        &self.gpu.device,
-                        renderer.view(),
-                        nearest,
-                        *texture,
-                    );
-                }
-                Some(report)
-            }
-        }
-    }
-
-    /// Whether a picture of the scene is on its way.
-    pub(super) fn is_drawing(&self) -> bool {
-        matches!(&self.canvas, Canvas::Apart(easel) if easel.is_drawing())
-    }
-
-    /// Takes in a picture that has been finished meanwhile. Returns whether there was one.
-    pub(super) fn collect(&mut self) -> bool {
-        match &mut self.canvas {
-            Canvas::Shared(..) => false,
-            Canvas::Apart(easel) => easel.collect(),
-        }
+        self.canvas.draw(frame, &mut self.panels)
     }
 
     /// No real driver can be made to fail on time, so tests of a debug build ask for it by creating a file.
@@ -132,53 +96,93 @@ impl Painter {
         }
     }
 
-    pub(super) fn read_scene(&self) -> Result<Pixels> {
-        Ok(match &self.canvas {
-            Canvas::Shared(renderer, _) => renderer.read_pixels()?,
-            Canvas::Apart(easel) => easel.read_pixels()?,
-        })
-    }
-
     pub(super) fn has_new_textures(&self) -> bool {
         !self.textures.is_empty()
     }
 
     /// Shows the panels. The error says when to try again, if ever.
-    pub(super) fn present(
-        &mut self,
-        shapes: &[egui::ClippedPrimitive],
-        pixels_per_point: f32,
-    ) -> Result<(), Option<Duration>> {
+    pub(super) fn present(&mut self, shapes: &[ClippedShape], egui: &egui::Context) -> Result<(), Option<Duration>> {
         // wgpu and egui panic on a device that has failed but not yet said so.
-        let painted =
-            message::contain_panic(|| Ok(self.acquire().map(|target| self.paint(target, shapes, pixels_per_point))));
+        let painted = message::contain_panic(|| Ok(self.acquire().map(|target| self.fill(target, shapes, egui))));
         painted.unwrap_or_else(|error| {
             self.failure = Some(message::of_error(&error));
             Err(None)
         })
     }
 
-    fn paint(&mut self, target: wgpu::SurfaceTexture, shapes: &[egui::ClippedPrimitive], pixels_per_point: f32) {
-        let Gpu { device, queue, .. } = &self.gpu;
+    fn fill(&mut self, target: wgpu::SurfaceTexture, shapes: &[ClippedShape], egui: &egui::Context) {
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let uploads = if self.configuration.usage.contains(wgpu::TextureUsages::COPY_DST) {
+            let (texture, repairs) = self.keep(&target.texture, shapes, egui.pixels_per_point());
+            let uploads = self.paint(&mut encoder, &texture, wgpu::LoadOp::Load, repairs, egui);
+            encoder.copy_texture_to_texture(texture.as_image_copy(), target.texture.as_image_copy(), texture.size());
+            uploads
+        } else {
+            self.paint(&mut encoder, &target.texture, wgpu::LoadOp::Clear(wgpu::Color::BLACK), shapes.to_vec(), egui)
+        };
+        self.gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));
+        self.window.pre_present_notify();
+        self.gpu.queue.present(target);
+        self.textures.free.drain().for_each(|id| self.panels.free_texture(&id));
+    }
+
+    /// Gives the kept picture, and what must be painted on it to make it one of `shapes`.
+    fn keep(
+        &mut self,
+        like: &wgpu::Texture,
+        shapes: &[ClippedShape],
+        pixels_per_point: f32,
+    ) -> (wgpu::Texture, Vec<ClippedShape>) {
+        let fits = |kept: &Kept| kept.texture.size() == like.size() && kept.pixels_per_point == pixels_per_point;
+        let (texture, repairs) = match self.kept.take().filter(fits) {
+            Some(kept) => {
+                let has_changed = |id| self.textures.set.contains_key(&id);
+                (kept.texture, damage::repairs(&kept.shapes, shapes, has_changed, pixels_per_point))
+            }
+            None => {
+                let texture = self.gpu.device.create_texture(&wgpu::TextureDescriptor {
+                    label: Some("window"),
+                    size: like.size(),
+                    mip_level_count: 1,
+                    sample_count: 1,
+                    dimension: like.dimension(),
+                    format: like.format(),
+                    usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+                    view_formats: &[],
+                });
+                (texture, shapes.to_vec())
+            }
+        };
+        self.kept = Some(Kept { texture: texture.clone(), shapes: shapes.to_vec(), pixels_per_point });
+        (texture, repairs)
+    }
+
+    /// Returns the uploads that must be submitted first.
+    fn paint(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::Texture,
+        load: wgpu::LoadOp<wgpu::Color>,
+        shapes: Vec<ClippedShape>,
+        egui: &egui::Context,
+    ) -> Vec<wgpu::CommandBuffer> {
+        let (Gpu { device, queue, .. }, pixels_per_point) = (&self.gpu, egui.pixels_per_point());
+        let (meshes, _) = timings::measure("meshes", || egui.tessellate(shapes, pixels_per_point));
         for (id, changes) in self.textures.set.drain() {
             changes.iter().for_each(|change| self.panels.update_texture(device, queue, id, change));
         }
-        let size_in_pixels = [self.configuration.width, self.configuration.height];
-        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point };
-        let mut encoder = device.create_command_encoder(&Default::default());
-        let uploads = self.panels.update_buffers(device, queue, &mut encoder, shapes, &screen);
+        let screen =
+            egui_wgpu::ScreenDescriptor { size_in_pixels: [target.width(), target.height()], pixels_per_point };
+        let uploads = self.panels.update_buffers(device, queue, encoder, &meshes, &screen);
         let attachment = wgpu::RenderPassColorAttachment {
-            view: &target.texture.create_view(&Default::default()),
+            view: &target.create_view(&Default::default()),
             depth_slice: None,
             resolve_target: None,
-            ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store },
+            ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
         };
         let pass = wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
-        self.panels.render(&mut encoder.begin_render_pass(&pass).forget_lifetime(), shapes, &screen);
-        queue.submit(uploads.into_iter().chain([encoder.finish()]));
-        self.window.pre_present_notify();
-        queue.present(target);
-        self.textures.free.drain().for_each(|id| self.panels.free_texture(&id));
+        self.panels.render(&mut encoder.begin_render_pass(&pass).forget_lifetime(), &meshes, &screen);
+        uploads
     }
 
     fn acquire(&mut self) -> Result<wgpu::SurfaceTexture, Option<Duration>> {
@@ -209,14 +213,6 @@ impl Painter {
             }
         }
         Err(Some(RETRY))
-    }
-}
-
-fn draws_apart(gpu: &Gpu) -> bool {
-    match std::env::var("MAQUETTE_SCENE_DEVICE").as_deref() {
-        Ok("own") => true,
-        Ok("shared") => false,
-        _ => gpu.is_software(),
     }
 }
 

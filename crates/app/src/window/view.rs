@@ -53,8 +53,8 @@ impl View {
             egui_winit::State::new(egui.clone(), egui::ViewportId::ROOT, &window, scale, window.theme(), largest_side);
         platform.egui_input_mut().focused = window.has_focus();
         bench.dialog = Some(rfd::FileDialog::new().set_parent(&*window));
-        bench.state.viewport.texture = Some(painter.scene_texture());
-        bench.state.viewport.adapter = painter.adapter_name();
+        bench.state.viewport.texture = Some(painter.canvas.texture());
+        bench.state.viewport.adapter = painter.canvas.gpu().name();
         bench.state.thumbnails = Thumbnails::default();
         let mut view = Self {
             shell: Shell::new(&egui),
@@ -109,7 +109,8 @@ impl View {
 
     /// Takes in whatever other threads have finished.
     pub(super) fn catch_up(&mut self, bench: &mut Workbench) {
-        let has_pictures = self.painter.collect() | self.thumbnails.collect(&self.egui, &mut bench.state.thumbnails);
+        let has_pictures =
+            self.painter.canvas.collect() | self.thumbnails.collect(&self.egui, &mut bench.state.thumbnails);
         if bench.tend(Instant::now()) | has_pictures {
             self.apply_effects(bench);
             self.redraw_after(Duration::ZERO);

@@ -67,7 +67,9 @@ impl Workbench {
 
     fn show_path_field(&mut self, title: &str, wanted: Wanted, chosen: Chosen) {
         let folder = self.dialog_folder();
-        let (verb, name) = if let Wanted::New(_, name) = &wanted { ("Save", name.as_str()) } else { ("Open", "") };
+        let name = if let Wanted::New(_, name) = &wanted { name.as_str() } else { "" };
+        // Every title starts with its verb.
+        let verb = title.split(' ').next().unwrap_or(title);
         let message = "Type the path. To browse for it instead, install zenity or an XDG desktop portal.";
         let question = Question::new(title, message).with_path(&folder.join(name)).cancel();
         self.ask(question.choice_with_path(verb, move |bench, typed| {

@@ -5,6 +5,7 @@
 mod assets;
 mod claim;
 mod dialogs;
+mod drops;
 mod environment;
 mod jobs;
 mod journal;

@@ -1,4 +1,4 @@
-//! Turns the editor's requests, the panels' actions and dropped files into tasks, asking for paths where needed.
+//! Turns the editor's requests and the panels' actions into tasks, asking for paths where needed.
 
 use std::path::PathBuf;
 
@@ -8,11 +8,10 @@ use maquette_formats::Needs;
 use maquette_scene::Pixels;
 
 use super::dialogs::{IMAGES, MODELS, PICTURES, SCENES, Wanted};
-use super::question::Question;
 use super::{Leave, Workbench};
-use crate::document::{ChosenFix, Task, absolute, file_name, has_extension};
+use crate::document::{ChosenFix, Task, absolute, file_name};
 use crate::picture::write_png;
-use crate::state::{Action, Level, Role};
+use crate::state::{Action, Level};
 
 impl Workbench {
     /// Gives back a request that is not about files.
@@ -65,7 +64,7 @@ impl Workbench {
         self.with_path(path, title, Wanted::Existing(MODELS), move |bench, path| bench.run(task(path)));
     }
 
-    fn choose_asset_folder(&mut self, path: Option<PathBuf>) {
+    pub(super) fn choose_asset_folder(&mut self, path: Option<PathBuf>) {
         self.with_path(path, "Choose a folder of assets", Wanted::Folder, |bench, folder| {
             bench.state.preferences.asset_folder = Some(absolute(&folder));
         });
@@ -97,38 +96,5 @@ impl Workbench {
                 Ok(())
             });
         });
-    }
-
-    /// Files dropped together arrive one by one, and are dealt with together.
-    pub(crate) fn drop_file(&mut self, path: PathBuf) {
-        self.state.file_hovering = false;
-        if path.is_dir() {
-            self.choose_asset_folder(Some(path));
-        } else if has_extension(&path, &["hdr"]) {
-            self.choose_environment(Some(path));
-        } else {
-            self.dropped.push(path);
-        }
-    }
-
-    /// Returns whether there were any.
-    pub(super) fn take_dropped_files(&mut self) -> bool {
-        let mut files = std::mem::take(&mut self.dropped);
-        files.sort_by_key(|path| !has_extension(path, &["ron"]));
-        let Some(first) = files.first() else { return false };
-        if self.state.editor.scene().node_count() == 0 || has_extension(first, &["ron"]) {
-            self.open_and_import(files);
-            return true;
-        }
-        let name = if files.len() == 1 { file_name(first) } else { format!("{} files", files.len()) };
-        let to_open = files.clone();
-        let question = Question::new("Import or open?", format!("Add {name} to this scene, or open in its place?"))
-            .cancel()
-            .choice("Open", Role::Other, |bench| bench.open_and_import(to_open))
-            .choice("Import", Role::Default, |bench| {
-                files.into_iter().for_each(|path| bench.run(Task::Import { path, at: None }));
-            });
-        self.ask(question);
-        true
     }
 }

@@ -2,9 +2,9 @@
 //! one gets the studio's key light in its place.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DQuat, DVec3, Quat, Vec3};
+use glam::{DAffine3, DQuat, DVec3, Quat, Vec3};
 use maquette_geom::Shading;
-use maquette_scene::{Light, LightKind, Scene};
+use maquette_scene::{Light, LightKind};
 
 use super::MOST_LIGHTS;
 use super::bins::Reach;
@@ -48,7 +48,7 @@ struct Placed {
 }
 
 impl Sources {
-    pub(crate) fn gather(scene: &Scene, input: &PassInput, settings: &Settings, notices: &mut Notices) -> Self {
+    pub(crate) fn gather(input: &PassInput, settings: &Settings, notices: &mut Notices) -> Self {
         if settings.shading == Shading::Solid {
             // The studio turns with the viewer, so that no side of a form is ever in the dark.
             return Self::ambient(1.0, 1.0, input.view.orientation * DQuat::from_rotation_x(0.35), true);
@@ -58,7 +58,7 @@ impl Sources {
         let mut sources =
             Self::ambient(exposure, intensity, DQuat::from_rotation_y(turn), settings.environment.is_none());
         if settings.shading == Shading::Lit {
-            sources.add_lights(scene, input, notices);
+            sources.add_lights(input, notices);
         }
         sources
     }
@@ -80,9 +80,8 @@ impl Sources {
         }
     }
 
-    fn add_lights(&mut self, scene: &Scene, input: &PassInput, notices: &mut Notices) {
-        let place = |&id| {
-            let (light, world) = (**scene.get(id)?.details.light.as_ref()?, scene.world(id));
+    fn add_lights(&mut self, input: &PassInput, notices: &mut Notices) {
+        let place = |&(light, world): &(Light, DAffine3)| {
             let intensity = (light.color * light.intensity).as_vec3().max(Vec3::ZERO) * self.exposure;
             let axis = (-world.matrix3.z_axis).normalize_or(DVec3::NEG_Z);
             (intensity.is_finite() && intensity != Vec3::ZERO).then_some(Placed {
@@ -92,7 +91,7 @@ impl Sources {
                 intensity,
             })
         };
-        let mut placed: Vec<Placed> = input.resident.lights.iter().filter_map(place).collect();
+        let mut placed: Vec<Placed> = input.resident.lights.values().filter_map(place).collect();
         let (eye, corners) = (input.view.eye, input.resident.bounds.corners());
         if placed.iter().any(|placed| corners.iter().all(|&corner| placed.illuminance_at(corner) > BLINDING_LUX)) {
             notices.add("The scene's lights are far brighter than white: lower the exposure to see it");

@@ -18,7 +18,7 @@ pub(crate) use antialias::SAMPLES_WITHOUT_SMOOTHING;
 pub(crate) use input::{Layouts, PassInput};
 pub(crate) use shadows::ShadowMaps;
 
-use crate::Frame;
+use crate::Settings;
 use crate::cull::Culler;
 use crate::gpu::{copy_texture, render_pass};
 use crate::light::{LightBinder, Sources};
@@ -61,15 +61,15 @@ impl Passes {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         input: &PassInput,
-        frame: &Frame,
+        settings: &Settings,
         disturbance: Disturbance,
         notices: &mut Notices,
     ) {
-        let (shading, targets) = (frame.settings.shading, input.targets);
-        let sources = Sources::gather(frame.scene, input, frame.settings, notices);
+        let (shading, targets) = (settings.shading, input.targets);
+        let sources = Sources::gather(input, settings, notices);
         let sun = sources.sun().filter(|_| shading == Shading::Lit);
         self.shadows.update(encoder, input, &mut self.culler, sun, disturbance);
-        let lights = self.light_binder.bind(input, frame.settings, &sources, &self.shadows);
+        let lights = self.light_binder.bind(input, settings, &sources, &self.shadows);
 
         let is_see_through = matches!(shading, Shading::Wireframe | Shading::XRay);
         let mut visible = vec![self.culler.first_round(encoder, input, !is_see_through)];
@@ -88,7 +88,7 @@ impl Passes {
             self.lighting.compute(encoder, input, &lights);
             self.forward.draw(encoder, input, &lights, &visible);
         }
-        self.tone_map.draw(encoder, input, &lights, frame.settings.grid);
+        self.tone_map.draw(encoder, input, &lights, settings.grid);
         if input.view.sample_index == 0 {
             copy_texture(encoder, &targets.depth, &targets.steady_depth);
         }

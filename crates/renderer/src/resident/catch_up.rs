@@ -95,7 +95,7 @@ impl Resident {
                 self.hierarchy_revision += u64::from(!altered.is_empty());
                 altered.iter().for_each(|&id| stale.picture |= self.place(scene, id));
                 for &id in moved {
-                    stale.picture |= self.lights.contains(&id);
+                    stale.picture |= self.lights.get_mut(&id).map(|(_, world)| *world = scene.world(id)).is_some();
                     if !self.instances.shift(scene, id, &self.parts) {
                         self.place(scene, id);
                     }
@@ -141,10 +141,13 @@ impl Resident {
     /// Returns whether the node has or had a light.
     fn place(&mut self, scene: &Scene, id: NodeId) -> bool {
         self.instances.place(scene, id, &mut self.parts, &mut self.materials);
-        let has_light = scene.is_visible(id) && scene[id].details.light.is_some();
-        let had_light = self.lights.remove(&id);
-        self.lights.extend(has_light.then_some(id));
-        has_light || had_light
+        match scene.get(id).filter(|_| scene.is_visible(id)).and_then(|node| node.details.light.as_deref()) {
+            Some(&light) => {
+                self.lights.insert(id, (light, scene.world(id)));
+                true
+            }
+            None => self.lights.remove(&id).is_some(),
+        }
     }
 
     fn recount(&mut self, drops_leftovers: bool) {

@@ -15,10 +15,11 @@ mod row;
 mod slots;
 mod textures;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
+use glam::DAffine3;
 use maquette_geom::Aabb;
-use maquette_scene::{Asset, NodeId, Revision};
+use maquette_scene::{Asset, Light, NodeId, Revision};
 
 pub(crate) use catch_up::Patience;
 pub(crate) use marks::Marks;
@@ -65,8 +66,8 @@ pub(crate) struct Resident {
     pub(crate) plan: Plan,
     pub(crate) batch_buffer: GrowingBuffer,
     pub(crate) command_buffer: GrowingBuffer,
-    /// The visible nodes that have a light.
-    pub(crate) lights: BTreeSet<NodeId>,
+    /// The visible nodes that have a light, with it and their world matrix.
+    pub(crate) lights: BTreeMap<NodeId, (Light, DAffine3)>,
     /// Holds everything that is drawn.
     pub(crate) bounds: Aabb,
     /// Since the shadows last caught up.
@@ -93,7 +94,7 @@ impl Resident {
             plan: Plan::default(),
             batch_buffer: GrowingBuffer::new(gpu, "batches", wgpu::BufferUsages::STORAGE),
             command_buffer: GrowingBuffer::new(gpu, "empty commands", wgpu::BufferUsages::COPY_SRC),
-            lights: BTreeSet::new(),
+            lights: BTreeMap::new(),
             bounds: Aabb::EMPTY,
             disturbance: Disturbance::Everywhere,
             hierarchy_revision: 0,
