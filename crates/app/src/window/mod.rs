@@ -32,6 +32,7 @@ use crate::document::Permissions;
 use crate::workbench::{Waker, Workbench};
 
 pub(crate) fn run(files: Vec<PathBuf>, permissions: Permissions) -> Result<()> {
+    crate::platform::return_large_blocks();
     let event_loop = setup::event_loop()?;
     let proxy = event_loop.create_proxy();
     let waker: Waker = Arc::new(move || proxy.send_event(()).unwrap_or_default());

@@ -1,0 +1,25 @@
+//! Settings of the process that the system's libraries read. This is the only unsafe code.
+#![expect(unsafe_code)]
+
+/// Without a desktop login, as on a server, Mesa's layer for choosing devices prints errors that mean nothing.
+/// The renderer chooses for itself, so the layer is turned off there unless the user has set it to work.
+/// It must be called before any thread starts.
+pub(crate) fn quieten_mesa() {
+    let is_unset = |name| std::env::var_os(name).is_none();
+    if cfg!(target_os = "linux") && ["XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT", "DRI_PRIME"].into_iter().all(is_unset)
+    {
+        // SAFETY: no other thread exists yet.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
+}
+
+/// Once glibc has seen a large block freed, it serves the like from each thread's own heap, and those never shrink.
+/// Over a day of pictures and scenes made on short-lived threads, more is then held unused than is used.
+pub(crate) fn return_large_blocks() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: both take any size, and lock what they change.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 2 << 20);
+    }
+}
