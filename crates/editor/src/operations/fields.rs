@@ -86,8 +86,10 @@ impl Editor {
         let linear = if *old == (Transform { translation: old.translation, ..*new }) {
             DMat3::IDENTITY
         } else {
-            let refusal =
-                || Refusal::new(format!("{} is animated or skinned and has a zero scale", self.scene.label(id)));
+            let refusal = || {
+                let name = self.scene.label(id);
+                Refusal::new(format!("{name} is skinned or animated and has a zero scale; scale its joints or parent"))
+            };
             (parent * new.matrix()).matrix3 * invert(&(parent * old.matrix())).ok_or_else(refusal)?.matrix3
         };
         Ok(Motion { offset, ..Motion::about(parent.transform_point3(old.translation), linear) })
