@@ -54,16 +54,6 @@ const TABLE: [(Group, &str, &[Command]); 19] = [
 ];
 
 impl Group {
-    /// Use [`Group::all`].
-    pub const ALL: [Self; TABLE.len()] = {
-        let (mut all, mut index) = ([Self::File; TABLE.len()], 0);
-        while index < all.len() {
-            all[index] = TABLE[index].0;
-            index += 1;
-        }
-        all
-    };
-
     /// Every group, in the order of the key reference.
     pub fn all() -> impl Iterator<Item = Self> {
         TABLE.into_iter().map(|row| row.0)

@@ -118,9 +118,6 @@ const INDUSTRY: &[(&str, &str)] = &[
 ];
 
 impl Preset {
-    /// Use [`Preset::all`].
-    pub const ALL: [Self; 2] = [Self::Blender, Self::Industry];
-
     /// Every preset, the default first.
     pub fn all() -> impl Iterator<Item = Self> {
         [Self::Blender, Self::Industry].into_iter()
