@@ -7,6 +7,7 @@ use maquette_scene::{MaterialId, TextureSlot};
 
 /// What comes out of the editor; see [`Editor::take_effects`](crate::Editor::take_effects).
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Effect {
     /// Something to tell the user without blocking them.
     Notice(String),
@@ -20,6 +21,7 @@ pub enum Effect {
 
 /// How the window holds the pointer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum PointerCapture {
     /// It may go anywhere.
     #[default]
@@ -32,6 +34,7 @@ pub enum PointerCapture {
 
 /// Work that needs files or a UI. Where a path is `None`, the host asks for one.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Request {
     /// Start an empty scene.
     New,
@@ -87,6 +90,7 @@ pub enum Request {
 
 /// A menu that opens at the pointer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Menu {
     /// The spaces.
     Space,
@@ -104,6 +108,7 @@ pub enum Menu {
 
 /// A panel or dialog that a command can show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Panel {
     /// Settings and keys.
     Preferences,

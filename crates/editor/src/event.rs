@@ -16,6 +16,7 @@ pub struct Modifiers {
 /// A key, by its meaning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the names say it all")]
+#[non_exhaustive]
 pub enum Key {
     /// What the key types in the user's layout, with Shift applied and Ctrl ignored.
     Char(char),
@@ -50,6 +51,7 @@ pub struct KeyPress {
 /// A mouse button.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "the names say it all")]
+#[non_exhaustive]
 pub enum Button {
     Left,
     Middle,
@@ -58,6 +60,7 @@ pub enum Button {
 
 /// Input for [`Editor::handle`](crate::Editor::handle).
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Event {
     /// A key went down.
     Key(KeyPress),

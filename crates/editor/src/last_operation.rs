@@ -13,6 +13,7 @@ use crate::{Command, Editor, ParameterKind, StateId};
 
 /// One value of the last operation.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Field {
     /// Its label.
     pub name: &'static str,
@@ -24,6 +25,7 @@ pub struct Field {
 
 /// What was just done, for the adjust panel.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct LastOperation {
     /// Such as "Rotate about World Y".
     pub label: String,

@@ -7,6 +7,7 @@ use crate::refusal::{Outcome, Refusal};
 
 /// An animation that can be played.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Clip {
     /// Whose animation it is.
     pub asset: AssetId,
@@ -20,6 +21,7 @@ pub struct Clip {
 
 /// The scene's animations, and where playback stands.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Timeline {
     /// Never empty.
     pub clips: Vec<Clip>,

@@ -9,6 +9,7 @@ pub(crate) const HANDLE_SIZES_PT: [u32; 2] = [30, 300];
 
 /// The point that rotations and scales are about.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Pivot {
     /// The average of the selected origins.
     #[default]
@@ -25,6 +26,7 @@ pub enum Pivot {
 
 /// Where a snapped move lands. Rotations and scales always snap by steps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum SnapMode {
     /// A whole number of steps from its start.
     #[default]
@@ -40,6 +42,7 @@ pub enum SnapMode {
 /// How transforms snap.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct SnapSettings {
     /// Holding Ctrl inverts it.
     pub enabled: bool,
@@ -81,6 +84,7 @@ impl SnapSettings {
 /// How the view moves.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Navigation {
     /// Like the other speeds, a multiple of the default.
     pub orbit_speed: f64,
@@ -127,6 +131,7 @@ impl Navigation {
 /// What is remembered between runs.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Settings {
     /// Which handles show.
     pub tool: Operation,
@@ -164,6 +169,7 @@ impl Default for Settings {
 /// What the viewport shows.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Display {
     /// How surfaces are drawn.
     pub shading: Shading,

@@ -18,6 +18,7 @@ use crate::{Error, ErrorKind, FileKind, OpenOptions, Report, Stamp, bytes, paths
 
 /// How to [`export`]. The defaults lose nothing.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct ExportOptions {
     /// Blank deleted nodes instead of removing them, so that every index stays as it is.
     pub keep_indices: bool,
@@ -31,6 +32,7 @@ pub struct ExportOptions {
 
 /// What [`export`] did.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Exported {
     /// What differs from the sources.
     pub report: Report,

@@ -12,6 +12,7 @@ use crate::{Error, Fix, OpenOptions, Problem, ProblemKind, images, paths};
 
 /// The artist's answer to [`Fix::needs`].
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Choice<'a> {
     /// For [`crate::Needs::Nothing`].
     None,

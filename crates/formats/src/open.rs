@@ -12,6 +12,7 @@ use crate::{Error, OpenOptions, Stamp, disk, images, paths, text};
 
 /// The two kinds of file that a scene is opened from and written to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum FileKind {
     /// Text or binary glTF.
     Gltf,
@@ -48,6 +49,7 @@ impl FileKind {
 
 /// What [`open`] read.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Opened {
     /// With its assets loaded and its edits applied.
     pub scene: Scene,

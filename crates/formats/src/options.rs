@@ -7,6 +7,7 @@ use crate::error::Fallible;
 
 /// How to read files. The default reads no buffer outside a model's folder.
 #[derive(Clone, Copy, Default)]
+#[non_exhaustive]
 pub struct OpenOptions<'a> {
     /// Consent to read buffers outside the model's folder tree.
     pub allow_outside: bool,

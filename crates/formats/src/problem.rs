@@ -51,6 +51,7 @@ pub enum ProblemKind {
 
 /// One oddity of a file. It prints as its place and message.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Problem {
     /// Follows from `kind`.
     pub severity: Severity,
@@ -127,6 +128,7 @@ pub(crate) enum Remedy {
 
 /// What the artist must choose before a fix can be applied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Needs {
     /// It can be applied at once.
     Nothing,

@@ -15,10 +15,12 @@ impl Aabb {
         Self { min, max }
     }
 
+    /// The least box that holds all of `points`.
     pub fn from_points(points: impl IntoIterator<Item = DVec3>) -> Self {
         points.into_iter().fold(Self::EMPTY, Self::including)
     }
 
+    /// Whether it holds no point. A flat box is not empty.
     #[inline]
     pub fn is_empty(&self) -> bool {
         !self.min.cmple(self.max).all()

@@ -4,6 +4,7 @@ use glam::{DMat3, DQuat, DVec2, DVec3};
 
 use crate::{Aabb, Ray};
 
+/// How depth maps to size on screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Projection {
     /// `fov_y` is the vertical angle in radians.
@@ -31,6 +32,7 @@ impl Camera {
         Self { eye, orientation, projection, viewport }
     }
 
+    /// In the world, like [`Camera::up`] and [`Camera::forward`].
     pub fn right(&self) -> DVec3 {
         self.orientation * DVec3::X
     }
@@ -65,6 +67,7 @@ impl Camera {
         self.metres_per_point_at_depth(self.depth(point))
     }
 
+    /// Like [`Camera::metres_per_point`], at a distance in front of the eye.
     pub fn metres_per_point_at_depth(&self, depth: f64) -> f64 {
         match self.projection {
             Projection::Perspective { fov_y } => 2.0 * depth * (fov_y * 0.5).tan() / self.viewport.y,

@@ -9,11 +9,15 @@ use crate::{Aabb, Color};
 /// What a shape does where the scene is in front of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Depth {
+    /// It is hidden.
     Tested,
+    /// It shows faintly.
     DimmedWhenHidden,
+    /// It shows in full.
     OnTop,
 }
 
+/// A straight stroke.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Line {
     pub ends: [DVec3; 2],
@@ -48,6 +52,7 @@ pub struct Dot {
     pub color: Color,
 }
 
+/// The unit body that a [`Solid`] places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SolidKind {
     /// A base of radius 1 at z = 0, and the tip at z = 1.
@@ -76,6 +81,7 @@ pub struct Label {
 
 /// The shapes of one depth mode. They are drawn in the order of these fields, each list first to last.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Shapes {
     pub triangles: Vec<Triangle>,
     pub arcs: Vec<Arc>,
@@ -103,6 +109,7 @@ impl Shapes {
         }
     }
 
+    /// A whole [`Arc`].
     pub fn ring(&mut self, centre: DVec3, x: DVec3, y: DVec3, width_pt: f32, color: Color) {
         self.arcs.push(Arc { centre, x, y, start: 0.0, sweep: TAU, width_pt, color });
     }
@@ -134,6 +141,7 @@ pub struct DrawList {
 }
 
 impl DrawList {
+    /// The shapes of one depth mode.
     pub fn layer(&self, depth: Depth) -> &Shapes {
         &self.layers[depth as usize]
     }
@@ -142,6 +150,7 @@ impl DrawList {
         &mut self.layers[depth as usize]
     }
 
+    /// The layer of [`Depth::OnTop`].
     pub fn on_top(&mut self) -> &mut Shapes {
         self.layer_mut(Depth::OnTop)
     }

@@ -12,10 +12,12 @@ impl Ray {
         Self { origin, direction }
     }
 
+    /// The point `distance` along the ray.
     pub fn at(&self, distance: f64) -> DVec3 {
         self.origin + self.direction * distance
     }
 
+    /// The same ray in another space. Its direction is not normalised.
     pub fn transformed(&self, matrix: &DAffine3) -> Self {
         Self::new(matrix.transform_point3(self.origin), matrix.transform_vector3(self.direction))
     }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// How surfaces are drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Shading {
     /// The scene's lights and the environment, tone mapped.
     #[default]

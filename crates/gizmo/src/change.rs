@@ -24,6 +24,7 @@ impl Operation {
 
 /// Whose axes handles and locks use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Space {
     /// World axes for move handles and axis keys, local axes for rotate and scale handles.
     #[default]

@@ -7,6 +7,7 @@ const MAX_DEPTH: u32 = 64;
 
 /// What a value measures, which decides the units it may name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Unit {
     /// Metres.
     Length,

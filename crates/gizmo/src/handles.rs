@@ -44,6 +44,7 @@ impl Setup {
 
 /// A part that can be grabbed. Axes are numbered as in [`Constraint`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Handle {
     /// An arrow, ring or scale arm.
     Axis(usize),

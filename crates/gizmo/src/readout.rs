@@ -9,6 +9,7 @@ use crate::{Amount, Change, Constraint, Manipulation, Unit};
 
 /// One value of a [`Readout`].
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct ReadoutField {
     /// The axis that the value is along or about, if there is one.
     pub axis: Option<usize>,
@@ -24,6 +25,7 @@ pub struct ReadoutField {
 
 /// What to show of a running manipulation. As text it is one line, with `|` for the caret.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Readout {
     /// "Move", "Rotate" and so on.
     pub title: &'static str,

@@ -26,6 +26,7 @@ impl SnapSteps {
 
 /// Where a move should land.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum SnapTarget {
     /// A whole number of steps from the start.
     Step,

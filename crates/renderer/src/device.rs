@@ -13,7 +13,9 @@ const INSTALL_HINT: &str = if cfg!(target_os = "linux") {
 const SMALL_BLOCKS: wgpu::MemoryHints =
     wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: 4 << 20..4 << 20 };
 
+/// Why nothing can be drawn. Each message says what to do about it.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum GpuError {
     #[error("no graphics adapter was found{}. {INSTALL_HINT}", backend_note())]
     NoAdapter,

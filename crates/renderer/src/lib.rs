@@ -13,7 +13,7 @@
 //!     pixels_per_point: 2.0,
 //!     highlights: Highlights::default(),
 //!     draw_list: &DrawList::default(),
-//!     settings: &Settings { grid: true, ..Settings::default() },
+//!     settings: &Settings::default(),
 //! })?;
 //! assert_eq!((picture.width, picture.height), (128, 96));
 //! # Ok::<(), maquette_renderer::GpuError>(())

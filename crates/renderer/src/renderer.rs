@@ -55,6 +55,7 @@ impl Redraw {
 }
 
 impl Renderer {
+    /// Pipelines are compiled later, as scenes need them.
     pub fn new(gpu: &Gpu) -> Self {
         let resident = Resident::new(gpu);
         let layouts = Layouts::new(gpu, &resident);

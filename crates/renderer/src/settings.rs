@@ -4,7 +4,9 @@ use maquette_geom::{Color, Shading};
 
 use crate::Environment;
 
+/// How finely to draw. Every quality shows every material and light.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Quality {
     /// Low in software, medium on an integrated adapter, otherwise high.
     #[default]
@@ -16,6 +18,7 @@ pub enum Quality {
 
 /// What lies behind the scene. Colours reach the picture exactly, whatever the exposure; their alpha is ignored.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Background {
     Solid(Color),
     Gradient {
@@ -34,7 +37,9 @@ impl Default for Background {
     }
 }
 
+/// Start from the default, and set what differs.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Settings {
     pub shading: Shading,
     pub grid: bool,

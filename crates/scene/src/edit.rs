@@ -9,6 +9,7 @@ use crate::{AssetId, Details, Material, MaterialId, Node, NodeId, Scene, Slot, T
 
 /// One change to a scene, for [`Scene::apply`].
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Edit {
     /// Brings reserved or removed ids to life. Parents come before their children.
     Insert(Vec<(NodeId, Node)>),
@@ -30,6 +31,7 @@ pub enum Edit {
 
 /// Why a batch of edits was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum EditError {
     /// The node, or the parent that it is to have, is not alive.
     #[error("the node no longer exists")]

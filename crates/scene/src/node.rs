@@ -118,6 +118,7 @@ impl Node {
 
 /// What a node mainly is, for icons and labels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum NodeKind {
     /// It shows a mesh.
     Mesh,

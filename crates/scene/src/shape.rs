@@ -28,7 +28,7 @@ pub enum Shape {
 
 impl Shape {
     /// Every shape, in the order that menus list them.
-    pub const ALL: [Self; 6] = [Self::Cube, Self::Sphere, Self::Cylinder, Self::Cone, Self::Plane, Self::Torus];
+    pub const ALL: &[Self] = &[Self::Cube, Self::Sphere, Self::Cylinder, Self::Cone, Self::Plane, Self::Torus];
 
     /// Its name, for people.
     pub fn name(self) -> &'static str {
@@ -37,11 +37,12 @@ impl Shape {
 
     /// One primitive with normals and texture coordinates, and no material.
     pub fn mesh(self) -> &'static Arc<Mesh> {
-        static MESHES: LazyLock<[Arc<Mesh>; 6]> = LazyLock::new(|| {
-            Shape::ALL.map(|shape| {
+        static MESHES: LazyLock<Vec<Arc<Mesh>>> = LazyLock::new(|| {
+            let mesh = |shape: &Shape| {
                 let primitives = vec![Primitive::new(Arc::new(shape.geometry()), None)];
                 Arc::new(Mesh { name: Some(shape.name().into()), primitives, weights: Vec::new() })
-            })
+            };
+            Shape::ALL.iter().map(mesh).collect()
         });
         &MESHES[self as usize]
     }
@@ -119,7 +120,7 @@ mod tests {
 
     #[test]
     fn every_triangle_winds_towards_its_normals() {
-        for shape in Shape::ALL {
+        for &shape in Shape::ALL {
             let geometry = shape.geometry();
             assert!(geometry.triangle_count() > 0);
             for triangle in geometry.indices.chunks(3) {

@@ -86,7 +86,8 @@ impl Batch {
                 self.notices.push(Notice::new(Level::Info, text));
                 Ok(())
             }
-            Effect::WarpPointer(_) | Effect::Capture(_) => Ok(()),
+            // There is no pointer to warp or capture.
+            _ => Ok(()),
         })
     }
 
@@ -156,7 +157,7 @@ impl Batch {
 }
 
 pub(super) fn report_problems(problems: &[ProblemRow]) {
-    problems.iter().for_each(|row| message::report(describe::severity(row.level), &row.message));
+    problems.iter().for_each(|row| message::report(describe::severity(row.level), &describe::problem(row)));
 }
 
 /// What writing to `path` means, by its extension.
@@ -165,6 +166,6 @@ pub(super) fn output_task(path: &Path, writing: &Writing) -> Result<Task> {
         Some(FileKind::Document) => Ok(Task::Save { path: path.to_owned(), with_assets: writing.with_assets }),
         Some(FileKind::Gltf) if writing.with_assets => bail!("{}: --with-assets is for .ron documents", path.display()),
         Some(FileKind::Gltf) => Ok(Task::Export(path.to_owned())),
-        None => bail!("{}: the name must end in .gltf, .glb or .ron", path.display()),
+        _ => bail!("{}: the name must end in .gltf, .glb or .ron", path.display()),
     }
 }

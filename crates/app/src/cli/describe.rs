@@ -31,9 +31,9 @@ struct BoundsJson {
 }
 
 #[derive(Serialize)]
-struct ProblemJson<'a> {
+struct ProblemJson {
     severity: &'static str,
-    message: &'a str,
+    message: String,
     fixes: Vec<FixJson>,
 }
 
@@ -49,6 +49,10 @@ pub(super) fn severity(level: Level) -> &'static str {
         Level::Warning => "warning",
         Level::Error => "error",
     }
+}
+
+pub(super) fn problem(row: &ProblemRow) -> String {
+    if row.place.is_empty() { row.message.clone() } else { format!("{}: {}", row.place, row.message) }
 }
 
 /// One node or problem a line.
@@ -76,7 +80,7 @@ pub(super) fn json(editor: &Editor, problems: &[ProblemRow], out: &mut dyn Write
     json_list(
         problems.map(|row| ProblemJson {
             severity: severity(row.level),
-            message: &row.message,
+            message: problem(row),
             fixes: row.fixes.iter().map(|&(number, label)| FixJson { number, label }).collect(),
         }),
         out,
@@ -108,7 +112,7 @@ pub(super) fn text(scene: &Scene, problems: &[ProblemRow], out: &mut dyn Write) 
     }
     for row in problems {
         let fix: String = row.fixes.iter().map(|(number, label)| format!(" [fix {number}: {label}]")).collect();
-        writeln!(out, "  {}: {}{fix}", severity(row.level), printable(&row.message))?;
+        writeln!(out, "  {}: {}{fix}", severity(row.level), printable(&problem(row)))?;
     }
     Ok(())
 }

@@ -18,11 +18,12 @@ pub(crate) fn problem_rows(scene: &Scene) -> Vec<ProblemRow> {
             Severity::Warning => Level::Warning,
             Severity::Error => Level::Error,
         },
-        message: if several_files {
-            format!("{}: {problem}", super::file_name(&problem.file))
-        } else {
-            problem.to_string()
+        place: match (several_files.then(|| super::file_name(&problem.file)), problem.place) {
+            (Some(file), place) if place.is_empty() => file,
+            (Some(file), place) => format!("{file}: {place}"),
+            (None, place) => place,
         },
+        message: problem.message,
         fixes: problem.fixes.iter().zip(&mut numbers).map(|(fix, number)| (number, fix.label())).collect(),
     };
     formats::problems(scene).into_iter().map(row).collect()
@@ -47,12 +48,12 @@ impl ChosenFix {
 
     pub(super) fn apply(&self, scene: &Scene, file: Option<&Path>, options: &OpenOptions) -> Result<Scene> {
         let choice = match self.fix.needs() {
-            Needs::Nothing => Choice::None,
             Needs::ImageFile | Needs::ModelFile => Choice::File(file.context("the fix needs a FILE to link to")?),
             Needs::Node => Choice::Node(self.node.context("select the node to link to first")?),
             Needs::Material => {
                 Choice::Material(self.material.context("select a node with the material to link to first")?)
             }
+            _ => Choice::None,
         };
         Ok(formats::apply_fix(scene, &self.fix, choice, options)?)
     }

@@ -28,6 +28,8 @@ pub(crate) use self::watch::Watch;
 pub(crate) enum Document {
     #[default]
     Untitled,
+    /// The built-in sample, which is in no file of the artist's.
+    Sample,
     /// A glTF file that has not been saved as a document.
     Model(PathBuf),
     /// A RON document, and how its file stood when it was last read or written.
@@ -37,7 +39,7 @@ pub(crate) enum Document {
 impl Document {
     pub(crate) fn path(&self) -> Option<&Path> {
         match self {
-            Self::Untitled => None,
+            Self::Untitled | Self::Sample => None,
             Self::Model(path) | Self::Saved(path, _) => Some(path),
         }
     }
@@ -47,7 +49,8 @@ impl Document {
     }
 
     pub(crate) fn name(&self) -> String {
-        self.path().map_or("Untitled".to_owned(), file_name)
+        let unnamed = if *self == Self::Sample { "Sample" } else { "Untitled" };
+        self.path().map_or(unnamed.to_owned(), file_name)
     }
 
     /// Whether something else has written the RON document. One that has gone does not count: saving loses nothing.

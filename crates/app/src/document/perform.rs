@@ -22,11 +22,10 @@ impl Task {
     pub(crate) fn perform(&self, inputs: &Inputs) -> Result<Outcome> {
         let Inputs { scene, watch, permissions, .. } = *inputs;
         let progress = |fraction| watch.reach(fraction);
-        let options = &OpenOptions {
-            allow_outside: permissions.allow_outside,
-            progress: Some(&progress),
-            cancel: Some(watch.cancelled()),
-        };
+        let options = &mut OpenOptions::default();
+        options.allow_outside = permissions.allow_outside;
+        options.progress = Some(&progress);
+        options.cancel = Some(watch.cancelled());
         Ok(match self {
             Self::Open(path) => open(path, options, Change::Open)?,
             Self::OpenSample(folder) => open_sample(folder, options)?,
@@ -57,8 +56,8 @@ impl Task {
 fn open(path: &Path, options: &OpenOptions, change: fn(Scene) -> Change) -> Result<Outcome> {
     let opened = formats::open(path, options)?;
     Ok(Outcome::new(change(opened.scene)).of(match opened.kind {
-        FileKind::Gltf => Document::Model(absolute(path)),
         FileKind::Document => Document::Saved(absolute(path), Some(opened.stamp)),
+        _ => Document::Model(absolute(path)),
     }))
 }
 
@@ -67,7 +66,7 @@ fn open_sample(folder: &Path, options: &OpenOptions) -> Result<Outcome> {
     if std::fs::read(&path).ok().as_deref() != Some(SAMPLE) {
         write_creating_folder(&path, SAMPLE)?;
     }
-    Ok(open(&path, options, Change::Open)?.of(Document::Untitled))
+    Ok(open(&path, options, Change::Open)?.of(Document::Sample))
 }
 
 fn save(path: &Path, with_assets: bool, inputs: &Inputs) -> Result<Outcome> {
@@ -87,9 +86,11 @@ fn export(path: &Path, inputs: &Inputs) -> Result<Outcome> {
     if formats::is_source(inputs.scene, path) {
         guard_document(inputs)?;
     }
-    let Permissions { keep_indices, accept_loss, overwrite_changed, .. } = inputs.permissions;
-    let document = inputs.document.saved_as().map(Path::to_owned);
-    let options = ExportOptions { keep_indices, accept_loss, overwrite_changed, document };
+    let mut options = ExportOptions::default();
+    options.keep_indices = inputs.permissions.keep_indices;
+    options.accept_loss = inputs.permissions.accept_loss;
+    options.overwrite_changed = inputs.permissions.overwrite_changed;
+    options.document = inputs.document.saved_as().map(Path::to_owned);
     let exported = formats::export(inputs.scene, path, &options)?;
     let rebased = exported.rebased.is_some();
     let outcome = Outcome::new(exported.rebased.map_or(Change::None, Change::Rebase));

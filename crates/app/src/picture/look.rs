@@ -26,23 +26,19 @@ pub(crate) struct Look {
 impl Look {
     pub(crate) fn new(preferences: &Preferences, environment: Option<Environment>, overlays: Overlays) -> Self {
         let lighting = &preferences.lighting;
-        let settings = Settings {
-            background: if lighting.backdrop {
-                Background::Environment { blur: BACKDROP_BLUR }
-            } else {
-                Background::default()
-            },
-            environment,
-            environment_rotation: lighting.rotation_degrees.to_radians(),
-            environment_intensity: lighting.intensity,
-            exposure: lighting.exposure_stops,
-            quality: match preferences.quality {
-                Quality::Auto => renderer::Quality::Auto,
-                Quality::Low => renderer::Quality::Low,
-                Quality::Medium => renderer::Quality::Medium,
-                Quality::High => renderer::Quality::High,
-            },
-            ..Settings::default()
+        let mut settings = Settings::default();
+        if lighting.backdrop {
+            settings.background = Background::Environment { blur: BACKDROP_BLUR };
+        }
+        settings.environment = environment;
+        settings.environment_rotation = lighting.rotation_degrees.to_radians();
+        settings.environment_intensity = lighting.intensity;
+        settings.exposure = lighting.exposure_stops;
+        settings.quality = match preferences.quality {
+            Quality::Auto => renderer::Quality::Auto,
+            Quality::Low => renderer::Quality::Low,
+            Quality::Medium => renderer::Quality::Medium,
+            Quality::High => renderer::Quality::High,
         };
         Self { settings, overlays }
     }
@@ -66,13 +62,15 @@ impl Look {
             active: selection.active(),
             hovered: editor.hovered(),
         };
+        let mut settings = self.settings.clone();
+        (settings.shading, settings.grid) = (display.shading, overlays && display.grid);
         draw(&Frame {
             scene: editor.scene(),
             camera: editor.camera(),
             pixels_per_point,
             highlights: if overlays { highlights } else { Highlights::default() },
             draw_list: &draw_list,
-            settings: &Settings { shading: display.shading, grid: overlays && display.grid, ..self.settings.clone() },
+            settings: &settings,
         })
     }
 }

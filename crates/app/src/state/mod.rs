@@ -14,14 +14,15 @@ use maquette_scene::Scene;
 pub(crate) use self::prompt::{Choice, Prompt, Role};
 pub(crate) use self::thumbnails::{Subject, Thumbnail, Thumbnails};
 use crate::config::Preferences;
+use crate::document::Document;
 use crate::ui::Layout;
 
 pub(crate) struct AppState {
     pub(crate) editor: Editor,
     pub(crate) preferences: Preferences,
     pub(crate) layout: Layout,
-    /// The file that is open: a RON document, or a glTF file that has not been saved as one yet.
-    pub(crate) path: Option<PathBuf>,
+    /// Of the open scene.
+    pub(crate) name: String,
     /// Whether to offer recent files and the sample. Opening anything, or New, ends it.
     pub(crate) start_screen: bool,
     /// Newest first.
@@ -48,7 +49,7 @@ impl AppState {
             editor: Editor::new(scene),
             preferences: Preferences::default(),
             layout: Layout::default(),
-            path: None,
+            name: Document::Untitled.name(),
             start_screen: false,
             recent_files: Vec::new(),
             problems: Vec::new(),
@@ -113,6 +114,8 @@ impl Notice {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ProblemRow {
     pub(crate) level: Level,
+    /// Where it is: the file if there are several, and the place in it. May be empty.
+    pub(crate) place: String,
     pub(crate) message: String,
     /// Each way to fix it: its number for [`Request::Fix`], and its label.
     pub(crate) fixes: Vec<(usize, &'static str)>,

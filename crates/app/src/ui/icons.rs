@@ -15,7 +15,7 @@ pub(super) fn of_node(scene: &Scene, id: NodeId) -> Icon {
         NodeKind::Joint => Icon::Bone,
         NodeKind::Asset => Icon::Package,
         NodeKind::Group => Icon::Folder,
-        NodeKind::Empty => Icon::Axis3d,
+        _ => Icon::Axis3d,
     }
 }
 

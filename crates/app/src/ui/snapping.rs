@@ -13,10 +13,10 @@ const MODES: [SnapMode; 4] = [SnapMode::Step, SnapMode::Grid, SnapMode::Vertex, 
 /// A mode's name, and the command that chooses it.
 fn describe(mode: SnapMode) -> (&'static str, &'static str) {
     match mode {
-        SnapMode::Step => ("Step", "snap-step"),
         SnapMode::Grid => ("Grid", "snap-grid"),
         SnapMode::Vertex => ("Vertex", "snap-vertex"),
         SnapMode::Surface => ("Surface", "snap-surface"),
+        _ => ("Step", "snap-step"),
     }
 }
 

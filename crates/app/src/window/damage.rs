@@ -13,20 +13,23 @@ const MARGIN_PT: f32 = 3.0;
 /// Each region paints whatever overlaps it again, so many are no better than one.
 const MOST_REGIONS: usize = 8;
 
-/// The shapes that turn a picture of `old` into one of `new`.
+/// The shapes that turn a picture of `old` into one of `new`. The `scene` texture is opaque.
 pub(super) fn repairs(
     old: &[ClippedShape],
     new: &[ClippedShape],
     has_changed: impl Fn(TextureId) -> bool,
+    scene: TextureId,
     pixels_per_point: f32,
 ) -> Vec<ClippedShape> {
     let mut shapes = Vec::new();
     for region in regions(old, new, has_changed) {
         let region = region.round_to_pixels(pixels_per_point);
-        shapes.push(ClippedShape::new(region, Shape::rect_filled(region.expand(MARGIN_PT), 0.0, Color32::BLACK)));
+        let base = new.iter().rposition(|shape| covers(shape, region, scene));
+        let blank = || ClippedShape::new(region, Shape::rect_filled(region.expand(MARGIN_PT), 0.0, Color32::BLACK));
+        shapes.extend(base.is_none().then(blank));
         let confined =
             |shape: &ClippedShape| ClippedShape { clip_rect: shape.clip_rect.intersect(region), ..shape.clone() };
-        shapes.extend(new.iter().filter(|shape| extent(shape).intersects(region)).map(confined));
+        shapes.extend(new[base.unwrap_or(0)..].iter().filter(|shape| extent(shape).intersects(region)).map(confined));
     }
     shapes
 }
@@ -60,6 +63,18 @@ fn extent(shape: &ClippedShape) -> Rect {
     } else {
         (shape.transform_after_tessellation * bounds).expand(MARGIN_PT).intersect(shape.clip_rect)
     }
+}
+
+/// Whether nothing under the shape shows anywhere in `region`.
+fn covers(shape: &ClippedShape, region: Rect, scene: TextureId) -> bool {
+    let solid = match &shape.shape {
+        Shape::Mesh(mesh) if mesh.texture_id == scene => mesh.calc_bounds(),
+        Shape::Rect(rect) if rect.fill.is_opaque() && rect.brush.is_none() && rect.blur_width == 0.0 => {
+            rect.rect.shrink(MARGIN_PT + rect.corner_radius.average())
+        }
+        _ => return false,
+    };
+    (shape.transform_after_tessellation * solid).intersect(shape.clip_rect).contains_rect(region)
 }
 
 /// The font atlas does not count: it changes when it gains a glyph, which no earlier shape shows.

@@ -32,6 +32,7 @@ impl View {
                 Effect::WarpPointer(to) => self.warp_pointer(viewport_corner(&bench.state) + to),
                 Effect::Capture(capture) => self.capture_pointer(capture),
                 Effect::Request(request) => self.serve(request, bench),
+                _ => {}
             }
         }
         self.update_title_bar(bench);

@@ -137,7 +137,10 @@ impl Painter {
         let (texture, repairs) = match self.kept.take().filter(fits) {
             Some(kept) => {
                 let has_changed = |id| self.textures.set.contains_key(&id);
-                (kept.texture, damage::repairs(&kept.shapes, shapes, has_changed, pixels_per_point))
+                (
+                    kept.texture,
+                    damage::repairs(&kept.shapes, shapes, has_changed, self.canvas.texture(), pixels_per_point),
+                )
             }
             None => {
                 let texture = self.gpu.device.create_texture(&wgpu::TextureDescriptor {

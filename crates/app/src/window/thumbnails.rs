@@ -85,7 +85,9 @@ impl Drop for ThumbnailWorker {
 fn of_asset(path: &Path, cancel: &AtomicBool, kept: &mut Option<Offscreen>) -> Result<Pixels> {
     let mut editor = Editor::new(Default::default());
     editor.handle(Event::Resized(DVec2::splat(SIDE.into())));
-    editor.open(maquette_formats::open(path, &OpenOptions { cancel: Some(cancel), ..OpenOptions::default() })?.scene);
+    let mut options = OpenOptions::default();
+    options.cancel = Some(cancel);
+    editor.open(maquette_formats::open(path, &options)?.scene);
     let mut offscreen = kept.take().map_or_else(Offscreen::new, Ok)?;
     let look = Look::new(&Preferences { quality: Quality::Low, ..Preferences::default() }, None, Overlays::Hidden);
     let (pixels, _) = offscreen.snapshot(&mut editor, &look)?;

@@ -89,7 +89,12 @@ impl Workbench {
     }
 
     fn dialog_folder(&self) -> PathBuf {
-        let known = self.state.path.iter().chain(&self.state.recent_files).filter_map(|path| path.parent());
+        let known = self
+            .document
+            .path()
+            .into_iter()
+            .chain(self.state.recent_files.iter().map(PathBuf::as_path))
+            .filter_map(Path::parent);
         let first = known.into_iter().find(|folder| folder.is_dir()).map(Path::to_owned);
         first.or_else(|| std::env::current_dir().ok()).unwrap_or_default()
     }

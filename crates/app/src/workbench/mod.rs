@@ -193,14 +193,15 @@ impl Workbench {
         }
         self.state.start_screen &= editor.scene().node_count() == 0;
         self.state.problems = document::problem_rows(editor.scene());
-        self.state.path = self.document.path().map(Path::to_owned);
+        self.state.name = self.document.name();
         let sources = maquette_formats::watched_files(editor.scene());
-        self.watcher.follow(sources.into_iter().chain(self.state.path.clone()).collect(), &self.mailbox);
+        self.watcher
+            .follow(sources.into_iter().chain(self.document.path().map(Path::to_owned)).collect(), &self.mailbox);
         true
     }
 
     fn remember_file(&mut self) {
-        let Some(path) = self.state.path.clone() else { return };
+        let Some(path) = self.document.path().map(Path::to_owned) else { return };
         let recent = &mut self.state.recent_files;
         recent.retain(|other| *other != path);
         recent.insert(0, path);

@@ -76,9 +76,9 @@ impl Workbench {
             Err(error) => return self.complain(Level::Error, &error, ""),
         };
         let (title, filter) = match fix.fix.needs() {
-            Needs::Nothing | Needs::Node | Needs::Material => return self.run(Task::Fix(fix, None)),
             Needs::ImageFile => ("Relink the image", IMAGES),
             Needs::ModelFile => ("Relink the asset", MODELS),
+            _ => return self.run(Task::Fix(fix, None)),
         };
         self.with_path(path, title, Wanted::Existing(filter), |bench, path| bench.run(Task::Fix(fix, Some(path))));
     }

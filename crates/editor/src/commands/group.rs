@@ -8,6 +8,7 @@ use super::{
 /// Commands that are listed together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the names say it all")]
+#[non_exhaustive]
 pub enum Group {
     File,
     Edit,

@@ -9,6 +9,7 @@ use crate::refusal::{Outcome, Refusal};
 
 /// What a parameter takes, which decides how it is read and shown.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum ParameterKind {
     /// Takes expressions and units.
     Number(Unit),

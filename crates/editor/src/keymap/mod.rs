@@ -17,6 +17,7 @@ const ALTGR_SYMBOLS: &str = "[]{}\\|@#~^`";
 
 /// Why a keymap file or a key's name cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum KeymapError {
     /// The text is not a keymap in RON.
     #[error("{0}")]

@@ -8,6 +8,7 @@ use super::Chord;
 
 /// A built-in keymap, with its way of navigating.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Preset {
     /// G, R and S, and the middle button orbits.
     #[default]

@@ -7,6 +7,7 @@ use crate::{Editor, Preset};
 
 /// One entry of the status bar.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Hint {
     /// What to press, as people read it.
     pub keys: String,
@@ -16,6 +17,7 @@ pub struct Hint {
 
 /// How the pointer should look.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum PointerShape {
     /// The system's arrow.
     Default,

@@ -32,6 +32,7 @@ enum Action {
 
 /// A step, with its place in its script for messages.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct ScriptLine {
     /// From 1.
     pub number: usize,

@@ -8,6 +8,7 @@ const USUAL_NEAR: f64 = 0.001;
 
 /// The values of both kinds of lens, with usual ones for those that this kind lacks. Lengths are metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct LensValues {
     /// Decides which of the other values count.
     pub orthographic: bool,

@@ -10,6 +10,7 @@ const WIDEST_INNER_CONE: f64 = 0.99;
 
 /// A kind of light, without that kind's values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum LightType {
     /// Shines every way.
     Point,
@@ -21,6 +22,7 @@ pub enum LightType {
 
 /// The values of every kind of light, with glTF's defaults for those that this kind lacks.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct LightValues {
     /// Decides which of the other values count.
     pub kind: LightType,

@@ -178,7 +178,7 @@ fn exporting_over_the_source_rebases_the_document_so_nothing_applies_twice() {
     let copy = duplicate(&mut scene, lamp).unwrap();
     alter(&mut scene, copy, |details| (details.name, details.hidden) = (Some("Copy".into()), true));
     delete(&mut scene, "Table");
-    let options = ExportOptions { document: Some(folder.path("room.ron")), ..ExportOptions::default() };
+    let mut options = exporting(|options| options.document = Some(folder.path("room.ron")));
     let exported = export(&scene, &folder.path("room.gltf"), &options).unwrap();
     assert_eq!(exported.report.to_string(), "1 node transformed; 1 node added; 2 nodes removed");
     for scene in [exported.rebased.as_ref().unwrap(), &folder.open("room.ron")] {
@@ -193,5 +193,6 @@ fn exporting_over_the_source_rebases_the_document_so_nothing_applies_twice() {
         export(&rebased, &folder.path("room.gltf"), &options).unwrap_err().kind,
         ErrorKind::ChangedOnDisk
     ));
-    export(&rebased, &folder.path("room.gltf"), &ExportOptions { overwrite_changed: true, ..options }).unwrap();
+    options.overwrite_changed = true;
+    export(&rebased, &folder.path("room.gltf"), &options).unwrap();
 }

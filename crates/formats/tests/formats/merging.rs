@@ -49,7 +49,7 @@ fn an_unknown_extension_is_refused_by_name_until_its_loss_is_accepted() {
             && error.file.ends_with("other.gltf")
     );
 
-    export(&scene, &folder.path("out.glb"), &ExportOptions { accept_loss: true, ..ExportOptions::default() }).unwrap();
+    export(&scene, &folder.path("out.glb"), &exporting(|options| options.accept_loss = true)).unwrap();
     let exported = folder.json("out.glb");
     assert_eq!(
         (&exported["nodes"][3], &exported["extensionsUsed"]),

@@ -292,16 +292,16 @@ fn progress_reaches_the_end_and_cancelling_stops_it() {
     let folder = Folder::new();
     let path = folder.write_model("room.gltf", &workshop());
     let shares = Mutex::new(Vec::new());
-    open(&path, &OpenOptions { progress: Some(&|share| shares.lock().unwrap().push(share)), ..OpenOptions::default() })
-        .unwrap();
+    let note = |share| shares.lock().unwrap().push(share);
+    let mut options = OpenOptions::default();
+    options.progress = Some(&note);
+    open(&path, &options).unwrap();
     assert!(matches!(shares.lock().unwrap()[..], [first, .., 1.0] if first < 0.5));
 
     let cancel = AtomicBool::new(false);
-    let options = OpenOptions {
-        progress: Some(&|_| cancel.store(true, Ordering::Relaxed)),
-        cancel: Some(&cancel),
-        ..OpenOptions::default()
-    };
+    let stop = |_| cancel.store(true, Ordering::Relaxed);
+    options.progress = Some(&stop);
+    options.cancel = Some(&cancel);
     assert!(matches!(open(&path, &options).unwrap_err().kind, ErrorKind::Cancelled));
 }
 

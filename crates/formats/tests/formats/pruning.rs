@@ -79,7 +79,7 @@ fn slots_are_blanked_on_request_or_for_an_unknown_extension() {
         let mut scene = folder.scene(&model);
         delete(&mut scene, "Eye");
         let exported =
-            export(&scene, &folder.path("out.gltf"), &ExportOptions { keep_indices, ..ExportOptions::default() });
+            export(&scene, &folder.path("out.gltf"), &exporting(|options| options.keep_indices = keep_indices));
         assert_names(exported.unwrap().report, &["data remains"]);
         assert_eq!(
             differences(&model, &folder.json("out.gltf")),
@@ -103,7 +103,7 @@ fn a_replaced_image_goes_unless_it_is_still_used_or_indices_are_kept() {
         repaint(&mut scene, paint, |material| {
             material.textures = [(TextureSlot::BaseColor, TextureUse::new(image))].into()
         });
-        export(&scene, &folder.path("out.glb"), &ExportOptions { keep_indices, ..ExportOptions::default() }).unwrap();
+        export(&scene, &folder.path("out.glb"), &exporting(|options| options.keep_indices = keep_indices)).unwrap();
         let (bytes, scene) = (folder.read("out.glb"), folder.open("out.glb"));
         assert_eq!(scene.material(paint).unwrap().textures[&TextureSlot::BaseColor].image.bytes(), png(2));
         let old = png(1);

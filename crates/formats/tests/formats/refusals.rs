@@ -87,7 +87,9 @@ fn a_buffer_outside_the_folder_needs_consent() {
     for uri in uris {
         let path = folder.write("model/room.gltf", room_with(|model| model["buffers"][0]["uri"] = uri.into()));
         assert!(matches!(folder.try_open("model/room.gltf").unwrap_err().kind, ErrorKind::OutsideBuffer(_)));
-        open(&path, &OpenOptions { allow_outside: true, ..OpenOptions::default() }).unwrap();
+        let mut options = OpenOptions::default();
+        options.allow_outside = true;
+        open(&path, &options).unwrap();
     }
 }
 

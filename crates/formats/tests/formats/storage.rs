@@ -78,7 +78,7 @@ fn a_failed_export_takes_its_side_files_away_again() {
     assert_eq!(folder.names("out").len(), 1);
 
     let before = folder.read("room.gltf");
-    let options = ExportOptions { document: Some(folder.path("out/taken.gltf")), ..ExportOptions::default() };
+    let options = exporting(|options| options.document = Some(folder.path("out/taken.gltf")));
     export(&scene, &folder.path("room.gltf"), &options).unwrap_err();
     assert_eq!(folder.read("room.gltf"), before, "the source must not change without its document");
 }

@@ -106,3 +106,9 @@ pub(crate) fn assert_names(text: impl ToString, words: &[&str]) {
     let text = text.to_string();
     assert!(words.iter().all(|word| text.contains(word)), "{text:?} should name {words:?}");
 }
+
+pub(crate) fn exporting(change: impl FnOnce(&mut ExportOptions)) -> ExportOptions {
+    let mut options = ExportOptions::default();
+    change(&mut options);
+    options
+}

@@ -54,7 +54,7 @@ fn transform() -> impl Strategy<Value = Transform> {
 }
 
 fn parts() -> impl Strategy<Value = Vec<(Shape, Transform)>> {
-    prop::collection::vec((prop::sample::select(&Shape::ALL[..]), transform()), 1..14)
+    prop::collection::vec((prop::sample::select(Shape::ALL), transform()), 1..14)
 }
 
 fn scene_of(parts: Vec<(Shape, Transform)>) -> Scene {

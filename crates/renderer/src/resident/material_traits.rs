@@ -123,12 +123,11 @@ pub(super) fn restyled(material: &Material, shading: Shading) -> Material {
         }
     };
     match shading {
-        Shading::Lit if material.unlit => plain(&[TextureSlot::BaseColor]),
-        Shading::Lit => without_hidden_textures(material.clone()),
-        Shading::Albedo => plain(&[TextureSlot::BaseColor]),
+        Shading::Lit if !material.unlit => without_hidden_textures(material.clone()),
         Shading::Normals => plain(&[TextureSlot::Normal]),
         Shading::Solid => Material { roughness: 0.45, ..plain(&[]) },
         Shading::Wireframe | Shading::XRay => Material { double_sided: true, ..Material::clay("") },
+        _ => plain(&[TextureSlot::BaseColor]),
     }
 }
 

@@ -35,6 +35,8 @@ impl Stage {
 
     pub(crate) fn on(gpu: &Gpu, shading: Shading) -> Self {
         let background = Background::Solid(Color::hex(0xff00ff));
+        let mut settings = Settings::default();
+        (settings.shading, settings.background, settings.quality) = (shading, background, Quality::Low);
         Self {
             scene: Scene::new(),
             camera: Camera::look_at(
@@ -44,7 +46,7 @@ impl Stage {
                 DVec2::splat(64.0),
             ),
             pixels_per_point: 1.0,
-            settings: Settings { shading, background, quality: Quality::Low, ..Settings::default() },
+            settings,
             shapes: DrawList::default(),
             selected: Vec::new(),
             hovered: None,

@@ -51,7 +51,9 @@ fn row(ui: &mut Ui, problem: &ProblemRow, wrap: TextWrapMode) -> Option<usize> {
             paint::inline_icon(ui, vec2(22.0, 22.0), icon, color);
             ui.vertical(|ui| {
                 ui.add_space(3.0);
-                ui.add(Label::new(&problem.message).wrap_mode(wrap));
+                let ProblemRow { place, message, .. } = problem;
+                let text = if place.is_empty() { message.clone() } else { format!("{message} ({place})") };
+                ui.add(Label::new(text).wrap_mode(wrap));
                 ui.add_space(8.0);
             });
         });

@@ -111,7 +111,7 @@ pub(in crate::ui) fn of(menu: Menu) -> (&'static str, &'static [Item]) {
         Menu::Snap => ("Cursor and snap", CURSOR),
         Menu::Add => ("Add", ADD),
         Menu::Shading => ("Shading", SHADING),
-        Menu::Context => ("Selection", CONTEXT),
+        _ => ("Selection", CONTEXT),
     }
 }
 

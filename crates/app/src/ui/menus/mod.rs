@@ -10,7 +10,6 @@ use self::contents::Item;
 use super::theme::colors;
 use super::widgets::{self, Button, ListRow, Tip, paint};
 use super::{commands, fonts, start};
-use crate::document::file_name;
 use crate::state::{Action, AppState};
 
 pub(super) fn bar(ui: &mut Ui, state: &mut AppState) {
@@ -74,8 +73,7 @@ fn file_title(ui: &Ui, state: &AppState, room: Rect) {
     if state.start_screen || room.width() < 60.0 {
         return;
     }
-    let name = state.path.as_deref().map_or("Untitled".to_owned(), file_name);
-    let galley = paint::line(ui, &name, fonts::body(), room.width() - 14.0);
+    let galley = paint::line(ui, &state.name, fonts::body(), room.width() - 14.0);
     let width = galley.size().x;
     let left = (ui.content_rect().center().x - width / 2.0).min(room.right() - width - 14.0).max(room.left());
     paint::line_at(ui, left, room, galley, colors(ui).weak);

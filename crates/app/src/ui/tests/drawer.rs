@@ -55,8 +55,12 @@ fn assets_are_searched_and_replace_the_selection() {
 #[test]
 fn the_status_bar_counts_problems_and_leads_to_their_fixes() {
     let mut desk = Desk::new();
-    let missing =
-        ProblemRow { level: Level::Warning, message: "wood.png not found".into(), fixes: vec![(3, "Relink…")] };
+    let missing = ProblemRow {
+        level: Level::Warning,
+        place: String::new(),
+        message: "wood.png not found".into(),
+        fixes: vec![(3, "Relink…")],
+    };
     desk.change(|state| state.problems.push(missing));
     desk.click("1 problem");
     assert!(desk.shows("wood.png not found"));

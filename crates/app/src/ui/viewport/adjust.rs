@@ -52,7 +52,7 @@ fn row(ui: &mut Ui, field: &Field) -> f64 {
             let quantity = match unit {
                 Unit::Length => Quantity::Metres,
                 Unit::Angle => Quantity::Degrees,
-                Unit::Plain => Quantity::Factor,
+                _ => Quantity::Factor,
             };
             widgets::number_row(ui, field.name, quantity, f64::MIN..=f64::MAX, &mut value);
         }
@@ -67,7 +67,7 @@ fn row(ui: &mut Ui, field: &Field) -> f64 {
             widgets::switch_row(ui, field.name, &mut on);
             value = on.into();
         }
-        ParameterKind::Text | ParameterKind::Path => {}
+        _ => {}
     }
     value
 }

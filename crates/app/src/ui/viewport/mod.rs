@@ -111,11 +111,11 @@ fn modes(ui: &Ui, state: &mut AppState) {
 
 fn cursor(shape: PointerShape) -> CursorIcon {
     match shape {
-        PointerShape::Default => CursorIcon::Default,
         PointerShape::Grab => CursorIcon::Grab,
         PointerShape::Grabbing => CursorIcon::Grabbing,
         PointerShape::Move => CursorIcon::Move,
         PointerShape::Crosshair => CursorIcon::Crosshair,
+        _ => CursorIcon::Default,
     }
 }
 
