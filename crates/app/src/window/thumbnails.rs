@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use glam::DVec2;
@@ -20,6 +21,8 @@ use crate::workbench::Waker;
 
 /// In pixels: a tile of 96 points at twice the usual density.
 const SIDE: u32 = 192;
+/// How long the device is kept for another thumbnail. In software it holds about as much memory as the viewport.
+const LINGER: Duration = Duration::from_secs(5);
 
 pub(super) struct ThumbnailWorker {
     /// Both are there until it is dropped.
@@ -37,7 +40,13 @@ impl ThumbnailWorker {
         let cancelled = cancel.clone();
         let thread = std::thread::spawn(move || {
             let mut offscreen = None;
-            for subject in inbox {
+            let next = |offscreen: &mut Option<Offscreen>| {
+                inbox.recv_timeout(LINGER).ok().or_else(|| {
+                    *offscreen = None;
+                    inbox.recv().ok()
+                })
+            };
+            while let Some(subject) = next(&mut offscreen) {
                 let picture = message::contain_panic(|| match &subject {
                     Subject::Asset(path) => of_asset(path, &cancelled, &mut offscreen),
                     Subject::Image(image) => of_image(image),
