@@ -42,13 +42,17 @@ pub(super) struct Expansion<'a> {
     /// Applied once everything is resolved.
     pub(super) edits: Vec<Edit>,
     ids: HashMap<String, AssetId>,
-    lost_bindings: HashSet<String>,
+    lost_bindings: HashMap<String, HashSet<String>>,
     /// By asset and subject.
     matches: Vec<[HashMap<String, Option<u32>>; 3]>,
 }
 
 impl<'a> Expansion<'a> {
-    pub(super) fn new(path: &'a Path, library: &'a Library<'a>, lost_bindings: HashSet<String>) -> Self {
+    pub(super) fn new(
+        path: &'a Path,
+        library: &'a Library<'a>,
+        lost_bindings: HashMap<String, HashSet<String>>,
+    ) -> Self {
         let kept = Kept { path: Some(paths::absolute(path)), ..Kept::default() };
         let (scene, edits, ids, matches) = Default::default();
         Self { path, library, scene, kept, edits, ids, lost_bindings, matches }
@@ -70,9 +74,10 @@ impl<'a> Expansion<'a> {
         })?;
         let asset_id = self.scene.add_asset(asset.clone());
         let mut kept = KeptAsset { id: id.clone(), ..KeptAsset::default() };
+        let lost = self.lost_bindings.remove(&id).unwrap_or_default();
         let matches = Subject::ALL.map(|subject| {
             let mut bindings = std::mem::take(record.bindings_mut(subject));
-            bindings.extend(recover(&self.lost_bindings, &asset, subject));
+            bindings.extend(recover(&lost, &asset, subject));
             let found = resolve(&bindings.values().collect::<Vec<_>>(), &asset, subject);
             let matches = bindings.into_iter().zip(found).map(|((key, binding), index)| {
                 if let Some(index) = index {

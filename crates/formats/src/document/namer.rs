@@ -108,7 +108,8 @@ impl<'a> Namer<'a> {
 
     /// The assets that `document` uses, with the bindings given out and the orphans that it still mentions.
     pub(super) fn into_assets(self, document: &Document, folder: &Path) -> Fallible<BTreeMap<String, AssetRecord>> {
-        let mentions = std::cell::LazyCell::new(|| document.mentions());
+        let mentions =
+            std::cell::LazyCell::new(|| document.mentions().into_iter().map(|(_, key)| key).collect::<HashSet<_>>());
         let used = self.scene.assets().zip(self.assets).filter(|(_, names)| names.is_used);
         let records = used.map(|((id, asset), Names { id: name, kept, mut record, .. })| {
             let repairs =

@@ -1,7 +1,8 @@
 //! The tables of a document. Records are flat and sorted by id, so that two branches rarely touch the same lines.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use maquette_scene::Key;
 use serde::{Deserialize, Serialize};
 
 use super::bindings::{Binding, Subject};
@@ -64,31 +65,44 @@ impl Document {
         self.materials.values_mut().flat_map(MaterialRecord::images_mut)
     }
 
-    /// The key of every binding that some record refers to.
-    pub(super) fn mentions(&self) -> HashSet<&str> {
-        let mut keys: HashSet<&str> = self.overrides.keys().filter_map(NodeRef::binding).collect();
+    /// Every binding that some record refers to, as its asset's id and its key.
+    pub(super) fn mentions(&self) -> HashSet<(&str, &str)> {
+        let asset_of = |placement: Key| match placement {
+            Key::PRIMARY => self.main.as_deref(),
+            _ => self.nodes.get(&Hex(placement.0))?.asset.as_deref(),
+        };
+        let parents = self.nodes.values().chain(self.overrides.values()).filter_map(|record| record.parent.as_ref());
+        let nodes = self.overrides.keys().chain(parents).filter_map(|node| match node {
+            NodeRef::Source(placement, key) => Some((asset_of(*placement)?, key.as_str())),
+            _ => None,
+        });
+        let mut mentions: HashSet<_> = nodes.collect();
         for record in self.nodes.values().chain(self.overrides.values()) {
-            keys.extend(record.parent.as_ref().and_then(NodeRef::binding));
-            keys.extend(record.subtrees.iter().flatten().map(String::as_str));
-            keys.extend(record.materials.values().filter_map(MaterialRef::binding));
+            mentions
+                .extend(record.subtrees.iter().flatten().filter_map(|key| Some((record.asset.as_deref()?, &**key))));
+            mentions.extend(record.materials.values().filter_map(MaterialRef::source));
         }
         for (material, record) in &self.materials {
-            keys.extend(material.binding());
-            keys.extend(record.textures.iter().flatten().filter_map(|(_, texture)| texture.image.as_ref()?.binding()));
+            mentions.extend(material.source());
+            mentions
+                .extend(record.textures.iter().flatten().filter_map(|(_, texture)| texture.image.as_ref()?.source()));
         }
-        keys
+        mentions
     }
 
-    /// The keys that records refer to and no asset binds. A clean merge leaves one when a branch takes back the last
-    /// edit of a node while another starts to use it.
-    pub(super) fn lost_bindings(&self) -> HashSet<String> {
-        let mut lost = self.mentions();
-        for asset in self.assets.values() {
-            for key in asset.nodes.keys().chain(asset.materials.keys()).chain(asset.images.keys()) {
-                lost.remove(key.as_str());
+    /// By asset, the keys that records refer to and it does not bind. A clean merge leaves one when a branch takes back
+    /// the last edit of a node while another starts to use it.
+    pub(super) fn lost_bindings(&self) -> HashMap<String, HashSet<String>> {
+        let binds = |asset: &AssetRecord, key| {
+            [&asset.nodes, &asset.materials, &asset.images].iter().any(|table| table.contains_key(key))
+        };
+        let mut lost: HashMap<_, HashSet<_>> = HashMap::new();
+        for (asset, key) in self.mentions() {
+            if !self.assets.get(asset).is_some_and(|asset| binds(asset, key)) {
+                lost.entry(asset.to_owned()).or_default().insert(key.to_owned());
             }
         }
-        lost.into_iter().map(str::to_owned).collect()
+        lost
     }
 
     /// Gives each asset that is placed but not listed a record, which opens as a placeholder to relink. A clean merge

@@ -102,7 +102,12 @@ impl MaterialRef {
     }
 
     pub(super) fn binding(&self) -> Option<&str> {
-        if let Self::Source(_, binding) = self { Some(binding) } else { None }
+        Some(self.source()?.1)
+    }
+
+    /// The asset's id and the binding.
+    pub(super) fn source(&self) -> Option<(&str, &str)> {
+        if let Self::Source(asset, binding) = self { Some((asset, binding)) } else { None }
     }
 }
 
@@ -124,7 +129,12 @@ pub(crate) enum ImageRef {
 }
 
 impl ImageRef {
+    /// The asset's id and the binding.
+    pub(super) fn source(&self) -> Option<(&str, &str)> {
+        if let Self::Asset(asset, binding) = self { Some((asset, binding)) } else { None }
+    }
+
     pub(super) fn binding(&self) -> Option<&str> {
-        if let Self::Asset(_, binding) = self { Some(binding) } else { None }
+        Some(self.source()?.1)
     }
 }

@@ -164,6 +164,36 @@ fn a_binding_or_an_asset_that_a_merge_took_away_loses_no_edit() {
 }
 
 #[test]
+fn a_lost_binding_is_recovered_though_a_twin_asset_has_the_same_key() {
+    let folder = Folder::new();
+    let mut scene = folder.scene(&room());
+    let twin = import(&mut scene, &folder.write_model("twin.gltf", &room()));
+    let tables = [scene.roots().next().unwrap(), scene.children(twin)[0]];
+    for id in tables {
+        alter(&mut scene, id, |details| details.hidden = true);
+    }
+    let text = folder.save(&scene, "room.ron");
+    let bindings = text.rfind("\n            nodes: {").unwrap()..text.find("\n            materials: {").unwrap();
+    folder.write("room.ron", [&text[..bindings.start], &text[bindings.end..]].concat());
+    assert_eq!(folder.save(&folder.open("room.ron"), "room.ron"), text);
+}
+
+#[test]
+fn a_texture_transform_too_large_for_32_bits_does_not_spoil_the_document() {
+    let mut model = textured(room(), json!({"uri": data_uri(&png(9))}));
+    let transform = json!({"KHR_texture_transform": {"scale": [1e39, 1], "rotation": -1e39}});
+    model["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["extensions"] = transform;
+    let folder = Folder::new();
+    let mut scene = folder.scene(&model);
+    let (made, copy) = (MaterialId::Made(Key(7)), scene.primary_asset().unwrap().materials[0].clone());
+    apply(&mut scene, Edit::Material(made, Some(copy)));
+    alter_named(&mut scene, "Cup", |details| details.assign_material(0, Some(made)));
+    folder.save(&scene, "room.ron");
+    let texture = folder.open("room.ron").material(made).unwrap().textures[&TextureSlot::BaseColor].clone();
+    assert_eq!(texture.transform, Default::default());
+}
+
+#[test]
 fn a_failed_save_leaves_the_folder_as_it_was() {
     let folder = Folder::new();
     let before = saved_room(&folder);

@@ -256,10 +256,12 @@ fn another_scene_cannot_take_a_node_out_of_the_default_one() {
     let mut model = room();
     (model["scenes"], model["scene"]) = (json!([{"nodes": [1]}, {"nodes": [0, 2]}]), json!(1));
     let folder = Folder::new();
-    let scene = folder.scene(&model);
+    let mut scene = folder.scene(&model);
     assert_eq!((scene.walk().count(), scene.parent(find(&scene, "Cup"))), (3, Some(find(&scene, "Table"))));
     assert_names(messages(&scene), &["scenes[0]"]);
     assert_eq!(folder.export(&scene, "out.gltf"), model);
+    delete(&mut scene, "Lamp");
+    assert_eq!(folder.export(&scene, "out.gltf")["scenes"], json!([{"nodes": [1]}, {"nodes": [0]}]));
 }
 
 #[test]

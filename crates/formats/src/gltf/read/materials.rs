@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, DVec4};
+use glam::{DVec2, DVec4, Vec2};
 use maquette_scene::{Image, Material, Sampler, TextureUse, UvTransform};
 
 use super::Reader;
@@ -58,15 +58,18 @@ fn texture(reader: &Reader<'_>, images: &[Arc<Image>], info: Json<'_>) -> Option
     let candidates = sources.iter().filter_map(|path| texture.get(path).whole()).map(|index| &images[index]);
     let sampler = texture.get("sampler").whole().map(|index| sampler(reader.outline[Table::Samplers][index]));
     let transform = info.get(fields::UV_TRANSFORM);
-    let pair = |key, default: DVec2| transform.get(key).numbers().map_or(default, DVec2::from).as_vec2();
+    // These are held in 32 bits, where a finite number may not be.
+    let pair =
+        |key| transform.get(key).numbers().map(|pair| DVec2::from(pair).as_vec2()).filter(|pair| pair.is_finite());
+    let rotation = transform.get("rotation").number().map(|angle| angle as f32).filter(|angle| angle.is_finite());
     Some(TextureUse {
         image: candidates.min_by_key(|image| image.size.is_none())?.clone(),
         sampler: sampler.unwrap_or_default(),
         uv_set: transform.get("texCoord").index().or(info.get("texCoord").index()).unwrap_or(0),
         transform: UvTransform {
-            offset: pair("offset", DVec2::ZERO),
-            rotation: transform.get("rotation").number().unwrap_or(0.0) as f32,
-            scale: pair("scale", DVec2::ONE),
+            offset: pair("offset").unwrap_or(Vec2::ZERO),
+            rotation: rotation.unwrap_or(0.0),
+            scale: pair("scale").unwrap_or(Vec2::ONE),
         },
     })
 }

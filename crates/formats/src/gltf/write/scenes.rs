@@ -29,12 +29,24 @@ impl Export<'_> {
         for (index, source) in (0..).zip(&primary.scenes) {
             let mut unedited = source.roots.clone();
             unedited.sort_unstable_by_key(|&root| ranks[root as usize]);
-            let listed = self.draft[Table::Scenes].get(index).get("nodes").items().filter_map(Json::index);
-            let (roots, lists_others) = (roots(index), listed.count() != unedited.len());
+            let listed = || self.draft[Table::Scenes].get(index).get("nodes").items().filter_map(Json::index);
+            let (mut roots, lists_others) = (roots(index), listed().count() != unedited.len());
             if roots != unedited || (lists_others && is_restructured) {
+                let mut borrowed: Vec<u32> = listed().filter_map(|node| self.borrowed(node, index)).collect();
+                borrowed.sort_unstable();
+                borrowed.dedup();
+                roots.extend(borrowed);
                 self.draft[Table::Scenes].put(index, "nodes", index_list(roots.into_iter()));
             }
         }
+    }
+
+    /// The new index of a node that `file_scene` lists though it hangs, still as in the file, in another scene's tree.
+    fn borrowed(&self, node: u32, file_scene: u32) -> Option<u32> {
+        let (scene, primary) = (self.scene, self.scene.primary()?);
+        let id = scene.placed_node(primary, node)?;
+        let is_in_place = scene.parent(id)? == scene.placed_node(primary, scene.source_node(id)?.parent?)?;
+        (is_in_place && !scene.is_root_of(scene.ancestors(id).last()?, file_scene)).then(|| self.plan.outer(id))
     }
 }
 
