@@ -1,4 +1,4 @@
-//! Settings of the process that the system's libraries read. This is the only unsafe code.
+//! Settings of the process that the system's libraries read.
 #![expect(unsafe_code)]
 
 /// Without a desktop login, as on a server, Mesa's layer for choosing devices prints errors that mean nothing.

@@ -47,6 +47,14 @@ impl Canvas {
         }
     }
 
+    /// Why it can draw no more.
+    pub(super) fn lost(&self) -> Option<&str> {
+        match self {
+            Self::Shared { gpu, .. } => gpu.lost(),
+            Self::Apart(easel) => easel.lost(),
+        }
+    }
+
     /// `None` while there is no news of the picture.
     pub(super) fn draw(&mut self, frame: &Frame, panels: &mut egui_wgpu::Renderer) -> Option<Report> {
         match self {

@@ -6,14 +6,15 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread::JoinHandle;
 
+use anyhow::Result;
 use egui::{ColorImage, TextureHandle, TextureOptions};
 use maquette_renderer::{Frame, Gpu, GpuError, Renderer, Report};
 use maquette_scene::Pixels;
 
+use crate::message;
 use crate::workbench::Waker;
 
-/// There is no picture if the device failed.
-type Drawn = (Report, Option<ColorImage>);
+type Drawn = Result<(Report, ColorImage)>;
 
 pub(super) struct Easel {
     gpu: Gpu,
@@ -22,12 +23,13 @@ pub(super) struct Easel {
     drawing: Option<(JoinHandle<()>, mpsc::Receiver<Drawn>)>,
     /// Of the last picture, until it is handed on.
     report: Option<Report>,
+    failure: Option<String>,
     picture: TextureHandle,
     waker: Waker,
 }
 
 impl Easel {
-    pub(super) fn new(egui: &egui::Context, waker: Waker) -> Result<Self, GpuError> {
+    pub(super) fn new(egui: &egui::Context, waker: Waker) -> Result<Self> {
         let gpu = Gpu::headless()?;
         let blank = ColorImage::filled([1, 1], crate::ui::EMPTY_VIEWPORT);
         let picture = egui.load_texture("scene", blank, TextureOptions::NEAREST);
@@ -36,6 +38,7 @@ impl Easel {
             gpu,
             drawing: None,
             report: None,
+            failure: None,
             picture,
             waker,
         })
@@ -43,6 +46,11 @@ impl Easel {
 
     pub(super) fn gpu(&self) -> &Gpu {
         &self.gpu
+    }
+
+    /// Why it can draw no more.
+    pub(super) fn lost(&self) -> Option<&str> {
+        self.gpu.lost().or(self.failure.as_deref())
     }
 
     pub(super) fn texture(&self) -> egui::TextureId {
@@ -67,9 +75,11 @@ impl Easel {
         }
         let (renderer, waker, (sender, finished)) = (self.renderer.clone(), self.waker.clone(), mpsc::channel());
         let thread = std::thread::spawn(move || {
-            let mut renderer = lock(&renderer);
-            // The cause of a failure is kept by the device.
-            sender.send((renderer.draw(), renderer.read_pixels().ok().map(image_of))).ok();
+            let drawn = message::contain_panic(|| {
+                let mut renderer = lock(&renderer);
+                Ok((renderer.draw(), image_of(renderer.read_pixels()?)))
+            });
+            sender.send(drawn).ok();
             waker();
         });
         self.drawing = Some((thread, finished));
@@ -78,16 +88,12 @@ impl Easel {
 
     /// Returns whether the drawing has just ended.
     pub(super) fn collect(&mut self) -> bool {
-        match self.drawing.as_ref().map(|(_, finished)| finished.try_recv()) {
-            None | Some(Err(mpsc::TryRecvError::Empty)) => return false,
-            // The thread panicked. Losing the device is the way to a fresh renderer.
-            Some(Err(mpsc::TryRecvError::Disconnected)) => {
-                self.gpu.device.destroy();
-                self.gpu.wait().ok();
-            }
+        match self.drawing.as_ref().and_then(|(_, finished)| finished.try_recv().ok()) {
+            None => return false,
+            Some(Err(error)) => self.failure = Some(message::of_error(&error)),
             Some(Ok((report, image))) => {
                 self.report = Some(report);
-                image.into_iter().for_each(|image| self.show(image));
+                self.show(image);
             }
         }
         self.wait();

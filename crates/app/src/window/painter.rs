@@ -75,7 +75,7 @@ impl Painter {
 
     /// Why this painter can draw no more.
     pub(super) fn lost(&self) -> Option<&str> {
-        self.gpu.lost().or(self.canvas.gpu().lost()).or(self.failure.as_deref())
+        self.gpu.lost().or(self.canvas.lost()).or(self.failure.as_deref())
     }
 
     pub(super) fn queue_textures(&mut self, changes: egui::TexturesDelta) {

@@ -40,11 +40,13 @@ fn textures_follow_their_coordinates_transform_and_wrap() {
             TextureUse { transform: UvTransform { offset, rotation, scale: Vec2::ONE }, sampler, ..quarters() },
         )
     };
-    assert_eq!(transformed(Vec2::ZERO, 0.0, Wrap::Repeat), [RED, GREEN, BLUE]);
-    assert_eq!(transformed(Vec2::X * 0.5, 0.0, Wrap::Repeat), [GREEN, RED, [90; 3]]);
-    assert_eq!(transformed(Vec2::X, 0.0, Wrap::Clamp), [GREEN, GREEN, [90; 3]]);
-    assert_eq!(transformed(Vec2::X, 0.0, Wrap::Mirror), [GREEN, RED, [90; 3]]);
-    assert_eq!(transformed(Vec2::Y, FRAC_PI_2, Wrap::Clamp), [BLUE, RED, [90; 3]]);
+    // Drivers round sRGB differently.
+    let assert_corners = |got: [Rgb; 3], wanted: [Rgb; 3]| (0..3).for_each(|at| assert_near(got[at], wanted[at]));
+    assert_corners(transformed(Vec2::ZERO, 0.0, Wrap::Repeat), [RED, GREEN, BLUE]);
+    assert_corners(transformed(Vec2::X * 0.5, 0.0, Wrap::Repeat), [GREEN, RED, [90; 3]]);
+    assert_corners(transformed(Vec2::X, 0.0, Wrap::Clamp), [GREEN, GREEN, [90; 3]]);
+    assert_corners(transformed(Vec2::X, 0.0, Wrap::Mirror), [GREEN, RED, [90; 3]]);
+    assert_corners(transformed(Vec2::Y, FRAC_PI_2, Wrap::Clamp), [BLUE, RED, [90; 3]]);
 
     let mut two_sets = card();
     two_sets.uvs[1] = two_sets.uvs[0].iter().map(|uv| Vec2::new(uv.y, uv.x)).collect();
