@@ -23,3 +23,13 @@ pub(crate) fn return_large_blocks() {
         libc::mallopt(libc::M_TRIM_THRESHOLD, 2 << 20);
     }
 }
+
+/// Lets this thread, and those that it starts, give way to the window's.
+pub(crate) fn lower_thread_priority() {
+    // Elsewhere this would act on the whole process.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it touches no memory.
+    unsafe {
+        libc::nice(5);
+    }
+}

@@ -11,8 +11,8 @@ use egui::{ColorImage, TextureHandle, TextureOptions};
 use maquette_renderer::{Frame, Gpu, GpuError, Renderer, Report};
 use maquette_scene::Pixels;
 
-use crate::message;
 use crate::workbench::Waker;
+use crate::{message, platform};
 
 type Drawn = Result<(Report, ColorImage)>;
 
@@ -30,7 +30,12 @@ pub(super) struct Easel {
 
 impl Easel {
     pub(super) fn new(egui: &egui::Context, waker: Waker) -> Result<Self> {
-        let gpu = Gpu::headless()?;
+        // The driver's threads take their priority from the one that opens it.
+        let opening = std::thread::spawn(|| {
+            platform::lower_thread_priority();
+            Gpu::headless()
+        });
+        let gpu = opening.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
         let blank = ColorImage::filled([1, 1], crate::ui::EMPTY_VIEWPORT);
         let picture = egui.load_texture("scene", blank, TextureOptions::NEAREST);
         Ok(Self {
@@ -75,6 +80,7 @@ impl Easel {
         }
         let (renderer, waker, (sender, finished)) = (self.renderer.clone(), self.waker.clone(), mpsc::channel());
         let thread = std::thread::spawn(move || {
+            platform::lower_thread_priority();
             let drawn = message::contain_panic(|| {
                 let mut renderer = lock(&renderer);
                 Ok((renderer.draw(), image_of(renderer.read_pixels()?)))

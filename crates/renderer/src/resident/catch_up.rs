@@ -93,7 +93,10 @@ impl Resident {
         match changes {
             Changes::Some { moved, altered, .. } if !starts_again => {
                 self.hierarchy_revision += u64::from(!altered.is_empty());
-                altered.iter().for_each(|&id| stale.picture |= self.place(scene, id));
+                let mut altered = altered.to_vec();
+                altered.sort_unstable();
+                altered.dedup();
+                altered.into_iter().for_each(|id| stale.picture |= self.place(scene, id));
                 for &id in moved {
                     stale.picture |= self.lights.get_mut(&id).map(|(_, world)| *world = scene.world(id)).is_some();
                     if !self.instances.shift(scene, id, &self.parts) {

@@ -1,9 +1,10 @@
 //! Things found by key once, and by a small number from then on.
 
-use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 use std::ops::{Deref, Index, IndexMut};
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 /// An `Arc` compared by its address. Holding it keeps the address from being reused.
 #[derive(Debug)]
@@ -45,7 +46,7 @@ pub(crate) struct Slots<K, V> {
 
 impl<K, V> Default for Slots<K, V> {
     fn default() -> Self {
-        Self { numbers: HashMap::new(), entries: Vec::new(), vacant: Vec::new() }
+        Self { numbers: HashMap::default(), entries: Vec::new(), vacant: Vec::new() }
     }
 }
 
