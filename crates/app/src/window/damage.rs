@@ -10,7 +10,7 @@ use egui::{Color32, Rect, Shape, TextureId};
 
 /// Covers smoothed edges, and what tessellation rounds to whole pixels.
 const MARGIN_PT: f32 = 3.0;
-/// Each region paints whatever overlaps it again, so many are no better than one.
+/// Each region tessellates whatever overlaps it again.
 const MOST_REGIONS: usize = 8;
 
 /// The shapes that turn a picture of `old` into one of `new`. The `scene` texture is opaque.
@@ -53,7 +53,7 @@ fn regions(old: &[ClippedShape], new: &[ClippedShape], has_changed: impl Fn(Text
         }
     }
     old[next_old..].iter().for_each(|gone| merge(&mut regions, extent(gone)));
-    if regions.len() > MOST_REGIONS { vec![regions.into_iter().fold(Rect::NOTHING, Rect::union)] } else { regions }
+    regions
 }
 
 fn extent(shape: &ClippedShape) -> Rect {
@@ -85,7 +85,7 @@ fn shows(shape: &Shape, has_changed: &impl Fn(TextureId) -> bool) -> bool {
     }
 }
 
-/// Joins regions only where that paints little more than both did.
+/// Joins regions only where that paints little more than both did, or where there would be too many.
 fn merge(regions: &mut Vec<Rect>, mut rect: Rect) {
     if !rect.is_positive() {
         return;
@@ -94,7 +94,15 @@ fn merge(regions: &mut Vec<Rect>, mut rect: Rect) {
     while let Some(at) = regions.iter().position(|&other| is_near(rect, other)) {
         rect = rect.union(regions.swap_remove(at));
     }
-    regions.push(rect);
+    let growth = |region: &Rect| region.union(rect).area() - region.area();
+    match regions.len() {
+        ..MOST_REGIONS => regions.push(rect),
+        _ => regions
+            .iter_mut()
+            .min_by(|a, b| growth(a).total_cmp(&growth(b)))
+            .into_iter()
+            .for_each(|nearest| *nearest |= rect),
+    }
 }
 
 #[cfg(test)]
@@ -117,6 +125,15 @@ mod tests {
         assert_eq!(regions(&old, &old, |_| true), []);
         let new = [old[0].clone(), square(1000.0, Color32::BLUE), old[2].clone(), square(5000.0, Color32::RED)];
         assert_eq!(regions(&old, &new, |_| false), [1000.0, 5000.0, 3000.0].map(|x| place(x).expand(MARGIN_PT)));
+    }
+
+    #[test]
+    fn scattered_changes_are_all_covered_by_few_regions() {
+        let places: Vec<f32> = (0..40_u8).map(|step| f32::from(step) * 1000.0).collect();
+        let new: Vec<_> = places.iter().map(|&x| square(x, Color32::RED)).collect();
+        let found = regions(&[], &new, |_| false);
+        assert!(found.len() <= MOST_REGIONS);
+        assert!(places.iter().all(|&x| found.iter().any(|region| region.contains_rect(place(x)))));
     }
 
     #[test]
