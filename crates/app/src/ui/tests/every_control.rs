@@ -14,6 +14,8 @@ fn any_control_can_be_clicked_dragged_or_typed_in() {
             (state >> 33) as usize % limit
         };
         let mut desk = Desk::new();
+        // As in the window: the machine may have no font for what is typed.
+        desk.harness.ctx.set_missing_glyph_policy(egui::MissingGlyphPolicy::Tofu);
         let nodes = |desk: &Desk| {
             desk.editor().scene().walk_all().map(|id| desk.editor().scene()[id].clone()).collect::<Vec<_>>()
         };
