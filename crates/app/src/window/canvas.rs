@@ -47,14 +47,6 @@ impl Canvas {
         }
     }
 
-    /// Why it can draw no more.
-    pub(super) fn lost(&self) -> Option<&str> {
-        match self {
-            Self::Shared { gpu, .. } => gpu.lost(),
-            Self::Apart(easel) => easel.lost(),
-        }
-    }
-
     /// `None` while there is no news of the picture.
     pub(super) fn draw(&mut self, frame: &Frame, panels: &mut egui_wgpu::Renderer) -> Option<Report> {
         match self {
@@ -75,9 +67,9 @@ impl Canvas {
     }
 
     /// Takes in a picture that has been finished meanwhile. Returns whether there was one.
-    pub(super) fn collect(&mut self) -> bool {
+    pub(super) fn collect(&mut self) -> Result<bool> {
         match self {
-            Self::Shared { .. } => false,
+            Self::Shared { .. } => Ok(false),
             Self::Apart(easel) => easel.collect(),
         }
     }

@@ -95,13 +95,10 @@ fn merge(regions: &mut Vec<Rect>, mut rect: Rect) {
         rect = rect.union(regions.swap_remove(at));
     }
     let growth = |region: &Rect| region.union(rect).area() - region.area();
-    match regions.len() {
-        ..MOST_REGIONS => regions.push(rect),
-        _ => regions
-            .iter_mut()
-            .min_by(|a, b| growth(a).total_cmp(&growth(b)))
-            .into_iter()
-            .for_each(|nearest| *nearest |= rect),
+    if regions.len() < MOST_REGIONS {
+        regions.push(rect);
+    } else if let Some(nearest) = regions.iter_mut().min_by(|a, b| growth(a).total_cmp(&growth(b))) {
+        *nearest |= rect;
     }
 }
 

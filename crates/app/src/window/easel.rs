@@ -23,7 +23,6 @@ pub(super) struct Easel {
     drawing: Option<(JoinHandle<()>, mpsc::Receiver<Drawn>)>,
     /// Of the last picture, until it is handed on.
     report: Option<Report>,
-    failure: Option<String>,
     picture: TextureHandle,
     waker: Waker,
 }
@@ -43,7 +42,6 @@ impl Easel {
             gpu,
             drawing: None,
             report: None,
-            failure: None,
             picture,
             waker,
         })
@@ -51,11 +49,6 @@ impl Easel {
 
     pub(super) fn gpu(&self) -> &Gpu {
         &self.gpu
-    }
-
-    /// Why it can draw no more.
-    pub(super) fn lost(&self) -> Option<&str> {
-        self.gpu.lost().or(self.failure.as_deref())
     }
 
     pub(super) fn texture(&self) -> egui::TextureId {
@@ -93,17 +86,15 @@ impl Easel {
     }
 
     /// Returns whether the drawing has just ended.
-    pub(super) fn collect(&mut self) -> bool {
-        match self.drawing.as_ref().and_then(|(_, finished)| finished.try_recv().ok()) {
-            None => return false,
-            Some(Err(error)) => self.failure = Some(message::of_error(&error)),
-            Some(Ok((report, image))) => {
-                self.report = Some(report);
-                self.show(image);
-            }
-        }
+    pub(super) fn collect(&mut self) -> Result<bool> {
+        let Some(drawn) = self.drawing.as_ref().and_then(|(_, finished)| finished.try_recv().ok()) else {
+            return Ok(false);
+        };
         self.wait();
-        true
+        let (report, image) = drawn?;
+        self.report = Some(report);
+        self.show(image);
+        Ok(true)
     }
 
     fn show(&mut self, image: ColorImage) {

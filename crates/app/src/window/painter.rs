@@ -17,7 +17,7 @@ use crate::workbench::Waker;
 /// How long to wait before trying again when the surface has no texture to give.
 const RETRY: Duration = Duration::from_millis(50);
 
-/// The last picture of the window, where painting costs so much that only its changes are.
+/// The last picture of the window, kept in software so that only its changes need painting.
 struct Kept {
     texture: wgpu::Texture,
     shapes: Vec<ClippedShape>,
@@ -75,7 +75,7 @@ impl Painter {
 
     /// Why this painter can draw no more.
     pub(super) fn lost(&self) -> Option<&str> {
-        self.gpu.lost().or(self.canvas.lost()).or(self.failure.as_deref())
+        self.gpu.lost().or(self.canvas.gpu().lost()).or(self.failure.as_deref())
     }
 
     pub(super) fn queue_textures(&mut self, changes: egui::TexturesDelta) {
@@ -86,6 +86,14 @@ impl Painter {
         #[cfg(debug_assertions)]
         self.fail_on_cue();
         self.canvas.draw(frame, &mut self.panels)
+    }
+
+    /// Returns whether a drawing of the scene has just ended, well or not.
+    pub(super) fn collect_scene(&mut self) -> bool {
+        self.canvas.collect().unwrap_or_else(|error| {
+            self.failure = Some(message::of_error(&error));
+            true
+        })
     }
 
     /// No real driver can be made to fail on time, so tests of a debug build ask for it by creating a file.

@@ -110,7 +110,7 @@ impl View {
     /// Takes in whatever other threads have finished.
     pub(super) fn catch_up(&mut self, bench: &mut Workbench) {
         let has_pictures =
-            self.painter.canvas.collect() | self.thumbnails.collect(&self.egui, &mut bench.state.thumbnails);
+            self.painter.collect_scene() | self.thumbnails.collect(&self.egui, &mut bench.state.thumbnails);
         if bench.tend(Instant::now()) | has_pictures {
             self.apply_effects(bench);
             self.redraw_after(Duration::ZERO);
