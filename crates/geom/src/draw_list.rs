@@ -154,8 +154,4 @@ impl DrawList {
     pub fn on_top(&mut self) -> &mut Shapes {
         self.layer_mut(Depth::OnTop)
     }
-
-    pub fn is_empty(&self) -> bool {
-        *self == Self::default()
-    }
 }
