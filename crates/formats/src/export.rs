@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use maquette_scene::{Asset, Details, Edit, Scene};
+use maquette_scene::{Asset, Edit, NodeProperties, Scene};
 
 use crate::disk::Staged;
 use crate::document::{self, Kept, Library};
@@ -89,8 +89,8 @@ fn rebase(old: &Scene, asset: Arc<Asset>, node_indices: &[u32], document: Option
     let mut scene = Scene::from_asset(asset).map_err(refused).in_file(&path)?;
     let flags = old.walk_all().filter(|&id| old[id].details.hidden || old[id].details.locked).filter_map(|id| {
         let new = scene.placed_node(scene.primary()?, node_indices[id.index()])?;
-        let Details { hidden, locked, .. } = old[id].details;
-        Some(Edit::Details(new, Box::new(Details { hidden, locked, ..scene[new].details.clone() })))
+        let NodeProperties { hidden, locked, .. } = old[id].details;
+        Some(Edit::Details(new, Box::new(NodeProperties { hidden, locked, ..scene[new].details.clone() })))
     });
     let flags = flags.collect();
     scene.apply(flags).map_err(refused).in_file(&path)?;

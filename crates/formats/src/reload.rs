@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use maquette_scene::{Image, Key, NodeId, Origin, Scene};
+use maquette_scene::{Image, NodeId, NodeSource, Scene, StableId};
 
 use crate::document::{self, Library};
 use crate::gltf::{self, Source};
@@ -38,13 +38,13 @@ pub fn reload(scene: &Scene, options: &OpenOptions<'_>) -> Result<Option<Scene>,
 
 /// The nodes of `new` that stand for `ids` of `old`, where `new` came from `old` by a reload, a fix or an export.
 pub fn counterparts(old: &Scene, new: &Scene, ids: &[NodeId]) -> Vec<NodeId> {
-    let placements: HashMap<Key, _> = new.placements().map(|(_, placement)| (placement.key, placement)).collect();
-    let made_key = |id: NodeId| if let Origin::Made(key) = new[id].origin { Some((key, id)) } else { None };
-    let made: HashMap<Key, NodeId> = new.walk_all().filter_map(made_key).collect();
+    let placements: HashMap<StableId, _> = new.placements().map(|(_, placement)| (placement.key, placement)).collect();
+    let made_key = |id: NodeId| if let NodeSource::Made(key) = new[id].origin { Some((key, id)) } else { None };
+    let made: HashMap<StableId, NodeId> = new.walk_all().filter_map(made_key).collect();
     let counterpart = |id: &NodeId| match old.get(*id)?.origin {
-        Origin::Made(key) => made.get(&key).copied(),
-        Origin::Wrapper(placement) => placements.get(&old.placement(placement).key)?.wrapper,
-        Origin::Source { placement, index } => {
+        NodeSource::Made(key) => made.get(&key).copied(),
+        NodeSource::Wrapper(placement) => placements.get(&old.placement(placement).key)?.wrapper,
+        NodeSource::Source { placement, index } => {
             let before = old.placement(placement);
             let after = placements.get(&before.key)?;
             after.node_id(document::follow_node(old.asset(before.asset), index, new.asset(after.asset))?)

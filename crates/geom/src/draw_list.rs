@@ -27,7 +27,7 @@ pub struct Line {
 
 /// The curve `centre + x cos t + y sin t` for `t` from `start` to `start + sweep`, drawn as one unbroken line.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Arc {
+pub struct ArcShape {
     pub centre: DVec3,
     pub x: DVec3,
     pub y: DVec3,
@@ -84,7 +84,7 @@ pub struct Label {
 #[non_exhaustive]
 pub struct Shapes {
     pub triangles: Vec<Triangle>,
-    pub arcs: Vec<Arc>,
+    pub arcs: Vec<ArcShape>,
     pub lines: Vec<Line>,
     pub solids: Vec<Solid>,
     pub dots: Vec<Dot>,
@@ -109,9 +109,9 @@ impl Shapes {
         }
     }
 
-    /// A whole [`Arc`].
+    /// A whole [`ArcShape`].
     pub fn ring(&mut self, centre: DVec3, x: DVec3, y: DVec3, width_pt: f32, color: Color) {
-        self.arcs.push(Arc { centre, x, y, start: 0.0, sweep: TAU, width_pt, color });
+        self.arcs.push(ArcShape { centre, x, y, start: 0.0, sweep: TAU, width_pt, color });
     }
 
     pub fn dot(&mut self, centre: DVec3, radius_pt: f32, color: Color) {

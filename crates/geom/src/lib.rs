@@ -5,6 +5,7 @@
 mod aabb;
 mod camera;
 mod color;
+mod deprecated;
 mod draw_list;
 mod matrix;
 mod ray;
@@ -13,7 +14,8 @@ mod shading;
 pub use aabb::Aabb;
 pub use camera::{Camera, Projection};
 pub use color::{Color, linear_from_srgb};
-pub use draw_list::{Arc, Depth, Dot, DrawList, Label, Line, Shapes, Solid, SolidKind, Triangle};
+pub use deprecated::*;
+pub use draw_list::{ArcShape, Depth, Dot, DrawList, Label, Line, Shapes, Solid, SolidKind, Triangle};
 pub use matrix::{invert, round_significant};
 pub use ray::Ray;
 pub use shading::Shading;

@@ -3,13 +3,13 @@
 use std::f64::consts::TAU;
 
 use glam::{DMat3, DVec2, DVec3};
-use maquette_geom::{AXIS_NAMES, Arc, Color, DrawList, Label, Shapes};
+use maquette_geom::{AXIS_NAMES, ArcShape, Color, DrawList, Label, Shapes};
 
 use crate::handles::VIEW_RING_RADIUS;
 use crate::manipulation::Style;
 use crate::mapping::screen_direction;
 use crate::paint::{GOLD, NEUTRAL, SHADOW, fan, shadowed_line, shadowed_ring};
-use crate::{Amount, Change, Constraint, Emphasis, Handle, Handles, Manipulation, Operation, Snap, SnapTarget};
+use crate::{Amount, Constraint, Emphasis, Handle, Handles, Manipulation, Operation, Snap, SnapTarget, TransformDelta};
 
 /// Ticks closer together than this would merge into a band.
 const LEAST_TICK_GAP_PT: f64 = 4.0;
@@ -17,7 +17,7 @@ const DASH_PT: f64 = 5.0;
 
 impl Manipulation {
     /// Draws the state that `change` came from. `others_opacity` fades the handles that are not being dragged.
-    pub fn paint(&self, change: &Change, snap: Option<&Snap>, others_opacity: f32, list: &mut DrawList) {
+    pub fn paint(&self, change: &TransformDelta, snap: Option<&Snap>, others_opacity: f32, list: &mut DrawList) {
         let snap = self.effective_snap(snap);
         let position = self.setup.pivot + change.amount.offset(&change.axes);
         if self.constraint() != Constraint::Free {
@@ -48,7 +48,7 @@ impl Manipulation {
         }
     }
 
-    fn paint_handles(&self, held: Handle, change: &Change, others_opacity: f32, shapes: &mut Shapes) {
+    fn paint_handles(&self, held: Handle, change: &TransformDelta, others_opacity: f32, shapes: &mut Shapes) {
         let start = Handles { camera: *self.camera(), ..Handles::new(self.operation, &self.setup) };
         let now = match change.amount {
             Amount::Move(_) => Handles { pivot: start.pivot + change.amount.offset(&change.axes), ..start },
@@ -79,7 +79,7 @@ impl Manipulation {
         now.paint(emphasis, shapes);
     }
 
-    fn paint_axis_line(&self, axis: usize, change: &Change, position: DVec3, list: &mut DrawList) {
+    fn paint_axis_line(&self, axis: usize, change: &TransformDelta, position: DVec3, list: &mut DrawList) {
         let (camera, direction, color) = (self.camera(), change.axes.col(axis), Color::AXES[axis]);
         let point = camera.metres_per_point(position).abs();
         let depth = camera.depth(position);
@@ -97,7 +97,7 @@ impl Manipulation {
         }
     }
 
-    fn paint_move(&self, change: &Change, distances: DVec3, snap: Option<&Snap>, shapes: &mut Shapes) {
+    fn paint_move(&self, change: &TransformDelta, distances: DVec3, snap: Option<&Snap>, shapes: &mut Shapes) {
         let (start, offset) = (self.setup.pivot, change.axes * distances);
         shapes.dot(start, 4.0, SHADOW);
         shapes.dot(start, 3.0, NEUTRAL.faded(0.7));
@@ -154,7 +154,7 @@ impl Manipulation {
         }
         shapes.fill(&fan(centre, x, y, angle % TAU), color.faded(0.28));
         shadowed_ring(shapes, centre, (x, y), if self.handle.is_some() { 2.5 } else { 1.75 }, color);
-        shapes.arcs.push(Arc { centre, x, y, start: 0.0, sweep: angle % TAU, width_pt: 3.5, color: GOLD });
+        shapes.arcs.push(ArcShape { centre, x, y, start: 0.0, sweep: angle % TAU, width_pt: 3.5, color: GOLD });
         shadowed_line(shapes, centre, centre + x, 1.25, NEUTRAL.faded(0.7));
         shadowed_line(shapes, centre, centre + rim(angle), 2.0, GOLD);
         let Some(mut tick) = tick.filter(|&tick| tick > 1e-6) else { return };

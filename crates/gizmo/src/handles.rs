@@ -17,7 +17,7 @@ const SQUARE_FADE: [f64; 2] = [0.14, 0.3];
 
 /// What handles and manipulations start from.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Setup {
+pub struct GizmoConfig {
     /// The view that the pointer is in.
     pub camera: Camera,
     /// Where the handles stand, in the world.
@@ -32,7 +32,7 @@ pub struct Setup {
     pub ring_follows_plane: bool,
 }
 
-impl Setup {
+impl GizmoConfig {
     pub(crate) fn axes(&self, space: Space) -> DMat3 {
         match space {
             Space::Auto | Space::World => DMat3::IDENTITY,
@@ -107,8 +107,8 @@ pub struct Handles {
 
 impl Handles {
     /// The handles of the tool for `operation`.
-    pub fn new(operation: Operation, setup: &Setup) -> Self {
-        let Setup { camera, pivot, size_pt, .. } = *setup;
+    pub fn new(operation: Operation, setup: &GizmoConfig) -> Self {
+        let GizmoConfig { camera, pivot, size_pt, .. } = *setup;
         let axes = setup.axes(setup.space.for_handles(operation));
         Self { operation, camera, pivot, axes, size_pt, stretch: DVec3::ONE }
     }

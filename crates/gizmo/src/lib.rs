@@ -1,15 +1,15 @@
 //! Transform handles and Blender-style modal transforms, as pure maths: pointer and keys in, a change and shapes out.
 //!
 //! Handles and G/R/S share one pipeline in [`Manipulation`]: pointer track, constraint, snap, typed override.
-//! It yields the total [`Change`] since the start, to be applied to start snapshots.
+//! It yields the total [`TransformDelta`] since the start, to be applied to start snapshots.
 //!
 //! ```
 //! use glam::{DMat3, DVec2, DVec3};
 //! use maquette_geom::{Camera, Projection};
-//! use maquette_gizmo::{Amount, Handles, Manipulation, Operation, Setup, Space};
+//! use maquette_gizmo::{Amount, Handles, Manipulation, Operation, GizmoConfig, Space};
 //!
 //! let camera = Camera::look_at(DVec3::Z, DVec3::ZERO, Projection::Orthographic { height: 6.0 }, DVec2::splat(600.0));
-//! let setup = Setup {
+//! let setup = GizmoConfig {
 //!     camera,
 //!     pivot: DVec3::ZERO,
 //!     local_axes: DMat3::IDENTITY,
@@ -28,7 +28,8 @@
 
 #![warn(missing_docs)]
 
-mod change;
+mod delta;
+mod deprecated;
 mod expression;
 mod feedback;
 mod handles;
@@ -42,9 +43,10 @@ mod solve;
 mod track;
 mod typed;
 
-pub use change::{Amount, Change, Constraint, Operation, Space};
+pub use delta::{Amount, Constraint, Operation, Space, TransformDelta};
+pub use deprecated::*;
 pub use expression::{Unit, evaluate};
-pub use handles::{Handle, Handles, Setup};
+pub use handles::{GizmoConfig, Handle, Handles};
 pub use manipulation::Manipulation;
 pub use paint::Emphasis;
 pub use readout::{Readout, ReadoutField, format_number};

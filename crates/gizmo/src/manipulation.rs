@@ -7,7 +7,7 @@ use crate::handles::plane_normal;
 use crate::mapping::{Mapping, screen_direction};
 use crate::track::Track;
 use crate::typed::Typed;
-use crate::{Constraint, Handle, Operation, Setup, Space};
+use crate::{Constraint, GizmoConfig, Handle, Operation, Space};
 
 const PRECISE_SPEED: f64 = 0.1;
 /// A middle drag shorter than this has no direction yet.
@@ -24,7 +24,7 @@ pub(crate) enum Style {
 /// Pivot and axes are frozen when it starts.
 #[derive(Clone, Debug)]
 pub struct Manipulation {
-    pub(crate) setup: Setup,
+    pub(crate) setup: GizmoConfig,
     pub(crate) operation: Operation,
     pub(crate) style: Style,
     /// The handle being dragged, until a key chooses another lock or operation.
@@ -38,7 +38,7 @@ pub struct Manipulation {
 
 impl Manipulation {
     /// What G, R or S starts.
-    pub fn modal(operation: Operation, setup: Setup, pointer: DVec2) -> Self {
+    pub fn modal(operation: Operation, setup: GizmoConfig, pointer: DVec2) -> Self {
         let mut manipulation = Self {
             setup,
             operation,
@@ -55,12 +55,12 @@ impl Manipulation {
     }
 
     /// Waits for an axis key, then flips along that axis.
-    pub fn mirror(setup: Setup, pointer: DVec2) -> Self {
+    pub fn mirror(setup: GizmoConfig, pointer: DVec2) -> Self {
         Self { style: Style::Mirror, ..Self::modal(Operation::Scale, setup, pointer) }
     }
 
     /// What a press on `handle` starts.
-    pub fn from_handle(operation: Operation, handle: Handle, setup: Setup, pointer: DVec2) -> Self {
+    pub fn from_handle(operation: Operation, handle: Handle, setup: GizmoConfig, pointer: DVec2) -> Self {
         let is_trackball = (operation, handle) == (Operation::Rotate, Handle::Centre);
         let mut manipulation = Self {
             style: if is_trackball { Style::Trackball } else { Style::Plain },

@@ -3,7 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use glam::{DAffine3, DMat3, DVec3};
-use maquette_geom::{Arc, Color, Shapes, SolidKind};
+use maquette_geom::{ArcShape, Color, Shapes, SolidKind};
 
 use crate::handles::{CENTRE_RADIUS, Figure, Part};
 use crate::{Handle, Handles, Operation};
@@ -67,7 +67,8 @@ impl Handles {
                 shadowed_ring(shapes, pivot, (x, y), 1.75 + glow, color.faded(0.85 + 0.15 * glow));
             }
             Figure::Ring { x, y, faces_eye } => {
-                let arc = |start, sweep, width_pt, color| Arc { centre: pivot, x, y, start, sweep, width_pt, color };
+                let arc =
+                    |start, sweep, width_pt, color| ArcShape { centre: pivot, x, y, start, sweep, width_pt, color };
                 if !faces_eye {
                     shapes.arcs.insert(0, arc(PI, PI, 1.25 + glow, color.faded(0.22 + 0.4 * glow)));
                 }

@@ -5,7 +5,7 @@ use std::fmt;
 use maquette_geom::AXIS_NAMES;
 
 use crate::manipulation::Style;
-use crate::{Amount, Change, Constraint, Manipulation, Unit};
+use crate::{Amount, Constraint, Manipulation, TransformDelta, Unit};
 
 /// One value of a [`Readout`].
 #[derive(Clone, Debug, PartialEq)]
@@ -55,7 +55,7 @@ pub fn format_number(value: f64, decimals: usize) -> String {
 
 impl Manipulation {
     /// Describes `change`, which [`Manipulation::solve`] gave.
-    pub fn readout(&self, change: &Change) -> Readout {
+    pub fn readout(&self, change: &TransformDelta) -> Readout {
         let constraint = self.constraint();
         let per_axis =
             |values: glam::DVec3| constraint.free_axes().iter().map(|&axis| (Some(axis), values[axis])).collect();

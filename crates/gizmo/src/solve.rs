@@ -5,15 +5,15 @@ use glam::DVec3;
 use crate::manipulation::Style;
 use crate::mapping::Mapping;
 use crate::snap::{constrain, snap_move, to_step};
-use crate::{Amount, Change, Constraint, Manipulation, Operation, Snap, SnapTarget, Unit};
+use crate::{Amount, Constraint, Manipulation, Operation, Snap, SnapTarget, TransformDelta, Unit};
 
 const DRAGGED_FACTORS: [f64; 2] = [0.01, 1e6];
 
 impl Manipulation {
     /// The total change since the start.
-    pub fn solve(&self, snap: Option<&Snap>) -> Change {
+    pub fn solve(&self, snap: Option<&Snap>) -> TransformDelta {
         let snap = self.effective_snap(snap);
-        let mut change = Change {
+        let mut change = TransformDelta {
             amount: Amount::Move(DVec3::ZERO),
             space: self.space(),
             axes: self.axes(),

@@ -8,10 +8,10 @@
 //! use glam::DVec3;
 //! use maquette_geom::Ray;
 //! use maquette_picker::Picker;
-//! use maquette_scene::{Edit, Key, Node, Scene, Shape, Transform};
+//! use maquette_scene::{Edit, StableId, Node, Scene, Shape, Transform};
 //!
 //! let mut scene = Scene::new();
-//! let (id, mut cube) = (scene.reserve_id(), Node::made(Key::random(), "Cube"));
+//! let (id, mut cube) = (scene.reserve_id(), Node::made(StableId::random(), "Cube"));
 //! cube.details.shape = Some(Shape::Cube);
 //! scene.apply(vec![Edit::Insert(vec![(id, cube)])])?;
 //!

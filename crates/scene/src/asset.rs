@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DMat4};
 
-use crate::{Animation, Details, Image, Lens, Light, Material, Mesh, Transform};
+use crate::{Animation, CameraProjection, Image, Light, Material, Mesh, NodeProperties, Transform};
 
 /// An asset's position in its scene's list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,7 +30,7 @@ pub struct AssetNode {
     /// Its punctual light.
     pub light: Option<Arc<Light>>,
     /// Its camera.
-    pub lens: Option<Arc<Lens>>,
+    pub lens: Option<Arc<CameraProjection>>,
     /// Its custom properties, as JSON text.
     pub extras: Option<Arc<str>>,
     /// Morph weights that replace the mesh's own.
@@ -41,13 +41,13 @@ pub struct AssetNode {
 
 impl AssetNode {
     /// The details that a scene node starts with.
-    pub fn details(&self) -> Details {
-        Details {
+    pub fn details(&self) -> NodeProperties {
+        NodeProperties {
             name: self.name.clone(),
             light: self.light.clone(),
             lens: self.lens.clone(),
             extras: self.extras.clone(),
-            ..Details::default()
+            ..NodeProperties::default()
         }
     }
 }

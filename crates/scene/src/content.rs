@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::DAffine3;
 
 use crate::{
-    Asset, AssetId, AssetNode, Edit, Material, MaterialId, Mesh, NodeId, NodeKind, Origin, Property, Scene, Skin,
+    Asset, AssetId, AssetNode, Edit, Material, MaterialId, Mesh, NodeId, NodeKind, NodeSource, Property, Scene, Skin,
 };
 
 /// Reverse lookups into an asset.
@@ -43,7 +43,7 @@ impl Scene {
     #[inline]
     pub fn source(&self, id: NodeId) -> Option<(AssetId, u32)> {
         match self.get(id)?.origin {
-            Origin::Source { placement, index } => Some((self.placement(placement).asset, index)),
+            NodeSource::Source { placement, index } => Some((self.placement(placement).asset, index)),
             _ => None,
         }
     }
@@ -67,7 +67,7 @@ impl Scene {
             _ if self.mesh(id).is_some() => NodeKind::Mesh,
             Some(node) if node.details.light.is_some() => NodeKind::Light,
             Some(node) if node.details.lens.is_some() => NodeKind::Camera,
-            Some(node) if matches!(node.origin, Origin::Wrapper(_)) => NodeKind::Asset,
+            Some(node) if matches!(node.origin, NodeSource::Wrapper(_)) => NodeKind::Asset,
             _ if self.is_joint(id) => NodeKind::Joint,
             _ if self.children(id).is_empty() => NodeKind::Empty,
             _ => NodeKind::Group,
@@ -168,7 +168,7 @@ impl Scene {
         if !self.skinned.contains(&id) {
             return Vec::new();
         }
-        let (Some(skin), Some(Origin::Source { placement, .. })) =
+        let (Some(skin), Some(NodeSource::Source { placement, .. })) =
             (self.skin(id), self.get(id).map(|node| node.origin))
         else {
             return Vec::new();

@@ -5,7 +5,7 @@ use std::mem::{replace, size_of};
 use std::sync::Arc;
 
 use crate::changes::ChangeLog;
-use crate::{AssetId, Details, Material, MaterialId, Node, NodeId, Scene, Slot, Transform};
+use crate::{AssetId, Material, MaterialId, Node, NodeId, NodeProperties, ParentLink, Scene, Transform};
 
 /// One change to a scene, for [`Scene::apply`].
 #[derive(Clone, Debug)]
@@ -18,9 +18,9 @@ pub enum Edit {
     /// Sets a node's local transform.
     Transform(NodeId, Transform),
     /// Reparents or reorders. The local transform stays as it is.
-    Place(NodeId, Slot),
+    Place(NodeId, ParentLink),
     /// Sets all of a node's details.
-    Details(NodeId, Box<Details>),
+    Details(NodeId, Box<NodeProperties>),
     /// Sets a material's values. `None` returns a source material to its file's, and removes a made one.
     Material(MaterialId, Option<Arc<Material>>),
     /// Chooses one of an asset's material variants.
@@ -53,7 +53,7 @@ impl Edit {
         size_of::<Self>()
             + match self {
                 Self::Insert(nodes) => nodes.len() * size_of::<(NodeId, Node)>(),
-                Self::Details(..) => size_of::<Details>(),
+                Self::Details(..) => size_of::<NodeProperties>(),
                 Self::Material(..) => size_of::<Material>(),
                 Self::Replace(scene) => scene.size_in_bytes(),
                 _ => 0,
@@ -210,7 +210,7 @@ impl Scene {
         Ok(Edit::Insert(removed))
     }
 
-    fn place(&mut self, id: NodeId, slot: Slot, pending: &mut Pending) -> Result<Edit, EditError> {
+    fn place(&mut self, id: NodeId, slot: ParentLink, pending: &mut Pending) -> Result<Edit, EditError> {
         self.check_slot(&slot)?;
         if slot.parent.is_some_and(|parent| self.lineage(parent).any(|above| above == id)) {
             return Err(EditError::Cycle);
@@ -227,14 +227,14 @@ impl Scene {
         Ok(Edit::Place(id, old))
     }
 
-    fn check_slot(&self, slot: &Slot) -> Result<(), EditError> {
+    fn check_slot(&self, slot: &ParentLink) -> Result<(), EditError> {
         if slot.parent.is_some_and(|parent| !self.contains(parent)) {
             return Err(EditError::NoSuchNode);
         }
         if slot.order.is_finite() { Ok(()) } else { Err(EditError::NotFinite) }
     }
 
-    fn link(&mut self, id: NodeId, slot: &Slot, pending: &mut Pending) {
+    fn link(&mut self, id: NodeId, slot: &ParentLink, pending: &mut Pending) {
         let last = self.siblings_under(slot.parent).last();
         if last.is_some_and(|&last| self.get(last).is_none_or(|last| last.slot.order >= slot.order)) {
             pending.untidy.insert(slot.parent);

@@ -4,11 +4,11 @@
 //!
 //! ```
 //! use glam::DVec3;
-//! use maquette_scene::{Edit, Key, Node, Scene, Transform};
+//! use maquette_scene::{Edit, StableId, Node, Scene, Transform};
 //!
 //! let mut scene = Scene::new();
 //! let lamp = scene.reserve_id();
-//! scene.apply(vec![Edit::Insert(vec![(lamp, Node::made(Key::random(), "Lamp"))])])?;
+//! scene.apply(vec![Edit::Insert(vec![(lamp, Node::made(StableId::random(), "Lamp"))])])?;
 //!
 //! let undo = scene.apply(vec![Edit::Transform(lamp, Transform::from_translation(DVec3::Y))])?;
 //! assert_eq!(scene.world(lamp).translation, DVec3::Y);
@@ -25,6 +25,7 @@ mod bounds;
 mod changes;
 mod content;
 mod deform;
+mod deprecated;
 mod edit;
 mod image;
 mod light;
@@ -42,12 +43,13 @@ mod transform;
 pub use animation::{Animation, Channel, Interpolation, Property};
 pub use asset::{Asset, AssetId, AssetNode, FileScene, Skin};
 pub use changes::{Changes, Revision};
+pub use deprecated::*;
 pub use edit::{Edit, EditError};
 pub use image::{Image, Pixels};
-pub use light::{Lens, Light, LightKind};
+pub use light::{CameraProjection, Light, LightKind};
 pub use material::{AlphaMode, Filter, Material, MaterialId, Sampler, TextureSlot, TextureUse, UvTransform, Wrap};
 pub use mesh::{Geometry, Mesh, MorphTarget, Primitive, Topology};
-pub use node::{Details, Key, Node, NodeId, NodeKind, Origin, Slot};
+pub use node::{Node, NodeId, NodeKind, NodeProperties, NodeSource, ParentLink, StableId};
 pub use placement::{Placement, PlacementId, Scope};
 pub use pose::Playback;
 pub use scene::Scene;

@@ -33,7 +33,7 @@ pub struct Light {
 
 /// A scene camera's projection.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Lens {
+pub enum CameraProjection {
     /// Far things look smaller.
     Perspective {
         /// The whole vertical angle, in radians.

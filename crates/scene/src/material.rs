@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, DVec4, Vec2};
 
-use crate::{AssetId, Image, Key};
+use crate::{AssetId, Image, StableId};
 
 /// Names a material in a scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,7 +18,7 @@ pub enum MaterialId {
         index: u32,
     },
     /// One that the editor made.
-    Made(Key),
+    Made(StableId),
 }
 
 /// What the base colour's alpha does.

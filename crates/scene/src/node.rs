@@ -4,7 +4,7 @@ use std::collections::hash_map::RandomState;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use crate::{Lens, Light, MaterialId, PlacementId, Shape, Transform};
+use crate::{CameraProjection, Light, MaterialId, PlacementId, Shape, Transform};
 
 /// Names a node while its scene is open. It is never reused, and undo restores it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,13 +20,13 @@ impl NodeId {
 
 /// Names something the editor made, in saved documents too. Random, so that branches of a document merge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Key(pub u64);
+pub struct StableId(pub u64);
 
-impl Key {
+impl StableId {
     /// The placement of the first asset opened.
     pub const PRIMARY: Self = Self(0);
 
-    /// A new key, never [`Key::PRIMARY`].
+    /// A new key, never [`StableId::PRIMARY`].
     pub fn random() -> Self {
         Self(RandomState::new().hash_one(0_u8).max(1))
     }
@@ -34,7 +34,7 @@ impl Key {
 
 /// Where a node came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Origin {
+pub enum NodeSource {
     /// A node of an asset.
     Source {
         /// The appearance of the asset that it belongs to.
@@ -45,12 +45,12 @@ pub enum Origin {
     /// The group that holds an imported asset's roots.
     Wrapper(PlacementId),
     /// A group, shape, light or camera made in the editor.
-    Made(Key),
+    Made(StableId),
 }
 
 /// A node's place in the hierarchy.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Slot {
+pub struct ParentLink {
     /// `None` for a root.
     pub parent: Option<NodeId>,
     /// Siblings are sorted by this, then by id.
@@ -62,7 +62,7 @@ pub struct Slot {
 
 /// What an artist can change about a node besides its place and transform.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Details {
+pub struct NodeProperties {
     /// A label, never an identity.
     pub name: Option<Arc<str>>,
     /// Hides it and its descendants while editing. They are still exported.
@@ -74,14 +74,14 @@ pub struct Details {
     /// Its punctual light.
     pub light: Option<Arc<Light>>,
     /// Its camera.
-    pub lens: Option<Arc<Lens>>,
+    pub lens: Option<Arc<CameraProjection>>,
     /// The node's `extras`, as JSON text.
     pub extras: Option<Arc<str>>,
     /// Materials assigned in the editor, as (primitive, material), sorted by primitive.
     pub materials: Vec<(u32, MaterialId)>,
 }
 
-impl Details {
+impl NodeProperties {
     /// Assigns a material to a primitive, or with `None` leaves it the one that its file gives it.
     pub fn assign_material(&mut self, primitive: u32, material: Option<MaterialId>) {
         let start = self.materials.partition_point(|entry| entry.0 < primitive);
@@ -94,20 +94,20 @@ impl Details {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Node {
     /// Where it came from, which never changes.
-    pub origin: Origin,
+    pub origin: NodeSource,
     /// Its place in the hierarchy.
-    pub slot: Slot,
+    pub slot: ParentLink,
     /// Relative to its parent.
     pub transform: Transform,
     /// Everything else.
-    pub details: Details,
+    pub details: NodeProperties,
 }
 
 impl Node {
     /// An empty root.
-    pub fn made(key: Key, name: &str) -> Self {
-        let details = Details { name: Some(name.into()), ..Details::default() };
-        Self { origin: Origin::Made(key), slot: Slot::default(), transform: Transform::IDENTITY, details }
+    pub fn made(key: StableId, name: &str) -> Self {
+        let details = NodeProperties { name: Some(name.into()), ..NodeProperties::default() };
+        Self { origin: NodeSource::Made(key), slot: ParentLink::default(), transform: Transform::IDENTITY, details }
     }
 
     /// Its own name; [`crate::Scene::label`] has one for every node.

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use crate::{Asset, AssetId, Key, Node, NodeId, Origin, Scene, Slot};
+use crate::{Asset, AssetId, Node, NodeId, NodeSource, ParentLink, Scene, StableId};
 
 /// A placement's position in its scene's list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,7 +24,7 @@ pub enum Scope {
 #[derive(Clone, Debug)]
 pub struct Placement {
     /// Names it in saved documents.
-    pub key: Key,
+    pub key: StableId,
     /// What it places.
     pub asset: AssetId,
     /// How much of it.
@@ -90,7 +90,7 @@ impl Scope {
 
 impl Scene {
     /// Registers a placement and reserves its ids. Nothing shows until [`Scene::pristine_nodes`] are inserted.
-    pub fn add_placement(&mut self, key: Key, asset: AssetId, scope: Scope) -> PlacementId {
+    pub fn add_placement(&mut self, key: StableId, asset: AssetId, scope: Scope) -> PlacementId {
         let wrapper = (scope == Scope::Wrapped).then(|| self.reserve_id());
         let layout = scope.layout(self.asset(asset).clone());
         let ids = by_index(layout.map(|position| (position.index, self.reserve_id())).collect());
@@ -108,14 +108,14 @@ impl Scene {
         let placement = self.placement(id).clone();
         let asset = self.asset(placement.asset).clone();
         let wrapper = placement.wrapper.map(|wrapper| {
-            (wrapper, Node { origin: Origin::Wrapper(id), ..Node::made(placement.key, &asset.label()) })
+            (wrapper, Node { origin: NodeSource::Wrapper(id), ..Node::made(placement.key, &asset.label()) })
         });
         let nodes = placement.scope.layout(asset.clone()).filter_map(move |Position { index, parent, order }| {
             let source = &asset.nodes[index as usize];
             let parent = parent.map_or(placement.wrapper, |parent| placement.node_id(parent));
             let node = Node {
-                origin: Origin::Source { placement: id, index },
-                slot: Slot { parent, order: order as f64, file_scene: None },
+                origin: NodeSource::Source { placement: id, index },
+                slot: ParentLink { parent, order: order as f64, file_scene: None },
                 transform: source.transform,
                 details: source.details(),
             };

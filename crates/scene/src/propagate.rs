@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::scene::Inherited;
-use crate::{NodeId, Origin, Scene};
+use crate::{NodeId, NodeSource, Scene};
 
 impl Scene {
     pub(crate) fn propagate_all(&mut self) {
@@ -85,7 +85,7 @@ impl Scene {
             return chosen == file_scene;
         }
         match node.origin {
-            Origin::Source { placement, index }
+            NodeSource::Source { placement, index }
                 if Some(placement) == self.primary && asset.nodes[index as usize].parent.is_none() =>
             {
                 self.asset_indices[self.placement(placement).asset.0 as usize].lists_root(file_scene, index)

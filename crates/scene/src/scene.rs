@@ -11,7 +11,8 @@ use crate::content::AssetIndex;
 use crate::paged::Paged;
 use crate::pose::Pose;
 use crate::{
-    Asset, AssetId, EditError, Key, Material, MaterialId, Node, NodeId, Placement, PlacementId, Scope, Slot, Transform,
+    Asset, AssetId, EditError, Material, MaterialId, Node, NodeId, ParentLink, Placement, PlacementId, Scope, StableId,
+    Transform,
 };
 
 /// What follows from a node's ancestors.
@@ -61,7 +62,7 @@ impl Scene {
     pub fn from_asset(asset: Arc<Asset>) -> Result<Self, EditError> {
         let mut scene = Self::new();
         let asset = scene.add_asset(asset);
-        let placement = scene.add_placement(Key::PRIMARY, asset, Scope::Primary);
+        let placement = scene.add_placement(StableId::PRIMARY, asset, Scope::Primary);
         scene.insert_for_good(scene.pristine_nodes(placement))?;
         Ok(scene)
     }
@@ -192,10 +193,10 @@ impl Scene {
     }
 
     /// The slot after the last child of `parent`, or after the last root of the shown scene.
-    pub fn last_slot(&self, parent: Option<NodeId>) -> Slot {
+    pub fn last_slot(&self, parent: Option<NodeId>) -> ParentLink {
         let last = self.siblings_under(parent).last().and_then(|&last| self.get(last));
         let default_scene = self.primary_asset().map_or(0, |asset| asset.default_scene);
-        Slot {
+        ParentLink {
             parent,
             order: last.map_or(0.0, |last| last.slot.order.floor() + 1.0),
             file_scene: (parent.is_none() && self.shown_scene != default_scene).then_some(self.shown_scene),
@@ -203,9 +204,9 @@ impl Scene {
     }
 
     /// The slot for a node that takes the place of `id`: the same parent, order and, for a root, file scene.
-    pub fn slot_replacing(&self, id: NodeId) -> Slot {
+    pub fn slot_replacing(&self, id: NodeId) -> ParentLink {
         let slot = self[id].slot;
-        Slot { order: slot.order, ..self.last_slot(slot.parent) }
+        ParentLink { order: slot.order, ..self.last_slot(slot.parent) }
     }
 
     /// The world-from-local matrix, following playback if there is any.

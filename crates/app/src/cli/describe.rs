@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use glam::DMat4;
 use maquette_editor::Editor;
 use maquette_geom::Aabb;
-use maquette_scene::{NodeId, Origin, Scene};
+use maquette_scene::{NodeId, NodeSource, Scene};
 use serde::Serialize;
 
 use crate::message::printable;
@@ -119,7 +119,7 @@ pub(super) fn text(scene: &Scene, problems: &[ProblemRow], out: &mut dyn Write) 
 
 fn facts(scene: &Scene, id: NodeId) -> Vec<String> {
     let in_first_asset = match scene[id].origin {
-        Origin::Source { placement, index } if Some(placement) == scene.primary() => Some(format!("@{index}")),
+        NodeSource::Source { placement, index } if Some(placement) == scene.primary() => Some(format!("@{index}")),
         _ => None,
     };
     let triangles = Some(scene.triangle_count(id)).filter(|&count| count > 0).map(|count| format!("{count} triangles"));

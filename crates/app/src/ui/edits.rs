@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use maquette_editor::{Editor, Refusal};
-use maquette_scene::{AssetNode, Details, Edit, Material, MaterialId, NodeId};
+use maquette_scene::{AssetNode, Edit, Material, MaterialId, NodeId, NodeProperties};
 
 use super::commands;
 use super::widgets::Change;
@@ -39,7 +39,7 @@ pub(super) fn details<T: Clone>(
     label: &str,
     nodes: &[NodeId],
     change: Change<T>,
-    set: impl Fn(&mut Details, Option<&AssetNode>, T),
+    set: impl Fn(&mut NodeProperties, Option<&AssetNode>, T),
 ) {
     transact(state, label, change, |editor, value| {
         let edited = nodes.iter().filter_map(|&id| {

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use maquette_formats::{FileKind, Stamp};
-use maquette_scene::{Key, Scene};
+use maquette_scene::{Scene, StableId};
 use serde::{Deserialize, Serialize};
 
 use crate::config::{self, VERSION};
@@ -25,7 +25,7 @@ pub(super) struct Claim {
 
 impl Claim {
     pub(super) fn create(root: &Path) -> Result<Self> {
-        let folder = root.join(format!("{:016x}", Key::random().0));
+        let folder = root.join(format!("{:016x}", StableId::random().0));
         fs::create_dir_all(&folder)?;
         Self::take(folder)
     }

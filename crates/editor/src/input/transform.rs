@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec2};
 use maquette_geom::{Aabb, Camera, invert};
-use maquette_gizmo::{Change, Handle, Manipulation, Operation, Setup, Snap, SnapTarget};
+use maquette_gizmo::{GizmoConfig, Handle, Manipulation, Operation, Snap, SnapTarget, TransformDelta};
 
 use super::geometry_snap::SnapSource;
 use super::{CLICK_SLACK_PT, Gesture};
@@ -17,11 +17,11 @@ const GHOST_LIMIT: usize = 2000;
 #[derive(Debug)]
 pub(crate) struct TransformGesture {
     pub(crate) manipulation: Manipulation,
-    pub(crate) change: Change,
+    pub(crate) change: TransformDelta,
     pub(crate) snap: Option<Snap>,
     /// The box round what moves, at the start, and the frame that it is in.
     pub(crate) ghost: Option<(Aabb, DAffine3)>,
-    pub(super) setup: Setup,
+    pub(super) setup: GizmoConfig,
     pub(super) movers: Movers,
     pub(super) source: SnapSource,
     pub(super) start_pointer: DVec2,
@@ -64,7 +64,7 @@ impl Editor {
         self.start_transform(false, |setup, pointer| Manipulation::from_handle(operation, handle, setup, pointer))
     }
 
-    fn start_transform(&mut self, duplicates: bool, make: impl FnOnce(Setup, DVec2) -> Manipulation) -> Outcome {
+    fn start_transform(&mut self, duplicates: bool, make: impl FnOnce(GizmoConfig, DVec2) -> Manipulation) -> Outcome {
         self.input.view_drag = None;
         self.update_capture();
         // Keys can still change the operation, so the step is named when it is confirmed.
@@ -97,7 +97,7 @@ impl Editor {
         Ok(())
     }
 
-    fn ghost(&self, movers: &Movers, setup: &Setup) -> Option<(Aabb, DAffine3)> {
+    fn ghost(&self, movers: &Movers, setup: &GizmoConfig) -> Option<(Aabb, DAffine3)> {
         let moving: Vec<_> = movers.nodes(&self.scene).take(GHOST_LIMIT + 1).collect();
         let frame = DAffine3::from_mat3_translation(setup.local_axes, setup.pivot);
         let frame_from_world = invert(&frame).filter(|_| moving.len() <= GHOST_LIMIT)?;
@@ -106,7 +106,7 @@ impl Editor {
         (!bounds.is_empty()).then_some((bounds, frame))
     }
 
-    fn prepare_transform(&mut self, duplicates: bool) -> Outcome<(Setup, Movers)> {
+    fn prepare_transform(&mut self, duplicates: bool) -> Outcome<(GizmoConfig, Movers)> {
         if duplicates {
             self.duplicate_selection()?;
         }

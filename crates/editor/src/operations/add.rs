@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::DVec3;
 use maquette_geom::{Projection, invert};
 use maquette_scene::{
-    Asset, Edit, Key, Lens, Light, LightKind, Material, MaterialId, Node, NodeId, Origin, Scope, Shape, Slot, Transform,
+    Asset, CameraProjection, Edit, Light, LightKind, Material, MaterialId, Node, NodeId, NodeSource, ParentLink, Scope,
+    Shape, StableId, Transform,
 };
 
 use super::motion::tidied;
@@ -56,13 +57,13 @@ impl Editor {
         }
     }
 
-    fn stage_placements(&mut self, asset: &Arc<Asset>, places: Vec<(Slot, Transform)>) -> Outcome {
+    fn stage_placements(&mut self, asset: &Arc<Asset>, places: Vec<(ParentLink, Transform)>) -> Outcome {
         let (asset_id, label) = (self.scene.add_asset(asset.clone()), asset.label());
         let mut names = Names::for_stems(&self.scene, [label.as_str()]);
         asset.nodes.iter().filter_map(|node| node.name.as_deref()).for_each(|name| names.note(name));
         let (mut nodes, mut wrappers) = (Vec::new(), Vec::new());
         for (slot, transform) in places {
-            let placement = self.scene.add_placement(Key::random(), asset_id, Scope::Wrapped);
+            let placement = self.scene.add_placement(StableId::random(), asset_id, Scope::Wrapped);
             let first = nodes.len();
             nodes.extend(self.scene.pristine_nodes(placement));
             let (id, wrapper) = &mut nodes[first];
@@ -83,7 +84,7 @@ impl Editor {
         require(size > 0.0, "the size must be more than zero")?;
         self.add(shape.name(), self.cursor, |node| {
             // With the node's key, both records are saved side by side, where they conflict less in a merge.
-            let Origin::Made(key) = node.origin else { return None };
+            let NodeSource::Made(key) = node.origin else { return None };
             let material = MaterialId::Made(key);
             (node.details.shape, node.details.materials) = (Some(shape), vec![(0, material)]);
             node.transform.scale = DVec3::splat(size);
@@ -110,8 +111,10 @@ impl Editor {
         let (view, distance) = (self.camera(), self.shown_orbit().distance);
         let near = 10_f64.powf((distance / 100.0).log10().floor());
         let lens = match view.projection {
-            Projection::Perspective { fov_y } => Lens::Perspective { fov_y, aspect: Some(ASPECT), near, far: None },
-            Projection::Orthographic { height } => Lens::Orthographic {
+            Projection::Perspective { fov_y } => {
+                CameraProjection::Perspective { fov_y, aspect: Some(ASPECT), near, far: None }
+            }
+            Projection::Orthographic { height } => CameraProjection::Orthographic {
                 half_width: height * 0.5 * ASPECT,
                 half_height: height * 0.5,
                 near,
@@ -126,7 +129,7 @@ impl Editor {
 
     /// Adds and selects a root. `finish` fills it in, and may give an edit that must go with it.
     fn add(&mut self, name: &str, at: DVec3, finish: impl FnOnce(&mut Node) -> Option<Edit>) -> Outcome {
-        let mut node = Node::made(Key::random(), &unused_name(&self.scene, name));
+        let mut node = Node::made(StableId::random(), &unused_name(&self.scene, name));
         (node.slot, node.transform.translation) = (self.scene.last_slot(None), at);
         let (extra, id) = (finish(&mut node), self.scene.reserve_id());
         self.transact(&format!("Add {}", name.to_lowercase()), |editor| {

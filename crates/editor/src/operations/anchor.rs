@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use glam::{DMat3, DVec3};
 use maquette_geom::Aabb;
-use maquette_gizmo::{Change, Setup};
+use maquette_gizmo::{GizmoConfig, TransformDelta};
 use maquette_scene::{NodeId, Revision, Scene, Transform};
 
 use crate::settings::{HANDLE_SIZES_PT, within};
@@ -26,15 +26,15 @@ pub(crate) struct AnchorCache(Cell<Option<(Moment, Option<Anchor>)>>);
 
 impl Pivot {
     /// Whether `change` is about one point for all nodes. What is tilted onto a surface always turns as one body.
-    pub(crate) fn is_shared_in(self, change: &Change) -> bool {
+    pub(crate) fn is_shared_in(self, change: &TransformDelta) -> bool {
         self != Self::Individual || change.tilt.is_some()
     }
 }
 
 impl Editor {
     /// What handles and transforms start from; `None` when nothing that can move is selected.
-    pub(crate) fn setup(&self) -> Option<Setup> {
-        Some(Setup {
+    pub(crate) fn setup(&self) -> Option<GizmoConfig> {
+        Some(GizmoConfig {
             camera: self.camera(),
             pivot: self.pivot_point(self.settings.pivot)?,
             local_axes: self.anchor()?.axes,

@@ -1,7 +1,7 @@
 //! Playback overwrites the channels that it drives, so a change to one goes to a parent group instead: the node's
 //! carrier, which is inserted when first needed.
 
-use maquette_scene::{Edit, Key, Node, NodeId, NodeKind, Property, Scene, Slot, Transform};
+use maquette_scene::{Edit, Node, NodeId, NodeKind, ParentLink, Property, Scene, StableId, Transform};
 
 const CARRIER_SUFFIX: &str = " Offset";
 
@@ -32,7 +32,7 @@ pub(super) fn carrier_of(scene: &Scene, id: NodeId) -> Option<NodeId> {
 
 /// A carrier in the node's place, with no transform yet.
 pub(super) fn new_carrier(scene: &Scene, id: NodeId) -> Node {
-    Node { slot: scene.slot_replacing(id), ..Node::made(Key::random(), &carrier_name(&scene.label(id))) }
+    Node { slot: scene.slot_replacing(id), ..Node::made(StableId::random(), &carrier_name(&scene.label(id))) }
 }
 
 pub(super) fn carrier_name(label: &str) -> String {
@@ -41,5 +41,8 @@ pub(super) fn carrier_name(label: &str) -> String {
 
 /// Inserts `group` and puts `id` under it.
 pub(super) fn wrap(id: NodeId, group_id: NodeId, group: Node) -> [Edit; 2] {
-    [Edit::Insert(vec![(group_id, group)]), Edit::Place(id, Slot { parent: Some(group_id), ..Slot::default() })]
+    [
+        Edit::Insert(vec![(group_id, group)]),
+        Edit::Place(id, ParentLink { parent: Some(group_id), ..ParentLink::default() }),
+    ]
 }

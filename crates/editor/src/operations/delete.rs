@@ -1,6 +1,6 @@
 //! Deleting, which takes along the groups that existed only for what is deleted.
 
-use maquette_scene::{Edit, NodeId, Origin};
+use maquette_scene::{Edit, NodeId, NodeSource};
 
 use crate::Editor;
 use crate::refusal::{Outcome, Refusal, require};
@@ -35,7 +35,7 @@ impl Editor {
     pub(super) fn with_wrapper(&self, id: NodeId) -> NodeId {
         let scene = &self.scene;
         let holds_only_it = |parent: &NodeId| match (scene[*parent].origin, scene[id].origin) {
-            (Origin::Wrapper(outer), Origin::Source { placement, .. }) => {
+            (NodeSource::Wrapper(outer), NodeSource::Source { placement, .. }) => {
                 outer == placement && scene.children(*parent).len() == 1
             }
             _ => false,

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3};
 use maquette_geom::{Aabb, invert};
-use maquette_gizmo::{Amount, Change};
+use maquette_gizmo::{Amount, TransformDelta};
 use maquette_scene::{NodeId, Transform};
 
 use super::local_axes;
@@ -31,7 +31,7 @@ impl Editor {
     pub fn preview_selection_scaled(&mut self, factor: f64) -> Result<(), Refusal> {
         self.clear_preview();
         let movers = self.selected_movers(Pivot::Median)?;
-        let change = Change::in_world(Amount::Scale(DVec3::splat(factor)));
+        let change = TransformDelta::in_world(Amount::Scale(DVec3::splat(factor)));
         self.preview(movers.edits_for(&change, self.pivot_point(Pivot::Median), true))
     }
 

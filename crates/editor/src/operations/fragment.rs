@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 use maquette_scene::{
-    Asset, AssetId, Edit, Key, Material, MaterialId, Node, NodeId, Origin, PlacementId, Scene, Scope, Slot,
+    Asset, AssetId, Edit, Material, MaterialId, Node, NodeId, NodeSource, ParentLink, PlacementId, Scene, Scope,
+    StableId,
 };
 
 use super::carrier::{carrier_name, is_animated};
@@ -43,9 +44,9 @@ impl Root {
             return None;
         }
         let id = scene.reserve_id();
-        let mut carrier = Node::made(Key::random(), &carrier_name(node.name().unwrap_or("Node")));
+        let mut carrier = Node::made(StableId::random(), &carrier_name(node.name().unwrap_or("Node")));
         carrier.transform = carrier.transform.transformed_by(&self.parent_world);
-        carrier.slot = std::mem::replace(&mut node.slot, Slot { parent: Some(id), ..Slot::default() });
+        carrier.slot = std::mem::replace(&mut node.slot, ParentLink { parent: Some(id), ..ParentLink::default() });
         Some((id, carrier))
     }
 }
@@ -97,13 +98,12 @@ impl Fragment {
         let mut names = Names::for_stems(scene, roots.filter_map(|(_, node)| node.name()));
         let assets: BTreeMap<_, _> =
             self.assets.iter().map(|(&id, asset)| (id, scene.add_asset(asset.clone()))).collect();
-        let mut next_slots: HashMap<Option<NodeId>, Slot> = HashMap::new();
+        let mut next_slots: HashMap<Option<NodeId>, ParentLink> = HashMap::new();
         let (mut inserted, mut selections) = (Vec::with_capacity(self.nodes.len() * count), Vec::new());
         for _ in 0..count {
-            let placements = self
-                .placements
-                .iter()
-                .map(|(&old, (asset, scope))| (old, scene.add_placement(Key::random(), assets[asset], scope.clone())));
+            let placements = self.placements.iter().map(|(&old, (asset, scope))| {
+                (old, scene.add_placement(StableId::random(), assets[asset], scope.clone()))
+            });
             let placements: BTreeMap<_, _> = placements.collect();
             let mut new_ids: HashMap<NodeId, NodeId> = HashMap::with_capacity(self.nodes.len());
             for (old_id, original) in &self.nodes {
@@ -140,11 +140,11 @@ fn reborn(
     assets: &BTreeMap<AssetId, AssetId>,
 ) -> (NodeId, Node) {
     let (origin, reserved) = match original.origin {
-        Origin::Made(_) => (Origin::Made(Key::random()), None),
-        Origin::Wrapper(old) => (Origin::Wrapper(placements[&old]), scene.placement(placements[&old]).wrapper),
-        Origin::Source { placement, index } => {
+        NodeSource::Made(_) => (NodeSource::Made(StableId::random()), None),
+        NodeSource::Wrapper(old) => (NodeSource::Wrapper(placements[&old]), scene.placement(placements[&old]).wrapper),
+        NodeSource::Source { placement, index } => {
             let placement = placements[&placement];
-            (Origin::Source { placement, index }, scene.placement(placement).node_id(index))
+            (NodeSource::Source { placement, index }, scene.placement(placement).node_id(index))
         }
     };
     let mut node = Node { origin, ..original.clone() };
@@ -158,19 +158,19 @@ fn reborn(
 
 /// For each placement that `nodes` come from, the least scope that holds them.
 fn scopes(scene: &Scene, nodes: &[(NodeId, Node)]) -> BTreeMap<PlacementId, (AssetId, Scope)> {
-    let origins: HashSet<Origin> = nodes.iter().map(|(_, node)| node.origin).collect();
+    let origins: HashSet<NodeSource> = nodes.iter().map(|(_, node)| node.origin).collect();
     let mut scopes = BTreeMap::new();
     for (_, node) in nodes {
-        let (Origin::Source { placement, .. } | Origin::Wrapper(placement)) = node.origin else { continue };
+        let (NodeSource::Source { placement, .. } | NodeSource::Wrapper(placement)) = node.origin else { continue };
         let asset = scene.placement(placement).asset;
-        let is_wrapped = || origins.contains(&Origin::Wrapper(placement));
+        let is_wrapped = || origins.contains(&NodeSource::Wrapper(placement));
         let (_, scope) = scopes
             .entry(placement)
             .or_insert_with(|| (asset, if is_wrapped() { Scope::Wrapped } else { Scope::Subtrees(Vec::new()) }));
-        if let (Scope::Subtrees(roots), Origin::Source { index, .. }) = (scope, node.origin) {
+        if let (Scope::Subtrees(roots), NodeSource::Source { index, .. }) = (scope, node.origin) {
             let parent = |index: &u32| scene.asset(asset).nodes[*index as usize].parent;
             if !std::iter::successors(parent(&index), parent)
-                .any(|index| origins.contains(&Origin::Source { placement, index }))
+                .any(|index| origins.contains(&NodeSource::Source { placement, index }))
             {
                 roots.push(index);
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 use maquette_geom::invert;
-use maquette_scene::{Edit, EditError, Key, Node, NodeId, Scene, Slot, Transform};
+use maquette_scene::{Edit, EditError, Node, NodeId, ParentLink, Scene, StableId, Transform};
 
 use super::carrier::{carrier_of, is_animated, new_carrier, wrap};
 use super::motion::tidied;
@@ -19,7 +19,7 @@ const CYCLE: &str = "a node cannot be the parent of one of its own ancestors";
 /// A group to make. It is turned like its parent, so that its members change only their positions.
 pub(super) struct NewGroup {
     pub(super) name: Arc<str>,
-    pub(super) slot: Slot,
+    pub(super) slot: ParentLink,
     /// In the world.
     pub(super) at: DVec3,
     pub(super) members: Vec<NodeId>,
@@ -101,7 +101,7 @@ impl Editor {
             let local =
                 Transform::from_translation(self.parent_from_world(group.slot.parent)?.transform_point3(group.at));
             let transform = tidied(&local, &Transform::IDENTITY);
-            Ok((id, Node { slot: group.slot, transform, ..Node::made(Key::random(), &group.name) }))
+            Ok((id, Node { slot: group.slot, transform, ..Node::made(StableId::random(), &group.name) }))
         };
         let nodes = ids.iter().zip(&groups).map(node).collect::<Outcome<_>>()?;
         self.transact(label, |editor| {

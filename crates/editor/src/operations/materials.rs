@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use maquette_gizmo::Unit;
-use maquette_scene::{AlphaMode, Edit, Image, Key, Material, MaterialId, NodeId, TextureSlot, TextureUse};
+use maquette_scene::{AlphaMode, Edit, Image, Material, MaterialId, NodeId, StableId, TextureSlot, TextureUse};
 
 use super::words::{read_color, read_number};
 use crate::Editor;
@@ -135,7 +135,7 @@ impl Editor {
     }
 
     fn assign_new(&mut self, meshes: &[NodeId], material: Material) -> Outcome {
-        let id = MaterialId::Made(Key::random());
+        let id = MaterialId::Made(StableId::random());
         self.stage(vec![Edit::Material(id, Some(Arc::new(material)))])?;
         self.assign(meshes, id, None)
     }

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use glam::{DMat3, DVec3};
 use maquette_geom::invert;
-use maquette_gizmo::{Amount, Change, Space};
+use maquette_gizmo::{Amount, Space, TransformDelta};
 use maquette_scene::{Edit, Node, NodeId, Scene, Transform};
 
 use super::carrier::{carrier_of, driven_channels, is_overwritten, new_carrier, wrap};
@@ -101,7 +101,7 @@ impl Movers {
     }
 
     /// The edits for a manipulation's change, about `pivot` or else about individual origins.
-    pub(crate) fn edits_for(&self, change: &Change, pivot: Option<DVec3>, is_final: bool) -> Vec<Edit> {
+    pub(crate) fn edits_for(&self, change: &TransformDelta, pivot: Option<DVec3>, is_final: bool) -> Vec<Edit> {
         let kind = match change.amount {
             Amount::Scale(factors) if factors.abs() == DVec3::ONE => MotionKind::Mirror,
             Amount::Scale(_) => MotionKind::Scale,

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use maquette_scene::{Edit, NodeId, Scene, Slot};
+use maquette_scene::{Edit, NodeId, ParentLink, Scene};
 
 use crate::Editor;
 use crate::refusal::Outcome;
@@ -40,7 +40,7 @@ pub(super) fn make_room(
     nodes: &[NodeId],
     parent: Option<NodeId>,
     before: Option<NodeId>,
-) -> Option<(Vec<Slot>, Vec<Edit>)> {
+) -> Option<(Vec<ParentLink>, Vec<Edit>)> {
     let (moving, siblings): (HashSet<NodeId>, _) = (nodes.iter().copied().collect(), scene.siblings_under(parent));
     let cut = before.and_then(|before| siblings.iter().position(|&id| id == before)).unwrap_or(siblings.len());
     let [ahead, behind] = [&siblings[..cut], &siblings[cut..]]
@@ -62,12 +62,12 @@ pub(super) fn make_room(
             behind
                 .iter()
                 .zip(0..)
-                .map(|(&id, at)| Edit::Place(id, Slot { order: high + f64::from(at), ..scene[id].slot })),
+                .map(|(&id, at)| Edit::Place(id, ParentLink { order: high + f64::from(at), ..scene[id].slot })),
         );
     }
     let slot = |(&id, at): (&NodeId, u32)| {
         let kept = if scene.parent(id) == parent { scene[id].slot } else { template };
-        Slot { order: low + (high - low) * f64::from(at) / span, ..kept }
+        ParentLink { order: low + (high - low) * f64::from(at) / span, ..kept }
     };
     Some((nodes.iter().zip(1..).map(slot).collect(), edits))
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use maquette_gizmo::Unit;
-use maquette_scene::{Details, Edit, Lens, Light, NodeId};
+use maquette_scene::{CameraProjection, Edit, Light, NodeId, NodeProperties};
 
 use super::words::{read_color, read_number, read_optional};
 use crate::refusal::{Outcome, Refusal, require};
@@ -74,7 +74,12 @@ impl Editor {
         })
     }
 
-    pub(super) fn change_details(&mut self, label: &str, nodes: &[NodeId], change: impl Fn(&mut Details)) -> Outcome {
+    pub(super) fn change_details(
+        &mut self,
+        label: &str,
+        nodes: &[NodeId],
+        change: impl Fn(&mut NodeProperties),
+    ) -> Outcome {
         self.try_change_details(label, nodes, |_, details| {
             change(details);
             Ok(())
@@ -85,7 +90,7 @@ impl Editor {
         &mut self,
         label: &str,
         nodes: &[NodeId],
-        change: impl Fn(NodeId, &mut Details) -> Outcome,
+        change: impl Fn(NodeId, &mut NodeProperties) -> Outcome,
     ) -> Outcome {
         let edit = |&id: &NodeId| {
             let mut details = Box::new(self.scene[id].details.clone());
@@ -95,7 +100,7 @@ impl Editor {
         self.edit(label, edits)
     }
 
-    fn selected_with(&self, has: impl Fn(&Details) -> bool, otherwise: &str) -> Outcome<Vec<NodeId>> {
+    fn selected_with(&self, has: impl Fn(&NodeProperties) -> bool, otherwise: &str) -> Outcome<Vec<NodeId>> {
         let nodes: Vec<NodeId> =
             self.selection.nodes().iter().copied().filter(|&id| has(&self.scene[id].details)).collect();
         require(!nodes.is_empty(), otherwise).map(|()| nodes)
@@ -131,7 +136,7 @@ fn change_light(light: &mut Light, field: &str, value: &str) -> Outcome {
     Ok(())
 }
 
-fn change_lens(lens: &mut Lens, field: &str, value: &str) -> Outcome {
+fn change_lens(lens: &mut CameraProjection, field: &str, value: &str) -> Outcome {
     let mut values = LensValues::of(lens);
     let length = || read_number(value, Unit::Length, 1e-9, 1e15);
     match (field, values.orthographic) {

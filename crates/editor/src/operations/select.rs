@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use maquette_scene::{NodeId, Origin};
+use maquette_scene::{NodeId, NodeSource};
 
 use crate::refusal::Outcome;
 use crate::{Editor, SelectMode};
@@ -35,7 +35,7 @@ impl Editor {
 
     pub(crate) fn select_models(&mut self) -> Outcome {
         let scene = &self.scene;
-        let is_top = |id: &NodeId| scene.parent(*id).is_none() || matches!(scene[*id].origin, Origin::Wrapper(_));
+        let is_top = |id: &NodeId| scene.parent(*id).is_none() || matches!(scene[*id].origin, NodeSource::Wrapper(_));
         let model = |id: NodeId| scene.lineage(id).find(is_top);
         let models: Vec<NodeId> = scene.topmost(self.selection.nodes()).into_iter().filter_map(model).collect();
         self.select(&models, SelectMode::Replace);

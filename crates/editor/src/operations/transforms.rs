@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use maquette_geom::AXIS_NAMES;
-use maquette_gizmo::{Amount, Change, Space};
+use maquette_gizmo::{Amount, Space, TransformDelta};
 use maquette_scene::NodeId;
 
 use super::motion::Motion;
@@ -15,7 +15,7 @@ use crate::{Editor, Pivot};
 #[derive(Clone, Debug)]
 pub(crate) struct Recipe {
     pub(crate) label: &'static str,
-    pub(crate) change: Change,
+    pub(crate) change: TransformDelta,
     pub(crate) pivot: Pivot,
     pub(crate) duplicates: bool,
 }
@@ -38,14 +38,14 @@ impl Editor {
         let label = amount.operation().label();
         self.perform(Deed::Transform(Recipe {
             label,
-            change: Change::in_world(amount),
+            change: TransformDelta::in_world(amount),
             pivot: self.settings.pivot,
             duplicates: false,
         }))
     }
 
     pub(crate) fn duplicate_by(&mut self, offset: DVec3) -> Outcome {
-        let change = Change::in_world(Amount::Move(offset));
+        let change = TransformDelta::in_world(Amount::Move(offset));
         let recipe = Recipe { label: "Duplicate", change, pivot: Pivot::Median, duplicates: true };
         self.apply_recipe(&recipe)?;
         self.repeatable = Some(recipe);
@@ -66,7 +66,7 @@ impl Editor {
             }
             let movers = editor.selected_movers(recipe.pivot)?;
             let own_axes = editor.setup().filter(|_| recipe.change.space == Space::Local).map(|setup| setup.local_axes);
-            let change = Change { axes: own_axes.unwrap_or(recipe.change.axes), ..recipe.change };
+            let change = TransformDelta { axes: own_axes.unwrap_or(recipe.change.axes), ..recipe.change };
             let pivot = editor.pivot_point(recipe.pivot).filter(|_| recipe.pivot.is_shared_in(&change));
             editor.stage(movers.edits_for(&change, pivot, true))
         })

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use maquette_scene::{Details, NodeId};
+use maquette_scene::{NodeId, NodeProperties};
 
 use crate::Editor;
 use crate::refusal::{Outcome, Refusal, require};
@@ -89,7 +89,7 @@ impl Editor {
     }
 
     /// Refuses unless some node of the shown scene has details like this.
-    pub(crate) fn require_any(&self, has: fn(&Details) -> bool, otherwise: &str) -> Outcome {
+    pub(crate) fn require_any(&self, has: fn(&NodeProperties) -> bool, otherwise: &str) -> Outcome {
         require(self.scene.walk().any(|id| has(&self.scene[id].details)), otherwise)
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::{DMat3, DVec2, DVec3};
 use maquette_geom::{Camera, Color, Depth, DrawList, Shapes};
-use maquette_scene::{Changes, Lens, Light, LightKind, NodeId, NodeKind, Revision};
+use maquette_scene::{CameraProjection, Changes, Light, LightKind, NodeId, NodeKind, Revision};
 
 use super::{ACTIVE, INK, SELECTED, billboard};
 use crate::operations::local_axes;
@@ -130,16 +130,16 @@ impl Icon<'_> {
         }
     }
 
-    fn camera(&self, lens: &Lens, shapes: &mut Shapes) {
+    fn camera(&self, lens: &CameraProjection, shapes: &mut Shapes) {
         // The half size of the picture at a distance is `base + spread * distance`.
         let (base, spread, near, far) = match *lens {
-            Lens::Perspective { fov_y, aspect, near, far } => (
+            CameraProjection::Perspective { fov_y, aspect, near, far } => (
                 DVec2::ZERO,
                 DVec2::new(aspect.unwrap_or(LensValues::USUAL_ASPECT), 1.0) * (fov_y * 0.5).tan(),
                 near,
                 far,
             ),
-            Lens::Orthographic { half_width, half_height, near, far } => {
+            CameraProjection::Orthographic { half_width, half_height, near, far } => {
                 (DVec2::new(half_width, half_height), DVec2::ZERO, near, Some(far))
             }
         };

@@ -8,7 +8,7 @@ use std::f64::consts::TAU;
 use glam::{DVec2, DVec3};
 pub use hints::{Hint, PointerShape};
 pub(crate) use icons::IconCache;
-use maquette_geom::{Arc, Camera, Color, Depth, DrawList, Label, Shapes};
+use maquette_geom::{ArcShape, Camera, Color, Depth, DrawList, Label, Shapes};
 use maquette_gizmo::{Emphasis, Readout, format_number};
 
 use crate::Editor;
@@ -80,7 +80,7 @@ fn paint_cursor(camera: &Camera, centre: DVec3, shapes: &mut Shapes) {
     let (x, y) = (across(DVec2::X * 7.5), across(DVec2::Y * 7.5));
     for part in 0..8 {
         let color = if part % 2 == 0 { Color::hex(0xe8_4a_4a) } else { Color::WHITE };
-        shapes.arcs.push(Arc {
+        shapes.arcs.push(ArcShape {
             centre,
             x,
             y,

@@ -1,6 +1,6 @@
 //! A lens laid flat, so that each value can be set alone.
 
-use maquette_scene::Lens;
+use maquette_scene::CameraProjection;
 
 const USUAL_FOV_DEGREES: f64 = 40.0;
 const USUAL_HALF_HEIGHT: f64 = 2.0;
@@ -32,13 +32,13 @@ impl LensValues {
     pub(crate) const USUAL_ASPECT: f64 = 16.0 / 9.0;
 
     /// The values of `lens`.
-    pub fn of(lens: &Lens) -> Self {
+    pub fn of(lens: &CameraProjection) -> Self {
         match *lens {
-            Lens::Perspective { fov_y, aspect, near, far } => {
+            CameraProjection::Perspective { fov_y, aspect, near, far } => {
                 let half_width = USUAL_HALF_HEIGHT * aspect.unwrap_or(Self::USUAL_ASPECT);
                 Self { orthographic: false, fov_y, aspect, half_width, half_height: USUAL_HALF_HEIGHT, near, far }
             }
-            Lens::Orthographic { half_width, half_height, near, far } => {
+            CameraProjection::Orthographic { half_width, half_height, near, far } => {
                 let fov_y = USUAL_FOV_DEGREES.to_radians();
                 Self { orthographic: true, fov_y, aspect: None, half_width, half_height, near, far: Some(far) }
             }
@@ -46,14 +46,19 @@ impl LensValues {
     }
 
     /// The lens with these values. The far plane is kept beyond the near one, and that in front of a perspective's eye.
-    pub fn lens(&self) -> Lens {
+    pub fn lens(&self) -> CameraProjection {
         let Self { fov_y, aspect, half_width, half_height, .. } = *self;
         let near = if self.orthographic || self.near > 0.0 { self.near } else { USUAL_NEAR };
         let beyond_near = |far: f64| if far > near { far } else { near * 2.0 + USUAL_NEAR };
         if self.orthographic {
-            Lens::Orthographic { half_width, half_height, near, far: beyond_near(self.far.unwrap_or(Self::USUAL_FAR)) }
+            CameraProjection::Orthographic {
+                half_width,
+                half_height,
+                near,
+                far: beyond_near(self.far.unwrap_or(Self::USUAL_FAR)),
+            }
         } else {
-            Lens::Perspective { fov_y, aspect, near, far: self.far.map(beyond_near) }
+            CameraProjection::Perspective { fov_y, aspect, near, far: self.far.map(beyond_near) }
         }
     }
 }

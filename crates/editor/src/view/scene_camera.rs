@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec2, DVec3};
 use maquette_geom::{Camera, Projection};
-use maquette_scene::{Lens, NodeId, Transform};
+use maquette_scene::{CameraProjection, NodeId, Transform};
 
 use super::Orbit;
 use crate::Editor;
@@ -29,10 +29,10 @@ impl Editor {
         let (lens, world) = (self.lens(id)?, self.scene.world(id));
         let widening = self.view.viewport.y / self.frame_size(lens).y;
         let projection = match *lens {
-            Lens::Perspective { fov_y, .. } => {
+            CameraProjection::Perspective { fov_y, .. } => {
                 Projection::Perspective { fov_y: 2.0 * ((within(fov_y, 1e-4, 3.1) * 0.5).tan() * widening).atan() }
             }
-            Lens::Orthographic { half_height, .. } => {
+            CameraProjection::Orthographic { half_height, .. } => {
                 Projection::Orthographic { height: 2.0 * within(half_height.abs(), 1e-9, 1e12) * widening }
             }
         };
@@ -73,15 +73,15 @@ impl Editor {
         Ok(())
     }
 
-    fn lens(&self, id: NodeId) -> Option<&Lens> {
+    fn lens(&self, id: NodeId) -> Option<&CameraProjection> {
         self.scene.get(id)?.details.lens.as_deref()
     }
 
-    fn frame_size(&self, lens: &Lens) -> DVec2 {
+    fn frame_size(&self, lens: &CameraProjection) -> DVec2 {
         let room = self.view.viewport * if self.is_interactive { FRAME_FILL } else { 1.0 };
         let aspect = match *lens {
-            Lens::Perspective { aspect, .. } => aspect.unwrap_or(room.x / room.y),
-            Lens::Orthographic { half_width, half_height, .. } => (half_width / half_height).abs(),
+            CameraProjection::Perspective { aspect, .. } => aspect.unwrap_or(room.x / room.y),
+            CameraProjection::Orthographic { half_width, half_height, .. } => (half_width / half_height).abs(),
         };
         let aspect = within(aspect, 0.01, 100.0);
         DVec2::new(aspect, 1.0) * room.y.min(room.x / aspect)

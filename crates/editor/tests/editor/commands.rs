@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use maquette_editor::{Step, parse_script};
-use maquette_scene::{Edit, Lens, LightKind, Transform};
+use maquette_scene::{CameraProjection, Edit, LightKind, Transform};
 
 use crate::support::{Driver, cube};
 
@@ -53,7 +53,7 @@ fn lights_cameras_and_properties_are_scriptable() {
     driver.play("run add-camera; run set-camera height 4").refuse("run set-camera far 1mm", "near");
     assert!(matches!(
         driver.0.scene()[driver.id("Camera")].details.lens.as_deref(),
-        Some(Lens::Orthographic { half_height: 2.0, .. })
+        Some(CameraProjection::Orthographic { half_height: 2.0, .. })
     ));
 }
 

@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use maquette_scene::{Details, Key, Node, NodeId, Origin, Placement, PlacementId, Scene, Scope};
+use maquette_scene::{Node, NodeId, NodeProperties, NodeSource, Placement, PlacementId, Scene, Scope, StableId};
 
 use super::bindings::Subject;
 use super::kept::Kept;
@@ -35,7 +35,7 @@ pub(crate) fn capture(scene: &Scene, path: &Path) -> Fallible<Document> {
         capture.placement(id, placement);
     }
     for id in scene.walk_all() {
-        if let Origin::Made(key) = scene[id].origin {
+        if let NodeSource::Made(key) = scene[id].origin {
             let record = capture.changes(id, &empty_node(key), true);
             capture.document.nodes.insert(Hex(key.0), record);
         }
@@ -53,8 +53,8 @@ pub(crate) fn capture(scene: &Scene, path: &Path) -> Fallible<Document> {
 }
 
 /// What the record of a made node is measured against.
-pub(super) fn empty_node(key: Key) -> Node {
-    Node { details: Details::default(), ..Node::made(key, "") }
+pub(super) fn empty_node(key: StableId) -> Node {
+    Node { details: NodeProperties::default(), ..Node::made(key, "") }
 }
 
 impl Capture<'_> {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use maquette_scene::{AssetId, Edit, Key, NodeId, PlacementId, Scene, Scope};
+use maquette_scene::{AssetId, Edit, NodeId, PlacementId, Scene, Scope, StableId};
 
 use super::assemble::Forest;
 use super::bindings::Subject;
@@ -47,9 +47,9 @@ pub(crate) fn expand(mut document: Document, path: &Path, library: &Library<'_>)
 struct Nodes<'a, 'b> {
     expansion: &'a mut Expansion<'b>,
     document: &'a Document,
-    placements: HashMap<Key, PlacementId>,
+    placements: HashMap<StableId, PlacementId>,
     /// Made nodes and wrappers.
-    made: HashMap<Key, NodeId>,
+    made: HashMap<StableId, NodeId>,
     forest: Forest,
 }
 
@@ -58,7 +58,7 @@ impl Nodes<'_, '_> {
         let document = self.document;
         self.add_all()?;
         for (&id, record) in document.nodes.iter().filter(|(_, record)| record.subtrees.is_none()) {
-            self.apply(self.made[&Key(id.0)], record, &|| format!("nodes[\"{id}\"]"))?;
+            self.apply(self.made[&StableId(id.0)], record, &|| format!("nodes[\"{id}\"]"))?;
         }
         let mut applied = Vec::new();
         for (name, record) in &document.overrides {
@@ -113,10 +113,10 @@ impl Nodes<'_, '_> {
         let document = self.document;
         let mut placements = Vec::new();
         if let Some(main) = &document.main {
-            placements.push((Key::PRIMARY, self.asset(main), Scope::Primary));
+            placements.push((StableId::PRIMARY, self.asset(main), Scope::Primary));
         }
         for (&id, record) in &document.nodes {
-            placements.extend(self.placement(id, record)?.map(|(asset, scope)| (Key(id.0), asset, scope)));
+            placements.extend(self.placement(id, record)?.map(|(asset, scope)| (StableId(id.0), asset, scope)));
         }
         let mut total = document.nodes.len();
         for (_, asset, scope) in &placements {
@@ -130,7 +130,7 @@ impl Nodes<'_, '_> {
         }
         placements.into_iter().try_for_each(|(key, asset, scope)| self.place(key, asset, scope))?;
         for (id, _) in document.nodes.iter().filter(|(_, record)| record.asset.is_none()) {
-            let (key, id) = (Key(id.0), self.expansion.scene.reserve_id());
+            let (key, id) = (StableId(id.0), self.expansion.scene.reserve_id());
             self.made.insert(key, id);
             self.forest.add([(id, empty_node(key))]);
         }
@@ -139,8 +139,8 @@ impl Nodes<'_, '_> {
 
     /// `None` for a made node.
     fn placement(&mut self, id: Hex, record: &NodeRecord) -> Fallible<Option<(AssetId, Scope)>> {
-        let (key, place) = (Key(id.0), format!("nodes[\"{id}\"]"));
-        if key == Key::PRIMARY {
+        let (key, place) = (StableId(id.0), format!("nodes[\"{id}\"]"));
+        if key == StableId::PRIMARY {
             return Err(invalid(place, "the id 0 is reserved"));
         }
         let asset = record.asset.as_ref().map(|asset| self.asset(asset));
@@ -154,7 +154,7 @@ impl Nodes<'_, '_> {
     }
 
     /// A top that is an orphan, or that now lies below another, is left out and remembered.
-    fn subtrees(&mut self, placement: Key, asset: AssetId, keys: &[String]) -> Scope {
+    fn subtrees(&mut self, placement: StableId, asset: AssetId, keys: &[String]) -> Scope {
         let index = |key: &String| match self.expansion.follow(Some(asset), Subject::Node, key) {
             Link::Found((_, index)) => Some(index),
             _ => None,
@@ -176,7 +176,7 @@ impl Nodes<'_, '_> {
         Scope::Subtrees(roots)
     }
 
-    fn place(&mut self, key: Key, asset: AssetId, scope: Scope) -> Fallible<()> {
+    fn place(&mut self, key: StableId, asset: AssetId, scope: Scope) -> Fallible<()> {
         let scene = &mut self.expansion.scene;
         let placement = scene.add_placement(key, asset, scope);
         self.made.extend(scene.placement(placement).wrapper.map(|wrapper| (key, wrapper)));

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-use maquette_scene::{AssetId, Image, Key, NodeId, Scene};
+use maquette_scene::{AssetId, Image, NodeId, Scene, StableId};
 
 use super::bindings::{Binding, Subject};
 use super::material_records::MaterialRecord;
@@ -27,9 +27,9 @@ pub(crate) struct Kept {
     /// Assignments of orphaned materials, by primitive.
     pub(super) assignments: HashMap<NodeId, BTreeMap<u32, MaterialRef>>,
     /// The orphaned tops of duplicates, by placement.
-    pub(super) subtrees: HashMap<Key, Vec<String>>,
+    pub(super) subtrees: HashMap<StableId, Vec<String>>,
     /// Placements that show nothing because of what is missing, not because the artist deleted them.
-    pub(super) dormant: HashSet<Key>,
+    pub(super) dormant: HashSet<StableId>,
     /// The placeholders of orphaned images.
     pub(super) images: Vec<(Arc<Image>, ImageRef)>,
 }
@@ -59,7 +59,7 @@ impl Kept {
         if let Some(main) = scene.primary().and_then(|main| old.assets.get(&scene.placement(main).asset)) {
             let orphans = &main.orphans[Subject::Node as usize];
             let is_waiting =
-                |node: &NodeRef| matches!(node, NodeRef::Source(Key::PRIMARY, key) if orphans.contains_key(key));
+                |node: &NodeRef| matches!(node, NodeRef::Source(StableId::PRIMARY, key) if orphans.contains_key(key));
             kept.overrides = old.overrides.clone().into_iter().filter(|(node, _)| is_waiting(node)).collect();
             kept.materials = old.materials.clone();
             kept.assets.insert(AssetId(0), KeptAsset { keys: Default::default(), ..main.clone() });

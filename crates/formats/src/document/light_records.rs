@@ -3,7 +3,7 @@
 use std::f64::consts::FRAC_PI_4;
 
 use glam::DVec3;
-use maquette_scene::{Lens, Light, LightKind};
+use maquette_scene::{CameraProjection, Light, LightKind};
 use serde::{Deserialize, Serialize};
 
 use super::values::{Reach, Real, reals, sparse_record, vector};
@@ -84,9 +84,9 @@ sparse_record!(
 );
 
 impl CameraRecord {
-    pub(super) fn of(lens: &Lens) -> Self {
+    pub(super) fn of(lens: &CameraProjection) -> Self {
         match *lens {
-            Lens::Perspective { fov_y, aspect, near, far } => Self {
+            CameraProjection::Perspective { fov_y, aspect, near, far } => Self {
                 kind: Some(Projection::Perspective),
                 fov_y: Some(Real(fov_y)),
                 aspect: Some(Real(aspect.unwrap_or(0.0))),
@@ -94,7 +94,7 @@ impl CameraRecord {
                 far: Some(Reach::new(far)),
                 ..Self::default()
             },
-            Lens::Orthographic { half_width, half_height, near, far } => Self {
+            CameraProjection::Orthographic { half_width, half_height, near, far } => Self {
                 kind: Some(Projection::Orthographic),
                 half_width: Some(Real(half_width)),
                 half_height: Some(Real(half_height)),
@@ -105,11 +105,11 @@ impl CameraRecord {
         }
     }
 
-    pub(super) fn over(&self, base: Option<&Lens>) -> Lens {
+    pub(super) fn over(&self, base: Option<&CameraProjection>) -> CameraProjection {
         let base = base.map(Self::of).unwrap_or_default();
         let (near, far) = (first(self.near, base.near, 0.1), self.far.or(base.far).and_then(Reach::limit));
         match self.kind.or(base.kind) {
-            Some(Projection::Orthographic) => Lens::Orthographic {
+            Some(Projection::Orthographic) => CameraProjection::Orthographic {
                 half_width: first(self.half_width, base.half_width, 1.0),
                 half_height: first(self.half_height, base.half_height, 1.0),
                 near,
@@ -117,7 +117,7 @@ impl CameraRecord {
             },
             _ => {
                 let aspect = Some(first(self.aspect, base.aspect, 0.0)).filter(|&aspect| aspect > 0.0);
-                Lens::Perspective { fov_y: first(self.fov_y, base.fov_y, FRAC_PI_4), aspect, near, far }
+                CameraProjection::Perspective { fov_y: first(self.fov_y, base.fov_y, FRAC_PI_4), aspect, near, far }
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
-use maquette_scene::{AssetId, MaterialId, NodeId, Origin, Scene};
+use maquette_scene::{AssetId, MaterialId, NodeId, NodeSource, Scene};
 
 use super::bindings::{Binding, Subject};
 use super::kept::{Kept, KeptAsset};
@@ -86,11 +86,11 @@ impl<'a> Namer<'a> {
         id.map_or(NodeRef::Root, |id| self.origin(self.scene[id].origin))
     }
 
-    pub(super) fn origin(&mut self, origin: Origin) -> NodeRef {
+    pub(super) fn origin(&mut self, origin: NodeSource) -> NodeRef {
         match origin {
-            Origin::Made(key) => NodeRef::Made(key),
-            Origin::Wrapper(placement) => NodeRef::Made(self.scene.placement(placement).key),
-            Origin::Source { placement, index } => {
+            NodeSource::Made(key) => NodeRef::Made(key),
+            NodeSource::Wrapper(placement) => NodeRef::Made(self.scene.placement(placement).key),
+            NodeSource::Source { placement, index } => {
                 let placement = self.scene.placement(placement);
                 NodeRef::Source(placement.key, self.binding(placement.asset, Subject::Node, index))
             }

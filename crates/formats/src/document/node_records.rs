@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{DQuat, DVec4};
-use maquette_scene::{Details, Lens, Light, Node, Shape};
+use maquette_scene::{CameraProjection, Light, Node, NodeProperties, Shape};
 use serde::{Deserialize, Serialize};
 
 use super::light_records::{CameraRecord, LightRecord};
@@ -85,12 +85,12 @@ impl NodeRecord {
             (old != new).then_some(new)
         }
         let (old, new) = (&base.details, &node.details);
-        let has = |details: &Details| {
+        let has = |details: &NodeProperties| {
             [details.name.is_some(), details.light.is_some(), details.lens.is_some(), details.extras.is_some()]
         };
         let parts = [Part::Name, Part::Light, Part::Camera, Part::Extras].into_iter().zip(has(old)).zip(has(new));
         let light = |light: Option<&Light>| light.map(LightRecord::of).unwrap_or_default();
-        let camera = |lens: Option<&Lens>| lens.map(CameraRecord::of).unwrap_or_default();
+        let camera = |lens: Option<&CameraProjection>| lens.map(CameraRecord::of).unwrap_or_default();
         Self {
             name: changed(old.name.as_deref(), new.name.as_deref()).flatten().map(str::to_owned),
             scene: node.slot.file_scene,

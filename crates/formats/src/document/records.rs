@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use maquette_scene::Key;
+use maquette_scene::StableId;
 use serde::{Deserialize, Serialize};
 
 use super::bindings::{Binding, Subject};
@@ -67,8 +67,8 @@ impl Document {
 
     /// Every binding that some record refers to, as its asset's id and its key.
     pub(super) fn mentions(&self) -> HashSet<(&str, &str)> {
-        let asset_of = |placement: Key| match placement {
-            Key::PRIMARY => self.main.as_deref(),
+        let asset_of = |placement: StableId| match placement {
+            StableId::PRIMARY => self.main.as_deref(),
             _ => self.nodes.get(&Hex(placement.0))?.asset.as_deref(),
         };
         let parents = self.nodes.values().chain(self.overrides.values()).filter_map(|record| record.parent.as_ref());

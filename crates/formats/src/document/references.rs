@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use maquette_scene::Key;
+use maquette_scene::StableId;
 use serde::{Deserialize, Serialize};
 
 macro_rules! stored_as_text {
@@ -50,9 +50,9 @@ pub(super) enum NodeRef {
     /// No node: the top of the hierarchy.
     Root,
     /// A record of `nodes`.
-    Made(Key),
+    Made(StableId),
     /// A placement, and a binding of its asset.
-    Source(Key, String),
+    Source(StableId, String),
 }
 
 impl NodeRef {
@@ -61,9 +61,9 @@ impl NodeRef {
     fn parse(text: &str) -> Option<Self> {
         Some(match text.split_once('/') {
             None if text == "root" => Self::Root,
-            None => Self::Made(Key(Hex::parse(text)?.0)),
-            Some(("main", binding)) => Self::Source(Key::PRIMARY, binding.to_owned()),
-            Some((placement, binding)) => Self::Source(Key(Hex::parse(placement)?.0), binding.to_owned()),
+            None => Self::Made(StableId(Hex::parse(text)?.0)),
+            Some(("main", binding)) => Self::Source(StableId::PRIMARY, binding.to_owned()),
+            Some((placement, binding)) => Self::Source(StableId(Hex::parse(placement)?.0), binding.to_owned()),
         })
     }
 
@@ -77,7 +77,7 @@ impl Display for NodeRef {
         match self {
             Self::Root => formatter.write_str("root"),
             Self::Made(key) => Hex(key.0).fmt(formatter),
-            Self::Source(Key::PRIMARY, binding) => write!(formatter, "main/{binding}"),
+            Self::Source(StableId::PRIMARY, binding) => write!(formatter, "main/{binding}"),
             Self::Source(placement, binding) => write!(formatter, "{}/{binding}", Hex(placement.0)),
         }
     }
@@ -86,7 +86,7 @@ impl Display for NodeRef {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub(super) enum MaterialRef {
-    Made(Key),
+    Made(StableId),
     /// An asset's id, and one of its bindings.
     Source(String, String),
 }
@@ -96,7 +96,7 @@ impl MaterialRef {
 
     fn parse(text: &str) -> Option<Self> {
         Some(match text.rsplit_once('/') {
-            None => Self::Made(Key(Hex::parse(text)?.0)),
+            None => Self::Made(StableId(Hex::parse(text)?.0)),
             Some((asset, binding)) => Self::Source(asset.to_owned(), binding.to_owned()),
         })
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use maquette_scene::{Asset, AssetId, Image, Key, Placement, Scene};
+use maquette_scene::{Asset, AssetId, Image, Placement, Scene, StableId};
 
 use super::kept::Kept;
 use crate::gltf::Source;
@@ -12,7 +12,7 @@ use crate::paths;
 
 pub(super) fn is_in_use(scene: &Scene, placement: &Placement) -> bool {
     let mut ids = placement.wrapper.into_iter().chain(placement.node_ids().iter().map(|entry| entry.1));
-    placement.key == Key::PRIMARY
+    placement.key == StableId::PRIMARY
         || ids.any(|id| scene.contains(id))
         || Kept::of(scene).dormant.contains(&placement.key)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::{DVec3, DVec4};
 use maquette_formats::{Choice, Needs, load_image, save, save_with_assets};
-use maquette_scene::{Edit, Key, LightKind, MaterialId, Node, Scene, Shape, TextureSlot, TextureUse};
+use maquette_scene::{Edit, LightKind, MaterialId, Node, Scene, Shape, StableId, TextureSlot, TextureUse};
 use serde_json::json;
 
 use crate::edits::*;
@@ -142,7 +142,7 @@ fn first_records_only_add_lines_and_scatter_over_the_empty_tables() {
         let mut scene = base.clone();
         raise(&mut scene, &format!("Prop {at}"));
         let (id, slot) = (scene.reserve_id(), scene.last_slot(None));
-        apply(&mut scene, Edit::Insert(vec![(id, Node { slot, ..Node::made(Key(at << 58 | 1), "New") })]));
+        apply(&mut scene, Edit::Insert(vec![(id, Node { slot, ..Node::made(StableId(at << 58 | 1), "New") })]));
         places.extend(insertions(&before, &folder.save(&scene, "room.ron")));
     }
     assert_eq!(places.len(), 3 * 8, "eight places each among the bindings, the nodes and the overrides");
@@ -185,7 +185,7 @@ fn a_texture_transform_too_large_for_32_bits_does_not_spoil_the_document() {
     model["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["extensions"] = transform;
     let folder = Folder::new();
     let mut scene = folder.scene(&model);
-    let (made, copy) = (MaterialId::Made(Key(7)), scene.primary_asset().unwrap().materials[0].clone());
+    let (made, copy) = (MaterialId::Made(StableId(7)), scene.primary_asset().unwrap().materials[0].clone());
     apply(&mut scene, Edit::Material(made, Some(copy)));
     alter_named(&mut scene, "Cup", |details| details.assign_material(0, Some(made)));
     folder.save(&scene, "room.ron");
@@ -219,7 +219,7 @@ fn saving_with_assets_makes_a_folder_that_stands_alone() {
     raise(&mut scene, "Cup");
     raise(&mut scene, "Lamp");
     let image = load_image(&scene, &library.write("loose/wood.png", png(3))).unwrap();
-    let made = MaterialId::Made(Key::random());
+    let made = MaterialId::Made(StableId::random());
     repaint(&mut scene, made, |material| {
         drop(material.textures.insert(TextureSlot::BaseColor, TextureUse::new(image)))
     });

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use maquette_formats::{OpenOptions, load_asset};
-use maquette_scene::{Details, Edit, Key, Material, MaterialId, Node, NodeId, Origin, Scene, Scope, Transform};
+use maquette_scene::{
+    Edit, Material, MaterialId, Node, NodeId, NodeProperties, NodeSource, Scene, Scope, StableId, Transform,
+};
 
 pub(crate) fn find(scene: &Scene, name: &str) -> NodeId {
     scene.walk_all().find(|&id| scene[id].name() == Some(name)).unwrap_or_else(|| panic!("no node is called {name}"))
@@ -30,13 +32,13 @@ pub(crate) fn raise(scene: &mut Scene, name: &str) -> Vec<Edit> {
     transform(scene, name, |transform| transform.translation += DVec3::Y)
 }
 
-pub(crate) fn alter(scene: &mut Scene, id: NodeId, change: impl FnOnce(&mut Details)) {
+pub(crate) fn alter(scene: &mut Scene, id: NodeId, change: impl FnOnce(&mut NodeProperties)) {
     let mut details = scene[id].details.clone();
     change(&mut details);
     apply(scene, Edit::Details(id, Box::new(details)));
 }
 
-pub(crate) fn alter_named(scene: &mut Scene, name: &str, change: impl FnOnce(&mut Details)) {
+pub(crate) fn alter_named(scene: &mut Scene, name: &str, change: impl FnOnce(&mut NodeProperties)) {
     alter(scene, find(scene, name), change);
 }
 
@@ -61,13 +63,13 @@ pub(crate) fn reparent(scene: &mut Scene, name: &str, parent: Option<&str>) {
 
 pub(crate) fn add(scene: &mut Scene, name: &str, parent: Option<NodeId>) -> NodeId {
     let (id, slot) = (scene.reserve_id(), scene.last_slot(parent));
-    apply(scene, Edit::Insert(vec![(id, Node { slot, ..Node::made(Key::random(), name) })]));
+    apply(scene, Edit::Insert(vec![(id, Node { slot, ..Node::made(StableId::random(), name) })]));
     id
 }
 
 /// Places the source subtree of a node beside it, and returns the copy.
 pub(crate) fn duplicate(scene: &mut Scene, id: NodeId) -> Option<NodeId> {
-    let Origin::Source { placement, index } = scene[id].origin else { return None };
+    let NodeSource::Source { placement, index } = scene[id].origin else { return None };
     let asset = scene.placement(placement).asset;
     Some(place(scene, asset, Scope::Subtrees(vec![index]), scene.parent(id)))
 }
@@ -78,7 +80,7 @@ pub(crate) fn import(scene: &mut Scene, path: &Path) -> NodeId {
 }
 
 fn place(scene: &mut Scene, asset: maquette_scene::AssetId, scope: Scope, parent: Option<NodeId>) -> NodeId {
-    let placement = scene.add_placement(Key::random(), asset, scope);
+    let placement = scene.add_placement(StableId::random(), asset, scope);
     let mut nodes: Vec<_> = scene.pristine_nodes(placement).collect();
     nodes[0].1.slot = scene.last_slot(parent);
     let top = nodes[0].0;

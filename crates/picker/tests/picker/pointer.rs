@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
 use maquette_picker::Picker;
-use maquette_scene::{Edit, Key, Material, MaterialId, NodeId, Scene, Shape, Topology, Transform};
+use maquette_scene::{Edit, Material, MaterialId, NodeId, Scene, Shape, StableId, Topology, Transform};
 
 use crate::scenes::{ALL, CENTRE, add, at, cameras, geometry, placed, showing, terrain, turned};
 
@@ -25,7 +25,7 @@ fn an_undrawn_back_face_sorts_last() {
     let floor = add(&mut scene, Shape::Plane, at(0.0, 0.0, 0.0));
     assert_eq!(nodes_from_above(&scene), [mirrored, floor, ceiling]);
 
-    let (id, mut details) = (MaterialId::Made(Key(9)), Box::new(scene[ceiling].details.clone()));
+    let (id, mut details) = (MaterialId::Made(StableId(9)), Box::new(scene[ceiling].details.clone()));
     details.materials = vec![(0, id)];
     let material = Arc::new(Material { double_sided: true, ..Material::default() });
     scene.apply(vec![Edit::Material(id, Some(material)), Edit::Details(ceiling, details)]).unwrap();

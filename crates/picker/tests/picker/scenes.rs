@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::{DQuat, DVec2, DVec3, Vec3};
 use maquette_geom::{Camera, Projection};
 use maquette_scene::{
-    Asset, AssetNode, Edit, FileScene, Geometry, Key, Mesh, Node, NodeId, Primitive, Scene, Shape, Topology, Transform,
+    Asset, AssetNode, Edit, FileScene, Geometry, Mesh, Node, NodeId, Primitive, Scene, Shape, StableId, Topology,
+    Transform,
 };
 
 pub(crate) const ALL: &dyn Fn(NodeId) -> bool = &|_| true;
@@ -25,7 +26,7 @@ pub(crate) fn turned(transform: Transform, axis: DVec3, angle: f64) -> Transform
 
 pub(crate) fn add(scene: &mut Scene, shape: Shape, transform: Transform) -> NodeId {
     let id = scene.reserve_id();
-    let mut node = Node { transform, ..Node::made(Key(id.index() as u64 + 1), shape.name()) };
+    let mut node = Node { transform, ..Node::made(StableId(id.index() as u64 + 1), shape.name()) };
     node.details.shape = Some(shape);
     scene.apply(vec![Edit::Insert(vec![(id, node)])]).unwrap();
     id

@@ -1,14 +1,14 @@
 //! Edits apply whole or not at all, and undo exactly.
 
 use glam::{DAffine3, DVec3};
-use maquette_scene::{Changes, Details, Edit, EditError, Key, Node, NodeId, Scene, Slot, Transform};
+use maquette_scene::{Changes, Edit, EditError, Node, NodeId, NodeProperties, ParentLink, Scene, StableId, Transform};
 use proptest::prelude::*;
 
 use crate::strategies::{seeded, transform};
 
 fn child_of(parent: Option<NodeId>, order: f64) -> Node {
-    let slot = Slot { parent, order, file_scene: None };
-    Node { slot, transform: Transform::from_translation(DVec3::X), ..Node::made(Key::random(), "Node") }
+    let slot = ParentLink { parent, order, file_scene: None };
+    Node { slot, transform: Transform::from_translation(DVec3::X), ..Node::made(StableId::random(), "Node") }
 }
 
 fn chain(length: usize) -> (Scene, Vec<NodeId>) {
@@ -36,7 +36,7 @@ fn a_deep_chain_needs_no_stack() {
 fn a_failed_batch_rolls_back() {
     let (mut scene, ids) = chain(3);
     let before = snapshot(&scene);
-    let cycle = Edit::Place(ids[0], Slot { parent: Some(ids[1]), ..Slot::default() });
+    let cycle = Edit::Place(ids[0], ParentLink { parent: Some(ids[1]), ..ParentLink::default() });
     let outcome = scene.apply(vec![Edit::Transform(ids[0], Transform::IDENTITY), Edit::Remove(ids[2]), cycle]);
     assert_eq!(outcome.err(), Some(EditError::Cycle));
     assert_eq!(snapshot(&scene), before);
@@ -94,8 +94,8 @@ proptest! {
                 match kind {
                     0 => Edit::Transform(id, transform),
                     1 => Edit::Remove(id),
-                    2 => Edit::Details(id, Box::new(Details { hidden: b % 2 == 0, ..Details::default() })),
-                    3 => Edit::Place(id, Slot { parent, order, file_scene: None }),
+                    2 => Edit::Details(id, Box::new(NodeProperties { hidden: b % 2 == 0, ..NodeProperties::default() })),
+                    3 => Edit::Place(id, ParentLink { parent, order, file_scene: None }),
                     _ => {
                         ids.push(scene.reserve_id());
                         Edit::Insert(vec![(ids[ids.len() - 1], child_of(parent, order))])

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::Ui;
 use maquette_editor::LensValues;
-use maquette_scene::Lens;
+use maquette_scene::CameraProjection;
 
 use super::fields::Fields;
 use super::section;
@@ -16,7 +16,7 @@ use crate::ui::{commands, edits};
 
 pub(super) fn show(ui: &mut Ui, state: &mut AppState, subject: &Subject) {
     let scene = state.editor.scene();
-    let values_of = |lens: &Option<Arc<Lens>>| lens.as_deref().map(LensValues::of);
+    let values_of = |lens: &Option<Arc<CameraProjection>>| lens.as_deref().map(LensValues::of);
     let lenses = subject.cameras.iter().filter_map(|&id| {
         let source = scene.source_node(id).and_then(|source| values_of(&source.lens));
         Some((values_of(&scene.get(id)?.details.lens)?, source))

@@ -2,7 +2,7 @@
 
 use egui::{Id, ScrollArea, Ui};
 use lucide_icons::Icon;
-use maquette_scene::{AssetId, Edit, Key, Material, MaterialId, NodeId, Scene};
+use maquette_scene::{AssetId, Edit, Material, MaterialId, NodeId, Scene, StableId};
 
 use super::fields::Fields;
 use super::subject::Subject;
@@ -154,7 +154,7 @@ fn assign(state: &mut AppState, meshes: &[NodeId], old: Option<MaterialId>, repl
         Replacement::Existing(id) => (Vec::new(), Some(id)),
         Replacement::Source => (Vec::new(), None),
         Replacement::New(material) => {
-            let id = MaterialId::Made(Key::random());
+            let id = MaterialId::Made(StableId::random());
             (vec![Edit::Material(id, Some(material.into()))], Some(id))
         }
     };

@@ -3,7 +3,7 @@
 use egui::{Color32, Id, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use lucide_icons::Icon;
 use maquette_editor::SelectMode;
-use maquette_scene::{Details, NodeId};
+use maquette_scene::{NodeId, NodeProperties};
 
 use super::rows::Row;
 use super::{Outliner, ROW_HEIGHT, drag, tree_id};
@@ -144,8 +144,8 @@ impl Outliner {
 
 /// Shows the switches that are on, or both under the pointer. Returns where they begin.
 fn switches(ui: &Ui, state: &mut AppState, id: NodeId, row: Rect, pointed_at: bool, label: &str) -> f32 {
-    type Flag = fn(&mut Details) -> &mut bool;
-    let Details { hidden, locked, .. } = state.editor.scene()[id].details;
+    type Flag = fn(&mut NodeProperties) -> &mut bool;
+    let NodeProperties { hidden, locked, .. } = state.editor.scene()[id].details;
     let eye = if hidden { (Icon::EyeOff, "Show") } else { (Icon::Eye, "Hide") };
     let lock = if locked { (Icon::Lock, "Unlock") } else { (Icon::LockOpen, "Lock") };
     let switches: [(bool, _, Flag, &str); 2] = [

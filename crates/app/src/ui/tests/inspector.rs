@@ -1,5 +1,5 @@
 use glam::DVec3;
-use maquette_scene::{Edit, Lens, LightKind, Transform};
+use maquette_scene::{CameraProjection, Edit, LightKind, Transform};
 
 use super::*;
 
@@ -248,7 +248,7 @@ fn a_camera_keeps_what_was_not_edited() {
     let mut desk = with_selected(&["Camera"]);
     desk.enter("Near", "0.5");
     let lens = **desk.node("Camera").details.lens.as_ref().unwrap();
-    assert_eq!(lens, Lens::Perspective { fov_y: 0.7, aspect: None, near: 0.5, far: None });
+    assert_eq!(lens, CameraProjection::Perspective { fov_y: 0.7, aspect: None, near: 0.5, far: None });
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_PI_4;
 use std::sync::Arc;
 
 use glam::DVec3;
-use maquette_scene::{Lens, Light, LightKind};
+use maquette_scene::{CameraProjection, Light, LightKind};
 
 use super::Reader;
 use crate::gltf::tables::Table;
@@ -37,17 +37,17 @@ pub(super) fn light(text: Json<'_>) -> Option<Light> {
     Some(Light { kind, color, intensity: number("intensity", 1.0), range: positive(text.get("range")) })
 }
 
-pub(super) fn lens(text: Json<'_>) -> Option<Lens> {
+pub(super) fn lens(text: Json<'_>) -> Option<CameraProjection> {
     let kind = text.get("type").string()?;
     let value = |key| text.get(&kind).get(key);
     match &*kind {
-        "perspective" => Some(Lens::Perspective {
+        "perspective" => Some(CameraProjection::Perspective {
             fov_y: positive(value("yfov")).unwrap_or(FRAC_PI_4),
             aspect: positive(value("aspectRatio")),
             near: positive(value("znear")).unwrap_or(0.1),
             far: positive(value("zfar")),
         }),
-        "orthographic" => Some(Lens::Orthographic {
+        "orthographic" => Some(CameraProjection::Orthographic {
             half_width: value("xmag").number().unwrap_or(1.0),
             half_height: value("ymag").number().unwrap_or(1.0),
             near: value("znear").number().unwrap_or(0.0),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4, Quat, Vec3};
-use maquette_scene::{AssetNode, Lens, Light, Transform};
+use maquette_scene::{AssetNode, CameraProjection, Light, Transform};
 use rayon::prelude::*;
 
 use super::accessor::Data;
@@ -16,7 +16,7 @@ use crate::json::{self, Json};
 struct NodeReader<'a> {
     data: &'a Data<'a>,
     lights: Vec<Option<Arc<Light>>>,
-    lenses: Vec<Option<Arc<Lens>>>,
+    lenses: Vec<Option<Arc<CameraProjection>>>,
 }
 
 /// `children` are as the file lists them, and `parent` is not set yet.

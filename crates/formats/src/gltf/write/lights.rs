@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use glam::DVec3;
-use maquette_scene::{AssetNode, Details, Lens, Light, LightKind};
+use maquette_scene::{AssetNode, CameraProjection, Light, LightKind, NodeProperties};
 
 use super::Export;
 use crate::gltf::extensions::NODE_LIGHT;
@@ -27,7 +27,7 @@ impl Export<'_> {
         table: Table,
         path: &str,
         of_source: fn(&AssetNode) -> &Option<Arc<T>>,
-        of_node: fn(&Details) -> &Option<Arc<T>>,
+        of_node: fn(&NodeProperties) -> &Option<Arc<T>>,
         fields: fn(&T) -> Fields,
     ) {
         let mut wanted = Vec::new();
@@ -73,9 +73,9 @@ fn light_fields(light: &Light) -> Fields {
     common.into_iter().chain(cone).collect()
 }
 
-fn lens_fields(lens: &Lens) -> Fields {
+fn lens_fields(lens: &CameraProjection) -> Fields {
     match *lens {
-        Lens::Perspective { fov_y, aspect, near, far } => vec![
+        CameraProjection::Perspective { fov_y, aspect, near, far } => vec![
             ("type", Some(string("perspective"))),
             ("orthographic", None),
             ("perspective/yfov", Some(number(fov_y.max(TINY)))),
@@ -83,7 +83,7 @@ fn lens_fields(lens: &Lens) -> Fields {
             ("perspective/zfar", far.map(|far| number(far.max(near.max(TINY) + TINY)))),
             ("perspective/aspectRatio", aspect.filter(|&aspect| aspect > 0.0).map(number)),
         ],
-        Lens::Orthographic { half_width, half_height, near, far } => vec![
+        CameraProjection::Orthographic { half_width, half_height, near, far } => vec![
             ("type", Some(string("orthographic"))),
             ("perspective", None),
             ("orthographic/xmag", Some(number(half_width))),

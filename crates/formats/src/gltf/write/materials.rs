@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use maquette_scene::{AlphaMode, Key, Material, MaterialId, Scene, TextureSlot};
+use maquette_scene::{AlphaMode, Material, MaterialId, Scene, StableId, TextureSlot};
 
 use super::Offsets;
 use super::draft::Draft;
@@ -17,7 +17,7 @@ pub(super) struct Materials<'a> {
     scene: &'a Scene,
     offsets: &'a Offsets,
     textures: Textures<'a>,
-    made: HashMap<Key, u32>,
+    made: HashMap<StableId, u32>,
     /// How many sets of texture coordinates each material needs that was given textures or assigned.
     pub(super) uv_sets: BTreeMap<u32, u32>,
     pub(super) written: usize,

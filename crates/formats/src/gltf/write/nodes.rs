@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::OnceLock;
 
-use maquette_scene::{Asset, AssetId, AssetNode, NodeId, Origin, Transform};
+use maquette_scene::{Asset, AssetId, AssetNode, NodeId, NodeSource, Transform};
 use rayon::prelude::*;
 
 use super::{Export, transform};
@@ -80,7 +80,7 @@ impl Export<'_> {
             let extras = checked
                 .map_err(|cause| refused(format!("in the custom properties of {}, {cause}", self.scene.label(id))))?;
             text = json::put(&text, "extras", extras).into();
-        } else if let Origin::Wrapper(placement) = node.origin {
+        } else if let NodeSource::Wrapper(placement) = node.origin {
             let asset = self.scene.placement(placement).asset;
             let credits = all_credits[&asset].get_or_init(|| credits(self.scene.asset(asset)));
             text = json::put(&text, "extras", credits.as_ref()).into();
@@ -127,7 +127,7 @@ impl Export<'_> {
             };
             let (details, parent) = (&scene[id].details, scene.parent(id));
             let is_as_imported = source.parent.is_none()
-                && parent.is_some_and(|parent| matches!(scene[parent].origin, Origin::Wrapper(_)));
+                && parent.is_some_and(|parent| matches!(scene[parent].origin, NodeSource::Wrapper(_)));
             let is_same = (&details.name, &details.extras, &details.light, &details.lens)
                 == (&source.name, &source.extras, &source.light, &source.lens);
             self.report.moved += usize::from(scene[id].transform != source.transform);

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use maquette_scene::{AssetId, MaterialId, NodeId, Origin, PlacementId, Scene};
+use maquette_scene::{AssetId, MaterialId, NodeId, NodeSource, PlacementId, Scene};
 
 use super::Offsets;
 use super::transform::needs_shear_parent;
@@ -29,8 +29,8 @@ pub(super) struct Plan {
 /// The assets that the export needs: the primary one, then the others as the hierarchy first shows them.
 pub(super) fn assets(scene: &Scene) -> Vec<AssetId> {
     let placed = scene.walk_all().filter_map(|id| match scene[id].origin {
-        Origin::Source { placement, .. } | Origin::Wrapper(placement) => Some(placement),
-        Origin::Made(_) => None,
+        NodeSource::Source { placement, .. } | NodeSource::Wrapper(placement) => Some(placement),
+        NodeSource::Made(_) => None,
     });
     let assigned = scene.walk_all().flat_map(|id| &scene[id].details.materials).filter_map(|entry| match entry.1 {
         MaterialId::Source { asset, .. } => Some(asset),
@@ -57,7 +57,7 @@ impl Plan {
         };
         for &id in &plan.nodes {
             let slot = match (scene[id].origin, scene.source(id)) {
-                (Origin::Source { placement, .. }, Some((asset, index))) => {
+                (NodeSource::Source { placement, .. }, Some((asset, index))) => {
                     (*owners[asset.0 as usize].get_or_insert(placement) == placement)
                         .then(|| offsets[&asset][Table::Nodes] + index)
                 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use maquette_scene::{NodeId, Origin};
+use maquette_scene::{NodeId, NodeSource};
 
 use super::Export;
 use super::nodes::index_list;
@@ -87,7 +87,7 @@ impl Export<'_> {
         for &(id, _) in copies {
             let (node, joints) = (self.plan.index(id), self.scene.joints(id));
             let skin = self.draft[Table::Nodes].get(node).get("skin").index().filter(|_| !joints.is_empty());
-            let (Some(skin), Origin::Source { placement, .. }) = (skin, self.scene[id].origin) else { continue };
+            let (Some(skin), NodeSource::Source { placement, .. }) = (skin, self.scene[id].origin) else { continue };
             let copy = *made.entry((placement, skin)).or_insert_with(|| {
                 let text = self.draft[Table::Skins].get(skin);
                 let offset = self.offsets[&self.scene.placement(placement).asset][Table::Nodes];

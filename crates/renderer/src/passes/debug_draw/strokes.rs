@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3, Vec2, Vec4};
-use maquette_geom::{Arc, Color, Dot, Line};
+use maquette_geom::{ArcShape, Color, Dot, Line};
 
 use crate::view::View;
 
@@ -44,7 +44,7 @@ impl Pen<'_> {
         self.stroke([self.view.along_axes(dot.centre); 2], 2.0 * dot.radius_pt, dot.color)
     }
 
-    pub(super) fn arc(&self, arc: &Arc, strokes: &mut Vec<Stroke>) {
+    pub(super) fn arc(&self, arc: &ArcShape, strokes: &mut Vec<Stroke>) {
         let radius = arc.x.length().max(arc.y.length());
         let nearest = (self.view.along_axes(arc.centre).z - radius).max(self.view.near);
         let step = (8.0 * SAG_PX * self.view.pixel_size_at(nearest) / radius).sqrt().min(0.5);

@@ -147,7 +147,7 @@ impl Amount {
 
 /// The total of a manipulation since its start.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Change {
+pub struct TransformDelta {
     /// How much, along `axes`.
     pub amount: Amount,
     /// Never `Auto`.
@@ -160,7 +160,7 @@ pub struct Change {
     pub is_exact: bool,
 }
 
-impl Change {
+impl TransformDelta {
     /// An exact change along the world's axes.
     pub fn in_world(amount: Amount) -> Self {
         Self { amount, space: Space::World, axes: DMat3::IDENTITY, tilt: None, is_exact: true }

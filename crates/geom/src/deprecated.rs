@@ -1,0 +1,5 @@
+//! Released names that have been replaced.
+
+/// The former name of [`crate::ArcShape`].
+#[deprecated(note = "use `ArcShape`")]
+pub type Arc = crate::ArcShape;
