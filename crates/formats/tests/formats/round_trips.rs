@@ -68,7 +68,7 @@ fn edit(scene: &mut Scene, (kind, a, b): (u32, usize, usize), other: &Path, pict
     let _ = scene.apply(vec![edit]);
 }
 
-fn alter_details(details: &mut Details, kind: u32, choice: usize, amount: f64) {
+fn alter_details(details: &mut NodeProperties, kind: u32, choice: usize, amount: f64) {
     let kinds = [LightKind::Point, LightKind::Spot { inner_angle: 0.0625, outer_angle: amount }];
     let lenses = [
         Lens::Perspective { fov_y: amount, aspect: Some(2.0), near: 0.5, far: None },
@@ -100,7 +100,7 @@ fn repaint_values(material: &mut Material, choice: usize, amount: f64) {
 /// What each node looks like, without ids and without the parents that export adds.
 fn looks(scene: &Scene, is_exact: bool) -> Vec<String> {
     let describe = |id: NodeId| {
-        let Details { name, light, lens, extras, hidden, locked, .. } = &scene[id].details;
+        let NodeProperties { name, light, lens, extras, hidden, locked, .. } = &scene[id].details;
         let material = scene.material_of(id, 0).and_then(|id| scene.material(id)).map(|material| {
             let textures =
                 material.textures.iter().map(|(slot, used)| (slot, used.image.bytes(), used.sampler, used.transform));

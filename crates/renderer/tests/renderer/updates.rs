@@ -49,8 +49,8 @@ fn after_any_edits_and_undos_the_picture_is_that_of_a_fresh_renderer() {
         };
         let edit = match (seed >> 20) % 5 {
             0 => Edit::Remove(id),
-            1 => Edit::Details(id, Box::new(Details { hidden: !node.details.hidden, ..node.details })),
-            2 => Edit::Details(id, Box::new(Details { shape: Some(Shape::ALL[step % 6]), ..node.details })),
+            1 => Edit::Details(id, Box::new(NodeProperties { hidden: !node.details.hidden, ..node.details })),
+            2 => Edit::Details(id, Box::new(NodeProperties { shape: Some(Shape::ALL[step % 6]), ..node.details })),
             3 => Edit::Transform(
                 id,
                 Transform { scale: node.transform.scale * DVec3::new(-1.0, 1.0, 1.0), ..node.transform },
