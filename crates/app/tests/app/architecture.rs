@@ -22,6 +22,7 @@ fn libraries() -> BTreeMap<String, Vec<String>> {
     let name = |entry: &serde_json::Value| entry["name"].as_str().unwrap().to_owned();
     let packages = metadata["packages"].as_array().unwrap().iter();
     packages
+        .filter(|package| package["metadata"]["cargo-fuzz"] != true)
         .filter_map(|package| {
             let used = package["dependencies"].as_array().unwrap().iter().filter(|entry| entry["kind"] != "dev");
             Some((name(package).strip_prefix("maquette-")?.to_owned(), used.map(name).collect()))
