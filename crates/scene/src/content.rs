@@ -1,42 +1,14 @@
 //! What a node shows, looked up through its origin: mesh, materials, instances, skin and animation.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use glam::DAffine3;
 
+use crate::asset_index::AssetIndex;
 use crate::{
-    Asset, AssetId, AssetNode, Edit, Material, MaterialId, Mesh, NodeId, NodeKind, NodeSource, Property, Scene, Skin,
+    Asset, AssetId, AssetNode, Edit, Material, MaterialId, Mesh, NodeId, NodeKind, NodeSource, PlacementId, Property,
+    Scene, Skin,
 };
-
-/// Reverse lookups into an asset.
-#[derive(Debug)]
-pub(crate) struct AssetIndex {
-    /// By file scene, ascending.
-    scene_roots: Vec<Vec<u32>>,
-    joints: HashSet<u32>,
-    driven: HashSet<(u32, Property)>,
-    has_morphs: bool,
-}
-
-impl AssetIndex {
-    pub(crate) fn new(asset: &Asset) -> Self {
-        let mut scene_roots: Vec<Vec<u32>> = asset.scenes.iter().map(|scene| scene.roots.clone()).collect();
-        scene_roots.iter_mut().for_each(|roots| roots.sort_unstable());
-        let channels = asset.animations.iter().flat_map(|animation| &animation.channels);
-        let mut primitives = asset.meshes.iter().flat_map(|mesh| &mesh.primitives);
-        Self {
-            has_morphs: primitives.any(|primitive| !primitive.geometry.morph_targets.is_empty()),
-            scene_roots,
-            joints: asset.skins.iter().flat_map(|skin| skin.joints.iter().copied()).collect(),
-            driven: channels.map(|channel| (channel.node, channel.property)).collect(),
-        }
-    }
-
-    pub(crate) fn lists_root(&self, file_scene: u32, index: u32) -> bool {
-        self.scene_roots.get(file_scene as usize).is_some_and(|roots| roots.binary_search(&index).is_ok())
-    }
-}
 
 impl Scene {
     /// The asset and node index that a node came from.
@@ -189,7 +161,33 @@ impl Scene {
 
     /// Whether a skin of the node's file lists it.
     pub(crate) fn is_joint(&self, id: NodeId) -> bool {
-        self.source(id).is_some_and(|(asset, index)| self.asset_indices[asset.0 as usize].joints.contains(&index))
+        let Some((asset, index)) = self.source(id) else { return false };
+        self.asset_indices[asset.0 as usize].skins_of_joint.get(index).next().is_some()
+    }
+
+    /// The living skinned nodes that `joint` deforms.
+    pub fn skinned_by(&self, joint: NodeId) -> impl Iterator<Item = NodeId> + '_ {
+        self.skins_of_joint(joint).flat_map(|(placement, skin)| self.users_of_skin(placement, skin))
+    }
+
+    /// The skins that list `joint`, each as its placement and its index in the asset.
+    pub(crate) fn skins_of_joint(&self, joint: NodeId) -> impl Iterator<Item = (PlacementId, u32)> + '_ {
+        let source = match self.get(joint).map(|node| node.origin) {
+            Some(NodeSource::Source { placement, index }) => Some((placement, index)),
+            _ => None,
+        };
+        source.into_iter().flat_map(|(placement, index)| {
+            self.index_of(placement).skins_of_joint.get(index).map(move |skin| (placement, skin))
+        })
+    }
+
+    pub(crate) fn users_of_skin(&self, placement: PlacementId, skin: u32) -> impl Iterator<Item = NodeId> + '_ {
+        let users = self.index_of(placement).nodes_of_skin.get(skin);
+        users.filter_map(move |user| self.placed_node(placement, user)).filter(|user| self.skinned.contains(user))
+    }
+
+    fn index_of(&self, placement: PlacementId) -> &AssetIndex {
+        &self.asset_indices[self.placement(placement).asset.0 as usize]
     }
 
     /// Whether any animation of the node's file overwrites `property`.

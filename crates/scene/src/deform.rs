@@ -1,6 +1,6 @@
 //! Morphing and skinning on the CPU: the one answer that drawing, picking and bounds all use.
 
-use glam::{DAffine3, DMat4, Mat3, Mat4, Vec3};
+use glam::{DAffine3, DMat3, DMat4, DVec3, Mat3, Mat4, Vec3};
 
 use crate::{Geometry, NodeId, Scene};
 
@@ -8,13 +8,22 @@ impl Scene {
     /// The world-from-mesh matrix of a node's geometry, deformed or not.
     ///
     /// glTF ignores a skinned node's own transform, so its vertices are given relative to its first joint's position,
-    /// which keeps them small enough for `f32`.
+    /// which keeps them small enough for `f32`. The matrix also has that joint's mean scale since binding, negative if
+    /// it is mirrored, because winding and volume thickness are read from it.
     #[inline]
     pub fn mesh_world(&self, id: NodeId) -> DAffine3 {
-        match self.joints(id).first() {
-            Some(&joint) => DAffine3::from_translation(self.world(joint).translation),
-            None => self.world(id),
-        }
+        let Some(&joint) = self.joints(id).first() else { return self.world(id) };
+        let world = self.world(joint);
+        let inverse_bind = self.skin(id).and_then(|skin| skin.inverse_binds.first());
+        let scale = (world.matrix3.determinant() * inverse_bind.map_or(1.0, DMat4::determinant)).cbrt();
+        // A joint that is scaled away says nothing about the others, and rounding noise would disturb exact vertices.
+        let is_meaningful = (1e-12..1e12).contains(&scale.abs()) && (scale.abs() - 1.0).abs() > 1e-4;
+        let scale = match scale {
+            scale if is_meaningful => scale,
+            scale if scale < 0.0 => -1.0,
+            _ => 1.0,
+        };
+        DAffine3::from_mat3_translation(DMat3::from_diagonal(DVec3::splat(scale)), world.translation)
     }
 
     /// Whether the node's vertices differ from its mesh's at present.
@@ -45,7 +54,7 @@ impl Scene {
         morph(&mut posed, rest, self.morph_weights(id));
         let joints = self.joints(id);
         if let Some(skin) = self.skin(id).filter(|_| !joints.is_empty()) {
-            let mesh_from_world = DMat4::from_translation(-self.mesh_world(id).translation);
+            let mesh_from_world = DMat4::from(self.mesh_world(id).inverse());
             let in_mesh_space = |world: DAffine3| mesh_from_world * DMat4::from(world);
             let matrices: Vec<Mat4> = (joints.iter().zip(&skin.inverse_binds))
                 .map(|(&joint, inverse_bind)| (in_mesh_space(self.world(joint)) * *inverse_bind).as_mat4())

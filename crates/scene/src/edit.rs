@@ -125,6 +125,9 @@ impl Scene {
                 if (details.hidden, details.locked) != (self[id].details.hidden, self[id].details.locked) {
                     pending.stale.push(id);
                 }
+                if details.file_scenes != self[id].details.file_scenes {
+                    pending.stale.push(id);
+                }
                 self.log.altered.ids.push(id);
                 Edit::Details(id, details)
             }

@@ -21,12 +21,14 @@
 
 mod animation;
 mod asset;
+mod asset_index;
 mod bounds;
 mod changes;
 mod content;
 mod deform;
 mod deprecated;
 mod edit;
+mod file_scenes;
 mod image;
 mod light;
 mod material;

@@ -79,6 +79,9 @@ pub struct NodeProperties {
     pub extras: Option<Arc<str>>,
     /// Materials assigned in the editor, as (primitive, material), sorted by primitive.
     pub materials: Vec<(u32, MaterialId)>,
+    /// For a root that was put in several of the primary asset's scenes: their indices, ascending.
+    /// [`ParentLink::file_scene`] overrides it.
+    pub file_scenes: Option<Arc<[u32]>>,
 }
 
 impl NodeProperties {

@@ -28,19 +28,8 @@ struct Posed {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Pose {
     playback: Option<Playback>,
-    nodes: HashMap<NodeId, Posed>,
-}
-
-impl Pose {
-    pub(crate) fn local(&self, id: NodeId, rest: &Transform) -> Transform {
-        let Some(posed) = self.nodes.get(&id) else { return *rest };
-        Transform {
-            translation: posed.translation.unwrap_or(rest.translation),
-            rotation: posed.rotation.unwrap_or(rest.rotation),
-            shear: rest.shear,
-            scale: posed.scale.unwrap_or(rest.scale),
-        }
-    }
+    /// By node index in the clip's asset, so that a placement added later is posed too.
+    nodes: HashMap<u32, Posed>,
 }
 
 impl Posed {
@@ -68,28 +57,56 @@ impl Scene {
     pub fn set_playback(&mut self, playback: Option<Playback>) {
         let nodes = playback.map(|playback| self.sample(playback)).unwrap_or_default();
         let before = std::mem::replace(&mut self.pose, Pose { playback, nodes });
-        let posed = || before.nodes.iter().chain(&self.pose.nodes);
-        self.log.moved.ids.extend(posed().filter(|(_, posed)| posed.weights.is_some()).map(|(&id, _)| id));
-        let stale = posed().map(|(&id, _)| id).collect();
+        let (mut stale, mut morphed) = (Vec::new(), Vec::new());
+        for (id, posed) in self.posed_nodes(&before).chain(self.posed_nodes(&self.pose)) {
+            stale.push(id);
+            morphed.extend(posed.weights.is_some().then_some(id));
+        }
+        self.log.moved.ids.extend(morphed);
         self.propagate(stale);
+    }
+
+    /// A living node's local transform, with the pose over it.
+    #[inline]
+    pub(crate) fn posed_transform(&self, id: NodeId) -> Transform {
+        let rest = self[id].transform;
+        let Some(posed) = self.posed(id) else { return rest };
+        Transform {
+            translation: posed.translation.unwrap_or(rest.translation),
+            rotation: posed.rotation.unwrap_or(rest.rotation),
+            shear: rest.shear,
+            scale: posed.scale.unwrap_or(rest.scale),
+        }
     }
 
     /// The morph weights in effect: the pose's, else the node's, else the mesh's.
     pub(crate) fn morph_weights(&self, id: NodeId) -> &[f32] {
-        let posed = self.pose.nodes.get(&id).and_then(|posed| posed.weights.as_deref());
+        let posed = self.posed(id).and_then(|posed| posed.weights.as_deref());
         let own = || self.source_node(id)?.weights.as_deref();
         posed.or_else(own).or_else(|| Some(&self.mesh(id)?.weights)).unwrap_or_default()
     }
 
-    fn sample(&self, playback: Playback) -> HashMap<NodeId, Posed> {
+    #[inline]
+    fn posed(&self, id: NodeId) -> Option<&Posed> {
+        let playback = self.pose.playback?;
+        let (_, index) = self.source(id).filter(|&(asset, _)| asset == playback.asset)?;
+        self.pose.nodes.get(&index)
+    }
+
+    /// The nodes that `pose` drives, in every placement of its asset.
+    fn posed_nodes<'a>(&'a self, pose: &'a Pose) -> impl Iterator<Item = (NodeId, &'a Posed)> {
+        let asset = pose.playback.map(|playback| playback.asset);
+        let placements = self.placements.iter().filter(move |placement| Some(placement.asset) == asset);
+        placements.flat_map(|placement| {
+            pose.nodes.iter().filter_map(|(&index, posed)| Some((placement.node_id(index)?, posed)))
+        })
+    }
+
+    fn sample(&self, playback: Playback) -> HashMap<u32, Posed> {
         let clip = self.assets.get(playback.asset.0 as usize).and_then(|asset| asset.animations.get(playback.clip));
-        let placements: Vec<_> = self.placements.iter().filter(|placement| placement.asset == playback.asset).collect();
-        let mut nodes: HashMap<NodeId, Posed> = HashMap::new();
+        let mut nodes: HashMap<u32, Posed> = HashMap::new();
         for channel in clip.iter().flat_map(|clip| &clip.channels) {
-            let value = channel.sample(playback.seconds);
-            for id in placements.iter().filter_map(|placement| placement.node_id(channel.node)) {
-                nodes.entry(id).or_default().set(channel.property, &value);
-            }
+            nodes.entry(channel.node).or_default().set(channel.property, &channel.sample(playback.seconds));
         }
         nodes
     }

@@ -1,9 +1,9 @@
 //! Brings world matrices and inherited flags up to date below the nodes that changed, and nowhere else.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 use crate::scene::Inherited;
-use crate::{NodeId, NodeSource, Scene};
+use crate::{NodeId, Scene};
 
 impl Scene {
     pub(crate) fn propagate_all(&mut self) {
@@ -18,7 +18,7 @@ impl Scene {
         let mut stack = self.topmost(&stale);
         while let Some(id) = stack.pop() {
             let node = &self[id];
-            let local = self.pose.local(id, &node.transform).matrix();
+            let local = self.posed_transform(id).matrix();
             let (world, above) = match node.slot.parent {
                 Some(parent) => (self.worlds[parent] * local, self.inherited[parent.index()]),
                 None => (local, Inherited { shown: self.is_root_of(id, self.shown_scene), ..Inherited::default() }),
@@ -77,34 +77,15 @@ impl Scene {
         top
     }
 
-    /// Whether `id` is a root of the primary asset's scene number `file_scene`.
-    pub fn is_root_of(&self, id: NodeId, file_scene: u32) -> bool {
-        let Some(node) = self.get(id).filter(|node| node.slot.parent.is_none()) else { return false };
-        let Some(asset) = self.primary_asset() else { return true };
-        if let Some(chosen) = node.slot.file_scene.filter(|&chosen| (chosen as usize) < asset.scenes.len()) {
-            return chosen == file_scene;
-        }
-        match node.origin {
-            NodeSource::Source { placement, index }
-                if Some(placement) == self.primary && asset.nodes[index as usize].parent.is_none() =>
-            {
-                self.asset_indices[self.placement(placement).asset.0 as usize].lists_root(file_scene, index)
-            }
-            _ => file_scene == asset.default_scene,
-        }
-    }
-
     /// A skinned mesh moves when one of its joints does.
     fn log_reskinned(&mut self, first_moved: usize) {
         if self.skinned.is_empty() {
             return;
         }
         let moved = self.log.moved.ids[first_moved..].iter().copied();
-        let joints: HashSet<NodeId> = moved.filter(|&id| self.is_joint(id)).collect();
-        if !joints.is_empty() {
-            let follows = |id: &NodeId| self.joints(*id).iter().any(|joint| joints.contains(joint));
-            let reskinned: Vec<NodeId> = self.skinned.iter().copied().filter(follows).collect();
-            self.log.moved.ids.extend(reskinned);
-        }
+        let skins: BTreeSet<_> = moved.flat_map(|id| self.skins_of_joint(id)).collect();
+        let users = skins.into_iter().flat_map(|(placement, skin)| self.users_of_skin(placement, skin));
+        let reskinned: Vec<NodeId> = users.collect();
+        self.log.moved.ids.extend(reskinned);
     }
 }

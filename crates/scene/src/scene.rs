@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 
+use crate::asset_index::AssetIndex;
 use crate::changes::ChangeLog;
-use crate::content::AssetIndex;
 use crate::paged::Paged;
 use crate::pose::Pose;
 use crate::{

@@ -19,6 +19,7 @@ use crate::{Error, ProblemKind, limits};
 
 /// `path` is where the document is.
 pub(crate) fn expand(mut document: Document, path: &Path, library: &Library<'_>) -> Result<Scene, Error> {
+    document.migrate();
     document.list_lost_assets();
     let mut expansion = Expansion::new(path, library, document.lost_bindings());
     let assets = std::mem::take(&mut document.assets);

@@ -22,6 +22,7 @@ mod sections;
 mod syntax;
 mod usage;
 mod values;
+mod version;
 
 use std::path::Path;
 

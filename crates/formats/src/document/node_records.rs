@@ -25,11 +25,13 @@ pub(super) struct NodeRecord {
     #[serde(skip_serializing_if = "is_default")]
     pub(super) removed: bool,
     #[serde(skip_serializing_if = "is_default")]
-    name: Option<String>,
+    pub(super) name: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub(super) parent: Option<NodeRef>,
     #[serde(skip_serializing_if = "is_default")]
     scene: Option<u32>,
+    #[serde(skip_serializing_if = "is_default")]
+    scenes: BTreeSet<u32>,
     #[serde(skip_serializing_if = "is_default")]
     pub(super) order: Option<Real>,
     #[serde(skip_serializing_if = "is_default")]
@@ -51,7 +53,7 @@ pub(super) struct NodeRecord {
     #[serde(skip_serializing_if = "is_default")]
     camera: Option<Box<CameraRecord>>,
     #[serde(skip_serializing_if = "is_default")]
-    extras: Option<String>,
+    pub(super) extras: Option<String>,
     /// By primitive.
     #[serde(skip_serializing_if = "is_default", deserialize_with = "unique_keys")]
     pub(super) materials: BTreeMap<u32, MaterialRef>,
@@ -94,6 +96,7 @@ impl NodeRecord {
         Self {
             name: changed(old.name.as_deref(), new.name.as_deref()).flatten().map(str::to_owned),
             scene: node.slot.file_scene,
+            scenes: new.file_scenes.as_deref().unwrap_or_default().iter().copied().collect(),
             order: changed(base.slot.order, node.slot.order).map(Real),
             translation: changed(base.transform.translation, node.transform.translation).map(reals),
             rotation: changed(base.transform.rotation, node.transform.rotation).map(reals),
@@ -121,6 +124,9 @@ impl NodeRecord {
         transform.rotation = self.rotation.map_or(Ok(transform.rotation), unit_rotation)?;
         transform.shear = self.shear.map_or(transform.shear, vector);
         transform.scale = self.scale.map_or(transform.scale, vector);
+        if !self.scenes.is_empty() {
+            details.file_scenes = Some(self.scenes.iter().copied().collect());
+        }
         details.hidden |= self.hidden;
         details.locked |= self.locked;
         details.shape = self.shape.map(Into::into).or(details.shape);

@@ -10,13 +10,13 @@ use super::material_records::MaterialRecord;
 use super::node_records::NodeRecord;
 use super::references::{Hex, ImageRef, MaterialRef, NodeRef};
 use super::syntax::unique_keys;
-use super::values::Version;
+use super::version::Version;
 use crate::gltf::Mend;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Document {
-    version: Version,
+    pub(super) version: Version,
     /// The asset that the scene began as. Its placement is called `main` and has no wrapper.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) main: Option<String>,

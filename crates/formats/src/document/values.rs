@@ -4,31 +4,6 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The one version so far.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-#[serde(try_from = "u64", into = "u64")]
-pub(super) struct Version;
-
-impl From<Version> for u64 {
-    fn from(_: Version) -> Self {
-        1
-    }
-}
-
-impl TryFrom<u64> for Version {
-    type Error = String;
-
-    fn try_from(version: u64) -> Result<Self, String> {
-        match version {
-            1 => Ok(Self),
-            0 => Err("there is no version 0".to_owned()),
-            _ => Err(format!(
-                "the document is version {version}, which needs a newer Maquette; this one reads version 1"
-            )),
-        }
-    }
-}
-
 /// A finite number, never written as `-0`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "f64", into = "f64")]

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use glam::{DVec3, DVec4};
+use glam::DVec3;
 use maquette_formats::{Choice, Needs, load_image, save, save_with_assets};
-use maquette_scene::{Edit, LightKind, MaterialId, Node, Scene, Shape, StableId, TextureSlot, TextureUse};
+use maquette_scene::{Edit, MaterialId, Node, Scene, StableId, TextureSlot, TextureUse};
 use serde_json::json;
 
 use crate::edits::*;
@@ -26,25 +26,10 @@ pub(crate) fn assert_raised(scene: &Scene) {
 }
 
 #[test]
-fn a_version_1_document_still_opens_and_saves_the_same() {
-    let (folder, text) = (Folder::new(), include_str!("../fixtures/version-1.ron"));
-    folder.write("workshop.gltf", include_bytes!("../fixtures/workshop.gltf"));
-    folder.write("red.png", include_bytes!("../fixtures/red.png"));
-    folder.write("version-1.ron", text);
-    let scene = folder.open("version-1.ron");
-    assert_eq!(messages(&scene), "");
-    assert_eq!(folder.save(&scene, "version-1.ron"), text.replace('\r', ""));
-    assert_eq!((scene.node_count(), origin(&scene, "Ball")), (21, [1.0, 3.0, 3.0]));
-    assert_eq!(scene[find(&scene, "Ball")].details.shape, Some(Shape::Sphere));
-    assert!(matches!(scene[find(&scene, "Bulb")].details.light.as_deref().unwrap().kind, LightKind::Spot { .. }));
-    assert_eq!(scene.material(material_of(&scene, "Ball")).unwrap().base_color, DVec4::new(1.0, 0.5, 0.25, 1.0));
-}
-
-#[test]
 fn an_undone_edit_leaves_no_trace_and_a_changed_value_is_one_line() {
     let folder = Folder::new();
     let before = saved_room(&folder);
-    assert!(before.starts_with("(\n    version: 1,\n"));
+    assert!(before.starts_with("(\n    version: 2,\n"));
     let mut scene = folder.open("room.ron");
     let undo = raise(&mut scene, "Table");
     scene.apply(undo).unwrap();
@@ -89,8 +74,8 @@ fn nothing_in_a_document_is_silently_dropped() {
     let folder = Folder::new();
     let text = saved_room(&folder);
     let faults: [(&str, &str, &[&str]); 9] = [
-        ("version: 1,", "version: 999, future: true,", &["999", "newer"]),
-        ("version: 1,", "version: 1,\n    mystery: 1,", &["line 3", "mystery"]),
+        ("version: 2,", "version: 999, future: true,", &["999", "newer"]),
+        ("version: 2,", "version: 2,\n    mystery: 1,", &["line 3", "mystery"]),
         ("translation:", "position:", &["line", "position"]),
         ("(0.0, 2.0, 0.0)", "(0.0, 1e999, 0.0)", &["line", "not finite"]),
         ("translation: (0.0, 2.0, 0.0)", "rotation: (0, 0, 0, 0)", &["Cup", "rotation"]),

@@ -12,3 +12,4 @@ mod refusals;
 mod round_trips;
 mod storage;
 mod support;
+mod versions;
