@@ -6,7 +6,7 @@ use maquette_scene::{Edit, NodeId, Scene};
 
 use crate::input::{Gesture, Hover, Input};
 use crate::last_operation::Adjustable;
-use crate::operations::{AnchorCache, Fragment, Recipe};
+use crate::operations::{AnchorCache, Clipboard, Recipe};
 use crate::overlay::IconCache;
 use crate::refusal::Refusal;
 use crate::transaction::Transaction;
@@ -33,7 +33,7 @@ pub struct Editor {
     pub(crate) input: Input,
     pub(crate) gesture: Gesture,
     pub(crate) hover: Hover,
-    pub(crate) clipboard: Option<Fragment>,
+    pub(crate) clipboard: Option<Clipboard>,
     pub(crate) repeatable: Option<Recipe>,
     pub(crate) adjustable: Option<Adjustable>,
     pub(crate) anchor_cache: AnchorCache,

@@ -38,13 +38,20 @@ pub struct History {
     entries: VecDeque<Entry>,
     position: usize,
     oldest: StateId,
+    /// The state that the document was opened in, which tells it from every other document.
+    opened: StateId,
     bytes: usize,
     bound: usize,
 }
 
 impl History {
     pub(crate) fn new() -> Self {
-        Self { entries: VecDeque::new(), position: 0, oldest: StateId::fresh(), bytes: 0, bound: MEMORY_BOUND }
+        let opened = StateId::fresh();
+        Self { entries: VecDeque::new(), position: 0, oldest: opened, opened, bytes: 0, bound: MEMORY_BOUND }
+    }
+
+    pub(crate) fn opened_state(&self) -> StateId {
+        self.opened
     }
 
     /// Every step, oldest first, including those that were undone.

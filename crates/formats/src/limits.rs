@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use crate::error::{Fallible, invalid};
 
 pub(crate) const FILE_BYTES: u64 = 4 << 30;
-pub(crate) const NODES: usize = 5_000_000;
+pub(crate) const NODES: usize = maquette_scene::MAX_NODES;
 pub(crate) const JSON_DEPTH: usize = 128;
 pub(crate) const IMAGE_SIDE: u32 = 16_384;
 

@@ -31,6 +31,8 @@ pub struct AssetNode {
     pub light: Option<Arc<Light>>,
     /// Its camera.
     pub lens: Option<Arc<CameraProjection>>,
+    /// Whether `KHR_node_visibility` turns it off.
+    pub invisible: bool,
     /// Its custom properties, as JSON text.
     pub extras: Option<Arc<str>>,
     /// Morph weights that replace the mesh's own.
@@ -44,6 +46,7 @@ impl AssetNode {
     pub fn details(&self) -> NodeProperties {
         NodeProperties {
             name: self.name.clone(),
+            invisible: self.invisible,
             light: self.light.clone(),
             lens: self.lens.clone(),
             extras: self.extras.clone(),

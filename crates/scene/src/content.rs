@@ -89,6 +89,13 @@ impl Scene {
         self.materials.get(&id).or_else(|| self.source_material(id))
     }
 
+    /// The values for a made material that is a complete copy of this one.
+    pub fn material_copy(&self, id: MaterialId) -> Option<Material> {
+        let material = self.material(id)?;
+        let copied_from = if id.asset().is_some() { Some(id) } else { material.copied_from };
+        Some(Material { copied_from, ..Material::clone(material) })
+    }
+
     /// A material as its file has it.
     pub fn source_material(&self, id: MaterialId) -> Option<&Arc<Material>> {
         let MaterialId::Source { asset, index } = id else { return None };

@@ -54,6 +54,6 @@ pub use mesh::{Geometry, Mesh, MorphTarget, Primitive, Topology};
 pub use node::{Node, NodeId, NodeKind, NodeProperties, NodeSource, ParentLink, StableId};
 pub use placement::{Placement, PlacementId, Scope};
 pub use pose::Playback;
-pub use scene::Scene;
+pub use scene::{MAX_NODES, Scene};
 pub use shape::Shape;
 pub use transform::Transform;

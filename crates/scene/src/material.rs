@@ -21,6 +21,16 @@ pub enum MaterialId {
     Made(StableId),
 }
 
+impl MaterialId {
+    /// The asset that the material came from; `None` for one that the editor made.
+    pub fn asset(self) -> Option<AssetId> {
+        match self {
+            Self::Source { asset, .. } => Some(asset),
+            Self::Made(_) => None,
+        }
+    }
+}
+
 /// What the base colour's alpha does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum AlphaMode {
@@ -224,6 +234,9 @@ pub struct Material {
     pub iridescence_thickness: [f64; 2],
     /// Only the slots that have one.
     pub textures: BTreeMap<TextureSlot, TextureUse>,
+    /// The source material that a made material is a copy of. An export takes from it all that these values do not
+    /// cover, such as `extras` and other extensions.
+    pub copied_from: Option<MaterialId>,
 }
 
 impl Default for Material {
@@ -260,6 +273,7 @@ impl Default for Material {
             iridescence_ior: 1.3,
             iridescence_thickness: [100.0, 400.0],
             textures: BTreeMap::new(),
+            copied_from: None,
         }
     }
 }

@@ -67,6 +67,9 @@ pub struct NodeProperties {
     pub name: Option<Arc<str>>,
     /// Hides it and its descendants while editing. They are still exported.
     pub hidden: bool,
+    /// `KHR_node_visibility`'s `visible` is false: its meshes and lights, and its descendants', are not drawn.
+    /// Unlike `hidden`, this is exported.
+    pub invisible: bool,
     /// Keeps it and its descendants from being picked or moved.
     pub locked: bool,
     /// The mesh of an editor-made primitive.

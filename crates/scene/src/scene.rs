@@ -15,6 +15,9 @@ use crate::{
     Transform,
 };
 
+/// The most nodes that a file may have, and so the most that editing may make.
+pub const MAX_NODES: usize = 5_000_000;
+
 /// What follows from a node's ancestors.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Inherited {

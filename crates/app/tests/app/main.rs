@@ -2,6 +2,7 @@
 
 mod architecture;
 mod command_line;
+mod copies;
 mod files;
 mod pictures;
 mod sandbox;

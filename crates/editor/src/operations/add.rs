@@ -11,6 +11,7 @@ use maquette_scene::{
 
 use super::motion::tidied;
 use super::names::{Names, unused_name};
+use super::node_limit::require_room;
 use crate::refusal::{Outcome, Refusal, require};
 use crate::{Editor, LensValues, LightType};
 
@@ -58,6 +59,8 @@ impl Editor {
     }
 
     fn stage_placements(&mut self, asset: &Arc<Asset>, places: Vec<(ParentLink, Transform)>) -> Outcome {
+        let with_wrapper = Scope::Wrapped.node_count(asset) + 1;
+        require_room(&self.scene, with_wrapper.saturating_mul(places.len()))?;
         let (asset_id, label) = (self.scene.add_asset(asset.clone()), asset.label());
         let mut names = Names::for_stems(&self.scene, [label.as_str()]);
         asset.nodes.iter().filter_map(|node| node.name.as_deref()).for_each(|name| names.note(name));

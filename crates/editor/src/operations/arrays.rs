@@ -8,7 +8,7 @@ use crate::Editor;
 use crate::refusal::{Outcome, require};
 
 /// A slip of the finger in the count must not exhaust memory.
-const MOST_NEW_NODES: usize = 1_000_000;
+const MAX_NEW_NODES: usize = 1_000_000;
 
 impl Editor {
     pub(crate) fn linear_array(&mut self, count: usize, step: DVec3) -> Outcome {
@@ -58,9 +58,12 @@ impl Editor {
     fn array(&mut self, label: &str, count: usize, motion: impl Fn(f64, DVec3) -> Motion) -> Outcome {
         let (originals, middle) = (self.require_movable()?, self.median_origin());
         let (fragment, copies) = (Fragment::capture(&self.scene, &originals), count.saturating_sub(1));
-        require(fragment.node_count() * copies <= MOST_NEW_NODES, "that would make more than a million nodes")?;
+        require(
+            fragment.node_count().saturating_mul(copies) <= MAX_NEW_NODES,
+            "that would make more than a million nodes",
+        )?;
         self.transact(label, |editor| {
-            let (edits, selections) = fragment.copies(&mut editor.scene, copies, Destination::BesideOriginals);
+            let (edits, selections) = fragment.copies(&mut editor.scene, copies, Destination::BesideOriginals)?;
             editor.stage(edits)?;
             let all = selections.concat();
             let leaders_in_copy = editor.scene.topmost(&originals).len();

@@ -4,17 +4,16 @@
 //! another scene. Copies share meshes: they are new placements of the same assets.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::sync::Arc;
 
 use glam::DAffine3;
-use maquette_scene::{
-    Asset, AssetId, Edit, Material, MaterialId, Node, NodeId, NodeSource, ParentLink, PlacementId, Scene, Scope,
-    StableId,
-};
+use maquette_scene::{AssetId, Edit, Node, NodeId, NodeSource, ParentLink, PlacementId, Scene, Scope, StableId};
 
 use super::carrier::{carrier_name, is_animated};
+use super::copied_assets::{CopiedAssets, PastedIds};
 use super::movers::joints_moved_by;
 use super::names::Names;
+use super::node_limit::require_room;
+use crate::refusal::Outcome;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Fragment {
@@ -22,8 +21,9 @@ pub(crate) struct Fragment {
     nodes: Vec<(NodeId, Node)>,
     roots: HashMap<NodeId, Root>,
     placements: BTreeMap<PlacementId, (AssetId, Scope)>,
-    assets: BTreeMap<AssetId, Arc<Asset>>,
-    made_materials: BTreeMap<MaterialId, Arc<Material>>,
+    assets: CopiedAssets,
+    /// How many nodes one copy adds to the count that is limited.
+    node_count: usize,
     selected: Vec<NodeId>,
 }
 
@@ -56,6 +56,8 @@ impl Root {
 pub(super) enum Destination {
     BesideOriginals,
     TopLevel,
+    /// The top level of another document than the one that they were copied from.
+    OtherDocument,
 }
 
 impl Fragment {
@@ -66,16 +68,15 @@ impl Fragment {
         let nodes: Vec<_> =
             roots.iter().flat_map(|&root| scene.subtree(root)).map(|id| (id, scene[id].clone())).collect();
         let placements = scopes(scene, &nodes);
-        let assigned = || nodes.iter().flat_map(|(_, node)| &node.details.materials).map(|entry| entry.1);
-        let lenders =
-            assigned().filter_map(|id| if let MaterialId::Source { asset, .. } = id { Some(asset) } else { None });
-        let assets = placements.values().map(|placement| placement.0).chain(lenders);
-        let made = assigned().filter(|id| matches!(id, MaterialId::Made(_)));
+        let placed = placements.values().map(|placement| placement.0).collect();
+        let assigned = nodes.iter().flat_map(|(_, node)| &node.details.materials).map(|entry| entry.1).collect();
+        let in_scopes: usize = placements.values().map(|(asset, scope)| scope.node_count(scene.asset(*asset))).sum();
+        let made = nodes.iter().filter(|(_, node)| !matches!(node.origin, NodeSource::Source { .. })).count();
         let root =
             |&id: &NodeId| (id, Root { parent_world: scene.parent_world(id), is_animated: is_animated(scene, id) });
         Self {
-            assets: assets.map(|id| (id, scene.asset(id).clone())).collect(),
-            made_materials: made.filter_map(|id| Some((id, scene.material(id)?.clone()))).collect(),
+            assets: CopiedAssets::capture(scene, placed, &assigned),
+            node_count: in_scopes + made,
             roots: roots.iter().map(root).collect(),
             selected: selected.to_vec(),
             placements,
@@ -84,7 +85,7 @@ impl Fragment {
     }
 
     pub(super) fn node_count(&self) -> usize {
-        self.nodes.len()
+        self.node_count
     }
 
     /// The edits that add `count` copies, and for each the copies of the selected nodes.
@@ -93,21 +94,21 @@ impl Fragment {
         scene: &mut Scene,
         count: usize,
         destination: Destination,
-    ) -> (Vec<Edit>, Vec<Vec<NodeId>>) {
+    ) -> Outcome<(Vec<Edit>, Vec<Vec<NodeId>>)> {
+        require_room(scene, self.node_count.saturating_mul(count))?;
         let roots = self.nodes.iter().filter(|(id, _)| self.roots.contains_key(id));
         let mut names = Names::for_stems(scene, roots.filter_map(|(_, node)| node.name()));
-        let assets: BTreeMap<_, _> =
-            self.assets.iter().map(|(&id, asset)| (id, scene.add_asset(asset.clone()))).collect();
+        let (pasted, mut edits) = self.assets.restore(scene, destination != Destination::OtherDocument);
         let mut next_slots: HashMap<Option<NodeId>, ParentLink> = HashMap::new();
         let (mut inserted, mut selections) = (Vec::with_capacity(self.nodes.len() * count), Vec::new());
         for _ in 0..count {
             let placements = self.placements.iter().map(|(&old, (asset, scope))| {
-                (old, scene.add_placement(StableId::random(), assets[asset], scope.clone()))
+                (old, scene.add_placement(StableId::random(), pasted.asset(*asset), scope.clone()))
             });
             let placements: BTreeMap<_, _> = placements.collect();
             let mut new_ids: HashMap<NodeId, NodeId> = HashMap::with_capacity(self.nodes.len());
             for (old_id, original) in &self.nodes {
-                let (id, mut node) = reborn(scene, original, &placements, &assets);
+                let (id, mut node) = clone_with_new_id(scene, original, &placements, &pasted);
                 new_ids.insert(*old_id, id);
                 let Some(root) = self.roots.get(old_id) else {
                     node.slot.parent = node.slot.parent.map(|parent| new_ids[&parent]);
@@ -119,25 +120,24 @@ impl Fragment {
                 node.slot = *next;
                 next.order += 1.0;
                 node.details.name = node.name().map(|name| names.unused(name));
-                if destination == Destination::TopLevel {
+                if destination != Destination::BesideOriginals {
                     inserted.extend(root.keep_in_place(scene, &mut node));
                 }
                 inserted.push((id, node));
             }
             selections.push(self.selected.iter().filter_map(|id| new_ids.get(id).copied()).collect());
         }
-        let missing = self.made_materials.iter().filter(|(id, _)| scene.material(**id).is_none());
-        let materials = missing.map(|(&id, material)| Edit::Material(id, Some(material.clone())));
-        (materials.chain([Edit::Insert(inserted)]).collect(), selections)
+        edits.push(Edit::Insert(inserted));
+        Ok((edits, selections))
     }
 }
 
 /// A node's copy with its new id and origin, and its old slot.
-fn reborn(
+fn clone_with_new_id(
     scene: &mut Scene,
     original: &Node,
     placements: &BTreeMap<PlacementId, PlacementId>,
-    assets: &BTreeMap<AssetId, AssetId>,
+    pasted: &PastedIds,
 ) -> (NodeId, Node) {
     let (origin, reserved) = match original.origin {
         NodeSource::Made(_) => (NodeSource::Made(StableId::random()), None),
@@ -149,9 +149,7 @@ fn reborn(
     };
     let mut node = Node { origin, ..original.clone() };
     for (_, material) in &mut node.details.materials {
-        if let MaterialId::Source { asset, .. } = material {
-            *asset = assets[asset];
-        }
+        *material = pasted.material(*material);
     }
     (reserved.unwrap_or_else(|| scene.reserve_id()), node)
 }

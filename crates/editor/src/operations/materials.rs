@@ -71,9 +71,10 @@ impl Editor {
 
     pub(crate) fn new_material(&mut self, name: &str) -> Outcome {
         let meshes = self.selected_meshes()?;
-        let template = self.active_material().ok().and_then(|id| self.scene.material(id));
-        let mut material = template.map_or(Material::clay("Material"), |template| Material::clone(template));
-        if !name.is_empty() || template.is_some() {
+        let template = self.active_material().ok().and_then(|id| self.scene.material_copy(id));
+        let is_copy = template.is_some();
+        let mut material = template.unwrap_or_else(|| Material::clay("Material"));
+        if !name.is_empty() || is_copy {
             let copied = format!("{} copy", material.name.as_deref().unwrap_or("Material"));
             material.name = Some(if name.is_empty() { &copied } else { name }.into());
         }

@@ -3,6 +3,7 @@
 mod animated;
 mod arranging;
 mod commands;
+mod copies;
 mod handles;
 mod hierarchy;
 mod key_cases;

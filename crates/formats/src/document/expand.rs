@@ -119,7 +119,7 @@ impl Nodes<'_, '_> {
         for (&id, record) in &document.nodes {
             placements.extend(self.placement(id, record)?.map(|(asset, scope)| (StableId(id.0), asset, scope)));
         }
-        let mut total = document.nodes.len();
+        let mut total = document.nodes.values().filter(|record| record.subtrees.is_none()).count();
         for (_, asset, scope) in &placements {
             total += scope.node_count(self.expansion.scene.asset(*asset));
             if total > limits::NODES {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-use maquette_scene::{AssetId, Image, NodeId, Scene, StableId};
+use maquette_scene::{AssetId, Image, MaterialId, NodeId, Scene, StableId};
 
 use super::bindings::{Binding, Subject};
 use super::material_records::MaterialRecord;
@@ -22,6 +22,8 @@ pub(crate) struct Kept {
     pub(super) overrides: BTreeMap<NodeRef, NodeRecord>,
     /// Edits of materials that are not there.
     pub(super) materials: BTreeMap<MaterialRef, MaterialRecord>,
+    /// The orphaned materials that made ones are copies of.
+    pub(super) material_originals: HashMap<MaterialId, MaterialRef>,
     /// Nodes shown as roots while their parent is an orphan.
     pub(super) parents: HashMap<NodeId, NodeRef>,
     /// Assignments of orphaned materials, by primitive.

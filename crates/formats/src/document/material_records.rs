@@ -6,7 +6,7 @@ use glam::{DVec4, Vec2};
 use maquette_scene::{AlphaMode, Filter, Material, TextureSlot, TextureUse, Wrap};
 use serde::{Deserialize, Serialize};
 
-use super::references::ImageRef;
+use super::references::{ImageRef, MaterialRef};
 use super::values::{Reach, Real, Short, file_enum, reals, sparse_record, vector};
 
 file_enum!(FileAlphaMode for AlphaMode { Opaque, Mask, Blend });
@@ -23,6 +23,7 @@ macro_rules! material_record {
     (numbers { $($number:ident)* } vectors { $($vector:ident: $length:literal)* }) => {
         sparse_record!(MaterialRecord {
             name: String,
+            copy_of: MaterialRef,
             $($vector: [Real; $length],)*
             $($number: Real,)*
             attenuation_distance: Reach,
@@ -36,7 +37,7 @@ macro_rules! material_record {
         });
 
         impl MaterialRecord {
-            /// Every value but the textures.
+            /// Every value but the references to images and materials.
             pub(super) fn of(material: &Material) -> Self {
                 Self {
                     name: Some(material.name.as_deref().unwrap_or_default().to_owned()),
@@ -48,6 +49,7 @@ macro_rules! material_record {
                     unlit: Some(material.unlit),
                     spec_gloss: Some(material.specular_glossiness.is_some()),
                     specular_glossiness: material.specular_glossiness.map(reals),
+                    copy_of: None,
                     textures: None,
                     without: None,
                 }
@@ -75,7 +77,7 @@ impl MaterialRecord {
         self.textures.iter_mut().flatten().filter_map(|(_, texture)| texture.image.as_mut())
     }
 
-    /// Applies every value but the textures.
+    /// Applies every value but the textures and `copy_of`.
     pub(super) fn apply(&self, material: &mut Material) {
         self.apply_numbers(material);
         if let Some(name) = &self.name {

@@ -27,7 +27,8 @@ pub(super) fn capture_materials(scene: &Scene, namer: &mut Namer<'_>, folder: &P
             continue;
         }
         let base = scene.source_material(id).cloned().unwrap_or_default();
-        let record = between(&base, material, &mut |image| image_ref(scene, namer, image, folder))?;
+        let mut record = between(&base, material, &mut |image| image_ref(scene, namer, image, folder))?;
+        record.copy_of = original_ref(scene, namer, id, material);
         if matches!(id, MaterialId::Made(_)) || !is_default(&record) {
             records.insert(namer.material(id), record);
         }
@@ -45,6 +46,16 @@ pub(super) fn capture_materials(scene: &Scene, namer: &mut Namer<'_>, folder: &P
         }
     }
     Ok(records)
+}
+
+/// Names the material that a made one is a copy of, even while that is an orphan.
+fn original_ref(scene: &Scene, namer: &mut Namer<'_>, id: MaterialId, material: &Material) -> Option<MaterialRef> {
+    if let Some(original) = material.copied_from {
+        return Some(namer.material(original));
+    }
+    let orphan = Kept::of(scene).material_originals.get(&id)?;
+    namer.keep(orphan.source()?.0);
+    Some(orphan.clone())
 }
 
 fn between(
@@ -104,6 +115,7 @@ impl Expansion<'_> {
                     let source = || self.scene.source_material(id).map(|source| (**source).clone()).unwrap_or_default();
                     let material = edited.entry(id).or_insert_with(source);
                     record.apply(material);
+                    material.copied_from = self.original(id, record, records);
                     self.apply_textures(record, material, &mut files)?;
                 }
                 Link::Orphan => self.keep_material(name, record.clone()),
@@ -118,6 +130,19 @@ impl Expansion<'_> {
         }
         self.edits.extend(edited.into_iter().map(|(id, material)| Edit::Material(id, Some(Arc::new(material)))));
         Ok(())
+    }
+
+    /// The source material that the made material `id` is a copy of. An orphaned one is kept for the next save.
+    fn original(&mut self, id: MaterialId, record: &MaterialRecord, records: &Records) -> Option<MaterialId> {
+        let name = record.copy_of.as_ref().filter(|name| name.source().is_some() && id.asset().is_none())?;
+        match self.material(name, records) {
+            Link::Found(original) => Some(original),
+            Link::Orphan => {
+                self.kept.material_originals.insert(id, name.clone());
+                None
+            }
+            Link::Dangling => None,
+        }
     }
 
     /// Its paths are made absolute, as the document may next be saved elsewhere.

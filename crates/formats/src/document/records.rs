@@ -84,6 +84,7 @@ impl Document {
         }
         for (material, record) in &self.materials {
             mentions.extend(material.source());
+            mentions.extend(record.copy_of.as_ref().and_then(MaterialRef::source));
             mentions
                 .extend(record.textures.iter().flatten().filter_map(|(_, texture)| texture.image.as_ref()?.source()));
         }
@@ -128,6 +129,9 @@ impl Document {
                 roots.retain(|root| root != binding);
             }
             record.materials.retain(|_, material| material.binding() != key);
+        }
+        for material in self.materials.values_mut() {
+            material.copy_of.take_if(|original| original.binding() == key);
         }
         for textures in self.materials.values_mut().filter_map(|material| material.textures.as_mut()) {
             textures.retain(|_, texture| texture.image.as_ref().and_then(ImageRef::binding) != key);

@@ -125,11 +125,11 @@ fn replacements(ui: &mut Ui, scene: &Scene, meshes: &[NodeId], current: Option<M
     if ui.add(ListRow::new("New material").icon(Icon::Plus)).clicked() {
         chosen = Some(Replacement::New(Box::new(Material::clay("Material"))));
     }
-    if let Some(material) = current.and_then(|id| scene.material(id))
+    if let Some(material) = current.and_then(|id| scene.material_copy(id))
         && ui.add(ListRow::new("A copy of this one").icon(Icon::Copy)).clicked()
     {
         let name = Some(format!("{} copy", label(scene, current)).into());
-        chosen = Some(Replacement::New(Box::new(Material { name, ..Material::clone(material) })));
+        chosen = Some(Replacement::New(Box::new(Material { name, ..material })));
     }
     let mut assigned = meshes.iter().filter_map(|&id| scene.get(id)).flat_map(|node| &node.details.materials);
     if assigned.any(|entry| Some(entry.1) == current)

@@ -1,0 +1,158 @@
+//! The assets, material edits and variants that copied nodes need in order to look the same in another scene.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::Arc;
+
+use maquette_scene::{Asset, AssetId, Edit, Material, MaterialId, Scene, StableId};
+
+/// What copied nodes refer to, under the ids of the scene that they were copied from.
+#[derive(Clone, Debug)]
+pub(super) struct CopiedAssets {
+    assets: BTreeMap<AssetId, CopiedAsset>,
+    made_materials: BTreeMap<StableId, Arc<Material>>,
+}
+
+#[derive(Clone, Debug)]
+struct CopiedAsset {
+    /// Fixes and relinked images are part of the asset itself.
+    asset: Arc<Asset>,
+    variant: Option<u32>,
+    /// By material index.
+    edited_materials: BTreeMap<u32, Arc<Material>>,
+}
+
+/// The ids that copied assets and materials have in the scene that they are pasted into.
+#[derive(Default)]
+pub(super) struct PastedIds {
+    assets: BTreeMap<AssetId, AssetId>,
+    made_materials: BTreeMap<StableId, StableId>,
+}
+
+impl PastedIds {
+    pub(super) fn asset(&self, old: AssetId) -> AssetId {
+        self.assets[&old]
+    }
+
+    pub(super) fn material(&self, old: MaterialId) -> MaterialId {
+        match old {
+            MaterialId::Source { asset, index } => MaterialId::Source { asset: self.asset(asset), index },
+            MaterialId::Made(key) => MaterialId::Made(self.made_materials.get(&key).copied().unwrap_or(key)),
+        }
+    }
+}
+
+impl CopiedAssets {
+    /// Copies the `placed` assets and the `assigned` materials, with the assets that those materials draw on.
+    pub(super) fn capture(scene: &Scene, placed: BTreeSet<AssetId>, assigned: &BTreeSet<MaterialId>) -> Self {
+        let mut needed = placed;
+        let mut made_materials = BTreeMap::new();
+        for (id, material) in assigned.iter().filter_map(|&id| Some((id, scene.material(id)?))) {
+            needed.extend(id.asset());
+            needed.extend(material.copied_from.and_then(MaterialId::asset));
+            if let MaterialId::Made(key) = id {
+                made_materials.insert(key, material.clone());
+            }
+        }
+        needed.extend(image_owners(scene, made_materials.values()));
+        let mut assets: BTreeMap<AssetId, CopiedAsset> = BTreeMap::new();
+        for id in needed {
+            let asset = scene.asset(id).clone();
+            assets.insert(id, CopiedAsset { asset, variant: scene.variant(id), edited_materials: BTreeMap::new() });
+        }
+        for (id, material) in scene.edited_materials() {
+            if let MaterialId::Source { asset, index } = id
+                && let Some(copied) = assets.get_mut(&asset)
+            {
+                copied.edited_materials.insert(index, material.clone());
+            }
+        }
+        Self { assets, made_materials }
+    }
+
+    /// Registers the assets in `scene`, and returns the edits that restore their materials and variants.
+    ///
+    /// Within one document, copies share the materials as they are now. In another they look as they did when they
+    /// were copied, and nothing that is there already changes.
+    pub(super) fn restore(&self, scene: &mut Scene, is_same_document: bool) -> (PastedIds, Vec<Edit>) {
+        let mut ids = PastedIds::default();
+        let mut edits = Vec::new();
+        for (&old, copied) in &self.assets {
+            let registered = scene.assets().find(|(_, asset)| Arc::ptr_eq(asset, &copied.asset)).map(|entry| entry.0);
+            let shared = registered.filter(|_| is_same_document).or_else(|| copied.find_equal(scene));
+            let id = shared.unwrap_or_else(|| match registered {
+                // Edits belong to an asset, so a model that is in use with other edits is added a second time.
+                Some(id) if is_in_use(scene, id) => scene.add_asset(Arc::new(Asset::clone(&copied.asset))),
+                _ => scene.add_asset(copied.asset.clone()),
+            });
+            if shared.is_none() {
+                edits.extend(copied.edits(id));
+            }
+            ids.assets.insert(old, id);
+        }
+        for (&key, material) in &self.made_materials {
+            let copied_from = material.copied_from.map(|source| ids.material(source));
+            let material = Material { copied_from, ..Material::clone(material) };
+            let new_key = match scene.material(MaterialId::Made(key)) {
+                Some(present) if is_same_document || **present == material => continue,
+                Some(_) => find_made(scene, &material).unwrap_or_else(StableId::random),
+                None => key,
+            };
+            ids.made_materials.insert(key, new_key);
+            edits.push(Edit::Material(MaterialId::Made(new_key), Some(Arc::new(material))));
+        }
+        (ids, edits)
+    }
+}
+
+impl CopiedAsset {
+    fn material_ids(&self, asset: AssetId) -> impl Iterator<Item = (u32, MaterialId)> + use<> {
+        (0..self.asset.materials.len() as u32).map(move |index| (index, MaterialId::Source { asset, index }))
+    }
+
+    /// The edits that give `asset` the copied materials and variant.
+    fn edits(&self, asset: AssetId) -> impl Iterator<Item = Edit> {
+        let materials = self.material_ids(asset);
+        let materials = materials.map(|(index, id)| Edit::Material(id, self.edited_materials.get(&index).cloned()));
+        materials.chain([Edit::Variant(asset, self.variant)])
+    }
+
+    /// An asset of `scene` that is this model with the same edits, as after an earlier paste.
+    fn find_equal(&self, scene: &Scene) -> Option<AssetId> {
+        let is_same_model = |other: &Arc<Asset>| match (&other.source, &self.asset.source) {
+            (Some(other), Some(own)) => Arc::ptr_eq(other, own),
+            _ => Arc::ptr_eq(other, &self.asset),
+        };
+        let has_same_edits = |asset: AssetId| {
+            let wanted = |index| self.edited_materials.get(&index).or(self.asset.materials.get(index as usize));
+            scene.variant(asset) == self.variant
+                && self.material_ids(asset).all(|(index, id)| scene.material(id) == wanted(index))
+        };
+        scene.assets().find(|&(id, asset)| is_same_model(asset) && has_same_edits(id)).map(|entry| entry.0)
+    }
+}
+
+/// Whether a living node comes from the asset or wears one of its materials.
+fn is_in_use(scene: &Scene, asset: AssetId) -> bool {
+    scene.walk_all().any(|id| {
+        scene.source(id).is_some_and(|source| source.0 == asset)
+            || scene[id].details.materials.iter().any(|entry| entry.1.asset() == Some(asset))
+    })
+}
+
+fn find_made(scene: &Scene, wanted: &Material) -> Option<StableId> {
+    scene.edited_materials().find_map(|(id, material)| match id {
+        MaterialId::Made(key) if **material == *wanted => Some(key),
+        _ => None,
+    })
+}
+
+/// The assets that hold the images of `materials`. An embedded image can only be saved as a reference to its asset.
+fn image_owners<'a>(scene: &Scene, materials: impl Iterator<Item = &'a Arc<Material>>) -> Vec<AssetId> {
+    let textures = materials.flat_map(|material| material.textures.values());
+    let images: HashSet<_> = textures.map(|texture| Arc::as_ptr(&texture.image)).collect();
+    if images.is_empty() {
+        return Vec::new();
+    }
+    let owns_one = |asset: &Asset| asset.images.iter().any(|image| images.contains(&Arc::as_ptr(image)));
+    scene.assets().filter(|(_, asset)| owns_one(asset)).map(|entry| entry.0).collect()
+}
