@@ -45,3 +45,4 @@ pub use problem::{Fix, Needs, Problem, ProblemKind, Severity};
 pub use reload::{counterparts, reload, watched_files};
 pub use report::Report;
 pub use save::{save, save_with_assets};
+pub use text::decode_text;

@@ -8,7 +8,7 @@ use maquette_scene::{Asset, Image, Scene};
 use crate::document::{self, Library};
 use crate::error::{Fallible, InFile, refused};
 use crate::gltf::{self, Repairs, Source};
-use crate::{Error, OpenOptions, Stamp, disk, images, paths, text};
+use crate::{Error, OpenOptions, Stamp, decode_text, disk, images, paths};
 
 /// The two kinds of file that a scene is opened from and written to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,12 +32,15 @@ impl FileKind {
 
     /// `head` is the start of the file.
     pub(crate) fn of_content(head: &[u8]) -> Fallible<Self> {
-        let text = text::decode(head.to_vec()).text;
+        if head.starts_with(b"glTF") {
+            return Ok(Self::Gltf);
+        }
+        let text = decode_text(head);
         let first_line = text.lines().map(str::trim_ascii).find(|line| !line.is_empty() && !line.starts_with("//"));
         match text.trim_ascii_start().as_bytes() {
             _ if first_line.is_some_and(|line| line.starts_with('{')) => Ok(Self::Gltf),
             [] if head.len() < 1024 => Err(refused("the file is empty")),
-            [] | [b'g', b'l', b'T', b'F', ..] => Ok(Self::Gltf),
+            [] => Ok(Self::Gltf),
             [b'(', ..] | [b'/', b'/' | b'*', ..] | [b'#', b'!', b'[', ..] | [b'<', b'<', b'<', ..] => {
                 Ok(Self::Document)
             }
@@ -71,7 +74,7 @@ pub fn open(path: &Path, options: &OpenOptions<'_>) -> Result<Opened, Error> {
             Scene::from_asset(asset.in_file(path)?).map_err(refused).in_file(path)?
         }
         FileKind::Document => {
-            let document = document::parse(&text::decode(bytes).text).in_file(path)?;
+            let document = document::parse(&decode_text(&bytes)).in_file(path)?;
             options.during(0.15, 0.95, |options| document::expand(document, path, &Library::new(options, None)))?
         }
     };

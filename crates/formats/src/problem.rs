@@ -47,6 +47,8 @@ pub enum ProblemKind {
     Syntax,
     /// Something that is kept on export but not shown.
     NotShown,
+    /// A feature of a later version of glTF, which is kept but not shown.
+    NewerVersion,
 }
 
 /// One oddity of a file. It prints as its place and message.
@@ -149,6 +151,7 @@ impl Fix {
             Remedy::Mend { mend: Mend::Transforms, .. } => "Normalise",
             Remedy::Mend { mend: Mend::Bounds, .. } => "Correct bounds",
             Remedy::Mend { mend: Mend::ImageTypes, .. } => "Correct label",
+            Remedy::Mend { mend: Mend::References, .. } => "Remove references",
             Remedy::RelinkImage { .. } | Remedy::RelinkTexture { .. } | Remedy::RelinkAsset { .. } => "Relink…",
             Remedy::RelinkOrphan { .. } => "Relink to selection",
             Remedy::DiscardOrphan { .. } => "Discard",

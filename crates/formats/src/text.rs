@@ -1,35 +1,37 @@
-//! Turns a file's bytes into text, in the encodings that exporters and Windows editors really write.
+//! The one place where bytes become text.
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
+
+/// How much text the detector sees. It is slow, and more would not change its guess.
+const MAX_SAMPLE_BYTES: usize = 64 << 10;
+/// A Western domain makes the detector prefer Windows-1252 when a few short names are all that it has.
+const WESTERN_DOMAIN: &[u8] = b"de";
 
 pub(crate) struct Decoded {
     pub(crate) text: String,
-    /// What was not plain UTF-8, with its byte offset.
-    pub(crate) oddities: Vec<(usize, &'static str)>,
+    pub(crate) encoding: &'static Encoding,
+    pub(crate) had_bom: bool,
 }
 
-pub(crate) fn decode(mut bytes: Vec<u8>) -> Decoded {
-    let mut oddities = Vec::new();
-    let unit: Option<fn([u8; 2]) -> u16> = match bytes[..] {
-        [0xFF, 0xFE, ..] => Some(u16::from_le_bytes),
-        [0xFE, 0xFF, ..] => Some(u16::from_be_bytes),
-        _ => None,
-    };
-    if let Some(unit) = unit {
-        let units: Vec<u16> = bytes[2..].as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-        return Decoded {
-            text: String::from_utf16_lossy(&units),
-            oddities: vec![(0, "the text is UTF-16, not UTF-8")],
-        };
+/// The text of a file in UTF-8, UTF-16 with a byte-order mark, or a legacy encoding, which is detected.
+pub fn decode_text(bytes: &[u8]) -> String {
+    decode(bytes).text
+}
+
+pub(crate) fn decode(bytes: &[u8]) -> Decoded {
+    let had_bom = Encoding::for_bom(bytes).is_some();
+    let (text, encoding, is_malformed) = UTF_8.decode(bytes);
+    if !is_malformed || encoding != UTF_8 {
+        return Decoded { text: text.into_owned(), encoding, had_bom };
     }
-    if bytes.starts_with("\u{FEFF}".as_bytes()) {
-        bytes.drain(..3);
-        oddities.push((0, "the text starts with a byte-order mark"));
-    }
-    let text = String::from_utf8(bytes).unwrap_or_else(|error| {
-        oddities.push((error.utf8_error().valid_up_to(), "bytes that are not UTF-8 were read as Latin-1"));
-        let chunks = error.as_bytes().utf8_chunks();
-        chunks
-            .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(|&byte| char::from(byte))))
-            .collect()
-    });
-    Decoded { text, oddities }
+    // Exporters copy names byte for byte from several sources, so each quoted string is decoded alone.
+    let strings = bytes.split_inclusive(|&byte| byte == b'"');
+    let legacy = strings.clone().filter(|string| str::from_utf8(string).is_err());
+    let sample: Vec<u8> = legacy.flatten().copied().take(MAX_SAMPLE_BYTES).collect();
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&sample, false);
+    let encoding = detector.guess(Some(WESTERN_DOMAIN), Utf8Detection::Deny);
+    let text = strings.map(|string| if str::from_utf8(string).is_ok() { UTF_8 } else { encoding }.decode(string).0);
+    Decoded { text: text.collect(), encoding, had_bom }
 }

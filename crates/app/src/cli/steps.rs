@@ -19,7 +19,8 @@ impl Script {
             return arguments.steps.iter().map(parse).collect::<Result<_>>().map(Self);
         };
         let file = || path.display().to_string();
-        let lines = parse_script(&std::fs::read_to_string(path).with_context(file)?).with_context(file)?;
+        let text = maquette_formats::decode_text(&std::fs::read(path).with_context(file)?);
+        let lines = parse_script(&text).with_context(file)?;
         let named =
             lines.into_iter().map(|line| (format!("{}: line {}, `{}`", file(), line.number, line.text), line.step));
         Ok(Self(named.collect()))

@@ -19,8 +19,8 @@ pub(super) struct SettingsFile<T> {
 impl<T: Default + PartialEq> SettingsFile<T> {
     /// Falls back to defaults, and adds the reason to `notices`.
     pub(super) fn load(path: PathBuf, parse: fn(&str) -> Result<T>, notices: &mut Vec<Notice>) -> Self {
-        let read = match std::fs::read_to_string(&path) {
-            Ok(text) => parse(text.trim_start_matches('\u{feff}')),
+        let read = match std::fs::read(&path) {
+            Ok(bytes) => parse(&maquette_formats::decode_text(&bytes)),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(T::default()),
             Err(error) => Err(error.into()),
         };

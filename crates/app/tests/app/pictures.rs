@@ -32,6 +32,10 @@ fn an_environment_lights_the_scene() {
     image::Rgb32FImage::from_pixel(16, 8, image::Rgb([0.0, 0.8, 0.0])).save(sandbox.path("green.hdr")).unwrap();
     let [red, green, blue] = render(&sandbox, "--environment green.hdr --backdrop").get_pixel(1, 1).0;
     assert!(green > 150 && red < 100 && blue < 100, "{red} {green} {blue}");
+    let other_signature =
+        [b"#?RGBE", &std::fs::read(sandbox.path("green.hdr")).unwrap()["#?RADIANCE".len()..]].concat();
+    sandbox.write("rgbe.hdr", other_signature);
+    assert_eq!(render(&sandbox, "--environment rgbe.hdr --backdrop").get_pixel(1, 1).0, [red, green, blue]);
     sandbox.refuse("render room.gltf -o other.png --environment cube.bin", &["cube.bin", ".hdr"]);
     assert!(!sandbox.path("other.png").exists());
 }

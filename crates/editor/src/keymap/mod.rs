@@ -110,7 +110,6 @@ impl Keymap {
 
     /// Reads a keymap file.
     pub fn from_ron(text: &str) -> Result<Self, KeymapError> {
-        let text = text.trim_start_matches('\u{feff}');
         if let Ok(Versioned { version }) = ron::from_str(text)
             && version > VERSION
         {

@@ -44,7 +44,7 @@ pub struct ScriptLine {
 
 /// One step a line; blank lines and `#` comments are skipped. An error names its line.
 pub fn parse_script(script: &str) -> Result<Vec<ScriptLine>, StepError> {
-    let lines = (1..).zip(script.trim_start_matches('\u{feff}').lines().map(str::trim));
+    let lines = (1..).zip(script.lines().map(str::trim));
     let parse = |(number, text): (usize, &str)| match Step::parse(text) {
         Ok(step) => Ok(ScriptLine { number, text: text.to_owned(), step }),
         Err(error) => Err(StepError(format!("line {number}, `{text}`: {error}"))),

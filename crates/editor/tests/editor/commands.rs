@@ -17,9 +17,7 @@ fn wrong_steps_say_what_is_wrong() {
     ] {
         assert!(Step::parse(step).unwrap_err().to_string().contains(word), "{step}");
     }
-    assert!(
-        parse_script("\u{feff}# a note\r\n\r\nkeys g # grab\r\nsnap up").unwrap_err().to_string().starts_with("line 4")
-    );
+    assert!(parse_script("# a note\r\n\r\nkeys g # grab\r\nsnap up").unwrap_err().to_string().starts_with("line 4"));
 }
 
 #[test]

@@ -17,7 +17,7 @@ const VERSION_1: &str = r#"(
 
 #[test]
 fn a_version_1_file_opens_and_saves_the_same() {
-    let keymap = Keymap::from_ron(&format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n"))).unwrap();
+    let keymap = Keymap::from_ron(&VERSION_1.replace('\n', "\r\n")).unwrap();
     assert_eq!(keymap.to_ron(), VERSION_1);
     let mut driver = Driver::one_cube();
     driver.0.set_keymap(keymap);

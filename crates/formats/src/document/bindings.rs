@@ -85,9 +85,11 @@ impl Binding {
 
 /// The index that each binding now has in `asset`. Each rule is tried on all bindings before the next, weaker one.
 pub(super) fn resolve(bindings: &[&Binding], asset: &Asset, subject: Subject) -> Vec<Option<u32>> {
+    let version_1 = identities::version_1_structure(asset, subject);
     let by_index = |binding: &&Binding| {
         let is_in_range = (binding.index as usize) < identities::count(asset, subject);
-        (is_in_range && binding.file.0 == structure(asset, subject)).then_some(binding.index)
+        let is_same_file = binding.file.0 == structure(asset, subject) || Some(binding.file.0) == version_1;
+        (is_in_range && is_same_file).then_some(binding.index)
     };
     let mut found: Vec<Option<u32>> = bindings.iter().map(by_index).collect();
     let Some(catalogue) = found.contains(&None).then(|| catalogue(asset, subject)).flatten() else { return found };

@@ -3,8 +3,11 @@
 //! They are worked out once per asset, and only when something is bound. Documents store these hashes, so how they are
 //! made can never change.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use encoding_rs::UTF_8;
+use encoding_rs::mem::decode_latin1;
 use maquette_scene::{Asset, Mesh};
 use rayon::prelude::*;
 
@@ -80,21 +83,34 @@ pub(super) fn name(asset: &Asset, subject: Subject, index: usize) -> Option<&str
 
 /// A hash of all the file's node names and hierarchy, and for materials and images of their names too.
 pub(super) fn structure(asset: &Asset, subject: Subject) -> u64 {
-    let compute = || {
-        let mut bytes = Vec::new();
-        if subject != Subject::Node {
-            bytes.extend(structure(asset, Subject::Node).to_le_bytes());
-        }
-        for index in 0..count(asset, subject) {
-            bytes.extend_from_slice(name(asset, subject, index).unwrap_or_default().as_bytes());
-            let parent = (subject == Subject::Node).then(|| asset.nodes[index].parent).flatten();
-            // No text holds this byte, so names cannot run together.
-            bytes.push(0xFF);
-            bytes.extend(parent.unwrap_or(u32::MAX).to_le_bytes());
-        }
-        hash(bytes)
-    };
+    let compute = || hash_structure(asset, subject, &|name| name.into());
     Source::of(asset).map_or(0, |source| *source.identities.structures[subject as usize].get_or_init(compute))
+}
+
+/// The [`structure`] that version 1 documents hold for a file in a legacy encoding. They took each byte that is not
+/// UTF-8 for a Latin-1 character.
+pub(super) fn version_1_structure(asset: &Asset, subject: Subject) -> Option<u64> {
+    let encoding = Source::of(asset)?.encoding.filter(|encoding| encoding.output_encoding() != UTF_8)?;
+    Some(hash_structure(asset, subject, &|name| {
+        let bytes = encoding.encode(name).0;
+        let chunks = bytes.utf8_chunks().flat_map(|chunk| [chunk.valid().into(), decode_latin1(chunk.invalid())]);
+        chunks.collect::<String>().into()
+    }))
+}
+
+fn hash_structure(asset: &Asset, subject: Subject, spelling: &dyn Fn(&str) -> Cow<'_, str>) -> u64 {
+    let mut bytes = Vec::new();
+    if subject != Subject::Node {
+        bytes.extend(hash_structure(asset, Subject::Node, spelling).to_le_bytes());
+    }
+    for index in 0..count(asset, subject) {
+        bytes.extend_from_slice(spelling(name(asset, subject, index).unwrap_or_default()).as_bytes());
+        let parent = (subject == Subject::Node).then(|| asset.nodes[index].parent).flatten();
+        // No text holds this byte, so names cannot run together.
+        bytes.push(0xFF);
+        bytes.extend(parent.unwrap_or(u32::MAX).to_le_bytes());
+    }
+    hash(bytes)
 }
 
 pub(super) fn catalogue(asset: &Asset, subject: Subject) -> Option<&Catalogue> {
@@ -142,7 +158,7 @@ fn node_clues(asset: &Asset) -> Vec<Clues> {
 /// The first custom property that is named like an identifier.
 fn id(extras: Json<'_>) -> Option<u64> {
     let is_id = |key: &str| matches!(key, "id" | "uid") || ["_id", "uuid", "guid"].iter().any(|end| key.ends_with(end));
-    let ids = extras.members().filter(|(key, value)| value.exists() && is_id(&key.to_ascii_lowercase()));
+    let ids = extras.raw_members().filter(|(key, value)| value.exists() && is_id(&key.to_ascii_lowercase()));
     ids.min_by_key(|(key, _)| (key.len(), *key)).map(|(key, value)| mix(hash(key), hash(value.text())))
 }
 

@@ -17,7 +17,7 @@ fn dialect() -> ron::Options {
 }
 
 pub(crate) fn parse(text: &str) -> Fallible<Document> {
-    dialect().from_str(text.trim_start_matches('\u{FEFF}')).map_err(|error| {
+    dialect().from_str(text).map_err(|error| {
         let is_marker = |line: &str| ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker));
         match text.lines().position(is_marker) {
             Some(line) => {

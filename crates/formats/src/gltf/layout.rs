@@ -47,7 +47,7 @@ impl<'a> AccessorLayout<'a> {
     pub(super) fn new(accessor: Json<'a>) -> Self {
         let mut layout = Self::default();
         for (key, value) in accessor.members() {
-            match key {
+            match &*key {
                 "bufferView" => layout.view = value.whole(),
                 "byteOffset" => layout.offset = value.whole().unwrap_or(0),
                 "count" => layout.count = value.whole(),

@@ -2,6 +2,7 @@
 
 mod container;
 mod extensions;
+mod folder_index;
 mod layout;
 mod material_fields;
 mod read;

@@ -104,8 +104,8 @@ impl Branch {
         if let Some(target) = self.target {
             return visit(target, value);
         }
-        for (key, inner) in value.members().chain(value.items().map(|item| ("", item))) {
-            if let Some((_, branch)) = self.steps.iter().find(|(step, _)| step.matches(key)) {
+        for (key, inner) in value.members().chain(value.items().map(|item| ("".into(), item))) {
+            if let Some((_, branch)) = self.steps.iter().find(|(step, _)| step.matches(&key)) {
                 branch.walk(inner, visit);
             }
         }

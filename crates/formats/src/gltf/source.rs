@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use encoding_rs::Encoding;
 use maquette_scene::{Asset, FileScene};
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +19,7 @@ pub(crate) enum Mend {
     Transforms,
     Bounds,
     ImageTypes,
+    References,
 }
 
 /// The fixes that the artist applied to an asset.
@@ -34,6 +36,16 @@ pub(super) struct Correction {
     pub(super) place: Place,
     pub(super) key: &'static str,
     pub(super) value: String,
+}
+
+/// An element that holds an optional reference which is out of range.
+#[derive(Clone, Debug)]
+pub(super) struct Dangling {
+    pub(super) place: Place,
+    /// As the file has it.
+    pub(super) original: String,
+    /// As [`Source::text`] has it, without the reference.
+    pub(super) pruned: String,
 }
 
 /// Where a buffer's or an image's bytes were.
@@ -68,6 +80,8 @@ impl Stored {
 pub(crate) struct Source {
     /// The JSON, with its syntax mended.
     pub(crate) text: String,
+    /// What the file's text was decoded from. A placeholder has none.
+    pub(crate) encoding: Option<&'static Encoding>,
     pub(super) is_binary: bool,
     /// GLB chunks of unknown type, with their type.
     pub(super) other_chunks: Vec<(u32, Bytes)>,
@@ -75,6 +89,8 @@ pub(crate) struct Source {
     pub(super) images: Vec<Stored>,
     pub(super) unknown_extensions: Vec<String>,
     pub(super) corrections: Vec<Correction>,
+    /// Empty once the artist has had them removed.
+    pub(super) dangling: Vec<Dangling>,
     /// (parent, child) pairs that the text lists and the asset does not.
     pub(super) disowned: Vec<(u32, u32)>,
     pub(crate) repairs: Repairs,

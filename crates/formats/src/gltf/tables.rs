@@ -1,5 +1,6 @@
 //! The lists of a glTF file that other values point into by index.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
@@ -102,7 +103,7 @@ impl<T> IndexMut<Table> for PerTable<T> {
 
 /// A file's text cut into the root's members and the tables' elements, so that neither is searched for twice.
 pub(crate) struct Outline<'a> {
-    members: Vec<(&'a str, Json<'a>)>,
+    members: Vec<(Cow<'a, str>, Json<'a>)>,
     elements: PerTable<Vec<Json<'a>>>,
 }
 

@@ -1,12 +1,13 @@
 //! From a URI to bytes or a file, however it was spelled. Nothing is ever fetched from a network.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-use crate::{paths, text};
+use super::folder_index::FolderIndex;
+use crate::{decode_text, paths};
 
 pub(super) enum Target {
     Data(Result<Vec<u8>, String>),
@@ -20,9 +21,9 @@ pub(super) enum Target {
     Missing(PathBuf),
 }
 
-/// Some exporters escape Latin-1 bytes instead of UTF-8.
+/// Some exporters escape the bytes of a legacy encoding instead of UTF-8.
 pub(super) fn decoded(uri: &str) -> String {
-    text::decode(percent_decode_str(uri).collect()).text
+    decode_text(&percent_decode_str(uri).collect::<Vec<u8>>())
 }
 
 /// The URI of a relative path with forward slashes.
@@ -36,7 +37,7 @@ pub(super) fn data_uri(media_type: &str, bytes: &[u8]) -> String {
 }
 
 /// `model` is absolute.
-pub(super) fn resolve(uri: &str, model: &Path) -> Target {
+pub(super) fn resolve(uri: &str, model: &Path, index: &mut FolderIndex) -> Target {
     let scheme = uri.get(..uri.bytes().take(16).position(|byte| byte == b':').unwrap_or(0)).unwrap_or_default();
     let rest = uri.get(scheme.len() + 1..).unwrap_or_default();
     let local = match scheme.to_ascii_lowercase().as_str() {
@@ -48,9 +49,9 @@ pub(super) fn resolve(uri: &str, model: &Path) -> Target {
     let folder = paths::folder_of(model);
     let expected = paths::absolute(&folder.join(decoded(local).replace('\\', "/")));
     // A model that is itself a link may have its side files beside the link or beside what it names.
-    let found = search(local, &folder).or_else(|| search(local, &paths::folder_of(&paths::real(model))));
+    let found = search(local, &folder, index).or_else(|| search(local, &paths::folder_of(&paths::real(model)), index));
     // A model saved from a web page may ask for `wood.png?v=2`.
-    let found = found.or_else(|| search(local.split_once(['?', '#'])?.0, &folder));
+    let found = found.or_else(|| search(local.split_once(['?', '#'])?.0, &folder, index));
     match found {
         Some(path) => {
             let standard = decoded(uri);
@@ -67,30 +68,15 @@ fn is_share(spelling: &str) -> bool {
     matches!(spelling.as_bytes(), [b'/' | b'\\', b'/' | b'\\', ..])
 }
 
-fn search(uri: &str, folder: &Path) -> Option<PathBuf> {
+fn search(uri: &str, folder: &Path, index: &mut FolderIndex) -> Option<PathBuf> {
     let written = [decoded(uri), uri.to_owned()];
     let slashed = written.clone().map(|spelling| spelling.replace('\\', "/"));
     let bare = slashed.clone().map(|spelling| spelling.rsplit('/').next().unwrap_or_default().to_owned());
     let usable = |spelling: &&String| !spelling.is_empty() && !is_share(spelling);
     let exact = |spelling: &String| Some(folder.join(spelling)).filter(|path| path.exists());
-    let any_case = |spelling: &String| ignoring_case(folder, spelling);
+    let folded = |spelling: &String| index.find(folder, spelling);
     (written.iter().chain(&slashed).filter(usable).find_map(exact))
-        .or_else(|| slashed.iter().chain(&bare).filter(usable).find_map(any_case))
-}
-
-fn ignoring_case(folder: &Path, spelling: &str) -> Option<PathBuf> {
-    Path::new(spelling).components().try_fold(folder.to_owned(), |above, part| {
-        let exact = above.join(part);
-        if exact.exists() || !matches!(part, Component::Normal(_)) {
-            return Some(exact);
-        }
-        let wanted = part.as_os_str().to_string_lossy().to_lowercase();
-        let entries = std::fs::read_dir(above).ok()?.flatten();
-        entries
-            .filter(|entry| entry.file_name().to_string_lossy().to_lowercase() == wanted)
-            .map(|entry| entry.path())
-            .min()
-    })
+        .or_else(|| slashed.iter().chain(&bare).filter(usable).find_map(folded))
 }
 
 fn data(content: &str) -> Result<Vec<u8>, String> {

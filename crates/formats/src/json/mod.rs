@@ -50,11 +50,16 @@ impl<'a> Json<'a> {
     /// The value at a path of keys such as `extensions/KHR_lights_punctual/light`. Of repeated keys the last counts.
     pub(crate) fn get(self, path: &str) -> Self {
         let member = |object: Self, key: &str| object.members().filter(|member| member.0 == key).last();
-        path.split('/').fold(self, |object, key| member(object, key).unwrap_or_default().1)
+        path.split('/').fold(self, |object, key| member(object, key).map_or_else(Self::default, |member| member.1))
     }
 
-    /// An object's keys, as written between their quotes, and values.
-    pub(crate) fn members(self) -> impl Iterator<Item = (&'a str, Self)> {
+    /// An object's keys, unescaped, and values.
+    pub(crate) fn members(self) -> impl Iterator<Item = (Cow<'a, str>, Self)> {
+        self.raw_members().map(|(key, value)| (unescaped(key), value))
+    }
+
+    /// An object's keys as written between their quotes, for writing them again, and values.
+    pub(crate) fn raw_members(self) -> impl Iterator<Item = (&'a str, Self)> {
         let mut values = Values { rest: self.0.strip_prefix('{').unwrap_or_default() };
         std::iter::from_fn(move || {
             let key = values.next()?.0;
@@ -94,9 +99,12 @@ impl<'a> Json<'a> {
     }
 
     pub(crate) fn string(self) -> Option<Cow<'a, str>> {
-        let inner = self.0.strip_prefix('"')?.strip_suffix('"')?;
-        let unescaped = inner.contains('\\').then(|| serde_json::from_str(self.0).ok()).flatten();
-        Some(unescaped.map_or(Cow::Borrowed(inner), Cow::Owned))
+        Some(unescaped(self.0.strip_prefix('"')?.strip_suffix('"')?))
+    }
+
+    /// Whether `inner` is a slice of this value's text.
+    pub(crate) fn contains(self, inner: Json<'_>) -> bool {
+        self.0.as_bytes().as_ptr_range().contains(&inner.0.as_ptr())
     }
 
     /// Where this value lies in `text`, which it must be a slice of.
@@ -107,7 +115,7 @@ impl<'a> Json<'a> {
 
     /// The path from here to a value inside, such as `.primitives[0].indices`.
     pub(crate) fn path_to(self, inner: Json<'_>) -> String {
-        let holds = |value: Self| value.0.as_bytes().as_ptr_range().contains(&inner.0.as_ptr());
+        let holds = |value: Self| value.contains(inner);
         let (mut path, mut here) = (String::new(), self);
         loop {
             let member = here.members().find(|member| holds(member.1)).map(|(key, value)| (format!(".{key}"), value));
@@ -117,6 +125,14 @@ impl<'a> Json<'a> {
             here = value;
         }
     }
+}
+
+/// What the text between a string's quotes stands for.
+fn unescaped(inner: &str) -> Cow<'_, str> {
+    if !inner.bytes().any(|byte| byte == b'\\') {
+        return Cow::Borrowed(inner);
+    }
+    serde_json::from_str(&format!("\"{inner}\"")).map_or(Cow::Borrowed(inner), Cow::Owned)
 }
 
 /// The values, keys among them, up to the end of the enclosing list or object.

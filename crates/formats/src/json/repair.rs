@@ -2,12 +2,13 @@
 //!
 //! The same pass bounds the nesting and lists the extensions that really occur, declared or not.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 use serde::de::IgnoredAny;
 
-use super::{Json, replace_ranges, string_end, word_end};
+use super::{replace_ranges, string_end, unescaped, word_end};
 use crate::error::{Fallible, invalid};
 use crate::limits;
 
@@ -29,7 +30,7 @@ pub(crate) fn repair(text: String, offset: usize) -> Fallible<Repaired> {
         invalid(format!("byte {}", offset + at), format!("the JSON is nested more than {} deep", limits::JSON_DEPTH))
     })?;
     let Pass { changes, extensions, .. } = pass;
-    let extensions = extensions.into_iter().map(str::to_owned).collect();
+    let extensions = extensions.into_iter().map(Cow::into_owned).collect();
     let faults: Vec<_> =
         changes.iter().filter_map(|change| Some((offset + change.range.start, change.fault?))).collect();
     let had_non_numbers = faults.iter().any(|fault| fault.1 == NOT_A_NUMBER);
@@ -45,13 +46,13 @@ struct Change {
 }
 
 /// The innermost open list or object.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 struct Level<'a> {
     /// The key of the present value. A list's items go by the list's own key.
-    key: &'a str,
+    key: Cow<'a, str>,
     key_start: usize,
-    /// The key of the container itself.
-    owner: &'a str,
+    /// The container is the value of an `extensions` key.
+    is_extensions: bool,
     is_object: bool,
     /// Inside `extras` or an extension that is not from Khronos, where keys may mean anything.
     is_foreign: bool,
@@ -68,7 +69,7 @@ struct Pass<'a> {
     /// The comma since the last value that stays.
     comma: Option<usize>,
     changes: Vec<Change>,
-    extensions: BTreeSet<&'a str>,
+    extensions: BTreeSet<Cow<'a, str>>,
 }
 
 impl<'a> Pass<'a> {
@@ -99,10 +100,12 @@ impl<'a> Pass<'a> {
 
     fn open(&mut self, is_object: bool) {
         self.saw_value();
-        let Level { key, owner, is_foreign, is_extras, .. } = self.level;
-        let is_extras = is_extras || key == "extras";
-        let is_foreign = is_foreign || is_extras || (owner == "extensions" && !crate::gltf::is_known_extension(key));
-        let inner = Level { key, key_start: 0, owner: key, is_object, is_foreign, is_extras, has_value: false };
+        let key = self.level.key.clone();
+        let is_extras = self.level.is_extras || key == "extras";
+        let is_unknown_extension = self.level.is_extensions && !crate::gltf::is_known_extension(&key);
+        let is_foreign = self.level.is_foreign || is_extras || is_unknown_extension;
+        let is_extensions = key == "extensions";
+        let inner = Level { key, key_start: 0, is_extensions, is_object, is_foreign, is_extras, has_value: false };
         self.outer.push(std::mem::replace(&mut self.level, inner));
         self.expects_key = is_object;
     }
@@ -137,9 +140,10 @@ impl<'a> Pass<'a> {
             return self.saw_value();
         }
         let key = self.text.get(range.start + 1..range.end - 1).unwrap_or_default();
-        (self.level.key, self.level.key_start) = (key, range.start);
-        if self.level.owner == "extensions" && !self.level.is_extras {
-            self.extensions.insert(key);
+        self.level.key = unescaped(key);
+        self.level.key_start = range.start;
+        if self.level.is_extensions && !self.level.is_extras {
+            self.extensions.insert(self.level.key.clone());
         }
     }
 
@@ -161,18 +165,13 @@ impl<'a> Pass<'a> {
 
     fn word(&mut self, range: Range<usize>) {
         let word = self.text.get(range.clone()).unwrap_or_default();
-        let level = self.level;
-        if word == "null" && level.is_object && !level.is_foreign && is_list_key(level.key) {
+        let level = &self.level;
+        if word == "null" && level.is_object && !level.is_foreign && is_list_key(&level.key) {
             let start = self.comma.take().unwrap_or(level.key_start);
             return self.change(start..range.end, "", Some("a list is written as null"));
         }
         self.saw_value();
-        if word.ends_with('0') && word.contains('.') {
-            let wants_whole = is_whole_key(level.key) || matches!(level.owner, "attributes" | "targets");
-            if let Some(whole) = (wants_whole && !level.is_foreign).then(|| Json(word).whole()).flatten() {
-                self.change(range, &whole.to_string(), Some("a whole number is written with a decimal point"));
-            }
-        } else if is_non_number(word) {
+        if is_non_number(word) {
             self.change(range, "null", Some(NOT_A_NUMBER));
         }
     }
@@ -199,15 +198,6 @@ fn is_list_key(key: &str) -> bool {
         | "scale" | "scenes" | "skins" | "targets" | "textures" | "translation" | "variants" | "weights")
 }
 
-#[rustfmt::skip]
-fn is_whole_key(key: &str) -> bool {
-    matches!(key,
-        "buffer" | "bufferView" | "byteLength" | "byteOffset" | "byteStride" | "camera" | "children" | "componentType"
-        | "count" | "index" | "indices" | "input" | "inverseBindMatrices" | "joints" | "light" | "magFilter"
-        | "material" | "mesh" | "minFilter" | "mode" | "node" | "nodes" | "output" | "sampler" | "scene" | "skeleton"
-        | "skin" | "source" | "target" | "texCoord" | "variants" | "wrapS" | "wrapT")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -223,9 +213,9 @@ mod tests {
     }
 
     #[test]
-    fn only_indices_and_counts_lose_their_decimal_point() {
+    fn valid_numbers_and_the_content_of_extras_stay() {
         let text = r#"{"mesh":1.0,"scale":[1.0],"children":[2.0,],"extras":{"mesh":1.0,"skins":null,"x":NaN}}"#;
-        let mended = r#"{"mesh":1,"scale":[1.0],"children":[2],"extras":{"mesh":1.0,"skins":null,"x":null}}"#;
+        let mended = r#"{"mesh":1.0,"scale":[1.0],"children":[2.0],"extras":{"mesh":1.0,"skins":null,"x":null}}"#;
         assert_eq!(repaired(text), mended);
     }
 }

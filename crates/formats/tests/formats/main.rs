@@ -1,3 +1,4 @@
+mod dangling;
 mod documents;
 mod edits;
 mod exporting;
@@ -10,6 +11,7 @@ mod pruning;
 mod rebinding;
 mod refusals;
 mod round_trips;
+mod spelling;
 mod storage;
 mod support;
 mod versions;

@@ -3,6 +3,8 @@
 use maquette_formats::{ExportOptions, export};
 use maquette_scene::Edit;
 use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
 
 use crate::edits::*;
 use crate::models::*;
@@ -11,8 +13,27 @@ use crate::support::*;
 const WORDS: [&str; 14] =
     ["0", "1", "2", "7", "-1", "0.5", "4294967295", "1e308", "null", "NaN", "[]", "{}", "\"\"", "\"root\""];
 
+/// In a GLB the JSON chunk is mutated and the lengths follow, or the container would refuse nearly every mutant.
+fn mutate(file: &[u8], changes: &[(usize, usize)]) -> Vec<u8> {
+    if !file.starts_with(b"glTF") {
+        return mutate_text(file.to_vec(), changes);
+    }
+    let json_length = u32::from_le_bytes(file[12..16].try_into().unwrap()) as usize;
+    let (json, binary) = file[20..].split_at(json_length);
+    let mut json = mutate_text(json.to_vec(), changes);
+    json.resize(json.len().next_multiple_of(4), b' ');
+    let mut binary = binary.to_vec();
+    let (place, choice) = changes[0];
+    if choice % 3 == 0 {
+        let at = place % binary.len();
+        binary[at] = (place >> 16) as u8;
+    }
+    let word = |value: usize| (value as u32).to_le_bytes();
+    [&file[..8], &word(20 + json.len() + binary.len()), &word(json.len()), b"JSON", &json, &binary].concat()
+}
+
 /// Replaces numbers and strings, which mostly leaves the syntax whole, and sometimes damages a byte.
-fn mutate(mut bytes: Vec<u8>, changes: &[(usize, usize)]) -> Vec<u8> {
+fn mutate_text(mut bytes: Vec<u8>, changes: &[(usize, usize)]) -> Vec<u8> {
     for &(place, choice) in changes {
         let start = place % bytes.len();
         let Some(word) = WORDS.get(choice) else {
@@ -32,32 +53,45 @@ fn mutate(mut bytes: Vec<u8>, changes: &[(usize, usize)]) -> Vec<u8> {
     bytes
 }
 
-fn exercise(folder: &Folder, name: &str) {
-    let Ok(mut scene) = folder.try_open(name) else { return };
+/// Returns whether the file opened.
+fn exercise(folder: &Folder, name: &str) -> bool {
+    let Ok(mut scene) = folder.try_open(name) else { return false };
     folder.save(&scene, "out.ron");
+    assert_eq!(folder.open("out.ron").node_count(), scene.node_count());
     scene.assets().flat_map(|(_, asset)| &asset.images).for_each(|image| drop(image.decode()));
-    let (first, last) = (scene.walk().next(), scene.walk().last());
-    last.map(|id| duplicate(&mut scene, id));
-    first.map(|id| apply(&mut scene, Edit::Remove(id)));
-    if export(&scene, &folder.path("out.glb"), &ExportOptions::default()).is_ok() {
-        folder.json("out.glb");
+    let first = scene.walk().next();
+    if let Some(last) = scene.walk().last() {
+        duplicate(&mut scene, last);
     }
+    if let Some(first) = first {
+        apply(&mut scene, Edit::Remove(first));
+    }
+    if export(&scene, &folder.path("out.glb"), &ExportOptions::default()).is_ok() {
+        folder.open("out.glb");
+    }
+    true
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 600, rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
-
-    #[test]
-    fn no_damage_panics(kind in 0..5, changes in prop::collection::vec((0..1_usize << 24, 0..=WORDS.len()), 1..4)) {
-        let folder = Folder::new();
-        folder.write("workshop.gltf", include_bytes!("../fixtures/workshop.gltf"));
-        let whole = match kind {
-            0 => room_glb(b"   ", 0),
-            1 => include_bytes!("../fixtures/version-1.ron").to_vec(),
-            2 => include_bytes!("../fixtures/draco-cube.glb").to_vec(),
-            _ => workshop().to_string().into_bytes(),
-        };
-        folder.write("damaged", mutate(whole, &changes));
-        exercise(&folder, "damaged");
+#[test]
+fn damaged_files_open_or_are_refused() {
+    const MUTANTS: usize = 150;
+    let files = [
+        ("a GLB", room_glb(b"   ", 0)),
+        ("a document", include_bytes!("../fixtures/version-1.ron").to_vec()),
+        ("a Draco file", include_bytes!("../fixtures/draco-cube.glb").to_vec()),
+        ("a glTF", workshop().to_string().into_bytes()),
+    ];
+    let changes = prop::collection::vec((0..1_usize << 24, 0..=WORDS.len()), 1..4);
+    let mut runner = TestRunner::deterministic();
+    for (kind, whole) in files {
+        let mut opened = 0;
+        for _ in 0..MUTANTS {
+            let folder = Folder::new();
+            folder.write("workshop.gltf", include_bytes!("../fixtures/workshop.gltf"));
+            folder.write("damaged", mutate(&whole, &changes.new_tree(&mut runner).unwrap().current()));
+            opened += usize::from(exercise(&folder, "damaged"));
+        }
+        // Mutants that are all refused would test nothing past the parser.
+        assert!((MUTANTS / 8..MUTANTS).contains(&opened), "{opened} of {MUTANTS} mutants of {kind} opened");
     }
 }

@@ -31,12 +31,14 @@ fn each_exporter_quirk_opens_with_a_problem_and_exports_without_one() {
     let quirks = [
         ("byte-order mark", [b"\xEF\xBB\xBF", text.as_bytes()].concat()),
         ("UTF-16", [0xFEFF].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()),
-        ("Latin-1", changed("Lamp", "Caf~").into_iter().map(|byte| if byte == b'~' { 0xE9 } else { byte }).collect()),
+        (
+            "windows-1252",
+            changed("Lamp", "Caf~").into_iter().map(|byte| if byte == b'~' { 0xE9 } else { byte }).collect(),
+        ),
         ("null", changed("\"scene\":0", "\"animations\":null,\"scene\":0")),
         ("null", changed("[5,0,0]", "null")),
         ("NaN", changed("\"min\":[0.0", "\"min\":[NaN")),
         ("NaN", changed("[5,0,0]", "[5,-Infinity,0]")),
-        ("decimal point", changed("\"children\":[1]", "\"children\":[1.0]")),
         ("comma", changed("\"children\":[1]", "\"children\":[1,]")),
         ("not escaped", changed("Table", "C:\\work\\table")),
         ("zeros", room_glb(&[0; 3], 0)),
@@ -51,7 +53,7 @@ fn each_exporter_quirk_opens_with_a_problem_and_exports_without_one() {
         assert_eq!((origin(&scene, "Cup"), geometry(&scene).positions[1]), ([0.0, 1.0, 0.0], Vec3::X), "{word}");
         let exported = folder.export(&scene, "out.glb");
         assert_eq!(messages(&folder.open("out.glb")), "", "{word}");
-        assert_eq!(exported["nodes"][2]["name"], if word == "Latin-1" { "Café" } else { "Lamp" });
+        assert_eq!(exported["nodes"][2]["name"], if word == "windows-1252" { "Café" } else { "Lamp" });
     }
 }
 

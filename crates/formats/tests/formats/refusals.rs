@@ -43,7 +43,7 @@ fn an_index_out_of_range_is_given_with_its_path() {
     let position = room_with(|model| model["meshes"][0]["primitives"][0]["attributes"]["POSITION"] = 99.into());
     assert_refused(position, &["meshes[0].primitives[0].attributes.POSITION", "99"]);
     assert_refused(room_with(|model| model["nodes"][0]["children"] = json!([1, "x"])), &["nodes[0].children[1]"]);
-    assert_refused(room_with(|model| model["scene"] = 3.into()), &["scene", "3"]);
+    assert_refused(room_with(|model| model["skins"] = json!([{"joints": [0, 8]}])), &["skins[0].joints[1]", "8"]);
     let vertex = room_with(|model| {
         let view = add_view(model, &[0, 1, 7]);
         let indices =

@@ -9,7 +9,7 @@ use crate::error::{Fallible, invalid};
 use crate::gltf::extensions::MESHOPT;
 use crate::gltf::source::{Home, Stored};
 use crate::gltf::tables::{Place, Table};
-use crate::gltf::uri::{self, Target};
+use crate::gltf::uri::Target;
 use crate::json::Json;
 use crate::{ErrorKind, disk, paths};
 
@@ -36,7 +36,7 @@ pub(super) fn read_buffers(reader: &Reader<'_>, mut chunk: Option<Bytes>) -> Fal
 }
 
 fn from_uri(reader: &Reader<'_>, place: Place, uri: &str, files: &mut HashMap<PathBuf, Bytes>) -> Fallible<Stored> {
-    match uri::resolve(uri, reader.path) {
+    match reader.resolve(uri) {
         Target::Data(bytes) => {
             Ok(Stored { home: Home::DataUri, bytes: bytes.map_err(|cause| invalid(place, cause))?.into() })
         }

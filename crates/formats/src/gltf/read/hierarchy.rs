@@ -32,7 +32,7 @@ pub(super) fn link(
         roots: text.get("nodes").items().filter_map(Json::index).collect(),
     };
     let mut scenes: Vec<FileScene> = reader.outline[Table::Scenes].iter().map(scene).collect();
-    let shown = default_scene(reader, scenes.len())?;
+    let shown = default_scene(reader, scenes.len());
     free_roots(reader, &scenes, shown, &spans, nodes, disowned);
     let mut last_listed_in = vec![usize::MAX; nodes.len()];
     for (index, scene) in scenes.iter_mut().enumerate() {
@@ -136,19 +136,16 @@ fn free_roots(
     }
 }
 
-fn default_scene(reader: &Reader<'_>, count: usize) -> Fallible<u32> {
+fn default_scene(reader: &Reader<'_>, count: usize) -> u32 {
     let stated = reader.outline.get("scene");
-    match stated.index() {
-        Some(index) if (index as usize) < count => Ok(index),
-        Some(0) => {
-            reader.wrong_value("scene", "there are no scenes, so the root nodes are shown");
-            Ok(0)
+    match stated.whole() {
+        Some(index) if index < count => return index as u32,
+        Some(0) => reader.wrong_value("scene", "there are no scenes, so the root nodes are shown"),
+        Some(index) => {
+            reader.report_dangling("scene", &format!("the index {index} is out of range: there are {count} scenes"));
         }
-        Some(index) => Err(invalid("scene", format!("the index {index} is out of range: there are {count} scenes"))),
-        None if stated.exists() => {
-            reader.wrong_value("scene", "it is not an index, so the first scene is shown");
-            Ok(0)
-        }
-        None => Ok(0),
+        None if stated.exists() => reader.wrong_value("scene", "it is not an index, so the first scene is shown"),
+        None => {}
     }
+    0
 }

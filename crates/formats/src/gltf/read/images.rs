@@ -12,7 +12,7 @@ use crate::bytes::Bytes;
 use crate::error::Fallible;
 use crate::gltf::source::{Correction, Home, Mend, Stored};
 use crate::gltf::tables::{Place, Table};
-use crate::gltf::uri::{self, Target};
+use crate::gltf::uri::Target;
 use crate::json::{self, Json};
 use crate::problem::Remedy;
 use crate::{Problem, ProblemKind, Stamp, images, paths};
@@ -43,7 +43,7 @@ fn from_uri(
 ) -> Result<Stored, Absence> {
     let relinked = reader.repairs.images.get(uri);
     let target = relinked.map(|path| Target::Found { path: path.clone(), is_uri_right: false });
-    match target.unwrap_or_else(|| uri::resolve(uri, reader.path)) {
+    match target.unwrap_or_else(|| reader.resolve(uri)) {
         Target::Data(bytes) => {
             Ok(Stored { home: Home::DataUri, bytes: bytes.map_err(|cause| Absence(cause, None))?.into() })
         }

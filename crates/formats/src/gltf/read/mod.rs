@@ -6,6 +6,7 @@ mod accessor;
 mod animation;
 mod bounds;
 mod buffers;
+mod dangling;
 mod draco;
 mod elements;
 mod geometry;
@@ -22,11 +23,14 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use encoding_rs::UTF_8;
 use maquette_scene::Asset;
 
 use super::container::{self, byte};
-use super::source::{Correction, Mend, Repairs, Source};
-use super::tables::{Outline, Table};
+use super::folder_index::FolderIndex;
+use super::source::{Correction, Dangling, Mend, Repairs, Source};
+use super::tables::{Outline, Place, Table};
+use super::uri::{self, Target};
 use crate::error::{Fallible, refused};
 use crate::json::{self, Json};
 use crate::problem::{Findings, Remedy};
@@ -43,6 +47,7 @@ struct Reader<'a> {
     had_non_numbers: bool,
     corrections: Mutex<Vec<Correction>>,
     files: Mutex<Vec<(PathBuf, Option<Stamp>)>>,
+    folders: Mutex<FolderIndex>,
 }
 
 /// Reads the glTF file at `path`.
@@ -66,15 +71,24 @@ pub(crate) fn read(
     let path = paths::absolute(path);
     let (findings, file_length) = (Findings::new(&path), bytes.len());
     let container = container::split(bytes, &findings)?;
-    let (offset, decoded) = (container.json_offset, text::decode(container.json));
+    let offset = container.json_offset;
+    let decoded = text::decode(&container.json);
+    drop(container.json);
+    if decoded.encoding != UTF_8 {
+        let message = format!("the text is not UTF-8, and was read as {}", decoded.encoding.name());
+        findings.note(ProblemKind::Syntax, byte(offset), message);
+    } else if decoded.had_bom {
+        findings.note(ProblemKind::Syntax, byte(offset), "the text starts with a byte-order mark");
+    }
     let repaired = json::repair(decoded.text, offset)?;
-    let oddities = decoded.oddities.into_iter().map(|(at, oddity)| (offset + at, oddity));
-    oddities.chain(repaired.faults).for_each(|(at, fault)| findings.note(ProblemKind::Syntax, byte(at), fault));
+    for (at, fault) in repaired.faults {
+        findings.note(ProblemKind::Syntax, byte(at), fault);
+    }
     options.reach(0.3)?;
 
     let (syntax, outline) = rayon::join(|| json::check(&repaired.text, offset), || Outline::new(&repaired.text));
     syntax?;
-    let reader = Reader {
+    let mut reader = Reader {
         path: &path,
         outline: &outline,
         options,
@@ -83,9 +97,15 @@ pub(crate) fn read(
         had_non_numbers: repaired.had_non_numbers,
         corrections: Mutex::default(),
         files: Mutex::new(vec![(path.clone(), Some(stamp))]),
+        folders: Mutex::default(),
     };
-    validate::structure(&reader)?;
+    let dangling = validate::structure(&reader)?;
+    let pruned_text = (!dangling.is_empty()).then(|| without_dangling(&repaired.text, &outline, &dangling));
+    let pruned_outline = pruned_text.as_deref().map(Outline::new);
+    reader.outline = pruned_outline.as_ref().unwrap_or(&outline);
     let mut source = Source {
+        encoding: Some(decoded.encoding),
+        dangling: if repairs.mends.contains(&Mend::References) { Vec::new() } else { dangling },
         is_binary: offset > 0,
         other_chunks: container.other_chunks,
         unknown_extensions: validate::extensions(&reader, repaired.extensions),
@@ -99,9 +119,21 @@ pub(crate) fn read(
     source.corrections.sort_by_key(|correction| (correction.place.index, correction.key));
     source.files = reader.files.into_inner().unwrap_or_else(PoisonError::into_inner);
     source.problems = findings.into_problems();
-    source.text = repaired.text;
+    source.text = pruned_text.unwrap_or(repaired.text);
+    if repairs.mends.contains(&Mend::References)
+        && Json::new(&source.text).get("scene").whole() > Some(asset.default_scene as usize)
+    {
+        source.text = json::set(&source.text, "scene", 0);
+    }
     options.reach(1.0)?;
     Ok(Arc::new(Asset { source: Some(Arc::new(source)), ..asset }))
+}
+
+fn without_dangling(text: &str, outline: &Outline<'_>, dangling: &[Dangling]) -> String {
+    let range = |place: Place| outline[place.table][place.index].range_in(text);
+    let mut changes: Vec<_> = dangling.iter().map(|element| (range(element.place), &element.pruned)).collect();
+    changes.sort_by_key(|(range, _)| range.start);
+    json::replace_ranges(text, changes)
 }
 
 fn decode(reader: &Reader<'_>, source: &mut Source, file_length: usize) -> Fallible<Asset> {
@@ -145,6 +177,18 @@ impl Reader<'_> {
         }
         let problem = Problem::new(ProblemKind::Value, self.path, correction.place, message);
         self.findings.add(problem.with(Remedy::Mend { asset: self.path.to_owned(), mend }));
+    }
+
+    /// Reports an optional reference that is out of range, unless its fix was applied.
+    fn report_dangling(&self, place: impl Display, message: &str) {
+        if !self.repairs.mends.contains(&Mend::References) {
+            let problem = Problem::new(ProblemKind::Value, self.path, place, format!("{message}, so it was ignored"));
+            self.findings.add(problem.with(Remedy::Mend { asset: self.path.to_owned(), mend: Mend::References }));
+        }
+    }
+
+    fn resolve(&self, uri: &str) -> Target {
+        uri::resolve(uri, self.path, &mut self.folders.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// Whether a file is in the model's folder tree.

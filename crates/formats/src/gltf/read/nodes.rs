@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::accessor::Data;
 use super::{Reader, lights, meshes};
+use crate::ProblemKind;
 use crate::error::Fallible;
 use crate::gltf::source::{Correction, Mend};
 use crate::gltf::tables::{Place, Table};
@@ -36,7 +37,7 @@ impl NodeReader<'_> {
         reader.options.carry_on()?;
         let mut matrix = None;
         for (key, value) in text.members() {
-            match key {
+            match &*key {
                 "name" => node.name = value.string().map(Arc::from),
                 "children" => node.children = value.items().filter_map(Json::index).collect(),
                 "mesh" => node.mesh = value.index(),
@@ -54,6 +55,10 @@ impl NodeReader<'_> {
                     let light = value.get("KHR_lights_punctual/light").whole();
                     node.light = light.and_then(|index| self.lights[index].clone());
                     node.instances = instances(self.data, value.get("EXT_mesh_gpu_instancing/attributes"), place)?;
+                }
+                "externalAsset" => {
+                    let message = "its externalAsset, from a draft of glTF 2.1, is kept but not shown";
+                    reader.findings.note(ProblemKind::NewerVersion, place, message);
                 }
                 _ => {}
             }

@@ -4,16 +4,19 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::Reader;
+use super::{Reader, dangling};
 use crate::error::{Fallible, invalid, refused};
 use crate::gltf::extensions::{is_known_extension, is_shown_extension};
 use crate::gltf::references::each_reference;
+use crate::gltf::source::Dangling;
 use crate::gltf::tables::{Place, Table};
 use crate::json::Json;
-use crate::{ErrorKind, ProblemKind, limits};
+use crate::{ProblemKind, limits};
 
-pub(super) fn structure(reader: &Reader<'_>) -> Fallible<()> {
+/// Returns the elements that hold an optional reference which is out of range.
+pub(super) fn structure(reader: &Reader<'_>) -> Fallible<Vec<Dangling>> {
     version(reader)?;
+    min_version(reader);
     for table in Table::ALL {
         let list = reader.outline.get(table.path());
         if list.is_object() && list.members().next().is_none() {
@@ -29,16 +32,21 @@ pub(super) fn structure(reader: &Reader<'_>) -> Fallible<()> {
             ));
         }
     }
-    let first_fault = Table::ALL.into_iter().find_map(|table| {
+    let mut dangling = Vec::new();
+    for table in Table::ALL {
         let elements = reader.outline[table].par_iter().enumerate().with_min_len(256);
-        elements.find_map_first(|(index, &element)| element_fault(reader, table.at(index), element))
-    });
-    first_fault.map_or(Ok(()), Err)
+        let checked = elements.map(|(index, &element)| check_element(reader, table.at(index), element));
+        // Collecting the errors too makes the first one win, whichever thread finds it.
+        for finding in checked.filter_map(Result::transpose).collect::<Vec<_>>() {
+            dangling.push(finding?);
+        }
+    }
+    Ok(dangling)
 }
 
 fn version(reader: &Reader<'_>) -> Fallible<()> {
     let stated = reader.outline.get("asset/version");
-    let version = stated.text().trim_matches('"');
+    let version = stated.string().unwrap_or(stated.text().into());
     let is_keyed_by_name = reader.outline.get("nodes").is_object();
     match version.split('.').next() {
         Some("2") => Ok(()),
@@ -54,31 +62,51 @@ fn version(reader: &Reader<'_>) -> Fallible<()> {
     }
 }
 
-fn element_fault(reader: &Reader<'_>, place: Place, element: Json<'_>) -> Option<ErrorKind> {
-    if !element.is_object() {
-        return Some(invalid(place, "it is not an object"));
+/// Viewers must refuse a file whose `minVersion` is above their own. An editor opens it, and says so.
+fn min_version(reader: &Reader<'_>) {
+    let Some(version) = reader.outline.get("asset/minVersion").string() else { return };
+    if version.parse::<f64>().is_ok_and(|version| version > 2.0) {
+        let message = format!("the file needs glTF {version}; what is newer than 2.0 is kept but not shown");
+        reader.findings.note(ProblemKind::NewerVersion, "asset.minVersion", message);
     }
-    let mut fault = None;
+}
+
+/// Checks an element's indices. An optional one that is out of range is a problem, and any other is an error.
+fn check_element(reader: &Reader<'_>, place: Place, element: Json<'_>) -> Fallible<Option<Dangling>> {
+    if !element.is_object() {
+        return Err(invalid(place, "it is not an object"));
+    }
+    let mut faults = Vec::new();
     each_reference(place.table, element, |target, value| {
-        let length = reader.outline[target].len();
-        if fault.is_some() || value.whole().is_some_and(|index| index < length) {
-            return;
-        }
-        let place = format!("{place}{}", element.path_to(value));
-        // Some exporters write these for "none".
-        if matches!(value.text(), "-1" | "null") {
-            reader.wrong_value(place, format!("{} is not an index, and was ignored", value.text()));
-        } else if value.whole().is_none() {
-            fault = Some(invalid(place, "an index must be a whole number from 0"));
-        } else {
-            let value: String = value.text().chars().take(40).collect();
-            fault = Some(invalid(
-                place,
-                format!("the index {value} is out of range: there are {length} {}", target.name()),
-            ));
+        if value.whole().is_none_or(|index| index >= reader.outline[target].len()) {
+            faults.push((target, value));
         }
     });
-    fault
+    let mut out_of_range = Vec::new();
+    for (target, value) in faults {
+        let path = || format!("{place}{}", element.path_to(value));
+        let message = || {
+            let index: String = value.text().chars().take(40).collect();
+            format!("the index {index} is out of range: there are {} {}", reader.outline[target].len(), target.name())
+        };
+        // Some exporters write these for "none".
+        if matches!(value.text(), "-1" | "null") {
+            reader.wrong_value(path(), format!("{} is not an index, and was ignored", value.text()));
+        } else if value.whole().is_none() {
+            return Err(invalid(path(), "an index must be a whole number from 0"));
+        } else if !dangling::is_optional(place.table, element, target, value) {
+            return Err(invalid(path(), message()));
+        } else {
+            if out_of_range.is_empty() {
+                reader.report_dangling(path(), &message());
+            }
+            out_of_range.push(value);
+        }
+    }
+    if out_of_range.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(Dangling { place, original: element.text().to_owned(), pruned: dangling::removed(element, out_of_range) }))
 }
 
 /// Reports the extensions that are not shown, and returns those that are not even known.
@@ -94,5 +122,7 @@ pub(super) fn extensions(reader: &Reader<'_>, mut all: BTreeSet<String>) -> Vec<
             reader.findings.note(ProblemKind::NotShown, "extensionsUsed", format!("{name} is kept but not shown"));
         }
     }
-    all.into_iter().filter(|name| !is_known_extension(name)).collect()
+    // These lists of glTF 2.1 hold indices too, so they stop renumbering as an unknown extension does.
+    let newer = ["externalAssets", "files"].into_iter().filter(|key| reader.outline.get(key).exists());
+    all.into_iter().filter(|name| !is_known_extension(name)).chain(newer.map(str::to_owned)).collect()
 }

@@ -77,10 +77,10 @@ fn without(value: Json<'_>, names: &[String]) -> String {
     if !value.is_object() {
         return value.text().to_owned();
     }
-    json::object(value.members().filter_map(|(key, inner)| match key {
+    json::object(value.raw_members().filter_map(|(key, inner)| match key {
         "extras" => Some((key, inner.text().to_owned())),
         "extensions" => {
-            let known = inner.members().filter(|(name, _)| !names.iter().any(|unknown| unknown == name));
+            let known = inner.raw_members().filter(|(name, _)| !names.iter().any(|unknown| unknown == name));
             let known = json::object(known.map(|(name, extension)| (name, without(extension, names))));
             (known != "{}").then_some((key, known))
         }

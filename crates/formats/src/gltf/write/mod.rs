@@ -2,6 +2,7 @@
 //! only the values that differ from the scene are spliced. Nothing is decoded and encoded again.
 
 mod compact;
+mod dangling;
 mod draft;
 mod embed;
 mod lights;
@@ -83,7 +84,8 @@ pub(crate) fn compose(
     let mut export = Export { scene, draft, offsets, plan, report };
     export.apply_edits(options.keep_indices, &obstacles).in_file(path)?;
 
-    let Export { draft, plan, mut report, .. } = export;
+    let Export { mut draft, plan, mut report, .. } = export;
+    dangling::restore(&mut draft, scene, &mut report);
     let is_binary = path.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("gltf"));
     let parts = storage::store(draft, path, is_binary, output, &mut report).in_file(path)?;
     Ok(Composed { parts, report, node_indices: plan.indices })
