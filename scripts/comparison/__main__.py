@@ -34,22 +34,17 @@ def line(row: Row) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser("scripts/compare", description=__doc__)
-    parser.add_argument("bench", type=Path, help="the folder with make_scene.py and the drivers in peers/")
     parser.add_argument("--peers", type=Path, help=PEERS_HELP)
     parser.add_argument("--scenes", type=Path, default=MANIFEST.parent / "target/scenes", help="where scenes are kept")
     parser.add_argument("--only", nargs="+", choices=TRIALS, default=list(TRIALS), help="the trials to run")
     parser.add_argument("--binary", type=Path, required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()
-    if not (options.bench / "make_scene.py").exists():
-        parser.error(f"there is no make_scene.py in {options.bench}")
     if options.peers and not (options.peers / "bin/python").exists():
         parser.error(f"{options.peers} is not a virtual environment")
 
     print("| Work | Scene | Maquette | Against | Ratio | Target |\n|---|---|--:|--:|--:|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        rig = Rig(
-            options.binary, options.bench, options.peers and options.peers.resolve(), options.scenes, Path(scratch)
-        )
+        rig = Rig(options.binary, options.peers and options.peers.resolve(), options.scenes, Path(scratch))
         try:
             for name in options.only:
                 for row in TRIALS[name](rig):

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 REPEATS = 3
+DRIVERS = Path(__file__).parents[1] / "peers"
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,6 @@ def measure(*arguments: object) -> Run:
 @dataclass(frozen=True)
 class Rig:
     binary: Path
-    bench: Path
     peers: Path | None
     scenes: Path
     scratch: Path
@@ -51,7 +51,7 @@ class Rig:
         file = self.scenes / f"{name.replace(' ', '-')}.glb"
         if not file.exists():
             self.scenes.mkdir(parents=True, exist_ok=True)
-            measure(sys.executable, self.bench / "make_scene.py", *name.split(), file.with_suffix(".part"))
+            measure(sys.executable, "-m", "stress", *name.split(), file.with_suffix(".part"))
             file.with_suffix(".part").rename(file)
         return file
 
@@ -65,7 +65,7 @@ class Rig:
         finds = f"import importlib.util, sys; sys.exit(not importlib.util.find_spec({module!r}))"
         if not self.peers or subprocess.run([self.peers / "bin/python", "-c", finds]).returncode != 0:
             return None
-        return measure(self.peers / "bin/python", self.bench / "peers" / driver, *arguments)
+        return measure(self.peers / "bin/python", DRIVERS / driver, *arguments)
 
     def node_peer(self, package: str, driver: str, *arguments: object) -> Run | None:
         if not (self.peers and (self.peers / "node_modules" / package).exists() and shutil.which("node")):
@@ -73,4 +73,4 @@ class Rig:
         # Node looks for packages beside the script.
         if not (self.scratch / "node_modules").exists():
             (self.scratch / "node_modules").symlink_to(self.peers / "node_modules")
-        return measure("node", shutil.copy(self.bench / "peers" / driver, self.scratch), *arguments)
+        return measure("node", shutil.copy(DRIVERS / driver, self.scratch), *arguments)

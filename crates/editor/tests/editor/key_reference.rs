@@ -9,8 +9,6 @@ const INTRODUCTION: &str = "# Keys and commands
 Every command, with its keys in both presets. F3 finds any of them by name, Preferences changes their keys, and
 `run ID ARGUMENTS` runs them in a [script](command-line.md). Arguments may be left off from the end. On macOS, Cmd
 stands for Ctrl. The mouse and the keys that work during a transform are in [Manipulation](manipulation.md).
-
-This page is generated from the command table: `UPDATE_DOCS=1 cargo test -p maquette-editor` rewrites it.
 ";
 
 /// A Markdown page.

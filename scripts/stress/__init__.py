@@ -1,0 +1,1 @@
+"""The stress scenes behind scripts/make-scene."""
