@@ -112,6 +112,20 @@ need_python() {
     export PATH="$environment/bin:$PATH"
 }
 
+# Installs the Khronos glTF validator, at the version in the lock file, where the tests look for it.
+need_gltf_validator() {
+    local package=$root/crates/validator
+    has node || need_packages nodejs
+    has node || fail "install Node.js 18 or later, which runs the glTF validator"
+    if ! cmp --silent "$package/package-lock.json" "$package/node_modules/installed-lock.json"; then
+        has npm || need_packages npm ca-certificates
+        has npm || fail "install npm, which installs the glTF validator"
+        say "installing the glTF validator in $package"
+        (cd "$package" && npm ci --ignore-scripts --no-audit --no-fund --loglevel error >&2)
+        cp "$package/package-lock.json" "$package/node_modules/installed-lock.json"
+    fi
+}
+
 # Sets `binary` to the path of the optimised program, which it builds unless MAQUETTE_BINARY names one.
 need_release_binary() {
     binary=${MAQUETTE_BINARY:-}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::process::Command;
 
 /// Each library, and the other libraries that it may use.
-const MAY_USE: [(&str, &[&str]); 7] = [
+const MAY_USE: [(&str, &[&str]); 8] = [
     ("geom", &[]),
     ("scene", &["geom"]),
     ("picker", &["geom", "scene"]),
@@ -12,6 +12,7 @@ const MAY_USE: [(&str, &[&str]); 7] = [
     ("formats", &["geom", "scene"]),
     ("renderer", &["geom", "scene"]),
     ("editor", &["geom", "scene", "picker", "gizmo"]),
+    ("validator", &[]),
 ];
 
 /// What each library of the workspace depends on, outside its tests and benchmarks.

@@ -1,8 +1,9 @@
 //! A scratch folder with a small scene in it, and a private home.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
+use maquette_formats::{FileKind, Stamp};
 use serde_json::{Value, json};
 
 pub(crate) struct Sandbox(tempfile::TempDir);
@@ -47,8 +48,17 @@ impl Sandbox {
         command
     }
 
+    /// Runs the program, and validates each glTF file that it writes.
     pub(crate) fn run(&self, line: &str) -> Output {
-        self.command(line).output().unwrap()
+        let before = models_in(self.0.path());
+        let output = self.command(line).output().unwrap();
+        let after = models_in(self.0.path());
+        let (untouched, written): (Vec<_>, Vec<_>) = after.iter().partition(|model| before.contains(model));
+        for (path, _) in written {
+            let inherited: Vec<_> = untouched.iter().flat_map(|(path, _)| maquette_validator::errors(path)).collect();
+            maquette_validator::assert_no_new_errors(path, &inherited);
+        }
+        output
     }
 
     /// Gives standard output.
@@ -68,6 +78,20 @@ impl Sandbox {
     pub(crate) fn refuse(&self, line: &str, naming: &[&str]) {
         expect_refusal(&self.run(line), naming);
     }
+}
+
+/// Lists the glTF files in a folder tree, each with the stamp that tells whether it has changed.
+fn models_in(folder: &Path) -> Vec<(PathBuf, Option<Stamp>)> {
+    let mut models = Vec::new();
+    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        let (path, kind) = (entry.path(), entry.file_type().unwrap());
+        if kind.is_dir() {
+            models.extend(models_in(&path));
+        } else if kind.is_file() && FileKind::for_output(&path) == Some(FileKind::Gltf) {
+            models.push((path.clone(), Stamp::of(&path)));
+        }
+    }
+    models
 }
 
 /// Status 1, nothing on standard output, and a single message that holds each of `naming`.

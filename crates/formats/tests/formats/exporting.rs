@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DQuat, DVec3};
-use maquette_formats::{ErrorKind, ExportOptions, export, load_image};
+use maquette_formats::{ErrorKind, ExportOptions, load_image};
 use maquette_scene::{AssetId, Edit, Light, Scene, Shape, TextureSlot, TextureUse};
 use serde_json::{Value, json};
 
@@ -195,4 +195,13 @@ fn exporting_over_the_source_rebases_the_document_so_nothing_applies_twice() {
     ));
     options.overwrite_changed = true;
     export(&rebased, &folder.path("room.gltf"), &options).unwrap();
+}
+
+#[test]
+fn the_test_models_are_valid_and_a_broken_one_is_not() {
+    let folder = Folder::new();
+    maquette_validator::assert_valid(&folder.write_model("room.gltf", &room()));
+    maquette_validator::assert_valid(&folder.write_model("workshop.gltf", &workshop()));
+    let errors = maquette_validator::errors(&folder.write_model("broken.gltf", &model(json!([{"mesh": 1}]))));
+    assert_eq!(errors.iter().map(|error| &error.code).collect::<Vec<_>>(), ["UNRESOLVED_REFERENCE"]);
 }

@@ -1,6 +1,6 @@
 //! Several models exported as one file.
 
-use maquette_formats::{ErrorKind, ExportOptions, export};
+use maquette_formats::{ErrorKind, ExportOptions};
 use serde_json::json;
 
 use crate::edits::*;

@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 pub(crate) const TRIANGLE: [f32; 9] = [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0];
 
 pub(crate) fn data_uri(bytes: &[u8]) -> String {
-    format!("data:application/octet-stream;base64,{}", base64::engine::general_purpose::STANDARD.encode(bytes))
+    let media_type = image::guess_format(bytes).map_or("application/octet-stream", |format| format.to_mime_type());
+    format!("data:{media_type};base64,{}", base64::engine::general_purpose::STANDARD.encode(bytes))
 }
 
 pub(crate) fn push(model: &mut Value, table: &str, element: Value) -> usize {

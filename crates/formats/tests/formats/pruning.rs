@@ -1,7 +1,7 @@
 //! What leaves the file with a deleted node or a replaced texture, and what stays.
 
 use bytemuck::cast_slice;
-use maquette_formats::{ExportOptions, export, load_image};
+use maquette_formats::{ExportOptions, load_image};
 use maquette_scene::{TextureSlot, TextureUse};
 use serde_json::json;
 

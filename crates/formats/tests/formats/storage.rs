@@ -1,6 +1,6 @@
 //! Where an export puts buffers and images.
 
-use maquette_formats::{ExportOptions, export};
+use maquette_formats::ExportOptions;
 use maquette_scene::Scene;
 use serde_json::json;
 

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use maquette_formats::{Error, ExportOptions, OpenOptions, export, open, problems, save};
+use maquette_formats::{Error, ExportOptions, Exported, OpenOptions, open, problems, save};
 use maquette_scene::Scene;
 use serde_json::Value;
 
@@ -64,6 +64,7 @@ impl Folder {
     }
 
     /// Exports, and returns the JSON that was written.
+    #[track_caller]
     pub(crate) fn export(&self, scene: &Scene, name: &str) -> Value {
         export(scene, &self.path(name), &ExportOptions::default()).unwrap();
         self.json(name)
@@ -74,6 +75,15 @@ impl Folder {
         let length = || u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
         serde_json::from_slice(if bytes.starts_with(b"glTF") { &bytes[20..20 + length()] } else { &bytes }).unwrap()
     }
+}
+
+/// Exports, and checks that the output has no kind of validation error that the scene's models lack.
+#[track_caller]
+pub(crate) fn export(scene: &Scene, path: &Path, options: &ExportOptions) -> Result<Exported, Error> {
+    let inherited: Vec<_> = scene.assets().flat_map(|(_, asset)| maquette_validator::errors(&asset.path)).collect();
+    let exported = maquette_formats::export(scene, path, options)?;
+    maquette_validator::assert_no_new_errors(path, &inherited);
+    Ok(exported)
 }
 
 /// The JSON paths at which two values differ.
