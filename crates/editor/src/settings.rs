@@ -177,13 +177,15 @@ pub struct Display {
     pub grid: bool,
     /// Icons of lights, cameras and empties.
     pub icons: bool,
+    /// Whether the 3D cursor is drawn. It works the same when hidden.
+    pub cursor: bool,
     /// Counts and frame times.
     pub statistics: bool,
 }
 
 impl Default for Display {
     fn default() -> Self {
-        Self { shading: Shading::Lit, grid: true, icons: true, statistics: false }
+        Self { shading: Shading::Lit, grid: true, icons: true, cursor: true, statistics: false }
     }
 }
 

@@ -20,7 +20,8 @@ impl<T: Default + PartialEq> SettingsFile<T> {
     /// Falls back to defaults, and adds the reason to `notices`.
     pub(super) fn load(path: PathBuf, parse: fn(&str) -> Result<T>, notices: &mut Vec<Notice>) -> Self {
         let read = match std::fs::read(&path) {
-            Ok(bytes) => parse(&maquette_formats::decode_text(&bytes)),
+            // RON ends a comment only at a line feed.
+            Ok(bytes) => parse(&maquette_formats::decode_text(&bytes).replace("\r\n", "\n").replace('\r', "\n")),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(T::default()),
             Err(error) => Err(error.into()),
         };

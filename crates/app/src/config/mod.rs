@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use self::file::SettingsFile;
 pub(crate) use self::file::Write;
 pub(crate) use self::folders::Folders;
-pub(crate) use self::preferences::{Lighting, Preferences, Quality, Theme, finite_or};
+pub(crate) use self::preferences::{Lighting, Preferences, Quality, ScrollDevice, Theme, finite_or};
 pub(crate) use self::versioned::{VERSION, from_ron, to_ron};
 use crate::state::AppState;
 use crate::ui::Layout;

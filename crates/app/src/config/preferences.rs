@@ -12,6 +12,7 @@ pub(crate) struct Preferences {
     /// On top of the display's own scale.
     pub(crate) ui_scale: f32,
     pub(crate) quality: Quality,
+    pub(crate) scroll_device: ScrollDevice,
     /// Whether the scene follows its source files as they change on disk.
     pub(crate) live_reload: bool,
     pub(crate) lighting: Lighting,
@@ -43,6 +44,7 @@ impl Default for Preferences {
             theme: Theme::Dark,
             ui_scale: 1.0,
             quality: Quality::Auto,
+            scroll_device: ScrollDevice::Auto,
             live_reload: true,
             lighting: Lighting::default(),
             asset_folder: None,
@@ -55,6 +57,15 @@ pub(crate) enum Theme {
     Dark,
     Light,
     System,
+}
+
+/// What the user scrolls with. A wheel zooms the view, and a trackpad orbits it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum ScrollDevice {
+    /// Goes by the system's report, which tells them apart only on macOS and Wayland.
+    Auto,
+    Wheel,
+    Trackpad,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]

@@ -36,10 +36,14 @@ fn only_changes_are_written_and_they_come_back() {
     let folder = tempfile::tempdir().unwrap();
     let (mut config, untouched) = load(&folder.path().join("new"));
     assert_eq!(save(&mut config, &untouched), 0);
-    let (_, changed) = version_1();
+    let (_, mut changed) = version_1();
+    assert!(changed.editor.display().cursor);
+    changed.editor.run("toggle-cursor", &[]).unwrap();
+    changed.preferences.scroll_device = ScrollDevice::Trackpad;
     assert_eq!((save(&mut config, &changed), save(&mut config, &changed)), (3, 0));
 
     let (_, back) = load(&folder.path().join("new"));
+    assert!(!back.editor.display().cursor);
     assert_eq!((back.preferences, back.recent_files), (changed.preferences, changed.recent_files));
     assert_eq!((back.editor.settings(), back.editor.keymap()), (changed.editor.settings(), changed.editor.keymap()));
 }
@@ -69,7 +73,7 @@ fn a_broken_file_is_reported_and_kept() {
 #[test]
 fn typed_values_cannot_make_the_window_unusable() {
     let folder = tempfile::tempdir().unwrap();
-    let text = "\u{feff}(version: 1, window: (ui_scale: 0.0, lighting: (exposure_stops: NaN)))";
+    let text = "\u{feff}// Mine\r(version: 1, window: (ui_scale: 0.0, lighting: (exposure_stops: NaN)))";
     std::fs::write(folder.path().join("preferences.ron"), text).unwrap();
     let preferences = load(folder.path()).1.preferences;
     assert_eq!((preferences.ui_scale, preferences.lighting.exposure_stops), (0.5, 0.0));

@@ -57,7 +57,7 @@ pub(super) const COMMANDS: &[(&str, Icon)] = &[
     ("pivot-bounds", Icon::SquareDot),
     ("pivot-active", Icon::MousePointer2),
     ("pivot-individual", Icon::Grip),
-    ("pivot-cursor cursor-to-selection", Icon::Crosshair),
+    ("pivot-cursor cursor-to-selection toggle-cursor", Icon::Crosshair),
     ("snap-toggle", Icon::Magnet),
     ("snap-step", Icon::Footprints),
     ("snap-grid toggle-grid", Icon::Grid3x3),

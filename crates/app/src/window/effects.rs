@@ -30,7 +30,7 @@ impl View {
                 // A pen stays where the hand holds it.
                 Effect::WarpPointer(_) if self.routing.finger.is_down() => {}
                 Effect::WarpPointer(to) => self.warp_pointer(viewport_corner(&bench.state) + to),
-                Effect::Capture(capture) => self.capture_pointer(capture),
+                Effect::Capture(capture) => self.capture_pointer(capture, bench),
                 Effect::Request(request) => self.serve(request, bench),
                 _ => {}
             }
@@ -62,16 +62,31 @@ impl View {
         }
     }
 
-    /// Wayland refuses; the editor then goes on without wrapping.
-    fn warp_pointer(&self, to: DVec2) {
+    /// Wayland refuses to move a visible pointer; the editor then goes on without wrapping.
+    fn warp_pointer(&mut self, to: DVec2) {
+        if self.routing.pointer.is_locked() {
+            return self.routing.pointer.warp_locked(to);
+        }
         let pixel = (to * f64::from(self.egui.pixels_per_point())).round();
         self.window.set_cursor_position(PhysicalPosition::new(pixel.x, pixel.y)).ok();
     }
 
-    /// macOS cannot confine the pointer, and gestures work without it.
-    fn capture_pointer(&mut self, capture: PointerCapture) {
+    /// Locks a hidden pointer where the system can, and otherwise confines it. Gestures also work with neither.
+    fn capture_pointer(&mut self, capture: PointerCapture, bench: &mut Workbench) {
         self.capture = capture;
-        let mode = if capture == PointerCapture::Free { CursorGrabMode::None } else { CursorGrabMode::Confined };
-        self.window.set_cursor_grab(mode).ok();
+        let was_locked = self.routing.pointer.is_locked();
+        // A pen has no raw motion.
+        let wants_lock = capture == PointerCapture::Hidden && !self.routing.finger.is_down();
+        let is_locked = wants_lock && self.window.set_cursor_grab(CursorGrabMode::Locked).is_ok();
+        self.routing.pointer.set_locked(is_locked);
+        if is_locked {
+            return;
+        }
+        self.window.set_cursor_grab(CursorGrabMode::None).ok();
+        if capture != PointerCapture::Free {
+            self.window.set_cursor_grab(CursorGrabMode::Confined).ok();
+        } else if was_locked {
+            self.report_pointer(bench);
+        }
     }
 }

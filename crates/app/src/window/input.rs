@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use glam::DVec2;
 use maquette_editor::{Button, Chord, Event, Key, KeyPress, Modifiers};
-use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event::{KeyEvent, MouseButton, WindowEvent};
 
 use super::keys;
+use super::pointer::{PointerTracker, scroll_event};
 use super::touch::Finger;
 use super::view::View;
 use crate::config::WindowShape;
@@ -18,8 +19,7 @@ use crate::workbench::Workbench;
 #[derive(Default)]
 pub(super) struct Routing {
     pub(super) modifiers: Modifiers,
-    /// In points from the window's top left.
-    pointer: Option<DVec2>,
+    pub(super) pointer: PointerTracker,
     /// A release goes to whoever saw the press.
     held_by_editor: Vec<Button>,
     held_by_panels: Vec<MouseButton>,
@@ -38,7 +38,7 @@ impl View {
             WindowEvent::MouseInput { state, button, .. } if state.is_pressed() => self.press(event, *button, bench),
             WindowEvent::MouseInput { button, .. } => self.release(event, *button, bench),
             WindowEvent::MouseWheel { delta, .. } if self.editor_has_pointer(&bench.state) => {
-                self.send(self.scroll(*delta), bench);
+                self.send(scroll_event(*delta, bench.state.preferences.scroll_device, self.pixels_per_point()), bench);
             }
             WindowEvent::Touch(touch) => {
                 self.routing.finger.mouse_events(touch).iter().for_each(|event| self.handle(event, bench));
@@ -58,6 +58,17 @@ impl View {
         self.redraw_after(Duration::ZERO);
     }
 
+    /// Takes the mouse's raw motion, which moves the pointer while that is locked.
+    pub(super) fn handle_raw_motion(&mut self, delta: DVec2, bench: &mut Workbench) {
+        if self.routing.pointer.is_locked() {
+            // Windows reports physical pixels, and macOS and Wayland logical ones.
+            let per_point = if cfg!(windows) { self.pixels_per_point() } else { self.egui.zoom_factor().into() };
+            self.routing.pointer.move_locked(delta / per_point);
+            self.report_pointer(bench);
+            self.redraw_after(Duration::ZERO);
+        }
+    }
+
     /// Events that the panels see too.
     fn observe(&mut self, event: &WindowEvent, bench: &mut Workbench) {
         if !matches!(event, WindowEvent::CursorMoved { .. } | WindowEvent::AxisMotion { .. }) {
@@ -66,11 +77,11 @@ impl View {
         }
         match event {
             WindowEvent::CursorMoved { position, .. } => {
-                self.routing.pointer = Some(DVec2::new(position.x, position.y) / self.pixels_per_point());
+                self.routing.pointer.set_position(Some(DVec2::new(position.x, position.y) / self.pixels_per_point()));
                 self.report_pointer(bench);
             }
             WindowEvent::CursorLeft { .. } if !self.editor_is_dragging(&bench.state) => {
-                self.routing.pointer = None;
+                self.routing.pointer.set_position(None);
                 self.report_pointer(bench);
             }
             WindowEvent::ModifiersChanged(modifiers) => self.hold(keys::modifiers(modifiers.state()), bench),
@@ -166,15 +177,6 @@ impl View {
         }
     }
 
-    fn scroll(&self, delta: MouseScrollDelta) -> Event {
-        match delta {
-            MouseScrollDelta::LineDelta(_, lines) => Event::Wheel(lines.into()),
-            MouseScrollDelta::PixelDelta(pixels) => {
-                Event::Scroll(DVec2::new(pixels.x, pixels.y) / self.pixels_per_point())
-            }
-        }
-    }
-
     fn pixels_per_point(&self) -> f64 {
         egui_winit::pixels_per_point(&self.egui, &self.window).into()
     }
@@ -192,13 +194,13 @@ impl View {
             state.viewport.rect.shrink(grip).contains(pointer) && !covered
         };
         let free = state.prompt.is_none() && self.routing.held_by_panels.is_empty();
-        self.editor_is_dragging(state) || (free && self.routing.pointer.is_some_and(over_viewport))
+        self.editor_is_dragging(state) || (free && self.routing.pointer.position().is_some_and(over_viewport))
     }
 
     /// The editor follows the pointer over the panels too, or a G pressed there would start with a jump.
-    fn report_pointer(&mut self, bench: &mut Workbench) {
+    pub(super) fn report_pointer(&mut self, bench: &mut Workbench) {
         let inside = self.editor_has_pointer(&bench.state);
-        if let Some(pointer) = self.routing.pointer {
+        if let Some(pointer) = self.routing.pointer.position() {
             self.send(Event::PointerMoved(pointer - viewport_corner(&bench.state)), bench);
         }
         if !inside {

@@ -10,6 +10,7 @@ mod frame;
 mod input;
 mod keys;
 mod painter;
+mod pointer;
 mod setup;
 mod thumbnails;
 mod timings;
@@ -22,7 +23,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use winit::application::ApplicationHandler;
-use winit::event::WindowEvent;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::WindowId;
 
@@ -83,6 +84,12 @@ impl ApplicationHandler for App {
         }
     }
 
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (Some(view), DeviceEvent::MouseMotion { delta }) = (&mut self.view, event) {
+            view.handle_raw_motion(delta.into(), &mut self.bench);
+        }
+    }
+
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         if let Some(view) = self.view.take_if(|view| view.painter.lost().is_some()) {
             let view = view.revive(&mut self.bench, self.waker.clone());
@@ -101,5 +108,9 @@ impl ApplicationHandler for App {
     /// Wayland needs the surface and the clipboard gone before its connection closes.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         self.view = None;
+        // Quitting from the Dock or logging out ends the process here, without returning from the event loop.
+        if cfg!(target_os = "macos") {
+            self.bench.finish();
+        }
     }
 }

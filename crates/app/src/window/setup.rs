@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
 use winit::dpi::LogicalSize;
+use winit::error::EventLoopError;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Icon, Window};
 
@@ -39,13 +40,21 @@ pub(super) fn event_loop() -> Result<EventLoop<()>> {
 fn connect() -> Result<EventLoop<()>, String> {
     let hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
-    let connected = panic::catch_unwind(EventLoop::new);
+    let connected = panic::catch_unwind(build_event_loop);
     panic::set_hook(hook);
     let without_location = |text: String| match text.split_once(": ") {
         Some((location, cause)) if location.starts_with("os error at") => cause.to_owned(),
         _ => text,
     };
     connected.map_err(crate::message::of_panic)?.map_err(|error| without_location(error.to_string()))
+}
+
+fn build_event_loop() -> Result<EventLoop<()>, EventLoopError> {
+    let builder = &mut EventLoop::builder();
+    // The default menu takes Cmd+H from the keymap, and its Cmd+Q ends the process without asking about changes.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
+    builder.build()
 }
 
 pub(super) fn window(event_loop: &ActiveEventLoop, bench: &Workbench) -> Result<Arc<Window>> {

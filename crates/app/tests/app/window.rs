@@ -114,3 +114,23 @@ fn a_lost_device_is_survived_and_a_hopeless_one_leaves_the_journal() {
     });
     assert_eq!((window.exit_code(), journals(&sandbox)), (Some(Some(1)), 1));
 }
+
+#[test]
+fn a_hidden_pointer_moves_a_node_as_far_as_a_visible_one() {
+    let screen = Screen::new();
+    let [visible, hidden] = [false, true].map(|hide_pointer| {
+        let sandbox = Sandbox::new();
+        sandbox.succeed("convert room.gltf room.ron");
+        std::fs::create_dir_all(sandbox.path("home/config/maquette")).unwrap();
+        let preferences = format!("(version: 1, editor: (hide_pointer: {hide_pointer}))");
+        sandbox.write("home/config/maquette/preferences.ron", &preferences);
+        let window = screen.open(&sandbox, "room.ron", "room.ron");
+        // The title changes once the first move is handled, so the grab of the second is in place before its motion.
+        window.input("key a g z 1 Return g x");
+        window.wait_for_title("*room.ron - Maquette");
+        window.input("mousemove_relative 20 0 mousemove_relative 30 0 key Return ctrl+s");
+        window.wait_for_title("room.ron - Maquette");
+        origin(&sandbox.json("info room.ron"), "Table")[0]
+    });
+    assert!(visible > 0.0 && (hidden - visible).abs() < 1e-6, "{visible} m and {hidden} m");
+}

@@ -93,7 +93,7 @@ impl Parameter {
                 format!("a whole number from {min} to {max}"),
             ),
             ParameterKind::Choice(choices) => (
-                choices.iter().position(|choice| choice.eq_ignore_ascii_case(word)).map(|index| index as f64),
+                choices.iter().position(|choice| is_same_word(choice, word)).map(|index| index as f64),
                 format!("one of {}", choices.join(", ")),
             ),
             ParameterKind::Toggle => {
@@ -104,6 +104,12 @@ impl Parameter {
         };
         value.ok_or_else(|| Refusal::new(format!("{} must be {expected}, not \"{word}\"", self.name)))
     }
+}
+
+/// Whether `typed` is `choice`, in any case and in British or American spelling.
+fn is_same_word(choice: &str, typed: &str) -> bool {
+    let american = |word: &str| word.to_lowercase().replace("centre", "center").replace("colour", "color");
+    american(choice) == american(typed)
 }
 
 impl ParameterKind {

@@ -30,6 +30,18 @@ macro_rules! toggle {
     };
 }
 
+/// A command that chooses a snap mode. In a window it also turns snapping on; a script has `snap MODE` for that.
+macro_rules! snap_mode {
+    ($id:literal, $label:literal, $help:literal, $mode:expr) => {
+        Command::new($id, $label, $help, |editor, _| {
+            editor.settings.snap.mode = $mode;
+            editor.settings.snap.enabled |= editor.is_interactive;
+            Ok(())
+        })
+        .checked(|editor| editor.settings.snap.mode == $mode)
+    };
+}
+
 pub(super) const TOOL: &[Command] = &[
     choice!("tool-move", "Move tool", "Show the move handles.", settings.tool = Operation::Move),
     choice!("tool-rotate", "Rotate tool", "Show the rotate handles.", settings.tool = Operation::Rotate),
@@ -99,19 +111,19 @@ pub(super) const SNAPPING: &[Command] = &[
         "Turn snapping on or off; holding Ctrl inverts it for a moment.",
         settings.snap.enabled
     ),
-    choice!("snap-step", "Snap by steps", "Change by whole steps.", settings.snap.mode = SnapMode::Step),
-    choice!("snap-grid", "Snap to grid", "Land the pivot on the world grid.", settings.snap.mode = SnapMode::Grid),
-    choice!(
+    snap_mode!("snap-step", "Snap by steps", "Change by whole steps.", SnapMode::Step),
+    snap_mode!("snap-grid", "Snap to grid", "Land the pivot on the world grid.", SnapMode::Grid),
+    snap_mode!(
         "snap-vertex",
         "Snap to vertices",
         "Land the vertex you start near on the vertex under the pointer.",
-        settings.snap.mode = SnapMode::Vertex
+        SnapMode::Vertex
     ),
-    choice!(
+    snap_mode!(
         "snap-surface",
         "Snap to surfaces",
         "Rest the selection on the surface under the pointer.",
-        settings.snap.mode = SnapMode::Surface
+        SnapMode::Surface
     ),
     toggle!(
         "snap-align",
@@ -150,6 +162,7 @@ pub(super) const SHADING: &[Command] = &[
     }),
     toggle!("toggle-grid", "Grid", "Show the ground grid.", display.grid),
     toggle!("toggle-icons", "Icons", "Show lights, cameras and empties.", display.icons),
+    toggle!("toggle-cursor", "Show 3D cursor", "Show the 3D cursor; it works the same when hidden.", display.cursor),
     toggle!("toggle-statistics", "Statistics", "Show counts and frame times.", display.statistics),
     Command::new("environment", "Load environment…", "Light the scene with an .hdr image.", |editor, given| {
         editor.request(Request::Environment(given.path(0)))

@@ -108,6 +108,9 @@ impl Editor {
 
     pub(super) fn scroll(&mut self, travel: DVec2) {
         let Modifiers { ctrl, shift, .. } = self.input.modifiers;
+        if self.change_flight_speed(travel.y * ZOOM_PER_PT / ZOOM_PER_LINE) {
+            return;
+        }
         if ctrl {
             self.zoom_at_pointer(self.zoom_factor(travel.y * ZOOM_PER_PT));
         } else if shift {

@@ -27,7 +27,9 @@ impl Editor {
     pub fn draw_list(&self) -> DrawList {
         let (mut list, camera) = (DrawList::default(), self.camera());
         self.paint_icons(&camera, &mut list);
-        paint_cursor(&camera, self.cursor, list.on_top());
+        if self.display.cursor {
+            paint_cursor(&camera, self.cursor, list.on_top());
+        }
         if let Some(ends) = self.measurement {
             paint_measurement(&camera, ends, &mut list);
         }

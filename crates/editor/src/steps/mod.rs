@@ -42,9 +42,10 @@ pub struct ScriptLine {
     pub step: Step,
 }
 
-/// One step a line; blank lines and `#` comments are skipped. An error names its line.
+/// One step a line; blank lines and `#` comments are skipped. Lines may end in LF, CRLF or CR. An error names
+/// its line.
 pub fn parse_script(script: &str) -> Result<Vec<ScriptLine>, StepError> {
-    let lines = (1..).zip(script.lines().map(str::trim));
+    let lines = (1..).zip(script.split("\r\n").flat_map(|part| part.split(['\n', '\r'])).map(str::trim));
     let parse = |(number, text): (usize, &str)| match Step::parse(text) {
         Ok(step) => Ok(ScriptLine { number, text: text.to_owned(), step }),
         Err(error) => Err(StepError(format!("line {number}, `{text}`: {error}"))),

@@ -142,3 +142,32 @@ fn a_locked_node_is_neither_reverted_nor_cut() {
     driver.refuse("run cut", "locked");
     driver.refuse("run paste", "nothing has been copied");
 }
+
+#[test]
+fn a_script_reads_the_same_with_any_line_ends() {
+    let script = "# a note\n\nrun add-cube # a box\nkeys g x 2 Enter\n";
+    let expected = parse_script(script).unwrap();
+    assert_eq!(expected.iter().map(|line| line.number).collect::<Vec<_>>(), [3, 4]);
+    for line_end in ["\r", "\r\n"] {
+        assert_eq!(parse_script(&script.replace('\n', line_end)).unwrap(), expected);
+    }
+}
+
+#[test]
+fn choosing_a_snap_mode_turns_snapping_on_in_a_window_but_not_in_a_script() {
+    for is_interactive in [false, true] {
+        let mut driver = Driver::one_cube();
+        driver.0.set_interactive(is_interactive);
+        let snap = driver.play("run snap-vertex").0.settings().snap;
+        assert_eq!((snap.mode, snap.enabled), (maquette_editor::SnapMode::Vertex, is_interactive));
+    }
+}
+
+#[test]
+fn a_hidden_3d_cursor_is_not_drawn_but_still_places_things() {
+    let mut driver = Driver::new(Vec::new());
+    let nothing = format!("{:?}", maquette_geom::DrawList::default());
+    assert_ne!(format!("{:?}", driver.0.draw_list()), nothing);
+    assert_eq!(format!("{:?}", driver.play("run toggle-cursor; run cursor 1 2 3").0.draw_list()), nothing);
+    driver.play("run add-cube; run align x center cursor").expect_at("Cube", [1.0, 2.0, 3.0]);
+}

@@ -1,7 +1,12 @@
 //! No sequence of events gives a NaN, a stuck gesture or an undo step that changes nothing.
 
-use maquette_editor::commands;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use maquette_editor::{Command, Parameter, ParameterKind, commands};
 use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{TestCaseResult, TestRunner};
 
 use crate::animated::rig;
 use crate::support::{Driver, cube, scaled, seeded, turned, under};
@@ -81,6 +86,36 @@ const OTHERS: &[&str] = &[
     "camera 0 0 0 0 0 -1 fov 170",
 ];
 
+const NUMBERS: &[&str] = &["1", "2", "0.5", "3", "0.25", "45", "-1", "0", "1e-9", "1e9", "1/3"];
+const VALUES: &[&str] = &["0.5", "1", "30", "0", "ff8800", "0.2 0.4 0.6", "spot", "orthographic", "on"];
+/// Steps that select something for a command to work on.
+const SETUPS: &[&str] = &["select @0", "select @3", "select @1 @2", "run select-all"];
+
+fn argument(parameter: &Parameter) -> BoxedStrategy<String> {
+    let one_of = |words: &'static [&'static str]| select(words).prop_map(str::to_owned).boxed();
+    match (parameter.kind, parameter.name) {
+        (ParameterKind::Number(_), _) => one_of(NUMBERS),
+        (ParameterKind::Count { min, max }, _) => (min..=max.min(min + 3)).prop_map(|count| count.to_string()).boxed(),
+        (ParameterKind::Choice(choices), _) => one_of(choices),
+        (ParameterKind::Toggle, _) => one_of(&["on", "off"]),
+        (ParameterKind::Path, _) => one_of(&["room.glb"]),
+        (_, "Value") => one_of(VALUES),
+        (_, "Material") => one_of(&["Oak"]),
+        (_, "Scene" | "Clip") => one_of(&["1", "Rise"]),
+        _ => one_of(&["Oak", "none", "'木 {'"]),
+    }
+}
+
+/// A command with an argument of the right kind for each parameter, after steps that give it something to work on.
+fn command_with_arguments() -> impl Strategy<Value = String> {
+    let with_parameters: Vec<&Command> = commands().filter(|command| !command.parameters.is_empty()).collect();
+    select(with_parameters).prop_flat_map(|command| {
+        let arguments: Vec<_> = command.parameters.iter().map(argument).collect();
+        (select(SETUPS), arguments)
+            .prop_map(|(setup, arguments)| format!("blur; {setup}; run {} {}", command.id, arguments.join(" ")))
+    })
+}
+
 fn steps() -> impl Strategy<Value = String> {
     let ids: Vec<&str> = commands().map(|command| command.id).collect();
     prop_oneof![
@@ -90,6 +125,7 @@ fn steps() -> impl Strategy<Value = String> {
         1 => (-9000..9000, -9000..9000).prop_map(|(x, y)| format!("pointer {x} {y}")),
         1 => prop::array::uniform3(-9..9).prop_map(|[x, y, z]| format!("camera {x} {y} {z} 0 0 0.5 fov 50")),
         4 => prop::sample::select(ids).prop_map(|id| format!("run {id}")),
+        4 => command_with_arguments(),
     ]
 }
 
@@ -106,34 +142,56 @@ fn document(driver: &Driver) -> String {
     format!("{:?} {:?}", driver.snapshot(), driver.0.scene().edited_materials().collect::<Vec<_>>())
 }
 
-proptest! {
-    #![proptest_config(seeded(300))]
+/// How often each command was given arguments, and how often it then succeeded.
+type Outcomes = BTreeMap<String, (u32, u32)>;
 
-    #[test]
-    fn random_input_leaves_a_sound_scene_that_undoes_exactly(
-        steps in prop::collection::vec(steps(), 20..120), is_rig: bool, is_interactive: bool,
-    ) {
-        let mut driver = if is_rig { Driver::of(rig()) } else { awkward() };
-        driver.0.set_interactive(is_interactive);
-        let start = driver.snapshot();
-        for step in &steps {
-            let _ = driver.attempt(step);
-            driver.0.advance(0.05);
-            let (editor, scene) = (&driver.0, driver.0.scene());
-            prop_assert!(scene.walk().all(|id| scene.world(id).is_finite()), "after {step}");
-            prop_assert!(editor.camera().eye.is_finite() && editor.cursor().is_finite(), "after {step}");
-            prop_assert!(!format!("{:?} {:?}", editor.draw_list(), editor.readout()).contains("NaN"), "after {step}");
-            prop_assert!(!editor.hints().is_empty());
-            if scene.node_count() > 60 {
-                break;
-            }
+fn play_and_undo(steps: &[String], is_rig: bool, is_interactive: bool, outcomes: &mut Outcomes) -> TestCaseResult {
+    let mut driver = if is_rig { Driver::of(rig()) } else { awkward() };
+    driver.0.set_interactive(is_interactive);
+    let start = driver.snapshot();
+    driver.play("select @3; run new-material Oak; run add-spot-light; run add-camera; select");
+    for step in steps {
+        let outcome = driver.attempt(step);
+        if let Some((_, command)) = step.rsplit_once("; run ") {
+            let counts = outcomes.entry(command.split(' ').next().unwrap().to_owned()).or_default();
+            counts.0 += 1;
+            counts.1 += u32::from(outcome.is_ok());
         }
-        driver.play("keys Escape; keys Escape; release; release; release");
-        prop_assert!(!driver.0.is_busy() && !driver.0.is_previewing());
-        while driver.steps_taken() > 0 {
-            let before = document(&driver);
-            prop_assert_ne!(before, document(driver.play("run undo")));
+        driver.0.advance(0.05);
+        let editor = &driver.0;
+        let scene = editor.scene();
+        prop_assert!(scene.walk().all(|id| scene.world(id).is_finite()), "after {step}");
+        prop_assert!(editor.camera().eye.is_finite() && editor.cursor().is_finite(), "after {step}");
+        prop_assert!(!format!("{:?} {:?}", editor.draw_list(), editor.readout()).contains("NaN"), "after {step}");
+        prop_assert!(!editor.hints().is_empty());
+        if scene.node_count() > 60 {
+            break;
         }
-        prop_assert_eq!(driver.snapshot(), start);
     }
+    driver.play("keys Escape; keys Escape; release; release; release");
+    prop_assert!(!driver.0.is_busy() && !driver.0.is_previewing());
+    while driver.steps_taken() > 0 {
+        let before = document(&driver);
+        prop_assert_ne!(before, document(driver.play("run undo")));
+    }
+    prop_assert_eq!(driver.snapshot(), start);
+    Ok(())
+}
+
+#[test]
+fn random_input_leaves_a_sound_scene_that_undoes_exactly() {
+    let outcomes = RefCell::new(Outcomes::new());
+    let cases = (prop::collection::vec(steps(), 20..120), any::<bool>(), any::<bool>());
+    let result = TestRunner::new(seeded(300)).run(&cases, |(steps, is_rig, is_interactive)| {
+        play_and_undo(&steps, is_rig, is_interactive, &mut outcomes.borrow_mut())
+    });
+    result.unwrap_or_else(|failure| panic!("{failure}"));
+
+    // Refusals alone would pass everything above.
+    let outcomes = outcomes.into_inner();
+    let tried: u32 = outcomes.values().map(|counts| counts.0).sum();
+    let succeeded: u32 = outcomes.values().map(|counts| counts.1).sum();
+    let never_succeeded = outcomes.values().filter(|counts| counts.1 == 0).count();
+    println!("{succeeded} of {tried} commands with arguments succeeded: {outcomes:?}");
+    assert!(succeeded * 2 > tried && never_succeeded * 10 < outcomes.len());
 }

@@ -2,10 +2,10 @@
 
 use egui::{Align, Layout, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
-use maquette_editor::{Navigation, Settings};
+use maquette_editor::Settings;
 
 use super::keymap::KeymapEditor;
-use crate::config::{Preferences, Quality, Theme};
+use crate::config::{Preferences, Quality, ScrollDevice, Theme};
 use crate::state::AppState;
 use crate::ui::widgets::{self, Button, ListRow, Quantity, choice_row, number_row, switch_row};
 use crate::ui::{lighting, snapping};
@@ -55,7 +55,7 @@ impl Pages {
                 let rows: fn(&mut Ui, &mut AppState) = match self.page {
                     Page::Interface => interface,
                     Page::Viewport => viewport,
-                    Page::Navigation => |ui, state| navigation(ui, &mut state.editor.settings_mut().navigation),
+                    Page::Navigation => navigation,
                     Page::Handles => |ui, state| handles(ui, state.editor.settings_mut()),
                     Page::Snapping => |ui, state| snapping::rows(ui, &mut state.editor.settings_mut().snap),
                     Page::Keys => return self.keymap.show(ui, state),
@@ -109,7 +109,11 @@ fn viewport(ui: &mut Ui, state: &mut AppState) {
     lighting::rows(ui, state);
 }
 
-fn navigation(ui: &mut Ui, navigation: &mut Navigation) {
+fn navigation(ui: &mut Ui, state: &mut AppState) {
+    let devices = [(ScrollDevice::Auto, "Auto"), (ScrollDevice::Wheel, "Wheel"), (ScrollDevice::Trackpad, "Trackpad")];
+    choice_row(ui, "Scroll with", &devices, &mut state.preferences.scroll_device);
+    note(ui, "A wheel zooms and a trackpad orbits. Windows and X11 cannot tell them apart.");
+    let navigation = &mut state.editor.settings_mut().navigation;
     number_row(ui, "Orbit speed", Quantity::Open("×"), 0.1..=10.0, &mut navigation.orbit_speed);
     number_row(ui, "Zoom speed", Quantity::Open("×"), 0.1..=10.0, &mut navigation.zoom_speed);
     number_row(ui, "Fly speed", Quantity::Open("×"), 0.1..=10.0, &mut navigation.fly_speed);

@@ -25,11 +25,11 @@ const PLACING: Item = Commands("drop-to-floor align distribute - array-linear ar
 const FIXING: Item = Commands("origin-to-bottom origin-to-centre origin-to-cursor - unit-scale fit-size z-up-to-y-up");
 const CURSOR: &[Item] = &[Commands(
     "selection-to-cursor selection-to-active selection-to-grid - \
-     cursor-to-selection cursor-to-active cursor-to-grid cursor-to-origin",
+     cursor-to-selection cursor-to-active cursor-to-grid cursor-to-origin - toggle-cursor",
 )];
 const SHADING: &[Item] =
     &[Commands("shading-lit shading-albedo shading-solid shading-wireframe shading-normals shading-x-ray")];
-pub(in crate::ui) const OVERLAYS: &[Item] = &[Commands("toggle-grid toggle-icons toggle-statistics")];
+pub(in crate::ui) const OVERLAYS: &[Item] = &[Commands("toggle-grid toggle-icons toggle-cursor toggle-statistics")];
 
 const FILE: &[Item] = &[
     Commands("new open"),

@@ -105,3 +105,40 @@ fn the_palette_takes_a_commands_values() {
     desk.press(Key::Enter);
     assert_eq!(desk.node("Chair").transform.translation.y, 2.0);
 }
+
+fn enter_in_palette(desk: &mut Desk, text: &str) {
+    desk.run("palette");
+    desk.write(text);
+    desk.press(Key::Enter);
+}
+
+#[test]
+fn the_palette_takes_names_and_paths() {
+    let mut desk = Desk::new();
+    desk.select(&["Chair"]);
+    enter_in_palette(&mut desk, "rename Box");
+    assert_eq!(desk.selected(), ["Box"]);
+    enter_in_palette(&mut desk, "open my room.glb");
+    assert_eq!(desk.harness.state().requests.last(), Some(&Request::Open(Some("my room.glb".into()))));
+}
+
+#[test]
+fn the_palette_stays_open_and_says_what_is_wrong_with_the_arguments() {
+    for (text, reason) in [("align q", "must be one of x, y, z"), ("save room.ron", "The usage is: save")] {
+        let mut desk = Desk::new();
+        desk.select(&["Chair"]);
+        enter_in_palette(&mut desk, text);
+        assert!(desk.shows(reason) && desk.takes("g"), "{text}");
+    }
+}
+
+#[test]
+fn the_palette_completes_a_command_that_needs_arguments() {
+    let mut desk = Desk::new();
+    desk.select(&["Chair"]);
+    enter_in_palette(&mut desk, "set location");
+    assert!(desk.shows("set-position X Y Z"));
+    desk.write("1 2 3");
+    desk.press(Key::Enter);
+    assert_eq!(desk.node("Chair").transform.translation.to_array(), [1.0, 2.0, 3.0]);
+}

@@ -1,8 +1,10 @@
 //! What is painted over the scene and cannot be clicked. It is light on dark in either theme, like the scene's backdrop.
 
+use std::sync::Arc;
+
 use egui::text::LayoutJob;
 use egui::{
-    Align2, Color32, FontId, Painter, Pos2, Rect, Role, Sense, Stroke, StrokeKind, TextFormat, Ui, WidgetInfo, pos2,
+    Align2, Color32, FontId, Galley, Painter, Pos2, Rect, Role, Sense, Stroke, StrokeKind, TextFormat, Ui, WidgetInfo,
     vec2,
 };
 use glam::{DVec2, DVec3};
@@ -66,6 +68,18 @@ fn statistics(ui: &Ui, painter: &Painter, corner: Pos2, rows: &[(&str, String)])
 }
 
 fn readout(ui: &Ui, painter: &Painter, top: Pos2, readout: &Readout) {
+    let (galley, caret) = lay_out_readout(painter, readout);
+    let rect = Align2::CENTER_TOP.anchor_size(top, galley.size());
+    painter.rect_filled(rect.expand2(vec2(14.0, 7.0)), 8.0, PLATE);
+    if let Some(caret) = caret {
+        painter.vline(rect.left() + caret, rect.y_range(), Stroke::new(1.5, HIGHLIGHT));
+    }
+    painter.galley(rect.min, galley, INK);
+    describe(ui, rect, "readout", || readout.to_string());
+}
+
+/// The readout's text, and the caret's distance from its left edge.
+pub(in crate::ui) fn lay_out_readout(painter: &Painter, readout: &Readout) -> (Arc<Galley>, Option<f32>) {
     let mut job = LayoutJob::default();
     let mut add = |text: &str, gap: f32, font: FontId, color: Color32| {
         job.append(text, gap, TextFormat::simple(font, color));
@@ -88,14 +102,10 @@ fn readout(ui: &Ui, painter: &Painter, top: Pos2, readout: &Readout) {
         add(&readout.constraint, 14.0, plain, WEAK_INK);
     }
     let galley = painter.layout_job(job);
-    let rect = Align2::CENTER_TOP.anchor_size(top, galley.size());
-    painter.rect_filled(rect.expand2(vec2(14.0, 7.0)), 8.0, PLATE);
-    if let Some(caret) = caret {
-        let x = rect.left() + galley.pos_from_cursor(egui::text::CCursor::new(caret)).left() + 1.0;
-        painter.line_segment([pos2(x, rect.top()), pos2(x, rect.bottom())], Stroke::new(1.5, HIGHLIGHT));
-    }
-    painter.galley(rect.min, galley, INK);
-    describe(ui, rect, "readout", || readout.to_string());
+    // The caret follows the last typed glyph. egui's own cursor position lies after the gap, on the next label.
+    let last_typed = caret.and_then(|end| galley.rows.first()?.glyphs.get(end - 1));
+    let caret = last_typed.map(|glyph| glyph.max_x() + 1.0);
+    (galley, caret)
 }
 
 /// Tells screen readers what was painted.

@@ -2,7 +2,7 @@
 
 mod adjust;
 mod axes;
-mod marks;
+pub(super) mod marks;
 
 use egui::{Align2, CentralPanel, Color32, CursorIcon, DragAndDrop, Pos2, Rect, Stroke, StrokeKind, Ui, pos2, vec2};
 use glam::DVec2;
