@@ -50,5 +50,22 @@ fn files(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, files);
+/// A file of many scenes, each with one node.
+fn scenes(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("scenes");
+    group.sample_size(10);
+    let folder = tempfile::tempdir().unwrap();
+    let (path, output) = (folder.path().join("scenes.gltf"), folder.path().join("out.glb"));
+    for count in [3_000, 30_000] {
+        let scenes: Value = (0..count).map(|node| json!({"nodes": [node]})).collect();
+        let model = json!({"asset": {"version": "2.0"}, "scenes": scenes, "nodes": vec![json!({}); count]});
+        std::fs::write(&path, model.to_string()).unwrap();
+        let scene = open(&path, &OpenOptions::default()).unwrap().scene;
+        group.bench_function(BenchmarkId::new("export", count), |bencher| {
+            bencher.iter(|| export(&scene, &output, &ExportOptions::default()).unwrap());
+        });
+    }
+}
+
+criterion_group!(benches, files, scenes);
 criterion_main!(benches);

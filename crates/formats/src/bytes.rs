@@ -46,9 +46,8 @@ pub(crate) fn concatenated(parts: &[Bytes]) -> Vec<u8> {
     parts.iter().map(Deref::deref).collect::<Vec<_>>().concat()
 }
 
-/// Adds `more` at the next multiple of four bytes, and returns that offset.
-pub(crate) fn append_aligned(parts: &mut Vec<Bytes>, more: &[Bytes]) -> usize {
-    let length = total_length(parts);
+/// Adds `more` to `parts`, which are `length` bytes long, at the next multiple of four bytes. Returns that offset.
+pub(crate) fn append_aligned_at(parts: &mut Vec<Bytes>, length: usize, more: &[Bytes]) -> usize {
     let offset = length.next_multiple_of(4);
     parts.extend((offset > length).then(|| vec![0; offset - length].into()));
     parts.extend_from_slice(more);

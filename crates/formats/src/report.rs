@@ -19,6 +19,13 @@ pub struct Report {
 }
 
 impl Report {
+    /// Adds a note, unless the report has it already.
+    pub(crate) fn note(&mut self, note: impl AsRef<str>) {
+        if !self.notes.iter().any(|other| other == note.as_ref()) {
+            self.notes.push(note.as_ref().to_owned());
+        }
+    }
+
     /// One short phrase for each kind of change; never empty.
     pub fn lines(&self) -> Vec<String> {
         let counts = [

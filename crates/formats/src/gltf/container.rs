@@ -1,8 +1,8 @@
 //! The GLB container: a header, a JSON chunk and a binary chunk, each of which exporters manage to get wrong.
 
 use crate::ProblemKind;
-use crate::bytes::{Bytes, total_length};
-use crate::error::{Fallible, invalid, refused};
+use crate::bytes::Bytes;
+use crate::error::{Fallible, invalid};
 use crate::problem::Findings;
 
 const MAGIC: &[u8] = b"glTF";
@@ -83,29 +83,4 @@ fn split_glb(file: &Bytes, findings: &Findings) -> Fallible<Container> {
         findings.note(ProblemKind::Syntax, byte(at), "stray bytes follow the last chunk");
     }
     Ok(container)
-}
-
-/// The pieces of a GLB file, end to end.
-pub(super) fn join(
-    mut json: String,
-    binary: Option<Vec<Bytes>>,
-    other_chunks: &[(u32, Bytes)],
-) -> Fallible<Vec<Bytes>> {
-    if !json.len().is_multiple_of(4) {
-        json.truncate(json.trim_ascii_end().len());
-    }
-    let others = other_chunks.iter().map(|(kind, bytes)| (*kind, vec![bytes.clone()]));
-    let chunks = [(JSON, vec![json.into_bytes().into()])].into_iter().chain(binary.map(|parts| (BINARY, parts)));
-    let mut pieces = vec![Bytes::default()];
-    for (kind, parts) in chunks.chain(others) {
-        let length = total_length(&parts);
-        let padded = length.next_multiple_of(4);
-        pieces.push([padded as u32, kind].map(u32::to_le_bytes).concat().into());
-        pieces.extend(parts);
-        pieces.push(vec![if kind == JSON { b' ' } else { 0 }; padded - length].into());
-    }
-    let length = u32::try_from(HEADER + total_length(&pieces));
-    let length = length.map_err(|_| refused("a .glb cannot hold more than 4 GiB; export as .gltf"))?;
-    pieces[0] = [MAGIC, &2_u32.to_le_bytes(), &length.to_le_bytes()].concat().into();
-    Ok(pieces)
 }

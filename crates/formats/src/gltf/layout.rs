@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use gltf::json::accessor::{self, Type};
+use gltf::json::validation::Checked;
+
 use crate::json::Json;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,8 +20,18 @@ pub(super) enum Component {
 
 impl Component {
     pub(super) fn from_code(code: u32) -> Option<Self> {
-        let all = [Self::I8, Self::U8, Self::I16, Self::U16, Self::I32, Self::U32, Self::F32];
-        all.get(code.checked_sub(5120)? as usize).copied()
+        /// OpenGL has this type and glTF does not, but some exporters write it.
+        const INT: u32 = 5124;
+        Some(match code {
+            accessor::BYTE => Self::I8,
+            accessor::UNSIGNED_BYTE => Self::U8,
+            accessor::SHORT => Self::I16,
+            accessor::UNSIGNED_SHORT => Self::U16,
+            INT => Self::I32,
+            accessor::UNSIGNED_INT => Self::U32,
+            accessor::FLOAT => Self::F32,
+            _ => return None,
+        })
     }
 
     pub(super) fn size(self) -> usize {
@@ -52,7 +65,7 @@ impl<'a> AccessorLayout<'a> {
                 "byteOffset" => layout.offset = value.whole().unwrap_or(0),
                 "count" => layout.count = value.whole(),
                 "componentType" => layout.component = value.index().and_then(Component::from_code),
-                "type" => layout.width = width(&value.string().unwrap_or_default()),
+                "type" => layout.width = width(value),
                 "normalized" => layout.normalized = value.is_true(),
                 "sparse" => layout.sparse = value,
                 _ => {}
@@ -62,16 +75,11 @@ impl<'a> AccessorLayout<'a> {
     }
 }
 
-fn width(kind: &str) -> Option<usize> {
-    Some(match kind {
-        "SCALAR" => 1,
-        "VEC2" => 2,
-        "VEC3" => 3,
-        "VEC4" | "MAT2" => 4,
-        "MAT3" => 9,
-        "MAT4" => 16,
-        _ => return None,
-    })
+fn width(kind: Json<'_>) -> Option<usize> {
+    match serde_json::from_str::<Checked<Type>>(kind.text()) {
+        Ok(Checked::Valid(kind)) => Some(kind.multiplicity()),
+        _ => None,
+    }
 }
 
 /// The buffer and the bytes in it that a view, or its meshopt extension, names.

@@ -2,6 +2,7 @@
 
 use std::slice::from_mut;
 
+use gltf::json::texture;
 use maquette_scene::{AlphaMode, Filter, Material, TextureSlot, Wrap};
 
 pub(super) const SPEC_GLOSS: &str = "extensions/KHR_materials_pbrSpecularGlossiness";
@@ -91,19 +92,45 @@ const TEXTURES: &[(TextureSlot, &str)] = &[
     (TextureSlot::IridescenceThickness, extension!("iridescence", "iridescenceThicknessTexture")),
 ];
 
+/// The extensions whose specifications exclude an unlit material. All but the last two exclude spec-gloss as well.
+const LIT_EXTENSIONS: [&str; 12] = [
+    "KHR_materials_anisotropy",
+    "KHR_materials_clearcoat",
+    "KHR_materials_diffuse_transmission",
+    "KHR_materials_dispersion",
+    "KHR_materials_ior",
+    "KHR_materials_iridescence",
+    "KHR_materials_sheen",
+    "KHR_materials_specular",
+    "KHR_materials_transmission",
+    "KHR_materials_volume",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
+];
+
+/// The extensions that a material with this shading model may not have.
+pub(super) fn excluded_extensions(material: &Material) -> &'static [&'static str] {
+    match (material.unlit, material.specular_glossiness) {
+        (true, _) => &LIT_EXTENSIONS,
+        (false, Some(_)) => &LIT_EXTENSIONS[..LIT_EXTENSIONS.len() - 2],
+        (false, None) => &[],
+    }
+}
+
 pub(super) const ALPHA_MODES: [(&str, AlphaMode); 3] =
     [("OPAQUE", AlphaMode::Opaque), ("MASK", AlphaMode::Mask), ("BLEND", AlphaMode::Blend)];
 
-pub(super) const WRAPS: [(u32, Wrap); 3] = [(10497, Wrap::Repeat), (33648, Wrap::Mirror), (33071, Wrap::Clamp)];
+pub(super) const WRAPS: [(u32, Wrap); 3] =
+    [(texture::REPEAT, Wrap::Repeat), (texture::MIRRORED_REPEAT, Wrap::Mirror), (texture::CLAMP_TO_EDGE, Wrap::Clamp)];
 
 /// A filter within one level of detail, and between levels.
 pub(super) const FILTERS: [(u32, (Filter, Option<Filter>)); 6] = [
-    (9728, (Filter::Nearest, None)),
-    (9729, (Filter::Linear, None)),
-    (9984, (Filter::Nearest, Some(Filter::Nearest))),
-    (9985, (Filter::Linear, Some(Filter::Nearest))),
-    (9986, (Filter::Nearest, Some(Filter::Linear))),
-    (9987, (Filter::Linear, Some(Filter::Linear))),
+    (texture::NEAREST, (Filter::Nearest, None)),
+    (texture::LINEAR, (Filter::Linear, None)),
+    (texture::NEAREST_MIPMAP_NEAREST, (Filter::Nearest, Some(Filter::Nearest))),
+    (texture::LINEAR_MIPMAP_NEAREST, (Filter::Linear, Some(Filter::Nearest))),
+    (texture::NEAREST_MIPMAP_LINEAR, (Filter::Nearest, Some(Filter::Linear))),
+    (texture::LINEAR_MIPMAP_LINEAR, (Filter::Linear, Some(Filter::Linear))),
 ];
 
 /// What a code in one of the tables above stands for.

@@ -5,6 +5,7 @@ mod extensions;
 mod folder_index;
 mod layout;
 mod material_fields;
+mod pointer;
 mod read;
 mod references;
 mod source;

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::pointer::ChannelTarget;
 use super::tables::PerTable;
 use super::tables::Table::{self, *};
 use crate::json::{self, Json};
@@ -14,6 +15,8 @@ const SITES: &[(Table, &str, Table)] = &[
     (Nodes, "skin", Skins),
     (Nodes, "camera", Cameras),
     (Nodes, "extensions/KHR_lights_punctual/light", Lights),
+    (Nodes, "extensions/EXT_lights_ies/light", LightProfiles),
+    (Nodes, "extensions/MSFT_lod/ids/*", Nodes),
     (Nodes, "extensions/EXT_mesh_gpu_instancing/attributes/*", Accessors),
     (Animations, "channels/*/target/node", Nodes),
     (Animations, "samplers/*/input", Accessors),
@@ -21,6 +24,8 @@ const SITES: &[(Table, &str, Table)] = &[
     (Skins, "joints/*", Nodes),
     (Skins, "skeleton", Nodes),
     (Skins, "inverseBindMatrices", Accessors),
+    (LightProfiles, "bufferView", Views),
+    (Meshes, "primitives/*/extensions/KHR_xmp_json_ld/packet", Packets),
     (Meshes, "primitives/*/attributes/*", Accessors),
     (Meshes, "primitives/*/indices", Accessors),
     (Meshes, "primitives/*/targets/*/*", Accessors),
@@ -31,6 +36,7 @@ const SITES: &[(Table, &str, Table)] = &[
     (Materials, "*Texture/index", Textures),
     (Materials, "pbrMetallicRoughness/*Texture/index", Textures),
     (Materials, "extensions/KHR_materials_*/*Texture/index", Textures),
+    (Materials, "extensions/MSFT_lod/ids/*", Materials),
     (Textures, "sampler", Samplers),
     (Textures, "source", Images),
     (Textures, "extensions/KHR_texture_basisu/source", Images),
@@ -45,28 +51,8 @@ const SITES: &[(Table, &str, Table)] = &[
     (Views, "extensions/KHR_meshopt_compression/buffer", Buffers),
 ];
 
-/// `KHR_animation_pointer` holds its index inside a string, such as `"/materials/3/emissiveFactor"`.
-pub(super) const POINTER: &str = "target/extensions/KHR_animation_pointer/pointer";
-
-/// The table that a channel's pointer leads into, the digits of its index, and the rest of the path.
-fn pointer_target(channel: Json<'_>) -> Option<(Table, Json<'_>, &str)> {
-    let pointer = channel.get(POINTER).text().trim_matches('"');
-    Table::ALL.into_iter().find_map(|table| {
-        // JSON lets a slash be escaped.
-        let mut steps =
-            pointer.splitn(table.path().split('/').count() + 3, '/').map(|step| step.trim_end_matches('\\')).skip(1);
-        let is_match = table.path().split('/').all(|key| steps.next() == Some(key));
-        is_match.then(|| Some((table, Json::new(steps.next()?), steps.next()?))).flatten()
-    })
-}
-
-/// The index of the node that a channel animates, and the property's name.
-pub(super) fn channel_target(channel: Json<'_>) -> (Json<'_>, &str) {
-    match pointer_target(channel) {
-        Some((Nodes, index, property)) => (index, property),
-        _ => (channel.get("target/node"), channel.get("target/path").text().trim_matches('"')),
-    }
-}
+/// Where an element of any table may refer to an XMP packet.
+pub(super) const PACKET: &str = "extensions/KHR_xmp_json_ld/packet";
 
 /// The sites of one table with their common prefixes joined, so that an element is scanned once.
 #[derive(Default)]
@@ -112,19 +98,36 @@ impl Branch {
     }
 }
 
-/// Visits each value of `element` that stands for an index, with the table it points into.
-pub(super) fn each_reference<'a>(holder: Table, element: Json<'a>, mut visit: impl FnMut(Table, Json<'a>)) {
+fn each_site<'a>(holder: Table, element: Json<'a>, visit: &mut dyn FnMut(Table, Json<'a>)) {
     static TREES: LazyLock<PerTable<Branch>> = LazyLock::new(|| {
         let mut trees = PerTable::<Branch>::default();
-        for &(holder, path, target) in SITES {
+        let packets = Table::ALL.into_iter().filter(|&table| table != Packets).map(|table| (table, PACKET, Packets));
+        for (holder, path, target) in SITES.iter().copied().chain(packets) {
             path.split('/').fold(&mut trees[holder], Branch::below).target = Some(target);
         }
         trees
     });
-    TREES[holder].walk(element, &mut visit);
-    if holder == Animations && element.text().contains("KHR_animation_pointer") {
-        element.get("channels").items().filter_map(pointer_target).for_each(|(table, index, _)| visit(table, index));
+    TREES[holder].walk(element, visit);
+}
+
+/// Visits each value of `element` that stands for an index, with the table it points into.
+pub(super) fn each_reference<'a>(holder: Table, element: Json<'a>, mut visit: impl FnMut(Table, Json<'a>)) {
+    each_site(holder, element, &mut visit);
+    if holder == Animations && (element.text().contains("pointer") || element.text().contains("\\u")) {
+        for target in element.get("channels").items().filter_map(ChannelTarget::of_pointer) {
+            visit(target.table, target.digits);
+        }
     }
+}
+
+/// Visits the elements that `element` keeps in the file. Nodes and XMP packets stay without being referred to, and an
+/// animation does not keep what it animates.
+pub(super) fn each_owned_reference(holder: Table, element: Json<'_>, mut visit: impl FnMut(Table, u32)) {
+    each_site(holder, element, &mut |target, value| {
+        if let Some(index) = value.index().filter(|_| !matches!(target, Nodes | Packets)) {
+            visit(target, index);
+        }
+    });
 }
 
 /// The element with each index passed through `renumber`, or `None` if that changes none.

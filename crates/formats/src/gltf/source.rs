@@ -87,6 +87,11 @@ pub(crate) struct Source {
     pub(super) other_chunks: Vec<(u32, Bytes)>,
     pub(super) buffers: Vec<Stored>,
     pub(super) images: Vec<Stored>,
+    pub(super) light_profiles: Vec<Stored>,
+    /// Whether the file held `NaN` or `Infinity`, which `text` has as `null`.
+    pub(super) had_non_numbers: bool,
+    /// The extensions that occur in the text, whether it declares them or not.
+    pub(super) extensions: BTreeSet<String>,
     pub(super) unknown_extensions: Vec<String>,
     pub(super) corrections: Vec<Correction>,
     /// Empty once the artist has had them removed.

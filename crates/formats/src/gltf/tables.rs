@@ -7,7 +7,7 @@ use std::ops::{Index, IndexMut};
 use crate::json::Json;
 use crate::limits;
 
-/// In an order in which data refers only to later tables, so that one sweep finds what a deletion frees.
+/// A list of a glTF file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Table {
     Scenes,
@@ -16,6 +16,8 @@ pub(crate) enum Table {
     Skins,
     Cameras,
     Lights,
+    /// The IES profiles of `EXT_lights_ies`.
+    LightProfiles,
     Meshes,
     Variants,
     Materials,
@@ -25,14 +27,16 @@ pub(crate) enum Table {
     Accessors,
     Views,
     Buffers,
+    /// The metadata of `KHR_xmp_json_ld`.
+    Packets,
 }
 
 impl Table {
     #[rustfmt::skip]
-    pub(super) const ALL: [Self; 15] = [
-        Self::Scenes, Self::Nodes, Self::Animations, Self::Skins, Self::Cameras, Self::Lights, Self::Meshes,
-        Self::Variants, Self::Materials, Self::Textures, Self::Samplers, Self::Images, Self::Accessors, Self::Views,
-        Self::Buffers,
+    pub(super) const ALL: [Self; 17] = [
+        Self::Scenes, Self::Nodes, Self::Animations, Self::Skins, Self::Cameras, Self::Lights, Self::LightProfiles,
+        Self::Meshes, Self::Variants, Self::Materials, Self::Textures, Self::Samplers, Self::Images, Self::Accessors,
+        Self::Views, Self::Buffers, Self::Packets,
     ];
 
     /// Where the list is in the root object.
@@ -44,6 +48,7 @@ impl Table {
             Self::Skins => "skins",
             Self::Cameras => "cameras",
             Self::Lights => "extensions/KHR_lights_punctual/lights",
+            Self::LightProfiles => "extensions/EXT_lights_ies/lights",
             Self::Meshes => "meshes",
             Self::Variants => "extensions/KHR_materials_variants/variants",
             Self::Materials => "materials",
@@ -53,6 +58,7 @@ impl Table {
             Self::Accessors => "accessors",
             Self::Views => "bufferViews",
             Self::Buffers => "buffers",
+            Self::Packets => "extensions/KHR_xmp_json_ld/packets",
         }
     }
 

@@ -55,12 +55,19 @@ pub(super) fn resolve(uri: &str, model: &Path, index: &mut FolderIndex) -> Targe
     match found {
         Some(path) => {
             let standard = decoded(uri);
-            let is_uri_right = !standard.contains('\\') && path == folder.join(standard);
+            let is_uri_right = is_well_formed(uri) && !standard.contains('\\') && path == folder.join(standard);
             Target::Found { path: paths::absolute(&path), is_uri_right }
         }
         None if is_share(local) => Target::Network,
         None => Target::Missing(expected),
     }
+}
+
+/// Whether a relative URI is free of characters that other readers take for a scheme, a query, a fragment or an escape.
+fn is_well_formed(uri: &str) -> bool {
+    let is_escape =
+        |after: &str| after.as_bytes().get(..2).is_some_and(|digits| digits.iter().all(u8::is_ascii_hexdigit));
+    !uri.contains(['#', '?', ':']) && uri.split('%').skip(1).all(is_escape)
 }
 
 /// Windows would go to the network for `\\server\share`.

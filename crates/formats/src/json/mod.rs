@@ -84,10 +84,11 @@ impl<'a> Json<'a> {
         items.next().is_none().then_some(numbers)
     }
 
-    /// A whole number that is not negative.
+    /// A whole number that is not negative. The digits of an index within an animation pointer may be escaped.
     pub(crate) fn whole(self) -> Option<usize> {
         let spelled_oddly = || self.number().filter(|number| *number >= 0.0 && number.fract() == 0.0);
-        self.0.parse().ok().or_else(|| spelled_oddly().map(|number| number as usize))
+        let escaped = || unescaped(self.0).parse().ok();
+        self.0.parse().ok().or_else(|| spelled_oddly().map(|number| number as usize)).or_else(escaped)
     }
 
     pub(crate) fn index(self) -> Option<u32> {
@@ -100,6 +101,12 @@ impl<'a> Json<'a> {
 
     pub(crate) fn string(self) -> Option<Cow<'a, str>> {
         Some(unescaped(self.0.strip_prefix('"')?.strip_suffix('"')?))
+    }
+
+    /// Whether lists and objects nest more than `limit` deep in this value.
+    pub(crate) fn is_deeper_than(self, limit: usize) -> bool {
+        let mut inner = self.items().chain(self.raw_members().map(|member| member.1));
+        self.0.starts_with(['[', '{']) && (limit == 0 || inner.any(|value| value.is_deeper_than(limit - 1)))
     }
 
     /// Whether `inner` is a slice of this value's text.
@@ -128,7 +135,7 @@ impl<'a> Json<'a> {
 }
 
 /// What the text between a string's quotes stands for.
-fn unescaped(inner: &str) -> Cow<'_, str> {
+pub(crate) fn unescaped(inner: &str) -> Cow<'_, str> {
     if !inner.bytes().any(|byte| byte == b'\\') {
         return Cow::Borrowed(inner);
     }

@@ -76,8 +76,12 @@ pub(crate) fn string(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-/// The shortest text that reads back exactly, and never `-0`.
+/// The shortest text that reads back exactly, and never `-0`. JSON has no NaN or infinity, so those become zero and the
+/// largest number that viewers can hold.
 pub(crate) fn number(value: f64) -> String {
+    if !value.is_finite() {
+        return number(if value.is_nan() { 0.0 } else { f64::from(f32::MAX).copysign(value) });
+    }
     if value == 0.0 || (1e-5..1e15).contains(&value.abs()) { (value + 0.0).to_string() } else { format!("{value:e}") }
 }
 

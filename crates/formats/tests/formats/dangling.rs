@@ -1,6 +1,6 @@
 //! An optional reference that is out of range is a problem with a fix.
 
-use maquette_formats::{Choice, ExportOptions, OpenOptions, apply_fix, export, problems};
+use maquette_formats::{Choice, ExportOptions, OpenOptions, apply_fix, problems};
 use maquette_scene::Scene;
 use serde_json::{Value, json};
 

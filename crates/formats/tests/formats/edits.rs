@@ -87,3 +87,6 @@ fn place(scene: &mut Scene, asset: maquette_scene::AssetId, scope: Scope, parent
     apply(scene, Edit::Insert(nodes));
     top
 }
+
+/// A change that a table of test cases can hold.
+pub(crate) type SceneEdit = fn(&mut Scene);

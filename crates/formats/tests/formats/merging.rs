@@ -24,7 +24,7 @@ fn an_asset_is_merged_once_with_its_credits_and_unused_data() {
     assert_eq!(exported["nodes"][18]["extras"], json!({"asset": {"license": "CC-BY-4.0"}}));
     assert_eq!(
         exported["meshes"][2]["primitives"][0]["extensions"]["KHR_materials_variants"]["mappings"],
-        json!([{"material": 3, "variants": [1]}])
+        json!([{"material": 3, "variants": [0]}])
     );
     assert_eq!(exported["images"][0]["bufferView"], exported["images"][1]["bufferView"]);
     assert_eq!(

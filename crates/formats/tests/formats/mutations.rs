@@ -68,6 +68,10 @@ fn exercise(folder: &Folder, name: &str) -> bool {
     }
     if export(&scene, &folder.path("out.glb"), &ExportOptions::default()).is_ok() {
         folder.open("out.glb");
+        // The validator stops at some errors of a source, so only a valid source tells what its export must be.
+        if scene.assets().all(|(_, asset)| maquette_validator::errors(&asset.path).is_empty()) {
+            maquette_validator::assert_valid(&folder.path("out.glb"));
+        }
     }
     true
 }

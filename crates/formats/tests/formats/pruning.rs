@@ -30,21 +30,7 @@ fn deleting_removes_only_the_data_that_the_node_alone_used() {
     delete(&mut scene, "Rig");
     let exported = folder.export(&scene, "out.gltf");
     let keys: Vec<&String> = exported.as_object().unwrap().keys().collect();
-    assert_eq!(
-        keys,
-        [
-            "asset",
-            "scene",
-            "scenes",
-            "nodes",
-            "buffers",
-            "bufferViews",
-            "accessors",
-            "meshes",
-            "extensionsUsed",
-            "cameras"
-        ]
-    );
+    assert_eq!(keys, ["asset", "scene", "scenes", "nodes", "buffers", "bufferViews", "accessors", "meshes", "cameras"]);
     assert_eq!((names(&exported["nodes"]), exported["buffers"].as_array().unwrap().len()), (vec!["Eye"], 1));
 }
 

@@ -56,7 +56,10 @@ fn edit(scene: &mut Scene, (kind, a, b): (u32, usize, usize), other: &Path, pict
             let mut texture = TextureUse::new(loaded.unwrap_or_else(|| load_image(scene, picture).unwrap()));
             (texture.sampler.wrap[0], texture.transform.offset) = (Wrap::Clamp, Vec2::splat(0.1));
             return repaint(scene, material, |material| {
-                drop(material.textures.insert([TextureSlot::BaseColor, TextureSlot::SheenColor][a % 2], texture))
+                let has_sheen = a % 2 == 1 && material.specular_glossiness.is_none();
+                material
+                    .textures
+                    .insert(if has_sheen { TextureSlot::SheenColor } else { TextureSlot::BaseColor }, texture);
             });
         }
         16 if scene.mesh(second).is_some() => {
@@ -91,8 +94,13 @@ fn repaint_values(material: &mut Material, choice: usize, amount: f64) {
     match choice % 5 {
         0 => (material.base_color, material.double_sided) = (DVec4::splat(amount), true),
         1 => (material.alpha_mode, material.alpha_cutoff) = (AlphaMode::Mask, amount),
-        2 => (material.transmission, material.attenuation_distance) = (amount, 2.0),
-        3 => material.specular_glossiness = material.specular_glossiness.xor(Some(DVec4::splat(amount))),
+        2 if material.specular_glossiness.is_none() => {
+            (material.transmission, material.attenuation_distance) = (amount, 2.0)
+        }
+        // glTF forbids spec-gloss together with transmission or sheen.
+        3 if material.transmission == 0.0 && !material.textures.contains_key(&TextureSlot::SheenColor) => {
+            material.specular_glossiness = material.specular_glossiness.xor(Some(DVec4::splat(amount)))
+        }
         _ => material.textures.clear(),
     }
 }

@@ -2,7 +2,7 @@
 
 use encoding_rs::{Encoding, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
 use glam::DVec3;
-use maquette_formats::{ExportOptions, decode_text, export};
+use maquette_formats::{ExportOptions, decode_text};
 use maquette_scene::{Edit, Transform};
 use serde_json::json;
 

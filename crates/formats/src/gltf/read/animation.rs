@@ -8,7 +8,7 @@ use maquette_scene::{Animation, Channel, Interpolation, Property, Skin};
 
 use super::accessor::Data;
 use crate::error::{Fallible, invalid};
-use crate::gltf::references::channel_target;
+use crate::gltf::pointer::ChannelTarget;
 use crate::gltf::tables::Table;
 use crate::json::Json;
 
@@ -61,8 +61,10 @@ struct Keyframes<'a> {
 impl Keyframes<'_> {
     /// `None` for a target that is not a node's transform or weights.
     fn channel(&mut self, channel: Json<'_>, sampler: Json<'_>) -> Fallible<Option<Channel>> {
-        let (node, property) = channel_target(channel);
-        let property = match property {
+        let Some(target) = ChannelTarget::of(channel).filter(|target| target.table == Table::Nodes) else {
+            return Ok(None);
+        };
+        let property = match &*target.property {
             "translation" => Property::Translation,
             "rotation" => Property::Rotation,
             "scale" => Property::Scale,
@@ -74,9 +76,8 @@ impl Keyframes<'_> {
             Some("CUBICSPLINE") => Interpolation::CubicSpline,
             _ => Interpolation::Linear,
         };
-        let Some(node) = node.index() else { return Ok(None) };
         let (times, values) = (self.floats(sampler.get("input"))?, self.floats(sampler.get("output"))?);
-        Ok(Some(Channel { node, property, interpolation, times, values }))
+        Ok(Some(Channel { node: target.index, property, interpolation, times, values }))
     }
 
     fn floats(&mut self, accessor: Json<'_>) -> Fallible<Arc<[f32]>> {

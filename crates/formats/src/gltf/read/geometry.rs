@@ -1,6 +1,7 @@
 //! One primitive's vertices and indices, unrolled into plain lists.
 
 use glam::{Vec2, Vec3, Vec4};
+use gltf::json::mesh::{LINE_LOOP, LINE_STRIP, LINES, POINTS, TRIANGLE_STRIP, TRIANGLES, VALID_MODES};
 use maquette_scene::{Geometry, MorphTarget, Topology};
 
 use super::accessor::Data;
@@ -47,7 +48,11 @@ pub(super) fn read_geometry(
     shares_vertices: bool,
     place: &str,
 ) -> Fallible<Geometry> {
-    let mode = if recipe.mode.exists() { recipe.mode.index().filter(|&mode| mode <= 6) } else { Some(4) };
+    let mode = if recipe.mode.exists() {
+        recipe.mode.index().filter(|mode| VALID_MODES.contains(mode))
+    } else {
+        Some(TRIANGLES)
+    };
     let mut mode = mode.ok_or_else(|| invalid(place, "its mode is not one of 0 to 6"))?;
     let draco = recipe.draco.exists().then(|| Draco::decode(data, recipe.draco, place)).transpose()?;
     let mut vertices = Vertices { data, attributes: recipe.attributes, draco, count: 0, rows: None, place };
@@ -59,7 +64,7 @@ pub(super) fn read_geometry(
     vertices.count = positions.count;
     let mut indices = match vertices.draco.as_mut().and_then(|draco| draco.triangles.take()) {
         Some(triangles) => {
-            mode = 4;
+            mode = TRIANGLES;
             triangles
         }
         None => read_indices(data, recipe.indices.whole(), accessor, positions.count)?,
@@ -101,25 +106,25 @@ fn compact(indices: &mut [u32]) -> Vec<u32> {
 }
 
 fn unroll(data: &Data<'_>, mode: u32, mut indices: Vec<u32>, place: &str) -> Fallible<(Topology, Vec<u32>)> {
-    if matches!(mode, 1 | 4) {
-        let spare = indices.len() % if mode == 1 { 2 } else { 3 };
+    if matches!(mode, LINES | TRIANGLES) {
+        let spare = indices.len() % if mode == LINES { 2 } else { 3 };
         if spare > 0 {
             data.reader.wrong_value(place, "its last line or triangle is incomplete");
             indices.truncate(indices.len() - spare);
         }
-    } else if mode != 0 {
+    } else if mode != POINTS {
         data.budget.spend(indices.len(), size_of::<[u32; 3]>(), place)?;
     }
-    if mode == 2 && indices.len() > 1 {
+    if mode == LINE_LOOP && indices.len() > 1 {
         indices.push(indices[0]);
     }
     let strip = |(at, t): (usize, &[u32])| if at % 2 == 0 { [t[0], t[1], t[2]] } else { [t[0], t[2], t[1]] };
     Ok(match mode {
-        0 => (Topology::Points, indices),
-        1 => (Topology::Lines, indices),
-        2 | 3 => (Topology::Lines, indices.windows(2).flatten().copied().collect()),
-        4 => (Topology::Triangles, indices),
-        5 => (Topology::Triangles, indices.windows(3).enumerate().flat_map(strip).collect()),
+        POINTS => (Topology::Points, indices),
+        LINES => (Topology::Lines, indices),
+        LINE_LOOP | LINE_STRIP => (Topology::Lines, indices.windows(2).flatten().copied().collect()),
+        TRIANGLES => (Topology::Triangles, indices),
+        TRIANGLE_STRIP => (Topology::Triangles, indices.windows(3).enumerate().flat_map(strip).collect()),
         _ => (Topology::Triangles, indices.windows(3).flat_map(|t| [t[1], t[2], indices[0]]).collect()),
     })
 }

@@ -37,7 +37,7 @@ pub(super) fn light(text: Json<'_>) -> Option<Light> {
     Some(Light { kind, color, intensity: number("intensity", 1.0), range: positive(text.get("range")) })
 }
 
-pub(super) fn lens(text: Json<'_>) -> Option<CameraProjection> {
+pub(in crate::gltf) fn lens(text: Json<'_>) -> Option<CameraProjection> {
     let kind = text.get("type").string()?;
     let value = |key| text.get(&kind).get(key);
     match &*kind {

@@ -35,12 +35,16 @@ fn material(reader: &Reader<'_>, images: &[Arc<Image>], text: Json<'_>, place: P
         if !value.exists() {
             continue;
         }
-        let numbers: Vec<f64> = value.items().chain([value]).filter_map(Json::number).collect();
+        let is_list = value.text().starts_with('[');
+        let numbers: Vec<Option<f64>> =
+            if is_list { value.items().map(Json::number).collect() } else { vec![value.number()] };
         let field = field(&mut material);
-        if numbers.len() != field.len() {
+        if numbers.len() != field.len() || numbers.contains(&None) {
             reader.wrong_value(format!("{place}.{}", path.replace('/', ".")), "it is not the right count of numbers");
         }
-        field.iter_mut().zip(numbers).for_each(|(field, number)| *field = number);
+        for (field, number) in field.iter_mut().zip(numbers) {
+            *field = number.unwrap_or(*field);
+        }
     }
     for (slot, path) in fields::textures(is_spec_gloss) {
         let Some(texture) = texture(reader, images, text.get(path)) else { continue };

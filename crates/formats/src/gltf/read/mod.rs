@@ -12,6 +12,7 @@ mod elements;
 mod geometry;
 mod hierarchy;
 mod images;
+mod light_profiles;
 mod lights;
 mod materials;
 mod meshes;
@@ -26,6 +27,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use encoding_rs::UTF_8;
 use maquette_scene::Asset;
 
+pub(super) use self::lights::lens;
 use super::container::{self, byte};
 use super::folder_index::FolderIndex;
 use super::source::{Correction, Dangling, Mend, Repairs, Source};
@@ -108,6 +110,8 @@ pub(crate) fn read(
         dangling: if repairs.mends.contains(&Mend::References) { Vec::new() } else { dangling },
         is_binary: offset > 0,
         other_chunks: container.other_chunks,
+        had_non_numbers: repaired.had_non_numbers,
+        extensions: repaired.extensions.clone(),
         unknown_extensions: validate::extensions(&reader, repaired.extensions),
         buffers: buffers::read_buffers(&reader, container.binary)?,
         repairs: repairs.clone(),
@@ -141,6 +145,7 @@ fn decode(reader: &Reader<'_>, source: &mut Source, file_length: usize) -> Falli
     let data = accessor::Data::new(reader, &source.buffers, file_length)?;
     let (images, stored) = images::read_images(reader, &data)?;
     source.images = stored;
+    source.light_profiles = light_profiles::read_light_profiles(reader);
     reader.options.reach(0.5)?;
     let mut nodes = nodes::read_nodes(&data)?;
     let (scenes, default_scene) = hierarchy::link(reader, &mut nodes, &mut source.disowned)?;

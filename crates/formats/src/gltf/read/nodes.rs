@@ -54,6 +54,7 @@ impl NodeReader<'_> {
                 "extensions" => {
                     let light = value.get("KHR_lights_punctual/light").whole();
                     node.light = light.and_then(|index| self.lights[index].clone());
+                    node.invisible = value.get("KHR_node_visibility/visible").text() == "false";
                     node.instances = instances(self.data, value.get("EXT_mesh_gpu_instancing/attributes"), place)?;
                 }
                 "externalAsset" => {

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::draft::Draft;
-use super::prune::Fates;
+use super::prune::LivenessTables;
 use crate::bytes::total_length;
 use crate::gltf::extensions::MESHOPT;
 use crate::gltf::layout::{AccessorLayout, view_range};
@@ -72,7 +72,7 @@ struct Extent {
 }
 
 /// Returns how many bytes the file loses.
-pub(super) fn compact(draft: &mut Draft<'_>, fates: &Fates) -> usize {
+pub(super) fn compact(draft: &mut Draft<'_>, liveness: &LivenessTables) -> usize {
     let stored = |draft: &Draft<'_>, is_counted: &dyn Fn(Table, usize) -> bool| -> usize {
         let payloads = [(Table::Buffers, &draft.buffers), (Table::Images, &draft.images)].into_iter();
         let all = payloads
@@ -82,24 +82,24 @@ pub(super) fn compact(draft: &mut Draft<'_>, fates: &Fates) -> usize {
             .sum()
     };
     let before = stored(draft, &|_, _| true);
-    let extents = divisible_views(draft, fates);
+    let extents = divisible_views(draft, liveness);
     let mut claims = vec![Claims::default(); draft.buffers.len()];
     for (index, view) in draft[Table::Views].iter() {
         for (buffer, range) in range_holders(view).filter_map(|(_, holder)| view_range(holder)) {
             let parts = &extents[index as usize];
             if parts.is_empty() {
-                claims[buffer].add(range, fates[Table::Views][index as usize].is_removed);
+                claims[buffer].add(range, liveness[Table::Views][index as usize].is_removed);
             }
             parts.iter().for_each(|part| {
-                claims[buffer].add(part.range.clone(), fates[Table::Accessors][part.accessor as usize].is_removed)
+                claims[buffer].add(part.range.clone(), liveness[Table::Accessors][part.accessor as usize].is_removed)
             });
         }
     }
     let cuts: Vec<Cuts> = (0..).zip(claims).map(|(buffer, claims)| cut_buffer(draft, buffer, claims)).collect();
-    for (index, parts) in (0..).zip(extents).filter(|(index, _)| !fates[Table::Views][*index as usize].is_removed) {
+    for (index, parts) in (0..).zip(extents).filter(|(index, _)| !liveness[Table::Views][*index as usize].is_removed) {
         move_view(draft, index, &parts, &cuts);
     }
-    before - stored(draft, &|table, index| !fates[table][index].is_removed)
+    before - stored(draft, &|table, index| !liveness[table][index].is_removed)
 }
 
 /// The objects of a view that name a range, by their path's prefix: the view itself, and its meshopt extension.
@@ -109,7 +109,7 @@ pub(super) fn range_holders(view: Json<'_>) -> impl Iterator<Item = (String, Jso
 }
 
 /// For each view that stays, loses accessors and is used by nothing but plain accessors: all of them.
-fn divisible_views(draft: &Draft<'_>, fates: &Fates) -> Vec<Vec<Extent>> {
+fn divisible_views(draft: &Draft<'_>, liveness: &LivenessTables) -> Vec<Vec<Extent>> {
     let mut extents: Vec<Vec<Extent>> = draft[Table::Views].iter().map(|_| Vec::new()).collect();
     for (accessor, text) in draft[Table::Accessors].iter() {
         let layout = AccessorLayout::new(text);
@@ -119,8 +119,8 @@ fn divisible_views(draft: &Draft<'_>, fates: &Fates) -> Vec<Vec<Extent>> {
         }
     }
     for ((index, view), parts) in draft[Table::Views].iter().zip(&mut extents) {
-        let kept = parts.iter().filter(|part| !fates[Table::Accessors][part.accessor as usize].is_removed).count();
-        let is_only_theirs = kept > 0 && kept == fates[Table::Views][index as usize].holders as usize;
+        let kept = parts.iter().filter(|part| !liveness[Table::Accessors][part.accessor as usize].is_removed).count();
+        let is_only_theirs = kept > 0 && kept == liveness[Table::Views][index as usize].references as usize;
         if kept == parts.len() || !is_only_theirs || range_holders(view).count() > 1 {
             parts.clear();
         }

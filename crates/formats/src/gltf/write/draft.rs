@@ -5,9 +5,11 @@ use std::fmt::{self, Display};
 use std::ops::{Index, IndexMut};
 use std::path::{Path, PathBuf};
 
+use gltf::json::buffer::Target;
 use maquette_scene::Asset;
 
-use crate::bytes::{Bytes, append_aligned};
+use super::{extension_lists, non_finite, schema};
+use crate::bytes::{Bytes, append_aligned_at};
 use crate::gltf::source::{Home, Source, Stored};
 use crate::gltf::tables::{Outline, PerTable, Table};
 use crate::json::{self, Json};
@@ -103,6 +105,7 @@ impl Payload {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Draft<'a> {
     /// The file's text with `[]` in place of each table.
     pub(super) root: String,
@@ -110,6 +113,7 @@ pub(super) struct Draft<'a> {
     /// One for each element of their tables.
     pub(super) buffers: Vec<Payload>,
     pub(super) images: Vec<Payload>,
+    pub(super) light_profiles: Vec<Payload>,
     pub(super) was_binary: bool,
     pub(super) other_chunks: &'a [(u32, Bytes)],
     /// The first asset's folder.
@@ -118,9 +122,7 @@ pub(super) struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     pub(super) fn empty() -> Self {
-        let root = r#"{"asset":{"version":"2.0","generator":"Maquette"}}"#.to_owned();
-        let (tables, buffers, images) = Default::default();
-        Self { root, tables, buffers, images, was_binary: false, other_chunks: &[], folder: None }
+        Self { root: schema::empty_file(), ..Self::default() }
     }
 
     /// The asset's file with the artist's fixes applied.
@@ -141,12 +143,16 @@ impl<'a> Draft<'a> {
             tables: PerTable::new(list),
             buffers: payloads(&source.buffers),
             images: payloads(&source.images),
+            light_profiles: payloads(&source.light_profiles),
             was_binary: source.is_binary,
             other_chunks: &source.other_chunks,
             folder: asset.path.parent().map(Path::to_owned),
         };
         for correction in &source.corrections {
             draft[correction.place.table].set(correction.place.index as u32, correction.key, &correction.value);
+        }
+        if source.had_non_numbers {
+            non_finite::replace_nulls(&mut draft, asset);
         }
         draft
     }
@@ -167,27 +173,35 @@ impl<'a> Draft<'a> {
     /// Declares the extension that a path such as `extensions/KHR_materials_ior/ior` goes through, if any.
     pub(super) fn declare(&mut self, path: &str) {
         if let Some(name) = path.strip_prefix("extensions/").and_then(|rest| rest.split('/').next()) {
-            self.list_extension("extensionsUsed", name);
+            self.list_extension(extension_lists::USED, name);
         }
     }
 
     /// Appends a view of new bytes, which all go into one buffer of their own.
-    pub(super) fn add_view(&mut self, bytes: Bytes) -> u32 {
+    pub(super) fn add_view(&mut self, bytes: Bytes, target: Option<Target>) -> u32 {
         if !self.buffers.last().is_some_and(|last| last.home == Home::Chunk && last.is_changed && !last.is_native) {
             self.buffers.push(Payload { is_changed: true, ..Payload::new(Home::Chunk, Bytes::default()) });
             self[Table::Buffers].push("{}".to_owned());
         }
         let (buffer, length) = (self.buffers.len() - 1, bytes.len());
-        let offset = append_aligned(&mut self.buffers[buffer].parts, &[bytes]);
+        // Its stated length is used, since adding up its parts for each view would take quadratic time.
+        let end = self[Table::Buffers].get(buffer as u32).get("byteLength").whole().unwrap_or(0);
+        let offset = append_aligned_at(&mut self.buffers[buffer].parts, end, &[bytes]);
         self[Table::Buffers].set(buffer as u32, "byteLength", offset + length);
-        self[Table::Views].push(json::object([("buffer", buffer), ("byteOffset", offset), ("byteLength", length)]))
+        self[Table::Views].push(schema::view(buffer as u32, offset, length, target))
     }
 
-    pub(super) fn text(&self) -> String {
+    /// The root with a place for each table that has elements, and for no other that was changed.
+    pub(super) fn root_without_empty_tables(&self) -> String {
         let mut root = self.root.clone();
         for table in Table::ALL.into_iter().filter(|&table| self[table].is_changed) {
             root = json::put(&root, table.path(), (self[table].len() > 0).then_some("[]"));
         }
+        root
+    }
+
+    pub(super) fn text(&self) -> String {
+        let root = self.root_without_empty_tables();
         splice_tables(&root, |table| (Json::new(&root).get(table.path()), &self[table]))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::compact::range_holders;
 use super::draft::{Draft, Payload};
-use crate::bytes::{Bytes, append_aligned, total_length};
+use crate::bytes::{Bytes, append_aligned_at, total_length};
 use crate::gltf::extensions::MESHOPT;
 use crate::gltf::layout::view_range;
 use crate::gltf::source::Home;
@@ -21,6 +21,7 @@ pub(super) fn embed(draft: &mut Draft<'_>) -> Option<Vec<Bytes>> {
         Home::DataUri | Home::File { .. } => !(was_binary && payload.is_native),
     };
     move_images_to_views(draft, goes_in);
+    move_light_profiles_to_views(draft, goes_in);
     let (inside, outside): (Vec<usize>, Vec<usize>) =
         (0..draft.buffers.len()).partition(|&index| goes_in(&draft.buffers[index]));
     let first = *inside.first()?;
@@ -31,11 +32,17 @@ pub(super) fn embed(draft: &mut Draft<'_>) -> Option<Vec<Bytes>> {
     // Each old buffer's new index, and its offset in that.
     let mut moves = vec![(0, 0); draft.buffers.len()];
     let mut chunk = Vec::new();
-    inside.iter().for_each(|&index| moves[index] = (0, append_aligned(&mut chunk, &draft.buffers[index].parts)));
+    let mut length = 0;
+    for &index in &inside {
+        let parts = &draft.buffers[index].parts;
+        let offset = append_aligned_at(&mut chunk, length, parts);
+        moves[index] = (0, offset);
+        length = offset + total_length(parts);
+    }
     outside.iter().zip(1..).for_each(|(&old, new)| moves[old] = (new, 0));
     (0..draft[Table::Views].len()).for_each(|view| move_view(draft, view, &moves));
 
-    let text = json::set(draft[Table::Buffers].get(first as u32).text(), "byteLength", total_length(&chunk));
+    let text = json::set(draft[Table::Buffers].get(first as u32).text(), "byteLength", length);
     let text = ["uri"].into_iter().chain(MESHOPT).fold(text, |text, path| json::remove(&text, path));
     let elements = draft[Table::Buffers].items_mut();
     *elements =
@@ -62,7 +69,7 @@ fn move_images_to_views(draft: &mut Draft<'_>, goes_in: impl Fn(&Payload) -> boo
         }
         payload.home = Home::Elsewhere;
         let bytes = payload.parts[0].clone();
-        let view = *views.entry(blake3::hash(&bytes)).or_insert_with(|| draft.add_view(bytes));
+        let view = *views.entry(blake3::hash(&bytes)).or_insert_with(|| draft.add_view(bytes, None));
         draft[Table::Images].set(index, "bufferView", view);
         draft[Table::Images].set(index, "mimeType", json::string(media_type));
         draft[Table::Images].remove(index, "uri");
@@ -83,4 +90,18 @@ fn move_view(draft: &mut Draft<'_>, index: u32, moves: &[(usize, usize)]) {
         }
     }
     draft[Table::Views].replace(index, text);
+}
+
+fn move_light_profiles_to_views(draft: &mut Draft<'_>, goes_in: impl Fn(&Payload) -> bool) {
+    for index in 0..draft[Table::LightProfiles].len() {
+        let payload = &mut draft.light_profiles[index as usize];
+        if goes_in(payload) && !payload.parts[0].is_empty() {
+            payload.home = Home::Elsewhere;
+            let bytes = payload.parts[0].clone();
+            let view = draft.add_view(bytes, None);
+            draft[Table::LightProfiles].set(index, "bufferView", view);
+            draft[Table::LightProfiles].set(index, "mimeType", json::string("application/x-ies-lm-63"));
+            draft[Table::LightProfiles].remove(index, "uri");
+        }
+    }
 }

@@ -36,7 +36,11 @@ impl Export<'_> {
             let (node, new) = (self.plan.index(id), of_node(&self.scene[id].details).as_deref());
             match new {
                 _ if new == old => {}
-                None => self.draft[Table::Nodes].remove(node, path),
+                None => {
+                    self.released
+                        .extend(self.draft[Table::Nodes].get(node).get(path).index().map(|index| (table, index)));
+                    self.draft[Table::Nodes].remove(node, path);
+                }
                 Some(new) => {
                     let named = json::put("{}", "name", self.scene[id].name().map(string));
                     let text = if old.is_some() { self.element_of(node, path, table) } else { &named };
@@ -63,7 +67,7 @@ fn light_fields(light: &Light) -> Fields {
             ("spot", vec![("spot/innerConeAngle", Some(number(inner))), ("spot/outerConeAngle", Some(number(outer)))])
         }
     };
-    let range = light.range.filter(|&range| range > 0.0 && light.kind != LightKind::Directional);
+    let range = light.range.filter(|&range| range > 0.0 && range.is_finite() && light.kind != LightKind::Directional);
     let common = [
         ("type", Some(string(kind))),
         ("color", Some(json::numbers(light.color.clamp(DVec3::ZERO, DVec3::ONE).as_ref()))),
@@ -73,23 +77,27 @@ fn light_fields(light: &Light) -> Fields {
     common.into_iter().chain(cone).collect()
 }
 
-fn lens_fields(lens: &CameraProjection) -> Fields {
+pub(super) fn lens_fields(lens: &CameraProjection) -> Fields {
     match *lens {
         CameraProjection::Perspective { fov_y, aspect, near, far } => vec![
             ("type", Some(string("perspective"))),
             ("orthographic", None),
             ("perspective/yfov", Some(number(fov_y.max(TINY)))),
             ("perspective/znear", Some(number(near.max(TINY)))),
-            ("perspective/zfar", far.map(|far| number(far.max(near.max(TINY) + TINY)))),
+            ("perspective/zfar", far.filter(|far| far.is_finite()).map(|far| number(far.max(near.max(TINY) + TINY)))),
             ("perspective/aspectRatio", aspect.filter(|&aspect| aspect > 0.0).map(number)),
         ],
         CameraProjection::Orthographic { half_width, half_height, near, far } => vec![
             ("type", Some(string("orthographic"))),
             ("perspective", None),
-            ("orthographic/xmag", Some(number(half_width))),
-            ("orthographic/ymag", Some(number(half_height))),
+            ("orthographic/xmag", Some(number(non_zero(half_width)))),
+            ("orthographic/ymag", Some(number(non_zero(half_height)))),
             ("orthographic/znear", Some(number(near.max(0.0)))),
             ("orthographic/zfar", Some(number(far.max(near.max(0.0) + TINY)))),
         ],
     }
+}
+
+fn non_zero(value: f64) -> f64 {
+    if value == 0.0 { TINY } else { value }
 }

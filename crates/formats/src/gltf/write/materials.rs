@@ -1,55 +1,66 @@
 //! Patches the values of a material that were edited, and appends the materials that the editor made.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 
 use maquette_scene::{AlphaMode, Material, MaterialId, Scene, StableId, TextureSlot};
 
-use super::Offsets;
+use super::attributes::Requirements;
 use super::draft::Draft;
 use super::textures::Textures;
+use super::{ElementCopy, Offsets};
+use crate::Report;
 use crate::error::Fallible;
 use crate::gltf::material_fields::{self as fields, SPEC_GLOSS, UNLIT};
-use crate::gltf::references::each_reference;
+use crate::gltf::references::each_owned_reference;
 use crate::gltf::tables::Table;
 use crate::json::{self, Json};
 
 pub(super) struct Materials<'a> {
     scene: &'a Scene,
     offsets: &'a Offsets,
+    report: &'a mut Report,
     textures: Textures<'a>,
     made: HashMap<StableId, u32>,
-    /// How many sets of texture coordinates each material needs that was given textures or assigned.
-    pub(super) uv_sets: BTreeMap<u32, u32>,
-    pub(super) written: usize,
+    /// The text that each edited material had before it was patched.
+    unedited: HashMap<u32, String>,
+    /// The materials that were assigned, or whose requirements changed.
+    pub(super) reassigned: BTreeSet<u32>,
     /// The textures that an edited material no longer uses.
     pub(super) released: Vec<u32>,
+    pub(super) copies: Vec<ElementCopy>,
 }
 
 impl<'a> Materials<'a> {
-    pub(super) fn new(scene: &'a Scene, offsets: &'a Offsets) -> Self {
+    pub(super) fn new(scene: &'a Scene, offsets: &'a Offsets, report: &'a mut Report) -> Self {
         Self {
             scene,
             offsets,
+            report,
             textures: Textures::new(scene, offsets),
             made: HashMap::new(),
-            uv_sets: BTreeMap::new(),
-            written: 0,
+            unedited: HashMap::new(),
+            reassigned: BTreeSet::new(),
             released: Vec::new(),
+            copies: Vec::new(),
         }
     }
 
     pub(super) fn write_edited(&mut self, draft: &mut Draft<'_>) -> Fallible<()> {
         for (id, new) in self.scene.edited_materials() {
             let (Some(old), Some(index)) = (self.scene.source_material(id), self.source_index(id)) else { continue };
-            if old != new {
-                let text = self.patch(draft, draft[Table::Materials].get(index).text().to_owned(), old, new)?;
-                let before = textures_of(draft[Table::Materials].get(index));
-                self.released.extend(before.difference(&textures_of(Json::new(&text))));
-                draft[Table::Materials].replace(index, text);
+            if old == new {
+                continue;
             }
-            if old.textures != new.textures {
-                self.note_uv_sets(index, new);
+            let before = draft[Table::Materials].get(index).text().to_owned();
+            let after = self.patch(draft, &before, old, new)?;
+            self.released.extend(textures_of(&before).difference(&textures_of(&after)));
+            if old.textures != new.textures
+                || Requirements::of(Json::new(&before)) != Requirements::of(Json::new(&after))
+            {
+                self.reassigned.insert(index);
             }
+            draft[Table::Materials].replace(index, after);
+            self.unedited.insert(index, before);
         }
         Ok(())
     }
@@ -61,11 +72,29 @@ impl<'a> Materials<'a> {
             MaterialId::Source { .. } => self.source_index(id),
             MaterialId::Made(key) if self.made.contains_key(&key) => Some(self.made[&key]),
             MaterialId::Made(key) => {
-                let text = self.patch(draft, "{}".to_owned(), &Material::default(), material)?;
-                Some(*self.made.entry(key).or_insert(draft[Table::Materials].push(text)))
+                let index = self.append(draft, material)?;
+                self.made.insert(key, index);
+                Some(index)
             }
         };
-        Ok(index.inspect(|&index| self.note_uv_sets(index, material)))
+        self.reassigned.extend(index);
+        Ok(index)
+    }
+
+    /// Appends a material that the editor made. A copy starts from its original's text, so that it keeps the extras
+    /// and extensions that the editor does not hold.
+    fn append(&mut self, draft: &mut Draft<'_>, material: &Material) -> Fallible<u32> {
+        let source = material.copied_from.and_then(|id| self.source_index(id).zip(self.scene.source_material(id)));
+        let Some((original, old)) = source else {
+            let text = self.patch(draft, "{}", &Material::default(), material)?;
+            return Ok(draft[Table::Materials].push(text));
+        };
+        let unedited = self.unedited.get(&original).cloned();
+        let text = unedited.unwrap_or_else(|| draft[Table::Materials].get(original).text().to_owned());
+        let text = self.patch(draft, &text, old, material)?;
+        let index = draft[Table::Materials].push(text);
+        self.copies.push(ElementCopy { table: Table::Materials, original, index });
+        Ok(index)
     }
 
     fn source_index(&self, id: MaterialId) -> Option<u32> {
@@ -73,14 +102,45 @@ impl<'a> Materials<'a> {
         Some(self.offsets.get(&asset)?[Table::Materials] + index)
     }
 
-    fn note_uv_sets(&mut self, index: u32, material: &Material) {
-        self.uv_sets.extend(
-            material.textures.values().map(|texture| texture.uv_set.min(7) + 1).max().map(|sets| (index, sets)),
-        );
+    /// Returns `text`, which describes `old`, changed to describe `new` as far as glTF allows. An extension that the
+    /// shading model excludes is left out, unless the source had the two together already.
+    fn patch(&mut self, draft: &mut Draft<'_>, text: &str, old: &Material, new: &Material) -> Fallible<String> {
+        self.report.materials += 1;
+        let path_of = |name: &str| format!("extensions/{name}");
+        let was_tolerated = |name: &&str| {
+            fields::excluded_extensions(old).contains(name) && Json::new(text).get(&path_of(name)).exists()
+        };
+        let excluded: Vec<&str> =
+            fields::excluded_extensions(new).iter().copied().filter(|name| !was_tolerated(name)).collect();
+        let is_excluded = |path: &str| excluded.iter().any(|name| path.starts_with(&path_of(name)));
+        let mut allowed = new.clone();
+        // The base colour of an unlit material is that of the metallic-roughness model.
+        allowed.specular_glossiness = new.specular_glossiness.filter(|_| !is_excluded(SPEC_GLOSS));
+        let mut dropped = Vec::new();
+        for (slot, path) in
+            fields::textures(allowed.specular_glossiness.is_some()).filter(|(_, path)| is_excluded(path))
+        {
+            dropped.extend(allowed.textures.remove(&slot).map(|_| path));
+        }
+        let mut text = self.patch_values(draft, text.to_owned(), old, &allowed)?;
+        for name in &excluded {
+            let path = path_of(name);
+            if Json::new(&text).get(&path).exists() || dropped.iter().any(|texture| texture.starts_with(&path)) {
+                let model = if new.unlit { "an unlit" } else { "a spec-gloss" };
+                self.report.note(format!("{name} left out of {model} material, where glTF forbids it"));
+                text = json::remove(&text, &path);
+            }
+        }
+        Ok(text)
     }
 
-    fn patch(&mut self, draft: &mut Draft<'_>, mut text: String, old: &Material, new: &Material) -> Fallible<String> {
-        self.written += 1;
+    fn patch_values(
+        &mut self,
+        draft: &mut Draft<'_>,
+        mut text: String,
+        old: &Material,
+        new: &Material,
+    ) -> Fallible<String> {
         let is_spec_gloss = new.specular_glossiness.is_some();
         // The two workflows keep the base colour in different places, so after a switch it must be written anew.
         let has_switched = old.specular_glossiness.is_some() != is_spec_gloss;
@@ -117,9 +177,11 @@ impl<'a> Materials<'a> {
     }
 }
 
-fn textures_of(material: Json<'_>) -> BTreeSet<u32> {
+fn textures_of(material: &str) -> BTreeSet<u32> {
     let mut textures = BTreeSet::new();
-    each_reference(Table::Materials, material, |_, index| textures.extend(index.index()));
+    each_owned_reference(Table::Materials, Json::new(material), |table, index| {
+        textures.extend((table == Table::Textures).then_some(index));
+    });
     textures
 }
 

@@ -1,31 +1,28 @@
-//! Each node's own fields: name, transform, children and extras. A node that equals its source is not touched.
+//! Each node's own fields: name, transform, children, visibility and extras. A node that equals its source is not touched.
 
 use std::borrow::Cow;
 use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashMap};
-use std::sync::OnceLock;
 
-use maquette_scene::{Asset, AssetId, AssetNode, NodeId, NodeSource, Transform};
+use maquette_scene::{AssetNode, NodeId, NodeSource, Transform};
 use rayon::prelude::*;
 
-use super::{Export, transform};
+use super::{ElementCopy, Export, schema, transform};
 use crate::error::{Fallible, refused};
+use crate::gltf::extensions::NODE_VISIBLE;
 use crate::gltf::source::Source;
-use crate::gltf::tables::{Outline, Table};
-use crate::json;
+use crate::gltf::tables::Table;
+use crate::json::{self, Json};
+use crate::limits;
 
-/// Each asset's [`credits`], worked out when its first wrapper is written.
-type Credits = HashMap<AssetId, OnceLock<Option<String>>>;
+/// How deep a node's `extras` may nest. They lie within the root, the list of nodes and the node, and `serde_json`, on
+/// which other readers are built, stops one level short of our limit.
+pub(super) const MAX_EXTRAS_DEPTH: usize = limits::JSON_DEPTH - 4;
 
 impl Export<'_> {
     pub(super) fn write_nodes(&mut self) -> Fallible<()> {
-        let credits: Credits = self.offsets.keys().map(|&asset| (asset, OnceLock::new())).collect();
-        let texts = self
-            .plan
-            .nodes
-            .par_iter()
-            .with_min_len(512)
-            .filter_map(|&id| Some((id, self.node_text(id, &credits).transpose()?)));
+        let texts =
+            self.plan.nodes.par_iter().with_min_len(512).filter_map(|&id| Some((id, self.node_text(id).transpose()?)));
         let texts: Vec<(NodeId, Fallible<String>)> = texts.collect();
         self.count_changes();
         if self.plan.total > self.plan.slots {
@@ -33,9 +30,14 @@ impl Export<'_> {
         }
         for (id, text) in texts {
             self.draft[Table::Nodes].replace(self.plan.index(id), text?);
+            if self.scene[id].details.invisible {
+                self.draft.declare(NODE_VISIBLE);
+            }
+            if let Some(original) = self.source_slot(id).filter(|_| !self.plan.is_in_place(id)) {
+                self.copies.push(ElementCopy { table: Table::Nodes, original, index: self.plan.index(id) });
+            }
             if let Some(&parent) = self.plan.shear_parents.get(&id) {
-                let name = json::string(&format!("{} (shear)", self.scene.label(id)));
-                let text = json::object([("name", name), ("children", json::list([self.plan.index(id)]))]);
+                let text = schema::group(format!("{} (shear)", self.scene.label(id)), [self.plan.index(id)]);
                 let (outer, _) = transform::split(&self.scene[id].transform);
                 self.draft[Table::Nodes].replace(parent, transform::write(&text, None, &outer));
             }
@@ -55,7 +57,7 @@ impl Export<'_> {
     }
 
     /// `None` if its slot holds the right text already.
-    fn node_text(&self, id: NodeId, all_credits: &Credits) -> Fallible<Option<String>> {
+    fn node_text(&self, id: NodeId) -> Fallible<Option<String>> {
         let (node, blank) = (&self.scene[id], AssetNode::default());
         let (source, is_in_place) = (self.scene.source_node(id).unwrap_or(&blank), self.plan.is_in_place(id));
         let mut text =
@@ -74,16 +76,16 @@ impl Export<'_> {
         if !is_in_place || !children.clone().eq(source.children.iter().map(|child| child + offset)) {
             text = json::put(&text, "children", index_list(children)).into();
         }
+        if node.details.invisible != source.invisible {
+            // `true` is written out, since a clip may animate the value.
+            text = json::set(&text, NODE_VISIBLE, !node.details.invisible).into();
+        }
         if node.details.extras != source.extras {
-            let checked =
-                node.details.extras.as_deref().map(|extras| json::check(extras, 0).map(|()| extras)).transpose();
-            let extras = checked
+            let extras = node.details.extras.as_deref();
+            let checked = extras.map_or(Ok(()), check_extras);
+            checked
                 .map_err(|cause| refused(format!("in the custom properties of {}, {cause}", self.scene.label(id))))?;
             text = json::put(&text, "extras", extras).into();
-        } else if let NodeSource::Wrapper(placement) = node.origin {
-            let asset = self.scene.placement(placement).asset;
-            let credits = all_credits[&asset].get_or_init(|| credits(self.scene.asset(asset)));
-            text = json::put(&text, "extras", credits.as_ref()).into();
         }
         Ok(if let Cow::Owned(text) = text { Some(text) } else { None })
     }
@@ -129,7 +131,8 @@ impl Export<'_> {
             let is_as_imported = source.parent.is_none()
                 && parent.is_some_and(|parent| matches!(scene[parent].origin, NodeSource::Wrapper(_)));
             let is_same = (&details.name, &details.extras, &details.light, &details.lens)
-                == (&source.name, &source.extras, &source.light, &source.lens);
+                == (&source.name, &source.extras, &source.light, &source.lens)
+                && details.invisible == source.invisible;
             self.report.moved += usize::from(scene[id].transform != source.transform);
             self.report.reparented += usize::from(self.is_reparented(id) && !is_as_imported);
             self.report.altered += usize::from(!is_same || !details.materials.is_empty());
@@ -143,12 +146,10 @@ pub(super) fn index_list(indices: impl Iterator<Item = u32>) -> Option<String> {
     Some(json::list(indices)).filter(|list| list != "[]")
 }
 
-/// The `extras` of an imported file, its asset and its scene. Sites such as Sketchfab keep the author and licence
-/// there, and a merged file has room for them only on the wrapper.
-fn credits(asset: &Asset) -> Option<String> {
-    let outline = Outline::new(&Source::of(asset)?.text);
-    let scene = outline[Table::Scenes].get(asset.default_scene as usize).copied().unwrap_or_default();
-    let all = [("asset", outline.get("asset/extras")), ("file", outline.get("extras")), ("scene", scene.get("extras"))];
-    Some(json::object(all.into_iter().filter(|entry| entry.1.exists()).map(|(key, extras)| (key, extras.text()))))
-        .filter(|all| all != "{}")
+fn check_extras(extras: &str) -> Fallible<()> {
+    json::check(extras, 0)?;
+    if Json::new(extras).is_deeper_than(MAX_EXTRAS_DEPTH) {
+        return Err(refused(format!("the JSON is nested more than {MAX_EXTRAS_DEPTH} deep")));
+    }
+    Ok(())
 }

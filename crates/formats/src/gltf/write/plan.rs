@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use maquette_scene::{AssetId, MaterialId, NodeId, NodeSource, PlacementId, Scene};
+use maquette_scene::{AssetId, NodeId, NodeSource, PlacementId, Scene};
 
 use super::Offsets;
 use super::transform::needs_shear_parent;
@@ -32,10 +32,8 @@ pub(super) fn assets(scene: &Scene) -> Vec<AssetId> {
         NodeSource::Source { placement, .. } | NodeSource::Wrapper(placement) => Some(placement),
         NodeSource::Made(_) => None,
     });
-    let assigned = scene.walk_all().flat_map(|id| &scene[id].details.materials).filter_map(|entry| match entry.1 {
-        MaterialId::Source { asset, .. } => Some(asset),
-        MaterialId::Made(_) => None,
-    });
+    let assigned = scene.walk_all().flat_map(|id| &scene[id].details.materials);
+    let assigned = assigned.filter_map(|&(_, id)| id.asset().or_else(|| scene.material(id)?.copied_from?.asset()));
     let all =
         scene.primary().into_iter().chain(placed).map(|placement| scene.placement(placement).asset).chain(assigned);
     let mut seen = vec![false; scene.assets().count()];
@@ -92,6 +90,14 @@ impl Plan {
     /// Whether the node has its source's own slot.
     pub(super) fn is_in_place(&self, id: NodeId) -> bool {
         self.index(id) < self.slots
+    }
+
+    /// Deletes more slots, with any nodes that are in them.
+    pub(super) fn delete(&mut self, slots: Vec<u32>) {
+        self.deleted.extend(slots);
+        self.deleted.sort_unstable();
+        self.deleted.dedup();
+        self.nodes.retain(|id| self.deleted.binary_search(&self.indices[id.index()]).is_err());
     }
 
     pub(super) fn is_deleted(&self, index: u32) -> bool {

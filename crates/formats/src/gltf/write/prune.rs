@@ -1,148 +1,161 @@
-//! Takes deleted nodes and replaced textures out of the file, with the data that only they used. Data that was unused
-//! before stays.
+//! Removes deleted nodes and released elements from the file, with the data that only they used, by reference
+//! counting. Data that was unused before stays, and so does every XMP packet, since packets hold credits.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use rayon::prelude::*;
 
+use super::channels::{ChannelId, ChannelRemoval, disconnect_channels, remove_channels};
 use super::compact::compact;
 use super::draft::Draft;
 use super::rigs::joints;
+use super::schema;
 use crate::Report;
-use crate::gltf::references::{channel_target, each_reference, renumbered};
+use crate::gltf::pointer::ChannelTarget;
+use crate::gltf::references::{each_owned_reference, renumbered};
 use crate::gltf::tables::{PerTable, Table};
-use crate::json::{self, Json};
 
-/// What becomes of one element.
+/// Whether an element stays in the file.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Fate {
+pub(super) struct Liveness {
     pub(super) is_removed: bool,
-    /// Something that is removed or changed referred to it.
-    was_let_go: bool,
-    /// How many references to it stay.
-    pub(super) holders: u32,
+    /// The number of references to it from elements that stay.
+    pub(super) references: u32,
 }
 
-pub(super) type Fates = PerTable<Vec<Fate>>;
+pub(super) type LivenessTables = PerTable<Vec<Liveness>>;
+
+/// What the edits have made obsolete.
+pub(super) struct Garbage<'a> {
+    /// Deleted nodes in ascending order. No node or scene lists them any more.
+    pub(super) nodes: &'a [u32],
+    /// Elements that lost a reference. Each goes unless something else uses it.
+    pub(super) released: &'a [(Table, u32)],
+    /// Channels whose property is no longer defined.
+    pub(super) channels: &'a HashSet<ChannelId>,
+}
 
 /// Empties the deleted nodes where they are, for files whose indices must not move. `deleted` is ascending.
 pub(super) fn blank(draft: &mut Draft<'_>, deleted: &[u32]) {
-    deleted.iter().for_each(|&node| draft[Table::Nodes].replace(node, "{}".to_owned()));
+    for &node in deleted {
+        draft[Table::Nodes].replace(node, "{}".to_owned());
+    }
     // Blank joints no longer share a root, and a blank node has no morph weights to animate.
     for (skin, joint) in skins_with_deleted_joints(draft, deleted) {
-        draft[Table::Skins].replace(skin, json::object([("joints", json::list([joint]))]));
+        draft[Table::Skins].replace(skin, schema::skin(joint));
     }
-    for index in 0..draft[Table::Animations].len() {
-        let animation = draft[Table::Animations].get(index);
-        let is_void =
-            |channel: &Json<'_>| targets(*channel, deleted) && channel_target(*channel).1.starts_with("weights");
-        let void = animation.get("channels").items().filter(is_void);
-        let unaimed = void.map(|channel| {
-            (channel.range_in(animation.text()), json::set(channel.text(), "target", r#"{"path":"weights"}"#))
-        });
-        let text = json::replace_ranges(animation.text(), unaimed);
-        draft[Table::Animations].replace(index, text);
-    }
+    disconnect_channels(draft, |_, channel| {
+        let node = channel.get("target/node").index();
+        node.is_some_and(|node| deleted.binary_search(&node).is_ok())
+            && channel.get("target/path").string().as_deref() == Some("weights")
+    });
 }
 
-/// Each with its first joint.
+/// Returns each such skin with its first joint.
 fn skins_with_deleted_joints(draft: &Draft<'_>, deleted: &[u32]) -> Vec<(u32, u32)> {
     let skins = draft[Table::Skins].iter().map(|(index, skin)| (index, joints(skin)));
     let broken = skins.filter(|(_, joints)| joints.iter().any(|joint| deleted.binary_search(joint).is_ok()));
     broken.map(|(index, joints)| (index, joints[0])).collect()
 }
 
-fn targets(channel: Json<'_>, deleted: &[u32]) -> bool {
-    channel_target(channel).0.index().is_some_and(|node| deleted.binary_search(&node).is_ok())
-}
-
-/// Returns each node's new index. `deleted` is ascending, and no node or scene lists them any more.
-/// `textures` go unless some material still uses them.
-pub(super) fn prune(draft: &mut Draft<'_>, deleted: &[u32], textures: &[u32], report: &mut Report) -> Vec<u32> {
-    let mut fates: Fates = PerTable::new(|table| vec![Fate::default(); draft[table].len() as usize]);
-    deleted.iter().for_each(|&node| fates[Table::Nodes][node as usize].is_removed = true);
-    textures.iter().for_each(|&texture| fates[Table::Textures][texture as usize].was_let_go = true);
-    for (skin, _) in skins_with_deleted_joints(draft, deleted) {
-        fates[Table::Skins][skin as usize].is_removed = true;
+/// Removes the garbage and renumbers the rest. Returns each node's new index, which is `u32::MAX` for a removed one.
+pub(super) fn prune(draft: &mut Draft<'_>, garbage: &Garbage<'_>, report: &mut Report) -> Vec<u32> {
+    let mut liveness = count_references(draft);
+    let nodes = garbage.nodes.iter().map(|&node| (Table::Nodes, node));
+    let skins = skins_with_deleted_joints(draft, garbage.nodes).into_iter().map(|(skin, _)| (Table::Skins, skin));
+    let unused =
+        garbage.released.iter().copied().filter(|&(table, index)| liveness[table][index as usize].references == 0);
+    let removed = nodes.chain(skins).chain(unused).collect();
+    remove(draft, &mut liveness, removed);
+    for animation in 0..draft[Table::Animations].len() {
+        remove_obsolete_channels(draft, animation, garbage.channels, &mut liveness);
     }
-    (0..draft[Table::Animations].len()).for_each(|animation| drop_channels(draft, animation, deleted, &mut fates));
-    sweep(draft, &mut fates);
-    let freed = compact(draft, &fates);
+    let freed = compact(draft, &liveness);
     if freed > 0 {
-        report.notes.push(format!("{} kB of data removed that nothing uses any more", freed.div_ceil(1000)));
+        report.notes.push(format!("{} kB of unused data removed", freed.div_ceil(1000)));
     }
-    renumber(draft, &fates)
+    renumber(draft, &liveness)
 }
 
-/// Drops the channels of deleted nodes, and the samplers that only those used.
-fn drop_channels(draft: &mut Draft<'_>, index: u32, deleted: &[u32], fates: &mut Fates) {
-    let animation = draft[Table::Animations].get(index);
-    let (gone, kept): (Vec<Json<'_>>, Vec<Json<'_>>) =
-        animation.get("channels").items().partition(|&channel| targets(channel, deleted));
-    if gone.is_empty() || kept.is_empty() {
-        fates[Table::Animations][index as usize].is_removed = !gone.is_empty();
-        return;
-    }
-    let used = |channels: &[Json<'_>]| {
-        channels.iter().filter_map(|channel| channel.get("sampler").whole()).collect::<BTreeSet<_>>()
-    };
-    let freed: Vec<usize> = used(&gone).difference(&used(&kept)).copied().collect();
-    let (gone, samplers): (Vec<_>, Vec<_>) =
-        animation.get("samplers").items().enumerate().partition(|(at, _)| freed.binary_search(at).is_ok());
-    for accessor in
-        gone.iter().flat_map(|(_, sampler)| ["input", "output"].map(|key| sampler.get(key).whole())).flatten()
-    {
-        fates[Table::Accessors][accessor].was_let_go = true;
-    }
-    let channels = kept.iter().map(|channel| {
-        let sampler = channel.get("sampler").whole().unwrap_or(0);
-        json::set(channel.text(), "sampler", sampler - freed.partition_point(|&gone| gone < sampler))
-    });
-    let text = json::set(animation.text(), "channels", json::list(channels));
-    let text = json::set(&text, "samplers", json::list(samplers.iter().map(|(_, sampler)| sampler.text())));
-    draft[Table::Animations].replace(index, text);
-}
-
-/// Data refers only to later tables, so by the time a table is reached, all that could hold its elements is decided.
-fn sweep(draft: &Draft<'_>, fates: &mut Fates) {
+fn count_references(draft: &Draft<'_>) -> LivenessTables {
+    let mut liveness = PerTable::new(|table| vec![Liveness::default(); draft[table].len() as usize]);
     for table in Table::ALL {
-        for (index, element) in draft[table].iter() {
-            let fate = &mut fates[table][index as usize];
-            fate.is_removed |= fate.was_let_go && fate.holders == 0;
-            let is_removed = fate.is_removed;
-            each_reference(table, element, |target, value| {
-                if let Some(fate) =
-                    value.whole().filter(|_| target != Table::Nodes).map(|index| &mut fates[target][index])
-                {
-                    fate.was_let_go |= is_removed;
-                    fate.holders += u32::from(!is_removed);
-                }
+        for (_, element) in draft[table].iter() {
+            each_owned_reference(table, element, |target, index| liveness[target][index as usize].references += 1);
+        }
+    }
+    liveness
+}
+
+/// Marks the elements as removed, and then whatever that leaves without a reference.
+fn remove(draft: &Draft<'_>, liveness: &mut LivenessTables, mut pending: Vec<(Table, u32)>) {
+    while let Some((table, index)) = pending.pop() {
+        if !std::mem::replace(&mut liveness[table][index as usize].is_removed, true) {
+            each_owned_reference(table, draft[table].get(index), |target, index| {
+                release(liveness, target, index, &mut pending);
             });
         }
     }
 }
 
-fn renumber(draft: &mut Draft<'_>, fates: &Fates) -> Vec<u32> {
-    let mut indices: PerTable<Vec<u32>> = PerTable::new(|table| {
-        let count_kept =
-            |next: &mut u32, fate: &Fate| Some(std::mem::replace(next, *next + u32::from(!fate.is_removed)));
-        fates[table].iter().scan(0, count_kept).collect()
+/// Takes one reference from an element, and adds the element to `unused` if that was its last.
+fn release(liveness: &mut LivenessTables, table: Table, index: u32, unused: &mut Vec<(Table, u32)>) {
+    let references = &mut liveness[table][index as usize].references;
+    *references -= 1;
+    if *references == 0 {
+        unused.push((table, index));
+    }
+}
+
+fn remove_obsolete_channels(
+    draft: &mut Draft<'_>,
+    animation: u32,
+    unresolved: &HashSet<ChannelId>,
+    liveness: &mut LivenessTables,
+) {
+    let removal = remove_channels(draft, animation, |position, channel| {
+        unresolved.contains(&(animation, position))
+            || ChannelTarget::of(channel).is_some_and(|target| liveness[target.table][target.index as usize].is_removed)
     });
-    for table in Table::ALL.into_iter().filter(|&table| !fates[table].is_empty()) {
+    let mut unused = Vec::new();
+    match removal {
+        ChannelRemoval::Total => unused.push((Table::Animations, animation)),
+        ChannelRemoval::Partial(accessors) => {
+            for accessor in accessors {
+                release(liveness, Table::Accessors, accessor, &mut unused);
+            }
+        }
+    }
+    remove(draft, liveness, unused);
+}
+
+fn renumber(draft: &mut Draft<'_>, liveness: &LivenessTables) -> Vec<u32> {
+    let mut indices = PerTable::new(|table| new_indices(&liveness[table]));
+    for table in Table::ALL.into_iter().filter(|&table| !liveness[table].is_empty()) {
         let elements = draft[table].items_mut();
-        retain(elements, &fates[table]);
+        retain_live(elements, &liveness[table]);
         elements.par_iter_mut().with_min_len(256).for_each(|element| {
             if let Some(text) = renumbered(table, element, |target, index| indices[target][index as usize]) {
                 *element = text.into();
             }
         });
     }
-    retain(&mut draft.buffers, &fates[Table::Buffers]);
-    retain(&mut draft.images, &fates[Table::Images]);
+    retain_live(&mut draft.buffers, &liveness[Table::Buffers]);
+    retain_live(&mut draft.images, &liveness[Table::Images]);
+    retain_live(&mut draft.light_profiles, &liveness[Table::LightProfiles]);
     std::mem::take(&mut indices[Table::Nodes])
 }
 
-fn retain<T>(items: &mut Vec<T>, fates: &[Fate]) {
-    let mut fates = fates.iter();
-    items.retain(|_| fates.next().is_some_and(|fate| !fate.is_removed));
+fn new_indices(liveness: &[Liveness]) -> Vec<u32> {
+    let mut indices = vec![u32::MAX; liveness.len()];
+    let live = liveness.iter().enumerate().filter(|(_, element)| !element.is_removed);
+    for (new, (old, _)) in (0..).zip(live) {
+        indices[old] = new;
+    }
+    indices
+}
+
+fn retain_live<T>(items: &mut Vec<T>, liveness: &[Liveness]) {
+    let mut liveness = liveness.iter();
+    items.retain(|_| liveness.next().is_some_and(|element| !element.is_removed));
 }

@@ -1,13 +1,12 @@
-//! Keeps animations and skins right when their nodes are copied, moved in the hierarchy or deleted.
+//! Keeps skins right when their nodes are copied, moved in the hierarchy or deleted.
 
 use std::collections::{BTreeSet, HashMap};
 
-use maquette_scene::{NodeId, NodeSource};
+use maquette_scene::NodeSource;
 
-use super::Export;
 use super::nodes::index_list;
+use super::{Export, schema};
 use crate::error::{Fallible, refused};
-use crate::gltf::references::channel_target;
 use crate::gltf::tables::Table;
 use crate::json::{self, Json};
 
@@ -44,13 +43,8 @@ impl Export<'_> {
         Parents(parents)
     }
 
-    pub(super) fn write_rigs(&mut self, before: &Parents) -> Fallible<()> {
-        let copies: Vec<(NodeId, u32)> = (self.plan.nodes.iter().filter(|&&id| !self.plan.is_in_place(id)))
-            .filter_map(|&id| Some((id, self.source_slot(id)?)))
-            .collect();
-        let own_skins = self.draft[Table::Skins].len();
-        self.copy_channels(&copies);
-        self.copy_skins(&copies);
+    /// Keeps each skin valid in the edited hierarchy. The first `own_skins` came from the assets, the rest are copies.
+    pub(super) fn check_skins(&mut self, own_skins: u32, before: &Parents) -> Fallible<()> {
         self.refuse_lost_joints()?;
         let mut after = self.parents_if_skinned();
         for skin in 0..self.draft[Table::Skins].len() {
@@ -59,32 +53,10 @@ impl Export<'_> {
         Ok(())
     }
 
-    /// A copy moves as its original does, by channels of its own that share the original's samplers.
-    fn copy_channels(&mut self, copies: &[(NodeId, u32)]) {
-        if copies.is_empty() {
-            return;
-        }
-        let mut of_slot = HashMap::<u32, Vec<u32>>::new();
-        copies.iter().for_each(|&(id, slot)| of_slot.entry(slot).or_default().push(self.plan.index(id)));
-        for index in 0..self.draft[Table::Animations].len() {
-            let channels = self.draft[Table::Animations].get(index).get("channels").items();
-            let added = channels.clone().flat_map(|channel| {
-                let (node, _) = channel_target(channel);
-                let copies = node.index().and_then(|slot| of_slot.get(&slot)).into_iter().flatten();
-                copies.map(move |copy| json::replace_ranges(channel.text(), [(node.range_in(channel.text()), copy)]))
-            });
-            let added: Vec<String> = added.collect();
-            if !added.is_empty() {
-                let all = json::list(channels.map(|channel| channel.text().to_owned()).chain(added));
-                self.draft[Table::Animations].set(index, "channels", all);
-            }
-        }
-    }
-
     /// A skinned copy that came with its joints gets a skin that lists them.
-    fn copy_skins(&mut self, copies: &[(NodeId, u32)]) {
+    pub(super) fn copy_skins(&mut self) {
         let mut made = HashMap::new();
-        for &(id, _) in copies {
+        for &id in self.plan.nodes.iter().filter(|&&id| !self.plan.is_in_place(id)) {
             let (node, joints) = (self.plan.index(id), self.scene.joints(id));
             let skin = self.draft[Table::Nodes].get(node).get("skin").index().filter(|_| !joints.is_empty());
             let (Some(skin), NodeSource::Source { placement, .. }) = (skin, self.scene[id].origin) else { continue };
@@ -104,15 +76,16 @@ impl Export<'_> {
     fn refuse_lost_joints(&mut self) -> Fallible<()> {
         let is_broken =
             |(_, skin): &(u32, Json<'_>)| joints(*skin).into_iter().any(|joint| self.plan.is_deleted(joint));
-        let broken: Vec<u32> = self.draft[Table::Skins].iter().filter(is_broken).map(|entry| entry.0).collect();
+        let broken: BTreeSet<u32> = self.draft[Table::Skins].iter().filter(is_broken).map(|entry| entry.0).collect();
         if broken.is_empty() {
             return Ok(());
         }
         let users = self.draft[Table::Nodes].iter().filter(|(index, node)| {
             !self.plan.is_deleted(*index) && node.get("skin").index().is_some_and(|skin| broken.contains(&skin))
         });
+        let skinned: HashMap<u32, _> = self.scene.skinned_nodes().map(|id| (self.plan.index(id), id)).collect();
         for user in users.map(|entry| entry.0).collect::<Vec<u32>>() {
-            if let Some(id) = self.scene.skinned_nodes().find(|&id| self.plan.index(id) == user) {
+            if let Some(id) = skinned.get(&user).copied() {
                 return Err(refused(format!("a joint that {} uses has been deleted", self.scene.label(id))));
             }
             self.draft[Table::Nodes].remove(user, "skin");
@@ -133,12 +106,12 @@ impl Export<'_> {
         let tops = after.tops(&joints);
         let is_alive = !joints.iter().any(|&joint| self.plan.is_deleted(joint));
         if tops.len() > 1 && is_alive && before.is_none_or(|before| before.tops(&joints).len() == 1) {
-            let group = json::object([("name", json::string("Skeleton")), ("children", json::list(&tops))]);
+            let group = schema::group("Skeleton".to_owned(), tops.iter().copied());
             let group = self.draft[Table::Nodes].push(group);
             after.0.push(None);
             tops.iter().for_each(|&top| after.0[top as usize] = Some(group));
             self.replace_roots(&tops, group);
-            self.report.notes.push("a parent added to keep a skin's joints under one root".to_owned());
+            self.report.note("a parent added to keep a skin's joints under one root");
         }
     }
 

@@ -11,14 +11,16 @@ impl Export<'_> {
     /// `has_blanks` if deleted nodes will leave their slots.
     pub(super) fn write_scenes(&mut self, has_blanks: bool) {
         let (scene, primary) = (self.scene, self.scene.primary_asset());
-        let roots = |file_scene: u32| {
-            let all = scene.siblings_under(None).iter().filter(|&&root| scene.is_root_of(root, file_scene));
-            all.map(|&root| self.plan.outer(root)).collect::<Vec<u32>>()
-        };
+        let mut all_roots = vec![Vec::new(); primary.map_or(1, |primary| primary.scenes.len().max(1))];
+        for &root in scene.siblings_under(None) {
+            for file_scene in scene.scenes_of_root(root) {
+                all_roots[file_scene as usize].push(self.plan.outer(root));
+            }
+        }
         let Some(primary) = primary.filter(|_| self.draft[Table::Scenes].len() > 0) else {
             // Without scenes every root is shown, which is wrong once some are only unused data.
             if primary.is_none() || has_blanks || self.offsets.len() > 1 {
-                let only = json::put("{}", "nodes", index_list(roots(0).into_iter()));
+                let only = json::put("{}", "nodes", index_list(all_roots[0].iter().copied()));
                 *self.draft[Table::Scenes].items_mut() = vec![only.into()];
                 self.draft.root = json::set(&self.draft.root, "scene", 0);
             }
@@ -26,11 +28,11 @@ impl Export<'_> {
         };
         let ranks = ranks(primary);
         let is_restructured = self.report.reparented + self.report.sheared + self.plan.deleted.len() > 0;
-        for (index, source) in (0..).zip(&primary.scenes) {
+        for ((index, source), mut roots) in (0..).zip(&primary.scenes).zip(all_roots) {
             let mut unedited = source.roots.clone();
             unedited.sort_unstable_by_key(|&root| ranks[root as usize]);
             let listed = || self.draft[Table::Scenes].get(index).get("nodes").items().filter_map(Json::index);
-            let (mut roots, lists_others) = (roots(index), listed().count() != unedited.len());
+            let lists_others = listed().count() != unedited.len();
             if roots != unedited || (lists_others && is_restructured) {
                 let mut borrowed: Vec<u32> = listed().filter_map(|node| self.borrowed(node, index)).collect();
                 borrowed.sort_unstable();

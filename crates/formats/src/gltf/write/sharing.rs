@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Export;
+use super::{ElementCopy, Export};
 use crate::gltf::tables::Table;
 
 impl Export<'_> {
@@ -40,6 +40,7 @@ impl Export<'_> {
                 None => self.draft.declare(path),
             }
             let new = self.draft[table].push(text.to_owned());
+            self.copies.extend(old.map(|original| ElementCopy { table, original, index: new }));
             nodes.into_iter().for_each(|node| self.draft[Table::Nodes].set(node, path, new));
         }
     }

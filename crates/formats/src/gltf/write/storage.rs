@@ -8,7 +8,7 @@ use crate::bytes::{Bytes, concatenated, total_length};
 use crate::error::Fallible;
 use crate::gltf::source::Home;
 use crate::gltf::tables::Table;
-use crate::gltf::{container, uri};
+use crate::gltf::uri;
 use crate::output::Output;
 use crate::{Report, disk, images, json, paths};
 
@@ -36,14 +36,17 @@ pub(super) fn store(
         && homes().all(|home| matches!(home, Home::DataUri | Home::Elsewhere));
     let chunk = if is_binary { embed(&mut draft) } else { None };
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let payloads =
-        [(Table::Buffers, std::mem::take(&mut draft.buffers)), (Table::Images, std::mem::take(&mut draft.images))];
+    let payloads = [
+        (Table::Buffers, std::mem::take(&mut draft.buffers)),
+        (Table::Images, std::mem::take(&mut draft.images)),
+        (Table::LightProfiles, std::mem::take(&mut draft.light_profiles)),
+    ];
     let mut storage = Storage { draft: &mut draft, output, report, stem, is_self_contained };
     for (table, payloads) in payloads {
         (0..).zip(&payloads).try_for_each(|(index, payload)| storage.place(table, index, payload))?;
     }
     if is_binary {
-        return container::join(draft.text(), chunk, draft.other_chunks);
+        return super::glb::write(&draft.text(), chunk, draft.other_chunks);
     }
     if !draft.other_chunks.is_empty() {
         report.notes.push("GLB chunks of unknown type left out, as a .gltf has no place for them".to_owned());

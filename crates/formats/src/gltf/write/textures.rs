@@ -3,14 +3,17 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use image::codecs::png::PngEncoder;
+use image::{ExtendedColorType, ImageEncoder};
 use maquette_scene::{Image, Sampler, Scene, TextureUse};
 
-use super::Offsets;
 use super::draft::{Draft, Payload};
 use super::materials::put;
+use super::{Offsets, extension_lists, schema};
+use crate::bytes::Bytes;
 use crate::document::owner_of;
 use crate::error::{Fallible, refused};
-use crate::gltf::material_fields::{FILTERS, UV_TRANSFORM, WRAPS, code};
+use crate::gltf::material_fields::UV_TRANSFORM;
 use crate::gltf::source::Home;
 use crate::gltf::tables::Table;
 use crate::gltf::uri;
@@ -45,8 +48,12 @@ impl<'a> Textures<'a> {
         }
         let fields = |texture: Option<&TextureUse>| {
             let transform = texture.map(|texture| texture.transform).unwrap_or_default();
-            let (offset, scale) = (json::list(transform.offset.to_array()), json::list(transform.scale.to_array()));
-            [("offset", offset), ("rotation", transform.rotation.to_string()), ("scale", scale)]
+            let finite = |value: f32, default: f32| if value.is_finite() { value } else { default };
+            [
+                ("offset", json::list(transform.offset.to_array().map(|value| finite(value, 0.0)))),
+                ("rotation", finite(transform.rotation, 0.0).to_string()),
+                ("scale", json::list(transform.scale.to_array().map(|value| finite(value, 1.0)))),
+            ]
         };
         for ((key, after), _) in
             fields(Some(new)).into_iter().zip(fields(old)).filter(|(after, before)| after != before)
@@ -57,54 +64,79 @@ impl<'a> Textures<'a> {
     }
 
     fn texture(&mut self, draft: &mut Draft<'_>, texture: &TextureUse) -> Fallible<u32> {
-        let extension = match images::media_type(texture.image.bytes()) {
+        let bytes = texture.image.bytes();
+        let extension = match images::media_type(bytes) {
             Some(images::WEBP) => Some("EXT_texture_webp"),
-            Some(images::KTX2) => Some("KHR_texture_basisu"),
+            Some(images::KTX2) if !is_plain_ktx2(bytes) => Some("KHR_texture_basisu"),
             _ => None,
         };
         if let Some(name) = extension {
-            draft.list_extension("extensionsRequired", name);
+            draft.list_extension(extension_lists::REQUIRED, name);
+            draft.list_extension(extension_lists::USED, name);
         }
-        let path = extension.map_or("source".to_owned(), |name| format!("extensions/{name}/source"));
         let image = self.image(draft, &texture.image)?;
-        let sampler = (texture.sampler != Sampler::default())
-            .then(|| find_or_add(draft, Table::Samplers, sampler(&texture.sampler)));
-        let text = put(draft, &json::put("{}", "sampler", sampler), &path, Some(image.to_string()));
-        Ok(find_or_add(draft, Table::Textures, text))
+        let is_default = texture.sampler == Sampler::default();
+        let sampler = (!is_default).then(|| find_or_add(draft, Table::Samplers, schema::sampler(&texture.sampler)));
+        Ok(find_or_add(draft, Table::Textures, schema::texture(image, sampler, extension)))
     }
 
     fn image(&mut self, draft: &mut Draft<'_>, image: &Arc<Image>) -> Fallible<u32> {
-        let merged = owner_of(self.scene, image)
-            .and_then(|(asset, index)| Some(self.offsets.get(&asset)?[Table::Images] + index));
-        if let Some(index) = merged.or(self.added_images.get(&Arc::as_ptr(image)).copied()) {
+        if let Some(&index) = self.added_images.get(&Arc::as_ptr(image)) {
             return Ok(index);
         }
-        let text = json::object([("name", json::string(&image.label))]);
-        let (text, home) = match (&image.path, image.bytes().is_empty()) {
-            (Some(path), false) => (text, Home::File { path: path.clone(), is_uri_right: false }),
-            (None, false) => (text, Home::Chunk),
-            (Some(path), true) => {
-                (json::set(&text, "uri", json::string(&uri::encoded(&paths::file_name(path)))), Home::Elsewhere)
+        let merged = owner_of(self.scene, image)
+            .and_then(|(asset, index)| Some(self.offsets.get(&asset)?[Table::Images] + index));
+        let index = match (merged, &image.path) {
+            _ if is_plain_ktx2(image.bytes()) => {
+                let pixels = image.decode().map_err(|cause| refused(format!("{}: {cause}", image.label)))?;
+                add_png(draft, &image.label, &pixels.rgba, [pixels.width, pixels.height])?
             }
-            (None, true) => {
+            (Some(index), _) => index,
+            (None, path) if !image.bytes().is_empty() => {
+                let home = path.clone().map_or(Home::Chunk, |path| Home::File { path, is_uri_right: false });
+                draft.images.push(Payload::new(home, image.bytes().to_vec().into()));
+                draft[Table::Images].push(schema::image(&image.label, None))
+            }
+            (None, Some(path)) => {
+                draft.images.push(Payload::new(Home::Elsewhere, Bytes::default()));
+                draft[Table::Images].push(schema::image(&image.label, Some(uri::encoded(&paths::file_name(path)))))
+            }
+            (None, None) => {
                 return Err(refused(format!("the image {} is missing; replace or remove it first", image.label)));
             }
         };
-        draft.images.push(Payload::new(home, image.bytes().to_vec().into()));
-        Ok(*self.added_images.entry(Arc::as_ptr(image)).or_insert(draft[Table::Images].push(text)))
+        self.added_images.insert(Arc::as_ptr(image), index);
+        Ok(index)
     }
+}
+
+/// `KHR_texture_basisu` allows only Basis Universal data, and no extension allows other KTX2 files. They become PNG.
+fn is_plain_ktx2(bytes: &[u8]) -> bool {
+    ktx2::Reader::new(bytes).is_ok_and(|reader| reader.header().format.is_some())
+}
+
+fn add_png(draft: &mut Draft<'_>, name: &str, rgba: &[u8], [width, height]: [u32; 2]) -> Fallible<u32> {
+    let mut png = Vec::new();
+    PngEncoder::new(&mut png).write_image(rgba, width, height, ExtendedColorType::Rgba8).map_err(refused)?;
+    draft.images.push(Payload::new(Home::Chunk, png.into()));
+    Ok(draft[Table::Images].push(schema::image(name, None)))
+}
+
+/// Gives a material a normal texture that changes no normal.
+pub(super) fn add_flat_normal_texture(draft: &mut Draft<'_>, material: u32, uv_set: u32) -> Fallible<()> {
+    let image = add_png(draft, "Flat normal", &[128, 128, 255, 255], [1, 1])?;
+    let texture = draft[Table::Textures].push(schema::texture(image, None, None));
+    // Eight bits cannot hold a component of exactly zero, but a scale of zero gives it.
+    let info = json::object([("index", texture), ("scale", 0)]);
+    draft[Table::Materials].set(
+        material,
+        "normalTexture",
+        json::put(&info, "texCoord", (uv_set > 0).then_some(uv_set)),
+    );
+    Ok(())
 }
 
 fn find_or_add(draft: &mut Draft<'_>, table: Table, text: String) -> u32 {
     let found = draft[table].iter().find(|(_, other)| other.text() == text).map(|entry| entry.0);
     found.unwrap_or_else(|| draft[table].push(text))
-}
-
-fn sampler(sampler: &Sampler) -> String {
-    json::object([
-        ("magFilter", code(&FILTERS, (sampler.magnify, None))),
-        ("minFilter", code(&FILTERS, (sampler.minify, sampler.mipmap))),
-        ("wrapS", code(&WRAPS, sampler.wrap[0])),
-        ("wrapT", code(&WRAPS, sampler.wrap[1])),
-    ])
 }
