@@ -31,6 +31,7 @@ mod playback;
 mod refusal;
 mod selection;
 mod settings;
+mod step_label;
 mod steps;
 mod transaction;
 mod values;

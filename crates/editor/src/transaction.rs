@@ -6,6 +6,7 @@ use maquette_scene::{Edit, NodeId};
 
 use crate::Editor;
 use crate::refusal::{Outcome, Refusal, require};
+use crate::step_label::step_label;
 
 #[derive(Debug)]
 pub(crate) struct Transaction {
@@ -14,6 +15,8 @@ pub(crate) struct Transaction {
     unstage: Vec<Vec<Edit>>,
     unpreview: Vec<Edit>,
     selection: Arc<[NodeId]>,
+    /// The label of the active node, which the transaction may remove.
+    active_label: String,
 }
 
 impl Editor {
@@ -21,8 +24,14 @@ impl Editor {
     pub fn begin(&mut self, label: &str) {
         self.interrupt();
         let selection = self.selection.snapshot();
-        self.transaction =
-            Some(Transaction { label: label.to_owned(), unstage: Vec::new(), unpreview: Vec::new(), selection });
+        let active_label = self.selection.active().map(|id| self.scene.label(id)).unwrap_or_default();
+        self.transaction = Some(Transaction {
+            label: label.to_owned(),
+            unstage: Vec::new(),
+            unpreview: Vec::new(),
+            selection,
+            active_label,
+        });
     }
 
     /// Shows `edits` in place of the previous preview.
@@ -41,16 +50,19 @@ impl Editor {
         Ok(())
     }
 
-    /// Keeps the preview as one undo step, if it changed anything.
+    /// Keeps the preview as one undo step, if it changed anything. The step's label gains the names of its nodes.
     pub fn commit(&mut self) {
         self.leave_transform();
-        let Some(Transaction { label, unstage, unpreview, selection }) = self.transaction.take() else { return };
+        let Some(Transaction { label, unstage, unpreview, selection, active_label }) = self.transaction.take() else {
+            return;
+        };
         let inverse: Vec<Edit> = unpreview.into_iter().chain(unstage.into_iter().rev().flatten()).collect();
         if inverse.iter().all(|edit| self.scene.is_no_op(edit)) {
             // Equal values can still differ in how they are held: a material set to its file's values is "edited".
             return self.revert(inverse);
         }
         self.drop_dead_references();
+        let label = step_label(&self.scene, &label, &inverse, [&selection, self.selection.nodes()], &active_label);
         self.history.record(label, inverse, [selection, self.selection.snapshot()]);
     }
 

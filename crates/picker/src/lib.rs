@@ -145,6 +145,14 @@ impl Picker {
         self.query(scene, filter).drop_distance(falling)
     }
 
+    /// How far the `falling` nodes must rise for their lowest point to reach the highest floor that cuts them.
+    ///
+    /// `None` when they have sunk into nothing. What cuts only their upper half is no floor if it faces down, like a
+    /// ceiling, or if they stand on something, like a chair whose back clips a table.
+    pub fn sinking_depth(&mut self, scene: &Scene, falling: &[NodeId], filter: &dyn Fn(NodeId) -> bool) -> Option<f64> {
+        self.query(scene, filter).sinking_depth(falling)
+    }
+
     fn catch_up(&mut self, scene: &Scene) {
         self.library.catch_up(scene);
         self.index.catch_up(scene, &mut self.library);

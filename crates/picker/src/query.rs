@@ -4,6 +4,7 @@ mod cast;
 mod drop;
 mod pointer;
 mod rectangle;
+mod sinking;
 mod vertex;
 
 use glam::DAffine3;

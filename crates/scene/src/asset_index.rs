@@ -1,8 +1,12 @@
 //! Reverse lookups into an asset, built once when a scene takes it in.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::OnceLock;
 
-use crate::{Asset, Property};
+use glam::Vec3;
+use maquette_geom::Aabb;
+
+use crate::{Asset, Interpolation, NodeId, Property, Scene};
 
 #[derive(Debug)]
 pub(crate) struct AssetIndex {
@@ -12,6 +16,8 @@ pub(crate) struct AssetIndex {
     /// The node and property of every animation channel.
     pub(crate) driven: HashSet<(u32, Property)>,
     pub(crate) has_morphs: bool,
+    /// By node. It reads every translation key, so it waits until it is needed.
+    path_bounds: OnceLock<HashMap<u32, Aabb>>,
 }
 
 impl AssetIndex {
@@ -24,8 +30,37 @@ impl AssetIndex {
             nodes_of_skin: MultiMap::inverse_of(asset.nodes.iter().map(|node| node.skin.as_slice())),
             driven: channels.map(|channel| (channel.node, channel.property)).collect(),
             has_morphs: primitives.any(|primitive| !primitive.geometry.morph_targets.is_empty()),
+            path_bounds: OnceLock::new(),
         }
     }
+}
+
+impl Scene {
+    /// A box in the parent's space round every position that any clip gives the node. Empty if none moves it.
+    pub fn path_bounds(&self, id: NodeId) -> Aabb {
+        let Some((asset, index)) = self.source(id) else { return Aabb::EMPTY };
+        let all = self.asset_indices[asset.0 as usize].path_bounds.get_or_init(|| path_bounds(self.asset(asset)));
+        all.get(&index).copied().unwrap_or(Aabb::EMPTY)
+    }
+}
+
+fn path_bounds(asset: &Asset) -> HashMap<u32, Aabb> {
+    let channels = asset.animations.iter().flat_map(|animation| &animation.channels);
+    let mut all = HashMap::new();
+    for channel in channels.filter(|channel| channel.property == Property::Translation) {
+        let values: Vec<_> = channel.values.chunks_exact(3).map(|value| Vec3::from_slice(value).as_dvec3()).collect();
+        let bounds = if channel.interpolation == Interpolation::CubicSpline {
+            // A spline stays within its Bézier control points, which lie a third of a span along the tangents.
+            let reach = f64::from(channel.times.last().copied().unwrap_or(0.0)) / 3.0;
+            let keys = values.chunks_exact(3);
+            Aabb::from_points(keys.flat_map(|key| [key[1] - key[0] * reach, key[1], key[1] + key[2] * reach]))
+        } else {
+            Aabb::from_points(values)
+        };
+        let known = all.entry(channel.node).or_insert(Aabb::EMPTY);
+        *known = known.union(bounds);
+    }
+    all
 }
 
 /// A map from an index to several indices, held as sorted pairs.

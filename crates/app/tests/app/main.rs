@@ -5,8 +5,10 @@ mod command_line;
 mod copies;
 mod files;
 mod pictures;
+mod rigged_model;
 mod sandbox;
 #[cfg(target_os = "linux")]
 mod screen;
 #[cfg(target_os = "linux")]
+mod whole_model;
 mod window;

@@ -85,14 +85,14 @@ impl Editor {
         let up = self.selection.active().map_or(DVec3::Y, |active| upright_axis(&self.scene, active));
         let (Gesture::Transform(gesture), scene) = (&mut self.gesture, &self.scene) else { return };
         let (source, setup) = (&mut gesture.source, gesture.setup);
-        source.moving = gesture.movers.nodes(scene).collect();
+        source.moving = gesture.targets.nodes(scene).collect();
         if mode == SnapMode::Vertex {
             let moves = |id: NodeId| source.moving.contains(id);
             let nearest =
                 self.picker.nearest_vertex(scene, &setup.camera, gesture.start_pointer, f64::INFINITY, false, &moves);
             source.vertex = Some(nearest.map_or(setup.pivot, |vertex| vertex.position));
         } else {
-            source.body = Some(Body::new(scene, gesture.movers.nodes(scene), setup.pivot, up));
+            source.body = Some(Body::new(scene, gesture.targets.nodes(scene), setup.pivot, up));
         }
     }
 }

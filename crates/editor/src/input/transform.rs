@@ -7,7 +7,7 @@ use maquette_gizmo::{GizmoConfig, Handle, Manipulation, Operation, Snap, SnapTar
 use super::geometry_snap::SnapSource;
 use super::{CLICK_SLACK_PT, Gesture};
 use crate::last_operation::{Before, Deed};
-use crate::operations::{Movers, Recipe};
+use crate::operations::{Recipe, TransformTargets};
 use crate::refusal::{Outcome, Refusal};
 use crate::{Editor, Pivot, SnapMode};
 
@@ -22,7 +22,7 @@ pub(crate) struct TransformGesture {
     /// The box round what moves, at the start, and the frame that it is in.
     pub(crate) ghost: Option<(Aabb, DAffine3)>,
     pub(super) setup: GizmoConfig,
-    pub(super) movers: Movers,
+    pub(super) targets: TransformTargets,
     pub(super) source: SnapSource,
     pub(super) start_pointer: DVec2,
     /// The handle that was pressed, so that letting go confirms.
@@ -70,18 +70,18 @@ impl Editor {
         // Keys can still change the operation, so the step is named when it is confirmed.
         self.begin("");
         let (before, start_pointer) = (self.before(), self.pointer());
-        let (setup, movers) = self.prepare_transform(duplicates).inspect_err(|_| self.cancel())?;
+        let (setup, targets) = self.prepare_transform(duplicates).inspect_err(|_| self.cancel())?;
         let manipulation = make(setup, start_pointer);
         let shift_lingers = self.input.modifiers.shift && manipulation.handle().is_none();
         self.gesture = Gesture::Transform(Box::new(TransformGesture {
             change: manipulation.solve(None),
             snap: None,
-            ghost: self.ghost(&movers, &setup),
+            ghost: self.ghost(&targets, &setup),
             pressed: manipulation.handle(),
             has_moved: manipulation.handle().is_none(),
             manipulation,
             setup,
-            movers,
+            targets,
             source: SnapSource::default(),
             start_pointer,
             axis_pick: None,
@@ -97,8 +97,8 @@ impl Editor {
         Ok(())
     }
 
-    fn ghost(&self, movers: &Movers, setup: &GizmoConfig) -> Option<(Aabb, DAffine3)> {
-        let moving: Vec<_> = movers.nodes(&self.scene).take(GHOST_LIMIT + 1).collect();
+    fn ghost(&self, targets: &TransformTargets, setup: &GizmoConfig) -> Option<(Aabb, DAffine3)> {
+        let moving: Vec<_> = targets.nodes(&self.scene).take(GHOST_LIMIT + 1).collect();
         let frame = DAffine3::from_mat3_translation(setup.local_axes, setup.pivot);
         let frame_from_world = invert(&frame).filter(|_| moving.len() <= GHOST_LIMIT)?;
         let bounds =
@@ -106,12 +106,12 @@ impl Editor {
         (!bounds.is_empty()).then_some((bounds, frame))
     }
 
-    fn prepare_transform(&mut self, duplicates: bool) -> Outcome<(GizmoConfig, Movers)> {
+    fn prepare_transform(&mut self, duplicates: bool) -> Outcome<(GizmoConfig, TransformTargets)> {
         if duplicates {
             self.duplicate_selection()?;
         }
-        let movers = self.selected_movers(self.settings.pivot)?;
-        Ok((self.setup().ok_or_else(|| Refusal::new("nothing is selected"))?, movers))
+        let targets = self.selected_targets(self.settings.pivot)?;
+        Ok((self.setup().ok_or_else(|| Refusal::new("nothing is selected"))?, targets))
     }
 
     pub(crate) fn transform_gesture(&self) -> Option<&TransformGesture> {
@@ -146,7 +146,7 @@ impl Editor {
     pub(super) fn rebase_transform(&mut self) {
         // A camera that is looked through and moved must not chase itself.
         let is_own = |gesture: &TransformGesture| {
-            self.looking_through().is_some_and(|id| gesture.movers.carries(&self.scene, id))
+            self.looking_through().is_some_and(|id| gesture.targets.moves(&self.scene, id))
         };
         if self.transform_gesture().is_none_or(is_own) {
             return;
@@ -218,7 +218,7 @@ impl Editor {
         let Some(gesture) = self.transform_gesture_mut() else { return Ok(()) };
         (gesture.change, gesture.snap, gesture.is_behind) = (gesture.manipulation.solve(snap.as_ref()), snap, false);
         let pivot = gesture.pivot.is_shared_in(&gesture.change).then_some(gesture.setup.pivot);
-        let edits = gesture.movers.edits_for(&gesture.change, pivot, is_final);
+        let edits = gesture.targets.edits_for(&gesture.change, pivot, is_final);
         self.preview(edits)
     }
 }

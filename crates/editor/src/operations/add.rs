@@ -5,13 +5,18 @@ use std::sync::Arc;
 use glam::DVec3;
 use maquette_geom::{Projection, invert};
 use maquette_scene::{
-    Asset, CameraProjection, Edit, Light, LightKind, Material, MaterialId, Node, NodeId, NodeSource, ParentLink, Scope,
-    Shape, StableId, Transform,
+    Asset, CameraProjection, Edit, Light, LightKind, Material, MaterialId, Node, NodeId, NodeSource, Scope, Shape,
+    StableId, Transform,
 };
 
+use super::delete::{removals, whole_piece};
+use super::file_scenes::take_place_of;
+use super::local_transform::local_transform;
 use super::motion::tidied;
 use super::names::{Names, unused_name};
 use super::node_limit::require_room;
+use super::offset_parent::with_offset_parent;
+use crate::node_set::NodeSet;
 use crate::refusal::{Outcome, Refusal, require};
 use crate::{Editor, LensValues, LightType};
 
@@ -25,7 +30,10 @@ impl Editor {
     pub fn import(&mut self, asset: Arc<Asset>, at: Option<DVec3>) -> Result<(), Refusal> {
         let transform = Transform::from_translation(at.unwrap_or(self.cursor));
         self.transact(&format!("Import {}", asset.label()), |editor| {
-            editor.stage_placements(&asset, vec![(editor.scene.last_slot(None), transform)])
+            editor.stage_placements(
+                &asset,
+                vec![Node { slot: editor.scene.last_slot(None), transform, ..Node::made(StableId::PRIMARY, "") }],
+            )
         })
     }
 
@@ -34,11 +42,14 @@ impl Editor {
         self.interrupt();
         self.require_deletable()?;
         let old = self.scene.topmost(&self.require_movable()?);
-        let places = old
-            .iter()
-            .map(|&id| (self.scene.slot_replacing(self.with_wrapper(id)), self.placing_transform(id)))
-            .collect();
-        let removals = old.into_iter().map(|id| Edit::Remove(self.with_wrapper(id))).collect();
+        let scene = &self.scene;
+        let place = |&id: &NodeId| {
+            let node = Node { transform: self.placing_transform(id), ..Node::made(StableId::PRIMARY, "") };
+            take_place_of(scene, whole_piece(scene, id), node)
+        };
+        let places: Vec<Node> = old.iter().map(place).collect();
+        let parents: NodeSet = places.iter().filter_map(|place| place.slot.parent).collect();
+        let removals = removals(scene, &old, |id| parents.contains(id));
         self.transact(&format!("Replace with {}", asset.label()), |editor| {
             editor.stage(removals)?;
             editor.stage_placements(&asset, places)
@@ -47,8 +58,10 @@ impl Editor {
 
     /// How a node was placed. For an imported piece that leaves out the transform that its own file gave it.
     fn placing_transform(&self, id: NodeId) -> Transform {
-        let (wrapper, own) = (self.with_wrapper(id), self.scene[id].transform);
-        let Some(source) = self.scene.source_node(id).filter(|_| wrapper != id) else { return own };
+        let wrapper = whole_piece(&self.scene, id);
+        let own = local_transform(&self.scene, id);
+        let is_wrapped = wrapper != with_offset_parent(&self.scene, id);
+        let Some(source) = self.scene.source_node(id).filter(|_| is_wrapped) else { return own };
         let outer = self.scene[wrapper].transform;
         match invert(&source.transform.matrix()).filter(|_| own != source.transform) {
             Some(undo_source) => {
@@ -58,19 +71,21 @@ impl Editor {
         }
     }
 
-    fn stage_placements(&mut self, asset: &Arc<Asset>, places: Vec<(ParentLink, Transform)>) -> Outcome {
+    /// Each of `places` gives a placement its parent, order, scenes and transform.
+    fn stage_placements(&mut self, asset: &Arc<Asset>, places: Vec<Node>) -> Outcome {
         let with_wrapper = Scope::Wrapped.node_count(asset) + 1;
         require_room(&self.scene, with_wrapper.saturating_mul(places.len()))?;
         let (asset_id, label) = (self.scene.add_asset(asset.clone()), asset.label());
         let mut names = Names::for_stems(&self.scene, [label.as_str()]);
         asset.nodes.iter().filter_map(|node| node.name.as_deref()).for_each(|name| names.note(name));
         let (mut nodes, mut wrappers) = (Vec::new(), Vec::new());
-        for (slot, transform) in places {
+        for place in places {
             let placement = self.scene.add_placement(StableId::random(), asset_id, Scope::Wrapped);
             let first = nodes.len();
             nodes.extend(self.scene.pristine_nodes(placement));
             let (id, wrapper) = &mut nodes[first];
-            (wrapper.slot, wrapper.transform, wrapper.details.name) = (slot, transform, Some(names.unused(&label)));
+            *wrapper = Node { origin: wrapper.origin, ..place };
+            wrapper.details.name = Some(names.unused(&label));
             wrappers.push(*id);
         }
         self.stage(vec![Edit::Insert(nodes)])?;

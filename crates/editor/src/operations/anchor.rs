@@ -69,10 +69,10 @@ impl Editor {
         let movable = self.movable_selection();
         let anchor = movable.last().map(|&active| {
             let origin = |id: &NodeId| self.scene.world(*id).translation;
-            let leaders = self.scene.topmost(&movable);
+            let tops = self.scene.topmost(&movable);
             Anchor {
-                median: mean_origin(&self.scene, &leaders),
-                box_centre: Aabb::from_points(leaders.iter().map(origin)).centre(),
+                median: mean_origin(&self.scene, &tops),
+                box_centre: Aabb::from_points(tops.iter().map(origin)).centre(),
                 active: origin(&active),
                 axes: local_axes(&self.scene, active),
             }

@@ -1,6 +1,9 @@
 //! Rows and rings of copies.
 
+use std::collections::HashMap;
+
 use glam::{DMat3, DVec3};
+use maquette_scene::NodeId;
 
 use super::fragment::{Destination, Fragment};
 use super::motion::Motion;
@@ -66,8 +69,9 @@ impl Editor {
             let (edits, selections) = fragment.copies(&mut editor.scene, copies, Destination::BesideOriginals)?;
             editor.stage(edits)?;
             let all = selections.concat();
-            let leaders_in_copy = editor.scene.topmost(&originals).len();
-            editor.stage_motions(&all, |leader, _| motion((leader / leaders_in_copy + 1) as f64, middle))?;
+            let numbered = selections.iter().zip(1..).flat_map(|(ids, copy)| ids.iter().map(move |&id| (id, copy)));
+            let copy_of: HashMap<NodeId, u32> = numbered.collect();
+            editor.stage_motions(&all, |_, frame| motion(f64::from(copy_of[&frame.head]), middle))?;
             editor.selection.set(&[all, originals].concat());
             Ok(())
         })

@@ -1,40 +1,27 @@
 //! Transforms set outright, in the parent's space or the world's, as the inspector's fields do.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-use glam::{DAffine3, DMat3};
+use glam::DAffine3;
 use maquette_geom::invert;
-use maquette_scene::{Edit, EditError, NodeId, Scene, Transform};
+use maquette_scene::{EditError, NodeId, Scene, Transform};
 
-use super::carrier::{driven_channels, is_overwritten};
-use super::motion::{Motion, tidied};
-use super::movers::{Movers, joints_moved_by};
+use super::local_transform::{local_transform, local_transform_edits};
+use super::motion::tidied;
+use super::offset_parent::with_offset_parent;
 use crate::Editor;
 use crate::refusal::{Outcome, Refusal};
 
 impl Editor {
-    /// Previews new local transforms. A skinned mesh takes its joints along, and an animated node gets a parent group.
+    /// The transform that a node's fields show: its own, combined with its offset group's if it is animated and has one.
+    pub fn local_transform(&self, id: NodeId) -> Option<Transform> {
+        self.scene.contains(id).then(|| local_transform(&self.scene, id))
+    }
+
+    /// Previews new values of [`Editor::local_transform`]. Joints, clips, cameras and lights follow as they do a handle.
     pub fn preview_transforms(&mut self, transforms: Vec<(NodeId, Transform)>) -> Result<(), Refusal> {
         self.clear_preview();
-        let ids: Vec<NodeId> = transforms.iter().map(|entry| entry.0).collect();
-        ids.iter().try_for_each(|&id| self.scene.get(id).map(drop).ok_or(EditError::NoSuchNode))?;
-        let mut has_joints = vec![false; ids.len()];
-        for (joint, holder) in joints_moved_by(&self.scene, &ids) {
-            has_joints[holder] |= self.scene.ancestors(joint).all(|above| above != ids[holder]);
-        }
-        let (mut edits, mut indirect) = (Vec::with_capacity(ids.len()), BTreeMap::new());
-        for ((id, new), has_joints) in transforms.into_iter().zip(has_joints) {
-            let old = self.scene[id].transform;
-            if new != old && (has_joints || is_overwritten(driven_channels(&self.scene, id), &old, &new)) {
-                indirect.insert(id, self.motion_between(id, &old, &new)?);
-            } else {
-                edits.push(Edit::Transform(id, new));
-            }
-        }
-        if !indirect.is_empty() {
-            let movers = Movers::new(&mut self.scene, &indirect.keys().copied().collect::<Vec<_>>())?;
-            edits.extend(movers.edits(|_, leader| indirect[&leader.id], true));
-        }
+        let edits = local_transform_edits(&mut self.scene, &transforms)?;
         self.preview(edits)
     }
 
@@ -44,11 +31,11 @@ impl Editor {
         let scene = &self.scene;
         let goals: HashMap<NodeId, DAffine3> = transforms.iter().map(|(id, world)| (*id, world.matrix())).collect();
         let local = |(id, world): (NodeId, Transform)| {
-            let old = scene.get(id).ok_or(EditError::NoSuchNode)?.transform;
-            let parent = parent_world_after(scene, id, &goals);
+            let old = self.local_transform(id).ok_or(EditError::NoSuchNode)?;
+            let parent = parent_world_after(scene, with_offset_parent(scene, id), &goals);
             let refusal = || Refusal::new(format!("a parent of {} has a zero scale", scene.label(id)));
-            let (new, unchanged) =
-                (world.transformed_by(&invert(&parent).ok_or_else(refusal)?), old.transformed_by(&parent));
+            let new = world.transformed_by(&invert(&parent).ok_or_else(refusal)?);
+            let unchanged = old.transformed_by(&parent);
             let translation =
                 if world.translation == unchanged.translation { old.translation } else { new.translation };
             let shape = unchanged.matrix().matrix3;
@@ -62,7 +49,7 @@ impl Editor {
 
     pub(crate) fn change_locals(&mut self, label: &str, change: impl Fn(&mut Transform)) -> Outcome {
         let changed = self.require_movable()?.into_iter().map(|id| {
-            let mut local = self.scene[id].transform;
+            let mut local = local_transform(&self.scene, id);
             change(&mut local);
             (id, local)
         });
@@ -78,21 +65,6 @@ impl Editor {
         });
         let transforms = changed.collect();
         self.transact(label, |editor| editor.preview_world_transforms(transforms))
-    }
-
-    fn motion_between(&self, id: NodeId, old: &Transform, new: &Transform) -> Outcome<Motion> {
-        let parent = self.scene.parent_world(id);
-        let offset = parent.transform_vector3(new.translation - old.translation);
-        let linear = if *old == (Transform { translation: old.translation, ..*new }) {
-            DMat3::IDENTITY
-        } else {
-            let refusal = || {
-                let name = self.scene.label(id);
-                Refusal::new(format!("{name} is skinned or animated and has a zero scale; scale its joints or parent"))
-            };
-            (parent * new.matrix()).matrix3 * invert(&(parent * old.matrix())).ok_or_else(refusal)?.matrix3
-        };
-        Ok(Motion { offset, ..Motion::about(parent.transform_point3(old.translation), linear) })
     }
 }
 

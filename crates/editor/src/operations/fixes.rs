@@ -1,13 +1,15 @@
 //! What downloaded models usually need: a sensible origin, size and up axis. Mesh data is never touched.
 
 use glam::{DMat3, DVec3};
-use maquette_geom::Aabb;
 use maquette_gizmo::Unit;
-use maquette_scene::NodeId;
+use maquette_scene::{Node, NodeId, StableId};
 
-use super::hierarchy::NewGroup;
+use super::file_scenes::take_place_of;
+use super::grouping::NewGroup;
 use super::motion::{Motion, MotionKind};
 use super::names::Names;
+use super::offset_parent::with_offset_parent;
+use super::rigid_groups::{RigidGroups, bounds_of};
 use super::words::read_number;
 use crate::Editor;
 use crate::refusal::{Outcome, require};
@@ -21,39 +23,41 @@ pub(crate) enum OriginPlace {
 
 impl Editor {
     pub(crate) fn set_origin(&mut self, place: OriginPlace) -> Outcome {
-        let nodes = self.scene.topmost(self.selection.nodes());
-        let wanted: Vec<String> = nodes.iter().map(|&id| format!("{} Origin", self.scene.label(id))).collect();
+        let groups = RigidGroups::new(&self.scene, self.selection.nodes());
+        let wanted: Vec<String> = groups.heads.iter().map(|&id| format!("{} Origin", self.scene.label(id))).collect();
         let mut names = Names::for_stems(&self.scene, wanted.iter().map(String::as_str));
-        let groups = nodes.iter().zip(&wanted).map(|(&id, name)| {
-            let bounds = self.subtree_bounds(id);
+        let mut new_groups = Vec::new();
+        for ((&head, bounds), name) in groups.heads.iter().zip(groups.bounds(&self.scene)).zip(&wanted) {
             let at = match place {
                 OriginPlace::Bottom => bounds.centre().with_y(bounds.min.y),
                 OriginPlace::Centre => bounds.centre(),
                 OriginPlace::Cursor => self.cursor,
             };
-            NewGroup {
-                name: names.unused(name),
-                slot: self.scene.slot_replacing(self.with_carrier(id)),
-                at,
-                members: vec![id],
-            }
-        });
-        self.add_groups("Set origin", groups.collect())
+            let node = Node::made(StableId::random(), &names.unused(name));
+            let node = take_place_of(&self.scene, with_offset_parent(&self.scene, head), node);
+            new_groups.push(NewGroup { node, at, members: vec![head] });
+        }
+        self.add_groups("Set origin", new_groups)
     }
 
     pub(crate) fn convert_units(&mut self, unit: &str) -> Outcome {
         let metres = read_number(&format!("1{unit}"), Unit::Length, 0.0, f64::MAX)?;
-        self.fix("Convert units", DMat3::from_diagonal(DVec3::splat(metres)), MotionKind::Scale)
+        self.resize("Convert units", metres)
     }
 
     /// Without an axis, the longest side gets the length.
     pub(crate) fn fit_size(&mut self, length: f64, axis: Option<usize>) -> Outcome {
         require(length > 0.0, "the length must be more than zero")?;
-        let size =
-            self.nodes_to_fix()?.into_iter().fold(Aabb::EMPTY, |all, id| all.union(self.subtree_bounds(id))).size();
+        let size = bounds_of(&self.scene, &self.nodes_to_fix()?).size();
         let side = axis.map_or(size.max_element(), |axis| size[axis]);
         require(side > 0.0, "there is no geometry with any length on that side")?;
-        self.fix("Scale to size", DMat3::from_diagonal(DVec3::splat(length / side)), MotionKind::Scale)
+        self.resize("Scale to size", length / side)
+    }
+
+    /// The result may be a thousand times larger or smaller, so the view frames it. A scene camera was scaled along.
+    fn resize(&mut self, label: &str, factor: f64) -> Outcome {
+        self.fix(label, DMat3::from_diagonal(DVec3::splat(factor)), MotionKind::Scale)?;
+        if self.selection.is_empty() && self.looking_through().is_some() { Ok(()) } else { self.frame_selection() }
     }
 
     pub(crate) fn stand_up(&mut self) -> Outcome {

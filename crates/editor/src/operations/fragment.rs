@@ -8,11 +8,12 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use glam::DAffine3;
 use maquette_scene::{AssetId, Edit, Node, NodeId, NodeSource, ParentLink, PlacementId, Scene, Scope, StableId};
 
-use super::carrier::{carrier_name, is_animated};
 use super::copied_assets::{CopiedAssets, PastedIds};
-use super::movers::joints_moved_by;
 use super::names::Names;
 use super::node_limit::require_room;
+use super::offset_parent::{is_animated, new_offset_parent, offset_parent, with_offset_parent};
+use super::order::in_outliner_order;
+use super::rigid_groups::RigidGroups;
 use crate::refusal::Outcome;
 
 #[derive(Clone, Debug)]
@@ -20,6 +21,8 @@ pub(crate) struct Fragment {
     /// Parents first, with the ids they had.
     nodes: Vec<(NodeId, Node)>,
     roots: HashMap<NodeId, Root>,
+    /// The nodes whose copies get numbered names: the roots, and the nodes that they are offset parents of.
+    renamed: HashSet<NodeId>,
     placements: BTreeMap<PlacementId, (AssetId, Scope)>,
     assets: CopiedAssets,
     /// How many nodes one copy adds to the count that is limited.
@@ -34,7 +37,7 @@ struct Root {
 }
 
 impl Root {
-    /// Gives a copy at the top level what its parent gave the original. An animated one needs a carrier for that.
+    /// Gives a copy at the top level what its parent gave the original. An animated one needs an offset parent for that.
     fn keep_in_place(&self, scene: &mut Scene, node: &mut Node) -> Option<(NodeId, Node)> {
         if self.parent_world == DAffine3::IDENTITY {
             return None;
@@ -44,10 +47,10 @@ impl Root {
             return None;
         }
         let id = scene.reserve_id();
-        let mut carrier = Node::made(StableId::random(), &carrier_name(node.name().unwrap_or("Node")));
-        carrier.transform = carrier.transform.transformed_by(&self.parent_world);
-        carrier.slot = std::mem::replace(&mut node.slot, ParentLink { parent: Some(id), ..ParentLink::default() });
-        Some((id, carrier))
+        let mut group = new_offset_parent(node.name().unwrap_or("Node"));
+        group.transform = group.transform.transformed_by(&self.parent_world);
+        group.slot = std::mem::replace(&mut node.slot, ParentLink { parent: Some(id), ..ParentLink::default() });
+        Some((id, group))
     }
 }
 
@@ -58,13 +61,16 @@ pub(super) enum Destination {
     TopLevel,
     /// The top level of another document than the one that they were copied from.
     OtherDocument,
+    /// The top level, under the same names, for scenes of the file that the originals are leaving.
+    OtherScenes,
 }
 
 impl Fragment {
-    /// The subtrees of `selected`, with the joints of any skinned mesh in them.
+    /// The subtrees of `selected`, with their offset parents and the whole of any character among them.
     pub(super) fn capture(scene: &Scene, selected: &[NodeId]) -> Self {
-        let joints = joints_moved_by(scene, &scene.topmost(selected)).into_iter().map(|entry| entry.0);
-        let roots = scene.topmost(&selected.iter().copied().chain(joints).collect::<Vec<_>>());
+        let tops = RigidGroups::new(scene, selected).roots_with_skinned(scene);
+        let roots = in_outliner_order(scene, tops.iter().map(|&id| with_offset_parent(scene, id)).collect());
+        let renamed = roots.iter().copied().chain(tops.into_iter().filter(|&id| offset_parent(scene, id).is_some()));
         let nodes: Vec<_> =
             roots.iter().flat_map(|&root| scene.subtree(root)).map(|id| (id, scene[id].clone())).collect();
         let placements = scopes(scene, &nodes);
@@ -78,6 +84,7 @@ impl Fragment {
             assets: CopiedAssets::capture(scene, placed, &assigned),
             node_count: in_scopes + made,
             roots: roots.iter().map(root).collect(),
+            renamed: renamed.collect(),
             selected: selected.to_vec(),
             placements,
             nodes,
@@ -96,8 +103,8 @@ impl Fragment {
         destination: Destination,
     ) -> Outcome<(Vec<Edit>, Vec<Vec<NodeId>>)> {
         require_room(scene, self.node_count.saturating_mul(count))?;
-        let roots = self.nodes.iter().filter(|(id, _)| self.roots.contains_key(id));
-        let mut names = Names::for_stems(scene, roots.filter_map(|(_, node)| node.name()));
+        let renamed = self.nodes.iter().filter(|(id, _)| self.renamed.contains(id));
+        let mut names = Names::for_stems(scene, renamed.filter_map(|(_, node)| node.name()));
         let (pasted, mut edits) = self.assets.restore(scene, destination != Destination::OtherDocument);
         let mut next_slots: HashMap<Option<NodeId>, ParentLink> = HashMap::new();
         let (mut inserted, mut selections) = (Vec::with_capacity(self.nodes.len() * count), Vec::new());
@@ -110,6 +117,10 @@ impl Fragment {
             for (old_id, original) in &self.nodes {
                 let (id, mut node) = clone_with_new_id(scene, original, &placements, &pasted);
                 new_ids.insert(*old_id, id);
+                node.details.file_scenes = None;
+                if self.renamed.contains(old_id) && destination != Destination::OtherScenes {
+                    node.details.name = node.name().map(|name| names.unused(name));
+                }
                 let Some(root) = self.roots.get(old_id) else {
                     node.slot.parent = node.slot.parent.map(|parent| new_ids[&parent]);
                     inserted.push((id, node));
@@ -119,7 +130,9 @@ impl Fragment {
                 let next = next_slots.entry(parent).or_insert_with(|| scene.last_slot(parent));
                 node.slot = *next;
                 next.order += 1.0;
-                node.details.name = node.name().map(|name| names.unused(name));
+                if destination == Destination::OtherScenes && node.slot.parent == original.slot.parent {
+                    node.slot.order = original.slot.order;
+                }
                 if destination != Destination::BesideOriginals {
                     inserted.extend(root.keep_in_place(scene, &mut node));
                 }

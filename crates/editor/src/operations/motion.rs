@@ -20,12 +20,12 @@ pub(super) enum MotionKind {
     /// Only scale values change, as in Blender.
     Scale,
     /// Scale values alone where they are enough, and exact otherwise.
-    Mirror,
+    ExactScale,
 }
 
-/// The matrices round a node at the start.
+/// The matrices of a node's parent when a transform starts.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Frame {
+pub(super) struct ParentFrame {
     pub(super) world_from_parent: DAffine3,
     pub(super) parent_from_world: DMat3,
 }
@@ -39,12 +39,16 @@ impl Motion {
         Self { pivot, linear, ..Self::offset(DVec3::ZERO) }
     }
 
+    pub(super) fn is_mirror(&self) -> bool {
+        self.linear.determinant() < 0.0
+    }
+
     /// How far `point` goes. Working with this, not with its new place, keeps precision far from the origin.
     fn displacement(&self, point: DVec3) -> DVec3 {
         (self.linear - DMat3::IDENTITY) * (point - self.pivot) + self.offset
     }
 
-    pub(super) fn apply(&self, start: &Transform, frame: &Frame) -> Transform {
+    pub(super) fn apply(&self, start: &Transform, frame: &ParentFrame) -> Transform {
         let parent = &frame.world_from_parent;
         let shift = frame.parent_from_world * self.displacement(parent.transform_point3(start.translation));
         // What is only the rounding of the larger components must not disturb the others.
@@ -56,7 +60,7 @@ impl Motion {
         let axes = parent.matrix3 * start.unscaled();
         let axes = [axes.x_axis, axes.y_axis, axes.z_axis].map(DVec3::normalize_or_zero);
         let keeps_axes = axes.iter().all(|&axis| (self.linear * axis).cross(axis).length() < 1e-7);
-        if self.kind == MotionKind::Scale || self.kind == MotionKind::Mirror && keeps_axes {
+        if self.kind == MotionKind::Scale || self.kind == MotionKind::ExactScale && keeps_axes {
             let growth = DVec3::from_array(axes.map(|axis| {
                 let growth = (self.linear * axis).length().copysign((self.linear * axis).dot(axis) + 1e-12);
                 if (growth - 1.0).abs() < 1e-12 { 1.0 } else { growth }

@@ -4,7 +4,9 @@ use std::collections::HashSet;
 
 use maquette_scene::{Edit, NodeId, ParentLink, Scene};
 
+use super::offset_parent::with_offset_parent;
 use crate::Editor;
+use crate::node_set::NodeSet;
 use crate::refusal::Outcome;
 
 #[derive(Clone, Copy, Debug)]
@@ -18,11 +20,12 @@ pub(crate) enum Reorder {
 impl Editor {
     /// Moves the selected ones among the active node and its siblings.
     pub(crate) fn reorder(&mut self, to: Reorder) -> Outcome {
-        let parent = self.selection.active().and_then(|active| self.scene.parent(active));
-        let siblings = self.scene.siblings_under(parent);
-        let (moving, staying): (Vec<NodeId>, Vec<NodeId>) =
-            siblings.iter().partition(|&&id| self.selection.contains(id));
-        let now = siblings.iter().position(|&id| self.selection.contains(id)).unwrap_or(0);
+        let scene = &self.scene;
+        let parent = self.selection.active().and_then(|active| scene.parent(with_offset_parent(scene, active)));
+        let selected: NodeSet = self.selection.nodes().iter().map(|&id| with_offset_parent(scene, id)).collect();
+        let siblings = || scene.siblings_under(parent).iter().copied().filter(|&id| scene.is_shown(id));
+        let (moving, staying): (Vec<NodeId>, Vec<NodeId>) = siblings().partition(|&id| selected.contains(id));
+        let now = siblings().position(|id| selected.contains(id)).unwrap_or(0);
         let place = match to {
             Reorder::Up => now.saturating_sub(1),
             Reorder::Down => now + 1,
@@ -31,6 +34,16 @@ impl Editor {
         };
         self.reparent(&moving, parent, staying.get(place).copied())
     }
+}
+
+/// Living `nodes`, sorted depth first as the outliner lists them.
+pub(super) fn in_outliner_order(scene: &Scene, mut nodes: Vec<NodeId>) -> Vec<NodeId> {
+    if nodes.windows(2).all(|pair| scene.parent(pair[0]) == scene.parent(pair[1])) {
+        nodes.sort_by(|&a, &b| scene[a].slot.order.total_cmp(&scene[b].slot.order).then(a.cmp(&b)));
+        return nodes;
+    }
+    let wanted: NodeSet = nodes.into_iter().collect();
+    scene.walk_all().filter(|&id| wanted.contains(id)).collect()
 }
 
 /// Slots for `nodes` in a row, and the edits that renumber their siblings if the gap is too narrow to divide.

@@ -1,18 +1,14 @@
-//! Dropping, aligning, distributing and scattering. They go by geometry, because origins can be anywhere.
+//! Aligning, distributing and scattering. They go by geometry, because origins can be anywhere.
 
 use glam::{DMat3, DVec3};
-use maquette_geom::{Aabb, Ray};
+use maquette_geom::Aabb;
 use maquette_scene::NodeId;
 
 use super::from_euler_degrees;
 use super::motion::Motion;
-use super::movers::Movers;
+use super::rigid_groups::{RigidGroups, bounds_of};
 use crate::Editor;
-use crate::node_set::NodeSet;
 use crate::refusal::{Outcome, require};
-
-/// What has sunk into a surface by up to this share of its height comes up onto it.
-const DEEPEST_SINKING: f64 = 0.55;
 
 /// Which side of the boxes is lined up.
 #[derive(Clone, Copy, Debug)]
@@ -40,65 +36,27 @@ pub(crate) struct Scatter {
 }
 
 impl Editor {
-    /// The lowest falls first, so that a selected pile lands as a pile.
-    pub(crate) fn drop_to_floor(&mut self, gap: f64) -> Outcome {
-        let mut falling = self.leaders_with_bounds()?;
-        falling.sort_by(|a, b| a.1.min.y.total_cmp(&b.1.min.y));
-        let mut in_the_air: NodeSet = falling.iter().flat_map(|entry| self.scene.subtree(entry.0)).collect();
-        self.transact("Drop to floor", |editor| {
-            for (id, bounds) in falling {
-                let is_floor = |id: NodeId| !in_the_air.contains(id);
-                let fall = editor.fall(id, &bounds, &is_floor)? - gap;
-                // Vertices are 32-bit, so a smaller distance than this is no distance.
-                if fall.abs() > 1e-7 * bounds.size().y {
-                    editor.stage_motions(&[id], |_, _| Motion::offset(DVec3::NEG_Y * fall))?;
-                }
-                editor.scene.subtree(id).for_each(|id| in_the_air.remove(id));
-            }
-            Ok(())
-        })
-    }
-
-    /// How far a subtree must go down to rest. It is negative for one that has sunk in.
-    fn fall(&mut self, id: NodeId, bounds: &Aabb, is_floor: &dyn Fn(NodeId) -> bool) -> Outcome<f64> {
-        let body: Vec<NodeId> = self.scene.subtree(id).collect();
-        if body.iter().all(|&id| self.scene.mesh(id).is_none()) {
-            let hit = self.picker.cast(&self.scene, &Ray::new(bounds.min, DVec3::NEG_Y), is_floor);
-            return Ok(hit.map_or(bounds.min.y, |hit| hit.distance));
-        }
-        let distance = self.picker.drop_distance(&self.scene, &body, is_floor).unwrap_or(bounds.min.y);
-        if distance != 0.0 {
-            return Ok(distance);
-        }
-        let lift = bounds.size().y * DEEPEST_SINKING;
-        let raised = Movers::new(&mut self.scene, &[id])?.edits(|_, _| Motion::offset(DVec3::Y * lift), false);
-        self.preview(raised)?;
-        let from_above = self.picker.drop_distance(&self.scene, &body, is_floor);
-        self.clear_preview();
-        Ok(from_above.filter(|&distance| distance > 0.0).map_or(0.0, |distance| distance - lift))
-    }
-
     pub(crate) fn align(&mut self, axis: usize, side: Side, to: AlignTo) -> Outcome {
-        let boxes = self.leaders_with_bounds()?;
+        let boxes = self.group_bounds()?;
         let edge = |bounds: &Aabb| match side {
             Side::Min => bounds.min[axis],
             Side::Centre => bounds.centre()[axis],
             Side::Max => bounds.max[axis],
         };
         let goal = match (to, self.selection.active()) {
-            (AlignTo::Active, Some(active)) => edge(&self.subtree_bounds(active)),
+            (AlignTo::Active, Some(active)) => edge(&bounds_of(&self.scene, &[active])),
             (AlignTo::Selection | AlignTo::Active, _) => edge(&self.selection_bounds()),
             (AlignTo::Cursor, _) => self.cursor[axis],
             (AlignTo::Origin, _) => 0.0,
         };
-        self.move_each("Align", |at, _| DVec3::AXES[axis] * (goal - edge(&boxes[at].1)))
+        self.move_each("Align", |at, _| DVec3::AXES[axis] * (goal - edge(&boxes[at])))
     }
 
     pub(crate) fn distribute(&mut self, axis: usize, evens_gaps: bool) -> Outcome {
-        let boxes = self.leaders_with_bounds()?;
+        let boxes = self.group_bounds()?;
         require(boxes.len() >= 3, "select three nodes or more, none under another")?;
-        let centre = |at: usize| boxes[at].1.centre()[axis];
-        let width = |at: usize| if evens_gaps { boxes[at].1.size()[axis] } else { 0.0 };
+        let centre = |at: usize| boxes[at].centre()[axis];
+        let width = |at: usize| if evens_gaps { boxes[at].size()[axis] } else { 0.0 };
         let mut order: Vec<usize> = (0..boxes.len()).collect();
         order.sort_by(|&a, &b| centre(a).total_cmp(&centre(b)));
         let (first, last) = (order[0], order[order.len() - 1]);
@@ -118,18 +76,18 @@ impl Editor {
         let nodes: Vec<NodeId> =
             self.scene.walk().filter(|&id| self.selection.contains(id) && !self.scene.is_locked(id)).collect();
         self.transact("Randomise", |editor| {
-            editor.stage_motions(&nodes, |at, leader| {
+            editor.stage_motions(&nodes, |at, frame| {
                 let draw = |stream: u64| signed_noise((seed << 40) ^ ((at as u64) << 3) ^ stream);
                 let three = |first: u64| DVec3::new(draw(first), draw(first + 1), draw(first + 2));
                 let turn = DMat3::from_quat(from_euler_degrees(three(3) * scatter.degrees));
                 let growth = (1.0 + draw(6) * scatter.size).max(0.01);
-                Motion { offset: three(0) * scatter.reach, ..Motion::about(leader.origin, turn * growth) }
+                Motion { offset: three(0) * scatter.reach, ..Motion::about(frame.origin, turn * growth) }
             })
         })
     }
 
-    fn leaders_with_bounds(&self) -> Outcome<Vec<(NodeId, Aabb)>> {
-        Ok(self.scene.topmost(&self.require_movable()?).into_iter().map(|id| (id, self.subtree_bounds(id))).collect())
+    fn group_bounds(&self) -> Outcome<Vec<Aabb>> {
+        Ok(RigidGroups::new(&self.scene, &self.require_movable()?).bounds(&self.scene))
     }
 }
 

@@ -6,7 +6,7 @@ use maquette_gizmo::{Amount, Space, TransformDelta};
 use maquette_scene::NodeId;
 
 use super::motion::Motion;
-use super::movers::{Leader, Movers};
+use super::targets::{GroupFrame, TransformTargets};
 use crate::last_operation::Deed;
 use crate::refusal::{Outcome, Refusal};
 use crate::{Editor, Pivot};
@@ -64,26 +64,26 @@ impl Editor {
                     return Ok(());
                 }
             }
-            let movers = editor.selected_movers(recipe.pivot)?;
+            let targets = editor.selected_targets(recipe.pivot)?;
             let own_axes = editor.setup().filter(|_| recipe.change.space == Space::Local).map(|setup| setup.local_axes);
             let change = TransformDelta { axes: own_axes.unwrap_or(recipe.change.axes), ..recipe.change };
             let pivot = editor.pivot_point(recipe.pivot).filter(|_| recipe.pivot.is_shared_in(&change));
-            editor.stage(movers.edits_for(&change, pivot, true))
+            editor.stage(targets.edits_for(&change, pivot, true))
         })
     }
 
-    pub(crate) fn selected_movers(&mut self, pivot: Pivot) -> Outcome<Movers> {
+    pub(crate) fn selected_targets(&mut self, pivot: Pivot) -> Outcome<TransformTargets> {
         let movable = self.require_movable()?;
-        let mut movers = Movers::new(&mut self.scene, &movable)?;
+        let mut targets = TransformTargets::new(&mut self.scene, &movable)?;
         if pivot == Pivot::Individual {
-            movers.allow_curling(&mut self.scene, &movable);
+            targets.allow_curling(&mut self.scene, &movable);
         }
-        Ok(movers)
+        Ok(targets)
     }
 
-    /// Gives each of the topmost of `nodes` a motion of its own, within the open transaction.
-    pub(super) fn stage_motions(&mut self, nodes: &[NodeId], motion: impl Fn(usize, &Leader) -> Motion) -> Outcome {
-        let edits = Movers::new(&mut self.scene, nodes)?.edits(motion, true);
+    /// Gives each rigid group of `nodes` a motion of its own, within the open transaction.
+    pub(super) fn stage_motions(&mut self, nodes: &[NodeId], motion: impl Fn(usize, &GroupFrame) -> Motion) -> Outcome {
+        let edits = TransformTargets::new(&mut self.scene, nodes)?.edits(motion);
         self.stage(edits)
     }
 
@@ -94,11 +94,11 @@ impl Editor {
             .ok_or_else(|| Refusal::new("the selection is locked"))
     }
 
-    /// Moves each topmost movable node by an offset that depends on its position among them and on its origin.
+    /// Moves each rigid group of the movable selection by an offset that depends on its index and its origin.
     pub(super) fn move_each(&mut self, label: &str, offset: impl Fn(usize, DVec3) -> DVec3) -> Outcome {
         let nodes = self.require_movable()?;
         self.transact(label, |editor| {
-            editor.stage_motions(&nodes, |at, leader| Motion::offset(offset(at, leader.origin)))
+            editor.stage_motions(&nodes, |at, frame| Motion::offset(offset(at, frame.origin)))
         })
     }
 }

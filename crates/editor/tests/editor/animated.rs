@@ -49,6 +49,32 @@ fn a_channel_that_is_not_animated_changes_in_place() {
 }
 
 #[test]
+fn a_turn_or_a_scale_takes_the_path_along() {
+    Driver::of(rig()).play("select Hip; keys r z 90 Enter; run pose 1").expect_at("Hip", [-1.0, 0.0, 0.0]);
+    Driver::of(rig()).play("select Hip; keys s 3 Enter; run pose 1").expect_at("Hip", [0.0, 3.0, 0.0]);
+    Driver::of(rig()).play("select Hip; run set-scale 1 -2 1; run pose 1").expect_at("Hip", [0.0, -2.0, 0.0]);
+}
+
+#[test]
+fn a_field_shows_what_was_typed_and_can_be_typed_back() {
+    let mut driver = Driver::of(rig());
+    driver.play("select Hip; run set-position 0 0 3; run set-position 0 0 3; run set-scale 0 0 0; run set-scale 2 2 2");
+    let shown = driver.0.local_transform(driver.id("Hip")).unwrap();
+    assert_eq!((shown.translation.z, shown.scale.x, driver.steps_taken()), (3.0, 2.0, 3));
+    driver.play("run clear-position; run clear-scale; run pose 1").expect_at("Hip", [0.0, 1.0, 0.0]);
+}
+
+#[test]
+fn an_offset_group_is_known_by_its_mark_and_not_its_name() {
+    let mut driver = Driver::of(rig());
+    driver.play("select Hip; keys g x 1 Enter; select 'Hip Offset'; run rename Stand; select Hip; keys g x 1 Enter");
+    assert_eq!(driver.outline(), "Body Stand >Hip >>Knee Prop");
+    driver.play("select Stand; run set-property maquette_offset_parent ''; run rename 'My Offset'");
+    driver.play("select Hip; keys g x 1 Enter").expect_at("My Offset", [2.0, 0.0, 0.0]);
+    assert_eq!(driver.outline(), "Body My Offset >Hip Offset >>Hip >>>Knee Prop");
+}
+
+#[test]
 fn reparenting_keeps_the_animation_where_it_was() {
     let mut driver = Driver::of(rig());
     driver.play("select Hip Prop; run parent; run pose 1").expect_at("Hip", [0.0, 1.0, 0.0]);

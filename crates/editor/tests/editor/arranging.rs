@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::support::{Driver, cube, scaled};
+use crate::support::{Driver, cube, scaled, turned};
 
 fn three() -> Driver {
     let mut driver = Driver::new(vec![
@@ -76,10 +76,40 @@ fn measuring_snaps_to_vertices() {
 }
 
 #[test]
-fn what_is_sunk_into_the_floor_comes_up_onto_it() {
-    let floor = scaled(cube("Floor", [0.0, 1.0, 0.0]), [9.0, 1.0, 9.0]);
-    let mut driver = Driver::new(vec![cube("Cube", [0.0, 1.8, 0.0]), floor]);
-    driver.play("select Cube; keys End").expect_at("Cube", [0.0, 2.0, 0.0]);
+fn what_crosses_the_floor_rises_onto_it() {
+    for thickness in [0.0, 0.1, 1.0, 5.0] {
+        for height in [2.3, 2.0, 1.8, 1.52] {
+            let floor = scaled(cube("Floor", [0.0, 2.0 - thickness * 0.5, 0.0]), [9.0, thickness, 9.0]);
+            let wall = scaled(cube("Wall", [0.9, 4.0, 0.0]), [1.0, 9.0, 9.0]);
+            let mut driver = Driver::new(vec![cube("Cube", [0.0, height, 0.0]), floor, wall]);
+            driver.play("select Cube; keys End End").expect_at("Cube", [0.0, 2.5, 0.0]);
+            assert_eq!(driver.steps_taken(), 1);
+        }
+    }
+}
+
+#[test]
+fn what_crosses_a_slope_rests_on_it() {
+    let slope = turned(scaled(cube("Slope", [0.0; 3]), [20.0, 0.0, 20.0]), [0.0, 0.0, std::f64::consts::FRAC_PI_4]);
+    let mut driver = Driver::new(vec![cube("Cube", [1.0, 0.7, 0.0]), slope]);
+    driver.play("select Cube; keys End").expect_at("Cube", [1.0, 2.0, 0.0]);
+}
+
+#[test]
+fn a_chair_that_clips_a_table_stays_on_the_floor() {
+    let floor = scaled(cube("Floor", [0.0, 0.5, 0.0]), [9.0, 1.0, 9.0]);
+    let table = scaled(cube("Table", [1.4, 1.8, 0.0]), [2.0, 0.1, 2.0]);
+    let mut driver = Driver::new(vec![cube("Chair", [0.0, 1.5, 0.0]), floor, table]);
+    assert_eq!(driver.play("select Chair; keys End").steps_taken(), 0);
+}
+
+#[test]
+fn a_resized_model_is_framed() {
+    let mut driver = Driver::new(vec![scaled(cube("Ship", [0.0; 3]), [5000.0; 3])]);
+    for (step, half) in [("run unit-scale mm", 2.5), ("run fit-size 800", 400.0)] {
+        let span = driver.play(step).screen(DVec3::Y * half).distance(driver.screen(DVec3::NEG_Y * half));
+        assert!((300.0..720.0).contains(&span), "{step}: {span}");
+    }
 }
 
 #[test]

@@ -20,9 +20,9 @@ fn rearranging_moves_nothing() {
     let before = ["A", "B", "C"].map(|name| driver.world(name));
     for (steps, outline) in [
         ("select C B; keys ctrl+p", "A >B >>C"),
-        ("select B C; keys alt+p", "A B C"),
-        ("select C A; keys ctrl+g", "B Group >C >A"),
-        ("select A; run origin-to-bottom", "B Group >C >A Origin >>A"),
+        ("select C B; keys alt+p", "A B C"),
+        ("select C A; keys ctrl+g", "Group >A >C B"),
+        ("select A; run origin-to-bottom", "Group >A Origin >>A >C B"),
     ] {
         assert_eq!(driver.play(steps).outline(), outline);
         assert!(
@@ -98,4 +98,22 @@ fn the_only_node_of_an_import_stands_for_the_whole_piece() {
     assert_eq!((driver.outline().as_str(), driver.local("cubes").scale.x), ("cubes >Stool", 1.0));
     driver.expect_at("Stool", [1.0, 0.0, 2.0]);
     assert_eq!(driver.play("select Stool; keys x").outline(), "");
+}
+
+#[test]
+fn siblings_keep_their_order_however_they_were_selected() {
+    let children = ["A", "B", "C"].map(|name| under(0, cube(name, [0.0; 3])));
+    let mut driver = Driver::new([&[cube("Box", [0.0; 3])], &children[..]].concat());
+    assert_eq!(driver.play("select C A B; run unparent").outline(), "Box A B C");
+    assert_eq!(driver.play("run group").outline(), "Box Group >A >B >C");
+    assert_eq!(driver.play("select C B A Box; run parent").outline(), "Box >A >B >C Group");
+    assert_eq!(driver.play("select C A; run duplicate").outline(), "Box >A >B >C >A.001 >C.001 Group");
+}
+
+#[test]
+fn undo_steps_name_their_nodes() {
+    let mut driver = awkward();
+    driver.play("select C; keys g x 1 Enter; run set-scale 2 2 2; run add-cube; run delete; keys a x");
+    let labels: Vec<&str> = driver.0.history().labels().collect();
+    assert_eq!(labels, ["Move C", "Set scale: C", "Add cube", "Delete Cube", "Delete 3 nodes"]);
 }

@@ -2,8 +2,10 @@
 
 mod animated;
 mod arranging;
+mod characters;
 mod commands;
 mod copies;
+mod file_scenes;
 mod handles;
 mod hierarchy;
 mod key_cases;

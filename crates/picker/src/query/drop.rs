@@ -16,7 +16,7 @@ use crate::piece::Piece;
 use crate::tree::MISS;
 
 /// The share of the falling geometry's size within which things count as touching: a few steps of `f32`.
-const TOUCH: f64 = 1e-6;
+pub(super) const TOUCH: f64 = 1e-6;
 
 /// Positions here are relative to the centre of the falling geometry.
 struct Fall<'a> {
@@ -87,12 +87,17 @@ impl Fall<'_> {
     /// Whether they meet at all is judged with the falling geometry drawn in a little, so that it slides past a wall or
     /// a neighbour that it is flush with.
     fn landing(&self, element: &Element, below: &Element) -> f64 {
-        let narrowed =
-            element.transformed(&DAffine3::from_scale(DVec3::new(1.0 - 4.0 * TOUCH, 1.0, 1.0 - 4.0 * TOUCH)));
-        let Some(rough) = gaps(&narrowed, below).filter(|gaps| *gaps.end() >= -self.tolerance) else { return MISS };
+        let Some(rough) = gaps(&narrowed(element), below).filter(|gaps| *gaps.end() >= -self.tolerance) else {
+            return MISS;
+        };
         let exact = gaps(element, below).map(|gaps| *gaps.start());
         let gap =
             exact.filter(|exact| (exact - rough.start()).abs() < 100.0 * self.tolerance).unwrap_or(*rough.start());
         if gap > self.tolerance { gap } else { 0.0 }
     }
+}
+
+/// The element, moved slightly towards the vertical axis, so that what is flush with its sides does not touch it.
+pub(super) fn narrowed(element: &Element) -> Element {
+    element.transformed(&DAffine3::from_scale(DVec3::new(1.0 - 4.0 * TOUCH, 1.0, 1.0 - 4.0 * TOUCH)))
 }

@@ -14,7 +14,7 @@ fn a_field_takes_an_expression_with_units() {
     let mut desk = with_selected(&["Chair"]);
     desk.enter("Position Y", "2 * 25cm");
     assert_eq!(desk.node("Chair").transform.translation, DVec3::new(3.0, 0.5, 0.0));
-    assert_eq!((desk.value("Position Y").as_str(), desk.history()), ("0.5 m", vec!["Set position"]));
+    assert_eq!((desk.value("Position Y").as_str(), desk.history()), ("0.5 m", vec!["Set position: Chair"]));
 }
 
 #[test]

@@ -84,7 +84,7 @@ fn renaming_is_one_step_and_escape_keeps_the_name() {
     desk.run("rename");
     desk.write("Стул");
     desk.press(Key::Enter);
-    assert_eq!((desk.selected(), desk.history()), (vec!["Стул".to_owned()], vec!["Rename"]));
+    assert_eq!((desk.selected(), desk.history()), (vec!["Стул".to_owned()], vec!["Rename Стул"]));
 }
 
 #[test]
