@@ -28,6 +28,7 @@ mod node_set;
 mod operations;
 mod overlay;
 mod playback;
+mod properties;
 mod refusal;
 mod selection;
 mod settings;
@@ -44,9 +45,13 @@ pub use event::{Button, Event, Key, KeyPress, Modifiers};
 pub use history::{History, StateId};
 pub use keymap::{Chord, Keymap, KeymapError, Preset};
 pub use last_operation::{Field, LastOperation};
-pub use operations::{euler_degrees, from_euler_degrees};
+pub use operations::{MaterialReplacement, euler_degrees, from_euler_degrees};
 pub use overlay::{Hint, PointerShape};
 pub use playback::{Clip, Timeline};
+pub use properties::{
+    NumberType, PropertyChoice, PropertyDef, PropertyOwner, PropertyType, PropertyUnit, PropertyValue, TEXTURE_SLOTS,
+    TransformId,
+};
 pub use refusal::Refusal;
 pub use selection::{SelectMode, Selection};
 pub use settings::{Display, Navigation, Pivot, Settings, SnapMode, SnapSettings};

@@ -13,6 +13,8 @@ pub enum Property {
     Rotation,
     /// Three numbers.
     Scale,
+    /// One number, zero for off: the `visible` of `KHR_node_visibility`.
+    Visible,
     /// One number for each morph target.
     Weights,
 }

@@ -122,7 +122,8 @@ impl Scene {
             }
             Edit::Details(id, mut details) => {
                 std::mem::swap(&mut self.node_mut(id)?.details, &mut details);
-                if (details.hidden, details.locked) != (self[id].details.hidden, self[id].details.locked) {
+                let inherited = |details: &NodeProperties| [details.hidden, details.invisible, details.locked];
+                if inherited(&details) != inherited(&self[id].details) {
                     pending.stale.push(id);
                 }
                 if details.file_scenes != self[id].details.file_scenes {

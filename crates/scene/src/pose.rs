@@ -23,6 +23,7 @@ struct Posed {
     rotation: Option<DQuat>,
     scale: Option<DVec3>,
     weights: Option<Vec<f32>>,
+    visible: Option<bool>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -41,6 +42,7 @@ impl Posed {
             (Property::Rotation, &[x, y, z, w]) => {
                 self.rotation = Vec4::new(x, y, z, w).as_dvec4().try_normalize().map(DQuat::from_vec4);
             }
+            (Property::Visible, &[flag]) => self.visible = Some(flag != 0.0),
             (Property::Weights, weights) => self.weights = Some(weights.to_vec()),
             _ => {}
         }
@@ -77,6 +79,12 @@ impl Scene {
             shear: rest.shear,
             scale: posed.scale.unwrap_or(rest.scale),
         }
+    }
+
+    /// Whether a living node's own visibility is off, with the pose over it.
+    #[inline]
+    pub(crate) fn is_posed_invisible(&self, id: NodeId) -> bool {
+        self.posed(id).and_then(|posed| posed.visible).map_or(self[id].details.invisible, |visible| !visible)
     }
 
     /// The morph weights in effect: the pose's, else the node's, else the mesh's.

@@ -26,6 +26,7 @@ impl Scene {
             let inherited = Inherited {
                 shown: above.shown,
                 hidden: above.hidden || node.details.hidden,
+                invisible: above.invisible || self.is_posed_invisible(id),
                 locked: above.locked || node.details.locked,
                 inside_isolation: above.inside_isolation || self.isolated.as_ref().is_some_and(|set| set.contains(&id)),
             };

@@ -23,6 +23,7 @@ pub const MAX_NODES: usize = 5_000_000;
 pub(crate) struct Inherited {
     pub(crate) shown: bool,
     pub(crate) hidden: bool,
+    pub(crate) invisible: bool,
     pub(crate) locked: bool,
     pub(crate) inside_isolation: bool,
 }
@@ -235,11 +236,23 @@ impl Scene {
         self.inherited_by(id).shown
     }
 
-    /// Shown, with no hidden ancestor or self, and not left out by isolation.
+    /// Whether its mesh and light are drawn: it is shown, and neither hidden nor invisible.
     #[inline]
     pub fn is_visible(&self, id: NodeId) -> bool {
+        self.is_shown(id) && !self.is_hidden(id) && !self.is_invisible(id)
+    }
+
+    /// Whether it or an ancestor was hidden for editing, or isolation leaves it out.
+    #[inline]
+    pub fn is_hidden(&self, id: NodeId) -> bool {
         let state = self.inherited_by(id);
-        state.shown && !state.hidden && (self.isolated.is_none() || state.inside_isolation)
+        state.hidden || (self.isolated.is_some() && !state.inside_isolation)
+    }
+
+    /// Whether `KHR_node_visibility` turns it or an ancestor off, following playback if there is any.
+    #[inline]
+    pub fn is_invisible(&self, id: NodeId) -> bool {
+        self.inherited_by(id).invisible
     }
 
     /// Locked itself or by an ancestor.

@@ -21,6 +21,7 @@ struct NodeJson<'a> {
     source: Option<u32>,
     selected: bool,
     hidden: bool,
+    visible: bool,
     world: [f64; 16],
 }
 
@@ -67,6 +68,7 @@ pub(super) fn json(editor: &Editor, problems: &[ProblemRow], out: &mut dyn Write
             source: scene.source(id).map(|(_, index)| index),
             selected: editor.selection().contains(id),
             hidden: scene[id].details.hidden,
+            visible: !scene[id].details.invisible,
             world: DMat4::from(scene.world(id)).to_cols_array(),
         }
     });
@@ -124,7 +126,8 @@ fn facts(scene: &Scene, id: NodeId) -> Vec<String> {
     };
     let triangles = Some(scene.triangle_count(id)).filter(|&count| count > 0).map(|count| format!("{count} triangles"));
     let hidden = scene[id].details.hidden.then(|| "hidden".to_owned());
-    [in_first_asset, Some(format!("{:?}", scene.kind(id)).to_lowercase()), triangles, hidden]
+    let invisible = scene[id].details.invisible.then(|| "invisible".to_owned());
+    [in_first_asset, Some(format!("{:?}", scene.kind(id)).to_lowercase()), triangles, hidden, invisible]
         .into_iter()
         .flatten()
         .collect()

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use maquette_editor::{Editor, Refusal};
-use maquette_scene::{AssetNode, Edit, Material, MaterialId, NodeId, NodeProperties};
+use maquette_editor::{Editor, PropertyDef, PropertyOwner, PropertyValue, Refusal};
+use maquette_scene::{NodeId, NodeProperties};
 
 use super::commands;
 use super::widgets::Change;
 use crate::state::AppState;
 
-/// `preview` sees the scene as it was before the gesture began.
+/// Previews, commits or cancels a change. `preview` sees the scene as it was before the gesture began.
 pub(super) fn transact<T>(
     state: &mut AppState,
     label: &str,
@@ -33,42 +33,31 @@ pub(super) fn transact<T>(
     commands::report(state, outcome);
 }
 
-/// `set` is also given the node as its file has it.
-pub(super) fn details<T: Clone>(
+/// Gives a property one value, as one undo step.
+pub(super) fn set<T: PropertyOwner>(
     state: &mut AppState,
     label: &str,
-    nodes: &[NodeId],
-    change: Change<T>,
-    set: impl Fn(&mut NodeProperties, Option<&AssetNode>, T),
+    property: &PropertyDef<T>,
+    ids: &[T::Id],
+    value: PropertyValue,
 ) {
-    transact(state, label, change, |editor, value| {
-        let edited = nodes.iter().filter_map(|&id| {
-            let old = &editor.scene().get(id)?.details;
-            let mut details = old.clone();
-            set(&mut details, editor.scene().source_node(id), value.clone());
-            (details != *old).then(|| Edit::Details(id, Box::new(details)))
-        });
-        editor.preview(edited.collect())
+    transact(state, label, Change::Commit(value), |editor, value| {
+        editor.preview_property(property, ids, |_, _| value.clone())
     });
 }
 
-pub(super) fn material<T>(
-    state: &mut AppState,
-    label: &str,
-    id: MaterialId,
-    change: Change<T>,
-    set: impl FnOnce(&mut Material, T),
-) {
-    transact(state, label, change, |editor, value| {
-        let Some(mut material) = editor.scene().material(id).map(|material| Material::clone(material)) else {
-            return Ok(());
-        };
-        set(&mut material, value);
-        editor.preview(vec![editor.scene().material_edit(id, material)])
-    });
+/// Gives a property the values that the owners' files have, as one undo step.
+pub(super) fn revert<T: PropertyOwner>(state: &mut AppState, property: &PropertyDef<T>, ids: &[T::Id]) {
+    let label = format!("Revert {}", property.label.to_lowercase());
+    transact(state, &label, Change::Commit(()), |editor, ()| editor.preview_revert(property, ids));
+}
+
+/// The entry of the property table that a panel has a control of its own for.
+pub(super) fn property<T: PropertyOwner>(name: &str) -> &'static PropertyDef<T> {
+    T::property(name).expect("panels name only properties of the table")
 }
 
 pub(super) fn rename(state: &mut AppState, id: NodeId, name: &str) {
     let name = (!name.is_empty()).then(|| Arc::from(name));
-    details(state, "Rename", &[id], Change::Commit(name), |details, _, name| details.name = name);
+    set(state, "Rename", property::<NodeProperties>("name"), &[id], name.into());
 }

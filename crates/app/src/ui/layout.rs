@@ -95,6 +95,7 @@ pub(super) enum Section {
     Textures,
     Finish,
     Mesh,
+    Visibility,
     CustomProperties,
 }
 
@@ -111,6 +112,7 @@ impl Section {
             Self::Textures => "Textures",
             Self::Finish => "Finish",
             Self::Mesh => "Mesh",
+            Self::Visibility => "Visibility",
             Self::CustomProperties => "Custom properties",
         }
     }

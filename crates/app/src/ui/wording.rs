@@ -10,6 +10,7 @@ pub(super) fn tidy(value: f64) -> f64 {
 /// Three decimals at most, but more where a small value would otherwise read as zero.
 pub(super) fn number(value: f64) -> String {
     let decimals = match value.abs() {
+        _ if is_noise_around_zero(value) => 3,
         size if (1e-6..0.01).contains(&size) => (2.0 - size.log10().floor()) as usize,
         size if size >= 1e12 => return format!("{value:.3e}"),
         _ => 3,
@@ -17,14 +18,28 @@ pub(super) fn number(value: f64) -> String {
     maquette_gizmo::format_number(value, decimals)
 }
 
-/// A value to edit: all its digits, less those that only came from widening a file's 32-bit number.
+/// A value to edit: all its digits, less the noise of the 32-bit arithmetic that made a file's number.
 pub(super) fn exact_number(value: f64) -> String {
     let narrow = value as f32;
+    let short = with_digits(value, 5);
     match value.abs() {
-        size if size < 1e-12 => "0".to_owned(),
+        size if size < 1e-12 || is_noise_around_zero(value) => "0".to_owned(),
+        size if size < 1e3 && (short - value).abs() < size * 3e-7 && with_digits(value, 7) != value => {
+            short.to_string()
+        }
         size if size < 1e4 && f64::from(narrow) == value => narrow.to_string(),
         _ => tidy(value).to_string(),
     }
+}
+
+/// `value` rounded to this many significant digits.
+fn with_digits(value: f64, digits: usize) -> f64 {
+    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
+}
+
+/// A tiny value that someone meant has few digits. One with many is what rounding left of a zero.
+fn is_noise_around_zero(value: f64) -> bool {
+    value.abs() < 1e-5 && (with_digits(value, 4) - value).abs() > value.abs() * 1e-7
 }
 
 /// A whole number with its thousands set apart.
@@ -76,6 +91,14 @@ mod tests {
     fn numbers_to_edit_keep_their_digits_and_lose_their_noise() {
         let shown = [f64::from(0.1_f32), 0.1 + 0.2, 4_500_000.123, 89.999_999_999_999_99].map(exact_number);
         assert_eq!(shown, ["0.1", "0.3", "4500000.123", "90"]);
+    }
+
+    #[test]
+    fn the_noise_of_32_bit_arithmetic_does_not_fill_a_field() {
+        let noisy = [0.999_999_94, 1.000_000_119_209_289_6, 0.800_000_012, -2.384_185_8e-6];
+        assert_eq!(noisy.map(exact_number), ["1", "1", "0.8", "0"]);
+        assert_eq!([-2.384_185_8e-6, 2.5e-6].map(number), ["0", "0.0000025"]);
+        assert_eq!([100.000_1, 0.123_456_789, 2.5e-6].map(exact_number), ["100.0001", "0.123456789", "0.0000025"]);
     }
 
     #[test]

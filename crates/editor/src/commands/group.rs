@@ -1,8 +1,8 @@
 //! The groups that commands are listed in.
 
 use super::{
-    Command, add, animation, cursor, edit, file, fix, object, place, properties, select, settings, transform, view,
-    visibility, window,
+    Command, add, animation, cursor, edit, file, fix, materials, object, place, properties, select, settings,
+    transform, view, visibility, window,
 };
 
 /// Commands that are listed together.
@@ -25,6 +25,7 @@ pub enum Group {
     Cursor,
     Fix,
     Properties,
+    Material,
     View,
     Shading,
     Animation,
@@ -32,7 +33,7 @@ pub enum Group {
 }
 
 /// In the order of [`Group`].
-const TABLE: [(Group, &str, &[Command]); 19] = [
+const TABLE: [(Group, &str, &[Command]); 20] = [
     (Group::File, "File", file::FILE),
     (Group::Edit, "Edit", edit::EDIT),
     (Group::Select, "Select", select::SELECT),
@@ -48,6 +49,7 @@ const TABLE: [(Group, &str, &[Command]); 19] = [
     (Group::Cursor, "Cursor and snap", cursor::CURSOR),
     (Group::Fix, "Fix", fix::FIX),
     (Group::Properties, "Properties", properties::PROPERTIES),
+    (Group::Material, "Materials", materials::MATERIALS),
     (Group::View, "View", view::VIEW),
     (Group::Shading, "Shading", settings::SHADING),
     (Group::Animation, "Animation", animation::ANIMATION),

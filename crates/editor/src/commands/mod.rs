@@ -7,6 +7,7 @@ mod edit;
 mod file;
 mod fix;
 mod group;
+mod materials;
 mod object;
 mod parameter;
 mod place;

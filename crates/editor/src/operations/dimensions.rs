@@ -43,6 +43,12 @@ impl Editor {
         let transforms: Vec<_> =
             RigidGroups::new(&self.scene, &self.movable_selection()).heads.iter().filter_map(resize).collect();
         require(!transforms.is_empty(), "the selection has no geometry that can be resized")?;
+        let is_unchanged = |(id, new): &(NodeId, Transform)| self.scene[*id].transform == *new;
+        let has_flat_side =
+            |id: NodeId| self.dimensions(id).is_some_and(|now| (now.cmpeq(DVec3::ZERO) & size.cmpne(now)).any());
+        let only_flat_sides =
+            transforms.iter().all(is_unchanged) && transforms.iter().any(|entry| has_flat_side(entry.0));
+        require(!only_flat_sides, "scaling cannot give a flat side a thickness")?;
         self.transact("Set dimensions", |editor| editor.preview_transforms(transforms))
     }
 

@@ -28,22 +28,7 @@ impl Editor {
     /// Previews new world transforms. Parts that match the node's present world transform keep their local values.
     pub fn preview_world_transforms(&mut self, transforms: Vec<(NodeId, Transform)>) -> Result<(), Refusal> {
         self.clear_preview();
-        let scene = &self.scene;
-        let goals: HashMap<NodeId, DAffine3> = transforms.iter().map(|(id, world)| (*id, world.matrix())).collect();
-        let local = |(id, world): (NodeId, Transform)| {
-            let old = self.local_transform(id).ok_or(EditError::NoSuchNode)?;
-            let parent = parent_world_after(scene, with_offset_parent(scene, id), &goals);
-            let refusal = || Refusal::new(format!("a parent of {} has a zero scale", scene.label(id)));
-            let new = world.transformed_by(&invert(&parent).ok_or_else(refusal)?);
-            let unchanged = old.transformed_by(&parent);
-            let translation =
-                if world.translation == unchanged.translation { old.translation } else { new.translation };
-            let shape = unchanged.matrix().matrix3;
-            let tolerance = 1e-9 * shape.abs().to_cols_array().into_iter().fold(0.0, f64::max);
-            let is_same_shape = world.matrix().matrix3.abs_diff_eq(shape, tolerance);
-            Ok((id, tidied(&Transform { translation, ..if is_same_shape { old } else { new } }, &old)))
-        };
-        let locals = transforms.into_iter().map(local).collect::<Outcome<_>>()?;
+        let locals = local_transforms_for(&self.scene, transforms)?;
         self.preview_transforms(locals)
     }
 
@@ -56,16 +41,27 @@ impl Editor {
         let transforms = changed.collect();
         self.transact(label, |editor| editor.preview_transforms(transforms))
     }
+}
 
-    pub(crate) fn change_worlds(&mut self, label: &str, change: impl Fn(&mut Transform)) -> Outcome {
-        let changed = self.require_movable()?.into_iter().map(|id| {
-            let mut world = self.scene.world_transform(id);
-            change(&mut world);
-            (id, world)
-        });
-        let transforms = changed.collect();
-        self.transact(label, |editor| editor.preview_world_transforms(transforms))
-    }
+/// The local transforms that give nodes these world transforms, all at once.
+pub(crate) fn local_transforms_for(
+    scene: &Scene,
+    transforms: Vec<(NodeId, Transform)>,
+) -> Outcome<Vec<(NodeId, Transform)>> {
+    let goals: HashMap<NodeId, DAffine3> = transforms.iter().map(|(id, world)| (*id, world.matrix())).collect();
+    let local = |(id, world): (NodeId, Transform)| {
+        let old = scene.contains(id).then(|| local_transform(scene, id)).ok_or(EditError::NoSuchNode)?;
+        let parent = parent_world_after(scene, with_offset_parent(scene, id), &goals);
+        let refusal = || Refusal::new(format!("a parent of {} has a zero scale", scene.label(id)));
+        let new = world.transformed_by(&invert(&parent).ok_or_else(refusal)?);
+        let unchanged = old.transformed_by(&parent);
+        let translation = if world.translation == unchanged.translation { old.translation } else { new.translation };
+        let shape = unchanged.matrix().matrix3;
+        let tolerance = 1e-9 * shape.abs().to_cols_array().into_iter().fold(0.0, f64::max);
+        let is_same_shape = world.matrix().matrix3.abs_diff_eq(shape, tolerance);
+        Ok((id, tidied(&Transform { translation, ..if is_same_shape { old } else { new } }, &old)))
+    };
+    transforms.into_iter().map(local).collect()
 }
 
 /// The world matrix that a node's parent will have once some nodes have reached their `goals`.

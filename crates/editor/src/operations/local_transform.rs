@@ -16,7 +16,7 @@ use super::target::TransformTarget;
 use crate::refusal::{Outcome, Refusal};
 
 /// Panics for a node that is not alive.
-pub(super) fn local_transform(scene: &Scene, id: NodeId) -> Transform {
+pub(crate) fn local_transform(scene: &Scene, id: NodeId) -> Transform {
     let own = scene[id].transform;
     match offset_parent(scene, id) {
         Some(parent) => tidied(&own.transformed_by(&scene[parent].transform.matrix()), &own),

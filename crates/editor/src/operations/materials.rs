@@ -1,116 +1,150 @@
-//! Changing, making and assigning materials.
+//! Changing, making and assigning materials, and choosing variants.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use maquette_gizmo::Unit;
-use maquette_scene::{AlphaMode, Edit, Image, Material, MaterialId, NodeId, StableId, TextureSlot, TextureUse};
+use maquette_scene::{AssetId, Edit, Image, Material, MaterialId, NodeId, Scene, StableId, TextureSlot, TextureUse};
 
-use super::words::{read_color, read_number};
 use crate::Editor;
+use crate::properties::{PropertyDef, PropertyOwner, PropertyValue, texture_slot};
 use crate::refusal::{Outcome, Refusal, require};
 
-pub(crate) const MATERIAL_FIELDS: &[&str] = &[
-    "name",
-    "color",
-    "alpha",
-    "metallic",
-    "roughness",
-    "emissive",
-    "emissive-strength",
-    "normal-scale",
-    "occlusion",
-    "alpha-mode",
-    "alpha-cutoff",
-    "double-sided",
-    "unlit",
-    "ior",
-    "specular",
-    "clearcoat",
-    "clearcoat-roughness",
-    "sheen",
-    "sheen-roughness",
-    "transmission",
-    "thickness",
-];
-pub(crate) const TEXTURE_NAMES: &[&str] = &["color", "metallic-roughness", "normal", "occlusion", "emissive"];
-pub(crate) const TEXTURE_SLOTS: &[TextureSlot] = &[
-    TextureSlot::BaseColor,
-    TextureSlot::MetallicRoughness,
-    TextureSlot::Normal,
-    TextureSlot::Occlusion,
-    TextureSlot::Emissive,
-];
+/// What [`Editor::replace_material`] puts in a material's place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MaterialReplacement {
+    /// A material that the scene has.
+    Existing(MaterialId),
+    /// A new, plain grey material.
+    New,
+    /// A new copy of a material.
+    CopyOf(MaterialId),
+    /// The material that each mesh's file gives it.
+    Source,
+}
 
 impl Editor {
     /// Replaces or removes one of a material's textures. A replacement keeps the sampler and UV settings.
     pub fn set_texture(&mut self, id: MaterialId, slot: TextureSlot, image: Option<Arc<Image>>) -> Result<(), Refusal> {
-        self.change_materials("Change texture", [id], |material| {
-            match (&image, material.textures.get_mut(&slot)) {
-                (Some(image), Some(texture)) => texture.image = image.clone(),
-                (Some(image), None) => _ = material.textures.insert(slot, TextureUse::new(image.clone())),
-                (None, _) => _ = material.textures.remove(&slot),
-            }
-            Ok(())
+        let mut material = existing(&self.scene, id)?;
+        let Some(image) = image else {
+            material.textures.remove(&slot);
+            return self.edit("Remove texture", vec![self.scene.material_edit(id, material)]);
+        };
+        let texture = match material.textures.remove(&slot) {
+            Some(old) => TextureUse { image, ..old },
+            None => TextureUse::new(image),
+        };
+        self.set_property("Change texture", texture_slot(slot), &[id], |_| Ok(PropertyValue::Texture(texture.clone())))
+    }
+
+    /// Gives another material to those primitives of `meshes` that wear `old`, where `None` is glTF's default.
+    pub fn replace_material(
+        &mut self,
+        meshes: &[NodeId],
+        old: Option<MaterialId>,
+        replacement: MaterialReplacement,
+    ) -> Result<(), Refusal> {
+        self.transact("Assign material", |editor| {
+            let new = match replacement {
+                MaterialReplacement::Existing(id) => Some(id),
+                MaterialReplacement::New => Some(editor.add_material(Material::clay("Material"))?),
+                MaterialReplacement::CopyOf(id) => Some(editor.add_material(copy_of(&editor.scene, id)?)?),
+                MaterialReplacement::Source => None,
+            };
+            let scene = &editor.scene;
+            editor.stage(assignments(scene, meshes, new, |id, primitive| scene.material_of(id, primitive) == old))
         })
     }
 
-    /// A mesh that has no material yet is given one.
-    pub(crate) fn set_material_field(&mut self, field: &str, value: &str) -> Outcome {
+    /// Shows one of an asset's material variants, or with `None` its default materials.
+    pub fn set_variant(&mut self, asset: AssetId, variant: Option<u32>) -> Result<(), Refusal> {
+        self.edit("Choose variant", vec![Edit::Variant(asset, variant)])
+    }
+
+    /// Sets a value of every material of the selected meshes. Primitives that have no material are given one.
+    pub(crate) fn set_selected_materials(&mut self, property: &PropertyDef<Material>, text: &str) -> Outcome {
         let meshes = self.selected_meshes()?;
         self.transact("Change material", |editor| {
-            let is_bare = |id: &NodeId| editor.materials_of(*id).next().is_none();
-            let bare: Vec<NodeId> = meshes.iter().copied().filter(is_bare).collect();
-            if !bare.is_empty() {
-                editor.assign_new(&bare, Material::clay("Material"))?;
+            if meshes.iter().any(|&id| materials_of(&editor.scene, id).any(|material| material.is_none())) {
+                editor.replace_material(&meshes, None, MaterialReplacement::New)?;
             }
-            let materials: BTreeSet<MaterialId> = meshes.iter().flat_map(|&id| editor.materials_of(id)).collect();
-            editor.change_materials("Change material", materials, |material| change_field(material, field, value))
+            let worn: BTreeSet<MaterialId> =
+                meshes.iter().flat_map(|&id| materials_of(&editor.scene, id)).flatten().collect();
+            editor.set_property_text("Change material", property, &Vec::from_iter(worn), text)
         })
     }
 
+    /// Gives the selected meshes a copy of the active material, or a plain one if there is none.
     pub(crate) fn new_material(&mut self, name: &str) -> Outcome {
         let meshes = self.selected_meshes()?;
-        let template = self.active_material().ok().and_then(|id| self.scene.material_copy(id));
-        let is_copy = template.is_some();
-        let mut material = template.unwrap_or_else(|| Material::clay("Material"));
-        if !name.is_empty() || is_copy {
-            let copied = format!("{} copy", material.name.as_deref().unwrap_or("Material"));
-            material.name = Some(if name.is_empty() { &copied } else { name }.into());
+        let mut material = match self.active_material() {
+            Ok(id) => copy_of(&self.scene, id)?,
+            Err(_) => Material::clay("Material"),
+        };
+        if !name.is_empty() {
+            material.name = Some(name.into());
         }
-        self.transact("New material", |editor| editor.assign_new(&meshes, material))
-    }
-
-    pub(crate) fn set_named_material_field(&mut self, name: &str, field: &str, value: &str) -> Outcome {
-        self.change_materials("Change material", [self.material_named(name)?], |material| {
-            change_field(material, field, value)
+        self.transact("New material", |editor| {
+            let id = editor.add_material(material)?;
+            editor.stage(assignments(&editor.scene, &meshes, Some(id), |_, _| true))
         })
     }
 
-    /// Without a primitive, to all of them.
-    pub(crate) fn assign_material_named(&mut self, name: &str, primitive: Option<u32>) -> Outcome {
-        self.assign(&self.selected_meshes()?, self.material_named(name)?, primitive)
+    /// Gives the selected meshes a material, on one primitive or else on all.
+    pub(crate) fn assign_material(&mut self, material: MaterialId, only: Option<usize>) -> Outcome {
+        let meshes = self.selected_meshes()?;
+        let has_primitive = |&id: &NodeId| only.is_none_or(|only| only < primitive_count(&self.scene, id));
+        require(meshes.iter().all(has_primitive), "a selected mesh has no such primitive")?;
+        let is_wanted = |_, primitive| only.is_none_or(|only| only == primitive);
+        self.edit("Assign material", assignments(&self.scene, &meshes, Some(material), is_wanted))
     }
 
-    /// An empty name means the active node's first material.
+    /// The material of this name. An empty name means the active node's first material.
     pub(crate) fn material_named(&self, name: &str) -> Outcome<MaterialId> {
         if name.is_empty() {
             return self.active_material();
         }
-        match self.scene.material_ids().filter(|&id| self.scene.material_label(id) == name).collect::<Vec<_>>()[..] {
+        let scene = &self.scene;
+        let mut named: Vec<MaterialId> = scene.material_ids().filter(|&id| scene.material_label(id) == name).collect();
+        if named.len() > 1 {
+            // An undone import or paste leaves its materials in the scene.
+            let worn: BTreeSet<MaterialId> =
+                scene.walk_all().flat_map(|id| materials_of(scene, id)).flatten().collect();
+            if named.iter().any(|id| worn.contains(id)) {
+                named.retain(|id| worn.contains(id));
+            }
+        }
+        match named[..] {
             [material] => Ok(material),
             [] => Err(Refusal::new(format!("no material is named \"{name}\""))),
             _ => Err(Refusal::new(format!("several materials are named \"{name}\""))),
         }
     }
 
-    /// Every asset that has a variant of this name shows it.
-    pub(crate) fn choose_variant(&mut self, name: &str) -> Outcome {
-        let choices = self.scene.assets().filter_map(|(id, asset)| {
-            let found = asset.variants.iter().position(|variant| **variant == *name).map(|index| index as u32);
-            (found.is_some() || name == "none").then_some(Edit::Variant(id, found))
-        });
-        let edits: Vec<Edit> = choices.collect();
+    /// The material of this name, if it has a texture in `slot`.
+    pub(crate) fn textured_material(&self, name: &str, slot: TextureSlot) -> Outcome<MaterialId> {
+        let id = self.material_named(name)?;
+        let missing = format!("\"{}\" has no {}", self.scene.material_label(id), texture_slot(slot).noun());
+        require(TextureUse::current(&self.scene, (id, slot)).is_some(), &missing).map(|()| id)
+    }
+
+    /// The material of this name, if it can take a texture in `slot`. Asking first saves reading an image in vain.
+    pub(crate) fn material_with_slot(&self, name: &str, slot: TextureSlot) -> Outcome<MaterialId> {
+        let id = self.material_named(name)?;
+        texture_slot(slot).require_applies(&existing(&self.scene, id)?, || self.scene.material_label(id)).map(|()| id)
+    }
+
+    /// Shows the variant of this name, or `none`, on each of the assets of `nodes` and their descendants that has it.
+    pub(crate) fn choose_variant(&mut self, nodes: &[NodeId], name: &str) -> Outcome {
+        let scene = &self.scene;
+        let below = scene.topmost(nodes).into_iter().flat_map(|id| scene.subtree(id));
+        let assets: BTreeSet<AssetId> = below.filter_map(|id| scene.source(id)).map(|source| source.0).collect();
+        let choose = |id: AssetId| {
+            let found = scene.asset(id).variants.iter().position(|variant| **variant == *name);
+            (found.is_some() || name == "none").then(|| Edit::Variant(id, found.map(|index| index as u32)))
+        };
+        let edits: Vec<Edit> = assets.into_iter().filter_map(choose).collect();
         require(!edits.is_empty(), &format!("no variant is named \"{name}\""))?;
         self.edit("Choose variant", edits)
     }
@@ -118,15 +152,11 @@ impl Editor {
     /// The first material in the active node's subtree.
     fn active_material(&self) -> Outcome<MaterialId> {
         let nodes = self.selection.active().into_iter().flat_map(|active| self.scene.subtree(active));
-        nodes.flat_map(|id| self.materials_of(id)).next().ok_or_else(|| Refusal::new("the active node has no material"))
+        let first = nodes.flat_map(|id| materials_of(&self.scene, id)).flatten().next();
+        first.ok_or_else(|| Refusal::new("the active node has no material"))
     }
 
-    fn materials_of(&self, id: NodeId) -> impl Iterator<Item = MaterialId> + '_ {
-        let count = self.scene.mesh(id).map_or(0, |mesh| mesh.primitives.len());
-        (0..count).filter_map(move |primitive| self.scene.material_of(id, primitive))
-    }
-
-    /// Selected meshes, and the meshes in selected groups.
+    /// The selected meshes, and the meshes in selected groups.
     fn selected_meshes(&self) -> Outcome<Vec<NodeId>> {
         let scene = &self.scene;
         let reached = |&id: &NodeId| scene.subtree(id).take(if scene.mesh(id).is_some() { 1 } else { usize::MAX });
@@ -135,69 +165,44 @@ impl Editor {
         require(!meshes.is_empty(), "no mesh is selected").map(|()| meshes.into_iter().collect())
     }
 
-    fn assign_new(&mut self, meshes: &[NodeId], material: Material) -> Outcome {
+    fn add_material(&mut self, material: Material) -> Outcome<MaterialId> {
         let id = MaterialId::Made(StableId::random());
-        self.stage(vec![Edit::Material(id, Some(Arc::new(material)))])?;
-        self.assign(meshes, id, None)
-    }
-
-    fn assign(&mut self, meshes: &[NodeId], material: MaterialId, only: Option<u32>) -> Outcome {
-        let count = |id: NodeId| self.scene.mesh(id).map_or(0, |mesh| mesh.primitives.len() as u32);
-        let counts: HashMap<NodeId, u32> = meshes.iter().map(|&id| (id, count(id))).collect();
-        self.try_change_details("Assign material", meshes, |id, details| {
-            require(only.is_none_or(|only| only < counts[&id]), "a selected mesh has no such primitive")?;
-            only.map_or(0..counts[&id], |only| only..only + 1)
-                .for_each(|primitive| details.assign_material(primitive, Some(material)));
-            Ok(())
-        })
-    }
-
-    fn change_materials(
-        &mut self,
-        label: &str,
-        ids: impl IntoIterator<Item = MaterialId>,
-        change: impl Fn(&mut Material) -> Outcome,
-    ) -> Outcome {
-        let edit = |id: MaterialId| {
-            let mut material =
-                Material::clone(self.scene.material(id).ok_or_else(|| Refusal::new("the material no longer exists"))?);
-            change(&mut material)?;
-            Ok(self.scene.material_edit(id, material))
-        };
-        let edits = ids.into_iter().map(edit).collect::<Outcome<_>>()?;
-        self.edit(label, edits)
+        self.stage(vec![Edit::Material(id, Some(Arc::new(material)))]).map(|()| id)
     }
 }
 
-fn change_field(material: &mut Material, field: &str, value: &str) -> Outcome {
-    let between = |least: f64, most: f64| read_number(value, Unit::Plain, least, most);
-    let share = || between(0.0, 1.0);
-    match (field, value) {
-        ("name", _) => material.name = Some(value.into()),
-        ("color", _) => material.base_color = read_color(value)?.extend(material.base_color.w),
-        ("alpha", _) => material.base_color.w = share()?,
-        ("metallic", _) => material.metallic = share()?,
-        ("roughness", _) => material.roughness = share()?,
-        ("emissive", _) => material.emissive = read_color(value)?,
-        ("emissive-strength", _) => material.emissive_strength = between(0.0, 1e9)?,
-        ("normal-scale", _) => material.normal_scale = between(-100.0, 100.0)?,
-        ("occlusion", _) => material.occlusion_strength = share()?,
-        ("alpha-mode", "opaque") => material.alpha_mode = AlphaMode::Opaque,
-        ("alpha-mode", "mask") => material.alpha_mode = AlphaMode::Mask,
-        ("alpha-mode", "blend") => material.alpha_mode = AlphaMode::Blend,
-        ("alpha-mode", _) => return Err(Refusal::new("the alpha mode must be opaque, mask or blend")),
-        ("alpha-cutoff", _) => material.alpha_cutoff = share()?,
-        ("double-sided", "on" | "off") => material.double_sided = value == "on",
-        ("unlit", "on" | "off") => material.unlit = value == "on",
-        ("ior", _) => material.ior = between(1.0, 10.0)?,
-        ("specular", _) => material.specular = share()?,
-        ("clearcoat", _) => material.clearcoat = share()?,
-        ("clearcoat-roughness", _) => material.clearcoat_roughness = share()?,
-        ("sheen", _) => material.sheen_color = read_color(value)?,
-        ("sheen-roughness", _) => material.sheen_roughness = share()?,
-        ("transmission", _) => material.transmission = share()?,
-        ("thickness", _) => material.thickness = read_number(value, Unit::Length, 0.0, 1e9)?,
-        _ => return Err(Refusal::new(format!("{field} must be on or off"))),
-    }
-    Ok(())
+fn existing(scene: &Scene, id: MaterialId) -> Outcome<Material> {
+    Material::current(scene, id).ok_or_else(|| Refusal::new("the material no longer exists"))
+}
+
+fn copy_of(scene: &Scene, id: MaterialId) -> Outcome<Material> {
+    let copy = scene.material_copy(id).ok_or_else(|| Refusal::new("the material no longer exists"))?;
+    Ok(Material { name: Some(format!("{} copy", scene.material_label(id)).into()), ..copy })
+}
+
+fn primitive_count(scene: &Scene, id: NodeId) -> usize {
+    scene.mesh(id).map_or(0, |mesh| mesh.primitives.len())
+}
+
+/// The material of each of a node's primitives.
+fn materials_of(scene: &Scene, id: NodeId) -> impl Iterator<Item = Option<MaterialId>> + '_ {
+    (0..primitive_count(scene, id)).map(move |primitive| scene.material_of(id, primitive))
+}
+
+/// The edits that assign `material` to the wanted primitives of `meshes`. `None` takes an assignment back.
+fn assignments(
+    scene: &Scene,
+    meshes: &[NodeId],
+    material: Option<MaterialId>,
+    is_wanted: impl Fn(NodeId, usize) -> bool,
+) -> Vec<Edit> {
+    let edit = |&id: &NodeId| {
+        let old = &scene.get(id)?.details;
+        let mut details = old.clone();
+        for primitive in (0..primitive_count(scene, id)).filter(|&primitive| is_wanted(id, primitive)) {
+            details.assign_material(primitive as u32, material);
+        }
+        (details != *old).then(|| Edit::Details(id, Box::new(details)))
+    };
+    meshes.iter().filter_map(edit).collect()
 }

@@ -1,76 +1,132 @@
-//! Names, light and camera values and custom properties, set from words; and returning to the file's values.
+//! Setting properties through their table, from the inspector's fields and from the words of a step.
 
-use std::sync::Arc;
+use glam::DVec3;
+use maquette_scene::{Edit, NodeId, NodeProperties, Transform};
 
-use maquette_gizmo::Unit;
-use maquette_scene::{CameraProjection, Edit, Light, NodeId, NodeProperties};
-
-use super::words::{read_color, read_number, read_optional};
+use crate::properties::{PropertyDef, PropertyOwner, PropertyValue, TransformId};
 use crate::refusal::{Outcome, Refusal, require};
-use crate::{Editor, LensValues, LightType, LightValues, Properties};
-
-pub(crate) const LIGHT_FIELDS: &[&str] = &["type", "color", "intensity", "range", "inner-angle", "outer-angle"];
-pub(crate) const LENS_FIELDS: &[&str] = &["type", "fov", "aspect", "width", "height", "near", "far"];
-pub(crate) const REVERTIBLE: &[&str] =
-    &["all", "transform", "position", "rotation", "scale", "name", "light", "camera", "materials", "properties"];
+use crate::{Editor, Properties};
 
 impl Editor {
-    pub(crate) fn rename(&mut self, name: &str) -> Outcome {
-        self.change_details("Rename", self.selection.active().as_slice(), |details| details.name = Some(name.into()))
-    }
-
-    pub(crate) fn set_light(&mut self, field: &str, value: &str) -> Outcome {
-        let lights = self.selected_with(|details| details.light.is_some(), "no light is selected")?;
-        self.try_change_details("Change light", &lights, |_, details| {
-            details.light.iter_mut().try_for_each(|light| change_light(Arc::make_mut(light), field, value))
-        })
-    }
-
-    pub(crate) fn set_lens(&mut self, field: &str, value: &str) -> Outcome {
-        let cameras = self.selected_with(|details| details.lens.is_some(), "no camera is selected")?;
-        self.try_change_details("Change camera", &cameras, |_, details| {
-            details.lens.iter_mut().try_for_each(|lens| change_lens(Arc::make_mut(lens), field, value))
-        })
-    }
-
-    /// A value that is not JSON is text, and an empty one removes the property.
-    pub(crate) fn set_property(&mut self, name: &str, value: &str) -> Outcome {
-        self.try_change_details("Change property", &self.selection.snapshot(), |_, details| {
-            let before = Properties::parse(details.extras.as_deref())
-                .ok_or_else(|| Refusal::new("the node's extras are not a JSON object"))?;
-            let mut properties = before.clone();
-            match value {
-                "" => properties.remove(name),
-                _ => properties.set(name, value),
+    /// Previews a new value of a property. `change` is given each owner that has the property, and its present value.
+    pub fn preview_property<T: PropertyOwner>(
+        &mut self,
+        property: &PropertyDef<T>,
+        ids: &[T::Id],
+        mut change: impl FnMut(T::Id, PropertyValue) -> PropertyValue,
+    ) -> Result<(), Refusal> {
+        self.clear_preview();
+        let mut changed = Vec::new();
+        for &id in ids {
+            if let Some(mut owner) = T::current(&self.scene, id).filter(|owner| property.applies_to(owner)) {
+                let value = change(id, property.get(&owner));
+                property.set(&mut owner, value)?;
+                changed.push((id, owner));
             }
-            if properties != before {
-                details.extras = properties.to_extras();
-            }
-            Ok(())
-        })
-    }
-
-    pub(crate) fn revert_to_source(&mut self, part: &str) -> Outcome {
-        let wants = |name: &str| part == name || part == "all";
-        let wants_channel = |name: &str| wants(name) || part == "transform";
-        let (mut transforms, mut edits) = (Vec::new(), Vec::new());
-        for (id, source) in self.selection.nodes().iter().filter_map(|&id| Some((id, self.scene.source_node(id)?))) {
-            let (mut local, mut details) = (self.scene[id].transform, self.scene[id].details.clone());
-            take_if(wants_channel("position"), &mut local.translation, &source.transform.translation);
-            take_if(wants_channel("rotation"), &mut local.rotation, &source.transform.rotation);
-            take_if(wants_channel("scale"), &mut local.scale, &source.transform.scale);
-            take_if(wants_channel("shear"), &mut local.shear, &source.transform.shear);
-            take_if(wants("name"), &mut details.name, &source.name);
-            take_if(wants("light"), &mut details.light, &source.light);
-            take_if(wants("camera"), &mut details.lens, &source.lens);
-            take_if(wants("properties"), &mut details.extras, &source.extras);
-            take_if(wants("materials"), &mut details.materials, &Vec::new());
-            transforms.extend((!self.scene.is_locked(id)).then_some((id, local)));
-            edits.push(Edit::Details(id, Box::new(details)));
         }
-        require(!edits.is_empty(), "the selection was made in the editor, so it has no source")?;
-        self.transact("Revert to source", |editor| {
-            editor.stage(edits).and_then(|()| editor.preview_transforms(transforms))
+        self.preview_owners(changed)
+    }
+
+    /// Previews the owners' new values. Transforms take the path that serves skinned and animated nodes.
+    pub(super) fn preview_owners<T: PropertyOwner>(&mut self, changed: Vec<(T::Id, T)>) -> Outcome {
+        let edits = T::edits(&self.scene, changed)?;
+        let as_transform = |edit: &Edit| if let Edit::Transform(id, new) = *edit { Some((id, new)) } else { None };
+        match edits.iter().map(as_transform).collect() {
+            Some(transforms) => self.preview_transforms(transforms),
+            None => self.preview(edits),
+        }
+    }
+
+    /// Sets a property as one undo step. Owners that lack it are named in a notice; if all lack it, it is refused.
+    pub(crate) fn set_property<T: PropertyOwner>(
+        &mut self,
+        label: &str,
+        property: &PropertyDef<T>,
+        ids: &[T::Id],
+        value_for: impl Fn(&T) -> Outcome<PropertyValue>,
+    ) -> Outcome {
+        let name = property.noun();
+        let mut changed = Vec::new();
+        let mut skipped = Vec::new();
+        let mut without_effect = Vec::new();
+        for &id in ids {
+            let Some(mut owner) = T::current(&self.scene, id) else { continue };
+            let owner_name = || T::label(&self.scene, id);
+            if let Err(refusal) = property.require_applies(&owner, owner_name) {
+                skipped.push(refusal.to_string());
+                continue;
+            }
+            let value = value_for(&owner)?;
+            property.set(&mut owner, value)?;
+            (property.is_valid)(&owner).map_err(Refusal::new)?;
+            if let Err(needed) = (property.has_effect)(&owner) {
+                without_effect.push(format!("the {name} of \"{}\" shows only once it has {needed}", owner_name()));
+            }
+            changed.push((id, owner));
+        }
+        if changed.is_empty() {
+            return Err(Refusal::new(summary(skipped).unwrap_or_else(|| format!("nothing there has a {name}"))));
+        }
+        self.transact(label, |editor| editor.preview_owners(changed))?;
+        for notice in [skipped, without_effect].into_iter().filter_map(summary) {
+            self.notify(Refusal::new(notice).as_sentence());
+        }
+        Ok(())
+    }
+
+    /// Sets a property to the value that `text` spells.
+    pub(crate) fn set_property_text<T: PropertyOwner>(
+        &mut self,
+        label: &str,
+        property: &PropertyDef<T>,
+        ids: &[T::Id],
+        text: &str,
+    ) -> Outcome {
+        self.set_property(label, property, ids, |owner| property.value_type(owner).parse(text))
+    }
+
+    /// Sets a property of the selected nodes, or of their lights or cameras. `noun` says which.
+    pub(crate) fn set_selected<T: PropertyOwner<Id = NodeId>>(
+        &mut self,
+        noun: &str,
+        property: &PropertyDef<T>,
+        text: &str,
+    ) -> Outcome {
+        let nodes = self.selection.snapshot();
+        let has_owner = nodes.iter().any(|&id| T::current(&self.scene, id).is_some());
+        require(has_owner, &format!("no {noun} is selected"))?;
+        self.set_property_text(&format!("Change {noun}"), property, &nodes, text)
+    }
+
+    /// Sets one part of the selection's transforms, in the space that `space` names.
+    pub(crate) fn set_transform(&mut self, part: &str, space: fn(NodeId) -> TransformId, numbers: DVec3) -> Outcome {
+        let property = find::<Transform>(part)?;
+        let ids: Vec<TransformId> = self.require_movable()?.into_iter().map(space).collect();
+        self.set_property(&format!("Set {part}"), property, &ids, |transform| {
+            Ok(property.value_type(transform).value_of_numbers(numbers))
+        })
+    }
+
+    pub(crate) fn rename(&mut self, name: &str) -> Outcome {
+        self.set_property_text("Rename", find::<NodeProperties>("name")?, self.selection.active().as_slice(), name)
+    }
+
+    /// Sets one custom property of the selection. A value that is not JSON is text, and an empty one removes it.
+    pub(crate) fn set_custom_property(&mut self, name: &str, value: &str) -> Outcome {
+        let nodes = self.selection.snapshot();
+        let parse = |node: &NodeProperties| Properties::parse(node.extras.as_deref());
+        let has_it = |&id: &NodeId| parse(&self.scene[id].details).is_some_and(|all| all.contains(name));
+        let missing = format!("the selection has no custom property \"{name}\" to remove");
+        require(!value.is_empty() || nodes.iter().any(has_it), &missing)?;
+        let extras = find::<NodeProperties>("extras")?;
+        self.set_property("Change property", extras, &nodes, |node| {
+            let before = parse(node).ok_or_else(|| Refusal::new("the node's extras are not a JSON object"))?;
+            let mut after = before.clone();
+            match value {
+                "" => after.remove(name),
+                _ => after.set(name, value),
+            }
+            Ok(if after == before { extras.get(node) } else { after.to_extras().into() })
         })
     }
 
@@ -80,81 +136,22 @@ impl Editor {
         nodes: &[NodeId],
         change: impl Fn(&mut NodeProperties),
     ) -> Outcome {
-        self.try_change_details(label, nodes, |_, details| {
-            change(details);
-            Ok(())
-        })
-    }
-
-    pub(super) fn try_change_details(
-        &mut self,
-        label: &str,
-        nodes: &[NodeId],
-        change: impl Fn(NodeId, &mut NodeProperties) -> Outcome,
-    ) -> Outcome {
         let edit = |&id: &NodeId| {
             let mut details = Box::new(self.scene[id].details.clone());
-            change(id, &mut details).map(|()| Edit::Details(id, details))
+            change(&mut details);
+            Edit::Details(id, details)
         };
-        let edits = nodes.iter().map(edit).collect::<Outcome<_>>()?;
-        self.edit(label, edits)
-    }
-
-    fn selected_with(&self, has: impl Fn(&NodeProperties) -> bool, otherwise: &str) -> Outcome<Vec<NodeId>> {
-        let nodes: Vec<NodeId> =
-            self.selection.nodes().iter().copied().filter(|&id| has(&self.scene[id].details)).collect();
-        require(!nodes.is_empty(), otherwise).map(|()| nodes)
+        self.edit(label, nodes.iter().map(edit).collect())
     }
 }
 
-fn take_if<T: Clone>(is_wanted: bool, value: &mut T, source: &T) {
-    if is_wanted {
-        value.clone_from(source);
-    }
+fn find<T: PropertyOwner>(name: &str) -> Outcome<&'static PropertyDef<T>> {
+    T::property(name).ok_or_else(|| Refusal::new(format!("there is no property \"{name}\"")))
 }
 
-fn change_light(light: &mut Light, field: &str, value: &str) -> Outcome {
-    let mut values = LightValues::of(light);
-    let angle = |least: f64| read_number(value, Unit::Angle, least, 90.0).map(f64::to_radians);
-    match (field, values.kind) {
-        ("type", _) => {
-            values.kind = match value {
-                "point" => LightType::Point,
-                "spot" => LightType::Spot,
-                "sun" | "directional" => LightType::Sun,
-                _ => return Err(Refusal::new("the type must be point, spot or sun")),
-            }
-        }
-        ("color", _) => values.color = read_color(value)?,
-        ("intensity", _) => values.intensity = read_number(value, Unit::Plain, 0.0, 1e12)?,
-        ("range", LightType::Point | LightType::Spot) => values.range = read_optional(value, Unit::Length)?,
-        ("inner-angle", LightType::Spot) => values.inner_angle = angle(0.0)?,
-        ("outer-angle", LightType::Spot) => values.outer_angle = angle(0.1)?,
-        _ => return Err(Refusal::new(format!("that kind of light has no {field}"))),
-    }
-    *light = values.light();
-    Ok(())
-}
-
-fn change_lens(lens: &mut CameraProjection, field: &str, value: &str) -> Outcome {
-    let mut values = LensValues::of(lens);
-    let length = || read_number(value, Unit::Length, 1e-9, 1e15);
-    match (field, values.orthographic) {
-        ("type", _) => {
-            let is_known = matches!(value, "perspective" | "orthographic");
-            require(is_known, "the type must be perspective or orthographic")?;
-            values.orthographic = value == "orthographic";
-        }
-        ("fov", false) => values.fov_y = read_number(value, Unit::Angle, 0.01, 179.0)?.to_radians(),
-        ("aspect", false) => values.aspect = read_optional(value, Unit::Plain)?,
-        ("far", false) => values.far = read_optional(value, Unit::Length)?,
-        ("width", true) => values.half_width = length()? * 0.5,
-        ("height", true) => values.half_height = length()? * 0.5,
-        ("far", true) => values.far = Some(length()?),
-        ("near", _) => values.near = length()?,
-        _ => return Err(Refusal::new(format!("that kind of camera has no {field}"))),
-    }
-    require(values.far.is_none_or(|far| values.near < far), "near must be less than far")?;
-    *lens = values.lens();
-    Ok(())
+/// The first of some like messages, with a count of the others.
+fn summary(messages: Vec<String>) -> Option<String> {
+    let others = messages.len().checked_sub(1)?;
+    let first = messages.into_iter().next()?;
+    Some(if others == 0 { first } else { format!("{first} (and {others} more)") })
 }

@@ -1,4 +1,4 @@
-//! Selection commands. They pass over what is hidden or locked, as the pointer does.
+//! Selection commands. They pass over what is hidden or locked. Invisible nodes are part of the model, and are selected.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -55,7 +55,7 @@ impl Editor {
     }
 
     fn is_selectable(&self, id: NodeId) -> bool {
-        self.scene.is_visible(id) && !self.scene.is_locked(id)
+        self.scene.is_shown(id) && !self.scene.is_hidden(id) && !self.scene.is_locked(id)
     }
 
     /// The active node stays active if it stays selected; otherwise the first in the outliner is.

@@ -42,7 +42,10 @@ impl Editor {
             return Vec::new();
         }
         let (nodes, through) = (self.icon_nodes(), self.looking_through());
-        let visible = nodes.iter().copied().filter(|&id| self.scene.is_visible(id) && Some(id) != through);
+        // `KHR_node_visibility` does not affect cameras.
+        let is_unhidden_camera = |id| self.scene[id].details.lens.is_some() && !self.scene.is_hidden(id);
+        let has_icon = |id| self.scene.is_visible(id) || is_unhidden_camera(id);
+        let visible = nodes.iter().copied().filter(|&id| has_icon(id) && Some(id) != through);
         let kept = visible.enumerate().filter(|&(at, id)| at < ICON_LIMIT || self.selection.contains(id));
         kept.map(|(_, id)| id).take(2 * ICON_LIMIT).collect()
     }

@@ -14,6 +14,7 @@ mod keymap;
 mod modal;
 mod monkey;
 mod navigation;
+mod properties;
 mod selecting;
 mod snapping;
 mod support;

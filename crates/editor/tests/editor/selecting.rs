@@ -74,3 +74,11 @@ fn what_is_unparented_while_isolated_stays_in_view() {
 fn a_light_is_picked_by_its_icon_even_inside_a_lamp() {
     assert_eq!(row().play("run add-point-light 2 0 0; keys alt+a; click 843 362").selected(), ["Point Light"]);
 }
+
+#[test]
+fn an_invisible_node_is_not_picked_but_is_selected_with_everything() {
+    let mut driver = Driver::new(vec![cube("Front", [0.0, 0.0, 2.0]), cube("Back", [0.0; 3])]);
+    driver.play("select Front; run set-node visible off; select; click 660 380");
+    assert_eq!(driver.selected(), ["Back"]);
+    assert_eq!(driver.play("run select-all").selected().len(), 2);
+}

@@ -43,6 +43,8 @@ pub(super) struct NodeRecord {
     #[serde(skip_serializing_if = "is_default")]
     scale: Option<[Real; 3]>,
     #[serde(skip_serializing_if = "is_default")]
+    visible: Option<bool>,
+    #[serde(skip_serializing_if = "is_default")]
     hidden: bool,
     #[serde(skip_serializing_if = "is_default")]
     locked: bool,
@@ -102,6 +104,7 @@ impl NodeRecord {
             rotation: changed(base.transform.rotation, node.transform.rotation).map(reals),
             shear: changed(base.transform.shear, node.transform.shear).map(reals),
             scale: changed(base.transform.scale, node.transform.scale).map(reals),
+            visible: changed(!old.invisible, !new.invisible),
             hidden: new.hidden,
             locked: new.locked,
             shape: new.shape.map(Into::into),
@@ -127,6 +130,7 @@ impl NodeRecord {
         if !self.scenes.is_empty() {
             details.file_scenes = Some(self.scenes.iter().copied().collect());
         }
+        details.invisible = self.visible.map_or(details.invisible, |visible| !visible);
         details.hidden |= self.hidden;
         details.locked |= self.locked;
         details.shape = self.shape.map(Into::into).or(details.shape);

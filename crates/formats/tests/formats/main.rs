@@ -18,3 +18,4 @@ mod spelling;
 mod storage;
 mod support;
 mod versions;
+mod visibility;

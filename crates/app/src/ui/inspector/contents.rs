@@ -1,4 +1,4 @@
-//! What lies in some subtrees. A click on a downloaded model's group should lead to its meshes and materials.
+//! The meshes and materials in some subtrees, so that selecting a model's group shows what is in it.
 
 use std::collections::BTreeSet;
 
@@ -6,14 +6,14 @@ use egui::Ui;
 use maquette_editor::Editor;
 use maquette_scene::{AssetId, Changes, MaterialId, NodeId, Revision, Scene};
 
-use super::lagging::{Lagging, NODES_PER_STEP};
+use super::incremental::{Incremental, NODES_PER_STEP};
 
-/// In a large scene it lags, so its ids may name what is gone.
+/// Totals and lists for some subtrees. In a large scene they lag behind, so an id may name a deleted node.
 #[derive(Default)]
 pub(super) struct Contents {
     pub(super) node_count: usize,
     pub(super) meshes: Vec<NodeId>,
-    /// In order of first use. `None` is glTF's default material.
+    /// The materials in order of first use. `None` is glTF's default material.
     pub(super) materials: Vec<Option<MaterialId>>,
     pub(super) assets: BTreeSet<AssetId>,
     pub(super) triangles: u64,
@@ -23,14 +23,14 @@ pub(super) struct Contents {
 
 /// Keeps [`Contents`] up to date. Moving nodes leaves them alone.
 #[derive(Default)]
-pub(super) struct Survey {
-    walk: Lagging<Option<u64>, Walk>,
+pub(super) struct ContentsCache {
+    walk: Incremental<Option<u64>, Walk>,
     seen: Revision,
     last_altered: Revision,
 }
 
-impl Survey {
-    pub(super) fn contents(&self) -> &Contents {
+impl ContentsCache {
+    pub(super) fn get(&self) -> &Contents {
         &self.walk.value().found
     }
 
@@ -38,13 +38,13 @@ impl Survey {
         self.walk.is_up_to_date()
     }
 
-    /// `selection` is the revision of the selection that `tops` come from, if they do.
+    /// Counts the subtrees of `roots`. `selection` is the revision of the selection that they come from, if any.
     pub(super) fn update(
         &mut self,
         ui: &Ui,
         editor: &Editor,
         selection: Option<u64>,
-        tops: impl DoubleEndedIterator<Item = NodeId>,
+        roots: impl DoubleEndedIterator<Item = NodeId>,
     ) {
         let scene = editor.scene();
         if !matches!(scene.changes_since(self.seen), Changes::Some { altered: [], materials: false, .. }) {
@@ -53,7 +53,8 @@ impl Survey {
         self.seen = scene.revision();
         self.walk.update(ui, editor, (selection, self.last_altered), |walk, step| {
             if step == 0 {
-                (walk.stack, walk.visited) = (tops.rev().collect(), vec![false; scene.id_limit()]);
+                walk.stack = roots.rev().collect();
+                walk.visited = vec![false; scene.id_limit()];
             }
             walk.advance(scene)
         });
@@ -64,7 +65,7 @@ impl Survey {
 struct Walk {
     found: Contents,
     stack: Vec<NodeId>,
-    /// By node index: one top may lie under another.
+    /// Which nodes were counted, by index, since one root may lie under another.
     visited: Vec<bool>,
     listed_materials: BTreeSet<Option<MaterialId>>,
 }
@@ -94,6 +95,10 @@ impl Walk {
         found.vertices += (mesh.vertex_count() * scene.instances(id).len()) as u64;
         found.primitives += mesh.primitives.len();
         let materials = (0..mesh.primitives.len()).map(|index| scene.material_of(id, index));
-        found.materials.extend(materials.filter(|material| self.listed_materials.insert(*material)));
+        for material in materials {
+            if self.listed_materials.insert(material) {
+                found.materials.push(material);
+            }
+        }
     }
 }

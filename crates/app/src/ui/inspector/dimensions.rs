@@ -7,8 +7,8 @@ use maquette_geom::Aabb;
 use maquette_scene::{NodeId, Scene};
 
 use super::contents::Contents;
-use super::lagging::{self, Lagging, NODES_PER_STEP};
-use super::subject::Subject;
+use super::incremental::{self, Incremental, NODES_PER_STEP};
+use super::inspected::InspectedNodes;
 use super::vector;
 use crate::state::AppState;
 use crate::ui::edits;
@@ -16,22 +16,23 @@ use crate::ui::widgets::Quantity;
 
 /// Measuring a turned mesh reads every vertex. More than these are too many for each frame of a drag.
 const MANY_VERTICES: u64 = 500_000;
-/// What a size of nothing is taken for, as a share of the old one: from nothing it could never be typed back.
-const LEAST_FACTOR: f64 = 0.01;
+/// A size of zero or less scales by this instead, because a node of no size could never be resized again.
+const MIN_FACTOR: f64 = 0.01;
 
 #[derive(Default)]
 pub(super) struct Dimensions {
     is_uneven: bool,
-    bounds: Lagging<(Option<u64>, bool), Option<Aabb>>,
+    bounds: Incremental<(Option<u64>, bool), Option<Aabb>>,
 }
 
 impl Dimensions {
-    pub(super) fn show(&mut self, ui: &mut Ui, state: &mut AppState, subject: &Subject, in_world: bool) {
-        let only = subject.nodes.first().copied().filter(|_| subject.nodes.len() == 1);
+    pub(super) fn show(&mut self, ui: &mut Ui, state: &mut AppState, inspected: &InspectedNodes, in_world: bool) {
+        let only = inspected.nodes.first().copied().filter(|_| inspected.nodes.len() == 1);
         let own_axes = only.filter(|_| !in_world);
-        let (editor, contents) = (&state.editor, subject.survey.contents());
-        if subject.survey.is_up_to_date() {
-            let of = ((subject.selection, in_world), editor.scene().revision());
+        let editor = &state.editor;
+        let contents = inspected.contents.get();
+        if inspected.contents.is_up_to_date() {
+            let of = ((inspected.selection, in_world), editor.scene().revision());
             self.bounds
                 .update(ui, editor, of, |bounds, step| measure_in_steps(editor, contents, own_axes, bounds, step));
         }
@@ -55,7 +56,7 @@ impl Dimensions {
             if before.is_empty() || old <= 0.0 {
                 return Ok(());
             }
-            let factor = Some(entry.applied_to(old) / old).filter(|factor| *factor > 0.0).unwrap_or(LEAST_FACTOR);
+            let factor = Some(entry.applied_to(old) / old).filter(|factor| *factor > 0.0).unwrap_or(MIN_FACTOR);
             let mut factors = DVec3::splat(if is_even { factor } else { 1.0 });
             factors[axis] = factor;
             match only {
@@ -82,9 +83,9 @@ fn measure_in_steps(
     // Costly work starts with an idle step, which keeps it out of the frame of the click.
     let is_costly = contents.vertices > MANY_VERTICES || contents.meshes.len() > NODES_PER_STEP;
     let Some(step) = step.checked_sub(is_costly.into()) else { return false };
-    // Only the world's box can be measured in shares, and a model's root mostly has the world's axes.
+    // Only the world's box can be measured in chunks, and a model's root mostly has the world's axes.
     let own_axes = own_axes.filter(|&id| !has_world_axes(editor.scene(), id));
-    let (meshes, is_last) = lagging::share(&contents.meshes, step);
+    let (meshes, is_last) = incremental::chunk(&contents.meshes, step);
     *bounds = Some(bounds.unwrap_or(Aabb::EMPTY).union(measure(editor, meshes, own_axes)));
     is_last || own_axes.is_some()
 }

@@ -5,18 +5,18 @@ use std::sync::Arc;
 use egui::{Ui, vec2};
 use lucide_icons::Icon;
 use maquette_editor::Properties;
-use maquette_scene::NodeId;
+use maquette_scene::{NodeId, NodeProperties};
 
+use super::inspected::InspectedNodes;
 use super::section;
-use super::subject::Subject;
 use crate::state::AppState;
 use crate::ui::layout::Section;
 use crate::ui::theme::ROW;
-use crate::ui::widgets::{self, Button, Change, TextField, Tip};
+use crate::ui::widgets::{self, Button, TextField, Tip};
 use crate::ui::{edits, wording};
 
 /// Values longer than this are not offered for editing in one line.
-const LONGEST_VALUE: usize = 4096;
+const MAX_VALUE_BYTES: usize = 4096;
 
 #[derive(Default)]
 pub(super) struct ExtrasSection {
@@ -32,16 +32,15 @@ enum RowEdit {
 }
 
 impl ExtrasSection {
-    pub(super) fn show(&mut self, ui: &mut Ui, state: &mut AppState, subject: &Subject) {
-        let &[id] = subject.nodes.as_slice() else { return };
+    pub(super) fn show(&mut self, ui: &mut Ui, state: &mut AppState, inspected: &InspectedNodes) {
+        let &[id] = inspected.nodes.as_slice() else { return };
         let scene = state.editor.scene();
         let Some(text) = scene.get(id).map(|node| node.details.extras.clone()) else { return };
         if text.is_none() || text != self.text {
             self.parsed = Properties::parse(text.as_deref());
             self.text = text;
         }
-        let original =
-            scene.source_node(id).map(|source| source.extras.clone()).filter(|original| *original != self.text);
+        let is_edited = scene.source_node(id).is_some_and(|source| source.extras != self.text);
         section(ui, state, Section::CustomProperties, |ui, state| {
             if let Some(properties) = &self.parsed {
                 rows(ui, state, id, properties);
@@ -55,8 +54,8 @@ impl ExtrasSection {
                     set(state, id, "Add custom property", with_one_more(properties).to_extras());
                 }
                 let revert = Button::new("Revert").named("Revert custom properties").with_icon(Icon::Undo2).quiet();
-                if let Some(original) = original.filter(|_| ui.add(revert).clicked()) {
-                    set(state, id, "Revert custom properties", original);
+                if is_edited && ui.add(revert).clicked() {
+                    edits::revert(state, edits::property::<NodeProperties>("extras"), &[id]);
                 }
             });
         });
@@ -97,7 +96,7 @@ fn row(ui: &mut Ui, all: &Properties, name: &str, json: &str) -> Option<RowEdit>
 
 /// Returns what was typed in the value's place.
 fn value_field(ui: &mut Ui, name: &str, json: &str) -> Option<String> {
-    if json.len() > LONGEST_VALUE {
+    if json.len() > MAX_VALUE_BYTES {
         ui.weak(wording::counted(json.len(), "character"));
         return None;
     }
@@ -107,7 +106,7 @@ fn value_field(ui: &mut Ui, name: &str, json: &str) -> Option<String> {
 }
 
 fn set(state: &mut AppState, id: NodeId, label: &str, extras: Option<Arc<str>>) {
-    edits::details(state, label, &[id], Change::Commit(extras), |details, _, extras| details.extras = extras);
+    edits::set(state, label, edits::property::<NodeProperties>("extras"), &[id], extras.into());
 }
 
 fn with_one_more(properties: &Properties) -> Properties {

@@ -2,44 +2,35 @@
 
 use egui::{Id, ScrollArea, Ui};
 use lucide_icons::Icon;
-use maquette_scene::{AssetId, Edit, Material, MaterialId, NodeId, Scene, StableId};
+use maquette_editor::{MaterialReplacement, PropertyValue};
+use maquette_scene::{AssetId, Material, MaterialId, NodeId, Scene};
 
-use super::fields::Fields;
-use super::subject::Subject;
-use super::{section, surface, textures};
+use super::inspected::InspectedNodes;
+use super::property_rows::PropertyRows;
+use super::{section, textures};
 use crate::state::AppState;
 use crate::ui::layout::Section;
 use crate::ui::theme::ROW;
-use crate::ui::widgets::{self, Button, Change, ListRow, TextField, Tip};
+use crate::ui::widgets::{self, Button, ListRow, TextField, Tip};
 use crate::ui::{commands, edits};
 
 #[derive(Default)]
 pub(super) struct MaterialSection {
-    /// A position in the subject's materials, and the selection it was chosen for.
+    /// A position in the list of the selection's materials.
     chosen: usize,
+    /// The revision of the selection that it was chosen for.
     selection: Option<u64>,
 }
 
-/// What to put in a material's place.
-enum Replacement {
-    Existing(MaterialId),
-    New(Box<Material>),
-    /// Whatever the mesh's file assigns.
-    Source,
-}
-
 impl MaterialSection {
-    pub(super) fn show(&mut self, ui: &mut Ui, state: &mut AppState, subject: &Subject) {
-        let contents = subject.survey.contents();
-        let is_another = std::mem::replace(&mut self.selection, subject.selection) != subject.selection;
+    pub(super) fn show(&mut self, ui: &mut Ui, state: &mut AppState, inspected: &InspectedNodes) {
+        let contents = inspected.contents.get();
+        let is_another = std::mem::replace(&mut self.selection, inspected.selection) != inspected.selection;
         if is_another || self.chosen >= contents.materials.len() {
             self.chosen = 0;
         }
         let Some(&id) = contents.materials.get(self.chosen) else { return };
-        let scene = state.editor.scene();
-        let source = id.and_then(|id| scene.source_material(id)).map(|source| Material::clone(source));
-        let material = id.and_then(|id| scene.material(id)).map(|material| Material::clone(material));
-        let mut fields = Fields::new(material.map(|material| (material, source.clone())));
+        let rows = PropertyRows::<Material>::new(state.editor.scene(), id.as_slice());
         section(ui, state, Section::Material, |ui, state| {
             if contents.materials.len() > 1 {
                 self.list(ui, state.editor.scene(), &contents.materials);
@@ -48,16 +39,13 @@ impl MaterialSection {
             if let Some((asset, _)) = contents.meshes.first().and_then(|&mesh| state.editor.scene().source(mesh)) {
                 variant_row(ui, state, asset, "Variant");
             }
-            if let Some(fields) = &mut fields {
-                surface::basic(ui, fields);
+            if let Some(rows) = &rows {
+                rows.show(ui, state, false);
             }
         });
-        let (Some(id), Some(mut fields)) = (id, fields) else { return };
+        let (Some(id), Some(rows)) = (id, rows) else { return };
         section(ui, state, Section::Textures, |ui, state| textures::show(ui, state, id));
-        section(ui, state, Section::Finish, |ui, _| surface::finish(ui, &mut fields));
-        if let Some((label, change)) = fields.change {
-            edits::material(state, &label, id, change, |material, set| set(material, source));
-        }
+        section(ui, state, Section::Finish, |ui, state| rows.show(ui, state, true));
     }
 
     fn list(&mut self, ui: &mut Ui, scene: &Scene, materials: &[Option<MaterialId>]) {
@@ -107,40 +95,44 @@ fn assignment(ui: &mut Ui, state: &mut AppState, meshes: &[NodeId], id: Option<M
             if let Some(replacement) =
                 widgets::menu(&button, |ui| replacements(ui, state.editor.scene(), meshes, id)).flatten()
             {
-                assign(state, meshes, id, replacement);
+                let outcome = state.editor.replace_material(meshes, id, replacement);
+                commands::report(state, outcome);
             }
             let name = label(state.editor.scene(), id);
             let field = TextField::new(Id::unique("material name"), "Material name", &name);
             if let (Some(id), Some(name)) = (id, ui.add_enabled_ui(id.is_some(), |ui| field.show(ui)).inner) {
-                edits::material(state, "Rename material", id, Change::Commit(name), |material, name| {
-                    material.name = Some(name.into())
-                });
+                let name = PropertyValue::Text(name.into());
+                edits::set(state, "Rename material", edits::property::<Material>("name"), &[id], name);
             }
         });
     });
 }
 
-fn replacements(ui: &mut Ui, scene: &Scene, meshes: &[NodeId], current: Option<MaterialId>) -> Option<Replacement> {
+fn replacements(
+    ui: &mut Ui,
+    scene: &Scene,
+    meshes: &[NodeId],
+    current: Option<MaterialId>,
+) -> Option<MaterialReplacement> {
     let mut chosen = None;
     if ui.add(ListRow::new("New material").icon(Icon::Plus)).clicked() {
-        chosen = Some(Replacement::New(Box::new(Material::clay("Material"))));
+        chosen = Some(MaterialReplacement::New);
     }
-    if let Some(material) = current.and_then(|id| scene.material_copy(id))
+    if let Some(id) = current
         && ui.add(ListRow::new("A copy of this one").icon(Icon::Copy)).clicked()
     {
-        let name = Some(format!("{} copy", label(scene, current)).into());
-        chosen = Some(Replacement::New(Box::new(Material { name, ..material })));
+        chosen = Some(MaterialReplacement::CopyOf(id));
     }
     let mut assigned = meshes.iter().filter_map(|&id| scene.get(id)).flat_map(|node| &node.details.materials);
     if assigned.any(|entry| Some(entry.1) == current)
         && ui.add(ListRow::new("Revert to source").icon(Icon::Undo2)).clicked()
     {
-        chosen = Some(Replacement::Source);
+        chosen = Some(MaterialReplacement::Source);
     }
     widgets::menu_line(ui);
     for id in scene.material_ids() {
         if !widgets::skipped_row(ui) && row(ui, scene, Some(id), Some(id) == current).clicked() {
-            chosen = Some(Replacement::Existing(id));
+            chosen = Some(MaterialReplacement::Existing(id));
         }
     }
     if chosen.is_some() {
@@ -149,34 +141,11 @@ fn replacements(ui: &mut Ui, scene: &Scene, meshes: &[NodeId], current: Option<M
     chosen
 }
 
-fn assign(state: &mut AppState, meshes: &[NodeId], old: Option<MaterialId>, replacement: Replacement) {
-    let (mut edits, new) = match replacement {
-        Replacement::Existing(id) => (Vec::new(), Some(id)),
-        Replacement::Source => (Vec::new(), None),
-        Replacement::New(material) => {
-            let id = MaterialId::Made(StableId::random());
-            (vec![Edit::Material(id, Some(material.into()))], Some(id))
-        }
-    };
-    let scene = state.editor.scene();
-    for (id, node, mesh) in meshes.iter().filter_map(|&id| Some((id, scene.get(id)?, scene.mesh(id)?))) {
-        let mut details = node.details.clone();
-        for primitive in (0..mesh.primitives.len() as u32).filter(|&index| scene.material_of(id, index as usize) == old)
-        {
-            details.assign_material(primitive, new);
-        }
-        if details != node.details {
-            edits.push(Edit::Details(id, Box::new(details)));
-        }
-    }
-    let outcome = state.editor.edit("Assign material", edits);
-    commands::report(state, outcome);
-}
-
 /// Chooses among an asset's material variants, if it has any.
 pub(super) fn variant_row(ui: &mut Ui, state: &mut AppState, asset: AssetId, title: &str) {
     let scene = state.editor.scene();
-    let (variants, current) = (&scene.asset(asset).variants, scene.variant(asset));
+    let variants = &scene.asset(asset).variants;
+    let current = scene.variant(asset);
     if variants.is_empty() {
         return;
     }
@@ -188,7 +157,7 @@ pub(super) fn variant_row(ui: &mut Ui, state: &mut AppState, asset: AssetId, tit
     if let Some(variant) =
         widgets::property(ui, title, |ui| widgets::dropdown(ui, "Variant", (current, name(current)), options))
     {
-        let outcome = state.editor.edit("Choose variant", vec![Edit::Variant(asset, variant)]);
+        let outcome = state.editor.set_variant(asset, variant);
         commands::report(state, outcome);
     }
 }

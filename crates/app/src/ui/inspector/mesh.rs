@@ -4,16 +4,16 @@ use egui::Ui;
 use maquette_scene::{Mesh, NodeId, Scene};
 
 use super::contents::Contents;
+use super::inspected::InspectedNodes;
 use super::section;
-use super::subject::Subject;
 use crate::document::file_name;
 use crate::state::AppState;
 use crate::ui::layout::Section;
 use crate::ui::widgets::fact;
 use crate::ui::wording::{self, grouped};
 
-pub(super) fn show(ui: &mut Ui, state: &mut AppState, subject: &Subject) {
-    let contents = subject.survey.contents();
+pub(super) fn show(ui: &mut Ui, state: &mut AppState, inspected: &InspectedNodes) {
+    let contents = inspected.contents.get();
     let Some(&first) = contents.meshes.first() else { return };
     section(ui, state, Section::Mesh, |ui, state| {
         let scene = state.editor.scene();
@@ -24,7 +24,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState, subject: &Subject) {
         }
         totals(ui, contents);
         if let Some(mesh) = only {
-            particulars(ui, scene, first, mesh);
+            mesh_details(ui, scene, first, mesh);
         }
         if contents.assets.len() > 1 {
             fact(ui, "From", &wording::counted(contents.assets.len(), "file"));
@@ -40,7 +40,7 @@ pub(super) fn totals(ui: &mut Ui, contents: &Contents) {
     fact(ui, "Primitives", &grouped(contents.primitives));
 }
 
-fn particulars(ui: &mut Ui, scene: &Scene, id: NodeId, mesh: &Mesh) {
+fn mesh_details(ui: &mut Ui, scene: &Scene, id: NodeId, mesh: &Mesh) {
     let Some(geometry) = mesh.primitives.first().map(|primitive| &primitive.geometry) else { return };
     let attributes = [
         (geometry.normals.len(), "normals"),

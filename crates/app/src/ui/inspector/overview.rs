@@ -3,7 +3,7 @@
 use egui::Ui;
 use maquette_scene::AssetId;
 
-use super::contents::Survey;
+use super::contents::ContentsCache;
 use super::{material, mesh, section};
 use crate::state::AppState;
 use crate::ui::layout::Section;
@@ -12,13 +12,13 @@ use crate::ui::{lighting, wording};
 
 #[derive(Default)]
 pub(super) struct Overview {
-    survey: Survey,
+    contents: ContentsCache,
 }
 
 impl Overview {
     pub(super) fn show(&mut self, ui: &mut Ui, state: &mut AppState) {
-        self.survey.update(ui, &state.editor, None, state.editor.scene().roots());
-        let contents = self.survey.contents();
+        self.contents.update(ui, &state.editor, None, state.editor.scene().roots());
+        let contents = self.contents.get();
         section(ui, state, Section::Contents, |ui, _| {
             fact(ui, "Nodes", &wording::grouped(contents.node_count));
             mesh::totals(ui, contents);

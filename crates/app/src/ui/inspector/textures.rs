@@ -2,77 +2,60 @@
 
 use egui::{Rect, Sense, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
-use maquette_editor::Request;
-use maquette_scene::{MaterialId, TextureSlot, TextureUse};
+use maquette_editor::{PropertyDef, PropertyValue, Request, TEXTURE_SLOTS};
+use maquette_scene::{Material, MaterialId, TextureUse};
 
 use crate::state::AppState;
 use crate::ui::theme::colors;
 use crate::ui::widgets::{self, Button, Change, ListRow, Tip, paint};
-use crate::ui::{edits, fonts, thumbnail};
+use crate::ui::{commands, edits, fonts, thumbnail};
 
-/// Those of glTF's core come first.
-const SLOTS: [(TextureSlot, &str); 18] = [
-    (TextureSlot::BaseColor, "Base colour"),
-    (TextureSlot::MetallicRoughness, "Metal and roughness"),
-    (TextureSlot::Normal, "Normal"),
-    (TextureSlot::Occlusion, "Occlusion"),
-    (TextureSlot::Emissive, "Emission"),
-    (TextureSlot::Specular, "Specular"),
-    (TextureSlot::SpecularColor, "Specular tint"),
-    (TextureSlot::Clearcoat, "Clearcoat"),
-    (TextureSlot::ClearcoatRoughness, "Coat roughness"),
-    (TextureSlot::ClearcoatNormal, "Coat normal"),
-    (TextureSlot::SheenColor, "Sheen"),
-    (TextureSlot::SheenRoughness, "Sheen roughness"),
-    (TextureSlot::Transmission, "Transmission"),
-    (TextureSlot::Thickness, "Thickness"),
-    (TextureSlot::Anisotropy, "Anisotropy"),
-    (TextureSlot::Iridescence, "Iridescence"),
-    (TextureSlot::IridescenceThickness, "Film thickness"),
-    (TextureSlot::SpecularGlossiness, "Reflection and gloss"),
-];
-const CORE_SLOTS: usize = 5;
 const PICTURE: f32 = 38.0;
 
 pub(super) fn show(ui: &mut Ui, state: &mut AppState, id: MaterialId) {
     let scene = state.editor.scene();
     let Some(material) = scene.material(id).cloned() else { return };
     let source = scene.source_material(id).cloned();
-    for (slot, name) in SLOTS {
-        let texture = material.textures.get(&slot);
-        let original = source.as_ref().map(|source| source.textures.get(&slot)).filter(|original| *original != texture);
-        if texture.is_some() || original.is_some() {
-            ui.push_id(name, |ui| row(ui, state, (id, slot, name), texture, original));
+    for property in TEXTURE_SLOTS {
+        let texture = property.slot().and_then(|slot| material.textures.get(&slot));
+        let is_edited = source.as_ref().is_some_and(|source| property.differs(&material, source));
+        if texture.is_some() || is_edited {
+            ui.push_id(property.label, |ui| row(ui, state, id, property, texture, is_edited));
         }
     }
     let button = ui.add(Button::new("Add a texture").with_icon(Icon::ImagePlus).opens_menu());
     widgets::menu(&button, |ui| {
-        for (index, (slot, name)) in SLOTS.into_iter().enumerate() {
-            if index == CORE_SLOTS {
+        let is_free =
+            |slot: &&PropertyDef<Material>| slot.applies_to(&material) && slot.get(&material) == PropertyValue::None;
+        let mut was_core = false;
+        for property in TEXTURE_SLOTS.iter().filter(is_free) {
+            if was_core && property.is_advanced {
                 widgets::menu_line(ui);
             }
-            let applies = slot != TextureSlot::SpecularGlossiness || material.specular_glossiness.is_some();
-            if applies && !material.textures.contains_key(&slot) && ui.add(ListRow::new(&format!("{name}…"))).clicked()
-            {
-                choose_image(state, id, slot);
+            was_core = !property.is_advanced;
+            if ui.add(ListRow::new(&format!("{}…", property.label))).clicked() {
+                choose_image(state, id, property);
                 ui.close();
             }
         }
     });
 }
 
-fn choose_image(state: &mut AppState, material: MaterialId, slot: TextureSlot) {
-    state.request(Request::ReplaceTexture { material, slot, path: None });
+fn choose_image(state: &mut AppState, material: MaterialId, property: &PropertyDef<Material>) {
+    if let Some(slot) = property.slot() {
+        state.request(Request::ReplaceTexture { material, slot, path: None });
+    }
 }
 
-/// `original` is what the file has, where that differs.
 fn row(
     ui: &mut Ui,
     state: &mut AppState,
-    (id, slot, name): (MaterialId, TextureSlot, &str),
+    id: MaterialId,
+    property: &PropertyDef<Material>,
     texture: Option<&TextureUse>,
-    original: Option<Option<&TextureUse>>,
+    is_edited: bool,
 ) {
+    let name = property.label;
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), PICTURE), Sense::hover());
     let mut buttons =
         ui.new_child(UiBuilder::new().max_rect(rect).layout(egui::Layout::right_to_left(egui::Align::Center)));
@@ -82,17 +65,15 @@ fn row(
         Tip::new(&label, "").on(buttons.add(Button::icon(icon, &label))).clicked()
     };
     if texture.is_some() && button(Icon::X, "Remove") {
-        edits::material(state, "Remove texture", id, Change::Commit(()), |material, ()| {
-            drop(material.textures.remove(&slot))
-        });
+        let outcome = property.slot().map_or(Ok(()), |slot| state.editor.set_texture(id, slot, None));
+        commands::report(state, outcome);
     }
     if button(Icon::FolderOpen, "Replace") {
-        choose_image(state, id, slot);
+        choose_image(state, id, property);
     }
-    if let Some(original) = original.filter(|_| button(Icon::Undo2, "Revert")) {
-        edits::material(state, "Revert texture", id, Change::Commit(original.cloned()), |material, original| {
-            material.textures.remove(&slot);
-            material.textures.extend(original.map(|original| (slot, original)));
+    if is_edited && button(Icon::Undo2, "Revert") {
+        edits::transact(state, "Revert texture", Change::Commit(()), |editor, ()| {
+            editor.preview_revert(property, &[id])
         });
     }
 

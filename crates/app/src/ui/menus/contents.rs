@@ -52,7 +52,7 @@ const OBJECT: &[Item] = &[
     Submenu("Pivot", None, &[All(Group::Pivot)]),
     Submenu("Snapping", Some(Icon::Magnet), &[All(Group::Snapping)]),
     Commands(
-        "- parent unparent group reorder - hide unhide hide-others reveal isolate - lock unlock-all - replace new-material revert",
+        "- parent unparent group reorder - hide unhide hide-others reveal isolate - lock unlock-all - replace new-material revert-material revert",
     ),
 ];
 

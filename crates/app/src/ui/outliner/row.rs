@@ -2,6 +2,7 @@
 
 use egui::{Color32, Id, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use lucide_icons::Icon;
+use maquette_editor::PropertyValue;
 use maquette_editor::SelectMode;
 use maquette_scene::{NodeId, NodeProperties};
 
@@ -9,7 +10,7 @@ use super::rows::Row;
 use super::{Outliner, ROW_HEIGHT, drag, tree_id};
 use crate::state::AppState;
 use crate::ui::theme::colors;
-use crate::ui::widgets::{Change, TextField, Tip, paint};
+use crate::ui::widgets::{TextField, Tip, paint};
 use crate::ui::{edits, icons};
 
 const MARGIN: f32 = 6.0;
@@ -144,13 +145,12 @@ impl Outliner {
 
 /// Shows the switches that are on, or both under the pointer. Returns where they begin.
 fn switches(ui: &Ui, state: &mut AppState, id: NodeId, row: Rect, pointed_at: bool, label: &str) -> f32 {
-    type Flag = fn(&mut NodeProperties) -> &mut bool;
     let NodeProperties { hidden, locked, .. } = state.editor.scene()[id].details;
     let eye = if hidden { (Icon::EyeOff, "Show") } else { (Icon::Eye, "Hide") };
     let lock = if locked { (Icon::Lock, "Unlock") } else { (Icon::LockOpen, "Lock") };
-    let switches: [(bool, _, Flag, &str); 2] = [
-        (hidden, eye, |details| &mut details.hidden, "Hidden nodes are still exported."),
-        (locked, lock, |details| &mut details.locked, "Locked nodes cannot be picked or moved."),
+    let switches: [(bool, _, &str, &str); 2] = [
+        (hidden, eye, "hidden", "Hidden nodes are still exported."),
+        (locked, lock, "locked", "Locked nodes cannot be picked or moved."),
     ];
     let mut begin = row.right();
     for (column, (on, (icon, verb), flag, help)) in (1_u8..).zip(switches) {
@@ -159,7 +159,7 @@ fn switches(ui: &Ui, state: &mut AppState, id: NodeId, row: Rect, pointed_at: bo
             let rect = Rect::from_min_size(pos2(begin, row.top()), vec2(ROW_HEIGHT, ROW_HEIGHT));
             if Tip::new(verb, help).on(glyph_button(ui, rect, (id, help), icon, || format!("{verb} {label}"))).clicked()
             {
-                edits::details(state, verb, &[id], Change::Commit(!on), |details, _, on| *flag(details) = on);
+                edits::set(state, verb, edits::property::<NodeProperties>(flag), &[id], PropertyValue::Toggle(!on));
             }
         }
     }

@@ -9,6 +9,22 @@ fn with_selected(names: &[&str]) -> Desk {
     desk
 }
 
+/// Panels set values through the property table, whose every entry a step can set.
+#[test]
+fn no_panel_builds_an_edit() {
+    let mut paths = vec![std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src/ui")];
+    while let Some(path) = paths.pop() {
+        if path.is_dir() && !path.ends_with("tests") {
+            paths.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+        } else if path.extension().is_some_and(|extension| extension == "rs") {
+            let source = std::fs::read_to_string(&path).unwrap();
+            let mut words = source.split(|c: char| !c.is_alphanumeric() && !"_:".contains(c));
+            let is_raw = |word: &str| word.starts_with("Edit::") || word == "material_edit";
+            assert!(!words.any(is_raw), "{} builds an edit", path.display());
+        }
+    }
+}
+
 #[test]
 fn a_field_takes_an_expression_with_units() {
     let mut desk = with_selected(&["Chair"]);
@@ -91,6 +107,30 @@ fn angles_stay_as_they_were_typed() {
     desk.enter("Rotation Y", "135");
     desk.enter("Rotation X", "100");
     assert_eq!(["X", "Y", "Z"].map(|axis| desk.value(&format!("Rotation {axis}"))), ["100°", "135°", "0°"]);
+}
+
+#[test]
+fn each_node_keeps_the_angles_that_were_typed_for_it() {
+    let mut desk = with_selected(&["Chair"]);
+    desk.enter("Rotation Y", "270");
+    desk.select(&["Stool"]);
+    desk.enter("Rotation X", "45");
+    desk.run("set-rotation -180 0 0");
+    assert_eq!(["X", "Y", "Z"].map(|axis| desk.value(&format!("Rotation {axis}"))), ["-180°", "0°", "0°"]);
+    desk.select(&["Chair"]);
+    assert_eq!(desk.value("Rotation Y"), "270°");
+}
+
+#[test]
+fn visibility_is_switched_and_reverted_apart_from_hiding() {
+    let mut desk = with_selected(&["Lamp"]);
+    desk.click("Visible");
+    let details = &desk.node("Lamp").details;
+    assert_eq!((details.invisible, details.hidden), (true, false));
+    desk.select(&["Camera", "Lamp"]);
+    assert_eq!(desk.value("Visible"), "Mixed");
+    desk.click("Revert visible");
+    assert!(desk.editor().scene().is_visible(desk.id("Lamp")));
 }
 
 #[test]

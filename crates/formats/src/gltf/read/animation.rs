@@ -59,7 +59,7 @@ struct Keyframes<'a> {
 }
 
 impl Keyframes<'_> {
-    /// `None` for a target that is not a node's transform or weights.
+    /// `None` for a target that is not a node's transform, weights or visibility.
     fn channel(&mut self, channel: Json<'_>, sampler: Json<'_>) -> Fallible<Option<Channel>> {
         let Some(target) = ChannelTarget::of(channel).filter(|target| target.table == Table::Nodes) else {
             return Ok(None);
@@ -67,6 +67,7 @@ impl Keyframes<'_> {
         let property = match &*target.property {
             "translation" => Property::Translation,
             "rotation" => Property::Rotation,
+            "extensions/KHR_node_visibility/visible" => Property::Visible,
             "scale" => Property::Scale,
             "weights" => Property::Weights,
             _ => return Ok(None),
@@ -99,6 +100,7 @@ impl Keyframes<'_> {
 fn is_playable(channel: &Channel) -> bool {
     let keys = channel.times.len() * if channel.interpolation == Interpolation::CubicSpline { 3 } else { 1 };
     let width = match channel.property {
+        Property::Visible => 1,
         Property::Rotation => 4,
         Property::Weights => channel.values.len() / keys.max(1),
         Property::Translation | Property::Scale => 3,

@@ -1,21 +1,22 @@
-//! A value worked out from the scene in steps, one a frame, so that no click has to wait for a pass over a city.
+//! A value that is computed from the scene in steps, one a frame, so that no click waits for a pass over a large scene.
 //!
-//! What takes one step follows every change. What takes more waits for the gesture to end and for a pause, so that
-//! reading it never slows the drag that is changing it.
+//! A value that takes one step follows every change. One that takes more waits for the gesture to end and for a pause,
+//! so that computing it never slows the drag that is changing it.
 
 use egui::Ui;
 use maquette_editor::Editor;
 use maquette_scene::{NodeId, Revision};
 
-/// About a millisecond's worth.
+/// This many nodes take about a millisecond.
 pub(super) const NODES_PER_STEP: usize = 10_000;
 const PAUSE_SECONDS: f64 = 0.15;
 
 #[derive(Default)]
-pub(super) struct Lagging<Subject, Value> {
-    subject: Option<Subject>,
+pub(super) struct Incremental<Key, Value> {
+    /// What the value is computed for.
+    key: Option<Key>,
     revision: Revision,
-    /// The last that was finished for this subject, or else the default.
+    /// The last value that was finished for this key, or else the default.
     value: Value,
     /// The next value so far, and how many steps it has had.
     unfinished: Option<(Value, usize)>,
@@ -23,7 +24,7 @@ pub(super) struct Lagging<Subject, Value> {
     changed_at: f64,
 }
 
-impl<Subject: PartialEq + Default, Value: Default> Lagging<Subject, Value> {
+impl<Key: PartialEq + Default, Value: Default> Incremental<Key, Value> {
     pub(super) fn value(&self) -> &Value {
         &self.value
     }
@@ -32,19 +33,21 @@ impl<Subject: PartialEq + Default, Value: Default> Lagging<Subject, Value> {
         self.unfinished.is_none()
     }
 
-    /// Starts again if `subject` or `revision` is new. `step` is given the value so far and the step's number, and
-    /// returns whether that was the last.
+    /// Takes one step, starting again if `key` or `revision` is new. `step` is given the value so far and the step's
+    /// number, and returns whether that was the last.
     pub(super) fn update(
         &mut self,
         ui: &Ui,
         editor: &Editor,
-        (subject, revision): (Subject, Revision),
+        (key, revision): (Key, Revision),
         step: impl FnOnce(&mut Value, usize) -> bool,
     ) {
-        if self.subject.as_ref() != Some(&subject) {
-            *self = Self { subject: Some(subject), revision, unfinished: Some(Default::default()), ..Self::default() };
+        if self.key.as_ref() != Some(&key) {
+            *self = Self { key: Some(key), revision, unfinished: Some(Default::default()), ..Self::default() };
         } else if self.revision != revision {
-            (self.revision, self.changed_at, self.unfinished) = (revision, ui.time(), Some(Default::default()));
+            self.revision = revision;
+            self.changed_at = ui.time();
+            self.unfinished = Some(Default::default());
         }
         let Some((value, steps)) = &mut self.unfinished else { return };
         if self.takes_several_steps && *steps == 0 {
@@ -59,14 +62,15 @@ impl<Subject: PartialEq + Default, Value: Default> Lagging<Subject, Value> {
         self.takes_several_steps = !finished || *steps > 0;
         *steps += 1;
         if finished {
-            (self.value, self.unfinished) = (std::mem::take(value), None);
+            self.value = std::mem::take(value);
+            self.unfinished = None;
         } else {
             ui.request_repaint();
         }
     }
 }
 
-/// A step's share of `nodes`, and whether it is the last.
-pub(super) fn share(nodes: &[NodeId], step: usize) -> (&[NodeId], bool) {
+/// The nodes that one step handles, and whether they are the last.
+pub(super) fn chunk(nodes: &[NodeId], step: usize) -> (&[NodeId], bool) {
     (nodes.chunks(NODES_PER_STEP).nth(step).unwrap_or_default(), (step + 1) * NODES_PER_STEP >= nodes.len())
 }

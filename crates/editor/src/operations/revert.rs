@@ -1,0 +1,101 @@
+//! Giving properties the values that their glTF file has.
+
+use maquette_scene::{Edit, Material, MaterialId, NodeId, NodeProperties, Scene, Transform};
+
+use super::local_transform::local_transform_edits;
+use crate::Editor;
+use crate::properties::{PropertyDef, PropertyOwner, TransformId};
+use crate::refusal::{Outcome, Refusal, require};
+
+/// What the `revert` command can revert.
+pub(crate) const REVERTIBLE: &[&str] = &[
+    "all",
+    "transform",
+    "position",
+    "rotation",
+    "scale",
+    "shear",
+    "name",
+    "visible",
+    "light",
+    "camera",
+    "materials",
+    "properties",
+];
+
+impl Editor {
+    /// Previews a property at the value that each owner has in its file. Owners without a file keep theirs.
+    pub fn preview_revert<T: PropertyOwner>(
+        &mut self,
+        property: &PropertyDef<T>,
+        ids: &[T::Id],
+    ) -> Result<(), Refusal> {
+        self.clear_preview();
+        self.preview_owners(reverted(&self.scene, &[property], ids))
+    }
+
+    /// Reverts one of the [`REVERTIBLE`] parts of the selected nodes.
+    pub(crate) fn revert_selection(&mut self, part: &str) -> Outcome {
+        let scene = &self.scene;
+        let nodes: Vec<NodeId> =
+            self.selection.nodes().iter().copied().filter(|&id| scene.source(id).is_some()).collect();
+        require(!nodes.is_empty(), "the selection was made in the editor, so it has no source")?;
+        let is_wanted = |property: &&PropertyDef<Transform>| ["all", "transform", property.name].contains(&part);
+        let properties: Vec<_> = Transform::PROPERTIES.iter().filter(is_wanted).collect();
+        let ids: Vec<TransformId> = nodes.iter().copied().map(TransformId::Local).collect();
+        let mut transforms = reverted(scene, &properties, &ids);
+        transforms.retain(|(id, _)| !scene.is_locked(id.node()));
+        let transforms: Vec<_> = transforms.into_iter().map(|(id, transform)| (id.node(), transform)).collect();
+        self.transact("Revert to source", |editor| {
+            // Transforms come first, because a change of scale also changes the ranges of lights and cameras.
+            let edits = local_transform_edits(&mut editor.scene, &transforms)?;
+            editor.stage(edits)?;
+            let scene = &editor.scene;
+            let details = nodes.iter().filter_map(|&id| Some((id, reverted_details(scene, id, part)?)));
+            editor.stage(NodeProperties::edits(scene, details.collect())?)
+        })
+    }
+
+    /// Reverts one value or texture of a material, or without a property all of them.
+    pub(crate) fn revert_material(&mut self, id: MaterialId, property: Option<&PropertyDef<Material>>) -> Outcome {
+        require(self.scene.source_material(id).is_some(), "the material was made in the editor, so it has no source")?;
+        self.transact("Revert material", |editor| match property {
+            Some(property) => editor.preview_revert(property, &[id]),
+            None => editor.stage(vec![Edit::Material(id, None)]),
+        })
+    }
+}
+
+/// The owners that differ from their files in any of `properties`, with those values taken from the files.
+fn reverted<T: PropertyOwner>(scene: &Scene, properties: &[&PropertyDef<T>], ids: &[T::Id]) -> Vec<(T::Id, T)> {
+    let revert = |&id: &T::Id| {
+        let current = T::current(scene, id)?;
+        let source = T::source(scene, id)?;
+        let mut owner = current.clone();
+        properties.iter().for_each(|property| property.revert(&mut owner, &source));
+        (owner != current).then_some((id, owner))
+    };
+    ids.iter().filter_map(revert).collect()
+}
+
+/// Hiding and locking are aids for editing, so reverting leaves them.
+fn reverted_details(scene: &Scene, id: NodeId, part: &str) -> Option<NodeProperties> {
+    let is_wanted = |name: &str| part == name || part == "all";
+    let source = NodeProperties::source(scene, id)?;
+    let mut details = NodeProperties::current(scene, id)?;
+    for (word, name) in [("name", "name"), ("visible", "visible"), ("properties", "extras")] {
+        if is_wanted(word) {
+            NodeProperties::property(name)?.revert(&mut details, &source);
+        }
+    }
+    if is_wanted("light") {
+        details.light = source.light;
+    }
+    if is_wanted("camera") {
+        details.lens = source.lens;
+    }
+    if is_wanted("materials") {
+        details.materials.clear();
+    }
+    Some(details)
+}
