@@ -110,6 +110,16 @@ fn levels_of_detail_follow_their_node_and_its_copies() {
 }
 
 #[test]
+fn a_level_that_viewers_place_at_its_node_stays_without_a_transform() {
+    let mut model = tree();
+    model["nodes"][2] = json!({"name": "Medium", "mesh": 1});
+    let folder = Folder::new();
+    let mut scene = folder.scene(&model);
+    raise(&mut scene, "Tree");
+    assert_eq!(differences(&model, &folder.export(&scene, "out.gltf")), ["/nodes/1/translation/1", "/nodes/3/translation/1"]);
+}
+
+#[test]
 fn levels_of_detail_are_deleted_with_their_node_or_alone() {
     let without = |name: &str| {
         let folder = Folder::new();
@@ -171,7 +181,7 @@ fn a_single_root_is_promised_only_while_it_holds() {
     let edits: [(SceneEdit, bool); 4] = [
         (|scene| drop(raise(scene, "A")), true),
         (|scene| delete(scene, "A"), true),
-        (|scene| drop(raise(scene, "Root")), false),
+        (|scene| drop(raise(scene, "Root")), true),
         (|scene| reparent(scene, "A", None), false),
     ];
     for (edit, holds) in edits {
@@ -180,6 +190,11 @@ fn a_single_root_is_promised_only_while_it_holds() {
         edit(&mut scene);
         assert_eq!(folder.export(&scene, "out.gltf")["extensionsUsed"].is_array(), holds);
     }
+    let folder = Folder::new();
+    let mut scene = folder.scene(&model);
+    raise(&mut scene, "Root");
+    let exported = export(&scene, &folder.path("out.glb"), &ExportOptions::default()).unwrap();
+    assert_names(exported.report, &["GODOT_single_root", "transform"]);
 }
 
 #[test]

@@ -19,6 +19,7 @@ const SINGLE_ROOT: &str = "GODOT_single_root";
 /// Removes the names of known extensions that the file does not use. `original` gives the first model as it was read:
 /// a name that it already listed in vain stays, since no edit caused that.
 pub(super) fn remove_unused<'a>(draft: &mut Draft<'_>, original: impl FnOnce() -> Draft<'a>, report: &mut Report) {
+    note_transformed_root(draft, report);
     let original = LazyCell::new(original);
     let mut unused = [names(draft, USED), names(draft, REQUIRED)].concat();
     unused.sort_unstable();
@@ -30,7 +31,7 @@ pub(super) fn remove_unused<'a>(draft: &mut Draft<'_>, original: impl FnOnce() -
     });
     for name in &unused {
         if name == SINGLE_ROOT && is_used(&original, name) {
-            report.note(format!("{SINGLE_ROOT} removed, since there is no longer one root without a transform"));
+            report.note(format!("{SINGLE_ROOT} removed, since node 0 is no longer the only root"));
         }
         for key in [USED, REQUIRED] {
             let (removed, kept): (Vec<_>, Vec<_>) =
@@ -71,20 +72,29 @@ pub(super) fn has_extension(value: Json<'_>, name: &str) -> bool {
             || value.items().any(|item| has_extension(item, name)))
 }
 
-/// `GODOT_single_root` promises one scene, whose only root is node 0 and has no transform.
+/// `GODOT_single_root` promises one scene, whose only root is node 0. Godot would lose any other root.
 fn has_single_root(draft: &Draft<'_>) -> bool {
+    let scenes = &draft[Table::Scenes];
+    scenes.len() == 1 && scenes.get(0).get("nodes").items().map(Json::index).eq([Some(0)])
+}
+
+/// `GODOT_single_root` also wants the root without a transform. Removing the extension for that would give the scene
+/// another hierarchy in Godot, which is more than the artist edited, so the report only says so.
+fn note_transformed_root(draft: &Draft<'_>, report: &mut Report) {
     fn is_default<const N: usize>(value: Json<'_>, default: [f64; N]) -> bool {
         value.numbers().is_none_or(|numbers| numbers == default)
     }
-    let scenes = &draft[Table::Scenes];
-    if scenes.len() != 1 || !scenes.get(0).get("nodes").items().map(Json::index).eq([Some(0)]) {
-        return false;
+    if report.moved == 0 || !names(draft, USED).iter().any(|name| name == SINGLE_ROOT) || !has_single_root(draft) {
+        return;
     }
     let root = draft[Table::Nodes].get(0);
-    is_default(root.get("translation"), [0.0; 3])
+    let is_identity = is_default(root.get("translation"), [0.0; 3])
         && is_default(root.get("rotation"), [0.0, 0.0, 0.0, 1.0])
         && is_default(root.get("scale"), [1.0; 3])
-        && is_default(root.get("matrix"), DMat4::IDENTITY.to_cols_array())
+        && is_default(root.get("matrix"), DMat4::IDENTITY.to_cols_array());
+    if !is_identity {
+        report.note(format!("the root has a transform, which {SINGLE_ROOT} forbids and Godot may override"));
+    }
 }
 
 /// Whether any vertex attribute has a component type that core glTF does not allow for it.

@@ -92,12 +92,15 @@ impl Export<'_> {
             let placed = scene.primary().and_then(|primary| scene.placed_node(primary, level_source));
             let placed = placed.filter(|&placed| self.plan.index(placed) == *level);
             let is_edited = placed.is_some_and(|placed| scene[placed].transform != *level_transform);
+            // A level without a transform, of a node with one, was made for viewers that show it where the node is.
+            let is_placed_by_viewer = *level_transform == Transform::IDENTITY && *old != Transform::IDENTITY;
+            let follows = new != *old && !is_placed_by_viewer && (is_copy || !is_edited);
             let count = users.entry(*level).or_default();
-            if is_copy || *count > 1 {
+            if is_copy || (follows && *count > 1) {
                 *count -= usize::from(!is_copy);
                 *level = self.copy_subtree(*level, offset + source, index);
             }
-            if (is_copy || !is_edited) && new != *old {
+            if follows {
                 let text = transform::write(
                     self.draft[Table::Nodes].get(*level).text(),
                     None,
