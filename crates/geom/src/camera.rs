@@ -1,4 +1,4 @@
-//! The one camera that drawing and hit testing both read. It has no clipping planes: the renderer fits those.
+//! The one camera that drawing and hit testing both read. Its [`crate::ClipPlanes`], if any, are kept apart.
 
 use glam::{DMat3, DQuat, DVec2, DVec3};
 

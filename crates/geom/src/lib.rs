@@ -4,6 +4,7 @@
 
 mod aabb;
 mod camera;
+mod clip_planes;
 mod color;
 mod deprecated;
 mod draw_list;
@@ -13,6 +14,7 @@ mod shading;
 
 pub use aabb::Aabb;
 pub use camera::{Camera, Projection};
+pub use clip_planes::ClipPlanes;
 pub use color::{Color, linear_from_srgb};
 pub use deprecated::*;
 pub use draw_list::{ArcShape, Depth, Dot, DrawList, Label, Line, Shapes, Solid, SolidKind, Triangle};

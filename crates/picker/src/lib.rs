@@ -42,13 +42,13 @@ mod sight;
 mod tree;
 
 use glam::DVec2;
-use maquette_geom::{Aabb, Camera, Ray};
+use maquette_geom::{Aabb, Camera, ClipPlanes, Ray};
 use maquette_scene::{NodeId, Scene};
 
 use index::Index;
 use library::Library;
 use query::Query;
-pub use query::{Hit, Vertex};
+pub use query::{Hit, ScreenQuery, Vertex};
 
 /// Answers spatial questions about a scene's visible nodes, in their present pose.
 ///
@@ -85,9 +85,18 @@ impl Picker {
         self.query(scene, filter).cast(ray)
     }
 
-    /// The nearest hit of each node under the pointer, nearest first. Lines and points count within `reach_pt`.
-    ///
-    /// The back of a single-sided surface is not drawn, so it comes after everything that is.
+    /// Starts a query about what `camera` shows between its clip planes.
+    pub fn on_screen<'a>(
+        &'a mut self,
+        scene: &'a Scene,
+        camera: &Camera,
+        clip: ClipPlanes,
+        filter: &'a dyn Fn(NodeId) -> bool,
+    ) -> ScreenQuery<'a> {
+        ScreenQuery { query: self.query(scene, filter), camera: *camera, clip }
+    }
+
+    /// [`ScreenQuery::under_pointer`] with no clip planes.
     pub fn under_pointer(
         &mut self,
         scene: &Scene,
@@ -96,10 +105,10 @@ impl Picker {
         reach_pt: f64,
         filter: &dyn Fn(NodeId) -> bool,
     ) -> Vec<Hit> {
-        self.query(scene, filter).under_pointer(camera, pointer, reach_pt)
+        self.on_screen(scene, camera, ClipPlanes::NONE, filter).under_pointer(pointer, reach_pt)
     }
 
-    /// The first of [`Picker::under_pointer`], found without looking behind it.
+    /// [`ScreenQuery::first_under_pointer`] with no clip planes.
     pub fn first_under_pointer(
         &mut self,
         scene: &Scene,
@@ -108,10 +117,10 @@ impl Picker {
         reach_pt: f64,
         filter: &dyn Fn(NodeId) -> bool,
     ) -> Option<Hit> {
-        self.query(scene, filter).first_under_pointer(camera, pointer, reach_pt)
+        self.on_screen(scene, camera, ClipPlanes::NONE, filter).first_under_pointer(pointer, reach_pt)
     }
 
-    /// The nodes with any geometry in the screen rectangle between two opposite corners, occluded or not, by id.
+    /// [`ScreenQuery::in_rectangle`] with no clip planes.
     pub fn in_rectangle(
         &mut self,
         scene: &Scene,
@@ -119,12 +128,10 @@ impl Picker {
         corners: [DVec2; 2],
         filter: &dyn Fn(NodeId) -> bool,
     ) -> Vec<NodeId> {
-        self.query(scene, filter).in_rectangle(camera, corners)
+        self.on_screen(scene, camera, ClipPlanes::NONE, filter).in_rectangle(corners)
     }
 
-    /// The vertex drawn nearest to the pointer within `reach_pt`, which may be infinite; of equals, the foremost.
-    ///
-    /// With `visible_only`, vertices behind a drawn face of a node that passes the filter are left out.
+    /// [`ScreenQuery::nearest_vertex`] with no clip planes.
     pub fn nearest_vertex(
         &mut self,
         scene: &Scene,
@@ -134,7 +141,7 @@ impl Picker {
         visible_only: bool,
         filter: &dyn Fn(NodeId) -> bool,
     ) -> Option<Vertex> {
-        self.query(scene, filter).nearest_vertex(camera, pointer, reach_pt, visible_only)
+        self.on_screen(scene, camera, ClipPlanes::NONE, filter).nearest_vertex(pointer, reach_pt, visible_only)
     }
 
     /// How far the own geometry of the `falling` nodes can move along -Y before it lands on another node's.

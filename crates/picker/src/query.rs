@@ -8,7 +8,7 @@ mod sinking;
 mod vertex;
 
 use glam::DAffine3;
-use maquette_geom::Aabb;
+use maquette_geom::{Aabb, Camera, ClipPlanes};
 use maquette_scene::{NodeId, Scene};
 
 use crate::index::Index;
@@ -24,6 +24,14 @@ pub(crate) struct Query<'a> {
     pub(crate) index: &'a Index,
     pub(crate) filter: &'a dyn Fn(NodeId) -> bool,
     pub(crate) has_lines_or_points: bool,
+}
+
+/// A query about what a camera shows, made by [`crate::Picker::on_screen`].
+#[derive(Clone, Copy)]
+pub struct ScreenQuery<'a> {
+    pub(crate) query: Query<'a>,
+    pub(crate) camera: Camera,
+    pub(crate) clip: ClipPlanes,
 }
 
 impl Query<'_> {

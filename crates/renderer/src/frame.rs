@@ -58,6 +58,8 @@ pub struct Statistics {
     pub drawn_instances: u64,
     /// What was left after culling and levels of detail.
     pub drawn_triangles: u64,
+    /// Whether compute shaders did the culling.
+    pub culled_on_gpu: bool,
     /// Of the last frame that drew the scene, shadows included.
     pub draw_calls: u64,
     pub lights: u64,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use maquette_geom::Shading;
 
-use crate::{Gpu, Quality};
+use crate::{Gpu, Quality, Settings};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Profile {
@@ -70,15 +70,15 @@ impl Profile {
         ..Self::MEDIUM
     };
 
-    pub(crate) fn new(gpu: &Gpu, quality: Quality) -> Self {
+    pub(crate) fn new(gpu: &Gpu, settings: &Settings) -> Self {
         let device_type = gpu.device_type;
-        let profile = match (quality, device_type) {
+        let profile = match (settings.quality, device_type) {
             (Quality::Low, _) | (Quality::Auto, wgpu::DeviceType::Cpu) => Self::LOW,
             (Quality::High, _) | (Quality::Auto, wgpu::DeviceType::DiscreteGpu) => Self::HIGH,
             _ => Self::MEDIUM,
         };
         // In software, plain code culls faster than an emulated shader.
-        let prefers_cpu = gpu.is_software() && profile == Self::LOW;
+        let prefers_cpu = settings.force_cpu_culling || (gpu.is_software() && profile == Self::LOW);
         Self {
             rest: Duration::from_millis(if gpu.is_software() { 350 } else { 0 }),
             shadow_size: profile.shadow_size.min(gpu.device.limits().max_texture_dimension_2d),

@@ -13,7 +13,7 @@ use crate::profile::Profile;
 use crate::resident::{Disturbance, Marks, Patience, Resident};
 use crate::targets::Targets;
 use crate::view::View;
-use crate::{Frame, Gpu, GpuError, Quality, Report, Settings, Statistics, readback};
+use crate::{Frame, Gpu, GpuError, Report, Settings, Statistics, readback};
 
 /// How often to look for meshes and textures that the picture lacks, and for levels of detail.
 const INCOMPLETE_POLL: Duration = Duration::from_millis(15);
@@ -69,7 +69,7 @@ impl Renderer {
             notices: Notices::default(),
             camera: Camera::look_at(DVec3::Z, DVec3::ZERO, Projection::Orthographic { height: 1.0 }, DVec2::ONE),
             settings: Settings::default(),
-            profile: Profile::new(gpu, Quality::default()),
+            profile: Profile::new(gpu, &Settings::default()),
             shapes: DrawList::default(),
             redraw: Redraw::default(),
             samples: 0,
@@ -145,7 +145,7 @@ impl Renderer {
         if resized {
             self.targets = Targets::new(&self.gpu, size);
         }
-        self.profile = Profile::new(&self.gpu, frame.settings.quality);
+        self.profile = Profile::new(&self.gpu, frame.settings);
         let scene_changed =
             self.resident.catch_up(frame.scene, frame.settings.shading, &self.profile, patience, &mut self.notices);
         if scene_changed || resized || frame.camera != self.camera || *frame.settings != self.settings {
@@ -172,7 +172,13 @@ impl Renderer {
     }
 
     fn camera_view(&self, sample_index: u32) -> View {
-        let view = View::of_camera(&self.camera, self.targets.size, &self.resident.bounds, self.settings.shading);
+        let view = View::of_camera(
+            &self.camera,
+            self.settings.clip_planes,
+            self.targets.size,
+            &self.resident.bounds,
+            self.settings.shading,
+        );
         let error_px = self.profile.error_px(view.shading, sample_index, self.resident.plan.triangles);
         View { sample_index, error_px, ..view }
     }
@@ -218,6 +224,7 @@ impl Renderer {
             triangles: resident.plan.triangles,
             drawn_instances: drawn.instances,
             drawn_triangles: drawn.triangles,
+            culled_on_gpu: drawn.on_gpu,
             draw_calls: self.draw_calls.get(),
             lights: resident.lights.len() as u64,
             rows_written: resident.rows_written,

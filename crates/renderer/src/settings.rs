@@ -1,6 +1,6 @@
 //! What the artist chooses about how the viewport looks.
 
-use maquette_geom::{Color, Shading};
+use maquette_geom::{ClipPlanes, Color, Shading};
 
 use crate::Environment;
 
@@ -52,6 +52,10 @@ pub struct Settings {
     /// In stops. At zero, a luminance of 1 is about white.
     pub exposure: f32,
     pub quality: Quality,
+    /// The planes of a scene camera. Debug shapes are not clipped by them.
+    pub clip_planes: ClipPlanes,
+    /// Culls on the CPU even where the GPU would be faster, to compare the two.
+    pub force_cpu_culling: bool,
 }
 
 impl Default for Settings {
@@ -65,6 +69,8 @@ impl Default for Settings {
             environment_intensity: 1.0,
             exposure: 0.0,
             quality: Quality::default(),
+            clip_planes: ClipPlanes::NONE,
+            force_cpu_culling: false,
         }
     }
 }

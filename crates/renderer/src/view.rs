@@ -1,11 +1,11 @@
 //! A point of view in pixels: the camera's, or the sun's for a shadow map.
 //!
-//! Perspective depth is reversed and has no far plane. A float then has the same relative precision at any distance
+//! Perspective depth is reversed and needs no far plane. A float then has the same relative precision at any distance
 //! (Reed 2015, "Depth Precision Visualized"), so the near plane can be very close and nothing needs tuning to the scene.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, DQuat, DVec2, DVec3, DVec4, IVec3, Mat4, UVec2, Vec2, Vec3};
-use maquette_geom::{Aabb, Camera, Shading};
+use maquette_geom::{Aabb, Camera, ClipPlanes, Shading};
 
 use crate::area::Area;
 use crate::resident::split_position;
@@ -13,6 +13,10 @@ use crate::sampling;
 
 /// As far as any filter reads beyond a covered pixel.
 const COVERED_MARGIN_PX: f64 = 10.0;
+/// The near plane of a perspective view of an ordinary scene, in metres.
+const USUAL_NEAR: f64 = 1e-3;
+/// Stands in for an infinite distance in shaders.
+const MAX_FAR: f64 = 1e30;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct View {
@@ -24,8 +28,10 @@ pub(crate) struct View {
     pub(crate) size: UVec2,
     pub(crate) pixels_per_point: f32,
     pub(crate) near: f64,
-    /// The far side of the scene. Only an orthographic view clips there.
+    /// The far side of what can be seen.
     pub(crate) far: f64,
+    /// A perspective view's far plane. An orthographic view clips at `far`.
+    pub(crate) perspective_far: f64,
     /// The pixels that the scene may cover. The costly passes leave the others alone.
     pub(crate) covered: Area,
     pub(crate) shading: Shading,
@@ -53,7 +59,7 @@ pub(crate) struct ViewUniform {
     pub(crate) size_px: Vec2,
     jitter_px: Vec2,
     pub(crate) near: f32,
-    far: f32,
+    pub(crate) far: f32,
     covered_corner: UVec2,
 }
 
@@ -64,8 +70,8 @@ impl ViewUniform {
 }
 
 impl View {
-    /// The camera's view of a picture of `size`, with its planes fitted round `contents`.
-    pub(crate) fn of_camera(camera: &Camera, size: UVec2, contents: &Aabb, shading: Shading) -> Self {
+    /// The camera's view of a picture of `size`, with its planes fitted round `contents` and within `clip`.
+    pub(crate) fn of_camera(camera: &Camera, clip: ClipPlanes, size: UVec2, contents: &Aabb, shading: Shading) -> Self {
         let pixels_per_point = f64::from(size.y) / camera.viewport.y.max(1.0);
         let mut view = Self {
             eye: camera.eye,
@@ -76,21 +82,30 @@ impl View {
             pixels_per_point: pixels_per_point as f32,
             near: 0.0,
             far: 0.0,
+            perspective_far: MAX_FAR,
             covered: Area::default(),
             shading,
             error_px: 0.0,
             sample_index: 0,
         };
         let [nearest, farthest] = view.distances_to(contents);
-        (view.near, view.far) = if view.is_perspective {
-            let far = farthest.max(1e-9);
-            ((far * 1e-5).min(1e-3).max(far * 1e-9), far)
+        if view.is_perspective {
+            view.far = farthest.min(clip.far).max(1e-9);
+            let near = if clip.near > 0.0 { clip.near } else { (view.far * 1e-5).min(USUAL_NEAR) };
+            view.near = near.max(view.far * 1e-9);
+            view.perspective_far = clip.far.max(view.near * 1.000_001).min(MAX_FAR);
         } else {
             let margin = 0.01 * (farthest - nearest) + 1e-5 * farthest.abs() + view.pixel_size;
-            (nearest - margin, farthest + margin)
-        };
+            view.near = (nearest - margin).max(clip.near);
+            view.far = (farthest + margin).min(clip.far).max(view.near + 0.01 * margin);
+        }
         view.covered = view.rectangle_of(contents, COVERED_MARGIN_PX).unwrap_or_default();
         view
+    }
+
+    /// This view without a scene camera's near plane, which must not hide handles that can be grabbed.
+    pub(crate) fn unclipped(&self) -> Self {
+        Self { near: self.near.min(USUAL_NEAR), ..*self }
     }
 
     /// How far in front of the eye the nearest and farthest corners of `bounds` lie.
@@ -143,7 +158,8 @@ impl View {
         let scale = 2.0 / (size * self.pixel_size);
         let shift = DVec2::new(-2.0, 2.0) * jitter_px / size;
         let (z_axis, w_axis) = if self.is_perspective {
-            (DVec4::new(-shift.x, -shift.y, 0.0, -1.0), DVec4::Z * self.near)
+            let ratio = self.near / (self.perspective_far - self.near);
+            (DVec4::new(-shift.x, -shift.y, ratio, -1.0), DVec4::Z * self.near * (1.0 + ratio))
         } else {
             let range = self.far - self.near;
             (DVec4::Z / range, DVec4::new(shift.x, shift.y, self.far / range, 1.0))
@@ -171,7 +187,7 @@ impl View {
             size_px: self.size.as_vec2(),
             jitter_px,
             near: self.near as f32,
-            far: self.far as f32,
+            far: if self.is_perspective { self.perspective_far } else { self.far } as f32,
             covered_corner: self.covered.corner,
         }
     }

@@ -17,6 +17,15 @@ pub enum Property {
     Visible,
     /// One number for each morph target.
     Weights,
+    /// The weight of one morph target, by index.
+    Weight(u32),
+}
+
+impl Property {
+    /// The property that this one is an element of, or else itself.
+    pub(crate) fn whole(self) -> Self {
+        if let Self::Weight(_) = self { Self::Weights } else { self }
+    }
 }
 
 /// How a value passes from one keyframe to the next.

@@ -28,7 +28,7 @@ impl AssetIndex {
             scenes_of_root: MultiMap::inverse_of(asset.scenes.iter().map(|scene| &scene.roots[..])),
             skins_of_joint: MultiMap::inverse_of(asset.skins.iter().map(|skin| &skin.joints[..])),
             nodes_of_skin: MultiMap::inverse_of(asset.nodes.iter().map(|node| node.skin.as_slice())),
-            driven: channels.map(|channel| (channel.node, channel.property)).collect(),
+            driven: channels.map(|channel| (channel.node, channel.property.whole())).collect(),
             has_morphs: primitives.any(|primitive| !primitive.geometry.morph_targets.is_empty()),
             path_bounds: OnceLock::new(),
         }

@@ -200,6 +200,6 @@ impl Scene {
     /// Whether any animation of the node's file overwrites `property`.
     pub fn is_driven(&self, id: NodeId, property: Property) -> bool {
         self.source(id)
-            .is_some_and(|(asset, index)| self.asset_indices[asset.0 as usize].driven.contains(&(index, property)))
+            .is_some_and(|(asset, index)| self.asset_indices[asset.0 as usize].driven.contains(&(index, property.whole())))
     }
 }

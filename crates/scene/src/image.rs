@@ -4,6 +4,11 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::decode_budget::DecodeBudget;
+
+/// Shared by the whole process: eight images of 4096 pixels a side, or one that is much larger.
+static DECODE_BUDGET: DecodeBudget = DecodeBudget::new(1 << 30);
+
 /// Rows of 8-bit RGBA from the top, with straight alpha.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pixels {
@@ -52,6 +57,18 @@ impl Image {
     /// Decodes afresh on each call. The error is the cause, for people.
     pub fn decode(&self) -> Result<Pixels, String> {
         (self.decoder)(self.bytes())
+    }
+
+    /// About the most memory that decoding takes: the RGBA pixels, and as much again for the decoder's own form.
+    pub fn decoding_bytes(&self) -> u64 {
+        self.size.map_or(0, |[width, height]| (u64::from(width) * u64::from(height)).saturating_mul(8))
+    }
+
+    /// Decodes the image and passes it to `consume`, after waiting until the images that other threads are consuming
+    /// leave enough memory. Background work should use this, and must not nest it.
+    pub fn with_pixels<T>(&self, consume: impl FnOnce(Pixels) -> T) -> Result<T, String> {
+        let _permit = DECODE_BUDGET.acquire(self.decoding_bytes());
+        self.decode().map(consume)
     }
 }
 

@@ -25,6 +25,7 @@ mod asset_index;
 mod bounds;
 mod changes;
 mod content;
+mod decode_budget;
 mod deform;
 mod deprecated;
 mod edit;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::{DQuat, DVec3, Vec3, Vec4};
 
-use crate::{AssetId, NodeId, Property, Scene, Transform};
+use crate::{Asset, AssetId, NodeId, Property, Scene, Transform};
 
 /// A moment in one of an asset's animations, shown by every placement of that asset.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,6 +44,11 @@ impl Posed {
             }
             (Property::Visible, &[flag]) => self.visible = Some(flag != 0.0),
             (Property::Weights, weights) => self.weights = Some(weights.to_vec()),
+            (Property::Weight(target), &[weight]) => {
+                if let Some(slot) = self.weights.as_mut().and_then(|weights| weights.get_mut(target as usize)) {
+                    *slot = weight;
+                }
+            }
             _ => {}
         }
     }
@@ -111,11 +116,24 @@ impl Scene {
     }
 
     fn sample(&self, playback: Playback) -> HashMap<u32, Posed> {
-        let clip = self.assets.get(playback.asset.0 as usize).and_then(|asset| asset.animations.get(playback.clip));
         let mut nodes: HashMap<u32, Posed> = HashMap::new();
-        for channel in clip.iter().flat_map(|clip| &clip.channels) {
-            nodes.entry(channel.node).or_default().set(channel.property, &channel.sample(playback.seconds));
+        let Some(asset) = self.assets.get(playback.asset.0 as usize) else { return nodes };
+        for channel in asset.animations.get(playback.clip).iter().flat_map(|clip| &clip.channels) {
+            let posed = nodes.entry(channel.node).or_default();
+            if matches!(channel.property, Property::Weight(_)) && posed.weights.is_none() {
+                posed.weights = rest_weights(asset, channel.node);
+            }
+            posed.set(channel.property, &channel.sample(playback.seconds));
         }
         nodes
     }
+}
+
+/// A node's morph weights in its file, with zero for each morph target that has none.
+fn rest_weights(asset: &Asset, node: u32) -> Option<Vec<f32>> {
+    let node = asset.nodes.get(node as usize)?;
+    let mesh = asset.meshes.get(node.mesh? as usize)?;
+    let mut weights = node.weights.as_deref().unwrap_or(&mesh.weights).to_vec();
+    weights.resize(mesh.primitives.iter().map(|primitive| primitive.geometry.morph_targets.len()).max()?, 0.0);
+    Some(weights)
 }

@@ -64,6 +64,7 @@ impl Look {
         };
         let mut settings = self.settings.clone();
         (settings.shading, settings.grid) = (display.shading, overlays && display.grid);
+        settings.clip_planes = editor.clip_planes();
         draw(&Frame {
             scene: editor.scene(),
             camera: editor.camera(),

@@ -105,7 +105,10 @@ fn of_asset(path: &Path, cancel: &AtomicBool, kept: &mut Option<Offscreen>) -> R
 }
 
 fn of_image(image: &Image) -> Result<Pixels> {
-    let Pixels { width, height, rgba } = image.decode().map_err(|cause| anyhow!(cause))?;
+    image.with_pixels(shrink).map_err(|cause| anyhow!(cause))?
+}
+
+fn shrink(Pixels { width, height, rgba }: Pixels) -> Result<Pixels> {
     let full = image::RgbaImage::from_raw(width, height, rgba).context("the image is cut short")?;
     let small =
         if width.max(height) > SIDE { image::DynamicImage::from(full).thumbnail(SIDE, SIDE).into() } else { full };

@@ -1,6 +1,7 @@
 use image::RgbImage;
+use serde_json::json;
 
-use crate::sandbox::{Sandbox, expect_refusal};
+use crate::sandbox::{Sandbox, expect_refusal, room};
 
 const MAGENTA: [u8; 3] = [255, 0, 255];
 
@@ -24,6 +25,19 @@ fn overlays_show_only_when_asked_for() {
     let plain = render(&sandbox, "");
     assert_eq!(render(&sandbox, "-e 'select Cup'"), plain);
     assert_ne!(render(&sandbox, "-e 'select Cup' --overlays"), plain);
+}
+
+#[test]
+fn a_scene_camera_shows_only_what_lies_between_its_planes() {
+    let sandbox = Sandbox::new();
+    for (near, far, is_shown) in [(1.0, 20.0, true), (11.0, 20.0, false), (1.0, 9.0, false)] {
+        let mut model = room();
+        model["cameras"] = json!([{"type": "perspective", "perspective": {"yfov": 0.5, "znear": near, "zfar": far}}]);
+        model["nodes"][2] = json!({"camera": 0, "translation": [0, 0, 10]});
+        sandbox.write_json("room.gltf", &model);
+        let picture = render(&sandbox, "--background ff00ff --shading albedo -e 'run view-camera'");
+        assert_eq!(picture.get_pixel(48, 32).0 != MAGENTA, is_shown, "{near} to {far}");
+    }
 }
 
 #[test]
@@ -56,7 +70,12 @@ fn bench_gives_every_promised_figure() {
     let frames = ["orbit_frame_ms", "street_orbit_frame_ms", "drag_frame_ms", "street_drag_frame_ms"];
     let edits = ["move_one_ms", "move_root_ms", "select_all_ms", "move_all_ms", "duplicate_1000_ms", "undo_ms"];
     for name in frames.into_iter().chain(edits).chain(["pick_us", "hover_us"]) {
-        assert!(figures[name]["median"].as_f64().unwrap() <= figures[name]["p99"].as_f64().unwrap(), "{name}");
+        assert!(figures[name]["median"].as_f64().unwrap() > 0.0 && figures[name]["p99"].is_f64(), "{name}");
+        assert_eq!(figures[name]["samples"], 3, "{name}");
     }
-    assert!((1..=2).contains(&figures["drag_rows_written"].as_u64().unwrap()));
+    // The timed work must be real: frames draw the three cubes, picks meet them, and a drag moves them.
+    assert_eq!(["nodes", "triangles", "orbit_triangles"].map(|name| figures[name].as_u64()), [3, 36, 36].map(Some));
+    assert!(figures["pick_hit_share"].as_f64().unwrap() > 0.99);
+    let rows = figures["drag_rows_written"].as_u64().unwrap();
+    assert!((1..=2).contains(&rows) && figures["drag_bytes_written"] == 64 * rows);
 }

@@ -57,15 +57,17 @@ impl Editor {
     pub(super) fn geometry_target(&mut self, mode: SnapMode) -> Option<SnapTarget> {
         self.survey_source(mode);
         let (camera, pointer, aligns) = (self.camera(), self.pointer(), self.settings.snap.align_to_normal);
+        let clip = self.clip_planes();
         let ground = self.ground_under(pointer).map(|point| (point, DVec3::Y));
         let Gesture::Transform(gesture) = &mut self.gesture else { return None };
         let SnapSource { moving, vertex, body } = &mut gesture.source;
         let stays = |id: NodeId| !moving.contains(id);
+        let query = self.picker.on_screen(&self.scene, &camera, clip, &stays);
         if mode == SnapMode::Vertex {
-            let target = self.picker.nearest_vertex(&self.scene, &camera, pointer, f64::INFINITY, true, &stays)?;
+            let target = query.nearest_vertex(pointer, f64::INFINITY, true)?;
             return Some(SnapTarget::Vertex { from: (*vertex)?, to: target.position });
         }
-        let hit = self.picker.first_under_pointer(&self.scene, &camera, pointer, 0.0, &stays);
+        let hit = query.first_under_pointer(pointer, 0.0);
         let ((to, normal), body) = (hit.map(|hit| (hit.point, hit.normal)).or(ground)?, body.as_mut()?);
         let is_free = gesture.manipulation.constraint() == Constraint::Free;
         let tilt = (aligns && is_free).then(|| DQuat::from_rotation_arc(body.up, normal));

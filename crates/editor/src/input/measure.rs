@@ -51,7 +51,9 @@ impl Editor {
     /// Ctrl turns the pull of vertices off.
     fn measured_point(&mut self) -> DVec3 {
         let (camera, pointer) = (self.camera(), self.pointer());
-        let vertex = self.picker.nearest_vertex(&self.scene, &camera, pointer, VERTEX_REACH_PT, true, &|_| true);
+        let clip = self.clip_planes();
+        let vertex =
+            self.picker.on_screen(&self.scene, &camera, clip, &|_| true).nearest_vertex(pointer, VERTEX_REACH_PT, true);
         vertex
             .filter(|_| !self.input.modifiers.ctrl)
             .map_or_else(|| self.surface_under(pointer), |vertex| vertex.position)

@@ -152,8 +152,9 @@ impl Editor {
     fn depth_under_pointer(&mut self) -> f64 {
         let (camera, pointer) = (self.camera(), self.pointer());
         let can_pick = !camera.is_orthographic() && (!self.is_interactive || self.picker.is_ready(&self.scene));
-        let hit =
-            can_pick.then(|| self.picker.first_under_pointer(&self.scene, &camera, pointer, 0.0, &|_| true)).flatten();
+        let clip = self.clip_planes();
+        let pick = || self.picker.on_screen(&self.scene, &camera, clip, &|_| true).first_under_pointer(pointer, 0.0);
+        let hit = can_pick.then(pick).flatten();
         hit.map_or(self.shown_orbit().distance, |hit| camera.depth(hit.point))
     }
 

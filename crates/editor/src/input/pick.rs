@@ -1,6 +1,7 @@
 //! Selecting in the viewport, by click and by box.
 
 use glam::{DVec2, DVec3};
+use maquette_picker::ScreenQuery;
 use maquette_scene::{NodeId, NodeKind};
 
 use super::{CLICK_SLACK_PT, Gesture};
@@ -23,8 +24,10 @@ impl Editor {
     /// The point on the geometry under `pointer`, else on the ground, else level with the view's target.
     pub fn surface_under(&mut self, pointer: DVec2) -> DVec3 {
         let camera = self.camera();
-        let hit = self.picker.first_under_pointer(&self.scene, &camera, pointer, 0.0, &|_| true).map(|hit| hit.point);
-        hit.or_else(|| self.ground_under(pointer))
+        let clip = self.clip_planes();
+        let hit = self.picker.on_screen(&self.scene, &camera, clip, &|_| true).first_under_pointer(pointer, 0.0);
+        hit.map(|hit| hit.point)
+            .or_else(|| self.ground_under(pointer))
             .unwrap_or_else(|| camera.unproject(pointer, self.shown_orbit().distance))
     }
 
@@ -36,15 +39,20 @@ impl Editor {
     }
 
     pub(super) fn node_under(&mut self, pointer: DVec2) -> Option<NodeId> {
-        let (camera, scene) = (self.camera(), &self.scene);
-        let hit = self.picker.first_under_pointer(scene, &camera, pointer, THIN_REACH_PT, &|id| !scene.is_locked(id));
+        let hit = self.pick_unlocked(|query| query.first_under_pointer(pointer, THIN_REACH_PT));
         self.with_icons(pointer, hit.into_iter().collect()).first().copied()
     }
 
     fn nodes_under(&mut self, pointer: DVec2) -> Vec<NodeId> {
-        let (camera, scene) = (self.camera(), &self.scene);
-        let hits = self.picker.under_pointer(scene, &camera, pointer, THIN_REACH_PT, &|id| !scene.is_locked(id));
+        let hits = self.pick_unlocked(|query| query.under_pointer(pointer, THIN_REACH_PT));
         self.with_icons(pointer, hits)
+    }
+
+    /// Runs a query over the unlocked nodes that the viewport shows.
+    fn pick_unlocked<T>(&mut self, run: impl FnOnce(ScreenQuery) -> T) -> T {
+        let camera = self.camera();
+        let clip = self.clip_planes();
+        run(self.picker.on_screen(&self.scene, &camera, clip, &|id| !self.scene.is_locked(id)))
     }
 
     /// Lights and cameras come first even when hidden, as they often are, inside a lamp. Empties must be in view.
@@ -110,9 +118,9 @@ impl Editor {
 
     pub(super) fn finish_box(&mut self, from: DVec2, mode_at_start: SelectMode) {
         self.gesture = Gesture::None;
-        let (camera, scene, to) = (self.camera(), &self.scene, self.pointer());
+        let to = self.pointer();
         let [low, high] = [from.min(to), from.max(to)];
-        let mut inside = self.picker.in_rectangle(scene, &camera, [low, high], &|id| !scene.is_locked(id));
+        let mut inside = self.pick_unlocked(|query| query.in_rectangle([low, high]));
         let icons = self.icons_on_screen().filter(|(_, at)| at.cmpge(low).all() && at.cmple(high).all());
         inside.extend(icons.map(|icon| icon.0));
         inside.sort_unstable();

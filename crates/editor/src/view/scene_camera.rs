@@ -1,7 +1,7 @@
 //! Looking through one of the scene's cameras.
 
-use glam::{DAffine3, DVec2, DVec3};
-use maquette_geom::{Camera, Projection};
+use glam::{DAffine3, DMat3, DQuat, DVec2, DVec3};
+use maquette_geom::{Camera, ClipPlanes, Projection};
 use maquette_scene::{CameraProjection, NodeId, Transform};
 
 use super::Orbit;
@@ -24,6 +24,18 @@ impl Editor {
         Some([(self.view.viewport - size) * 0.5, (self.view.viewport + size) * 0.5])
     }
 
+    /// The clip planes of the camera that is looked through. The editor's own views clip nothing.
+    pub fn clip_planes(&self) -> ClipPlanes {
+        let arrived = self.view.through.filter(|_| self.view.transition.is_none());
+        let (near, far) = match arrived.and_then(|id| self.lens(id)) {
+            Some(&CameraProjection::Perspective { near, far, .. }) => (near, far),
+            Some(&CameraProjection::Orthographic { near, far, .. }) => (near, Some(far)),
+            None => return ClipPlanes::NONE,
+        };
+        // glTF forbids a far plane that is not beyond the near one. Obeying it would show nothing.
+        ClipPlanes { near, far: far.filter(|&far| far > near).unwrap_or(f64::INFINITY) }
+    }
+
     pub(super) fn orbit_through_camera(&self) -> Option<Orbit> {
         let id = self.view.through?;
         let (lens, world) = (self.lens(id)?, self.scene.world(id));
@@ -36,7 +48,7 @@ impl Editor {
                 Projection::Orthographic { height: 2.0 * within(half_height.abs(), 1e-9, 1e12) * widening }
             }
         };
-        let orientation = Transform::from_matrix(&world).rotation;
+        let orientation = camera_orientation(&world);
         let camera = Camera { eye: world.translation, orientation, projection, viewport: self.view.viewport };
         Some(Orbit::ahead_of(&camera, self.view.orbit.distance)).filter(Orbit::is_finite)
     }
@@ -85,5 +97,14 @@ impl Editor {
         };
         let aspect = within(aspect, 0.01, 100.0);
         DVec2::new(aspect, 1.0) * room.y.min(room.x / aspect)
+    }
+}
+
+/// The rotation that looks along a node's -Z with its Y up. It ignores scale, shear and mirroring, as glTF asks.
+fn camera_orientation(world: &DAffine3) -> DQuat {
+    let back = world.matrix3.z_axis.normalize_or_zero();
+    match world.matrix3.y_axis.cross(back).try_normalize() {
+        Some(right) => DQuat::from_mat3(&DMat3::from_cols(right, back.cross(right), back)).normalize(),
+        None => Transform::from_matrix(world).rotation,
     }
 }

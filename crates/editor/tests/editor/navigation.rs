@@ -74,6 +74,27 @@ fn looking_through_a_camera_shows_its_view() {
     assert!(driver.play("keys 0").0.camera().is_orthographic());
 }
 
+#[test]
+fn what_a_camera_clips_cannot_be_clicked_through_it() {
+    let mut driver = Driver::one_cube();
+    driver.play("camera 0 0 10 0 0 0 fov 50; run add-camera; keys 0");
+    let cube = driver.id("Cube");
+    for (planes, is_shown) in [(["1", "20"], true), (["11", "20"], false), (["1", "9"], false)] {
+        driver.play(&format!("select Camera; run set-camera near {}; run set-camera far {}", planes[0], planes[1]));
+        driver.play("pointer 650 370; press; release");
+        assert_eq!(driver.0.selection().nodes() == [cube], is_shown, "{planes:?}");
+    }
+    assert_eq!(driver.play("select Camera; keys 0").0.clip_planes(), maquette_geom::ClipPlanes::NONE);
+}
+
+#[test]
+fn a_mirrored_camera_looks_along_its_own_negative_z() {
+    let mut driver = Driver::one_cube();
+    driver.play("camera 0 0 10 0 0 0 fov 50; run add-camera; keys s z - 1 Enter 0");
+    assert!(driver.0.camera().forward().abs_diff_eq(DVec3::Z, 1e-9));
+    assert!(driver.0.camera().up().abs_diff_eq(DVec3::Y, 1e-9));
+}
+
 /// What `input` does to a view of the cube.
 fn effect_of(preset: Preset, input: impl FnOnce(&mut Driver)) -> &'static str {
     let mut driver = in_perspective();

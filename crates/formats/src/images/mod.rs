@@ -6,7 +6,7 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use image::{ImageFormat, ImageReader};
+use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, RgbImage};
 use maquette_scene::{Image, Pixels};
 
 use crate::bytes::Bytes;
@@ -84,7 +84,7 @@ pub(crate) fn is_whole(image: &Image) -> bool {
         let last_scan = memchr::memmem::rfind(bytes, &[0xFF, 0xDA]).unwrap_or(0);
         memchr::memmem::find(&bytes[last_scan..], &[0xFF, 0xD9]).is_some()
     };
-    (media_type(bytes) != Some("image/jpeg") || has_end()) && image.decode().is_ok()
+    (media_type(bytes) != Some("image/jpeg") || has_end()) && image.with_pixels(drop).is_ok()
 }
 
 fn reader(bytes: &[u8]) -> Result<ImageReader<Cursor<&[u8]>>, String> {
@@ -117,10 +117,49 @@ fn decode(bytes: &[u8]) -> Result<Pixels, String> {
         let (mut reader, mut limits) = (reader(bytes)?, image::Limits::default());
         limits.max_alloc = Some(pixel_count as u64 * 8 + (64 << 20));
         reader.limits(limits);
-        reader.decode().map_err(|error| error.to_string())?.into_rgba8().into_raw()
+        reader.into_decoder().and_then(read_rgba).map_err(|error| error.to_string())?
     };
     if rgba.len() != pixel_count * 4 {
         return Err("its pixels do not match its header".to_owned());
     }
     Ok(Pixels { width, height, rgba })
+}
+
+/// Reads 8-bit RGBA. 16-bit colour is narrowed in place, as both forms together would exceed
+/// [`Image::decoding_bytes`].
+fn read_rgba(decoder: impl ImageDecoder) -> ImageResult<Vec<u8>> {
+    let (color_type, (width, height)) = (decoder.color_type(), decoder.dimensions());
+    if !matches!(color_type, ColorType::Rgb16 | ColorType::Rgba16) {
+        return Ok(DynamicImage::from_decoder(decoder)?.into_rgba8().into_raw());
+    }
+    let mut samples = vec![0; decoder.total_bytes() as usize];
+    decoder.read_image(&mut samples)?;
+    let count = samples.len() / 2;
+    for index in 0..count {
+        let wide = u16::from_ne_bytes([samples[2 * index], samples[2 * index + 1]]);
+        samples[index] = ((u32::from(wide) + 128) / 257) as u8;
+    }
+    samples.truncate(count);
+    samples.shrink_to_fit();
+    if color_type == ColorType::Rgba16 {
+        return Ok(samples);
+    }
+    Ok(DynamicImage::from(RgbImage::from_raw(width, height, samples).unwrap_or_default()).into_rgba8().into_raw())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sixteen_bit_images_narrow_to_the_nearest_code() {
+        let wide =
+            image::ImageBuffer::from_fn(3, 2, |x, y| image::Rgba([x as u16 * 30_000, y as u16 * 200, 65_535, 9_000]));
+        let with_alpha = DynamicImage::ImageRgba16(wide);
+        for image in [with_alpha.to_rgb16().into(), with_alpha] {
+            let mut png = Cursor::new(Vec::new());
+            image.write_to(&mut png, ImageFormat::Png).unwrap();
+            assert_eq!(decode(png.get_ref()).unwrap().rgba, image.into_rgba8().into_raw());
+        }
+    }
 }

@@ -316,3 +316,16 @@ fn importing_a_file_again_gives_the_same_asset() {
     let again = load_asset(&scene, &folder.path("other/../room.gltf"), &OpenOptions::default()).unwrap();
     assert!(Arc::ptr_eq(&again, scene.primary_asset().unwrap()));
 }
+
+#[test]
+fn a_pointer_to_one_morph_weight_plays() {
+    let mut model = workshop();
+    let times = add_floats(&mut model, "SCALAR", &[0.0, 1.0]);
+    let target = json!({"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": "/nodes/1/weights/2"}}});
+    model["animations"] =
+        json!([{"samplers": [{"input": times, "output": times}], "channels": [{"sampler": 0, "target": target}]}]);
+    let scene = Folder::new().scene(&model);
+    let (_, asset) = scene.assets().next().unwrap();
+    let channel = &asset.animations[0].channels[0];
+    assert_eq!((channel.node, channel.property), (1, maquette_scene::Property::Weight(2)));
+}

@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use glam::DVec2;
-use maquette_geom::{Aabb, Camera, Ray};
+use maquette_geom::{Aabb, Ray};
 
-use super::{Hit, Query};
+use super::{Hit, ScreenQuery};
 use crate::element::Element;
 use crate::sight::Sight;
 use crate::tree::{MISS, Quad};
@@ -29,10 +29,13 @@ impl Candidate {
     }
 }
 
-impl Query<'_> {
-    pub(crate) fn under_pointer(&self, camera: &Camera, pointer: DVec2, reach_pt: f64) -> Vec<Hit> {
+impl ScreenQuery<'_> {
+    /// The nearest hit of each node under the pointer, nearest first. Lines and points count within `reach_pt`.
+    ///
+    /// The back of a single-sided surface is not drawn, so it comes after everything that is.
+    pub fn under_pointer(&self, pointer: DVec2, reach_pt: f64) -> Vec<Hit> {
         let mut by_node = BTreeMap::new();
-        self.candidates(camera, pointer, reach_pt, |candidate, limit| {
+        self.candidates(pointer, reach_pt, |candidate, limit| {
             by_node.entry(candidate.hit.node).or_insert(candidate).keep_better(candidate);
             limit
         });
@@ -41,9 +44,10 @@ impl Query<'_> {
         candidates.into_iter().map(|candidate| candidate.hit).collect()
     }
 
-    pub(crate) fn first_under_pointer(&self, camera: &Camera, pointer: DVec2, reach_pt: f64) -> Option<Hit> {
+    /// The first of [`ScreenQuery::under_pointer`], found without looking behind it.
+    pub fn first_under_pointer(&self, pointer: DVec2, reach_pt: f64) -> Option<Hit> {
         let mut best = None;
-        self.candidates(camera, pointer, reach_pt, |candidate, limit| {
+        self.candidates(pointer, reach_pt, |candidate, limit| {
             best.get_or_insert(candidate).keep_better(candidate);
             // Equally near hits stay in the running, so that the tie goes the same way as in the full list.
             if candidate.is_drawn { candidate.hit.distance.next_up() } else { limit }
@@ -51,15 +55,21 @@ impl Query<'_> {
         best.map(|candidate| candidate.hit)
     }
 
-    fn candidates(&self, camera: &Camera, pointer: DVec2, reach_pt: f64, mut visit: impl FnMut(Candidate, f64) -> f64) {
-        let ray = camera.ray_into(pointer, &self.index.bounds());
-        let limit = self.crossings(&ray, f64::INFINITY, |crossing, limit| {
-            let is_drawn = self.draws_face(crossing.piece, crossing.is_front);
+    fn candidates(&self, pointer: DVec2, reach_pt: f64, mut visit: impl FnMut(Candidate, f64) -> f64) {
+        let Self { query, camera, clip } = self;
+        let ray = camera.ray_into(pointer, &query.index.bounds());
+        let [near, far] =
+            [clip.near, clip.far].map(|depth| (depth - camera.depth(ray.origin)) / ray.direction.dot(camera.forward()));
+        let limit = query.crossings(&ray, far, |crossing, limit| {
+            if crossing.distance < near {
+                return limit;
+            }
+            let is_drawn = query.draws_face(crossing.piece, crossing.is_front);
             visit(Candidate { hit: crossing.hit(&ray), is_drawn }, limit)
         });
-        if self.has_lines_or_points {
+        if query.has_lines_or_points {
             let visit = |hit, limit| visit(Candidate { hit, is_drawn: true }, limit);
-            self.lines_and_points(&Sight::new(camera, pointer), &ray, reach_pt, limit, visit);
+            self.lines_and_points(&Sight::new(camera, *clip, pointer), &ray, reach_pt, limit, visit);
         }
     }
 
@@ -75,21 +85,22 @@ impl Query<'_> {
         let start_depth = sight.from_world.transform_point3(ray.origin).z;
         let depth_rate = sight.from_world.transform_vector3(ray.direction).z;
         let distance_at = |depth: f64| (depth - start_depth) / depth_rate;
-        let is_in_reach = |point| sight.distance_pt(point) <= reach_pt.min(f64::MAX);
+        let is_in_reach = |distance_pt: f64| distance_pt <= reach_pt.min(f64::MAX);
         let rank =
-            |bounds: &Aabb| if is_in_reach(Sight::closest_case(bounds)) { distance_at(bounds.min.z) } else { MISS };
-        self.search_in(&sight.from_world, limit, rank, |piece, sight_from_mesh, limit| {
+            |bounds: &Aabb| if is_in_reach(sight.box_distance_pt(bounds)) { distance_at(bounds.min.z) } else { MISS };
+        self.query.search_in(&sight.from_world, limit, rank, |piece, sight_from_mesh, limit| {
             if piece.body.is_surface() {
                 return limit;
             }
-            let world_from_mesh = piece.world_from_mesh(self.scene);
+            let world_from_mesh = piece.world_from_mesh(self.query.scene);
             let mut test = |element: Element, limit| {
                 let ends = [element[0], element[element.len() - 1]];
                 let [from, to] = ends.map(|end| sight_from_mesh.transform_point3(end));
-                let share = sight.nearest_share(from, to);
+                let Some([first, last]) = sight.clip_line(from, to) else { return limit };
+                let share = first + (last - first) * sight.nearest_share(from.lerp(to, first), from.lerp(to, last));
                 let seen = from.lerp(to, share);
                 let distance = distance_at(seen.z);
-                if !(is_in_reach(seen) && distance < limit) {
+                if !(is_in_reach(sight.distance_pt(seen)) && distance < limit) {
                     return limit;
                 }
                 let (node, primitive) = (piece.node, piece.primitive as usize);

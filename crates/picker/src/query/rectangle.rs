@@ -1,15 +1,15 @@
 //! Box selection. A piece whose box is wholly inside needs no tree; one on the border has its elements clipped.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use maquette_geom::{Aabb, Camera};
+use maquette_geom::Aabb;
 use maquette_scene::NodeId;
 
-use super::Query;
+use super::ScreenQuery;
 use crate::element::Element;
 use crate::sight::Sight;
 use crate::tree::{MISS, STOP};
 
-const SIDES: usize = 5;
+const SIDES: usize = 7;
 
 /// The part of sight space that a rectangle about the spot shows.
 struct Frustum {
@@ -18,11 +18,12 @@ struct Frustum {
 }
 
 impl Frustum {
-    /// How far inside each side a point is. The last side is the plane of the eye.
+    /// How far inside each side a point is. The last three sides are the eye's plane and the clip planes.
     fn clearances(&self, point: DVec3) -> [f64; SIDES] {
         let divisor = self.sight.divisor(point);
         let half = self.half_size_pt * divisor;
-        [half.x - point.x, half.x + point.x, half.y - point.y, half.y + point.y, divisor - f64::MIN_POSITIVE]
+        let [near, far] = [point.z - self.sight.clip.near, self.sight.clip.far - point.z];
+        [half.x - point.x, half.x + point.x, half.y - point.y, half.y + point.y, divisor - f64::MIN_POSITIVE, near, far]
     }
 
     fn holds(&self, point: DVec3) -> bool {
@@ -30,11 +31,13 @@ impl Frustum {
     }
 
     fn holds_box(&self, bounds: &Aabb) -> bool {
-        self.holds(bounds.max.xy().max(-bounds.min.xy()).extend(bounds.min.z))
+        self.holds(bounds.max.xy().max(-bounds.min.xy()).extend(bounds.min.z)) && bounds.max.z <= self.sight.clip.far
     }
 
     fn rank(&self, bounds: &Aabb) -> f64 {
-        if self.holds(Sight::closest_case(bounds)) { 0.0 } else { MISS }
+        let closest = Sight::closest_case(bounds);
+        let closest = closest.with_z(closest.z.min(self.sight.clip.far));
+        if bounds.min.z <= closest.z && self.holds(closest) { 0.0 } else { MISS }
     }
 
     /// Whether any of a point, line or convex polygon is left after Sutherland and Hodgman's clipping.
@@ -52,12 +55,16 @@ impl Frustum {
     }
 }
 
-impl Query<'_> {
-    pub(crate) fn in_rectangle(&self, camera: &Camera, [from, to]: [DVec2; 2]) -> Vec<NodeId> {
-        let frustum = Frustum { sight: Sight::new(camera, from.midpoint(to)), half_size_pt: (to - from).abs() * 0.5 };
+impl ScreenQuery<'_> {
+    /// The nodes with any geometry in the screen rectangle between two opposite corners, occluded or not, by id.
+    pub fn in_rectangle(&self, [from, to]: [DVec2; 2]) -> Vec<NodeId> {
+        let frustum = Frustum {
+            sight: Sight::new(&self.camera, self.clip, from.midpoint(to)),
+            half_size_pt: (to - from).abs() * 0.5,
+        };
         let rank = |bounds: &Aabb| frustum.rank(bounds);
         let mut inside = Vec::new();
-        self.search_in(&frustum.sight.from_world, MISS, rank, |piece, sight_from_mesh, limit| {
+        self.query.search_in(&frustum.sight.from_world, MISS, rank, |piece, sight_from_mesh, limit| {
             let stop_if_met = |element: Element, limit| if frustum.meets(&element) { STOP } else { limit };
             if frustum.holds_box(&piece.body.bounds.transformed(sight_from_mesh))
                 || piece.body.search_in(sight_from_mesh, MISS, rank, stop_if_met) == STOP

@@ -6,10 +6,10 @@
 use std::collections::HashSet;
 
 use glam::{DVec2, DVec3};
-use maquette_geom::{Aabb, Camera, Ray};
+use maquette_geom::{Aabb, Ray};
 use maquette_scene::NodeId;
 
-use super::Query;
+use super::ScreenQuery;
 use crate::sight::Sight;
 use crate::tree::{Quad, STOP};
 
@@ -46,22 +46,19 @@ impl Candidate {
     }
 }
 
-impl Query<'_> {
-    pub(crate) fn nearest_vertex(
-        &self,
-        camera: &Camera,
-        pointer: DVec2,
-        reach_pt: f64,
-        visible_only: bool,
-    ) -> Option<Vertex> {
-        let sight = Sight::new(camera, pointer);
+impl ScreenQuery<'_> {
+    /// The vertex drawn nearest to the pointer within `reach_pt`, which may be infinite; of equals, the foremost.
+    ///
+    /// With `visible_only`, vertices behind a drawn face of a node that passes the filter are left out.
+    pub fn nearest_vertex(&self, pointer: DVec2, reach_pt: f64, visible_only: bool) -> Option<Vertex> {
+        let sight = Sight::new(&self.camera, self.clip, pointer);
         if !visible_only {
             return self.nearest_accepted(&sight, reach_pt, |_| true);
         }
         let mut hidden = HashSet::new();
         let mut is_visible = |position: DVec3| {
             let key = position.to_array().map(f64::to_bits);
-            if !hidden.contains(&key) && !self.is_hidden(camera, position) {
+            if !hidden.contains(&key) && !self.is_hidden(position) {
                 return true;
             }
             hidden.insert(key);
@@ -73,9 +70,9 @@ impl Query<'_> {
 
     fn nearest_accepted(&self, sight: &Sight, reach_pt: f64, mut accepts: impl FnMut(DVec3) -> bool) -> Option<Vertex> {
         let mut best: Option<Candidate> = None;
-        let rank = |bounds: &Aabb| sight.distance_pt(Sight::closest_case(bounds));
-        self.search_in(&sight.from_world, reach_pt + TIE_PT, rank, |piece, sight_from_mesh, limit| {
-            let world_from_mesh = piece.world_from_mesh(self.scene);
+        let rank = |bounds: &Aabb| sight.box_distance_pt(bounds);
+        self.query.search_in(&sight.from_world, reach_pt + TIE_PT, rank, |piece, sight_from_mesh, limit| {
+            let world_from_mesh = piece.world_from_mesh(self.query.scene);
             piece.body.search(limit, Quad::ranking_in(sight_from_mesh, rank), |cluster, mut limit| {
                 for &corner in cluster.vertices {
                     let corner = corner.as_dvec3();
@@ -83,7 +80,7 @@ impl Query<'_> {
                     let vertex = Vertex { node: piece.node, position: world_from_mesh.transform_point3(corner) };
                     let candidate = Candidate { vertex, distance_pt: sight.distance_pt(seen), depth: seen.z };
                     let is_better = candidate.distance_pt < limit && best.is_none_or(|best| candidate.beats(&best));
-                    if is_better && accepts(vertex.position) {
+                    if is_better && sight.clip.contains(seen.z) && accepts(vertex.position) {
                         (best, limit) = (Some(candidate), limit.min(candidate.distance_pt + TIE_PT));
                     }
                 }
@@ -93,16 +90,18 @@ impl Query<'_> {
         best.map(|candidate| candidate.vertex)
     }
 
-    /// Whether a drawn face lies between `position` and the eye.
-    fn is_hidden(&self, camera: &Camera, position: DVec3) -> bool {
+    /// Whether a drawn face lies between `position` and the near plane.
+    fn is_hidden(&self, position: DVec3) -> bool {
+        let Self { query, camera, clip } = self;
         let toward_eye = camera.toward_eye(position);
         let ray = Ray::new(position + toward_eye * SKIN_PT * camera.metres_per_point(position), toward_eye);
-        let length = if camera.is_orthographic() { f64::INFINITY } else { camera.eye.distance(ray.origin) };
+        let near = if camera.is_orthographic() { clip.near } else { clip.near.max(0.0) };
+        let length = (near - camera.depth(ray.origin)) / toward_eye.dot(camera.forward());
         // The eye sees the other side of each face that this ray meets.
-        self.crossings(
+        query.crossings(
             &ray,
             length,
-            |face, limit| if self.draws_face(face.piece, !face.is_front) { STOP } else { limit },
+            |face, limit| if query.draws_face(face.piece, !face.is_front) { STOP } else { limit },
         ) == STOP
     }
 }

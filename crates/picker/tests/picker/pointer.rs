@@ -2,6 +2,7 @@ use std::f64::consts::PI;
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
+use maquette_geom::ClipPlanes;
 use maquette_picker::Picker;
 use maquette_scene::{Edit, Material, MaterialId, NodeId, Scene, Shape, StableId, Topology, Transform};
 
@@ -61,6 +62,33 @@ fn lines_and_points_are_picked_within_reach() {
         assert_ne!(picker.first_under_pointer(&scene, &camera, pointer, 2.0, ALL).unwrap().node, node);
         assert!(picker.in_rectangle(&scene, &camera, [pointer - 4.0, pointer + 4.0], ALL).contains(&node));
         assert!(!picker.in_rectangle(&scene, &camera, [pointer - 2.0, pointer + 2.0], ALL).contains(&node));
+    }
+}
+
+#[test]
+fn only_what_lies_between_the_clip_planes_is_found() {
+    let mut scene = Scene::new();
+    let [_, middle, _] = [6.0, 3.0, 0.0].map(|y| add(&mut scene, Shape::Plane, at(0.0, y, 0.0)));
+    let mut picker = Picker::default();
+    for camera in cameras(DVec3::Y * 9.0, DVec3::ZERO) {
+        let query = picker.on_screen(&scene, &camera, ClipPlanes { near: 4.0, far: 8.0 }, ALL);
+        assert_eq!(query.under_pointer(CENTRE, 4.0).iter().map(|hit| hit.node).collect::<Vec<_>>(), [middle]);
+        assert_eq!(query.in_rectangle([DVec2::ZERO, CENTRE * 2.0]), [middle]);
+        assert_eq!(query.nearest_vertex(CENTRE, f64::INFINITY, true).unwrap().node, middle);
+    }
+}
+
+#[test]
+fn a_line_is_picked_only_on_its_part_between_the_clip_planes() {
+    let (scene, _) = showing(geometry(Topology::Lines, &[[-3.0, -3.0, 0.0], [3.0, 3.0, 0.0]]), Transform::IDENTITY);
+    let mut picker = Picker::default();
+    for camera in cameras(DVec3::Y * 9.0, DVec3::ZERO) {
+        let query = picker.on_screen(&scene, &camera, ClipPlanes { near: 8.0, far: 10.0 }, ALL);
+        for (along, is_shown) in [(-2.0, false), (0.0, true), (2.0, false)] {
+            let pointer = camera.project(DVec3::new(along, along, 0.0)).unwrap();
+            assert_eq!(query.first_under_pointer(pointer, 4.0).is_some(), is_shown);
+            assert_eq!(query.in_rectangle([pointer - 4.0, pointer + 4.0]).len(), usize::from(is_shown));
+        }
     }
 }
 

@@ -26,6 +26,7 @@ const MANY_ROWS: usize = 1024;
 pub(crate) struct Drawn {
     pub(crate) instances: u64,
     pub(crate) triangles: u64,
+    pub(crate) on_gpu: bool,
 }
 
 /// Filled in when the GPU has finished, if the culling was done there.
@@ -51,7 +52,7 @@ impl Culler {
     /// What the camera's last finished frame drew.
     pub(crate) fn drawn(&self) -> Drawn {
         let [first, second] = *self.tally.rounds();
-        Drawn { instances: first.instances + second.instances, triangles: first.triangles + second.triangles }
+        Drawn { instances: first.instances + second.instances, triangles: first.triangles + second.triangles, ..first }
     }
 
     /// The camera's first round. Unless `occludes`, it is the only one.

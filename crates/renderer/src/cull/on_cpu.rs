@@ -18,7 +18,8 @@ pub(super) fn cull(input: &PassInput, rows: impl Iterator<Item = u32>) -> (Visib
     let mut choices = choose(input, rows);
     choices.sort_unstable_by_key(|choice| (choice.command, choice.distance.max(0.0).to_bits(), choice.row));
     let triangles = |choice: &Choice| u64::from(input.resident.plan.commands[choice.command as usize].index_count / 3);
-    let drawn = Drawn { instances: choices.len() as u64, triangles: choices.iter().map(triangles).sum() };
+    let drawn =
+        Drawn { instances: choices.len() as u64, triangles: choices.iter().map(triangles).sum(), on_gpu: false };
     (list(input, &choices), drawn)
 }
 
@@ -59,6 +60,7 @@ fn level_of(view: &ViewUniform, row: &Row, batch: &Batch, [centre, reach]: [Vec3
     let pixel = view.pixel_size_at((centre.z - reach.z).max(view.near));
     let is_wanted = batch.level_count > 0
         && centre.z + reach.z >= view.near
+        && centre.z - reach.z <= view.far
         && (centre.xy().abs() - reach.xy()).cmple(window).all()
         && 2.0 * reach.length() >= batch.smallest_px * pixel;
     is_wanted.then(|| {

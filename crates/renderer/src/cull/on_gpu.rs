@@ -114,7 +114,7 @@ fn read_totals(
     encoder.map_buffer_on_submit(&readable.clone(), wgpu::MapMode::Read, .., move |_| {
         if let Ok(bytes) = readable.get_mapped_range(..8) {
             let [instances, triangles] = bytemuck::pod_read_unaligned::<[u32; 2]>(&bytes).map(u64::from);
-            report(Drawn { instances, triangles });
+            report(Drawn { instances, triangles, on_gpu: true });
         }
     });
 }

@@ -79,6 +79,7 @@ impl Cascades {
 /// The corners of each stretch of the camera's frustum that gets a map, farthest first.
 fn slices(camera: &View, scene: &Aabb, most: usize) -> Vec<[DVec3; 8]> {
     let [mut nearest, farthest] = camera.distances_to(scene);
+    let farthest = farthest.min(camera.far);
     let mut cuts = vec![farthest];
     if camera.is_perspective {
         nearest = nearest.max(0.0);
@@ -133,7 +134,7 @@ fn view_round(camera: &View, orientation: DQuat, wanted: &Aabb, size: u32) -> Vi
 
 #[cfg(test)]
 mod tests {
-    use maquette_geom::Shading;
+    use maquette_geom::{ClipPlanes, Shading};
 
     use super::*;
 
@@ -141,7 +142,7 @@ mod tests {
         let town = Aabb::new(DVec3::new(-200.0, 0.0, -200.0), DVec3::new(200.0, 10.0, 200.0));
         let camera =
             Camera::look_at(eye, DVec3::ZERO, Projection::Perspective { fov_y: 0.8 }, DVec2::new(1600.0, 900.0));
-        let view = View::of_camera(&camera, UVec2::new(1600, 900), &town, Shading::Lit);
+        let view = View::of_camera(&camera, ClipPlanes::NONE, UVec2::new(1600, 900), &town, Shading::Lit);
         cascades.fit(&view, &town, DVec3::new(0.3, 0.8, 0.5).normalize(), 4, 2048)
     }
 

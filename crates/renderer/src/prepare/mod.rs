@@ -48,6 +48,12 @@ impl Recipe {
         if form == Form::Squares {
             geometry = Arc::new(form::squares(&geometry));
         }
+        let morphs_tangents = geometry.morph_targets.iter().any(|target| !target.tangents.is_empty());
+        if !vertex::has_tangents(&geometry) && (!geometry.tangents.is_empty() || morphs_tangents) {
+            let geometry = Arc::make_mut(&mut geometry);
+            geometry.tangents.clear();
+            geometry.morph_targets.iter_mut().for_each(|target| target.tangents.clear());
+        }
         if let Some(set) = self.tangent_uvs {
             geometry = Arc::new(tangents::with_tangents(&geometry, set));
         }

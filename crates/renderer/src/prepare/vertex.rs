@@ -29,7 +29,12 @@ pub(crate) static PLAIN_BUFFERS: Buffers = buffers(PLAIN_BYTES, ATTRIBUTES.split
 pub(crate) static RICH_BUFFERS: Buffers = buffers(RICH_BYTES, ATTRIBUTES);
 
 pub(crate) fn is_rich(geometry: &Geometry) -> bool {
-    !(geometry.uvs.iter().all(Vec::is_empty) && geometry.colors.is_empty() && geometry.tangents.is_empty())
+    !(geometry.uvs.iter().all(Vec::is_empty) && geometry.colors.is_empty()) || has_tangents(geometry)
+}
+
+/// Whether the file's tangents count. glTF says to ignore them where there are no normals.
+pub(crate) fn has_tangents(geometry: &Geometry) -> bool {
+    !geometry.tangents.is_empty() && !geometry.normals.is_empty()
 }
 
 pub(crate) fn stride(geometry: &Geometry) -> u64 {

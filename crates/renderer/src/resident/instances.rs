@@ -12,6 +12,7 @@ use super::row::Row;
 use super::slots::{Shared, Slots};
 use crate::Gpu;
 use crate::gpu::Table;
+use crate::prepare::vertex::has_tangents;
 
 /// Rows that can be drawn by one command.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -80,7 +81,7 @@ impl Instances {
         for (index, primitive) in mesh.primitives.iter().enumerate() {
             let material = materials.find_or_add(scene, scene.material_of(id, index).map_or(fallback, MaterialKey::Of));
             let geometry = &primitive.geometry;
-            let lacks_tangents = geometry.tangents.is_empty() && geometry.topology == Topology::Triangles;
+            let lacks_tangents = !has_tangents(geometry) && geometry.topology == Topology::Triangles;
             let tangent_uvs =
                 materials.slots[material].tangent_uvs.filter(|&set| lacks_tangents && !geometry.uvs[set].is_empty());
             let posed_by = (is_skinned || !geometry.morph_targets.is_empty()).then_some(id);

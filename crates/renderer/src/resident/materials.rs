@@ -105,6 +105,9 @@ impl Materials {
 
     /// Makes the missing bind groups, with white in place of the textures that it has to start loading.
     pub(super) fn bind(&mut self, gpu: &Gpu, work: &mut Work, notices: &mut Notices) {
+        let unbound = self.slots.iter().filter(|(_, _, bound)| bound.group.is_none());
+        let used = unbound.flat_map(|(_, _, bound)| &bound.shown.textures);
+        self.textures.request(gpu, used.map(|(&slot, texture)| TextureKey::new(slot, texture)), work, notices);
         for (_, bound) in self.slots.iter_mut().filter(|(_, bound)| bound.group.is_none()) {
             let mut uniform = MaterialUniform::new(&bound.shown, &bound.traits);
             let mut pairs =
@@ -112,7 +115,7 @@ impl Materials {
             bound.awaited.clear();
             for (&slot, texture) in &bound.shown.textures {
                 let key = TextureKey::new(slot, texture);
-                let Some(view) = self.textures.request(gpu, key.clone(), work, notices) else {
+                let Some(view) = self.textures.get(&key) else {
                     bound.awaited.push(key);
                     continue;
                 };

@@ -13,9 +13,14 @@ use crate::gpu::{TextureSpec, write_level};
 use crate::notices::Notices;
 use crate::prepare::{Urgency, mipmaps};
 
-/// Adapters do not say how much memory they have. Past this much, further images are loaded small.
-const BUDGET_BYTES: u64 = 3 << 30;
-const SIDE_OVER_BUDGET: u32 = 512;
+/// The texture memory of a discrete GPU. Adapters do not say how much they have.
+const DISCRETE_BUDGET: u64 = 3 << 30;
+/// Other adapters use the process's memory, so their budget also covers the decoding of the largest image.
+const SHARED_BUDGET: u64 = 5 << 29;
+/// No image is scaled below this to meet the budget.
+const MIN_SIDE: u32 = 512;
+/// The upload of a larger mip level is waited for, so that its staging copy is freed before more is decoded.
+const MAX_STAGED_BYTES: usize = 64 << 20;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct TextureKey {
@@ -46,34 +51,48 @@ pub(super) struct Textures {
 }
 
 impl Textures {
-    /// The texture if it has arrived. The first call starts loading it.
+    /// Starts loading those of `keys` that are new. If they exceed the budget, the largest are scaled down alike.
     pub(super) fn request(
         &mut self,
         gpu: &Gpu,
-        key: TextureKey,
+        keys: impl Iterator<Item = TextureKey>,
         work: &mut Work,
         notices: &mut Notices,
-    ) -> Option<TextureView> {
+    ) {
         // Whoever read the file has already reported an image without a size as missing.
-        let size = UVec2::from(key.image.size?);
-        let texture = self.textures.entry(key).or_insert_with_key(|key| {
-            let mut longest = gpu.device.limits().max_texture_dimension_2d;
-            if size.max_element() > longest {
+        let sized = keys.filter_map(|key| Some((UVec2::from(key.image.size?), key)));
+        let mut seen = HashSet::new();
+        let new: Vec<_> =
+            sized.filter(|(_, key)| !self.textures.contains_key(key) && seen.insert(key.clone())).collect();
+        let Some(decoding) = new.iter().map(|(_, key)| key.image.decoding_bytes()).max() else { return };
+        let is_discrete = gpu.device_type == wgpu::DeviceType::DiscreteGpu;
+        let budget = if is_discrete { DISCRETE_BUDGET } else { SHARED_BUDGET.saturating_sub(decoding) };
+        let adapter_side = gpu.device.limits().max_texture_dimension_2d;
+        let sizes: Vec<_> = new.iter().map(|&(size, _)| size).collect();
+        let longest = longest_side_within(&sizes, budget.saturating_sub(self.bytes), adapter_side);
+        for (size, key) in new {
+            if size.max_element() > adapter_side {
                 let label = &key.image.label;
                 notices.add(format!(
-                    "{label} is shown scaled down: the graphics adapter takes at most {longest} pixels a side"
+                    "{label} is shown scaled down: the graphics adapter takes at most {adapter_side} pixels a side"
                 ));
-            }
-            if self.bytes + bytes_within(size, longest) > BUDGET_BYTES {
-                longest = longest.min(SIDE_OVER_BUDGET);
+            } else if size.max_element() > longest {
                 notices.add("Some textures are shown scaled down, to fit in graphics memory");
             }
-            let (gpu, key, bytes) = (gpu.clone(), key.clone(), bytes_within(size, longest));
-            work.start(Urgency::Needed, move || Arrival::Texture(load(&gpu, &key, longest), key));
+            let bytes = bytes_within(size, longest);
             self.bytes += bytes;
-            Texture { view: None, is_loading: true, bytes }
-        });
-        texture.view.clone()
+            self.textures.insert(key.clone(), Texture { view: None, is_loading: true, bytes });
+            let gpu = gpu.clone();
+            work.start(Urgency::Needed, move || {
+                let loaded = key.image.with_pixels(|pixels| load(&gpu, &key, pixels, longest));
+                Arrival::Texture(loaded.flatten(), key)
+            });
+        }
+    }
+
+    /// The texture, if it has arrived.
+    pub(super) fn get(&self, key: &TextureKey) -> Option<TextureView> {
+        self.textures.get(key)?.view.clone()
     }
 
     pub(super) fn receive(&mut self, key: &TextureKey, loaded: Result<TextureView, String>, notices: &mut Notices) {
@@ -104,14 +123,22 @@ impl Textures {
     }
 }
 
+/// The longest side, up to `limit`, at which images of these sizes fit in `budget` together.
+fn longest_side_within(sizes: &[UVec2], budget: u64, limit: u32) -> u32 {
+    let mut longest = limit;
+    while longest / 2 >= MIN_SIDE && sizes.iter().map(|&size| bytes_within(size, longest)).sum::<u64>() > budget {
+        longest /= 2;
+    }
+    longest
+}
+
 /// With mipmaps, after halving until no side is over `longest`.
 fn bytes_within(size: UVec2, longest: u32) -> u64 {
     let halvings = size.max_element().div_ceil(longest).next_power_of_two();
     (size / halvings).as_u64vec2().element_product() * 16 / 3
 }
 
-fn load(gpu: &Gpu, key: &TextureKey, longest: u32) -> Result<TextureView, String> {
-    let mut pixels = key.image.decode()?;
+fn load(gpu: &Gpu, key: &TextureKey, mut pixels: Pixels, longest: u32) -> Result<TextureView, String> {
     if pixels.rgba.is_empty() || pixels.rgba.len() as u64 != u64::from(pixels.width) * u64::from(pixels.height) * 4 {
         return Err("its pixels do not match its size".into());
     }
@@ -129,10 +156,16 @@ pub(super) fn upload(gpu: &Gpu, label: &str, mut pixels: Pixels, is_srgb: bool) 
     let spec =
         TextureSpec::new(&label, format, UVec2::new(pixels.width, pixels.height), TextureUsages::COPY_DST).mipmapped();
     let view = spec.create(gpu);
-    write_level(gpu, &view, 0, &pixels.rgba);
-    for level in 1..spec.levels {
-        pixels = mipmaps::halve(&pixels, is_srgb);
+    for level in 0..spec.levels {
+        if level > 0 {
+            pixels = mipmaps::halve(&pixels, is_srgb);
+        }
         write_level(gpu, &view, level, &pixels.rgba);
+        if pixels.rgba.len() > MAX_STAGED_BYTES {
+            gpu.queue.submit([]);
+            // A lost device is reported by the next frame.
+            gpu.wait().ok();
+        }
     }
     view
 }
@@ -165,4 +198,19 @@ fn create_sampler(gpu: &Gpu, sampler: Sampler) -> wgpu::Sampler {
         anisotropy_clamp: if is_anisotropic { 16 } else { 1 },
         ..Default::default()
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn images_over_the_budget_are_scaled_alike_and_others_are_kept_whole() {
+        let huge = UVec2::splat(16_384);
+        let beside_decoding = SHARED_BUDGET - 8 * huge.as_u64vec2().element_product();
+        assert_eq!(longest_side_within(&[huge; 4], beside_decoding, 16_384), 4096);
+        assert_eq!(longest_side_within(&[huge; 4], DISCRETE_BUDGET, 16_384), 8192);
+        assert_eq!(longest_side_within(&[huge; 2], DISCRETE_BUDGET, 16_384), 16_384);
+        assert_eq!(longest_side_within(&[huge], 0, 16_384), MIN_SIDE);
+    }
 }

@@ -84,8 +84,8 @@ fn command_for(row: Row) -> u32 {
     let high = centre + reach;
     let window = (0.5 * view.size_px + 1.0) * pixel_size_at(high.z);
     let pixel = pixel_size_at(max(low.z, view.near));
-    let is_wanted = batch.level_count > 0u && high.z >= view.near && all(abs(centre.xy) - reach.xy <= window)
-        && 2.0 * length(reach) >= batch.smallest_px * pixel;
+    let is_wanted = batch.level_count > 0u && high.z >= view.near && low.z <= view.far
+        && all(abs(centre.xy) - reach.xy <= window) && 2.0 * length(reach) >= batch.smallest_px * pixel;
     if !is_wanted || (PHASE == NEWLY_SEEN && is_occluded(low, high)) {
         return DROPPED;
     }

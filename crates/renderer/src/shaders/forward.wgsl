@@ -42,11 +42,20 @@ fn extra(slot: u32) -> vec4f {
     return extra_or(slot, vec4f(1.0));
 }
 
+// The world length of one mesh unit along a world direction. It is zero across a mesh that is scaled flat.
+fn scale_along(row: Row, direction: vec3f) -> f32 {
+    let size = max(max3(vec3f(length(row.x.xyz), length(row.y.xyz), length(row.z.xyz))), 1e-30);
+    let m = linear_part(row) * (1.0 / size);
+    let cofactor = mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
+    return size * abs(dot(m[0], cofactor[0])) / max(length(direction * cofactor), 1e-12);
+}
+
 // Follows the refracted ray through the volume and looks up the picture so far where it leaves.
 fn light_from_behind(surface: Surface, row: Row) -> vec3f {
-    let scale = (length(row.x.xyz) + length(row.y.xyz) + length(row.z.xyz)) / 3.0;
-    let path = material.thickness * extra(THICKNESS).g * scale;
-    let exit = surface.position + refract(-toward_eye(surface.position), surface.normal, 1.0 / material.ior) * path;
+    let direction = refract(-toward_eye(surface.position), surface.normal, 1.0 / material.ior);
+    // Thickness is in the mesh's units, and absorption in the world's.
+    let path = material.thickness * extra(THICKNESS).g * scale_along(row, direction);
+    let exit = surface.position + direction * path;
     let clip = view.clip_from_eye * vec4f(exit, 1.0);
     let uv = clip.xy / max(clip.w, 1e-9) * vec2f(0.5, -0.5) + 0.5;
     let blur_px = surface.roughness * surface.roughness * saturate(2.0 * material.ior - 2.0) * 0.3 * view.size_px.y;

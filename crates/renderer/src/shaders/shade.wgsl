@@ -132,8 +132,9 @@ fn ambient_light(surface: Surface, layers: Layers, response: Response, occlusion
 
 fn shade(surface: Surface, layers: Layers, pixel: vec2f) -> vec3f {
     if surface.roughness == 0.0 {
-        let is_tone_mapped = view.shading == SHADING_LIT;
-        return select(surface.base_color, lift_shadows(surface.base_color * lighting.exposure), is_tone_mapped);
+        // glTF shows points and lines without normals as base colour plus emission. An unlit material emits nothing.
+        let exposed = min((surface.base_color + surface.emission) * lighting.exposure, vec3f(BRIGHTEST));
+        return select(surface.base_color, lift_shadows(exposed), view.shading == SHADING_LIT);
     }
     let response = respond(surface, layers);
     let distance = dot(surface.position, view.forward);

@@ -43,7 +43,8 @@ fn pixel_size_at(distance: f32) -> f32 {
 
 // How far in front of the eye a depth buffer value lies.
 fn distance_from_depth(depth: f32) -> f32 {
-    return select(mix(view.far, view.near, depth), view.near / max(depth, 1e-30), view.perspective > 0.0);
+    let in_perspective = view.near / max(mix(view.near / view.far, 1.0, depth), 1e-30);
+    return select(mix(view.far, view.near, depth), in_perspective, view.perspective > 0.0);
 }
 
 fn position_at(pixel: vec2f, distance: f32) -> vec3f {

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DMat4, DVec3, Vec3};
-use maquette_geom::Shading;
+use maquette_geom::{ClipPlanes, Color, Shading};
 use maquette_scene::*;
 
 use crate::stage::*;
@@ -40,6 +40,44 @@ fn points_and_lines_show_their_colour() {
     let is_green = |x, y| picture.at(x, y)[1] > 190;
     assert!(is_green(1.03, 1.03) && is_green(1.09, 1.09) && !is_green(1.22, 1.03) && !is_green(0.0, 1.03));
     assert!(is_green(0.0, -0.97));
+}
+
+#[test]
+fn points_and_lines_without_normals_add_their_emission_unless_unlit() {
+    for (topology, unlit) in [(Topology::Points, false), (Topology::Lines, false), (Topology::Points, true)] {
+        let mut stage = Stage::dark();
+        let positions = vec![Vec3::new(-1.03, 0.03, 0.0), Vec3::new(1.03, 0.03, 0.0)];
+        let geometry = Geometry { topology, positions, indices: vec![0, 1], ..Geometry::default() };
+        stage.add(geometry, Material { emissive: DVec3::Y, unlit, ..matte([0; 3]) }, Transform::IDENTITY);
+        assert_eq!(stage.picture().at(0.97, 0.03)[1] > 190, !unlit, "{topology:?}");
+    }
+}
+
+#[test]
+fn clip_planes_cut_the_scene_but_not_the_debug_shapes() {
+    for is_perspective in [false, true] {
+        let mut stage = Stage::new(Shading::Albedo);
+        if is_perspective {
+            stage.look(DVec3::Z * 10.0, DVec3::ZERO);
+        }
+        // A ramp whose depth is 10 - x.
+        let mut ramp = card();
+        ramp.positions.iter_mut().for_each(|position| position.z = position.x);
+        stage.add(ramp, matte(GREEN), placed(0.0, 0.0, 0.0, 4.0));
+        let dot = DVec3::new(0.0, 1.2, 5.0);
+        stage.shapes.on_top().dot(dot, 3.0, Color::hex(0x0000ff));
+        for (near, far, expected) in [
+            (9.0, 11.0, [BEHIND, GREEN, BEHIND]),
+            (9.0, f64::INFINITY, [GREEN, GREEN, BEHIND]),
+            (20.0, 30.0, [BEHIND; 3]),
+            (1.0, 2.0, [BEHIND; 3]),
+        ] {
+            stage.settings.clip_planes = ClipPlanes { near, far };
+            let picture = stage.picture();
+            assert_eq!([-1.5, 0.0, 1.5].map(|x| picture.of(DVec3::new(x, 0.0, x))), expected, "{near} to {far}");
+            assert_eq!(picture.of(dot), BLUE);
+        }
+    }
 }
 
 #[test]

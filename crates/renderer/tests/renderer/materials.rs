@@ -111,6 +111,19 @@ fn a_normal_map_leans_right_and_up_with_generated_tangents_also_when_mirrored() 
 }
 
 #[test]
+fn tangents_without_normals_are_ignored() {
+    let bumped = |geometry| {
+        let mut stage = Stage::new(Shading::Normals);
+        let material = with_texture(matte(WHITE), TextureSlot::Normal, texture(1, &[[200, 200, 200, 255]]));
+        stage.add(geometry, material, Transform::IDENTITY);
+        stage.centre()
+    };
+    let backwards = Geometry { tangents: vec![Vec4::new(-1.0, 0.0, 0.0, 1.0); 4], ..card() };
+    assert!(gap(bumped(backwards.clone()), bumped(card())) > 100);
+    assert_near(bumped(Geometry { normals: Vec::new(), ..backwards }), bumped(card()));
+}
+
+#[test]
 fn emission_is_scaled_by_strength_and_texture() {
     let glowing = Material { emissive: DVec3::splat(0.25), emissive_strength: 4.0, ..matte([0; 3]) };
     let dimmed = with_texture(glowing, TextureSlot::Emissive, texture(1, &[[188; 4]]));
@@ -192,8 +205,12 @@ fn glass_shows_what_is_behind_it_less_what_its_volume_absorbs() {
         attenuation_distance: 2.0,
         ..matte(WHITE)
     };
-    stage.add(card(), Material { transmission: 1.0, roughness: 0.0, ..volume }, placed(0.0, 0.0, 0.0, 2.0));
-    assert_near(stage.centre(), [0.6, 0.3, 0.3].map(|luminance| tone_mapped(luminance)[0]));
+    let glass = stage.add(card(), Material { transmission: 1.0, roughness: 0.0, ..volume }, Transform::IDENTITY);
+    // Thickness is in mesh units, so only the scale along the ray counts.
+    for (scale, passing) in [([2.0, 2.0, 2.0], 0.3), ([9.0, 9.0, 2.0], 0.3), ([1.0, 1.0, 4.0], 0.15)] {
+        stage.edit(Edit::Transform(glass, Transform { scale: scale.into(), ..Transform::IDENTITY }));
+        assert_near(stage.centre(), [0.6, passing, passing].map(|luminance| tone_mapped(luminance)[0]));
+    }
 }
 
 #[test]

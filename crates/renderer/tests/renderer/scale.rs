@@ -1,5 +1,5 @@
 use glam::DVec3;
-use maquette_geom::Shading;
+use maquette_geom::{ClipPlanes, Shading};
 use maquette_renderer::{Gpu, Quality};
 use maquette_scene::*;
 
@@ -13,19 +13,22 @@ fn field(stage: &mut Stage, of: Shape) -> Vec<NodeId> {
 
 #[test]
 fn the_gpu_culls_as_the_cpu_does() {
-    // X-ray leaves occlusion out, and in software only low quality culls on the CPU.
+    // X-ray leaves out occlusion, which only the GPU tests.
     let mut stage = Stage::new(Shading::XRay);
+    stage.settings.quality = Quality::Medium;
+    stage.settings.clip_planes = ClipPlanes { near: 2.0, far: 610.0 };
     stage.selected = field(&mut stage, Shape::Cube);
     for eye in [DVec3::new(3.0, 2.0, 9.0), DVec3::new(-20.0, 30.0, 5.0), DVec3::new(0.0, 300.0, 520.0)] {
         stage.look(eye, DVec3::ZERO);
-        let [on_cpu, on_gpu] = [Quality::Low, Quality::Medium].map(|quality| {
-            stage.settings.quality = quality;
+        let [on_cpu, on_gpu] = [true, false].map(|force_cpu_culling| {
+            stage.settings.force_cpu_culling = force_cpu_culling;
             stage.picture()
         });
+        assert!(!on_cpu.report.statistics.culled_on_gpu && on_gpu.report.statistics.culled_on_gpu);
         let drawn = on_cpu.report.statistics.drawn_instances;
         assert!(drawn > 0 && on_gpu.report.statistics.drawn_instances == drawn, "from {eye}");
-        assert!(drawn < 1600 || eye.y > 100.0);
-        assert!(on_gpu.differences(&on_cpu, 60) < 40);
+        assert!(drawn < 1600);
+        assert!(on_gpu.differences(&on_cpu, 8) == 0);
     }
 }
 

@@ -55,6 +55,26 @@ fn playback_morphs_a_mesh_until_it_stops() {
 }
 
 #[test]
+fn a_channel_for_one_weight_leaves_the_others_at_rest() {
+    let (mut scene, [mesh, _]) = scene(|asset, geometry| {
+        let target = |offset| MorphTarget { positions: vec![offset; 3], ..MorphTarget::default() };
+        geometry.morph_targets = vec![target(Vec3::X), target(Vec3::Z * 4.0)];
+        asset.nodes[0].weights = Some([1.0].into());
+        let channel = |target| Channel {
+            node: 0,
+            property: Property::Weight(target),
+            interpolation: Interpolation::Linear,
+            times: [0.0, 2.0].into(),
+            values: [0.0, 1.0].into(),
+        };
+        asset.animations = vec![Animation { name: None, channels: vec![channel(1), channel(u32::MAX)] }];
+    });
+    scene.set_playback(Some(Playback { asset: AssetId(0), clip: 0, seconds: 1.0 }));
+    assert_eq!(scene.exact_bounds([mesh]).max, DVec3::new(2.0, 1.0, 2.0));
+    assert!(scene.is_driven(mesh, Property::Weights));
+}
+
+#[test]
 fn exact_bounds_hold_every_instance_and_are_tight_round_a_turned_one() {
     let turned = DAffine3::from_rotation_z(std::f64::consts::FRAC_PI_4);
     let (scene, [mesh, _]) = scene(|asset, _| {

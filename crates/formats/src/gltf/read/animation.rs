@@ -70,7 +70,10 @@ impl Keyframes<'_> {
             "extensions/KHR_node_visibility/visible" => Property::Visible,
             "scale" => Property::Scale,
             "weights" => Property::Weights,
-            _ => return Ok(None),
+            other => match other.strip_prefix("weights/").and_then(|target| target.parse().ok()) {
+                Some(target) => Property::Weight(target),
+                None => return Ok(None),
+            },
         };
         let interpolation = match sampler.get("interpolation").string().as_deref() {
             Some("STEP") => Interpolation::Step,
@@ -102,6 +105,7 @@ fn is_playable(channel: &Channel) -> bool {
     let width = match channel.property {
         Property::Visible => 1,
         Property::Rotation => 4,
+        Property::Weight(_) => 1,
         Property::Weights => channel.values.len() / keys.max(1),
         Property::Translation | Property::Scale => 3,
     };

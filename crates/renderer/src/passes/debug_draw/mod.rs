@@ -123,7 +123,7 @@ impl DebugDraw {
     }
 
     pub(super) fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, input: &PassInput, list: &DrawList) {
-        let projected = Projected::new(&input.view, list);
+        let projected = Projected::new(&input.view.unclipped(), list);
         if projected.draws.is_empty() {
             return;
         }
