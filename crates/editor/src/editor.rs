@@ -1,8 +1,10 @@
 //! The editor's state. Behaviour lives beside its subject, in `impl Editor` blocks across the crate.
 
+use std::sync::Arc;
+
 use glam::DVec3;
 use maquette_picker::Picker;
-use maquette_scene::{Edit, NodeId, Scene};
+use maquette_scene::{Edit, NodeId, NodeMap, Scene};
 
 use crate::input::{Gesture, Hover, Input};
 use crate::last_operation::Adjustable;
@@ -11,7 +13,7 @@ use crate::overlay::IconCache;
 use crate::refusal::Refusal;
 use crate::transaction::Transaction;
 use crate::view::View;
-use crate::{Display, Effect, History, Keymap, Request, SelectMode, Selection, Settings, StateId};
+use crate::{Display, Effect, Event, History, Keymap, Migration, Request, SelectMode, Selection, Settings, StateId};
 
 /// A scene being edited, with its selection, history, view and whatever gesture is under way.
 pub struct Editor {
@@ -23,6 +25,8 @@ pub struct Editor {
     /// Inside [`Editor::transact`].
     pub(crate) is_transacting: bool,
     saved: Option<StateId>,
+    /// See [`Editor::take_node_map`].
+    node_map: Option<NodeMap>,
     pub(crate) settings: Settings,
     pub(crate) display: Display,
     pub(crate) keymap: Keymap,
@@ -51,6 +55,7 @@ impl Editor {
             picker: Picker::default(),
             selection: Selection::default(),
             saved: Some(history.state()),
+            node_map: None,
             history,
             transaction: None,
             is_transacting: false,
@@ -82,10 +87,28 @@ impl Editor {
         self.scene = scene;
         self.history = History::new();
         self.saved = Some(self.history.state());
+        self.node_map = None;
         self.selection.set(&[]);
         (self.cursor, self.measurement, self.is_playing) = (DVec3::ZERO, None, false);
         (self.repeatable, self.adjustable, self.hover) = (None, None, Hover::default());
         self.reset_view();
+    }
+
+    /// Ends whatever is half done here, and gives `to` all that is the artist's rather than the document's: settings,
+    /// keymap, clipboard, pointer and viewport size. A host with several documents calls it when it shows another.
+    pub fn hand_over_session(&mut self, to: &mut Self) {
+        let modifiers = self.input.modifiers;
+        self.handle(Event::FocusLost);
+        self.interrupt();
+        to.settings = self.settings;
+        to.display = self.display;
+        to.keymap = self.keymap.clone();
+        to.clipboard = self.clipboard.take();
+        to.input.pointer = std::mem::take(&mut self.input.pointer);
+        to.is_interactive = self.is_interactive;
+        to.effects.append(&mut self.effects);
+        to.handle(Event::Resized(self.camera().viewport));
+        to.handle(Event::Modifiers(modifiers));
     }
 
     /// In a window, views animate, the pointer wraps, nodes are hovered and drags catch up once a frame.
@@ -167,9 +190,16 @@ impl Editor {
     /// Undoes or redoes until `position` of the history's steps are in effect.
     pub fn go_to_history(&mut self, position: usize) -> Result<(), Refusal> {
         self.interrupt();
-        while let Some(selection) = self.history.step_towards(position, &mut self.scene)? {
+        let old = self.history.swaps_scene(position).then(|| self.scene.clone());
+        if old.is_some() {
+            self.stop_looking_through();
+        }
+        if let Some(selection) = self.history.go_to(position, &mut self.scene)? {
             self.selection.set(&selection);
             (self.repeatable, self.adjustable) = (None, None);
+        }
+        if let Some(old) = old {
+            self.follow_swap(&old, same_nodes(&old, &self.scene));
         }
         self.drop_dead_references();
         Ok(())
@@ -180,6 +210,17 @@ impl Editor {
         self.interrupt();
         self.history.clear();
         self.adjustable = None;
+    }
+
+    /// Forgets the undo steps that led to `state`, as when it was exported over a source. Later ones stay.
+    pub fn clear_history_before(&mut self, state: StateId) {
+        self.interrupt();
+        self.history.forget_before(state);
+    }
+
+    /// Refuses to undo the steps that led to `state`, until this is called with `None`.
+    pub fn limit_undo(&mut self, state: Option<StateId>) {
+        self.history.undo_limit = state;
     }
 
     /// The last committed state of the document.
@@ -208,18 +249,43 @@ impl Editor {
     }
 
     /// Swaps in another version of the scene as one undo step, keeping the view. The selection is cleared.
-    pub fn replace_scene(&mut self, label: &str, mut scene: Scene) -> Result<(), Refusal> {
+    pub fn replace_scene(&mut self, label: &str, scene: Scene) -> Result<(), Refusal> {
         self.interrupt();
-        if scene.shown_scene() != self.scene.shown_scene() {
-            scene.show_scene(self.scene.shown_scene());
-        }
-        scene.set_playback(self.scene.playback());
         self.stop_looking_through();
+        let old = self.scene.clone();
         self.transact(label, |editor| {
             editor.stage(vec![Edit::Replace(Box::new(scene))])?;
             editor.selection.set(&[]);
             Ok(())
-        })
+        })?;
+        self.follow_swap(&old, same_nodes(&old, &self.scene));
+        Ok(())
+    }
+
+    /// Swaps in `scene`, which `migration` made from the present one, with `nodes` leading from that one to it.
+    /// This is not an edit: the state, the undo and redo steps and the selection stay.
+    pub fn migrate(&mut self, scene: Scene, nodes: NodeMap, migration: Arc<dyn Migration>) {
+        self.interrupt();
+        self.stop_looking_through();
+        let old = self.scene.clone();
+        self.history.migrate(&mut self.scene, scene, &migration);
+        self.selection.set(&nodes.all(self.selection.nodes()));
+        self.adjustable = None;
+        self.follow_swap(&old, nodes);
+        self.drop_dead_references();
+    }
+
+    /// Where each node went, if the scene was swapped for another version of itself since the last call. A panel that
+    /// remembers nodes uses it to follow them.
+    pub fn take_node_map(&mut self) -> Option<NodeMap> {
+        self.node_map.take()
+    }
+
+    /// Carries the view over from `old`, which the editor's scene has just replaced.
+    fn follow_swap(&mut self, old: &Scene, nodes: NodeMap) {
+        self.scene.copy_view_from(old, &nodes);
+        self.hover = Hover::default();
+        self.node_map = Some(self.node_map.as_ref().map(|earlier| earlier.then(&nodes)).unwrap_or(nodes));
     }
 
     /// Ends whatever is half done, so that something else can change the scene or the selection.
@@ -243,4 +309,11 @@ impl Editor {
     pub(crate) fn notify(&mut self, text: impl Into<String>) {
         self.effects.push(Effect::Notice(text.into()));
     }
+}
+
+/// Matches the nodes of two versions of a scene. Between two readings of a file, index and name must both agree.
+fn same_nodes(old: &Scene, new: &Scene) -> NodeMap {
+    NodeMap::by_origin(old, new, |from, index, to| {
+        (from.nodes[index as usize].name == to.nodes.get(index as usize)?.name).then_some(index)
+    })
 }

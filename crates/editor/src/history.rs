@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use maquette_scene::{Edit, NodeId, Scene};
+use maquette_scene::{Edit, NodeId, NodeMap, Scene};
 
-use crate::refusal::Outcome;
+use crate::migration::{Migration, SceneVersions, VersionId};
+use crate::refusal::{Outcome, require};
 
 /// The oldest entries are forgotten past this. The newest is kept whatever its size.
 const MEMORY_BOUND: usize = 512 << 20;
@@ -29,6 +30,8 @@ struct Entry {
     /// Before and after.
     selections: [Arc<[NodeId]>; 2],
     result: StateId,
+    /// The scene that `edits` and `selections` refer to.
+    version: VersionId,
     bytes: usize,
 }
 
@@ -42,12 +45,24 @@ pub struct History {
     opened: StateId,
     bytes: usize,
     bound: usize,
+    versions: SceneVersions,
+    /// The state that undo must not go back from.
+    pub(crate) undo_limit: Option<StateId>,
 }
 
 impl History {
     pub(crate) fn new() -> Self {
         let opened = StateId::fresh();
-        Self { entries: VecDeque::new(), position: 0, oldest: opened, opened, bytes: 0, bound: MEMORY_BOUND }
+        Self {
+            entries: VecDeque::new(),
+            position: 0,
+            oldest: opened,
+            opened,
+            bytes: 0,
+            bound: MEMORY_BOUND,
+            versions: SceneVersions::default(),
+            undo_limit: None,
+        }
     }
 
     pub(crate) fn opened_state(&self) -> StateId {
@@ -76,26 +91,91 @@ impl History {
         self.forget_undone();
         let selected: usize = selections.iter().map(|selection| size_of_val(&**selection)).sum();
         let bytes = size_of::<Entry>() + selected + inverse.iter().map(Edit::size_in_bytes).sum::<usize>();
-        self.entries.push_back(Entry { label, edits: inverse, selections, result: StateId::fresh(), bytes });
+        let version = self.versions.live();
+        self.entries.push_back(Entry { label, edits: inverse, selections, result: StateId::fresh(), version, bytes });
         self.bytes += bytes;
-        while self.bytes > self.bound && self.entries.len() > 1 {
-            if let Some(forgotten) = self.entries.pop_front() {
-                (self.oldest, self.bytes) = (forgotten.result, self.bytes - forgotten.bytes);
-            }
-        }
         self.position = self.entries.len();
+        while self.bytes + self.versions.size_in_bytes() > self.bound && self.entries.len() > 1 {
+            self.forget_oldest(1);
+        }
     }
 
     pub(crate) fn clear(&mut self) {
-        *self = Self { oldest: self.state(), ..Self::new() };
+        self.forget_undone();
+        self.forget_oldest(self.position);
+    }
+
+    /// Forgets the steps that led to `state`, as far as they are in effect.
+    pub(crate) fn forget_before(&mut self, state: StateId) {
+        self.forget_oldest(self.position_of(state).unwrap_or(0).min(self.position));
+    }
+
+    fn position_of(&self, state: StateId) -> Option<usize> {
+        std::iter::once(self.oldest)
+            .chain(self.entries.iter().map(|entry| entry.result))
+            .position(|other| other == state)
+    }
+
+    fn forget_oldest(&mut self, count: usize) {
+        for forgotten in self.entries.drain(..count) {
+            self.oldest = forgotten.result;
+            self.bytes -= forgotten.bytes;
+        }
+        self.position -= count;
+        self.drop_unused_versions();
+    }
+
+    fn drop_unused_versions(&mut self) {
+        self.versions.retain(|version| self.entries.iter().any(|entry| entry.version == version));
+    }
+
+    /// Puts `new` in the place of `scene`, which `migration` made it from. The steps stay as they are.
+    pub(crate) fn migrate(&mut self, scene: &mut Scene, new: Scene, migration: &Arc<dyn Migration>) {
+        self.versions.start_version(new, scene);
+        self.drop_unused_versions();
+        self.versions.add_migration(migration);
     }
 
     pub(crate) fn forget_undone(&mut self) {
         self.bytes -= self.entries.drain(self.position..).map(|entry| entry.bytes).sum::<usize>();
+        self.drop_unused_versions();
+    }
+
+    /// Whether going to `position` puts another scene, with other node ids, in place of the editor's.
+    pub(crate) fn swaps_scene(&self, position: usize) -> bool {
+        let position = position.min(self.entries.len());
+        self.entries.range(position.min(self.position)..position.max(self.position)).any(|entry| {
+            entry.version != self.versions.live() || entry.edits.iter().any(|edit| matches!(edit, Edit::Replace(_)))
+        })
+    }
+
+    /// Undoes or redoes until `position`, and returns the selection there; `None` if it was there already.
+    pub(crate) fn go_to(&mut self, position: usize, scene: &mut Scene) -> Outcome<Option<Arc<[NodeId]>>> {
+        let limit = self.undo_limit.and_then(|state| self.position_of(state)).unwrap_or(0);
+        require(position >= limit.min(self.position), "that step is being exported into the source")?;
+        let start = self.position;
+        let start_version = self.versions.live();
+        let selection = self.walk_to(position, scene)?;
+        let migrated = self.versions.bring_up_to_date(scene);
+        if migrated.is_err() {
+            self.walk_to(start, scene)?;
+            self.versions.switch_to(start_version, scene);
+        }
+        self.drop_unused_versions();
+        let migrate = |nodes: NodeMap| selection.as_ref().map(|selection| nodes.all(selection).into());
+        Ok(migrated?.map_or(selection.clone(), migrate))
+    }
+
+    fn walk_to(&mut self, position: usize, scene: &mut Scene) -> Outcome<Option<Arc<[NodeId]>>> {
+        let mut selection = None;
+        while let Some(next) = self.step_towards(position, scene)? {
+            selection = Some(next);
+        }
+        Ok(selection)
     }
 
     /// Takes one step towards `position` and returns the selection there; `None` on arrival.
-    pub(crate) fn step_towards(&mut self, position: usize, scene: &mut Scene) -> Outcome<Option<Arc<[NodeId]>>> {
+    fn step_towards(&mut self, position: usize, scene: &mut Scene) -> Outcome<Option<Arc<[NodeId]>>> {
         let position = position.min(self.entries.len());
         if position == self.position {
             return Ok(None);
@@ -103,6 +183,7 @@ impl History {
         let is_redo = position > self.position;
         let index = if is_redo { self.position } else { self.position - 1 };
         let entry = &mut self.entries[index];
+        self.versions.switch_to(entry.version, scene);
         entry.edits = scene.apply(std::mem::take(&mut entry.edits))?;
         self.position = index + usize::from(is_redo);
         Ok(Some(entry.selections[usize::from(is_redo)].clone()))

@@ -100,7 +100,7 @@ impl Fixer<'_> {
     }
 
     fn relink_texture(&mut self, old: &Path, new: &str) {
-        let is_old = |path: &str| paths::is_same(&self.folder.join(path), old);
+        let is_old = |path: &str| paths::is_same(&paths::from_stored(self.folder, path), old);
         for image in self.document.images_mut() {
             if matches!(image, ImageRef::File(path) if is_old(path)) {
                 *image = ImageRef::File(new.to_owned());
@@ -109,8 +109,11 @@ impl Fixer<'_> {
     }
 
     fn asset_at(&mut self, path: &Path) -> Fallible<&mut AssetRecord> {
-        let found =
-            self.document.assets.values_mut().find(|record| paths::is_same(&self.folder.join(&record.path), path));
+        let found = self
+            .document
+            .assets
+            .values_mut()
+            .find(|record| paths::is_same(&paths::from_stored(self.folder, &record.path), path));
         found.ok_or_else(|| refused(format!("{} is no longer in the scene", path.display())))
     }
 

@@ -7,8 +7,12 @@ use maquette_scene::{Asset, Image, Scene};
 
 use crate::document::{self, Library};
 use crate::error::{Fallible, InFile, refused};
+use crate::export::pending::PendingVersion;
 use crate::gltf::{self, Repairs, Source};
 use crate::{Error, OpenOptions, Stamp, decode_text, disk, images, paths};
+
+/// How often a document is read while another process keeps replacing it.
+const MAX_ATTEMPTS: u32 = 4;
 
 /// The two kinds of file that a scene is opened from and written to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,9 +68,23 @@ pub struct Opened {
 
 /// Opens a glTF file or a scene document. What was odd about it is in [`crate::problems`].
 pub fn open(path: &Path, options: &OpenOptions<'_>) -> Result<Opened, Error> {
+    let mut attempts = 1;
+    loop {
+        let (opened, is_consistent) = open_once(path, options)?;
+        if is_consistent || attempts == MAX_ATTEMPTS {
+            return Ok(opened);
+        }
+        attempts += 1;
+    }
+}
+
+/// Also says whether a document still was as read once its models were. If not, another process may have exported it
+/// over one of them in between, and its edits would apply twice.
+fn open_once(path: &Path, options: &OpenOptions<'_>) -> Result<(Opened, bool), Error> {
     let mut kind = FileKind::Gltf;
     let accept = |head: &[u8]| FileKind::of_content(head).map(|found| kind = found);
     let (bytes, stamp) = options.during(0.0, 0.15, |options| disk::read(path, options, accept)).in_file(path)?;
+    let mut is_consistent = true;
     let scene = match kind {
         FileKind::Gltf => {
             let asset =
@@ -74,12 +92,19 @@ pub fn open(path: &Path, options: &OpenOptions<'_>) -> Result<Opened, Error> {
             Scene::from_asset(asset.in_file(path)?).map_err(refused).in_file(path)?
         }
         FileKind::Document => {
-            let document = document::parse(&decode_text(&bytes)).in_file(path)?;
-            options.during(0.15, 0.95, |options| document::expand(document, path, &Library::new(options, None)))?
+            let pending = PendingVersion::find(&bytes, path);
+            let is_committed = || pending.as_ref().is_some_and(PendingVersion::is_committed);
+            let was_committed = is_committed();
+            let bytes = pending.as_ref().map_or(&bytes[..], |pending| pending.choose(&bytes, was_committed));
+            let document = document::parse(&decode_text(bytes)).in_file(path)?;
+            let scene =
+                options.during(0.15, 0.95, |options| document::expand(document, path, &Library::new(options, None)))?;
+            is_consistent = Stamp::of(path) == Some(stamp) && is_committed() == was_committed;
+            scene
         }
     };
     options.reach(1.0).in_file(path)?;
-    Ok(Opened { scene, kind, stamp })
+    Ok((Opened { scene, kind, stamp }, is_consistent))
 }
 
 /// Reads a glTF file to place in `scene`. A file that the scene already has gives the same asset.
@@ -97,8 +122,6 @@ pub fn load_asset(scene: &Scene, path: &Path, options: &OpenOptions<'_>) -> Resu
 /// Reads a PNG, JPEG, WebP or KTX2 file for a material. One that the scene's edits already use gives the same image.
 pub fn load_image(scene: &Scene, path: &Path) -> Result<Arc<Image>, Error> {
     let path = paths::absolute(path);
-    let known = document::loose_images(scene)
-        .into_iter()
-        .find(|image| images::is_file(image, &path) && images::is_current(image));
+    let known = document::loose_image_at(scene, &path, images::is_current);
     known.map_or_else(|| images::load_whole(&path).in_file(&path), Ok)
 }

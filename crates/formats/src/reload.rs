@@ -1,14 +1,23 @@
 //! Live reload. The scene is turned into its document and opened again, so edits follow by the same rules as ever.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use maquette_scene::{Image, NodeId, NodeSource, Scene, StableId};
+use maquette_scene::{NodeId, NodeMap, Scene};
 
 use crate::document::{self, Library};
 use crate::gltf::{self, Source};
-use crate::{Error, OpenOptions, images};
+use crate::migration::{self, Copies};
+use crate::{Error, Migrated, OpenOptions, Stamp, images};
+
+/// What [`refresh`] read again.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Refreshed {
+    /// The files that had changed. A model stands for its side files if it changed too.
+    pub files: Vec<PathBuf>,
+    /// The scene with its edits on those files as they now are.
+    pub migrated: Migrated,
+}
 
 /// Every file whose change [`reload`] would notice. Those of missing assets and images do not exist yet.
 pub fn watched_files(scene: &Scene) -> Vec<PathBuf> {
@@ -24,31 +33,38 @@ pub fn watched_files(scene: &Scene) -> Vec<PathBuf> {
 ///
 /// A source that is half written is an error, and one that has gone stays as it was last read.
 pub fn reload(scene: &Scene, options: &OpenOptions<'_>) -> Result<Option<Scene>, Error> {
-    let is_stale =
-        |image: &Arc<Image>| image.path.as_ref().is_some_and(|path| path.exists()) && !images::is_current(image);
-    // A model that failed may have been waiting for a side file, which nothing records.
-    let has_healed =
-        |source: &Source| source.failure.is_some() && gltf::load(&source.files[0].0, &source.repairs, options).is_ok();
-    let is_outdated = |source: &Source| source.can_be_refreshed() || has_healed(source);
-    if !document::sources_in_use(scene).any(is_outdated) && !document::loose_images(scene).iter().any(is_stale) {
+    Ok(refresh(scene, options)?.map(|refreshed| refreshed.migrated.scene))
+}
+
+/// Like [`reload`], and also says what changed and how to bring other states of the scene along.
+pub fn refresh(scene: &Scene, options: &OpenOptions<'_>) -> Result<Option<Refreshed>, Error> {
+    let stale_images = document::loose_images(scene).into_iter().filter(|image| !images::is_current(image));
+    let of_images = stale_images.filter_map(|image| image.path.clone()).filter(|path| path.exists());
+    let of_sources = document::sources_in_use(scene).flat_map(|source| changed_files(source, options));
+    let mut files: Vec<PathBuf> = of_sources.chain(of_images).collect();
+    files.sort();
+    files.dedup();
+    if files.is_empty() {
         return Ok(None);
     }
-    document::rebuild(scene, &Library { options, previous: Some(scene), is_reload: true }, |_, _| Ok(())).map(Some)
+    let library = Library { is_reload: true, ..Library::new(options, Some(scene)) };
+    let reloaded = document::rebuild(scene, &library, |_, _| Ok(()))?;
+    Ok(Some(Refreshed { files, migrated: migration::to_files_of(scene, reloaded, Copies::default()) }))
+}
+
+fn changed_files(source: &Source, options: &OpenOptions<'_>) -> Vec<PathBuf> {
+    let Some((model, side_files)) = source.files.split_first().filter(|(model, _)| model.0.exists()) else {
+        return Vec::new();
+    };
+    let has_changed = |(path, stamp): &&(PathBuf, Option<Stamp>)| Stamp::of(path) != *stamp;
+    // A model that failed may have been waiting for a side file, which nothing records.
+    if has_changed(&model) || (source.failure.is_some() && gltf::load(&model.0, &source.repairs, options).is_ok()) {
+        return vec![model.0.clone()];
+    }
+    side_files.iter().filter(has_changed).map(|(path, _)| path.clone()).collect()
 }
 
 /// The nodes of `new` that stand for `ids` of `old`, where `new` came from `old` by a reload, a fix or an export.
 pub fn counterparts(old: &Scene, new: &Scene, ids: &[NodeId]) -> Vec<NodeId> {
-    let placements: HashMap<StableId, _> = new.placements().map(|(_, placement)| (placement.key, placement)).collect();
-    let made_key = |id: NodeId| if let NodeSource::Made(key) = new[id].origin { Some((key, id)) } else { None };
-    let made: HashMap<StableId, NodeId> = new.walk_all().filter_map(made_key).collect();
-    let counterpart = |id: &NodeId| match old.get(*id)?.origin {
-        NodeSource::Made(key) => made.get(&key).copied(),
-        NodeSource::Wrapper(placement) => placements.get(&old.placement(placement).key)?.wrapper,
-        NodeSource::Source { placement, index } => {
-            let before = old.placement(placement);
-            let after = placements.get(&before.key)?;
-            after.node_id(document::follow_node(old.asset(before.asset), index, new.asset(after.asset))?)
-        }
-    };
-    ids.iter().filter_map(counterpart).filter(|&id| new.contains(id)).collect()
+    NodeMap::by_origin(old, new, document::follow_node).all(ids)
 }

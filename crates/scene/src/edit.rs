@@ -261,7 +261,8 @@ impl Scene {
         self.propagate(std::mem::take(&mut pending.stale));
     }
 
-    fn size_in_bytes(&self) -> usize {
+    /// Roughly how much memory the nodes and their geometry hold.
+    pub fn size_in_bytes(&self) -> usize {
         let primitives = self.assets.iter().flat_map(|asset| &asset.meshes).flat_map(|mesh| &mesh.primitives);
         // Decoded vertices and the file's own bytes, about 32 bytes each.
         let geometry: usize = primitives.map(|p| p.geometry.positions.len() * 64 + p.geometry.indices.len() * 8).sum();

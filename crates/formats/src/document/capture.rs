@@ -27,7 +27,7 @@ struct Capture<'a> {
 
 /// The document for saving at `path`.
 pub(crate) fn capture(scene: &Scene, path: &Path) -> Fallible<Document> {
-    let (kept, folder) = (Kept::of(scene), paths::folder_of(path));
+    let (kept, folder) = (Kept::of(scene), paths::base_folder(path));
     let mut capture = Capture { scene, kept, namer: Namer::new(scene), document: Document::default() };
     let mut placed = HashSet::new();
     for (id, placement) in scene.placements().filter(|(_, placement)| is_in_use(scene, placement)) {

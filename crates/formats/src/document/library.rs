@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use maquette_scene::{Asset, Image, Scene};
 
-use super::usage::{asset_at, loose_images};
+use super::usage::{asset_at, loose_image_at};
 use crate::error::{InFile, refused};
 use crate::gltf::{self, Repairs, Source};
 use crate::{Error, ErrorKind, OpenOptions, images, paths};
@@ -15,21 +15,27 @@ use crate::{Error, ErrorKind, OpenOptions, images, paths};
 pub(crate) struct Library<'a> {
     pub(crate) options: &'a OpenOptions<'a>,
     pub(crate) previous: Option<&'a Scene>,
+    /// A scene whose assets and images are used in place of those of `previous`.
+    pub(crate) latest: Option<&'a Scene>,
     /// Read again whatever has changed on disk.
     pub(crate) is_reload: bool,
 }
 
 impl<'a> Library<'a> {
     pub(crate) fn new(options: &'a OpenOptions<'a>, previous: Option<&'a Scene>) -> Self {
-        Self { options, previous, is_reload: false }
+        Self { options, previous, latest: None, is_reload: false }
+    }
+
+    fn scenes(&self) -> impl Iterator<Item = &'a Scene> {
+        self.latest.into_iter().chain(self.previous)
     }
 
     /// A placeholder if it cannot be read, unless the previous scene had it: then that version must stay.
     /// `building` is the scene that it is for, which must not be given one asset twice.
     pub(super) fn asset(&self, path: &Path, repairs: Repairs, building: &Scene) -> Result<Arc<Asset>, Error> {
         let is_free = |asset: &Arc<Asset>| !building.assets().any(|(_, other)| Arc::ptr_eq(asset, other));
-        let known = self.previous.and_then(|previous| asset_at(previous, path, is_free));
-        let known = known.and_then(|asset| Some((asset, Source::of_readable(asset)?)));
+        let mut known = self.scenes().filter_map(|scene| asset_at(scene, path, is_free));
+        let known = known.find_map(|asset| Some((asset, Source::of_readable(asset)?)));
         let Some((old, source)) = known else {
             return match gltf::load(path, &repairs, self.options) {
                 Err(kind @ (ErrorKind::Cancelled | ErrorKind::OutsideBuffer(_))) => Err(kind).in_file(path),
@@ -48,8 +54,7 @@ impl<'a> Library<'a> {
     }
 
     pub(super) fn image(&self, path: &Path) -> Result<Arc<Image>, Error> {
-        let known = self.previous.map(loose_images).unwrap_or_default();
-        match known.into_iter().find(|image| image.size.is_some() && images::is_file(image, path)) {
+        match self.scenes().find_map(|scene| loose_image_at(scene, path, |_| true)) {
             Some(old) if !self.is_reload || !path.exists() || images::is_current(&old) => Ok(old),
             Some(_) => images::load_whole(path).in_file(path),
             None => Ok(images::load(path).unwrap_or_else(|cause| {

@@ -58,11 +58,12 @@ impl<'a> Expansion<'a> {
         Self { path, library, scene, kept, edits, ids, lost_bindings, matches }
     }
 
-    /// A stored path, which someone may have retyped on Windows.
+    /// The file that a stored path names. Earlier releases stored paths from a link's folder, not its target's.
     pub(super) fn locate(&self, stored: &str) -> PathBuf {
-        let [written, slashed] =
-            [stored, &stored.replace('\\', "/")].map(|path| paths::folder_of(self.path).join(path));
-        paths::absolute(if written.exists() { &written } else { &slashed })
+        let expected = paths::from_stored(&paths::base_folder(self.path), stored);
+        let beside_link =
+            || Some(paths::from_stored(&paths::folder_of(self.path), stored)).filter(|path| path.exists());
+        if expected.exists() { expected } else { beside_link().unwrap_or(expected) }
     }
 
     /// `share` is the part of the progress bar that loading it fills.

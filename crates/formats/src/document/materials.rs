@@ -38,7 +38,7 @@ pub(super) fn capture_materials(scene: &Scene, namer: &mut Namer<'_>, folder: &P
             let mut record = record.clone();
             for image in record.images_mut() {
                 match image {
-                    ImageRef::File(path) => *path = paths::relative(Path::new(path), folder)?,
+                    ImageRef::File(path) => *path = paths::relative(&paths::from_stored(folder, path), folder)?,
                     ImageRef::Asset(asset, _) => namer.keep(asset),
                 }
             }
@@ -149,7 +149,7 @@ impl Expansion<'_> {
     fn keep_material(&mut self, name: &MaterialRef, mut record: MaterialRecord) {
         for image in record.images_mut() {
             if let ImageRef::File(path) = image {
-                *path = self.locate(path).to_string_lossy().into_owned();
+                *path = paths::to_stored(&self.locate(path)).unwrap_or_else(|_| path.clone());
             }
         }
         self.kept.materials.insert(name.clone(), record);

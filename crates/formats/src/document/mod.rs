@@ -39,7 +39,9 @@ pub(crate) use library::Library;
 pub(crate) use records::{AssetRecord, Document};
 pub(crate) use references::ImageRef;
 pub(crate) use syntax::{parse, print};
-pub(crate) use usage::{asset_at, assets_in_use, has_consent, is_placed, loose_images, owner_of, sources_in_use};
+pub(crate) use usage::{
+    asset_at, assets_in_use, has_consent, is_placed, loose_image_at, loose_images, owner_of, sources_in_use,
+};
 
 /// Captures a scene, lets `change` edit the document, whose paths are relative to the given folder, and expands it.
 pub(crate) fn rebuild(
@@ -50,6 +52,6 @@ pub(crate) fn rebuild(
     let first_asset = scene.assets().next().map(|entry| entry.1.path.as_path());
     let path = Kept::of(scene).path.as_deref().or(first_asset).unwrap_or(Path::new("Untitled"));
     let mut document = capture(scene, path).in_file(path)?;
-    change(&mut document, &paths::folder_of(path)).in_file(path)?;
+    change(&mut document, &paths::base_folder(path)).in_file(path)?;
     expand(document, path, library)
 }

@@ -32,11 +32,17 @@ impl<'a> Namer<'a> {
     pub(super) fn new(scene: &'a Scene) -> Self {
         let all_kept = &Kept::of(scene).assets;
         let mut ids: HashSet<String> = all_kept.values().map(|kept| kept.id.clone()).collect();
+        // For each label, the last number that was tried, so that many files of one name cost no more than others.
+        let mut numbers: HashMap<String, u32> = HashMap::new();
         let assets = scene.assets().map(|(asset, content)| {
             let kept = all_kept.get(&asset);
             let label = content.label().replace('.', "_");
-            let id =
-                kept.map(|kept| kept.id.clone()).or_else(|| paths::numbered(&label).find(|id| ids.insert(id.clone())));
+            let number = numbers.entry(label.clone()).or_default();
+            let mut id = kept.map(|kept| kept.id.clone());
+            while id.is_none() {
+                *number += 1;
+                id = Some(paths::with_number(&label, *number)).filter(|id| ids.insert(id.clone()));
+            }
             let bound = kept.into_iter().flat_map(|kept| kept.keys.iter().flat_map(HashMap::values));
             let orphaned = kept.into_iter().flat_map(|kept| kept.orphans.iter().flat_map(BTreeMap::keys));
             let reserved = bound.chain(orphaned).map(String::as_str).collect();

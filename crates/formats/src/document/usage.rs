@@ -1,6 +1,6 @@
 //! Which placements, assets and images a scene still uses. Undo and deletion leave the others registered.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use maquette_scene::{Asset, AssetId, Image, Placement, Scene, StableId};
 
 use super::kept::Kept;
 use crate::gltf::Source;
-use crate::paths;
+use crate::{images, paths};
 
 pub(super) fn is_in_use(scene: &Scene, placement: &Placement) -> bool {
     let mut ids = placement.wrapper.into_iter().chain(placement.node_ids().iter().map(|entry| entry.1));
@@ -49,10 +49,13 @@ pub(crate) fn asset_at<'a>(
     path: &Path,
     wanted: impl Fn(&Arc<Asset>) -> bool,
 ) -> Option<&'a Arc<Asset>> {
-    let find = |is_it: &dyn Fn(&Path) -> bool| {
-        scene.assets().map(|entry| entry.1).filter(|asset| is_it(&asset.path) && wanted(asset)).last()
+    let find = |is_it: &dyn Fn(&Asset) -> bool| {
+        scene.assets().map(|entry| entry.1).filter(|asset| is_it(asset) && wanted(asset)).last()
     };
-    find(&|own| own == path).or_else(|| find(&|own| paths::is_same(own, path)))
+    find(&|asset| asset.path.as_os_str() == path).or_else(|| {
+        let real_path = paths::real(&paths::absolute(path));
+        find(&|asset| Source::of(asset).is_some_and(|source| source.real_path.as_os_str() == real_path))
+    })
 }
 
 /// The asset that an image belongs to, and its index there.
@@ -64,11 +67,24 @@ pub(crate) fn owner_of(scene: &Scene, image: &Arc<Image>) -> Option<(AssetId, u3
 
 /// The images that the artist gave to materials and that belong to no asset.
 pub(crate) fn loose_images(scene: &Scene) -> Vec<Arc<Image>> {
-    let mut loose: Vec<Arc<Image>> = Vec::new();
-    for texture in scene.edited_materials().flat_map(|(_, material)| material.textures.values()) {
-        if !loose.iter().any(|known| Arc::ptr_eq(known, &texture.image)) && owner_of(scene, &texture.image).is_none() {
-            loose.push(texture.image.clone());
-        }
+    let mut images = scene.edited_materials().flat_map(|(_, material)| material.textures.values()).peekable();
+    if images.peek().is_none() {
+        return Vec::new();
     }
-    loose
+    let mut seen: HashSet<*const Image> =
+        scene.assets().flat_map(|(_, asset)| &asset.images).map(Arc::as_ptr).collect();
+    images.map(|texture| &texture.image).filter(|image| seen.insert(Arc::as_ptr(image))).cloned().collect()
+}
+
+/// A loose image that was read from `path` and is `wanted`. Links are looked at only if no path is equal, and only for
+/// images of the file's length, since resolving them is slow.
+pub(crate) fn loose_image_at(scene: &Scene, path: &Path, wanted: impl Fn(&Image) -> bool) -> Option<Arc<Image>> {
+    let loose = loose_images(scene);
+    let find = |is_it: &dyn Fn(&Image) -> bool| {
+        loose.iter().find(|image| image.size.is_some() && is_it(image) && wanted(image)).cloned()
+    };
+    find(&|image| image.path.as_deref() == Some(path)).or_else(|| {
+        let length = path.metadata().ok()?.len();
+        find(&|image| image.bytes().len() as u64 == length && images::is_file(image, path))
+    })
 }

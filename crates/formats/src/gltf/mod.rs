@@ -2,6 +2,7 @@
 
 mod container;
 mod extensions;
+mod external;
 mod folder_index;
 mod layout;
 mod material_fields;
@@ -14,6 +15,7 @@ mod uri;
 mod write;
 
 pub(crate) use extensions::is_known_extension;
+pub(crate) use external::external_uris;
 pub(crate) use read::{load, read};
 pub(crate) use source::{Mend, Repairs, Source};
 pub(crate) use tables::{Outline, Table};

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::tables::Place;
 use crate::bytes::Bytes;
 use crate::document::Identities;
-use crate::{Problem, Stamp};
+use crate::{Problem, Stamp, paths};
 
 /// A kind of wrong value that the artist can have corrected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -102,6 +102,8 @@ pub(crate) struct Source {
     pub(crate) allow_outside: bool,
     /// The model, then its side files, as they were when read. A missing one has no stamp.
     pub(crate) files: Vec<(PathBuf, Option<Stamp>)>,
+    /// The model's path with every link resolved, kept because resolving is slow.
+    pub(crate) real_path: PathBuf,
     pub(crate) problems: Vec<Problem>,
     /// Why the model could not be read, if the asset is only a placeholder.
     pub(crate) failure: Option<String>,
@@ -131,7 +133,7 @@ impl Source {
     /// An asset without content, which stands in for a model that cannot be read.
     pub(crate) fn placeholder(path: &Path, repairs: Repairs, failure: String) -> Arc<Asset> {
         let files = vec![(path.to_owned(), Stamp::of(path))];
-        let source = Self { repairs, files, failure: Some(failure), ..Self::default() };
+        let source = Self { repairs, files, real_path: paths::real(path), failure: Some(failure), ..Self::default() };
         let scenes = vec![FileScene::default()];
         Arc::new(Asset { path: path.to_owned(), scenes, source: Some(Arc::new(source)), ..Asset::default() })
     }

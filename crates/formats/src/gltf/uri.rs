@@ -46,16 +46,19 @@ pub(super) fn resolve(uri: &str, model: &Path, index: &mut FolderIndex) -> Targe
         _ if scheme.len() > 1 && rest.starts_with("//") => return Target::Network,
         _ => uri,
     };
-    let folder = paths::folder_of(model);
+    let folder = paths::base_folder(model);
     let expected = paths::absolute(&folder.join(decoded(local).replace('\\', "/")));
-    // A model that is itself a link may have its side files beside the link or beside what it names.
-    let found = search(local, &folder, index).or_else(|| search(local, &paths::folder_of(&paths::real(model)), index));
+    // A link's side files are beside its target, but tools such as git-annex leave them beside the link.
+    let link_folder = Some(paths::folder_of(model)).filter(|own| *own != folder);
+    let found = search(local, &folder, index).or_else(|| search(local, link_folder.as_ref()?, index));
     // A model saved from a web page may ask for `wood.png?v=2`.
     let found = found.or_else(|| search(local.split_once(['?', '#'])?.0, &folder, index));
     match found {
         Some(path) => {
             let standard = decoded(uri);
-            let is_uri_right = is_well_formed(uri) && !standard.contains('\\') && path == folder.join(standard);
+            let is_standard = |folder: &PathBuf| path == folder.join(&standard);
+            let is_uri_right =
+                is_well_formed(uri) && !standard.contains('\\') && link_folder.iter().chain([&folder]).any(is_standard);
             Target::Found { path: paths::absolute(&path), is_uri_right }
         }
         None if is_share(local) => Target::Network,

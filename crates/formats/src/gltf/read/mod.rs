@@ -116,6 +116,7 @@ pub(crate) fn read(
         buffers: buffers::read_buffers(&reader, container.binary)?,
         repairs: repairs.clone(),
         allow_outside: options.allow_outside,
+        real_path: paths::real(&path),
         ..Source::default()
     };
     let asset = decode(&reader, &mut source, file_length)?;
@@ -198,7 +199,9 @@ impl Reader<'_> {
 
     /// Whether a file is in the model's folder tree.
     fn is_beside_model(&self, path: &Path) -> bool {
-        [self.path, &paths::real(self.path)].into_iter().any(|model| paths::is_inside(path, &paths::folder_of(model)))
+        [self.path, &paths::link_target(self.path)]
+            .into_iter()
+            .any(|model| paths::is_inside(path, &paths::folder_of(model)))
     }
 
     fn depends_on(&self, path: &Path, stamp: Option<Stamp>) {
@@ -206,7 +209,7 @@ impl Reader<'_> {
     }
 
     fn note_spelling(&self, place: impl Display, uri: &str, found: &Path) {
-        let found = paths::relative(found, &paths::folder_of(self.path)).unwrap_or_default();
+        let found = paths::relative(found, &paths::base_folder(self.path)).unwrap_or_default();
         self.findings.note(ProblemKind::Path, place, format!("{uri} was found as {found}"));
     }
 }

@@ -146,7 +146,7 @@ impl<'a> Draft<'a> {
             light_profiles: payloads(&source.light_profiles),
             was_binary: source.is_binary,
             other_chunks: &source.other_chunks,
-            folder: asset.path.parent().map(Path::to_owned),
+            folder: Some(paths::base_folder(&asset.path)),
         };
         for correction in &source.corrections {
             draft[correction.place.table].set(correction.place.index as u32, correction.key, &correction.value);

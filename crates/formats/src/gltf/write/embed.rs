@@ -76,7 +76,7 @@ fn move_images_to_views(draft: &mut Draft<'_>, goes_in: impl Fn(&Payload) -> boo
     }
 }
 
-fn move_view(draft: &mut Draft<'_>, index: u32, moves: &[(usize, usize)]) {
+pub(super) fn move_view(draft: &mut Draft<'_>, index: u32, moves: &[(usize, usize)]) {
     let view = draft[Table::Views].get(index);
     let mut text = view.text().to_owned();
     for (prefix, holder) in range_holders(view) {

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::draft::{Draft, Payload};
-use super::embed::embed;
-use crate::bytes::{Bytes, concatenated, total_length};
+use super::embed::{embed, move_view};
+use crate::bytes::{Bytes, append_aligned_at, concatenated, total_length};
 use crate::error::Fallible;
 use crate::gltf::source::Home;
 use crate::gltf::tables::Table;
@@ -34,8 +34,11 @@ pub(super) fn store(
         || draft.buffers.iter().chain(&draft.images).filter(|payload| payload.is_native).map(|payload| &payload.home);
     let is_self_contained = homes().any(|home| *home == Home::DataUri)
         && homes().all(|home| matches!(home, Home::DataUri | Home::Elsewhere));
+    let stem = paths::link_target(path).file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let chunk = if is_binary { embed(&mut draft) } else { None };
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    if !is_binary && !is_self_contained {
+        join_unnamed_buffers(&mut draft, &format!("{stem}.bin"));
+    }
     let payloads = [
         (Table::Buffers, std::mem::take(&mut draft.buffers)),
         (Table::Images, std::mem::take(&mut draft.images)),
@@ -52,6 +55,40 @@ pub(super) fn store(
         report.notes.push("GLB chunks of unknown type left out, as a .gltf has no place for them".to_owned());
     }
     Ok(vec![draft.text().into_bytes().into()])
+}
+
+/// Gives all the buffers that have no file yet one file. An earlier export's `level-2.bin` takes them in, so that each
+/// export over the source does not add another.
+fn join_unnamed_buffers(draft: &mut Draft<'_>, name: &str) {
+    let is_unnamed = |payload: &Payload| payload.home == Home::Chunk;
+    let is_numbered = |payload: &Payload| matches!(&payload.home, Home::File { path, .. } if payload.is_native && paths::is_numbered(&paths::file_name(path), name));
+    let joins = |index: &usize| is_unnamed(&draft.buffers[*index]) || is_numbered(&draft.buffers[*index]);
+    let joined: Vec<usize> = (0..draft.buffers.len()).filter(joins).collect();
+    if joined.len() < 2 || !draft.buffers.iter().any(is_unnamed) {
+        return;
+    }
+    // Each old buffer's new index, and its offset in that.
+    let mut moves = Vec::new();
+    let mut parts = Vec::new();
+    let mut length = 0;
+    let elements = std::mem::take(draft[Table::Buffers].items_mut());
+    for (index, (payload, element)) in std::mem::take(&mut draft.buffers).into_iter().zip(elements).enumerate() {
+        let is_joined = joined.binary_search(&index).is_ok();
+        if is_joined {
+            let offset = append_aligned_at(&mut parts, length, &payload.parts);
+            length = offset + total_length(&payload.parts);
+            moves.push((joined[0], offset));
+        } else {
+            moves.push((draft.buffers.len(), 0));
+        }
+        if !is_joined || index == joined[0] {
+            draft.buffers.push(payload);
+            draft[Table::Buffers].push(element.into_owned());
+        }
+    }
+    draft[Table::Buffers].set(joined[0] as u32, "byteLength", length);
+    draft.buffers[joined[0]] = Payload { home: Home::Chunk, parts, is_native: false, is_changed: true };
+    (0..draft[Table::Views].len()).for_each(|view| move_view(draft, view, &moves));
 }
 
 impl Storage<'_, '_> {
@@ -92,12 +129,15 @@ impl Storage<'_, '_> {
         let written =
             self.draft[table].get(index).get("uri").string().filter(|_| is_uri_right).map(|uri| uri::decoded(&uri));
         let is_at_home = payload.is_native && self.draft.is_in_folder(&self.output.folder);
-        if is_at_home && is_uri_right && disk::holds(path, &payload.parts) {
+        if is_at_home && written.as_ref().is_some_and(|uri| disk::holds(&self.output.folder.join(uri), &payload.parts))
+        {
             return Ok(None);
         }
         // A file that already lies below the output need not be copied, unless that would change a native URI.
         let is_below = paths::is_inside(path, &self.output.folder) && !(payload.is_native && is_uri_right);
-        let in_place = is_below.then(|| paths::relative(path, &self.output.folder).ok()).flatten();
+        let in_place = is_below.then(|| paths::route_from(&self.output.folder, path));
+        let in_place =
+            in_place.filter(|route| route.to_str().is_some()).and_then(|route| paths::to_stored(&route).ok());
         let wanted = in_place.or(written.clone()).unwrap_or_else(|| paths::file_name(path));
         let name = self.output.add(&wanted, &payload.parts)?;
         if name != wanted {

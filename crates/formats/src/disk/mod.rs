@@ -1,14 +1,17 @@
 //! Reading only regular files, and writing so that a failure leaves the old file whole.
 
+mod lock;
+mod staged;
+
 use std::fs::{self, File, Metadata};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::Read;
 use std::path::Path;
 use std::time::SystemTime;
 
-use atomic_write_file::AtomicWriteFile;
-
+pub(crate) use self::lock::{WriteLock, remove_stale_files};
+pub(crate) use self::staged::Staged;
 use crate::error::{Fallible, InFile, refused};
-use crate::{Error, OpenOptions, limits};
+use crate::{Error, ErrorKind, OpenOptions, limits};
 
 /// Tells whether a file has changed, without reading it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,8 +31,31 @@ impl Stamp {
     }
 }
 
+/// When a write may replace the file that is there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Overwrite {
+    /// Whatever it holds.
+    #[default]
+    Always,
+    /// Only while it has this stamp, or with `None` never. A file that has gone is written again.
+    IfUnchanged(Option<Stamp>),
+}
+
+impl Overwrite {
+    /// Fails with [`ErrorKind::ChangedOnDisk`] if the file at `path` may not be replaced.
+    pub(crate) fn check(self, path: &Path) -> Result<(), Error> {
+        match self {
+            Self::IfUnchanged(known) if Stamp::of(path).is_some_and(|now| Some(now) != known) => {
+                Err(ErrorKind::ChangedOnDisk).in_file(path)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
 /// Opens a regular file within the size limit. The kind is checked first, since opening a pipe would block.
-fn open_regular(path: &Path) -> Fallible<(File, Stamp)> {
+pub(crate) fn open_regular(path: &Path) -> Fallible<(File, Stamp)> {
     let metadata = fs::metadata(path)?;
     if !metadata.is_file() {
         return Err(refused(if metadata.is_dir() { "it is a folder" } else { "it is not a regular file" }));
@@ -74,35 +100,22 @@ pub(crate) fn holds(path: &Path, parts: &[impl AsRef<[u8]>]) -> bool {
         })
 }
 
-/// A synced temporary file beside its target. Dropping it leaves no trace.
-pub(crate) struct Staged {
-    file: AtomicWriteFile,
-    pub(crate) stamp: Stamp,
+/// The hash of a regular file's content.
+pub(crate) fn hash_file(path: &Path) -> Option<blake3::Hash> {
+    Some(blake3::Hasher::new().update_reader(open_regular(path).ok()?.0).ok()?.finalize())
 }
 
-impl Staged {
-    pub(crate) fn new(path: &Path, parts: &[impl AsRef<[u8]>]) -> Fallible<Self> {
-        // Renaming over a link would replace the link instead of the file it names.
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        match fs::metadata(&target) {
-            Ok(old) if !old.is_file() => return Err(refused("it is not a regular file")),
-            Ok(old) if old.permissions().readonly() => return Err(refused("it is read-only")),
-            _ => {}
-        }
-        let mut writer = BufWriter::new(AtomicWriteFile::open(&target)?);
-        parts.iter().try_for_each(|part| writer.write_all(part.as_ref()))?;
-        let file = writer.into_inner().map_err(io::IntoInnerError::into_error)?;
-        file.sync_all()?;
-        Ok(Self { stamp: Stamp::new(&file.metadata()?), file })
+/// The hash that [`hash_file`] gives for a file that holds `parts`.
+pub(crate) fn hash_parts(parts: &[impl AsRef<[u8]>]) -> blake3::Hash {
+    let mut hasher = blake3::Hasher::new();
+    for part in parts {
+        hasher.update(part.as_ref());
     }
-
-    pub(crate) fn commit(self) -> Fallible<Stamp> {
-        self.file.commit()?;
-        Ok(self.stamp)
-    }
+    hasher.finalize()
 }
 
 /// Writes to a temporary file in the same folder, syncs it, then renames it over `path`.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<Stamp, Error> {
+    let _lock = WriteLock::acquire([path])?;
     Staged::new(path, &[bytes]).and_then(Staged::commit).in_file(path)
 }

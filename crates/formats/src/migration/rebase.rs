@@ -1,0 +1,71 @@
+//! After an export over a source, the scene is the new file. Later edits become edits of that file.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use maquette_scene::{Asset, Edit, EditError, NodeMap, NodeProperties, Scene};
+
+use super::{Change, Migrated, Migration, materials, nodes};
+use crate::document::{self, Kept, Library};
+use crate::error::{InFile, refused};
+use crate::{Error, OpenOptions};
+
+/// The scene that was exported, and the same scene as an unedited placement of the new file.
+#[derive(Debug)]
+pub(super) struct Rebase {
+    pub(super) exported: Scene,
+    pub(super) rebased: Scene,
+    /// From `exported` to `rebased`.
+    pub(super) nodes: NodeMap,
+}
+
+/// `exported` as a placement of the `asset` that it was written to, where each node has its index in `node_indices`.
+/// It carries over what glTF does not hold: hiding, locking and orphaned edits.
+pub(crate) fn rebase(
+    exported: &Scene,
+    asset: Arc<Asset>,
+    node_indices: &[u32],
+    document: Option<&Path>,
+) -> Result<Migrated, Error> {
+    let path = asset.path.clone();
+    let mut scene = Scene::from_asset(asset).map_err(refused).in_file(&path)?;
+    let nodes_in =
+        |scene: &Scene| NodeMap::new(exported, |id| scene.placed_node(scene.primary()?, node_indices[id.index()]));
+    let nodes = nodes_in(&scene);
+    let flagged = exported.walk_all().filter(|&id| exported[id].details.hidden || exported[id].details.locked);
+    let flags = flagged.filter_map(|id| {
+        let new = nodes.get(id)?;
+        let NodeProperties { hidden, locked, .. } = exported[id].details;
+        Some(Edit::Details(new, Box::new(NodeProperties { hidden, locked, ..scene[new].details.clone() })))
+    });
+    let flags = flags.collect();
+    scene.apply(flags).map_err(refused).in_file(&path)?;
+    scene.show_scene(exported.shown_scene());
+    scene.attach(Kept::after_export(exported, document));
+    let scene = document::rebuild(&scene, &Library::new(&OpenOptions::default(), Some(&scene)), |_, _| Ok(()))?;
+    let nodes = nodes_in(&scene);
+    let rebase = Rebase { exported: exported.clone(), rebased: scene.clone(), nodes: nodes.clone() };
+    Ok(Migrated { scene, nodes, migration: Migration(Arc::new(Change::Export(Box::new(rebase)))) })
+}
+
+impl Rebase {
+    /// A three-way merge: whatever `edited` changed since the export is changed in the rebased scene too.
+    pub(super) fn apply(&self, edited: &Scene) -> Result<(Scene, NodeMap), Error> {
+        let merge = || -> Result<_, EditError> {
+            let mut scene = self.rebased.clone();
+            let nodes = nodes::merge(self, edited, &mut scene)?;
+            materials::merge(self, edited, &nodes, &mut scene)?;
+            Ok((scene, nodes))
+        };
+        merge().map_err(refused).in_file(self.rebased.primary_asset().map_or(Path::new(""), |asset| &asset.path))
+    }
+
+    /// The exported scene's id for an asset of a later state. A fix reads the same file into another asset.
+    pub(super) fn exported_asset(&self, asset: &Arc<Asset>) -> Option<maquette_scene::AssetId> {
+        let same = self.exported.assets().find(|(_, other)| Arc::ptr_eq(other, asset));
+        let same_file = || {
+            self.exported.assets().find(|(_, other)| other.path == asset.path && other.nodes.len() == asset.nodes.len())
+        };
+        same.or_else(same_file).map(|(id, _)| id)
+    }
+}
