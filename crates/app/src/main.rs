@@ -3,7 +3,9 @@
 mod cli;
 mod config;
 mod document;
+mod jobs;
 mod message;
+mod paths;
 mod picture;
 mod platform;
 mod state;

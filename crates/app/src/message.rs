@@ -6,6 +6,29 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::{Result, anyhow};
 
+/// How grave a notice or a problem is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Level {
+    Info,
+    Warning,
+    Error,
+}
+
+/// Something to tell the artist without blocking them.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Notice {
+    pub(crate) level: Level,
+    pub(crate) text: String,
+    /// Further lines, such as an export's report.
+    pub(crate) details: Vec<String>,
+}
+
+impl Notice {
+    pub(crate) fn new(level: Level, text: impl Into<String>) -> Self {
+        Self { level, text: text.into(), details: Vec::new() }
+    }
+}
+
 /// The error and its causes on one line. Many errors quote their own cause, which is not said twice.
 pub(crate) fn of_error(error: &anyhow::Error) -> String {
     error

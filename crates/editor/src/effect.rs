@@ -86,6 +86,16 @@ pub enum Request {
     Menu(Menu),
     /// Show a panel.
     Panel(Panel),
+    /// Add a tab with an empty scene.
+    NewTab,
+    /// Open a file in a tab of its own.
+    OpenInTab(Option<PathBuf>),
+    /// Close the active tab.
+    CloseTab,
+    /// Go to the tab on the right.
+    NextTab,
+    /// Go to the tab on the left.
+    PreviousTab,
 }
 
 /// A menu that opens at the pointer.

@@ -1,7 +1,7 @@
 //! An editor without a window. It serves the same requests at once, and where the window would ask, it refuses.
 
 use std::mem::ManuallyDrop;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -13,11 +13,12 @@ use maquette_scene::Scene;
 
 use super::arguments::{Input, Writing};
 use super::{describe, progress_line};
-use crate::config::{Folders, Preferences};
-use crate::document::{self, ChosenFix, Document, Inputs, Permissions, Task, Watch};
-use crate::message;
+use crate::config::Preferences;
+use crate::document::{self, DocumentFile, Permissions, ProblemRow, Response, Snapshot, TabList, Task, TaskInputs};
+use crate::jobs::JobRunner;
+use crate::message::{self, Level, Notice};
+use crate::paths::is_same_file;
 use crate::picture::{self, Look, Offscreen, Overlays};
-use crate::state::{Level, Notice, ProblemRow};
 
 pub(super) struct Batch {
     /// Never freed: the process is about to end, and a large scene takes long to take apart.
@@ -25,7 +26,7 @@ pub(super) struct Batch {
     pub(super) preferences: Preferences,
     pub(super) background: Option<Color>,
     pub(super) offscreen: Option<Offscreen>,
-    document: Document,
+    tabs: TabList<DocumentFile>,
     permissions: Permissions,
     /// Held back until the end, since a failure prints one message only.
     notices: Vec<Notice>,
@@ -44,7 +45,7 @@ impl Batch {
             preferences: Preferences::default(),
             background: None,
             offscreen: None,
-            document: Document::default(),
+            tabs: TabList::new(DocumentFile::Untitled),
             permissions,
             notices: Vec::new(),
         };
@@ -58,24 +59,21 @@ impl Batch {
 
     /// The graphics device and its shaders get ready while the file is read. Also says when the reading ended.
     pub(super) fn open_for_drawing(input: &Input, size: [u32; 2]) -> Result<(Self, Offscreen, Instant)> {
-        let starting = std::thread::spawn(Offscreen::new);
-        let (batch, opened) = (Self::open(input, &Writing::default(), Some(size)), Instant::now());
+        let starting = JobRunner::without_event_loop().spawn(|_| Offscreen::new());
+        let batch = Self::open(input, &Writing::default(), Some(size));
+        let opened = Instant::now();
         // Even after a failure: drivers crash when the process exits under them.
-        let offscreen = starting.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        let offscreen = starting.wait();
         Ok((batch?, offscreen?, opened))
     }
 
     pub(super) fn perform(&mut self, task: &Task) -> Result<()> {
         ensure!(!self.editor.is_previewing(), "a gesture is still running");
-        let (watch, state) = (Watch::default(), self.editor.state());
-        let inputs = Inputs {
-            scene: self.editor.scene(),
-            document: &self.document,
-            permissions: self.permissions,
-            watch: &watch,
-        };
-        let outcome = progress_line::show_during(&task.label(), &watch, || task.perform(&inputs))?;
-        self.notices.extend(outcome.apply(&mut self.document, &mut self.editor, state)?);
+        let file = self.tabs.active_mut();
+        let snapshot = Snapshot::of(&self.editor);
+        let inputs = TaskInputs { snapshot, file: file.clone(), permissions: self.permissions, autosave: None };
+        let outcome = progress_line::show_during(&task.label(), |progress| task.perform(&inputs, progress))?;
+        self.notices.extend(outcome.apply(file, &mut self.editor, &inputs.snapshot)?);
         Ok(())
     }
 
@@ -92,41 +90,36 @@ impl Batch {
     }
 
     fn serve(&mut self, request: Request) -> Result<()> {
-        let named = |path: Option<PathBuf>| path.context("it needs a FILE, since there is no dialog to ask for one");
-        let task = match request {
-            Request::New => {
-                self.document.close(&mut self.editor);
-                return Ok(());
+        match document::respond(request, &self.editor, self.tabs.active().saved_as(), None)? {
+            Response::Run(task) => self.perform(&task)?,
+            Response::New => {
+                *self.tabs.active_mut() = DocumentFile::Untitled;
+                self.editor.open(Scene::new());
             }
-            Request::Open(path) => Task::Open(named(path)?),
-            Request::OpenSample => Task::OpenSample(Folders::of_user()?.data),
-            Request::Save => {
-                let path =
-                    self.document.saved_as().context("the scene has no .ron document yet; use run save-as FILE")?;
-                Task::Save { path: path.to_owned(), with_assets: false }
+            Response::NewTab => self.tabs.open(DocumentFile::Untitled, &mut self.editor),
+            Response::OpenInTab(path) => {
+                match self.tabs.position(|file| file.path().is_some_and(|own| is_same_file(own, &path))) {
+                    Some(index) => self.tabs.switch_to(index, &mut self.editor),
+                    None => {
+                        self.tabs.open(DocumentFile::Untitled, &mut self.editor);
+                        self.perform(&Task::Open(path))?;
+                    }
+                }
             }
-            Request::SaveAs(path) => Task::Save { path: named(path)?, with_assets: false },
-            Request::SaveWithAssets(path) => Task::Save { path: named(path)?, with_assets: true },
-            Request::Export(path) => Task::Export(named(path)?),
-            Request::Import(path) => Task::Import { path: named(path)?, at: None },
-            Request::ReplaceWithAsset(path) => Task::ReplaceSelection(named(path)?),
-            Request::ReplaceTexture { material, slot, path } => {
-                Task::ReplaceTexture { material, slot, path: named(path)? }
+            Response::CloseTab => {
+                drop(self.tabs.close(self.tabs.active_index(), &mut self.editor, DocumentFile::default))
             }
-            Request::Reload => Task::Reload { asked_for: true },
-            Request::Fix { problem, path } => Task::Fix(ChosenFix::numbered(&self.editor, problem)?, path),
-            Request::Environment(path) => {
-                let path = named(path)?;
+            Response::CycleTab(steps) => self.tabs.cycle(steps, &mut self.editor),
+            Response::SetEnvironment(path) => {
                 picture::load_environment(&path)?;
                 self.preferences.lighting.environment = Some(path);
-                return Ok(());
             }
-            Request::Screenshot(path) => return self.save_picture(&named(path)?, Overlays::Shown),
+            Response::Screenshot(path) => self.save_picture(&path, Overlays::Shown)?,
             // A right click is not a mistake, and dismissing its menu changes nothing.
-            Request::Menu(Menu::Context) => return Ok(()),
-            _ => bail!("it works only in the window"),
-        };
-        self.perform(&task)
+            Response::ForPanels(Request::Menu(Menu::Context)) => {}
+            Response::Quit | Response::ForPanels(_) => bail!("it works only in the window"),
+        }
+        Ok(())
     }
 
     pub(super) fn save_picture(&mut self, path: &Path, overlays: Overlays) -> Result<()> {

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use crate::document::{file_name, write_creating_folder};
-use crate::message;
-use crate::state::{Level, Notice};
+use crate::message::{self, Level, Notice};
+use crate::paths::{file_name, write_creating_folder};
 
 pub(super) struct SettingsFile<T> {
     path: PathBuf,

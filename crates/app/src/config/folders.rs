@@ -11,7 +11,7 @@ pub(crate) struct Folders {
     pub(crate) config: PathBuf,
     /// The unpacked sample.
     pub(crate) data: PathBuf,
-    /// Journals of unsaved changes.
+    /// Autosaves of unsaved changes.
     pub(crate) recovery: PathBuf,
 }
 

@@ -13,7 +13,7 @@ pub(crate) struct Permissions {
 pub(crate) struct Consent {
     pub(crate) title: &'static str,
     pub(crate) message: String,
-    /// Of the button that gives it.
+    /// The label of the button that gives it.
     pub(crate) label: &'static str,
     pub(crate) grant: fn(&mut Permissions),
 }
@@ -21,7 +21,7 @@ pub(crate) struct Consent {
 impl Consent {
     pub(crate) fn needed_for(error: &anyhow::Error) -> Option<Self> {
         let Error { file, kind } = error.downcast_ref()?;
-        let file = super::file_name(file);
+        let file = crate::paths::file_name(file);
         Some(match kind {
             ErrorKind::OutsideBuffer(uri) => Self {
                 title: "Read a file outside the model's folder?",

@@ -4,108 +4,111 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use glam::DVec3;
-use maquette_editor::{Editor, SelectMode, StateId};
+use maquette_editor::{Editor, SelectMode};
+use maquette_formats::{Migrated, Migration};
 use maquette_scene::{Asset, Image, MaterialId, Scene, TextureSlot};
 
-use super::Document;
-use crate::state::{Level, Notice};
+use super::{DocumentFile, Snapshot};
+use crate::message::{Level, Notice};
 
-pub(super) enum Change {
+pub(super) enum EditorChange {
     None,
     Open(Scene),
     Recover(Scene),
-    /// An undo step.
-    Edit(&'static str, Scene),
-    /// An undo step that is not the artist's doing, so it leaves a saved scene saved.
-    Reload(Scene),
-    Save,
-    /// Saved, and now using copies of its assets.
-    Repoint(Scene),
-    /// Saved into its source. Older undo steps go, since their edits would apply twice.
-    Rebase(Scene),
+    /// An undo step that replaces the whole scene.
+    Replace(&'static str, Scene),
+    /// The document as something else wrote it. It is an undo step, so that the artist's version can be had back.
+    Revert(Scene),
+    /// The same edits on newer files. It is no undo step.
+    Reload(Migrated),
+    /// The snapshot is saved. With assets, the scene now uses the copies.
+    Save(Option<Migrated>),
+    /// The snapshot is in its source now. The steps that led to it go, since they would apply twice.
+    Rebase(Migrated),
     Import(Arc<Asset>, Option<DVec3>),
     ReplaceSelection(Arc<Asset>),
     Texture(MaterialId, TextureSlot, Arc<Image>),
 }
 
 pub(crate) struct Outcome {
-    change: Change,
-    document: Option<Document>,
+    change: EditorChange,
+    file: Option<DocumentFile>,
     notice: Option<Notice>,
 }
 
 impl Outcome {
-    pub(super) fn new(change: Change) -> Self {
-        Self { change, document: None, notice: None }
+    pub(super) fn new(change: EditorChange) -> Self {
+        Self { change, file: None, notice: None }
     }
 
-    /// The scene now belongs to `document`.
-    pub(super) fn of(self, document: Document) -> Self {
-        Self { document: Some(document), ..self }
+    /// The scene now belongs to `file`.
+    pub(super) fn with_file(self, file: DocumentFile) -> Self {
+        Self { file: Some(file), ..self }
     }
 
-    pub(super) fn saying(self, text: impl Into<String>) -> Self {
-        Self { notice: Some(Notice::new(Level::Info, text)), ..self }
+    pub(super) fn with_notice(self, text: impl Into<String>, details: Vec<String>) -> Self {
+        Self { notice: Some(Notice { details, ..Notice::new(Level::Info, text) }), ..self }
     }
 
-    pub(super) fn with_details(self, details: Vec<String>) -> Self {
-        Self { notice: self.notice.map(|notice| Notice { details, ..notice }), ..self }
+    /// Whether applying it would drop the edits made since the snapshot.
+    pub(crate) fn drops_later_edits(&self) -> bool {
+        use EditorChange::*;
+        matches!(self.change, Open(_) | Recover(_) | Replace(..) | Revert(_))
     }
 
-    /// Whether applying it would drop edits made since the task began.
-    pub(crate) fn replaces_scene(&self) -> bool {
-        use Change::*;
-        matches!(self.change, Open(_) | Recover(_) | Edit(..) | Reload(_) | Repoint(_) | Rebase(_))
-    }
-
-    /// Takes note of files that were written, without touching the editor.
-    pub(crate) fn abandon(self, document: &mut Document) {
-        if let (Change::Repoint(_) | Change::Rebase(_), Some(written)) = (self.change, self.document) {
-            *document = written;
+    /// How the scene's files changed, if they did.
+    pub(crate) fn migration(&self) -> Option<&Migration> {
+        use EditorChange::*;
+        match &self.change {
+            Reload(migrated) | Save(Some(migrated)) | Rebase(migrated) => Some(&migrated.migration),
+            _ => Option::None,
         }
     }
 
-    /// `started_from` is the editor's state when the task began.
+    /// `snapshot` is what the task worked on. Returns what to tell the artist.
     pub(crate) fn apply(
         self,
-        document: &mut Document,
+        file: &mut DocumentFile,
         editor: &mut Editor,
-        started_from: StateId,
+        snapshot: &Snapshot,
     ) -> Result<Option<Notice>> {
-        let was_saved = !editor.is_modified();
+        if let Some(new) = self.file {
+            *file = new;
+        }
         match self.change {
-            Change::None => {}
-            Change::Open(scene) => editor.open(scene),
-            Change::Recover(scene) => {
+            EditorChange::None => {}
+            EditorChange::Open(scene) => editor.open(scene),
+            EditorChange::Recover(scene) => {
                 editor.open(scene);
                 editor.mark_unsaved();
             }
-            Change::Edit(label, scene) => replace(editor, label, scene, false)?,
-            Change::Reload(scene) => replace(editor, "Reload", scene, was_saved)?,
-            Change::Save => editor.mark_saved(started_from),
-            Change::Repoint(scene) => replace(editor, "Save with assets", scene, true)?,
-            Change::Rebase(scene) => {
-                replace(editor, "Export", scene, true)?;
-                editor.clear_history();
+            EditorChange::Replace(label, scene) => replace(editor, label, scene)?,
+            EditorChange::Revert(scene) => {
+                replace(editor, "Reload", scene)?;
+                editor.mark_saved(editor.state());
             }
-            Change::Import(asset, at) => editor.import(asset, at)?,
-            Change::ReplaceSelection(asset) => editor.replace_selection(asset)?,
-            Change::Texture(material, slot, image) => editor.set_texture(material, slot, Some(image))?,
-        }
-        if let Some(new) = self.document {
-            *document = new;
+            EditorChange::Reload(migrated) => snapshot.migrate(editor, migrated)?,
+            EditorChange::Save(migrated) => {
+                editor.mark_saved(snapshot.state);
+                migrated.map_or(Ok(()), |migrated| snapshot.migrate(editor, migrated))?;
+            }
+            EditorChange::Rebase(migrated) => {
+                editor.mark_saved(snapshot.state);
+                editor.clear_history_before(snapshot.state);
+                snapshot.migrate(editor, migrated)?;
+            }
+            EditorChange::Import(asset, at) => editor.import(asset, at)?,
+            EditorChange::ReplaceSelection(asset) => editor.replace_selection(asset)?,
+            EditorChange::Texture(material, slot, image) => editor.set_texture(material, slot, Some(image))?,
         }
         Ok(self.notice)
     }
 }
 
-/// Swaps in another version of the scene, keeping the selection.
-fn replace(editor: &mut Editor, label: &str, scene: Scene, saved: bool) -> Result<()> {
+/// Swaps in another version of the scene as an undo step, keeping the selection.
+fn replace(editor: &mut Editor, label: &str, scene: Scene) -> Result<()> {
     let selected = maquette_formats::counterparts(editor.scene(), &scene, editor.selection().nodes());
     editor.replace_scene(label, scene)?;
     editor.select(&selected, SelectMode::Replace);
-    if saved {
-        editor.mark_saved(editor.state());
-    }
     Ok(())
 }

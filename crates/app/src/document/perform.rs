@@ -1,63 +1,75 @@
 //! The slow half of each task.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use maquette_formats::{self as formats, Error, ErrorKind, ExportOptions, FileKind, OpenOptions};
+use maquette_formats::{self as formats, ExportOptions, FileKind, OpenOptions, Overwrite, Refreshed, SaveOptions};
 use maquette_scene::Scene;
 
-use super::outcome::Change;
-use super::{Document, Outcome, Permissions, Task, Watch, absolute, file_name, write_creating_folder};
+use super::outcome::EditorChange;
+use super::{DocumentFile, Outcome, Permissions, Snapshot, Task};
+use crate::jobs::JobProgress;
+use crate::paths::{absolute, file_name, write_creating_folder};
 
 const SAMPLE: &[u8] = include_bytes!("../../../../assets/sample.glb");
+/// A notice names this many reloaded files, and counts the rest.
+const MAX_NAMED_FILES: usize = 3;
 
-pub(crate) struct Inputs<'a> {
-    pub(crate) scene: &'a Scene,
-    pub(crate) document: &'a Document,
+/// All that a task may look at.
+pub(crate) struct TaskInputs {
+    pub(crate) snapshot: Snapshot,
+    pub(crate) file: DocumentFile,
     pub(crate) permissions: Permissions,
-    pub(crate) watch: &'a Watch,
+    /// The document that holds the scene for crash recovery, if there is one.
+    pub(crate) autosave: Option<PathBuf>,
 }
 
 impl Task {
-    pub(crate) fn perform(&self, inputs: &Inputs) -> Result<Outcome> {
-        let Inputs { scene, watch, permissions, .. } = *inputs;
-        let progress = |fraction| watch.reach(fraction);
+    pub(crate) fn perform(&self, inputs: &TaskInputs, progress: &JobProgress) -> Result<Outcome> {
+        let _span = tracing::debug_span!("task", label = self.label()).entered();
+        let scene = &inputs.snapshot.scene()?;
+        let report = |fraction| progress.report(fraction);
         let options = &mut OpenOptions::default();
-        options.allow_outside = permissions.allow_outside;
-        options.progress = Some(&progress);
-        options.cancel = Some(watch.cancelled());
+        options.allow_outside = inputs.permissions.allow_outside;
+        options.progress = Some(&report);
+        options.cancel = Some(progress.cancel_flag());
         Ok(match self {
-            Self::Open(path) => open(path, options, Change::Open)?,
+            Self::Open(path) => open(path, options, EditorChange::Open)?,
             Self::OpenSample(folder) => open_sample(folder, options)?,
-            Self::Recover { journal, document } => open(journal, options, Change::Recover)?.of(document.clone()),
-            Self::Revert(path) => open(path, options, Change::Reload)?.saying(format!("Reloaded {}", file_name(path))),
-            Self::Reload { asked_for } => match formats::reload(scene, options)? {
-                Some(scene) => Outcome::new(Change::Reload(scene)).saying("Reloaded the files that changed"),
-                None if *asked_for => Outcome::new(Change::None).saying("No file has changed"),
-                None => Outcome::new(Change::None),
+            Self::Recover { autosave, file } => open(autosave, options, EditorChange::Recover)?.with_file(file.clone()),
+            Self::Revert(path) => open(path, options, EditorChange::Revert)?
+                .with_notice(reload_notice(std::slice::from_ref(path)), Vec::new()),
+            Self::Reload { asked_for } => match formats::refresh(scene, options)? {
+                Some(Refreshed { files, migrated, .. }) => {
+                    Outcome::new(EditorChange::Reload(migrated)).with_notice(reload_notice(&files), Vec::new())
+                }
+                None if *asked_for => Outcome::new(EditorChange::None).with_notice("No file has changed", Vec::new()),
+                None => Outcome::new(EditorChange::None),
             },
-            Self::Import { path, at } => Outcome::new(Change::Import(formats::load_asset(scene, path, options)?, *at)),
+            Self::Import { path, at } => {
+                Outcome::new(EditorChange::Import(formats::load_asset(scene, path, options)?, *at))
+            }
             Self::ReplaceSelection(path) => {
-                Outcome::new(Change::ReplaceSelection(formats::load_asset(scene, path, options)?))
+                Outcome::new(EditorChange::ReplaceSelection(formats::load_asset(scene, path, options)?))
             }
             Self::ReplaceTexture { material, slot, path } => {
-                Outcome::new(Change::Texture(*material, *slot, formats::load_image(scene, path)?))
+                Outcome::new(EditorChange::Texture(*material, *slot, formats::load_image(scene, path)?))
             }
             Self::Fix(chosen, file) => {
                 let label = chosen.fix.label().trim_end_matches('…');
-                Outcome::new(Change::Edit(label, chosen.apply(scene, file.as_deref(), options)?))
+                Outcome::new(EditorChange::Replace(label, chosen.apply(scene, file.as_deref(), options)?))
             }
-            Self::Save { path, with_assets } => save(path, *with_assets, inputs)?,
-            Self::Export(path) => export(path, inputs)?,
+            Self::Save { path, with_assets } => save(scene, path, *with_assets, inputs)?,
+            Self::Export(path) => export(scene, path, inputs)?,
         })
     }
 }
 
-fn open(path: &Path, options: &OpenOptions, change: fn(Scene) -> Change) -> Result<Outcome> {
+fn open(path: &Path, options: &OpenOptions, change: fn(Scene) -> EditorChange) -> Result<Outcome> {
     let opened = formats::open(path, options)?;
-    Ok(Outcome::new(change(opened.scene)).of(match opened.kind {
-        FileKind::Document => Document::Saved(absolute(path), Some(opened.stamp)),
-        _ => Document::Model(absolute(path)),
+    Ok(Outcome::new(change(opened.scene)).with_file(match opened.kind {
+        FileKind::Document => DocumentFile::Saved(absolute(path), Some(opened.stamp)),
+        _ => DocumentFile::Model(absolute(path)),
     }))
 }
 
@@ -66,46 +78,48 @@ fn open_sample(folder: &Path, options: &OpenOptions) -> Result<Outcome> {
     if std::fs::read(&path).ok().as_deref() != Some(SAMPLE) {
         write_creating_folder(&path, SAMPLE)?;
     }
-    Ok(open(&path, options, Change::Open)?.of(Document::Sample))
+    Ok(open(&path, options, EditorChange::Open)?.with_file(DocumentFile::Sample))
 }
 
-fn save(path: &Path, with_assets: bool, inputs: &Inputs) -> Result<Outcome> {
-    let real = |path: &Path| path.canonicalize().ok();
-    if inputs.document.saved_as().is_some_and(|own| real(own) == real(path)) {
-        guard_document(inputs)?;
+fn reload_notice(files: &[PathBuf]) -> String {
+    let names: Vec<String> = files.iter().take(MAX_NAMED_FILES).map(|file| file_name(file)).collect();
+    match files.len() - names.len() {
+        0 => format!("Reloaded {}", names.join(", ")),
+        others => format!("Reloaded {} and {others} more", names.join(", ")),
     }
-    let (change, stamp) = match with_assets {
-        true => formats::save_with_assets(inputs.scene, path).map(|(scene, stamp)| (Change::Repoint(scene), stamp))?,
-        false => (Change::Save, formats::save(inputs.scene, path)?),
-    };
-    Ok(Outcome::new(change).of(Document::Saved(absolute(path), Some(stamp))))
 }
 
-fn export(path: &Path, inputs: &Inputs) -> Result<Outcome> {
-    // Exporting over a source saves the document too.
-    if formats::is_source(inputs.scene, path) {
-        guard_document(inputs)?;
-    }
+fn save(scene: &Scene, path: &Path, with_assets: bool, inputs: &TaskInputs) -> Result<Outcome> {
+    let mut options = SaveOptions::default();
+    options.with_assets = with_assets;
+    options.overwrite = overwrite_rule(path, inputs);
+    let saved = formats::save_with(scene, path, &options)?;
+    let file = DocumentFile::Saved(absolute(path), Some(saved.stamp));
+    Ok(Outcome::new(EditorChange::Save(saved.migrated)).with_file(file))
+}
+
+fn export(scene: &Scene, path: &Path, inputs: &TaskInputs) -> Result<Outcome> {
     let mut options = ExportOptions::default();
     options.keep_indices = inputs.permissions.keep_indices;
     options.accept_loss = inputs.permissions.accept_loss;
     options.overwrite_changed = inputs.permissions.overwrite_changed;
-    options.document = inputs.document.saved_as().map(Path::to_owned);
-    let exported = formats::export(inputs.scene, path, &options)?;
-    let rebased = exported.rebased.is_some();
-    let outcome = Outcome::new(exported.rebased.map_or(Change::None, Change::Rebase));
-    let outcome = outcome.saying(format!("Exported {}", file_name(path))).with_details(exported.report.lines());
-    Ok(match (options.document, rebased) {
-        (_, false) => outcome,
-        (Some(document), true) => outcome.of(Document::Saved(document, exported.document_stamp)),
-        (None, true) => outcome.of(Document::Model(absolute(path))),
-    })
+    options.autosave.clone_from(&inputs.autosave);
+    if let Some(document) = inputs.file.saved_as() {
+        options.document = Some(document.to_owned());
+        options.overwrite_document = overwrite_rule(document, inputs);
+    }
+    let exported = formats::export(scene, path, &options)?;
+    let outcome = match (exported.migrated, options.document) {
+        (None, _) => Outcome::new(EditorChange::None),
+        (Some(migrated), Some(document)) => Outcome::new(EditorChange::Rebase(migrated))
+            .with_file(DocumentFile::Saved(document, exported.document_stamp)),
+        (Some(migrated), None) => {
+            Outcome::new(EditorChange::Rebase(migrated)).with_file(DocumentFile::Model(absolute(path)))
+        }
+    };
+    Ok(outcome.with_notice(format!("Exported {}", file_name(path)), exported.report.lines()))
 }
 
-fn guard_document(inputs: &Inputs) -> Result<(), Error> {
-    let in_danger = inputs.document.changed_on_disk() && !inputs.permissions.overwrite_changed;
-    match inputs.document.saved_as().filter(|_| in_danger) {
-        Some(path) => Err(Error { file: path.to_owned(), kind: ErrorKind::ChangedOnDisk }),
-        None => Ok(()),
-    }
+fn overwrite_rule(path: &Path, inputs: &TaskInputs) -> Overwrite {
+    if inputs.permissions.overwrite_changed { Overwrite::Always } else { inputs.file.overwrite_rule(path) }
 }

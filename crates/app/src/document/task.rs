@@ -1,21 +1,22 @@
 //! Everything that can be done with a file.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use glam::DVec3;
 use maquette_scene::{MaterialId, TextureSlot};
 
-use super::{ChosenFix, Document, file_name};
+use super::{ChosenFix, DocumentFile};
+use crate::paths::file_name;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Task {
     Open(PathBuf),
     /// Unpacks the sample into this folder first, so that documents can refer to it like any other asset.
     OpenSample(PathBuf),
-    /// Opens a journal as unsaved changes to `document`.
+    /// Opens an autosave as unsaved changes to `file`.
     Recover {
-        journal: PathBuf,
-        document: Document,
+        autosave: PathBuf,
+        file: DocumentFile,
     },
     /// Follows a RON document that something else has written.
     Revert(PathBuf),
@@ -42,21 +43,33 @@ pub(crate) enum Task {
 }
 
 impl Task {
-    /// What is going on while it runs.
+    /// The file that the artist named for it.
+    pub(crate) fn path(&self) -> Option<&Path> {
+        match self {
+            Self::OpenSample(_) | Self::Recover { .. } | Self::Reload { .. } | Self::Fix(..) => None,
+            Self::Open(path) | Self::Revert(path) | Self::ReplaceSelection(path) | Self::Export(path) => Some(path),
+            Self::Import { path, .. } | Self::ReplaceTexture { path, .. } | Self::Save { path, .. } => Some(path),
+        }
+    }
+
+    /// What to show while it runs.
     pub(crate) fn label(&self) -> String {
-        let (doing, path) = match self {
-            Self::OpenSample(_) => return "Opening the sample".to_owned(),
-            Self::Recover { .. } => return "Recovering".to_owned(),
-            Self::Reload { .. } => return "Reloading".to_owned(),
-            Self::Fix(..) => return "Fixing".to_owned(),
-            Self::Open(path) | Self::Revert(path) => ("Opening", path),
-            Self::Import { path, .. } | Self::ReplaceSelection(path) | Self::ReplaceTexture { path, .. } => {
-                ("Reading", path)
-            }
-            Self::Save { path, .. } => ("Saving", path),
-            Self::Export(path) => ("Exporting", path),
+        let doing = match self {
+            Self::OpenSample(_) => "Opening the sample",
+            Self::Recover { .. } => "Recovering",
+            Self::Reload { .. } => "Reloading",
+            Self::Fix(..) => "Fixing",
+            Self::Open(_) | Self::Revert(_) => "Opening",
+            Self::Import { .. } | Self::ReplaceSelection(_) | Self::ReplaceTexture { .. } => "Reading",
+            Self::Save { .. } => "Saving",
+            Self::Export(_) => "Exporting",
         };
-        format!("{doing} {}", file_name(path))
+        self.path().map_or(doing.to_owned(), |path| format!("{doing} {}", file_name(path)))
+    }
+
+    /// Whether it names a node or a material by an id, which a reload may change.
+    pub(crate) fn holds_ids(&self) -> bool {
+        matches!(self, Self::ReplaceTexture { .. } | Self::Fix(..))
     }
 
     /// Whether it leaves the present scene for another.

@@ -3,6 +3,7 @@
 //! Panels change the editor, the preferences and the layout in place. For anything else they push an [`Action`].
 
 mod prompt;
+mod tabs;
 mod thumbnails;
 
 use std::path::PathBuf;
@@ -12,16 +13,23 @@ use maquette_editor::{Chord, Editor, Request};
 use maquette_scene::Scene;
 
 pub(crate) use self::prompt::{Choice, Prompt, Role};
+pub(crate) use self::tabs::{TabId, TabLabel};
 pub(crate) use self::thumbnails::{Subject, Thumbnail, Thumbnails};
 use crate::config::Preferences;
-use crate::document::Document;
+use crate::document::DocumentFile;
+pub(crate) use crate::document::ProblemRow;
+pub(crate) use crate::message::{Level, Notice};
 use crate::ui::Layout;
 
 pub(crate) struct AppState {
+    /// The active tab's editor.
     pub(crate) editor: Editor,
+    /// From left to right.
+    pub(crate) tabs: Vec<TabLabel>,
+    pub(crate) active_tab: TabId,
     pub(crate) preferences: Preferences,
     pub(crate) layout: Layout,
-    /// Of the open scene.
+    /// The open scene's file name.
     pub(crate) name: String,
     /// Whether to offer recent files and the sample. Opening anything, or New, ends it.
     pub(crate) start_screen: bool,
@@ -47,9 +55,11 @@ impl AppState {
     pub(crate) fn new(scene: Scene) -> Self {
         Self {
             editor: Editor::new(scene),
+            tabs: Vec::new(),
+            active_tab: TabId::default(),
             preferences: Preferences::default(),
             layout: Layout::default(),
-            name: Document::Untitled.name(),
+            name: DocumentFile::Untitled.name(),
             start_screen: false,
             recent_files: Vec::new(),
             problems: Vec::new(),
@@ -88,37 +98,8 @@ pub(crate) enum Action {
     Request(Request),
     CancelProgress,
     ChooseAssetFolder,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Level {
-    Info,
-    Warning,
-    Error,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Notice {
-    pub(crate) level: Level,
-    pub(crate) text: String,
-    /// Further lines, such as an export's report.
-    pub(crate) details: Vec<String>,
-}
-
-impl Notice {
-    pub(crate) fn new(level: Level, text: impl Into<String>) -> Self {
-        Self { level, text: text.into(), details: Vec::new() }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct ProblemRow {
-    pub(crate) level: Level,
-    /// Where it is: the file if there are several, and the place in it. May be empty.
-    pub(crate) place: String,
-    pub(crate) message: String,
-    /// Each way to fix it: its number for [`Request::Fix`], and its label.
-    pub(crate) fixes: Vec<(usize, &'static str)>,
+    SwitchTab(TabId),
+    CloseTab(TabId),
 }
 
 /// File work that runs in the background.

@@ -22,6 +22,7 @@ mod search;
 mod snapping;
 mod start;
 mod status_bar;
+mod tab_bar;
 #[cfg(test)]
 mod tests;
 mod theme;
@@ -32,6 +33,8 @@ mod viewport;
 mod widgets;
 mod wording;
 
+use std::collections::HashMap;
+
 use egui::{Context, Frame, Panel, Rect, ThemePreference, Ui};
 use maquette_editor::{Key, Modifiers, Request};
 
@@ -41,7 +44,7 @@ use self::theme::colors;
 pub(crate) use self::viewport::EMPTY_VIEWPORT;
 pub(crate) use self::wording::grouped;
 use crate::config::Theme;
-use crate::state::AppState;
+use crate::state::{AppState, TabId};
 
 /// Widths in points. The side panels give way to keep the toolbar whole, and in the end share one column.
 const LEAST_MIDDLE: f32 = 380.0;
@@ -50,7 +53,12 @@ const LEAST_INSPECTOR: f32 = 260.0;
 
 pub(crate) struct Shell {
     ctx: Context,
+    /// The tab that `outliner` and `inspector` are about.
+    shown_tab: TabId,
+    tab_bar: tab_bar::TabBar,
     outliner: outliner::Outliner,
+    /// The outliners of the other tabs.
+    parked_outliners: HashMap<TabId, outliner::Outliner>,
     inspector: inspector::Inspector,
     drawer: drawer::Drawer,
     notices: notices::Notices,
@@ -65,7 +73,10 @@ impl Shell {
         theme::install(ctx);
         Self {
             ctx: ctx.clone(),
+            shown_tab: TabId::default(),
+            tab_bar: Default::default(),
             outliner: Default::default(),
+            parked_outliners: HashMap::new(),
             inspector: Default::default(),
             drawer: Default::default(),
             notices: Default::default(),
@@ -113,12 +124,16 @@ impl Shell {
 
     pub(crate) fn show(&mut self, ui: &mut Ui, state: &mut AppState) {
         follow_preferences(ui, state);
+        self.follow_active_tab(state);
         self.focus.follow_input(ui, state);
         // The lines between panels are translucent.
         ui.painter().rect_filled(ui.max_rect(), 0.0, colors(ui).panel);
         let before = (state.editor.scene().revision(), state.editor.selection().revision(), state.layout.clone());
         let bar = Frame::new().fill(colors(ui).chrome).inner_margin(egui::Margin::symmetric(6, 0));
         Panel::top("menu bar").frame(bar).exact_size(34.0).show(ui, |ui| menus::bar(ui, state));
+        if state.tabs.len() > 1 {
+            Panel::top("tab bar").frame(bar).exact_size(tab_bar::HEIGHT).show(ui, |ui| self.tab_bar.show(ui, state));
+        }
         Panel::bottom("status bar").frame(bar).exact_size(30.0).show(ui, |ui| status_bar::show(ui, state));
         self.side_panels(ui, state);
         let clear_of_cards = self.middle(ui, state);
@@ -133,6 +148,19 @@ impl Shell {
         if after != before || !state.notices.is_empty() {
             ui.request_repaint();
         }
+    }
+
+    /// Each tab keeps its outliner. A half-typed value must not land in another document, so it is dropped.
+    fn follow_active_tab(&mut self, state: &AppState) {
+        if self.shown_tab != state.active_tab {
+            let outliner = self.parked_outliners.remove(&state.active_tab).unwrap_or_default();
+            self.parked_outliners.insert(self.shown_tab, std::mem::replace(&mut self.outliner, outliner));
+            self.inspector = Default::default();
+            self.ctx.memory_mut(|memory| memory.stop_text_input());
+            self.shown_tab = state.active_tab;
+            self.ctx.request_repaint();
+        }
+        self.parked_outliners.retain(|id, _| state.tabs.iter().any(|tab| tab.id == *id));
     }
 
     /// The inspector goes first, so that it takes what was typed before a click in the outliner changes its subject.

@@ -92,7 +92,7 @@ impl View {
     /// Returns whether the picture changed.
     fn draw_scene(&mut self, bench: &mut Workbench, interface_time: Duration) -> bool {
         let state = &mut bench.state;
-        let look = Look::new(&state.preferences, bench.environment.clone(), Overlays::Shown);
+        let look = Look::new(&state.preferences, bench.environment.loaded.clone(), Overlays::Shown);
         let pixels_per_point = self.egui.pixels_per_point();
         let report = look.with_frame(&mut state.editor, pixels_per_point, |frame| self.painter.draw_scene(frame));
         let Some(report) = report else { return false };

@@ -54,7 +54,7 @@ impl View {
                 }
             }
         }
-        bench.settings_may_change();
+        bench.settings.schedule();
         self.redraw_after(Duration::ZERO);
     }
 
@@ -91,7 +91,7 @@ impl View {
                 self.routing.finger = Finger::default();
                 self.send(Event::FocusLost, bench);
             }
-            WindowEvent::Focused(true) => bench.look_at_disk(),
+            WindowEvent::Focused(true) => bench.check_disk(),
             WindowEvent::Resized(_) => self.remember_shape(bench),
             WindowEvent::HoveredFile(_) => bench.state.file_hovering = true,
             WindowEvent::HoveredFileCancelled => bench.state.file_hovering = false,
@@ -113,8 +113,9 @@ impl View {
         let size: [f64; 2] = self.window.inner_size().to_logical::<f64>(self.window.scale_factor()).into();
         if size.iter().all(|&side| side > 0.0) {
             let maximised = self.window.is_maximized();
-            let before = bench.config.window.filter(|_| maximised);
-            bench.config.window = Some(WindowShape { size: before.map_or(size, |before| before.size), maximised });
+            let before = bench.settings.config.window.filter(|_| maximised);
+            bench.settings.config.window =
+                Some(WindowShape { size: before.map_or(size, |before| before.size), maximised });
         }
     }
 

@@ -101,7 +101,7 @@ impl ApplicationHandler for App {
             return event_loop.exit();
         }
         let next_frame = view.next_frame(Instant::now());
-        let wake_at = next_frame.into_iter().chain(self.bench.next_chore()).min();
+        let wake_at = next_frame.into_iter().chain(self.bench.next_deadline()).min();
         event_loop.set_control_flow(wake_at.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 

@@ -58,7 +58,7 @@ fn build_event_loop() -> Result<EventLoop<()>, EventLoopError> {
 }
 
 pub(super) fn window(event_loop: &ActiveEventLoop, bench: &Workbench) -> Result<Arc<Window>> {
-    let shape = bench.config.window;
+    let shape = bench.settings.config.window;
     let wanted = shape.map(|shape| shape.size).filter(|size| size.iter().all(|side| side.is_finite()));
     let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
     let screen: [f64; 2] =

@@ -52,7 +52,7 @@ impl View {
         let mut platform =
             egui_winit::State::new(egui.clone(), egui::ViewportId::ROOT, &window, scale, window.theme(), largest_side);
         platform.egui_input_mut().focused = window.has_focus();
-        bench.dialog = Some(rfd::FileDialog::new().set_parent(&*window));
+        bench.paths.dialog = Some(rfd::FileDialog::new().set_parent(&*window));
         bench.state.viewport.texture = Some(painter.canvas.texture());
         bench.state.viewport.adapter = painter.canvas.gpu().name();
         bench.state.thumbnails = Thumbnails::default();
@@ -84,7 +84,7 @@ impl View {
     /// Starts again on a new device.
     pub(super) fn revive(mut self, bench: &mut Workbench, waker: Waker) -> Result<Self> {
         self.send(Event::FocusLost, bench);
-        bench.journal_now();
+        bench.autosave_now();
         let cause = self.painter.lost().unwrap_or_default().to_owned();
         let quick_failures = if self.opened_at.elapsed() < HEALTHY_AFTER { self.quick_failures + 1 } else { 1 };
         let (window, modifiers) = (self.window.clone(), self.routing.modifiers);
@@ -111,7 +111,7 @@ impl View {
     pub(super) fn catch_up(&mut self, bench: &mut Workbench) {
         let has_pictures =
             self.painter.collect_scene() | self.thumbnails.collect(&self.egui, &mut bench.state.thumbnails);
-        if bench.tend(Instant::now()) | has_pictures {
+        if bench.poll(Instant::now()) | has_pictures {
             self.apply_effects(bench);
             self.redraw_after(Duration::ZERO);
         }

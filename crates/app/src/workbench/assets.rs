@@ -3,38 +3,50 @@
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
-use super::Workbench;
-use super::dialogs::MODELS;
-use crate::document::has_extension;
-use crate::state::Level;
+use anyhow::Context;
+
+use crate::document::file_types::MODELS;
+use crate::jobs::{Job, JobRunner};
+use crate::message::{self, Level};
+use crate::paths::has_extension;
+use crate::state::AppState;
 
 /// Choosing a whole disk must still end soon. Nearer folders come first.
-const MOST_ENTRIES: usize = 200_000;
+const MAX_ENTRIES: usize = 200_000;
 
-impl Workbench {
-    /// Lists the folder again when the preference has changed.
-    pub(super) fn follow_asset_folder(&mut self) {
-        if self.listed_folder != self.state.preferences.asset_folder {
-            self.listed_folder.clone_from(&self.state.preferences.asset_folder);
-            self.state.assets = None;
-            self.list_assets();
-        }
+#[derive(Default)]
+pub(super) struct AssetLister {
+    folder: Option<PathBuf>,
+    is_dirty: bool,
+    job: Option<Job<Vec<PathBuf>>>,
+}
+
+impl AssetLister {
+    /// Has the folder listed again, since its files may have changed.
+    pub(super) fn refresh(&mut self) {
+        self.is_dirty = true;
     }
 
-    pub(super) fn list_assets(&mut self) {
-        let Some(folder) = self.listed_folder.clone() else { return };
-        self.mailbox.spawn(move || {
-            let listing = models_under(&folder);
-            move |bench: &mut Self| {
-                if bench.listed_folder.as_ref() != Some(&folder) {
-                    return;
-                }
-                if let (Err(error), None) = (&listing, &bench.state.assets) {
-                    bench.state.notify(Level::Warning, format!("The asset folder {}: {error}", folder.display()));
-                }
-                bench.state.assets = Some(listing.unwrap_or_default());
-            }
-        });
+    /// Follows the preference that names the folder. Returns whether a listing arrived.
+    pub(super) fn poll(&mut self, state: &mut AppState, runner: &JobRunner) -> bool {
+        if self.folder != state.preferences.asset_folder {
+            *self = Self { folder: state.preferences.asset_folder.clone(), is_dirty: true, job: None };
+            state.assets = None;
+        }
+        let listing = Job::take_finished(&mut self.job);
+        if self.job.is_none() && std::mem::take(&mut self.is_dirty) {
+            self.job = self.folder.clone().map(|folder| {
+                runner.spawn(move |_| {
+                    models_under(&folder).with_context(|| format!("The asset folder {}", folder.display()))
+                })
+            });
+        }
+        let Some(listing) = listing else { return false };
+        if let (Err(error), None) = (&listing, &state.assets) {
+            state.notify(Level::Warning, message::of_error(error));
+        }
+        state.assets = Some(listing.unwrap_or_default());
+        true
     }
 }
 
@@ -42,7 +54,7 @@ impl Workbench {
 fn models_under(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     let mut entries: VecDeque<_> = folder.read_dir()?.flatten().collect();
     let mut models = Vec::new();
-    for _ in 0..MOST_ENTRIES {
+    for _ in 0..MAX_ENTRIES {
         let Some(entry) = entries.pop_front() else { break };
         let path = entry.path();
         if entry.file_name().as_encoded_bytes().starts_with(b".") {
@@ -50,7 +62,7 @@ fn models_under(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
         }
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             entries.extend(path.read_dir().into_iter().flatten().flatten());
-        } else if has_extension(&path, MODELS.1) {
+        } else if has_extension(&path, MODELS.extensions) {
             models.push(path);
         }
     }
@@ -66,7 +78,7 @@ mod tests {
     fn models_are_found_in_subfolders_and_sorted_ignoring_case() {
         let folder = tempfile::tempdir().unwrap();
         for name in ["b.glb", "A.GLTF", "a.bin", "more/c.glb", ".git/d.glb"] {
-            crate::document::write_creating_folder(&folder.path().join(name), b"").unwrap();
+            crate::paths::write_creating_folder(&folder.path().join(name), b"").unwrap();
         }
         let expected = ["A.GLTF", "b.glb", "more/c.glb"].map(|name| folder.path().join(name));
         assert_eq!(models_under(folder.path()).unwrap(), expected);

@@ -3,113 +3,143 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::{Workbench, question::Question};
-use crate::state::Role;
+use maquette_editor::Request;
+
+use super::leaving::Leave;
+use super::questions::{Answer, Question};
+use crate::document::file_types::FileType;
+use crate::document::{PathKind, PathQuery};
+use crate::jobs::{Job, JobRunner};
+use crate::paths::has_extension;
+use crate::platform;
+use crate::state::{Role, TabId};
 
 /// With neither a portal nor zenity rfd answers as if cancelled, but sooner than a person could.
-const TOO_QUICK_FOR_A_PERSON: Duration = Duration::from_millis(400);
+const MIN_HUMAN_RESPONSE: Duration = Duration::from_millis(400);
 
-/// A name and its extensions. When saving, the first extension is the default.
-pub(super) type Filter = (&'static str, &'static [&'static str]);
-
-pub(super) const SCENES: Filter = ("Scenes", &["ron", "glb", "gltf", "vrm"]);
-pub(super) const DOCUMENTS: Filter = ("Maquette documents", &["ron"]);
-pub(super) const MODELS: Filter = ("glTF files", &["glb", "gltf", "vrm"]);
-pub(super) const IMAGES: Filter = ("Images", &["png", "jpg", "jpeg", "webp", "ktx2"]);
-pub(super) const ENVIRONMENTS: Filter = ("Radiance HDR images", &["hdr"]);
-pub(super) const PICTURES: Filter = ("PNG images", &["png"]);
-
-#[derive(Clone)]
-pub(super) enum Wanted {
-    Existing(Filter),
-    /// A place to write, with the name to suggest.
-    New(Filter, String),
-    Folder,
+/// What a path is wanted for.
+pub(super) enum PathPurpose {
+    Request { tab: TabId, request: Request, then: Option<Leave> },
+    AssetFolder,
 }
 
-type Chosen = Box<dyn FnOnce(&mut Workbench, PathBuf) + Send>;
+/// A path that is being chosen.
+pub(super) struct PathRequest {
+    pub(super) purpose: PathPurpose,
+    query: PathQuery,
+    /// Where the dialog starts, and what a typed path is relative to.
+    folder: PathBuf,
+}
 
-impl Workbench {
-    /// Calls `chosen` with `given`, or else with the path that the user picks, if any.
-    pub(super) fn with_path(
-        &mut self,
-        given: Option<PathBuf>,
-        title: &'static str,
-        wanted: Wanted,
-        chosen: impl FnOnce(&mut Self, PathBuf) + Send + 'static,
-    ) {
-        match (given, self.dialog.clone()) {
-            (Some(path), _) => self.accept(path, &wanted, false, Box::new(chosen)),
-            (None, Some(dialog)) => self.show_system_dialog(dialog, title, wanted, Box::new(chosen)),
-            (None, None) => self.show_path_field(title, wanted, Box::new(chosen)),
-        }
+/// What choosing a path has come to.
+pub(super) enum PathStep {
+    Ask(Question),
+    Chosen(PathPurpose, PathBuf),
+}
+
+impl PathRequest {
+    /// It starts in the folder of the first of `known_files` that still has one.
+    pub(super) fn new<'a>(query: PathQuery, purpose: PathPurpose, known_files: impl Iterator<Item = &'a Path>) -> Self {
+        let known = known_files.filter_map(Path::parent).find(|folder| folder.is_dir()).map(Path::to_owned);
+        Self { purpose, query, folder: known.or_else(|| std::env::current_dir().ok()).unwrap_or_default() }
     }
 
-    fn show_system_dialog(&mut self, dialog: rfd::FileDialog, title: &'static str, wanted: Wanted, chosen: Chosen) {
-        if std::mem::replace(&mut self.dialog_open, true) {
-            return;
-        }
-        let dialog = dialog.set_title(title).set_directory(self.dialog_folder());
-        self.mailbox.spawn(move || {
-            let started = Instant::now();
-            let path = pick(dialog, &wanted);
-            let missing = cfg!(all(unix, not(target_os = "macos"))) && started.elapsed() < TOO_QUICK_FOR_A_PERSON;
-            move |bench: &mut Self| {
-                bench.dialog_open = false;
-                match path {
-                    Some(path) => bench.accept(path, &wanted, true, chosen),
-                    None if missing => bench.show_path_field(title, wanted, chosen),
-                    None => {}
-                }
-            }
-        });
-    }
-
-    fn show_path_field(&mut self, title: &str, wanted: Wanted, chosen: Chosen) {
-        let folder = self.dialog_folder();
-        let name = if let Wanted::New(_, name) = &wanted { name.as_str() } else { "" };
-        // Every title starts with its verb.
-        let verb = title.split(' ').next().unwrap_or(title);
-        let message = "Type the path. To browse for it instead, install zenity or an XDG desktop portal.";
-        let question = Question::new(title, message).with_path(&folder.join(name)).cancel();
-        self.ask(question.choice_with_path(verb, move |bench, typed| {
-            bench.accept(resolve_typed(typed, &folder), &wanted, false, chosen);
-        }));
+    pub(super) fn accept_typed(self, typed: &str) -> PathStep {
+        let path = resolve_typed(typed, &self.folder);
+        self.accept(path, false)
     }
 
     /// Completes the name of a file to write, and asks before replacing one unless a dialog has.
-    fn accept(&mut self, path: PathBuf, wanted: &Wanted, confirmed: bool, chosen: Chosen) {
-        let Wanted::New((_, extensions), _) = wanted else { return chosen(self, path) };
-        let complete = with_one_of(&path, extensions);
-        if !complete.exists() || (confirmed && complete == path) {
-            return chosen(self, complete);
+    fn accept(self, path: PathBuf, is_confirmed: bool) -> PathStep {
+        let PathKind::New(file_type, _) = &self.query.kind else { return PathStep::Chosen(self.purpose, path) };
+        let complete = with_one_of(&path, file_type.extensions);
+        if !complete.exists() || (is_confirmed && complete == path) {
+            return PathStep::Chosen(self.purpose, complete);
         }
         let question = Question::new("Replace the file?", format!("{} already exists.", complete.display())).cancel();
-        self.ask(question.choice("Replace", Role::Destructive, move |bench| chosen(bench, complete)));
+        PathStep::Ask(question.choice("Replace", Role::Destructive, Answer::ReplaceFile(self, complete)))
     }
 
-    fn dialog_folder(&self) -> PathBuf {
-        let known = self
-            .document
-            .path()
-            .into_iter()
-            .chain(self.state.recent_files.iter().map(PathBuf::as_path))
-            .filter_map(Path::parent);
-        let first = known.into_iter().find(|folder| folder.is_dir()).map(Path::to_owned);
-        first.or_else(|| std::env::current_dir().ok()).unwrap_or_default()
+    fn ask_to_type(self) -> PathStep {
+        let title = self.query.title;
+        let name = if let PathKind::New(_, name) = &self.query.kind { name.as_str() } else { "" };
+        let verb = title.split(' ').next().unwrap_or(title);
+        let message = "Type the path. To browse for it instead, install zenity or an XDG desktop portal.";
+        let question = Question::new(title, message).with_path(&self.folder.join(name)).cancel();
+        PathStep::Ask(question.choice(verb, Role::Default, Answer::TypedPath(self)))
     }
 }
 
-fn pick(dialog: rfd::FileDialog, wanted: &Wanted) -> Option<PathBuf> {
+enum DialogResult {
+    Picked(PathBuf),
+    Cancelled,
+    Unavailable,
+}
+
+/// Shows one system dialog at a time.
+#[derive(Default)]
+pub(crate) struct PathChooser {
+    /// What the system's dialogs start from: it ties them to the window. Without it, paths are typed.
+    pub(crate) dialog: Option<rfd::FileDialog>,
+    open: Option<(Job<DialogResult>, PathRequest)>,
+}
+
+impl PathChooser {
+    /// `None` while a system dialog has the question; see [`PathChooser::poll`].
+    pub(super) fn begin(&mut self, mut request: PathRequest, runner: &JobRunner) -> Option<PathStep> {
+        if let Some(given) = request.query.given.take() {
+            return Some(match given.to_str().filter(|_| given.is_relative()) {
+                Some(typed) => request.accept_typed(typed),
+                None => request.accept(given, false),
+            });
+        }
+        let Some(dialog) = self.dialog.clone() else { return Some(request.ask_to_type()) };
+        if !self.is_open() {
+            let dialog = dialog.set_title(request.query.title).set_directory(&request.folder);
+            let kind = request.query.kind.clone();
+            self.open = Some((runner.spawn(move |_| Ok(show(dialog, &kind))), request));
+        }
+        None
+    }
+
+    pub(super) fn is_open(&self) -> bool {
+        self.open.is_some()
+    }
+
+    /// What a dialog that has closed came to, unless it was cancelled.
+    pub(super) fn poll(&mut self) -> Option<PathStep> {
+        let (job, request) = self.open.take_if(|(job, _)| job.is_finished())?;
+        match job.wait() {
+            Ok(DialogResult::Picked(path)) => Some(request.accept(path, true)),
+            Ok(DialogResult::Cancelled) => None,
+            Ok(DialogResult::Unavailable) | Err(_) => Some(request.ask_to_type()),
+        }
+    }
+}
+
+fn show(dialog: rfd::FileDialog, kind: &PathKind) -> DialogResult {
+    let started = Instant::now();
+    match platform::with_dialog_watchdog(|| pick(dialog, kind)) {
+        Some(path) => DialogResult::Picked(path),
+        None if cfg!(all(unix, not(target_os = "macos"))) && started.elapsed() < MIN_HUMAN_RESPONSE => {
+            DialogResult::Unavailable
+        }
+        None => DialogResult::Cancelled,
+    }
+}
+
+fn pick(dialog: rfd::FileDialog, kind: &PathKind) -> Option<PathBuf> {
     // Linux dialogs match case, and exporters write upper-case extensions too.
-    let filtered = |dialog: rfd::FileDialog, (name, extensions): Filter| {
+    let filtered = |dialog: rfd::FileDialog, FileType { name, extensions }: FileType| {
         let cases = extensions.iter().flat_map(|extension| [extension.to_string(), extension.to_uppercase()]);
         dialog.add_filter(name, &cases.collect::<Vec<_>>())
     };
-    match wanted {
-        Wanted::Existing(filter) => filtered(dialog, *filter).add_filter("All files", &["*"]).pick_file(),
-        Wanted::New(filter, name) => filtered(dialog, *filter).set_file_name(name).save_file(),
-        Wanted::Folder => dialog.pick_folder(),
+    match kind {
+        // macOS merges all filters into one list and takes `*` literally, so only no filter shows every file.
+        PathKind::Existing(_) if cfg!(target_os = "macos") => dialog.pick_file(),
+        PathKind::Existing(file_type) => filtered(dialog, *file_type).add_filter("All files", &["*"]).pick_file(),
+        PathKind::New(file_type, name) => filtered(dialog, *file_type).set_file_name(name).save_file(),
+        PathKind::Folder => dialog.pick_folder(),
     }
 }
 
@@ -123,21 +153,18 @@ fn resolve_typed(typed: &str, folder: &Path) -> PathBuf {
 }
 
 fn with_one_of(path: &Path, extensions: &[&str]) -> PathBuf {
-    if crate::document::has_extension(path, extensions) {
-        path.to_owned()
-    } else {
-        path.with_added_extension(extensions[0])
-    }
+    if has_extension(path, extensions) { path.to_owned() } else { path.with_added_extension(extensions[0]) }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::document::file_types::{DOCUMENTS, MODELS};
 
     #[test]
     fn a_missing_extension_is_added_without_eating_the_name() {
-        assert_eq!(with_one_of(Path::new("room v1.2"), DOCUMENTS.1), Path::new("room v1.2.ron"));
-        assert_eq!(with_one_of(Path::new("room.GLTF"), MODELS.1), Path::new("room.GLTF"));
+        assert_eq!(with_one_of(Path::new("room v1.2"), DOCUMENTS.extensions), Path::new("room v1.2.ron"));
+        assert_eq!(with_one_of(Path::new("room.GLTF"), MODELS.extensions), Path::new("room.GLTF"));
     }
 
     #[test]

@@ -2,36 +2,40 @@
 
 use std::path::PathBuf;
 
-use super::Workbench;
-use super::dialogs::{ENVIRONMENTS, Wanted};
-use crate::message;
+use maquette_renderer::Environment;
+
+use super::report_error;
+use crate::jobs::{Job, JobRunner};
+use crate::message::Level;
 use crate::picture::load_environment;
-use crate::state::Level;
+use crate::state::AppState;
 
-impl Workbench {
-    pub(super) fn choose_environment(&mut self, path: Option<PathBuf>) {
-        self.with_path(path, "Choose an environment", Wanted::Existing(ENVIRONMENTS), |bench, path| {
-            bench.state.preferences.lighting.environment = Some(crate::document::absolute(&path));
-        });
-    }
+#[derive(Default)]
+pub(crate) struct EnvironmentLoader {
+    /// `None` for the built-in studio.
+    pub(crate) loaded: Option<Environment>,
+    path: Option<PathBuf>,
+    job: Option<Job<Environment>>,
+}
 
-    pub(super) fn follow_environment(&mut self) {
-        let wanted = &self.state.preferences.lighting.environment;
-        if *wanted == self.environment_path {
-            return;
+impl EnvironmentLoader {
+    /// Returns whether anything changed.
+    pub(super) fn poll(&mut self, state: &mut AppState, runner: &JobRunner) -> bool {
+        let wanted = &mut state.preferences.lighting.environment;
+        if *wanted != self.path {
+            self.path.clone_from(wanted);
+            self.job = wanted.clone().map(|path| runner.spawn(move |_| load_environment(&path)));
+            return self.loaded.take_if(|_| wanted.is_none()).is_some();
         }
-        self.environment_path.clone_from(wanted);
-        let Some(path) = wanted.clone() else { return self.mailbox.post(|bench| bench.environment = None) };
-        self.mailbox.spawn(move || {
-            let loaded = message::contain_panic(|| load_environment(&path));
-            move |bench: &mut Self| match loaded {
-                _ if bench.environment_path.as_ref() != Some(&path) => {}
-                Ok(environment) => bench.environment = Some(environment),
-                Err(error) => {
-                    bench.state.preferences.lighting.environment = None;
-                    bench.complain(Level::Error, &error, "The built-in studio is used instead.");
-                }
+        match Job::take_finished(&mut self.job) {
+            Some(Ok(environment)) => self.loaded = Some(environment),
+            Some(Err(error)) => {
+                *wanted = None;
+                *self = Self::default();
+                report_error(state, Level::Error, &error, "The built-in studio is used instead.");
             }
-        });
+            None => return false,
+        }
+        true
     }
 }

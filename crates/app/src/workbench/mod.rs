@@ -1,221 +1,264 @@
-//! The window's file work, without the window: questions, background jobs, the journal and live reload.
+//! The window's file work, without the window: tabs, questions, background tasks, autosave and live reload.
 //!
-//! Nothing here blocks. Slow work runs on other threads, which post their results back to be applied between events.
+//! Nothing here blocks. Slow work runs as jobs, and [`Workbench::poll`] applies their results between events.
 
 mod assets;
-mod claim;
+mod autosave;
 mod dialogs;
-mod drops;
 mod environment;
-mod jobs;
-mod journal;
 mod leaving;
-mod mailbox;
-mod question;
+mod questions;
+mod queue;
 mod recovery;
+mod recovery_lock;
 mod requests;
-mod saving;
-mod scribe;
+mod screenshots;
+mod settings;
+mod tab;
 mod watcher;
 
-use std::collections::VecDeque;
-use std::path::{Path, PathBuf};
-use std::sync::mpsc;
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
+use std::time::Instant;
 
-use maquette_editor::StateId;
-use maquette_renderer::Environment;
+use maquette_editor::Editor;
 use maquette_scene::Scene;
 
-use self::claim::Claim;
-use self::jobs::Jobs;
-use self::journal::Journal;
-use self::leaving::Leave;
-pub(crate) use self::mailbox::Waker;
-use self::mailbox::{Letter, Mailbox};
-use self::question::Question;
-use self::scribe::Scribe;
-use self::watcher::Watcher;
-use crate::config::{Config, Folders};
-use crate::document::{self, Document, Permissions, Task};
-use crate::message;
-use crate::state::{AppState, Level};
+use self::assets::AssetLister;
+use self::dialogs::PathChooser;
+use self::environment::EnvironmentLoader;
+use self::questions::Questions;
+use self::recovery::RecoveryOffers;
+use self::screenshots::ScreenshotWriter;
+use self::settings::SettingsWriter;
+use self::tab::{Tab, TabEvent};
+use crate::config::Folders;
+use crate::document::{Permissions, TabList, Task};
+use crate::jobs::JobRunner;
+pub(crate) use crate::jobs::Waker;
+use crate::message::{self, Level};
+use crate::paths::file_name;
+use crate::state::{AppState, TabId, TabLabel};
 
-/// Settings are looked at this long after an event, so that dragging a slider writes them seldom.
-const SETTINGS_DELAY: Duration = Duration::from_secs(2);
-const MOST_RECENT_FILES: usize = 12;
+const MAX_RECENT_FILES: usize = 12;
 
-pub(crate) struct Workbench {
-    pub(crate) state: AppState,
-    pub(crate) config: Config,
-    /// The loaded form of the preferred environment.
-    pub(crate) environment: Option<Environment>,
-    environment_path: Option<PathBuf>,
-    document: Document,
+/// What every tab needs from the process.
+#[derive(Clone)]
+struct Services {
+    runner: JobRunner,
+    folders: Folders,
     /// What the command line allowed.
     permissions: Permissions,
-    /// Whether the user let this scene's files read outside their folders.
-    trusted: bool,
-    folders: Folders,
-    questions: VecDeque<Question>,
-    /// What the system's dialogs start from: it ties them to the window. Without it, paths are typed.
-    pub(crate) dialog: Option<rfd::FileDialog>,
-    dialog_open: bool,
+}
+
+/// Owns the parts of this folder, and passes what each reports on to the others.
+pub(crate) struct Workbench {
+    pub(crate) state: AppState,
+    pub(crate) settings: SettingsWriter,
+    pub(crate) environment: EnvironmentLoader,
+    pub(crate) paths: PathChooser,
+    services: Services,
+    tabs: TabList<Tab>,
+    questions: Questions,
+    recovery: RecoveryOffers,
+    assets: AssetLister,
+    screenshots: ScreenshotWriter,
+    /// Files dropped together arrive one by one, and are dealt with together.
     dropped: Vec<PathBuf>,
-    jobs: Jobs,
-    journal: Journal,
-    /// Abandoned journals, held so that no other window offers them too.
-    offered: Vec<Claim>,
-    watcher: Watcher,
-    listed_folder: Option<PathBuf>,
-    /// The state that problems and watched files were last worked out for.
-    surveyed: Option<StateId>,
-    settings_due: Option<Instant>,
-    scribe: Scribe,
-    mailbox: Mailbox,
-    letters: mpsc::Receiver<Letter>,
-    quit: bool,
+    has_quit: bool,
 }
 
 impl Workbench {
     pub(crate) fn new(folders: Folders, permissions: Permissions, waker: Waker) -> Self {
-        let (mailbox, letters) = Mailbox::new(waker);
         let mut state = AppState::new(Scene::new());
         state.editor.set_interactive(true);
+        let services = Services { runner: JobRunner { waker }, folders, permissions };
         Self {
-            config: Config::load(&folders.config, &mut state),
+            settings: SettingsWriter::load(&services.folders.config, &mut state),
             state,
-            environment: None,
-            environment_path: None,
-            document: Document::default(),
-            permissions,
-            trusted: false,
-            folders,
-            questions: VecDeque::new(),
-            dialog: None,
-            dialog_open: false,
+            environment: EnvironmentLoader::default(),
+            paths: PathChooser::default(),
+            tabs: TabList::new(Tab::new(&services)),
+            services,
+            questions: Questions::default(),
+            recovery: RecoveryOffers::default(),
+            assets: AssetLister::default(),
+            screenshots: ScreenshotWriter::default(),
             dropped: Vec::new(),
-            jobs: Jobs::default(),
-            journal: Journal::default(),
-            offered: Vec::new(),
-            watcher: Watcher::default(),
-            listed_folder: None,
-            surveyed: None,
-            settings_due: None,
-            scribe: Scribe::new(mailbox.clone()),
-            mailbox,
-            letters,
-            quit: false,
+            has_quit: false,
         }
     }
 
-    /// Opens the first of `files` and imports the others.
+    /// Opens the first of `files`, imports the others, and offers what a crash left behind.
     pub(crate) fn start(&mut self, files: Vec<PathBuf>) {
-        self.state.start_screen = files.is_empty();
+        self.tabs.active_mut().shows_start_screen = files.is_empty();
         self.open_and_import(files);
-        self.offer_recovery();
+        for question in self.recovery.find(&self.services.folders.recovery) {
+            self.questions.push(question);
+        }
+        self.advance(Instant::now());
     }
 
     pub(crate) fn title(&self) -> String {
         let mark = if self.state.editor.is_modified() { "*" } else { "" };
-        format!("{mark}{} - Maquette", self.document.name())
+        format!("{mark}{} - Maquette", self.tabs.active().file.name())
     }
 
-    /// Applies what other threads have finished and does the chores that are due. Returns whether to draw again.
-    pub(crate) fn tend(&mut self, now: Instant) -> bool {
-        let mut changed = false;
-        while let Ok(letter) = self.letters.try_recv() {
-            letter(self);
+    /// Applies what jobs have finished, and starts what is due. Returns whether to draw again.
+    pub(crate) fn poll(&mut self, now: Instant) -> bool {
+        let mut changed = self.open_dropped_files();
+        if let Some(step) = self.paths.poll() {
+            self.follow_path_step(step);
             changed = true;
         }
-        changed |= self.take_dropped_files();
-        self.reload_if_due(now);
-        changed |= self.advance_jobs(now);
-        changed |= self.survey();
-        self.follow_asset_folder();
-        self.follow_environment();
-        self.keep_journal(now);
-        if self.settings_due.take_if(|due| *due <= now).is_some() {
-            self.save_settings();
+        changed |= self.advance(now);
+        let runner = &self.services.runner;
+        changed |= self.assets.poll(&mut self.state, runner);
+        changed |= self.environment.poll(&mut self.state, runner);
+        changed |= self.screenshots.poll(&mut self.state);
+        changed | self.settings.poll(now, &mut self.state, runner)
+    }
+
+    /// When [`Workbench::poll`] next has something to do by itself.
+    pub(crate) fn next_deadline(&self) -> Option<Instant> {
+        let of_tabs = self.tabs.iter(&self.state.editor).filter_map(|(tab, editor)| tab.next_deadline(editor));
+        of_tabs.chain(self.settings.due).min()
+    }
+
+    /// Has every tab check its files, as when the window regains the focus.
+    pub(crate) fn check_disk(&mut self) {
+        self.tabs.iter(&self.state.editor).for_each(|(tab, _)| tab.watcher.schedule_check());
+    }
+
+    /// Writes every tab's unsaved changes for recovery, and waits for that.
+    pub(crate) fn autosave_now(&mut self) {
+        for index in 0..self.tabs.len() {
+            let (tab, editor) = self.tabs.get_mut(index, &mut self.state.editor);
+            tab.autosave_now(editor);
         }
-        changed
-    }
-
-    /// When [`Workbench::tend`] next has something to do by itself.
-    pub(crate) fn next_chore(&self) -> Option<Instant> {
-        let journal = self.journal.due.filter(|_| !self.is_mid_edit());
-        [journal, self.watcher.look_at, self.settings_due, self.jobs.next_tick()].into_iter().flatten().min()
-    }
-
-    /// Notes that the user did something, which may have changed a setting.
-    pub(crate) fn settings_may_change(&mut self) {
-        self.settings_due.get_or_insert_with(|| Instant::now() + SETTINGS_DELAY);
     }
 
     pub(crate) fn has_quit(&self) -> bool {
-        self.quit
+        self.has_quit
     }
 
     /// Writes what must outlive the process. Unless the user chose to quit, that includes unsaved changes.
+    /// It may be called more than once.
     pub(crate) fn finish(&mut self) {
-        if self.quit {
-            self.discard_journal()
-        } else {
-            self.journal_now()
+        for index in 0..self.tabs.len() {
+            let (tab, editor) = self.tabs.get_mut(index, &mut self.state.editor);
+            tab.finish(editor, !self.has_quit);
         }
-        self.save_settings();
-        self.scribe.flush();
+        self.screenshots.wait();
+        self.settings.save_now(&self.state);
     }
 
-    /// On standard error too, for whoever started the window from a terminal.
-    fn complain(&mut self, level: Level, error: &anyhow::Error, consequence: &str) {
-        let text = message::with_consequence(error, consequence);
-        message::report("maquette", &text);
-        self.state.notify(level, text);
-    }
-
-    fn save_settings(&mut self) {
-        for write in self.config.changes(&self.state) {
-            self.scribe.queue(|| write.run());
+    /// Lets every tab take its next steps, and shows the result. Returns whether anything changed.
+    fn advance(&mut self, now: Instant) -> bool {
+        let mut changed = false;
+        while let Some((id, event)) = self.next_tab_event(now) {
+            self.handle_tab_event(id, event);
+            changed = true;
         }
+        changed |= self.show_next_question();
+        changed | self.show_tabs()
     }
 
-    /// While the scene holds a preview it is neither read nor replaced.
-    fn is_mid_edit(&self) -> bool {
-        self.state.editor.is_busy() || self.state.editor.is_previewing()
+    fn next_tab_event(&mut self, now: Instant) -> Option<(TabId, TabEvent)> {
+        // A chosen path belongs to the scene as it was when the dialog opened, so a reload waits.
+        let may_reload = self.state.preferences.live_reload && !self.paths.is_open();
+        (0..self.tabs.len()).find_map(|index| {
+            let (tab, editor) = self.tabs.get_mut(index, &mut self.state.editor);
+            Some((tab.id, tab.poll(editor, now, may_reload)?))
+        })
     }
 
-    /// Brings problems and watched files up to date, which an undo can change as well as a job.
-    fn survey(&mut self) -> bool {
-        let editor = &self.state.editor;
-        if self.is_mid_edit() || self.surveyed.replace(editor.state()) == Some(editor.state()) {
-            return false;
-        }
-        self.state.start_screen &= editor.scene().node_count() == 0;
-        self.state.problems = document::problem_rows(editor.scene());
-        self.state.name = self.document.name();
-        let sources = maquette_formats::watched_files(editor.scene());
-        self.watcher
-            .follow(sources.into_iter().chain(self.document.path().map(Path::to_owned)).collect(), &self.mailbox);
-        true
-    }
-
-    fn remember_file(&mut self) {
-        let Some(path) = self.document.path().map(Path::to_owned) else { return };
-        let recent = &mut self.state.recent_files;
-        recent.retain(|other| *other != path);
-        recent.insert(0, path);
-        recent.truncate(MOST_RECENT_FILES);
-        self.settings_may_change();
-    }
-
-    fn open_and_import(&mut self, files: Vec<PathBuf>) {
-        let mut files = files.into_iter();
-        if let Some(first) = files.next() {
-            let imports = files.map(|path| Task::Import { path, at: None });
-            self.leave(Leave::For(std::iter::once(Task::Open(first)).chain(imports).collect()));
+    fn handle_tab_event(&mut self, id: TabId, event: TabEvent) {
+        match event {
+            TabEvent::Notice(notice) => self.state.notices.push(notice),
+            TabEvent::DiskChanged(files) => {
+                files.iter().for_each(|file| self.state.thumbnails.forget_asset(file));
+                self.assets.refresh();
+            }
+            TabEvent::Deferred(request) => drop(self.submit(id, request, None)),
+            TabEvent::MayLeave(leave) => self.confirm_leaving(id, leave),
+            TabEvent::NeedsConsent(consent, task) => self.questions.push(questions::consent(id, consent, &task)),
+            TabEvent::Failed(task, error) => {
+                let (level, consequence) = match task {
+                    Task::Reload { .. } | Task::Revert(_) => (Level::Warning, "The last good version is still shown."),
+                    Task::Save { .. } => (Level::Error, "The scene is not saved."),
+                    _ => (Level::Error, ""),
+                };
+                report_error(&mut self.state, level, &error, consequence);
+                self.close_if_unused(id);
+            }
+            TabEvent::Done(task, then) => {
+                self.note_finished(id, &task);
+                then.into_iter().for_each(|leave| self.leave(id, leave));
+            }
         }
     }
+
+    fn note_finished(&mut self, id: TabId, task: &Task) {
+        if let Task::Open(path) | Task::Save { path, .. } = task {
+            let path = crate::paths::absolute(path);
+            self.state.recent_files.retain(|other| *other != path);
+            self.state.recent_files.insert(0, path);
+            self.state.recent_files.truncate(MAX_RECENT_FILES);
+            self.settings.schedule();
+        }
+        match task {
+            Task::Save { path, .. } => self.state.notify(Level::Info, format!("Saved {}", file_name(path))),
+            Task::Export(_) => self.assets.refresh(),
+            Task::Recover { autosave, .. } => {
+                let lock = self.recovery.take(autosave);
+                if let Some((tab, _)) = self.tab_mut(id) {
+                    tab.autosave.adopt(lock);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn tab_mut(&mut self, id: TabId) -> Option<(&mut Tab, &mut Editor)> {
+        let index = self.index_of(id)?;
+        Some(self.tabs.get_mut(index, &mut self.state.editor))
+    }
+
+    fn index_of(&self, id: TabId) -> Option<usize> {
+        self.tabs.position(|tab| tab.id == id)
+    }
+
+    /// Copies what the panels show of the tabs into the state. Returns whether any of it changed.
+    fn show_tabs(&mut self) -> bool {
+        fn update<T: PartialEq>(shown: &mut T, value: T) -> bool {
+            std::mem::replace(shown, value) != *shown
+        }
+        let label = |(tab, editor): (&Tab, &Editor)| TabLabel {
+            id: tab.id,
+            name: tab.name(),
+            path: tab.file.path().map(PathBuf::from),
+            is_modified: editor.is_modified(),
+        };
+        let labels = self.tabs.iter(&self.state.editor).map(label).collect();
+        let (state, tab) = (&mut self.state, self.tabs.active_mut());
+        let has_switched = update(&mut state.active_tab, tab.id);
+        let has_new_problems = std::mem::take(&mut tab.has_new_problems) || has_switched;
+        if has_new_problems {
+            state.problems.clone_from(&tab.problems);
+        }
+        has_new_problems
+            | update(&mut state.tabs, labels)
+            | update(&mut state.name, tab.file.name())
+            | update(&mut state.start_screen, tab.shows_start_screen)
+            | update(&mut state.progress, tab.queue.progress())
+    }
+}
+
+/// Shows an error, and prints it for whoever started the window from a terminal.
+fn report_error(state: &mut AppState, level: Level, error: &anyhow::Error, consequence: &str) {
+    let text = message::with_consequence(error, consequence);
+    message::report("maquette", &text);
+    state.notify(level, text);
 }
 
 #[cfg(test)]

@@ -1,47 +1,45 @@
-//! Offers the journals that a crash or a kill left behind.
+//! Offers the autosaves that a crash or a kill left behind.
 
 use std::path::Path;
 use std::time::SystemTime;
 
-use super::claim::Claim;
-use super::question::Question;
-use super::{Leave, Workbench};
+use anyhow::Result;
+
+use super::questions::{Answer, Question};
+use super::recovery_lock::RecoveryLock;
 use crate::document::Task;
 use crate::state::Role;
 
-impl Workbench {
-    pub(super) fn offer_recovery(&mut self) {
-        for (claim, written) in Claim::abandoned(&self.folders.recovery) {
-            self.ask_to_recover(claim, written);
-        }
+/// Abandoned recovery folders, locked so that no other window offers them too.
+#[derive(Default)]
+pub(super) struct RecoveryOffers(Vec<RecoveryLock>);
+
+impl RecoveryOffers {
+    /// Locks the abandoned folders under `root`, and gives a question for each.
+    pub(super) fn find(&mut self, root: &Path) -> Vec<Question> {
+        let abandoned = RecoveryLock::abandoned(root);
+        let questions = abandoned.iter().map(|(lock, written)| question(lock, *written)).collect();
+        self.0.extend(abandoned.into_iter().map(|(lock, _)| lock));
+        questions
     }
 
-    fn ask_to_recover(&mut self, claim: Claim, written: SystemTime) {
-        let document = claim.document();
-        let message = format!("Maquette stopped with unsaved changes to {}, made {}.", document.name(), ago(written));
-        let task = Task::Recover { journal: claim.scene_path(), document };
-        let folder = claim.folder.clone();
-        self.offered.push(claim);
-        let question = Question::new("Recover unsaved changes?", message)
-            .choice("Discard", Role::Destructive, move |bench| {
-                if let Some(claim) = bench.take_offered(&folder) {
-                    bench.scribe.queue(|| claim.remove());
-                }
-            })
-            .choice("Ask next time", Role::Cancel, |_| {})
-            .choice("Recover", Role::Default, move |bench| bench.leave(Leave::For(vec![task])));
-        self.ask(question);
+    /// The lock on the folder that holds `autosave`.
+    pub(super) fn take(&mut self, autosave: &Path) -> Option<RecoveryLock> {
+        self.0.extract_if(.., |lock| lock.scene_path() == autosave).next()
     }
 
-    fn take_offered(&mut self, folder: &Path) -> Option<Claim> {
-        self.offered.extract_if(.., |claim| claim.folder == folder).next()
+    pub(super) fn discard(&mut self, autosave: &Path) -> Result<()> {
+        self.take(autosave).map_or(Ok(()), RecoveryLock::remove)
     }
+}
 
-    /// Makes a journal that was just recovered our own, so that the work is never without one.
-    pub(super) fn adopt_journal(&mut self, journal: &Path) {
-        self.discard_journal();
-        self.journal.claim = journal.parent().and_then(|folder| self.take_offered(folder));
-    }
+fn question(lock: &RecoveryLock, written: SystemTime) -> Question {
+    let file = lock.document_file();
+    let message = format!("Maquette stopped with unsaved changes to {}, made {}.", file.name(), ago(written));
+    Question::new("Recover unsaved changes?", message)
+        .choice("Discard", Role::Destructive, Answer::DiscardRecovery(lock.scene_path()))
+        .choice("Ask next time", Role::Cancel, Answer::Nothing)
+        .choice("Recover", Role::Default, Answer::Recover(Task::Recover { autosave: lock.scene_path(), file }))
 }
 
 fn ago(time: SystemTime) -> String {

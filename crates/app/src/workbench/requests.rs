@@ -1,43 +1,38 @@
-//! Turns the editor's requests and the panels' actions into tasks, asking for paths where needed.
+//! Routes the editor's requests, the panels' actions and the artist's answers to the part that serves them.
 
 use std::path::PathBuf;
+use std::time::Instant;
 
 use anyhow::Result;
 use maquette_editor::Request;
-use maquette_formats::Needs;
 use maquette_scene::Pixels;
 
-use super::dialogs::{IMAGES, MODELS, PICTURES, SCENES, Wanted};
-use super::{Leave, Workbench};
-use crate::document::{ChosenFix, Task, absolute, file_name};
-use crate::picture::write_png;
-use crate::state::{Action, Level};
+use super::dialogs::{PathPurpose, PathRequest, PathStep};
+use super::leaving::Leave;
+use super::questions::{self, Answer};
+use super::queue::QueueItem;
+use super::tab::Tab;
+use super::{Workbench, report_error};
+use crate::document::{self, PathKind, PathQuery, Response, Task};
+use crate::message::Level;
+use crate::paths::{absolute, has_extension};
+use crate::state::{Action, TabId};
 
 impl Workbench {
-    /// Gives back a request that is not about files.
+    /// Gives back a request that is for the panels, or that needs the viewport's pixels.
     pub(crate) fn serve(&mut self, request: Request) -> Option<Request> {
-        match request {
-            Request::New => self.leave(Leave::New),
-            Request::Open(path) => self.with_path(path, "Open", Wanted::Existing(SCENES), Self::open),
-            Request::OpenSample => self.leave(Leave::For(vec![Task::OpenSample(self.folders.data.clone())])),
-            Request::Save => self.save(None),
-            Request::SaveAs(path) => self.save_as(path, false, None),
-            Request::SaveWithAssets(path) => self.save_as(path, true, None),
-            Request::Export(path) => self.export(path),
-            Request::Import(path) => self.with_model(path, "Import", |path| Task::Import { path, at: None }),
-            Request::ReplaceWithAsset(path) => self.with_model(path, "Replace the selection", Task::ReplaceSelection),
-            Request::ReplaceTexture { material, slot, path } => {
-                self.with_path(path, "Choose a texture", Wanted::Existing(IMAGES), move |bench, path| {
-                    bench.run(Task::ReplaceTexture { material, slot, path });
-                });
-            }
-            Request::Reload => self.run(Task::Reload { asked_for: true }),
-            Request::Fix { problem, path } => self.fix(problem, path),
-            Request::Environment(path) => self.choose_environment(path),
-            Request::Quit => self.quit(),
-            other => return Some(other),
+        if matches!(request, Request::Screenshot(_)) {
+            return Some(request);
         }
-        None
+        let unserved = self.submit(self.tabs.active().id, request, None);
+        self.advance(Instant::now());
+        unserved
+    }
+
+    pub(crate) fn save_screenshot(&mut self, pixels: Result<Pixels>, path: Option<PathBuf>) {
+        self.screenshots.hold(pixels);
+        self.submit(self.tabs.active().id, Request::Screenshot(path), None);
+        self.advance(Instant::now());
     }
 
     /// Returns whether there were any.
@@ -45,56 +40,152 @@ impl Workbench {
         let actions = std::mem::take(&mut self.state.actions);
         let any = !actions.is_empty();
         for action in actions {
+            let active = self.tabs.active().id;
             match action {
-                Action::Import { path, at } => self.run(Task::Import { path, at }),
+                Action::Import { path, at } => self.tabs.active_mut().run(Task::Import { path, at }, None),
                 Action::Answer(choice) => self.answer(choice),
                 Action::Request(request) => drop(self.serve(request)),
-                Action::CancelProgress => self.cancel_job(),
-                Action::ChooseAssetFolder => self.choose_asset_folder(None),
+                Action::CancelProgress => {
+                    self.tabs.active_mut().cancel(&self.state.editor);
+                    self.close_if_unused(active);
+                }
+                Action::ChooseAssetFolder => {
+                    let query = PathQuery { title: "Choose a folder of assets", kind: PathKind::Folder, given: None };
+                    self.ask_for_path(query, PathPurpose::AssetFolder);
+                }
+                Action::SwitchTab(id) => self.switch_to(id),
+                Action::CloseTab(id) => self.leave(id, Leave::Close),
             }
+            self.advance(Instant::now());
         }
         any
     }
 
-    fn open(&mut self, path: PathBuf) {
-        self.open_and_import(vec![path]);
+    pub(crate) fn drop_file(&mut self, path: PathBuf) {
+        self.state.file_hovering = false;
+        if path.is_dir() {
+            self.state.preferences.asset_folder = Some(absolute(&path));
+        } else if has_extension(&path, &["hdr"]) {
+            self.state.preferences.lighting.environment = Some(absolute(&path));
+        } else {
+            self.dropped.push(path);
+        }
     }
 
-    fn with_model(&mut self, path: Option<PathBuf>, title: &'static str, task: fn(PathBuf) -> Task) {
-        self.with_path(path, title, Wanted::Existing(MODELS), move |bench, path| bench.run(task(path)));
+    /// Returns whether there were any.
+    pub(super) fn open_dropped_files(&mut self) -> bool {
+        let mut files = std::mem::take(&mut self.dropped);
+        files.sort_by_key(|path| !has_extension(path, &["ron"]));
+        let Some(first) = files.first() else { return false };
+        if self.state.editor.scene().node_count() == 0 || has_extension(first, &["ron"]) {
+            self.open_and_import(files);
+        } else {
+            self.questions.push(questions::import_or_open(files));
+        }
+        true
     }
 
-    pub(super) fn choose_asset_folder(&mut self, path: Option<PathBuf>) {
-        self.with_path(path, "Choose a folder of assets", Wanted::Folder, |bench, folder| {
-            bench.state.preferences.asset_folder = Some(absolute(&folder));
-        });
+    /// Asks for the request's path if it takes one, then serves it. `then` follows if its task succeeds.
+    pub(super) fn submit(&mut self, id: TabId, request: Request, then: Option<Leave>) -> Option<Request> {
+        let (tab, editor) = self.tab_mut(id)?;
+        let writes =
+            matches!(request, Request::Save | Request::SaveAs(_) | Request::SaveWithAssets(_) | Request::Export(_));
+        if writes && tab.is_blank(editor) && tab.queue.running().is_some_and(|queued| queued.task.opens()) {
+            tab.queue.waiting.push_back(QueueItem::Request(request));
+            return None;
+        }
+        // Save never writes over a glTF file: it makes a document beside it.
+        let request =
+            if request == Request::Save && tab.save_path().is_none() { Request::SaveAs(None) } else { request };
+        let Some(query) = PathQuery::of(&request, editor, &tab.file) else { return self.dispatch(id, request, then) };
+        self.ask_for_path(query, PathPurpose::Request { tab: id, request, then });
+        None
     }
 
-    fn fix(&mut self, number: usize, path: Option<PathBuf>) {
-        let fix = match ChosenFix::numbered(&self.state.editor, number) {
-            Ok(fix) => fix,
-            Err(error) => return self.complain(Level::Error, &error, ""),
-        };
-        let (title, filter) = match fix.fix.needs() {
-            Needs::ImageFile => ("Relink the image", IMAGES),
-            Needs::ModelFile => ("Relink the asset", MODELS),
-            _ => return self.run(Task::Fix(fix, None)),
-        };
-        self.with_path(path, title, Wanted::Existing(filter), |bench, path| bench.run(Task::Fix(fix, Some(path))));
+    fn dispatch(&mut self, id: TabId, request: Request, then: Option<Leave>) -> Option<Request> {
+        let index = self.index_of(id)?;
+        let (tab, editor) = self.tabs.get_mut(index, &mut self.state.editor);
+        match document::respond(request, editor, tab.save_path(), Some(&self.services.folders)) {
+            Ok(Response::Run(task)) if task.opens() => self.leave(id, Leave::Open(vec![task])),
+            Ok(Response::Run(task)) => tab.run(task, then),
+            Ok(Response::New) => self.leave(id, Leave::New),
+            Ok(Response::NewTab) => self.tabs.open(Tab::with_start_screen(&self.services), &mut self.state.editor),
+            Ok(Response::OpenInTab(path)) => self.open_in_tab(Task::Open(path)),
+            Ok(Response::CloseTab) => self.leave(id, Leave::Close),
+            Ok(Response::CycleTab(steps)) => self.tabs.cycle(steps, &mut self.state.editor),
+            Ok(Response::SetEnvironment(path)) => self.state.preferences.lighting.environment = Some(absolute(&path)),
+            Ok(Response::Screenshot(path)) => self.screenshots.write(path, &self.services.runner),
+            Ok(Response::Quit) => self.quit(),
+            Ok(Response::ForPanels(request)) => return Some(request),
+            Err(error) => report_error(&mut self.state, Level::Error, &error, ""),
+        }
+        None
     }
 
-    pub(crate) fn save_screenshot(&mut self, pixels: Result<Pixels>, path: Option<PathBuf>) {
-        let wanted = Wanted::New(PICTURES, self.suggested_name("png"));
-        self.with_path(path, "Save a screenshot", wanted, |bench, path| {
-            let mailbox = bench.mailbox.clone();
-            bench.scribe.queue(move || {
-                let written = pixels.and_then(|pixels| write_png(&path, &pixels));
-                mailbox.post(move |bench| match written {
-                    Ok(()) => bench.state.notify(Level::Info, format!("Saved {}", file_name(&path))),
-                    Err(error) => bench.complain(Level::Error, &error, ""),
-                });
-                Ok(())
-            });
-        });
+    fn ask_for_path(&mut self, query: PathQuery, purpose: PathPurpose) {
+        let known =
+            self.tabs.active().file.path().into_iter().chain(self.state.recent_files.iter().map(PathBuf::as_path));
+        if let Some(step) = self.paths.begin(PathRequest::new(query, purpose, known), &self.services.runner) {
+            self.follow_path_step(step);
+        }
+    }
+
+    pub(super) fn follow_path_step(&mut self, step: PathStep) {
+        match step {
+            PathStep::Ask(question) => self.questions.push(question),
+            PathStep::Chosen(PathPurpose::AssetFolder, path) => {
+                self.state.preferences.asset_folder = Some(absolute(&path))
+            }
+            PathStep::Chosen(PathPurpose::Request { tab, request, then }, path) => {
+                self.dispatch(tab, document::with_path(request, path), then);
+            }
+        }
+    }
+
+    /// Returns whether there was one to show.
+    pub(super) fn show_next_question(&mut self) -> bool {
+        let Some(question) = self.questions.current().filter(|_| self.state.prompt.is_none()) else { return false };
+        self.state.prompt = Some(question.prompt.clone());
+        question.tab.into_iter().for_each(|id| self.switch_to(id));
+        true
+    }
+
+    fn answer(&mut self, choice: usize) {
+        let Some(answer) = self.questions.answer(choice) else { return };
+        let typed = self.state.prompt.take().and_then(|prompt| prompt.path).unwrap_or_default();
+        match answer {
+            Answer::Nothing => {}
+            Answer::LeaveWithoutSaving(id, leave) => self.leave_now(id, leave),
+            Answer::SaveAndLeave(id, leave) => drop(self.submit(id, Request::Save, Some(leave))),
+            Answer::Consent(id, grant) => {
+                self.tab_mut(id).into_iter().for_each(|(tab, editor)| tab.answer_consent(grant, editor));
+                if grant.is_none() {
+                    self.close_if_unused(id);
+                }
+            }
+            Answer::SaveElsewhere { tab: id, with_assets } => {
+                let then = self.tab_mut(id).and_then(|(tab, _)| tab.queue.awaiting_consent.take()?.then);
+                self.submit(id, if with_assets { Request::SaveWithAssets(None) } else { Request::SaveAs(None) }, then);
+            }
+            Answer::TypedPath(request) => self.follow_path_step(request.accept_typed(&typed)),
+            Answer::ReplaceFile(request, path) => self.follow_path_step(PathStep::Chosen(request.purpose, path)),
+            Answer::OpenFiles(files) => self.open_and_import(files),
+            Answer::OpenFilesInTabs(files) => files.into_iter().for_each(|path| self.open_in_tab(Task::Open(path))),
+            Answer::ImportFiles(files) => {
+                files.into_iter().for_each(|path| self.tabs.active_mut().run(Task::Import { path, at: None }, None));
+            }
+            Answer::Recover(task) => self.open_in_tab(task),
+            Answer::DiscardRecovery(autosave) => {
+                if let Err(error) = self.recovery.discard(&autosave) {
+                    report_error(&mut self.state, Level::Warning, &error, "");
+                }
+            }
+        }
+    }
+
+    fn switch_to(&mut self, id: TabId) {
+        if let Some(index) = self.index_of(id) {
+            self.tabs.switch_to(index, &mut self.state.editor);
+        }
     }
 }

@@ -82,3 +82,13 @@ fn the_sample_is_built_in_and_can_be_saved() {
     assert!(sample["triangles"].as_u64().unwrap() > 100);
     assert_eq!(sandbox.json("info sample.ron"), sample);
 }
+
+#[test]
+fn steps_can_copy_between_tabs() {
+    let sandbox = Sandbox::new();
+    let steps = ["select Lamp", "run copy", "run new-tab", "run paste", "run export lamp.glb", "run close-tab"];
+    sandbox.write("steps", steps.join("\n"));
+    assert_eq!(sandbox.json("edit room.gltf --script steps")["triangles"], 36);
+    assert_eq!(sandbox.json("edit room.gltf -e 'run open-in-tab lamp.glb'")["triangles"], 12);
+    assert_eq!(sandbox.json("edit room.gltf -e 'run open-in-tab lamp.glb' -e 'run next-tab'")["triangles"], 36);
+}

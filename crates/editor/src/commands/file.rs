@@ -54,5 +54,24 @@ pub(super) const FILE: &[Command] = &[
         |editor, given| editor.request(Request::Fix { problem: given.whole(0), path: given.path(1) }),
     )
     .for_scripts(&[Parameter::count("Problem", 1, u32::MAX, "1"), Parameter::FILE]),
+    Command::new("new-tab", "New tab", "Start an empty scene beside the open ones.", |editor, _| {
+        editor.request(Request::NewTab)
+    }),
+    Command::new(
+        "open-in-tab",
+        "Open in a new tab…",
+        "Open a glTF file or a saved scene beside the open ones.",
+        |editor, given| editor.request(Request::OpenInTab(given.path(0))),
+    )
+    .takes(PATH),
+    Command::new("close-tab", "Close tab", "Close the scene that is shown.", |editor, _| {
+        editor.request(Request::CloseTab)
+    }),
+    Command::new("next-tab", "Next tab", "Show the open scene to the right.", |editor, _| {
+        editor.request(Request::NextTab)
+    }),
+    Command::new("previous-tab", "Previous tab", "Show the open scene to the left.", |editor, _| {
+        editor.request(Request::PreviousTab)
+    }),
     Command::new("quit", "Quit", "Close Maquette.", |editor, _| editor.request(Request::Quit)),
 ];

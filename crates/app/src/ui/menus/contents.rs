@@ -32,9 +32,11 @@ const SHADING: &[Item] =
 pub(in crate::ui) const OVERLAYS: &[Item] = &[Commands("toggle-grid toggle-icons toggle-cursor toggle-statistics")];
 
 const FILE: &[Item] = &[
-    Commands("new open"),
+    Commands("new new-tab open open-in-tab"),
     RecentFiles,
-    Commands("open-sample - save save-as save-with-assets - import export screenshot - reload - quit"),
+    Commands(
+        "open-sample - save save-as save-with-assets - import export screenshot - reload - next-tab previous-tab close-tab quit",
+    ),
 ];
 
 const EDIT: &[Item] = &[Commands(

@@ -70,7 +70,7 @@ fn panel_button(ui: &mut Ui, icon: Icon, panel: &str, shown: &mut bool) {
 
 /// In the middle of the window if there is room, and else as near as `room` allows.
 fn file_title(ui: &Ui, state: &AppState, room: Rect) {
-    if state.start_screen || room.width() < 60.0 {
+    if state.start_screen || state.tabs.len() > 1 || room.width() < 60.0 {
         return;
     }
     let galley = paint::line(ui, &state.name, fonts::body(), room.width() - 14.0);

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use egui::{EventFilter, Id, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
 use lucide_icons::Icon;
 use maquette_editor::{Editor, SelectMode};
-use maquette_scene::{NodeId, Scene};
+use maquette_scene::{NodeId, NodeMap, Scene};
 
 use self::rows::Rows;
 use super::commands;
@@ -73,6 +73,9 @@ impl Outliner {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, state: &mut AppState) {
+        if let Some(nodes) = state.editor.take_node_map() {
+            self.follow_swap(&state.editor, &nodes);
+        }
         self.follow(&state.editor);
         ui.spacing_mut().item_spacing.y = 0.0;
         let search = widgets::header(ui, |ui| {
@@ -98,6 +101,17 @@ impl Outliner {
                 );
             }
         }
+    }
+
+    /// A reload gives the nodes other ids. The tree stays folded and scrolled as it was.
+    fn follow_swap(&mut self, editor: &Editor, nodes: &NodeMap) {
+        self.rows.renumber(nodes);
+        self.file = editor.scene().primary_asset().map(|asset| asset.path.clone());
+        self.seen = Some(followed(editor));
+        self.seen_ids = editor.scene().id_limit();
+        self.anchor = self.anchor.and_then(|id| nodes.get(id));
+        self.renaming = self.renaming.and_then(|id| nodes.get(id));
+        self.scroll_to = None;
     }
 
     /// Keeps up with what happened elsewhere: another file, or a selection made in the viewport.

@@ -2,7 +2,7 @@
 //!
 //! The list is rebuilt when the hierarchy, the search or what is unfolded changes. Moving nodes leaves it alone.
 
-use maquette_scene::{Changes, NodeId, Revision, Scene};
+use maquette_scene::{Changes, NodeId, NodeMap, Revision, Scene};
 
 use crate::ui::search::Search;
 
@@ -53,6 +53,11 @@ impl Rows {
             }
             self.stale |= std::mem::replace(&mut self.unfolded[id.index()], unfolded) != unfolded;
         }
+    }
+
+    pub(super) fn renumber(&mut self, nodes: &NodeMap) {
+        let old = std::mem::take(&mut self.unfolded);
+        self.set_unfolded(nodes.iter().filter(|(id, _)| old.get(id.index()) == Some(&true)).map(|(_, new)| new), true);
     }
 
     /// Unfolds a newly opened scene level by level, for as long as it still fits in about a screen.

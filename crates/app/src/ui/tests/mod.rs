@@ -10,6 +10,7 @@ mod materials;
 mod menus;
 mod outliner;
 mod small_window;
+mod tabs;
 mod viewport;
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Role, vec2};

@@ -11,6 +11,23 @@ fn a_small_scene_opens_unfolded_and_branches_fold() {
 }
 
 #[test]
+fn folding_follows_its_nodes_when_the_scene_is_swapped_for_one_with_other_ids() {
+    let mut desk = Desk::new();
+    desk.select(&["Lamp"]);
+    desk.click("Collapse Table");
+    let rows = desk.rows();
+    let mut renumbered = Scene::new();
+    renumbered.reserve_id();
+    let asset = renumbered.add_asset(desk.editor().scene().primary_asset().unwrap().clone());
+    let placement = renumbered.add_placement(maquette_scene::StableId::PRIMARY, asset, maquette_scene::Scope::Primary);
+    renumbered.apply(vec![maquette_scene::Edit::Insert(renumbered.pristine_nodes(placement).collect())]).unwrap();
+    desk.change(|state| state.editor.replace_scene("Fix", renumbered).unwrap());
+    assert_eq!(desk.rows(), rows);
+    desk.run("undo");
+    assert_eq!((desk.rows(), desk.selected()), (rows, vec!["Lamp".to_owned()]));
+}
+
+#[test]
 fn clicks_select_one_several_or_a_range() {
     let mut desk = Desk::new();
     desk.click("Stool");

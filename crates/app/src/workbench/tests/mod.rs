@@ -3,8 +3,10 @@
 mod following;
 mod recovery;
 mod saving;
+mod tabs;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use maquette_editor::{Effect, Step};
 use serde_json::{Value, json};
@@ -12,25 +14,33 @@ use serde_json::{Value, json};
 use super::*;
 use crate::state::Action;
 
-struct Desk {
+/// Whether no tab has a task that can go on without the artist.
+fn is_idle(bench: &Workbench) -> bool {
+    bench.tabs.iter(&bench.state.editor).all(|(tab, editor)| {
+        let is_stuck = editor.is_busy() || tab.queue.awaiting_consent.is_some();
+        tab.queue.next_deadline().is_none() && (tab.queue.waiting.is_empty() || is_stuck)
+    })
+}
+
+struct Fixture {
     folder: Arc<tempfile::TempDir>,
     bench: Workbench,
 }
 
-impl Desk {
+impl Fixture {
     /// Has `room.gltf` open, which holds a Lamp at the origin.
     fn new() -> Self {
-        let mut desk = Self::in_folder(Arc::new(tempfile::tempdir().unwrap()));
-        desk.write_room(json!([{"name": "Lamp"}]));
-        desk.step("run open DIR/room.gltf");
-        desk
+        let mut app = Self::in_folder(Arc::new(tempfile::tempdir().unwrap()));
+        app.write_room(json!([{"name": "Lamp"}]));
+        app.step("run open DIR/room.gltf");
+        app
     }
 
     /// Has the room open as `room.ron`.
     fn saved() -> Self {
-        let mut desk = Self::new();
-        desk.step("run save-as DIR/room.ron");
-        desk
+        let mut app = Self::new();
+        app.step("run save-as DIR/room.ron");
+        app
     }
 
     /// Another start of the program.
@@ -46,7 +56,7 @@ impl Desk {
     }
 
     fn write(&self, name: &str, text: &str) {
-        document::write_creating_folder(&self.path(name), text.as_bytes()).unwrap();
+        crate::paths::write_creating_folder(&self.path(name), text.as_bytes()).unwrap();
     }
 
     fn write_room(&self, nodes: Value) {
@@ -70,7 +80,37 @@ impl Desk {
 
     fn step(&mut self, step: &str) {
         self.begin(step);
-        self.wait_until(|bench| bench.jobs.next_tick().is_none());
+        self.wait_until(is_idle);
+    }
+
+    fn wait_for_autosave(&mut self) {
+        self.wait_until(|bench| bench.tabs.iter(&bench.state.editor).all(|(tab, _)| !tab.autosave.is_writing()));
+    }
+
+    /// Ends the program without a word, as a crash does, and starts it again.
+    fn restart(mut self) -> Self {
+        self.wait_for_autosave();
+        self.bench.poll(Instant::now() + Duration::from_secs(2));
+        self.wait_for_autosave();
+        let folder = self.folder.clone();
+        drop(self);
+        Self::in_folder(folder)
+    }
+
+    /// Asks to export over `room.gltf` and agrees to replace it, without waiting for the export.
+    fn begin_export_over_source(&mut self) {
+        self.begin("run export DIR/room.gltf");
+        self.bench.state.actions.push(Action::Answer(1));
+        self.bench.serve_actions();
+    }
+
+    /// Changes the editor without giving the workbench a turn, as if its job were still running.
+    fn edit_meanwhile(&mut self, step: &str) {
+        self.bench.state.editor.step(&Step::parse(step).unwrap()).unwrap();
+    }
+
+    fn node_count(&self) -> usize {
+        self.bench.state.editor.scene().node_count()
     }
 
     fn raise_lamp(&mut self) {
@@ -87,7 +127,7 @@ impl Desk {
     fn wait_until(&mut self, condition: impl Fn(&Workbench) -> bool) {
         let deadline = Instant::now() + Duration::from_secs(60);
         loop {
-            self.bench.tend(Instant::now());
+            self.bench.poll(Instant::now());
             if condition(&self.bench) {
                 return;
             }
@@ -106,7 +146,7 @@ impl Desk {
     fn act(&mut self, action: Action) {
         self.bench.state.actions.push(action);
         self.bench.serve_actions();
-        self.wait_until(|bench| bench.jobs.next_tick().is_none());
+        self.wait_until(is_idle);
     }
 
     fn has_said(&self, level: Level, words: &str) -> bool {
@@ -116,72 +156,70 @@ impl Desk {
 
 #[test]
 fn an_unreadable_file_leaves_the_scene_as_it_was() {
-    let mut desk = Desk::new();
-    desk.write("bad.glb", "junk");
-    desk.step("run open DIR/bad.glb");
-    assert!(desk.has_said(Level::Error, "bad.glb"));
-    assert_eq!((desk.bench.title().as_str(), desk.lamp_height()), ("room.gltf - Maquette", 0.0));
-    assert_eq!(desk.bench.state.recent_files, [desk.path("room.gltf")]);
+    let mut app = Fixture::new();
+    app.write("bad.glb", "junk");
+    app.step("run open DIR/bad.glb");
+    assert!(app.has_said(Level::Error, "bad.glb"));
+    assert_eq!((app.bench.title().as_str(), app.lamp_height()), ("room.gltf - Maquette", 0.0));
+    assert_eq!(app.bench.state.recent_files, [app.path("room.gltf")]);
 }
 
 #[test]
 fn a_cancelled_opening_never_arrives() {
-    let mut desk = Desk::new();
-    desk.begin("run open-sample");
-    desk.act(Action::CancelProgress);
-    let late = desk.bench.letters.recv().unwrap();
-    late(&mut desk.bench);
-    desk.bench.tend(Instant::now());
-    assert_eq!((desk.bench.title().as_str(), &desk.bench.state.notices[..]), ("room.gltf - Maquette", &[][..]));
+    let mut app = Fixture::new();
+    app.begin("run open-sample");
+    app.act(Action::CancelProgress);
+    app.step("run reload");
+    assert_eq!((app.bench.title().as_str(), app.bench.state.notices.len()), ("room.gltf - Maquette", 1));
 }
 
 #[test]
 fn an_outside_buffer_is_read_only_with_consent() {
-    let mut desk = Desk::new();
-    desk.write("private.bin", "1234");
+    let mut app = Fixture::new();
+    app.write("private.bin", "1234");
     let model = json!({"asset": {"version": "2.0"}, "buffers": [{"byteLength": 4, "uri": "../private.bin"}]});
-    desk.write("inner/model.gltf", &model.to_string());
+    app.write("inner/model.gltf", &model.to_string());
     for (answer, title) in [("Cancel", "room.gltf - Maquette"), ("Allow", "model.gltf - Maquette")] {
-        desk.step("run open DIR/inner/model.gltf");
-        desk.answer(answer);
-        assert_eq!(desk.bench.title(), title);
+        app.step("run open DIR/inner/model.gltf");
+        app.answer(answer);
+        assert_eq!(app.bench.title(), title);
     }
-    desk.write("inner/second.gltf", &model.to_string());
-    desk.step("import DIR/inner/second.gltf");
-    assert!(desk.bench.state.prompt.is_some(), "consent for one file is not consent for the next");
+    app.write("inner/second.gltf", &model.to_string());
+    app.step("import DIR/inner/second.gltf");
+    assert!(app.bench.state.prompt.is_some(), "consent for one file is not consent for the next");
 }
 
 #[test]
 fn dropped_files_open_in_an_empty_window_and_may_be_imported_otherwise() {
-    let mut desk = Desk::new();
-    desk.step("run new");
+    let mut app = Fixture::new();
+    app.step("run new");
     for (expected_nodes, answer) in [(1, None), (3, Some("Import")), (1, Some("Open"))] {
-        desk.bench.state.editor.mark_saved(desk.bench.state.editor.state());
-        desk.bench.drop_file(desk.path("room.gltf"));
-        desk.wait_until(|bench| bench.jobs.next_tick().is_none());
-        answer.into_iter().for_each(|label| desk.answer(label));
-        assert_eq!(desk.bench.state.editor.scene().node_count(), expected_nodes);
+        app.bench.state.editor.mark_saved(app.bench.state.editor.state());
+        app.bench.drop_file(app.path("room.gltf"));
+        app.wait_until(is_idle);
+        answer.into_iter().for_each(|label| app.answer(label));
+        assert_eq!(app.bench.state.editor.scene().node_count(), expected_nodes);
     }
 }
 
 #[test]
 fn a_fix_is_one_undo_step() {
-    let mut desk = Desk::new();
-    desk.write_room(json!([{"name": "Lamp", "rotation": [0, 0, 0, 2]}]));
-    desk.step("run open DIR/room.gltf");
-    let before = desk.bench.state.problems.clone();
-    desk.act(Action::Request(maquette_editor::Request::Fix { problem: before[0].fixes[0].0, path: None }));
-    assert_eq!(desk.bench.state.problems, []);
-    desk.step("keys ctrl+z");
-    assert_eq!(desk.bench.state.problems, before);
+    let mut app = Fixture::new();
+    app.write_room(json!([{"name": "Lamp", "rotation": [0, 0, 0, 2]}]));
+    app.step("run open DIR/room.gltf");
+    let before = app.bench.state.problems.clone();
+    app.act(Action::Request(maquette_editor::Request::Fix { problem: before[0].fixes[0].0, path: None }));
+    assert_eq!(app.bench.state.problems, []);
+    app.step("keys ctrl+z");
+    assert_eq!(app.bench.state.problems, before);
 }
 
 #[test]
 fn a_workbench_at_rest_sets_no_timer() {
-    let mut desk = Desk::saved();
-    desk.raise_lamp();
-    desk.wait_until(|bench| bench.next_chore().is_none());
-    desk.bench.scribe.flush();
-    desk.bench.tend(Instant::now());
-    assert_eq!((desk.bench.tend(Instant::now()), desk.bench.next_chore()), (false, None));
+    let mut app = Fixture::saved();
+    app.raise_lamp();
+    app.wait_until(|bench| bench.next_deadline().is_none());
+    app.wait_for_autosave();
+    app.bench.poll(Instant::now());
+    assert_eq!((app.bench.poll(Instant::now()), app.bench.next_deadline()), (false, None));
 }

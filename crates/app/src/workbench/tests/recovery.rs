@@ -1,71 +1,76 @@
 use super::*;
 
-/// Ends the program without a word, as a crash does, and starts it again.
-fn restart(mut desk: Desk) -> Desk {
-    desk.bench.tend(Instant::now());
-    desk.bench.tend(Instant::now() + Duration::from_secs(2));
-    desk.bench.scribe.flush();
-    let folder = desk.folder.clone();
-    drop(desk);
-    Desk::in_folder(folder)
-}
-
-fn crashed() -> Desk {
-    let mut desk = Desk::saved();
-    desk.raise_lamp();
-    restart(desk)
+fn crashed() -> Fixture {
+    let mut app = Fixture::saved();
+    app.raise_lamp();
+    app.restart()
 }
 
 #[test]
 fn unsaved_changes_are_offered_until_they_are_saved() {
-    let mut desk = crashed();
-    desk.answer("Ask next time");
+    let mut app = crashed();
+    app.answer("Ask next time");
     for _ in 0..2 {
-        desk = restart(desk);
-        desk.answer("Recover");
-        assert_eq!((desk.lamp_height(), desk.bench.title().as_str()), (1.0, "*room.ron - Maquette"));
+        app = app.restart();
+        app.answer("Recover");
+        assert_eq!((app.lamp_height(), app.bench.title().as_str()), (1.0, "*room.ron - Maquette"));
     }
-    desk.step("keys ctrl+s");
-    assert_eq!(desk.bench.title(), "room.ron - Maquette");
-    assert_eq!(restart(desk).bench.state.prompt, None);
+    app.step("keys ctrl+s");
+    assert_eq!(app.bench.title(), "room.ron - Maquette");
+    assert_eq!(app.restart().bench.state.prompt, None);
 }
 
 #[test]
 fn discarded_changes_are_not_offered_again() {
-    let mut desk = crashed();
-    desk.answer("Discard");
-    assert_eq!(restart(desk).bench.state.prompt, None);
+    let mut app = crashed();
+    app.answer("Discard");
+    assert_eq!(app.restart().bench.state.prompt, None);
 }
 
 #[test]
-fn a_running_editor_keeps_its_journal_to_itself() {
-    let mut desk = Desk::saved();
-    desk.raise_lamp();
-    desk.bench.journal_now();
-    desk.bench.scribe.flush();
-    assert_eq!(Desk::in_folder(desk.folder.clone()).bench.state.prompt, None);
+fn a_running_editor_keeps_its_autosave_to_itself() {
+    let mut app = Fixture::saved();
+    app.raise_lamp();
+    app.bench.autosave_now();
+    assert_eq!(Fixture::in_folder(app.folder.clone()).bench.state.prompt, None);
 }
 
 #[test]
-fn a_preview_is_never_journalled() {
-    let mut desk = Desk::saved();
-    desk.raise_lamp();
-    desk.bench.journal_now();
-    desk.begin("keys g y 5");
-    let mut desk = restart(desk);
-    desk.answer("Recover");
-    assert_eq!(desk.lamp_height(), 1.0);
+fn a_preview_is_never_autosaved() {
+    let mut app = Fixture::saved();
+    app.raise_lamp();
+    app.bench.autosave_now();
+    app.begin("keys g y 5");
+    let mut app = app.restart();
+    app.answer("Recover");
+    assert_eq!(app.lamp_height(), 1.0);
 }
 
 #[test]
 fn recovered_work_does_not_replace_a_later_save_unasked() {
-    let mut desk = crashed();
-    desk.answer("Ask next time");
-    desk.step("run open DIR/room.ron");
-    desk.step("run add-empty");
-    desk.step("keys ctrl+s");
-    let mut desk = restart(desk);
-    desk.answer("Recover");
-    desk.step("keys ctrl+s");
-    assert_eq!(desk.bench.state.prompt.unwrap().title, "The file changed on disk");
+    let mut app = crashed();
+    app.answer("Ask next time");
+    app.step("run open DIR/room.ron");
+    app.step("run add-empty");
+    app.step("keys ctrl+s");
+    let mut app = app.restart();
+    app.answer("Recover");
+    app.step("keys ctrl+s");
+    assert_eq!(app.bench.state.prompt.unwrap().title, "The file changed on disk");
+}
+
+#[test]
+fn a_crash_just_after_an_export_over_the_source_recovers_no_edit_twice() {
+    let mut app = Fixture::saved();
+    app.begin("select Lamp");
+    app.begin("keys shift+d x 1 Enter");
+    app.bench.autosave_now();
+    app.begin_export_over_source();
+    // The files are replaced, and the program ends before it hears of that.
+    app.bench.tabs.active_mut().queue.take_result().unwrap().1.unwrap();
+    let folder = app.folder.clone();
+    drop(app);
+    let mut app = Fixture::in_folder(folder);
+    app.answer("Recover");
+    assert_eq!(app.node_count(), 2);
 }

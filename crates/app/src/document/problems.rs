@@ -7,7 +7,18 @@ use maquette_editor::Editor;
 use maquette_formats::{self as formats, Choice, Fix, Needs, OpenOptions, Severity};
 use maquette_scene::{MaterialId, NodeId, Scene};
 
-use crate::state::{Level, ProblemRow};
+use crate::message::Level;
+
+/// A problem as the panels and the command line list it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ProblemRow {
+    pub(crate) level: Level,
+    /// Where it is: the file if there are several, and the place in it. May be empty.
+    pub(crate) place: String,
+    pub(crate) message: String,
+    /// Each way to fix it: its number for the `fix` command, and its label.
+    pub(crate) fixes: Vec<(usize, &'static str)>,
+}
 
 pub(crate) fn problem_rows(scene: &Scene) -> Vec<ProblemRow> {
     let mut numbers = 1..;
@@ -18,7 +29,7 @@ pub(crate) fn problem_rows(scene: &Scene) -> Vec<ProblemRow> {
             Severity::Warning => Level::Warning,
             Severity::Error => Level::Error,
         },
-        place: match (several_files.then(|| super::file_name(&problem.file)), problem.place) {
+        place: match (several_files.then(|| crate::paths::file_name(&problem.file)), problem.place) {
             (Some(file), place) if place.is_empty() => file,
             (Some(file), place) => format!("{file}: {place}"),
             (None, place) => place,

@@ -1,6 +1,7 @@
 //! A recovery folder, which holds unsaved changes as an ordinary document. A running editor holds a lock on its
 //! folder, and the system frees that lock however the process ends, so an unlocked folder is abandoned work.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -11,19 +12,20 @@ use maquette_scene::{Scene, StableId};
 use serde::{Deserialize, Serialize};
 
 use crate::config::{self, VERSION};
-use crate::document::{self, Document};
+use crate::document::DocumentFile;
+use crate::paths::write_creating_folder;
 
 const SCENE: &str = "scene.ron";
 const ABOUT: &str = "about.ron";
 const LOCK: &str = "lock";
 
 /// A recovery folder that this process has locked.
-pub(super) struct Claim {
+pub(super) struct RecoveryLock {
     pub(super) folder: PathBuf,
     lock: File,
 }
 
-impl Claim {
+impl RecoveryLock {
     pub(super) fn create(root: &Path) -> Result<Self> {
         let folder = root.join(format!("{:016x}", StableId::random().0));
         fs::create_dir_all(&folder)?;
@@ -48,10 +50,10 @@ impl Claim {
         self.folder.join(SCENE)
     }
 
-    /// What the changes were made to.
-    pub(super) fn document(&self) -> Document {
+    /// The file that the changes were made to.
+    pub(super) fn document_file(&self) -> DocumentFile {
         let text = fs::read_to_string(self.folder.join(ABOUT)).ok();
-        text.and_then(|text| config::from_ron::<About>(&text).ok()).map(About::document).unwrap_or_default()
+        text.and_then(|text| config::from_ron::<About>(&text).ok()).map(About::document_file).unwrap_or_default()
     }
 
     pub(super) fn remove(self) -> Result<()> {
@@ -62,9 +64,9 @@ impl Claim {
     }
 }
 
-/// Fills a claimed folder.
-pub(super) fn write(folder: &Path, document: &Document, scene: &Scene) -> Result<()> {
-    document::write_creating_folder(&folder.join(ABOUT), config::to_ron(&About::new(document))?.as_bytes())?;
+/// Fills a locked folder.
+pub(super) fn write(folder: &Path, document: &DocumentFile, scene: &Scene) -> Result<()> {
+    write_creating_folder(&folder.join(ABOUT), config::to_ron(&About::new(document))?.as_bytes())?;
     maquette_formats::save(scene, &folder.join(SCENE))?;
     Ok(())
 }
@@ -77,23 +79,27 @@ struct About {
     /// When that file was written, if it is the version that the changes were made to. Recovered work must not
     /// replace any other unasked.
     modified: Option<SystemTime>,
+    /// In place of `path`, for one that is not Unicode.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    raw_path: Option<OsString>,
 }
 
 impl About {
-    fn new(document: &Document) -> Self {
-        let path = document.path().filter(|path| path.to_str().is_some());
+    fn new(document: &DocumentFile) -> Self {
+        let path = document.path();
+        let raw_path = path.filter(|path| path.to_str().is_none()).map(OsString::from);
         let modified = path.filter(|_| !document.changed_on_disk()).and_then(modified);
-        Self { version: VERSION, path: path.map(Path::to_owned), modified }
+        Self { version: VERSION, path: path.filter(|_| raw_path.is_none()).map(Path::to_owned), modified, raw_path }
     }
 
-    fn document(self) -> Document {
-        match self.path {
+    fn document_file(self) -> DocumentFile {
+        match self.path.or(self.raw_path.map(PathBuf::from)) {
             Some(path) if FileKind::for_output(&path) == Some(FileKind::Document) => {
                 let stamp = Stamp::of(&path).filter(|_| modified(&path) == self.modified);
-                Document::Saved(path, stamp)
+                DocumentFile::Saved(path, stamp)
             }
-            Some(path) => Document::Model(path),
-            None => Document::Untitled,
+            Some(path) => DocumentFile::Model(path),
+            None => DocumentFile::Untitled,
         }
     }
 }

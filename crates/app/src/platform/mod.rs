@@ -1,6 +1,10 @@
 //! Settings of the process that the system's libraries read.
 #![expect(unsafe_code)]
 
+mod dialog_watchdog;
+
+pub(crate) use self::dialog_watchdog::with_dialog_watchdog;
+
 /// Without a desktop login, as on a server, Mesa's layer for choosing devices prints errors that mean nothing.
 /// The renderer chooses for itself, so the layer is turned off there unless the user has set it to work.
 /// It must be called before any thread starts.

@@ -1,0 +1,136 @@
+//! The one handler of the editor's requests. The window asks for a missing path first; the command line cannot.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use maquette_editor::{Editor, Request};
+use maquette_formats::Needs;
+
+use super::file_types::{DOCUMENTS, ENVIRONMENTS, FileType, IMAGES, MODELS, PICTURES, SCENES};
+use super::{ChosenFix, DocumentFile, Task};
+use crate::config::Folders;
+
+/// What a host does for a request.
+pub(crate) enum Response {
+    Run(Task),
+    /// Start an empty scene in the active tab.
+    New,
+    NewTab,
+    OpenInTab(PathBuf),
+    CloseTab,
+    /// Go this many tabs to the right, wrapping round.
+    CycleTab(isize),
+    SetEnvironment(PathBuf),
+    Screenshot(PathBuf),
+    Quit,
+    /// It is about panels, not files.
+    ForPanels(Request),
+}
+
+/// `saved_as` is where Save writes. Without `folders` the user's own are used.
+pub(crate) fn respond(
+    request: Request,
+    editor: &Editor,
+    saved_as: Option<&Path>,
+    folders: Option<&Folders>,
+) -> Result<Response> {
+    let given = |path: Option<PathBuf>| path.context("it needs a FILE, since there is no dialog to ask for one");
+    Ok(Response::Run(match request {
+        Request::Open(path) => Task::Open(given(path)?),
+        Request::OpenSample => Task::OpenSample(folders.cloned().map_or_else(Folders::of_user, Ok)?.data),
+        Request::Save => {
+            let path = saved_as.context("the scene has no .ron document yet; use run save-as FILE")?;
+            Task::Save { path: path.to_owned(), with_assets: false }
+        }
+        Request::SaveAs(path) => Task::Save { path: given(path)?, with_assets: false },
+        Request::SaveWithAssets(path) => Task::Save { path: given(path)?, with_assets: true },
+        Request::Export(path) => Task::Export(given(path)?),
+        Request::Import(path) => Task::Import { path: given(path)?, at: None },
+        Request::ReplaceWithAsset(path) => Task::ReplaceSelection(given(path)?),
+        Request::ReplaceTexture { material, slot, path } => Task::ReplaceTexture { material, slot, path: given(path)? },
+        Request::Reload => Task::Reload { asked_for: true },
+        Request::Fix { problem, path } => Task::Fix(ChosenFix::numbered(editor, problem)?, path),
+        Request::New => return Ok(Response::New),
+        Request::NewTab => return Ok(Response::NewTab),
+        Request::OpenInTab(path) => return Ok(Response::OpenInTab(given(path)?)),
+        Request::CloseTab => return Ok(Response::CloseTab),
+        Request::NextTab => return Ok(Response::CycleTab(1)),
+        Request::PreviousTab => return Ok(Response::CycleTab(-1)),
+        Request::Environment(path) => return Ok(Response::SetEnvironment(given(path)?)),
+        Request::Screenshot(path) => return Ok(Response::Screenshot(given(path)?)),
+        Request::Quit => return Ok(Response::Quit),
+        other => return Ok(Response::ForPanels(other)),
+    }))
+}
+
+/// How to ask for a path.
+#[derive(Clone, Debug)]
+pub(crate) struct PathQuery {
+    /// It starts with a verb, which is also the label of the button.
+    pub(crate) title: &'static str,
+    pub(crate) kind: PathKind,
+    /// The path that the request came with.
+    pub(crate) given: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum PathKind {
+    Existing(FileType),
+    /// A file to write, with the name to suggest.
+    New(FileType, String),
+    Folder,
+}
+
+impl PathQuery {
+    /// `None` for a request that takes no path.
+    pub(crate) fn of(request: &Request, editor: &Editor, file: &DocumentFile) -> Option<Self> {
+        let new = |file_type, extension| PathKind::New(file_type, file.name_with_extension(extension));
+        let (title, kind) = match request {
+            Request::Open(_) => ("Open", PathKind::Existing(SCENES)),
+            Request::OpenInTab(_) => ("Open in a new tab", PathKind::Existing(SCENES)),
+            Request::SaveAs(_) => ("Save as", new(DOCUMENTS, "ron")),
+            Request::SaveWithAssets(_) => ("Save with assets", new(DOCUMENTS, "ron")),
+            Request::Export(_) => {
+                let as_opened = editor.scene().primary_asset().and_then(|asset| asset.path.extension()?.to_str());
+                ("Export glTF", new(MODELS, as_opened.unwrap_or("glb")))
+            }
+            Request::Import(_) => ("Import", PathKind::Existing(MODELS)),
+            Request::ReplaceWithAsset(_) => ("Replace the selection", PathKind::Existing(MODELS)),
+            Request::ReplaceTexture { .. } => ("Choose a texture", PathKind::Existing(IMAGES)),
+            Request::Environment(_) => ("Choose an environment", PathKind::Existing(ENVIRONMENTS)),
+            Request::Screenshot(_) => ("Save a screenshot", new(PICTURES, "png")),
+            Request::Fix { problem, .. } => match ChosenFix::numbered(editor, *problem).ok()?.fix.needs() {
+                Needs::ImageFile => ("Relink the image", PathKind::Existing(IMAGES)),
+                Needs::ModelFile => ("Relink the asset", PathKind::Existing(MODELS)),
+                _ => return None,
+            },
+            _ => return None,
+        };
+        Some(Self { title, kind, given: path_mut(&mut request.clone())?.take() })
+    }
+}
+
+/// `request` with the path that was asked for.
+pub(crate) fn with_path(mut request: Request, path: PathBuf) -> Request {
+    if let Some(own) = path_mut(&mut request) {
+        *own = Some(path);
+    }
+    request
+}
+
+fn path_mut(request: &mut Request) -> Option<&mut Option<PathBuf>> {
+    match request {
+        Request::Open(path)
+        | Request::OpenInTab(path)
+        | Request::SaveAs(path)
+        | Request::SaveWithAssets(path)
+        | Request::Export(path)
+        | Request::Import(path)
+        | Request::ReplaceWithAsset(path)
+        | Request::Environment(path)
+        | Request::Screenshot(path)
+        | Request::ReplaceTexture { path, .. }
+        | Request::Fix { path, .. } => Some(path),
+        _ => None,
+    }
+}
