@@ -1,8 +1,8 @@
 """Drives the real window with seeded random keys, drags, commands, resizes, saves and reloads.
 
-It works in rounds, each on a copy of the next scene. After each, the window saves a document and exports a GLB, and
-the document, reopened, must export the same bytes. It fails if not, or on a panic, a wgpu error, a hang or steady
-growth in memory. The same seed gives the same inputs, though not the same timing.
+It works in rounds, each on a copy of the next scene and starting in four views, one or two. After each, the
+window saves a document and exports a GLB, and the document, reopened, must export the same bytes. It fails if not, or on
+a panic, a wgpu error, a hang or steady growth in memory. The same seed gives the same inputs, though not the same timing.
 """
 
 import argparse
@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import median
 
 from .desktop import SCREEN, Desktop, Failure
-from .inputs import BACK_OUT, Inputs, palette
+from .inputs import BACK_OUT, Inputs, palette, set_views
 
 ASSETS = Path(__file__).parents[2] / "assets"
 RELOAD_SHARE = 0.01
@@ -45,6 +45,7 @@ class Soak:
             desktop.start("start.ron")
         desktop.wait_for(lambda: "start.ron" in desktop.xdotool("getwindowname $window"), "the scene to open")
         self.send(self.inputs.standard_size())
+        self.send(set_views([4, 1, 2][number % 3]))
         desktop.let_it_catch_up(0.5, 20)
 
     def play(self, count: int) -> None:

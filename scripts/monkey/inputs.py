@@ -1,12 +1,14 @@
 """Random input, as xdotool commands. It leans towards what an artist does, so that it gets deep into edits."""
 
+from collections.abc import Iterable
 from random import Random
 
 from .desktop import SCREEN
 
 EDIT_KEYS = """a alt+a ctrl+i bracketleft bracketright shift+d Delete h shift+h alt+h alt+h ctrl+p alt+p ctrl+g End
     ctrl+c ctrl+v ctrl+x ctrl+z ctrl+z ctrl+shift+z shift+r alt+g alt+r alt+s ctrl+m ctrl+l alt+l shift+Tab"""
-VIEW_KEYS = "1 3 7 ctrl+1 5 0 9 4 8 f Home Home minus equal alt+z space shift+f m b shift+c slash"
+VIEW_KEYS = """1 3 7 ctrl+1 5 0 9 4 8 f Home Home minus equal alt+z space shift+f m b shift+c slash
+    ctrl+alt+q ctrl+alt+q ctrl+alt+q ctrl+alt+w alt+f"""
 PANEL_KEYS = """F1 F2 F3 F6 F10 shift+F10 ctrl+f ctrl+b ctrl+h ctrl+comma comma period shift+s shift+a z
     Tab Up Down Down Left Right Return Return Escape Escape BackSpace"""
 FILE_KEYS = "ctrl+s ctrl+s ctrl+s ctrl+shift+s ctrl+e ctrl+shift+o ctrl+o F12"
@@ -72,5 +74,9 @@ class Inputs:
         return f"windowsize $window {self.size[0]} {self.size[1]}"
 
 
-def palette(word: str, rows_down: int = 0) -> str:
-    return f"{BACK_OUT} F3 {' '.join(word)} {'Down ' * rows_down}Return"
+def set_views(count: int) -> str:
+    return palette([*"view", "minus", *"layout", "space", str(count)])
+
+
+def palette(keys: Iterable[str], rows_down: int = 0) -> str:
+    return f"{BACK_OUT} F3 {' '.join(keys)} {'Down ' * rows_down}Return"

@@ -6,13 +6,13 @@ use glam::DVec3;
 use maquette_picker::Picker;
 use maquette_scene::{Edit, NodeId, NodeMap, Scene};
 
-use crate::input::{Gesture, Hover, Input};
+use crate::input::{Gesture, Input};
 use crate::last_operation::Adjustable;
 use crate::operations::{AnchorCache, Clipboard, Recipe};
 use crate::overlay::IconCache;
 use crate::refusal::Refusal;
 use crate::transaction::Transaction;
-use crate::view::View;
+use crate::view::Viewports;
 use crate::{Display, Effect, Event, History, Keymap, Migration, Request, SelectMode, Selection, Settings, StateId};
 
 /// A scene being edited, with its selection, history, view and whatever gesture is under way.
@@ -28,15 +28,13 @@ pub struct Editor {
     /// See [`Editor::take_node_map`].
     node_map: Option<NodeMap>,
     pub(crate) settings: Settings,
-    pub(crate) display: Display,
     pub(crate) keymap: Keymap,
-    pub(crate) view: View,
+    pub(crate) viewports: Viewports,
     pub(crate) cursor: DVec3,
     pub(crate) measurement: Option<[DVec3; 2]>,
     pub(crate) is_playing: bool,
     pub(crate) input: Input,
     pub(crate) gesture: Gesture,
-    pub(crate) hover: Hover,
     pub(crate) clipboard: Option<Clipboard>,
     pub(crate) repeatable: Option<Recipe>,
     pub(crate) adjustable: Option<Adjustable>,
@@ -59,16 +57,14 @@ impl Editor {
             history,
             transaction: None,
             is_transacting: false,
-            view: View::new(settings.navigation.fov_y()),
+            viewports: Viewports::new(&settings.navigation),
             settings,
-            display: Display::default(),
             keymap: Keymap::default(),
             cursor: DVec3::ZERO,
             measurement: None,
             is_playing: false,
             input: Input::default(),
             gesture: Gesture::None,
-            hover: Hover::default(),
             clipboard: None,
             repeatable: None,
             adjustable: None,
@@ -77,7 +73,7 @@ impl Editor {
             is_interactive: false,
             effects: Vec::new(),
         };
-        editor.reset_view();
+        editor.viewports.reset(&editor.scene, &editor.settings.navigation);
         editor
     }
 
@@ -90,8 +86,9 @@ impl Editor {
         self.node_map = None;
         self.selection.set(&[]);
         (self.cursor, self.measurement, self.is_playing) = (DVec3::ZERO, None, false);
-        (self.repeatable, self.adjustable, self.hover) = (None, None, Hover::default());
-        self.reset_view();
+        self.repeatable = None;
+        self.adjustable = None;
+        self.viewports.reset(&self.scene, &self.settings.navigation);
     }
 
     /// Ends whatever is half done here, and gives `to` all that is the artist's rather than the document's: settings,
@@ -101,25 +98,26 @@ impl Editor {
         self.handle(Event::FocusLost);
         self.interrupt();
         to.settings = self.settings;
-        to.display = self.display;
+        to.set_display(*self.display());
         to.keymap = self.keymap.clone();
         to.clipboard = self.clipboard.take();
         to.input.pointer = std::mem::take(&mut self.input.pointer);
         to.is_interactive = self.is_interactive;
         to.effects.append(&mut self.effects);
-        to.handle(Event::Resized(self.camera().viewport));
+        to.handle(Event::Resized(self.viewports.size()));
         to.handle(Event::Modifiers(modifiers));
     }
 
     /// In a window, views animate, the pointer wraps, nodes are hovered and drags catch up once a frame.
     pub fn set_interactive(&mut self, is_interactive: bool) {
         self.is_interactive = is_interactive;
+        self.viewports.set_interactive(is_interactive);
     }
 
     /// Lets time pass; call it before each frame. Says whether another frame is wanted.
     pub fn advance(&mut self, seconds: f64) -> bool {
         let seconds = crate::settings::within(seconds, 0.0, 0.25);
-        let is_moving = self.advance_view(seconds) | self.advance_flight(seconds) | self.advance_playback(seconds);
+        let is_moving = self.viewports.advance(seconds, &self.settings.navigation) | self.advance_flight(seconds) | self.advance_playback(seconds);
         self.follow_camera();
         self.catch_up_gesture();
         is_moving | self.advance_hover(seconds)
@@ -157,14 +155,19 @@ impl Editor {
         &mut self.settings
     }
 
-    /// What the viewport shows.
+    /// What the active viewport shows.
     pub fn display(&self) -> &Display {
-        &self.display
+        self.viewports.active().display()
     }
 
-    /// Changes take effect with the next frame.
+    /// Changes to the active viewport's display options take effect with the next frame.
     pub fn display_mut(&mut self) -> &mut Display {
-        &mut self.display
+        &mut self.viewports.active_mut().display
+    }
+
+    /// Gives every viewport these display options.
+    pub fn set_display(&mut self, display: Display) {
+        self.viewports.all_mut().iter_mut().for_each(|viewport| viewport.display = display);
     }
 
     /// Which keys run which commands.
@@ -298,7 +301,7 @@ impl Editor {
 
     pub(crate) fn drop_dead_references(&mut self) {
         self.selection.retain(|id| self.scene.is_shown(id));
-        self.hover.node = self.hover.node.filter(|&id| self.scene.is_visible(id));
+        self.viewports.active_mut().hover.node.take_if(|id| !self.scene.is_visible(*id));
     }
 
     pub(crate) fn request(&mut self, request: Request) -> crate::refusal::Outcome {

@@ -11,7 +11,8 @@ use maquette_scene::{MaterialId, TextureSlot};
 pub enum Effect {
     /// Something to tell the user without blocking them.
     Notice(String),
-    /// Move the pointer there if the platform can. The editor recognises the jump when it comes.
+    /// Move the pointer to this point of the viewport area if the platform can.
+    /// The editor recognises the jump when it comes.
     WarpPointer(DVec2),
     /// Hold or free the pointer.
     Capture(PointerCapture),

@@ -71,8 +71,10 @@ pub enum Event {
     },
     /// The modifiers that are held changed.
     Modifiers(Modifiers),
-    /// Points from the viewport's top left.
+    /// The pointer moved, to this many points from the top left of the viewport area.
     PointerMoved(DVec2),
+    /// The pointer moved while over a panel or a menu. It is followed, but hovers nothing and activates no viewport.
+    PointerMovedOutside(DVec2),
     /// The pointer is no longer over the viewport.
     PointerLeft,
     /// A mouse button went down or came up.
@@ -88,7 +90,7 @@ pub enum Event {
     Scroll(DVec2),
     /// Relative growth; spreading the fingers is positive.
     Pinch(f64),
-    /// The viewport's size in points.
+    /// The size in points of the area that the viewports share.
     Resized(DVec2),
     /// The window lost the focus, which cancels a gesture.
     FocusLost,

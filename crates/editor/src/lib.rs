@@ -59,3 +59,4 @@ pub use selection::{SelectMode, Selection};
 pub use settings::{Display, Navigation, Pivot, Settings, SnapMode, SnapSettings};
 pub use steps::{ScriptLine, Step, StepError, parse_script};
 pub use values::{LensValues, LightType, LightValues, Properties};
+pub use view::{SceneView, ViewId, Viewport, ViewportArrangement, ViewportLayout, Viewports};

@@ -179,13 +179,15 @@ pub struct Display {
     pub icons: bool,
     /// Whether the 3D cursor is drawn. It works the same when hidden.
     pub cursor: bool,
+    /// Whether a selected camera's view is shown in a corner.
+    pub camera_preview: bool,
     /// Counts and frame times.
     pub statistics: bool,
 }
 
 impl Default for Display {
     fn default() -> Self {
-        Self { shading: Shading::Lit, grid: true, icons: true, cursor: true, statistics: false }
+        Self { shading: Shading::Lit, grid: true, icons: true, cursor: true, camera_preview: true, statistics: false }
     }
 }
 

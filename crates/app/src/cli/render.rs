@@ -30,6 +30,8 @@ pub(super) fn run(arguments: &Render) -> Result<()> {
     }
     let (framed, state) = (batch.editor.camera(), batch.editor.state());
     let gesture = script.run(&mut batch)?;
+    // The picture is of the active viewport alone. That is refused during a gesture, which keeps its viewport's size.
+    batch.editor.run("view-layout", &["1"]).ok();
     // Steps may have changed what the whole scene is.
     let camera = batch.editor.camera();
     let camera_left_alone = Camera { viewport: framed.viewport, ..camera } == framed;

@@ -7,7 +7,7 @@ mod versioned;
 
 use std::path::{Path, PathBuf};
 
-use maquette_editor::{Display, Keymap, Settings};
+use maquette_editor::{Display, Keymap, Settings, ViewportArrangement};
 use serde::{Deserialize, Serialize};
 
 use self::file::SettingsFile;
@@ -46,6 +46,7 @@ struct WorkspaceFile {
     window: Option<WindowShape>,
     layout: Layout,
     display: Display,
+    viewports: ViewportArrangement,
     recent_files: Vec<PathBuf>,
 }
 
@@ -56,6 +57,7 @@ impl Default for WorkspaceFile {
             window: None,
             layout: Layout::default(),
             display: Display::default(),
+            viewports: ViewportArrangement::default(),
             recent_files: Vec::new(),
         }
     }
@@ -80,9 +82,10 @@ impl Config {
         state.preferences = window.within_limits();
         *state.editor.settings_mut() = editor;
         state.editor.set_keymap(keymap.stored.clone());
-        let WorkspaceFile { window, layout, display, recent_files, .. } = WorkspaceFile::clone(&workspace.stored);
+        let WorkspaceFile { window, layout, display, viewports, recent_files, .. } = WorkspaceFile::clone(&workspace.stored);
         (state.layout, state.recent_files) = (layout.with_finite_sizes(), recent_files);
-        *state.editor.display_mut() = display;
+        state.editor.set_display(display);
+        state.editor.arrange_viewports(&viewports);
         Self { preferences, keymap, workspace, window }
     }
 
@@ -92,11 +95,15 @@ impl Config {
             PreferencesFile { version: VERSION, window: state.preferences.clone(), editor: *state.editor.settings() };
         // RON cannot hold a path that is not Unicode.
         let recent_files = state.recent_files.iter().filter(|path| path.to_str().is_some()).cloned().collect();
+        let viewports = state.editor.viewports();
+        // The active viewport changes as the pointer moves, which is no reason to write the file.
+        let first_viewport = viewports.iter().next().map_or(viewports.active(), |(_, viewport)| viewport);
         let workspace = WorkspaceFile {
             version: VERSION,
             window: self.window,
             layout: state.layout.clone(),
-            display: *state.editor.display(),
+            display: *first_viewport.display(),
+            viewports: viewports.arrangement(),
             recent_files,
         };
         let writes = [

@@ -80,3 +80,17 @@ fn typed_values_cannot_make_the_window_unusable() {
     std::fs::write(folder.path().join("workspace.ron"), "(version: 1, layout: (drawer_height: NaN))").unwrap();
     assert_eq!(load(folder.path()).1.layout, Layout::default());
 }
+
+#[test]
+fn the_layout_of_the_viewports_comes_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut config, mut state) = load(folder.path());
+    let script = "run four-views\nrun view-dividers 0.3 0.6\nrun activate-view 3\nrun shading-wireframe";
+    for line in maquette_editor::parse_script(script).unwrap() {
+        state.editor.step(&line.step).unwrap();
+    }
+    assert_eq!(save(&mut config, &state), 1);
+    state.editor.run("activate-view", &["1"]).unwrap();
+    assert_eq!(save(&mut config, &state), 0);
+    assert_eq!(load(folder.path()).1.editor.viewports().arrangement(), state.editor.viewports().arrangement());
+}

@@ -128,7 +128,12 @@ impl Shell {
         self.focus.follow_input(ui, state);
         // The lines between panels are translucent.
         ui.painter().rect_filled(ui.max_rect(), 0.0, colors(ui).panel);
-        let before = (state.editor.scene().revision(), state.editor.selection().revision(), state.layout.clone());
+        let snapshot = |state: &AppState| {
+            let editor = &state.editor;
+            let viewports = (editor.viewports().arrangement(), editor.viewports().active_index());
+            (editor.scene().revision(), editor.selection().revision(), viewports, state.layout.clone())
+        };
+        let before = snapshot(state);
         let bar = Frame::new().fill(colors(ui).chrome).inner_margin(egui::Margin::symmetric(6, 0));
         Panel::top("menu bar").frame(bar).exact_size(34.0).show(ui, |ui| menus::bar(ui, state));
         if state.tabs.len() > 1 {
@@ -144,8 +149,7 @@ impl Shell {
         self.dialogs.show(ui, state);
         prompt::show(ui, state);
         // Panels that came before a change have yet to show it.
-        let after = (state.editor.scene().revision(), state.editor.selection().revision(), state.layout.clone());
-        if after != before || !state.notices.is_empty() {
+        if snapshot(state) != before || !state.notices.is_empty() {
             ui.request_repaint();
         }
     }

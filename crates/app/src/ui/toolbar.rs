@@ -54,7 +54,7 @@ fn display(ui: &mut Ui, state: &mut AppState, labelled: bool) {
         lighting::rows(ui, state);
     });
     let button = ui.add(Button::icon(Icon::Layers, "Overlays").height(HEIGHT));
-    let button = Tip::new("Overlays", "The grid, icons, 3D cursor and statistics.").on(button);
+    let button = Tip::new("Overlays", "The grid, icons, 3D cursor, camera preview and statistics.").on(button);
     widgets::menu(&button, |ui| menus::items(ui, state, contents::OVERLAYS));
     choice(ui, state, Menu::Shading, "shading-menu", labelled);
 }

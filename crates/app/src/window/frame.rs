@@ -83,7 +83,7 @@ impl View {
     fn resize_viewport(&mut self, bench: &mut Workbench) {
         let size = bench.state.viewport.rect.size();
         let size = DVec2::new(size.x.into(), size.y.into());
-        if size.is_finite() && size.min_element() >= 1.0 && size != bench.state.editor.camera().viewport {
+        if size.is_finite() && size.min_element() >= 1.0 && size != bench.state.editor.viewports().size() {
             bench.state.editor.handle(Event::Resized(size));
             self.redraw_after(Duration::ZERO);
         }

@@ -200,13 +200,14 @@ impl View {
 
     /// The editor follows the pointer over the panels too, or a G pressed there would start with a jump.
     pub(super) fn report_pointer(&mut self, bench: &mut Workbench) {
-        let inside = self.editor_has_pointer(&bench.state);
-        if let Some(pointer) = self.routing.pointer.position() {
-            self.send(Event::PointerMoved(pointer - viewport_corner(&bench.state)), bench);
-        }
-        if !inside {
-            self.send(Event::PointerLeft, bench);
-        }
+        let is_under_menu = self.egui.any_popup_open() && !self.editor_is_dragging(&bench.state);
+        let is_inside = self.editor_has_pointer(&bench.state) && !is_under_menu;
+        let event = match self.routing.pointer.position().map(|pointer| pointer - viewport_corner(&bench.state)) {
+            Some(position) if is_inside => Event::PointerMoved(position),
+            Some(position) => Event::PointerMovedOutside(position),
+            None => Event::PointerLeft,
+        };
+        self.send(event, bench);
     }
 }
 

@@ -42,6 +42,29 @@ macro_rules! snap_mode {
     };
 }
 
+/// A command that chooses the active viewport's shading.
+macro_rules! shading {
+    ($id:literal, $label:literal, $help:literal, $shading:expr) => {
+        Command::new($id, $label, $help, |editor, _| {
+            editor.display_mut().shading = $shading;
+            Ok(())
+        })
+        .checked(|editor| editor.display().shading == $shading)
+    };
+}
+
+/// A command that turns an overlay on and off in every viewport.
+macro_rules! overlay {
+    ($id:literal, $label:literal, $help:literal, $field:ident) => {
+        Command::new($id, $label, $help, |editor, _| {
+            let is_on = !editor.display().$field;
+            editor.viewports.all_mut().iter_mut().for_each(|viewport| viewport.display.$field = is_on);
+            Ok(())
+        })
+        .checked(|editor| editor.display().$field)
+    };
+}
+
 pub(super) const TOOL: &[Command] = &[
     choice!("tool-move", "Move tool", "Show the move handles.", settings.tool = Operation::Move),
     choice!("tool-rotate", "Rotate tool", "Show the rotate handles.", settings.tool = Operation::Rotate),
@@ -145,25 +168,27 @@ pub(super) const SNAPPING: &[Command] = &[
 ];
 
 pub(super) const SHADING: &[Command] = &[
-    choice!(
+    shading!(
         "shading-lit",
         "Lit",
         "Show materials under the scene's lights and the environment.",
-        display.shading = Shading::Lit
+        Shading::Lit
     ),
-    choice!("shading-albedo", "Albedo", "Show base colours without light.", display.shading = Shading::Albedo),
-    choice!("shading-solid", "Solid", "Show shapes in plain clay.", display.shading = Shading::Solid),
-    choice!("shading-wireframe", "Wireframe", "Show the edges of triangles.", display.shading = Shading::Wireframe),
-    choice!("shading-normals", "Normals", "Show surface directions as colours.", display.shading = Shading::Normals),
-    choice!("shading-x-ray", "X-ray", "See through surfaces.", display.shading = Shading::XRay),
+    shading!("shading-albedo", "Albedo", "Show base colours without light.", Shading::Albedo),
+    shading!("shading-solid", "Solid", "Show shapes in plain clay.", Shading::Solid),
+    shading!("shading-wireframe", "Wireframe", "Show the edges of triangles.", Shading::Wireframe),
+    shading!("shading-normals", "Normals", "Show surface directions as colours.", Shading::Normals),
+    shading!("shading-x-ray", "X-ray", "See through surfaces.", Shading::XRay),
     Command::new("toggle-x-ray", "Toggle x-ray", "Switch between x-ray and lit shading.", |editor, _| {
-        editor.display.shading = if editor.display.shading == Shading::XRay { Shading::Lit } else { Shading::XRay };
+        let shading = &mut editor.display_mut().shading;
+        *shading = if *shading == Shading::XRay { Shading::Lit } else { Shading::XRay };
         Ok(())
     }),
-    toggle!("toggle-grid", "Grid", "Show the ground grid.", display.grid),
-    toggle!("toggle-icons", "Icons", "Show lights, cameras and empties.", display.icons),
-    toggle!("toggle-cursor", "Show 3D cursor", "Show the 3D cursor; it works the same when hidden.", display.cursor),
-    toggle!("toggle-statistics", "Statistics", "Show counts and frame times.", display.statistics),
+    overlay!("toggle-grid", "Grid", "Show the ground grid.", grid),
+    overlay!("toggle-icons", "Icons", "Show lights, cameras and empties.", icons),
+    overlay!("toggle-cursor", "Show 3D cursor", "Show the 3D cursor; it works the same when hidden.", cursor),
+    overlay!("toggle-camera-preview", "Camera preview", "Show what the selected camera sees, in a corner.", camera_preview),
+    overlay!("toggle-statistics", "Statistics", "Show counts and frame times.", statistics),
     Command::new("environment", "Load environment…", "Light the scene with an .hdr image.", |editor, given| {
         editor.request(Request::Environment(given.path(0)))
     })

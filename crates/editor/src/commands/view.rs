@@ -1,30 +1,65 @@
 //! Commands that move the view, and never the scene.
 
 use glam::{DVec2, DVec3};
+use maquette_gizmo::Unit;
 
-use super::Command;
+use super::{Command, Parameter};
+use crate::refusal::{Outcome, Refusal};
+use crate::{Editor, ViewportLayout};
 
 const ORBIT_STEP: f64 = std::f64::consts::PI / 12.0;
 const PAN_STEP_PT: f64 = 60.0;
+
+/// A command that calls a method of the active viewport's camera controller.
+macro_rules! camera_move {
+    ($id:literal, $label:literal, $help:literal, $method:ident($($argument:expr)?)) => {
+        Command::new($id, $label, $help, |editor, _| {
+            editor.camera_controller().$method($($argument)?);
+            Ok(())
+        })
+    };
+}
 
 pub(super) const VIEW: &[Command] = &[
     Command::new(
         "frame-selection",
         "Frame selection",
         "Fill the view with the selection, or else with everything.",
-        |editor, _| editor.frame_selection(),
+        |editor, _| {
+ editor.frame_in_active_viewport(&editor.selection.snapshot());
+ Ok(())
+ },
     ),
-    Command::new("frame-all", "Frame all", "Fill the view with everything visible.", |editor, _| editor.frame_all()),
-    Command::new("view-front", "Front view", "Look from +Z.", |editor, _| editor.view_from(DVec3::Z)),
-    Command::new("view-back", "Back view", "Look from -Z.", |editor, _| editor.view_from(DVec3::NEG_Z)),
-    Command::new("view-right", "Right view", "Look from +X.", |editor, _| editor.view_from(DVec3::X)),
-    Command::new("view-left", "Left view", "Look from -X.", |editor, _| editor.view_from(DVec3::NEG_X)),
-    Command::new("view-top", "Top view", "Look from above.", |editor, _| editor.view_from(DVec3::Y)),
-    Command::new("view-bottom", "Bottom view", "Look from below.", |editor, _| editor.view_from(DVec3::NEG_Y)),
-    Command::new("view-opposite", "Opposite view", "Look from the other side.", |editor, _| editor.view_opposite()),
-    Command::new("orthographic", "Orthographic", "Switch between perspective and orthographic.", |editor, _| {
-        editor.toggle_orthographic()
+    Command::new("frame-all", "Frame all", "Fill the view with everything visible.", |editor, _| {
+        editor.frame_in_active_viewport(&[]);
+        Ok(())
+    }),
+    Command::new("frame-in-all-views", "Frame in all views", "Fill every view with the selection, or else with everything.", |editor, _| editor.frame_selection()),
+    Command::new("four-views", "Four views", "Show top, front and right views beside this one, or only the view under the pointer.", |editor, _| toggle_layout(editor, ViewportLayout::Quad))
+        .checked(|editor| editor.viewports.layout() == ViewportLayout::Quad),
+    Command::new("two-views", "Two views", "Show two views side by side, or only the view under the pointer.", |editor, _| toggle_layout(editor, ViewportLayout::Split))
+        .checked(|editor| editor.viewports.layout() == ViewportLayout::Split),
+    Command::new("view-layout", "Set the number of views", "Show one, two or four views.", |editor, given| {
+        editor.set_viewport_layout(given.chosen(0, &[ViewportLayout::Single, ViewportLayout::Split, ViewportLayout::Quad]))
     })
+    .for_scripts(&[Parameter::choice("Views", &["1", "2", "4"], 0)]),
+    Command::new("activate-view", "Activate a view", "Send keys and view commands to a view, counted from 1 in reading order.", |editor, given| activate_view(editor, given.whole(0)))
+        .for_scripts(&[Parameter::count("View", 1, 4, "1")]),
+    Command::new("view-dividers", "Move the dividers", "Put the dividers between views at shares of the width and the height.", |editor, given| {
+        let mut arrangement = editor.viewports.arrangement();
+        arrangement.dividers = [given.number(0), given.number(1)];
+        editor.arrange_viewports(&arrangement);
+        Ok(())
+    })
+    .for_scripts(&[Parameter::number("Across", Unit::Plain, "0.5"), Parameter::number("Down", Unit::Plain, "0.5")]),
+    camera_move!("view-front", "Front view", "Look from +Z.", view_from(DVec3::Z)),
+    camera_move!("view-back", "Back view", "Look from -Z.", view_from(DVec3::NEG_Z)),
+    camera_move!("view-right", "Right view", "Look from +X.", view_from(DVec3::X)),
+    camera_move!("view-left", "Left view", "Look from -X.", view_from(DVec3::NEG_X)),
+    camera_move!("view-top", "Top view", "Look from above.", view_from(DVec3::Y)),
+    camera_move!("view-bottom", "Bottom view", "Look from below.", view_from(DVec3::NEG_Y)),
+    camera_move!("view-opposite", "Opposite view", "Look from the other side.", view_opposite()),
+    camera_move!("orthographic", "Orthographic", "Switch between perspective and orthographic.", toggle_orthographic())
     .checked(|editor| editor.camera().is_orthographic()),
     Command::new(
         "view-camera",
@@ -40,36 +75,36 @@ pub(super) const VIEW: &[Command] = &[
         "Steer with the pointer and move with W, A, S, D, Q and E until you click.",
         |editor, _| editor.start_free_flight(),
     ),
-    Command::new("zoom-in", "Zoom in", "Move closer.", |editor, _| editor.nudge_zoom(1.0)).repeats(),
-    Command::new("zoom-out", "Zoom out", "Move away.", |editor, _| editor.nudge_zoom(-1.0)).repeats(),
-    Command::new("orbit-left", "Orbit left", "Go 15° round to the left.", |editor, _| {
-        editor.nudge_orbit(DVec2::X * ORBIT_STEP)
-    })
+    camera_move!("zoom-in", "Zoom in", "Move closer.", step_zoom(1.0)).repeats(),
+    camera_move!("zoom-out", "Zoom out", "Move away.", step_zoom(-1.0)).repeats(),
+    camera_move!("orbit-left", "Orbit left", "Go 15° round to the left.", step_orbit(DVec2::X * ORBIT_STEP))
     .repeats(),
-    Command::new("orbit-right", "Orbit right", "Go 15° round to the right.", |editor, _| {
-        editor.nudge_orbit(DVec2::NEG_X * ORBIT_STEP)
-    })
+    camera_move!("orbit-right", "Orbit right", "Go 15° round to the right.", step_orbit(DVec2::NEG_X * ORBIT_STEP))
     .repeats(),
-    Command::new("orbit-up", "Orbit up", "Go 15° over the top.", |editor, _| {
-        editor.nudge_orbit(DVec2::Y * ORBIT_STEP)
-    })
+    camera_move!("orbit-up", "Orbit up", "Go 15° over the top.", step_orbit(DVec2::Y * ORBIT_STEP))
     .repeats(),
-    Command::new("orbit-down", "Orbit down", "Go 15° underneath.", |editor, _| {
-        editor.nudge_orbit(DVec2::NEG_Y * ORBIT_STEP)
-    })
+    camera_move!("orbit-down", "Orbit down", "Go 15° underneath.", step_orbit(DVec2::NEG_Y * ORBIT_STEP))
     .repeats(),
-    Command::new("pan-left", "Pan left", "Slide the view to the left.", |editor, _| {
-        editor.nudge_pan(DVec2::X * PAN_STEP_PT)
-    })
+    camera_move!("pan-left", "Pan left", "Slide the view to the left.", step_pan(DVec2::X * PAN_STEP_PT))
     .repeats(),
-    Command::new("pan-right", "Pan right", "Slide the view to the right.", |editor, _| {
-        editor.nudge_pan(DVec2::NEG_X * PAN_STEP_PT)
-    })
+    camera_move!("pan-right", "Pan right", "Slide the view to the right.", step_pan(DVec2::NEG_X * PAN_STEP_PT))
     .repeats(),
-    Command::new("pan-up", "Pan up", "Slide the view up.", |editor, _| editor.nudge_pan(DVec2::Y * PAN_STEP_PT))
+    camera_move!("pan-up", "Pan up", "Slide the view up.", step_pan(DVec2::Y * PAN_STEP_PT))
         .repeats(),
-    Command::new("pan-down", "Pan down", "Slide the view down.", |editor, _| {
-        editor.nudge_pan(DVec2::NEG_Y * PAN_STEP_PT)
-    })
+    camera_move!("pan-down", "Pan down", "Slide the view down.", step_pan(DVec2::NEG_Y * PAN_STEP_PT))
     .repeats(),
 ];
+
+fn toggle_layout(editor: &mut Editor, layout: ViewportLayout) -> Outcome {
+    let is_leaving = editor.viewports.layout() == layout;
+    editor.set_viewport_layout(if is_leaving { ViewportLayout::Single } else { layout })
+}
+
+fn activate_view(editor: &mut Editor, number: usize) -> Outcome {
+    if editor.is_bound_to_viewport() {
+        return Err(Refusal::new("a gesture is still open in the active view"));
+    }
+    let index = editor.viewports.iter().nth(number - 1).map(|(index, _)| index);
+    editor.activate_viewport(index.ok_or_else(|| Refusal::new(format!("there is no view {number} in this layout")))?);
+    Ok(())
+}

@@ -42,7 +42,7 @@ impl Editor {
         if let Some(ViewDrag { kind: DragKind::Fly(flight), .. }) = self.input.view_drag.take()
             && go_back
         {
-            self.glide_to(flight.start);
+            self.camera_controller().animate_to(flight.start);
         }
     }
 
@@ -78,7 +78,8 @@ impl Editor {
         let pitch = (orbit.orientation * DVec3::Z).y.clamp(-1.0, 1.0).asin();
         let angles = travel * LOOK_RADIANS_PER_PT;
         let pitched = (pitch + angles.y).clamp(-STEEPEST_PITCH, STEEPEST_PITCH);
-        self.set_orbit(orbit.turned(DVec2::new(angles.x, pitched - pitch), orbit.camera(self.view.viewport).eye));
+        let viewport = self.viewports.active_mut();
+        viewport.set_orbit(orbit.turned(DVec2::new(angles.x, pitched - pitch), orbit.camera(viewport.size()).eye));
     }
 
     pub(crate) fn advance_flight(&mut self, seconds: f64) -> bool {
@@ -94,7 +95,7 @@ impl Editor {
         let pace =
             if self.input.modifiers.shift { 4.0 } else { 1.0 } * if self.input.modifiers.alt { 0.25 } else { 1.0 };
         let speed = SPEED * orbit.distance * pace * within(self.settings.navigation.fly_speed, 0.02, 50.0);
-        self.set_orbit(Orbit { target: orbit.target + direction * speed * seconds, ..orbit });
+        self.viewports.active_mut().set_orbit(Orbit { target: orbit.target + direction * speed * seconds, ..orbit });
         true
     }
 

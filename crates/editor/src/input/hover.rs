@@ -10,7 +10,7 @@ use crate::Editor;
 
 const EASE_SECONDS: f64 = 0.09;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Hover {
     pub(crate) handle: Option<Handle>,
     pub(crate) node: Option<NodeId>,
@@ -25,6 +25,11 @@ pub(crate) struct Hover {
 impl Hover {
     pub(crate) fn glow(&self, handle: Handle) -> f32 {
         self.glows.iter().find(|glow| glow.0 == handle).map_or(0.0, |glow| glow.1)
+    }
+
+    fn forget_node(&mut self) {
+        self.node = None;
+        self.looked_up = None;
     }
 
     /// Says whether anything is still on its way.
@@ -48,7 +53,7 @@ impl Hover {
 impl Editor {
     /// The node that a click would select.
     pub fn hovered(&self) -> Option<NodeId> {
-        self.hover.node
+        self.viewports.active().hover.node
     }
 
     pub(crate) fn handles(&self) -> Option<Handles> {
@@ -58,9 +63,16 @@ impl Editor {
     /// Runs after every event, so it tests only the handles: nodes are looked up once a frame.
     pub(crate) fn refresh_hover(&mut self) {
         let is_free = !self.is_busy() && self.input.pointer.is_inside;
-        self.hover.handle = is_free.then(|| self.handles()?.hit(self.pointer())).flatten();
+        let handle = is_free.then(|| self.handles()?.hit(self.pointer())).flatten();
+        let active = self.viewports.active_index();
+        for (index, viewport) in self.viewports.all_mut().iter_mut().enumerate() {
+            viewport.hover.handle = handle.filter(|_| index == active);
+            if index != active {
+                viewport.hover.forget_node();
+            }
+        }
         if !self.is_interactive {
-            self.hover.ease(1.0, matches!(self.gesture, Gesture::Transform(_)));
+            self.ease_hover(1.0);
         }
     }
 
@@ -70,16 +82,20 @@ impl Editor {
             self.picker.warm_up(&self.scene);
         }
         let is_calm = !self.is_busy() && !self.is_playing && self.transaction.is_none();
+        let is_on_scene = self.input.pointer.is_inside && self.viewports.active().hover.handle.is_none();
         let now = (self.pointer(), self.camera(), self.scene.revision());
-        if !is_calm
-            || !self.input.pointer.is_inside
-            || self.hover.handle.is_some()
-            || !self.picker.is_ready(&self.scene)
-        {
-            (self.hover.node, self.hover.looked_up) = (None, None);
-        } else if self.hover.looked_up.replace(now) != Some(now) {
-            self.hover.node = self.node_under(now.0);
+        if !is_calm || !is_on_scene || !self.picker.is_ready(&self.scene) {
+            self.viewports.active_mut().hover.forget_node();
+        } else if self.viewports.active_mut().hover.looked_up.replace(now) != Some(now) {
+            self.viewports.active_mut().hover.node = self.node_under(now.0);
         }
-        self.hover.ease((seconds / EASE_SECONDS) as f32, matches!(self.gesture, Gesture::Transform(_)))
+        self.ease_hover((seconds / EASE_SECONDS) as f32)
+    }
+
+    /// Returns whether any viewport's handles are still easing.
+    fn ease_hover(&mut self, step: f32) -> bool {
+        let is_dragging = matches!(self.gesture, Gesture::Transform(_));
+        let viewports = self.viewports.all_mut().iter_mut();
+        viewports.fold(false, |is_easing, viewport| is_easing | viewport.hover.ease(step, is_dragging))
     }
 }

@@ -78,23 +78,37 @@ impl Editor {
         require(matches!(self.gesture, Gesture::None), "a gesture is still open; confirm, release or cancel it first")
     }
 
+    /// Whether a drag or a transform is running, which keeps its viewport active wherever the pointer goes.
+    pub(crate) fn is_bound_to_viewport(&self) -> bool {
+        let waits_for_a_click = matches!(self.gesture, Gesture::None | Gesture::BoxArmed | Gesture::Measure { .. });
+        !waits_for_a_click || self.input.view_drag.is_some()
+    }
+
     pub(crate) fn try_handle(&mut self, event: Event) -> Outcome {
         let is_sane = |values: DVec2| values.abs().cmplt(DVec2::splat(1e16)).all();
+        let was_bound = self.is_bound_to_viewport();
+        if matches!(event, Event::Button { .. } | Event::Wheel(_) | Event::Scroll(_) | Event::Pinch(_)) {
+            self.activate_viewport_under_pointer();
+        }
         let mut outcome = Ok(());
         match event {
             Event::Key(press) => outcome = self.press_key(press),
             Event::KeyUp { position } => self.steer_flight(position, false),
             Event::Modifiers(modifiers) => self.set_modifiers(modifiers),
-            Event::PointerMoved(position) if is_sane(position) => self.move_pointer(position),
+            Event::PointerMoved(position) if is_sane(position) => self.move_pointer(position, true),
+            Event::PointerMovedOutside(position) if is_sane(position) => self.move_pointer(position, false),
             Event::PointerLeft => self.input.pointer.is_inside = false,
             Event::Button { button, pressed: true } => outcome = self.press(button),
             Event::Button { button, pressed: false } => outcome = self.release(button),
             Event::Wheel(lines) if lines.is_finite() => self.wheel(lines),
             Event::Scroll(travel) if is_sane(travel) => self.scroll(travel),
             Event::Pinch(growth) if growth.is_finite() => self.zoom_at_pointer((-growth.clamp(-2.0, 2.0)).exp()),
-            Event::Resized(size) if is_sane(size) => self.view.resize(size),
+            Event::Resized(size) if is_sane(size) => self.viewports.resize(size),
             Event::FocusLost => self.lose_focus(),
-            Event::PointerMoved(_) | Event::Wheel(_) | Event::Scroll(_) | Event::Pinch(_) | Event::Resized(_) => {}
+            Event::PointerMoved(_) | Event::PointerMovedOutside(_) | Event::Wheel(_) | Event::Scroll(_) | Event::Pinch(_) | Event::Resized(_) => {}
+        }
+        if was_bound {
+            self.activate_viewport_under_pointer();
         }
         self.follow_camera();
         self.update_capture();
@@ -146,14 +160,16 @@ impl Editor {
         }
     }
 
-    fn move_pointer(&mut self, position: DVec2) {
+    fn move_pointer(&mut self, position: DVec2, is_inside: bool) {
         let travel = self.track_pointer(position);
+        self.input.pointer.is_inside = is_inside;
+        self.activate_viewport_under_pointer();
         if self.input.view_drag.is_some() {
             return self.drag_view(travel);
         }
         match self.gesture {
             Gesture::Transform(_) => self.drag_transform(),
-            Gesture::Pressed { at } if at.distance(position) > CLICK_SLACK_PT => self.begin_box(at),
+            Gesture::Pressed { at } if at.distance(self.pointer()) > CLICK_SLACK_PT => self.begin_box(at),
             _ => {}
         }
     }

@@ -50,11 +50,11 @@ impl Editor {
         let is_industry = self.keymap.preset() == Preset::Industry;
         let kind = match button {
             Button::Left if !alt => return false,
-            Button::Right if is_industry && alt => DragKind::Zoom { anchor: self.view_target() },
+            Button::Right if is_industry && alt => DragKind::Zoom { anchor: self.shown_orbit().target },
             Button::Right if shift => return false,
             Button::Right => DragKind::Fly(Flight::new(self.shown_orbit())),
             _ if ctrl => DragKind::Zoom { anchor: self.zoom_anchor() },
-            _ if shift || button == Button::Middle && is_industry => {
+            _ if shift || button == Button::Middle && is_industry || self.viewports.is_rotation_locked() => {
                 DragKind::Pan { depth: self.depth_under_pointer() }
             }
             _ => DragKind::Orbit { centre: self.orbit_centre() },
@@ -73,7 +73,7 @@ impl Editor {
         let travel = std::mem::take(&mut drag.pending);
         match drag.kind {
             DragKind::Orbit { centre } => self.orbit_about(centre, travel),
-            DragKind::Pan { depth } => self.set_orbit(self.panned(self.shown_orbit(), travel, depth)),
+            DragKind::Pan { depth } => self.camera_controller().pan(travel, depth),
             DragKind::Zoom { anchor } => self.zoom_about(anchor, self.zoom_factor((travel.x - travel.y) * ZOOM_PER_PT)),
             DragKind::Fly(_) => self.look_around(travel),
         }
@@ -113,8 +113,9 @@ impl Editor {
         }
         if ctrl {
             self.zoom_at_pointer(self.zoom_factor(travel.y * ZOOM_PER_PT));
-        } else if shift {
-            self.set_orbit(self.panned(self.shown_orbit(), travel, self.shown_orbit().distance));
+        } else if shift || self.viewports.is_rotation_locked() {
+            let depth = self.shown_orbit().distance;
+            self.camera_controller().pan(travel, depth);
         } else {
             self.orbit_about(self.orbit_centre(), travel);
         }
@@ -137,12 +138,12 @@ impl Editor {
         let depth = camera.depth(anchor);
         let orbit =
             if camera.is_orthographic() || depth <= 0.0 { self.shown_orbit() } else { Orbit::ahead_of(&camera, depth) };
-        self.set_orbit(orbit.zoomed(factor, anchor));
+        self.viewports.active_mut().set_orbit(orbit.zoomed(factor, anchor));
     }
 
     fn zoom_anchor(&mut self) -> DVec3 {
         if !self.settings.navigation.zoom_to_pointer {
-            return self.view_target();
+            return self.shown_orbit().target;
         }
         let depth = self.depth_under_pointer();
         self.camera().unproject(self.pointer(), depth)
@@ -160,14 +161,15 @@ impl Editor {
 
     fn orbit_centre(&self) -> DVec3 {
         let selection = self.setup().filter(|_| self.settings.navigation.orbit_around_selection);
-        selection.map_or(self.view_target(), |setup| setup.pivot)
+        selection.map_or(self.shown_orbit().target, |setup| setup.pivot)
     }
 
     fn orbit_about(&mut self, centre: DVec3, travel: DVec2) {
-        let orbit = self.leave_axis_view(self.shown_orbit());
+        let orbit = self.shown_orbit();
+        let orbit = self.camera_controller().leave_axis_view(orbit);
         // Upside down, the world's Y turns the other way on screen.
         let sense = if (orbit.orientation * DVec3::Y).y < -0.1 { DVec2::new(-1.0, 1.0) } else { DVec2::ONE };
         let speed = ORBIT_RADIANS_PER_PT * within(self.settings.navigation.orbit_speed, 0.05, 20.0);
-        self.set_orbit(orbit.turned(travel * sense * speed, centre));
+        self.viewports.active_mut().set_orbit(orbit.turned(travel * sense * speed, centre));
     }
 }

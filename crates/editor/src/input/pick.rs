@@ -71,7 +71,7 @@ impl Editor {
 
     fn icons_on_screen(&self) -> impl Iterator<Item = (NodeId, DVec2)> {
         let camera = self.camera();
-        let pickable = self.shown_icons().into_iter().filter(|&id| !self.scene.is_locked(id));
+        let pickable = self.shown_icons(self.viewports.active()).into_iter().filter(|&id| !self.scene.is_locked(id));
         pickable.filter_map(move |id| Some((id, camera.project(self.scene.world(id).translation)?)))
     }
 

@@ -14,7 +14,7 @@ const LEAST_WRAPPING_SIZE_PT: f64 = 100.0;
 
 #[derive(Debug, Default)]
 pub(crate) struct Pointer {
-    /// Until it first moves, it is taken to be at the centre.
+    /// Measured from the top left of the viewport area. Until it first moves, it is at the active viewport's centre.
     position: Option<DVec2>,
     pub(crate) is_inside: bool,
     /// What the wraps of this drag took away.
@@ -24,8 +24,17 @@ pub(crate) struct Pointer {
 }
 
 impl Editor {
+    /// The pointer's position in the active viewport.
     pub(crate) fn pointer(&self) -> DVec2 {
-        self.input.pointer.position.unwrap_or(self.view.viewport * 0.5)
+        let viewport = self.viewports.active();
+        self.input.pointer.position.map_or(viewport.size() * 0.5, |position| position - viewport.origin())
+    }
+
+    pub(super) fn activate_viewport_under_pointer(&mut self) {
+        let position = self.input.pointer.position.filter(|_| self.input.pointer.is_inside);
+        if let Some(index) = position.and_then(|position| self.viewports.index_at(position)) {
+            self.activate_viewport(index);
+        }
     }
 
     /// Where the pointer would be had it never wrapped.
@@ -35,16 +44,20 @@ impl Editor {
 
     /// Notes a new position, and returns how far the hand moved.
     pub(super) fn track_pointer(&mut self, position: DVec2) -> DVec2 {
-        let (before, viewport) = (self.pointer(), self.view.viewport);
-        let may_wrap = self.may_wrap() && viewport.min_element() >= LEAST_WRAPPING_SIZE_PT;
+        let origin = self.viewports.active().origin();
+        let size = self.viewports.active().size();
+        let before = self.input.pointer.position.unwrap_or(origin + size * 0.5);
+        let may_wrap = self.may_wrap() && size.min_element() >= LEAST_WRAPPING_SIZE_PT;
         let pointer = &mut self.input.pointer;
         let mut travel = position - before;
         if let Some(jump) = pointer.expected_jump.take_if(|jump| travel.distance(*jump) < travel.length()) {
-            (travel, pointer.wrapped) = (travel - jump, pointer.wrapped - jump);
+            travel -= jump;
+            pointer.wrapped -= jump;
         }
-        (pointer.position, pointer.is_inside) = (Some(position), true);
+        pointer.position = Some(position);
 
-        let (low, high) = (DVec2::splat(EDGE_PT), viewport - EDGE_PT);
+        let low = origin + EDGE_PT;
+        let high = origin + size - EDGE_PT;
         let is_within = |point: DVec2| point.cmpge(low).all() && point.cmple(high).all();
         if is_within(position) {
             pointer.expected_jump = None;

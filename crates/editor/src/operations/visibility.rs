@@ -78,14 +78,11 @@ impl Editor {
     pub(crate) fn toggle_isolation(&mut self) -> Outcome {
         if self.scene.is_isolating() {
             self.scene.isolate(None);
-            if let Some(orbit) = self.view.before_isolation.take() {
-                self.glide_to(orbit);
-            }
+            self.restore_views_after_isolation();
             return Ok(());
         }
         self.scene.isolate(Some(self.selection.nodes().iter().copied().collect()));
-        self.view.before_isolation = Some(self.goal_orbit());
-        self.frame_selection()
+        self.frame_isolation()
     }
 
     /// Refuses unless some node of the shown scene has details like this.

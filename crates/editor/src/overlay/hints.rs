@@ -39,7 +39,7 @@ impl Editor {
             Gesture::Transform(gesture) if gesture.manipulation.handle().is_some() => PointerShape::Grabbing,
             Gesture::Transform(_) => PointerShape::Move,
             Gesture::BoxArmed | Gesture::Box { .. } | Gesture::Measure { .. } => PointerShape::Crosshair,
-            _ if self.hover.handle.is_some() => PointerShape::Grab,
+            _ if self.viewports.active().hover.handle.is_some() => PointerShape::Grab,
             _ => PointerShape::Default,
         }
     }
@@ -94,8 +94,10 @@ impl Editor {
             ],
         };
         let first =
-            if self.hover.handle.is_some() { ("Drag", self.settings.tool.label()) } else { ("Click", "Select") };
-        let view = if is_industry {
+            if self.viewports.active().hover.handle.is_some() { ("Drag", self.settings.tool.label()) } else { ("Click", "Select") };
+        let view = if self.viewports.is_rotation_locked() {
+            [("Middle or Alt+drag", "Pan"), ("Wheel", "Zoom")]
+        } else if is_industry {
             [("Alt+drag", "Orbit"), ("Middle drag", "Pan")]
         } else {
             [("Middle or Alt+drag", "Orbit"), ("+Shift", "Pan")]

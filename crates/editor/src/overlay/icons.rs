@@ -10,7 +10,7 @@ use maquette_scene::{CameraProjection, Changes, Light, LightKind, NodeId, NodeKi
 
 use super::{ACTIVE, INK, SELECTED, billboard};
 use crate::operations::local_axes;
-use crate::{Editor, LensValues};
+use crate::{Editor, LensValues, Viewport};
 
 const PLAIN: Color = Color::hex(0xc9_ce_d6);
 /// With more icons than this, only the selected ones and the first of the rest are shown.
@@ -37,11 +37,12 @@ impl Editor {
         cache.1.clone()
     }
 
-    pub(crate) fn shown_icons(&self) -> Vec<NodeId> {
-        if !self.display.icons {
+    pub(crate) fn shown_icons(&self, viewport: &Viewport) -> Vec<NodeId> {
+        if !viewport.display.icons {
             return Vec::new();
         }
-        let (nodes, through) = (self.icon_nodes(), self.looking_through());
+        let nodes = self.icon_nodes();
+        let through = viewport.looking_through(&self.scene);
         // `KHR_node_visibility` does not affect cameras.
         let is_unhidden_camera = |id| self.scene[id].details.lens.is_some() && !self.scene.is_hidden(id);
         let has_icon = |id| self.scene.is_visible(id) || is_unhidden_camera(id);
@@ -50,14 +51,14 @@ impl Editor {
         kept.map(|(_, id)| id).take(2 * ICON_LIMIT).collect()
     }
 
-    pub(super) fn paint_icons(&self, camera: &Camera, list: &mut DrawList) {
+    pub(super) fn paint_icons(&self, viewport: &Viewport, camera: &Camera, list: &mut DrawList) {
         let shapes = list.layer_mut(Depth::DimmedWhenHidden);
-        for id in self.shown_icons() {
+        for id in self.shown_icons(viewport) {
             let is_selected = self.selection.contains(id);
             let color = match is_selected {
                 true if self.selection.active() == Some(id) => ACTIVE,
                 true => SELECTED,
-                false if self.hover.node == Some(id) => Color::WHITE,
+                false if viewport.hover.node == Some(id) => Color::WHITE,
                 false => PLAIN.faded(0.85),
             };
             let centre = self.scene.world(id).translation;

@@ -9,10 +9,10 @@ use glam::{DVec2, DVec3};
 pub use hints::{Hint, PointerShape};
 pub(crate) use icons::IconCache;
 use maquette_geom::{ArcShape, Camera, Color, Depth, DrawList, Label, Shapes};
-use maquette_gizmo::{Emphasis, Readout, format_number};
+use maquette_gizmo::{Constraint, Emphasis, GizmoConfig, Handles, Readout, format_number};
 
-use crate::Editor;
-use crate::input::Gesture;
+use crate::input::{Gesture, TransformGesture};
+use crate::{Editor, Viewport};
 
 const ACTIVE: Color = Color::hex(0xff_b8_4d);
 const SELECTED: Color = Color::hex(0xf0_7c_1e);
@@ -23,11 +23,18 @@ const MARKER_LIMIT: usize = 2000;
 const LABEL_SIZE_PT: DVec2 = DVec2::new(64.0, 20.0);
 
 impl Editor {
-    /// Everything to draw over the scene in this frame.
+    /// Everything to draw over the scene in the active viewport in this frame.
     pub fn draw_list(&self) -> DrawList {
-        let (mut list, camera) = (DrawList::default(), self.camera());
-        self.paint_icons(&camera, &mut list);
-        if self.display.cursor {
+        self.overlay(self.viewports.active(), true)
+    }
+
+    /// The shapes for one viewport, sized for its camera.
+    pub(crate) fn overlay(&self, viewport: &Viewport, is_active: bool) -> DrawList {
+        let mut list = DrawList::default();
+        let camera = viewport.camera(&self.scene);
+        let handles = || Some(Handles::new(self.settings.tool, &GizmoConfig { camera, ..self.setup()? }));
+        self.paint_icons(viewport, &camera, &mut list);
+        if viewport.display.cursor {
             paint_cursor(&camera, self.cursor, list.on_top());
         }
         if let Some(ends) = self.measurement {
@@ -39,12 +46,16 @@ impl Editor {
                     let ghost = list.layer_mut(Depth::DimmedWhenHidden);
                     ghost.wire_box(&bounds, &frame, 1.0, Color::WHITE.faded(0.35));
                 }
-                let others_opacity = 1.0 - 0.88 * self.hover.others_faded;
-                gesture.manipulation.paint(&gesture.change, gesture.snap.as_ref(), others_opacity, &mut list);
+                let others_opacity = 1.0 - 0.88 * viewport.hover.others_faded;
+                if is_active {
+                    gesture.manipulation.paint(&gesture.change, gesture.snap.as_ref(), others_opacity, &mut list);
+                } else if let Some(setup) = self.setup() {
+                    paint_transform_elsewhere(gesture, &GizmoConfig { camera, ..setup }, list.on_top());
+                }
             }
             Gesture::None | Gesture::Pressed { .. } => {
-                let emphasis = |handle| Emphasis { glow: self.hover.glow(handle), opacity: 1.0 };
-                if let Some(handles) = self.handles() {
+                let emphasis = |handle| Emphasis { glow: viewport.hover.glow(handle), opacity: 1.0 };
+                if let Some(handles) = handles() {
                     handles.paint(emphasis, list.on_top());
                 }
             }
@@ -75,6 +86,25 @@ fn billboard(camera: &Camera, centre: DVec3) -> Option<impl Fn(DVec2) -> DVec3> 
     let scale = Some(camera.metres_per_point(centre)).filter(|&scale| scale > 0.0)?;
     let (right, up) = (camera.right() * scale, camera.up() * scale);
     Some(move |offset: DVec2| right * offset.x + up * offset.y)
+}
+
+/// Shows a transform that runs in another viewport: its handles where they are now, and the axes that it is locked to.
+fn paint_transform_elsewhere(gesture: &TransformGesture, setup: &GizmoConfig, shapes: &mut Shapes) {
+    let manipulation = &gesture.manipulation;
+    let reach = setup.camera.metres_per_point(setup.pivot) * setup.camera.viewport.length() * 2.0;
+    let is_along = |axis: &usize| match manipulation.constraint() {
+        Constraint::Axis(locked) => *axis == locked,
+        Constraint::Plane(normal) => *axis != normal,
+        Constraint::Free => false,
+    };
+    for axis in (0..3).filter(is_along) {
+        let along = gesture.change.axes.col(axis) * reach;
+        shapes.line(setup.pivot - along, setup.pivot + along, 1.25, Color::AXES[axis].faded(0.8));
+    }
+    if let Some(dragged) = manipulation.handle() {
+        let emphasis = |handle| Emphasis { glow: f32::from(u8::from(handle == dragged)), opacity: 1.0 };
+        Handles::new(manipulation.operation(), setup).paint(emphasis, shapes);
+    }
 }
 
 fn paint_cursor(camera: &Camera, centre: DVec3, shapes: &mut Shapes) {

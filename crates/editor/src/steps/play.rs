@@ -28,7 +28,10 @@ impl Editor {
                     self.try_handle(Event::Button { button, pressed: false })?;
                 }
             }
-            Action::Camera { eye, target, projection } => self.look_at(*eye, *target, *projection),
+            Action::Camera { eye, target, projection } => {
+ self.camera_controller().look_at(*eye, *target, *projection);
+ self.follow_camera();
+}
             Action::Snap { mode, metres } => {
                 let snap = &mut self.settings.snap;
                 snap.enabled = mode.is_some();

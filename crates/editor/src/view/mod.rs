@@ -1,203 +1,170 @@
-//! The viewport's camera: framing, axis views and the animation between them.
+//! The viewports: their layout, their cameras, and the pictures that the host draws for them.
+//!
+//! Pointer events and resizes are about the whole viewport area. The editor finds the viewport under the pointer and
+//! makes it the active one, so scripts and the window work in several viewports the same way.
 
+mod controller;
+mod layout;
 mod orbit;
 mod scene_camera;
+mod scene_view;
 mod subject;
+mod viewport;
+mod viewports;
 
-use std::f64::consts::PI;
+use std::sync::Arc;
 
-use glam::{DVec2, DVec3};
-use maquette_geom::{Camera, Projection};
-use maquette_scene::NodeId;
+pub(crate) use controller::CameraController;
+use glam::{DAffine3, DVec2, DVec3};
+pub use layout::{ViewportArrangement, ViewportLayout};
+use maquette_geom::{Camera, ClipPlanes};
+use maquette_scene::{NodeId, Transform};
 pub(crate) use orbit::Orbit;
-use subject::{PART_FILL, Subject};
+use scene_camera::SceneCamera;
+pub use scene_view::{SceneView, ViewId};
+use subject::Subject;
+pub use viewport::Viewport;
+pub use viewports::Viewports;
 
 use crate::Editor;
-use crate::refusal::Outcome;
-
-const GLIDE_SECONDS: f64 = 0.22;
-/// From the front, above and to the right.
-const HOME_DIRECTION: DVec3 = DVec3::new(0.55, 0.45, 1.0);
-
-#[derive(Clone, Debug)]
-pub(crate) struct View {
-    /// Where the view is, or is on its way to.
-    pub(crate) orbit: Orbit,
-    pub(crate) viewport: DVec2,
-    /// Where an animation began, and how far along it is.
-    transition: Option<(Orbit, f64)>,
-    /// Kept in frame through resizes, until the user moves the view.
-    framed: Option<Subject>,
-    /// An axis view chose the orthographic projection, so orbiting away ends it.
-    is_orthographic_by_axis: bool,
-    /// The preferred angle that the projection was last given.
-    fov_y: f64,
-    through: Option<NodeId>,
-    pub(crate) before_isolation: Option<Orbit>,
-}
-
-impl View {
-    pub(crate) fn new(fov_y: f64) -> Self {
-        let viewport = DVec2::new(1280.0, 720.0);
-        let camera = Camera::look_at(HOME_DIRECTION * 8.0, DVec3::ZERO, Projection::Perspective { fov_y }, viewport);
-        Self {
-            orbit: Orbit::ahead_of(&camera, camera.eye.length()),
-            viewport,
-            transition: None,
-            framed: None,
-            is_orthographic_by_axis: false,
-            fov_y,
-            through: None,
-            before_isolation: None,
-        }
-    }
-
-    pub(crate) fn resize(&mut self, viewport: DVec2) {
-        self.viewport = viewport.max(DVec2::ONE);
-        if let Some(subject) = &self.framed {
-            self.orbit = self.orbit.framing(subject, self.viewport);
-        }
-    }
-}
+use crate::refusal::{Outcome, Refusal};
 
 impl Editor {
-    /// The viewport's camera at this moment.
+    /// The viewports and their layout.
+    pub fn viewports(&self) -> &Viewports {
+        &self.viewports
+    }
+
+    /// Sets the layout, the dividers and the shadings. A change of layout cancels a running gesture.
+    pub fn arrange_viewports(&mut self, arrangement: &ViewportArrangement) {
+        if arrangement.layout != self.viewports.layout() {
+            self.interrupt();
+            self.input.view_drag = None;
+        }
+        self.viewports.arrange(arrangement, &self.scene);
+    }
+
+    /// Sends input and view commands to the viewport with this index, unless a drag is running in another.
+    pub fn activate_viewport(&mut self, index: usize) {
+        if !self.is_bound_to_viewport() {
+            self.viewports.activate(index);
+        }
+    }
+
+    /// The active viewport's camera at this moment.
     pub fn camera(&self) -> Camera {
-        self.shown_orbit().camera(self.view.viewport)
+        self.viewports.active().camera(&self.scene)
     }
 
-    /// The point that the view orbits.
-    pub(crate) fn view_target(&self) -> DVec3 {
-        self.shown_orbit().target
+    /// The corners, in the active viewport, of what the camera that is looked through would record.
+    pub fn camera_frame(&self) -> Option<[DVec2; 2]> {
+        self.viewports.active().camera_frame(&self.scene)
     }
 
-    /// Puts the view at `eye`, looking at `target` with Y up, at once.
-    pub(crate) fn look_at(&mut self, eye: DVec3, target: DVec3, projection: Projection) {
-        let camera = Camera::look_at(eye, target, projection, self.view.viewport);
-        self.view.is_orthographic_by_axis = false;
-        self.set_orbit(Orbit { target, ..Orbit::ahead_of(&camera, eye.distance(target)) });
-        self.follow_camera();
+    /// The clip planes of the camera that the active viewport looks through. The editor's own views clip nothing.
+    pub fn clip_planes(&self) -> ClipPlanes {
+        self.viewports.active().clip_planes(&self.scene)
     }
 
+    /// The controller that moves the active viewport's camera.
+    pub(crate) fn camera_controller(&mut self) -> CameraController<'_> {
+        let viewport = self.viewports.active_mut();
+        CameraController { viewport, scene: &self.scene, navigation: &self.settings.navigation }
+    }
+
+    /// Where the active viewport's view is at this moment.
     pub(crate) fn shown_orbit(&self) -> Orbit {
-        let goal = self.goal_orbit();
-        self.view.transition.map_or(goal, |(start, share)| start.towards(goal, 1.0 - (1.0 - share).powi(3)))
+        self.viewports.active().shown_orbit(&self.scene)
     }
 
-    /// Moves the view at once, leaving a scene camera if it was looking through one.
-    pub(crate) fn set_orbit(&mut self, orbit: Orbit) {
-        if orbit.is_finite() {
-            let view = &mut self.view;
-            (view.orbit, view.transition, view.framed, view.through) = (orbit, None, None, None);
+    /// The camera node that the active viewport looks through.
+    pub(crate) fn looking_through(&self) -> Option<NodeId> {
+        self.viewports.active().looking_through(&self.scene)
+    }
+
+    pub(crate) fn set_viewport_layout(&mut self, layout: ViewportLayout) -> Outcome {
+        self.require_no_gesture()?;
+        self.input.view_drag = None;
+        self.viewports.set_layout(layout, &self.scene);
+        Ok(())
+    }
+
+    /// Frames the selection, or else everything, in the active viewport alone.
+    pub(crate) fn frame_in_active_viewport(&mut self, selection: &[NodeId]) {
+        if let Some(subject) = Subject::of_selection(&self.scene, selection) {
+            self.camera_controller().frame(&subject);
         }
     }
 
-    /// Moves the view smoothly where there is a window to show it.
-    pub(crate) fn glide_to(&mut self, orbit: Orbit) {
-        let start = self.shown_orbit();
-        self.set_orbit(orbit);
-        self.view.transition = (self.is_interactive && self.settings.navigation.animate_views).then_some((start, 0.0));
-    }
-
-    /// Where the view will be when it stops.
-    pub(crate) fn goal_orbit(&self) -> Orbit {
-        self.orbit_through_camera().unwrap_or(self.view.orbit)
-    }
-
-    /// `orbit`, back in perspective if only an axis view had made it orthographic.
-    pub(crate) fn leave_axis_view(&mut self, orbit: Orbit) -> Orbit {
-        let was_automatic = std::mem::take(&mut self.view.is_orthographic_by_axis);
-        match orbit.projection {
-            Projection::Orthographic { .. } if was_automatic => orbit.with_other_projection(self.view.fov_y),
-            _ => orbit,
-        }
-    }
-
-    pub(crate) fn advance_view(&mut self, seconds: f64) -> bool {
-        let fov_y = self.settings.navigation.fov_y();
-        let has_changed = std::mem::replace(&mut self.view.fov_y, fov_y) != fov_y;
-        if has_changed && matches!(self.view.orbit.projection, Projection::Perspective { .. }) {
-            // By way of the orthographic projection, so that things at the target keep their size.
-            self.view.orbit = self.view.orbit.with_other_projection(fov_y).with_other_projection(fov_y);
-        }
-        let advanced = self.view.transition.map(|(start, share)| (start, share + seconds / GLIDE_SECONDS));
-        self.view.transition = advanced.filter(|&(_, share)| share < 1.0);
-        self.view.transition.is_some()
-    }
-
-    pub(crate) fn reset_view(&mut self) {
-        self.view = View { viewport: self.view.viewport, ..View::new(self.settings.navigation.fov_y()) };
-        self.frame(Subject::of(&self.scene, self.scene.walk()));
-        self.view.transition = None;
-    }
-
+    /// Frames everything in every viewport.
     pub(crate) fn frame_all(&mut self) -> Outcome {
-        self.frame(Subject::of(&self.scene, self.scene.walk()));
+        self.frame_in_all_viewports(Subject::of_scene(&self.scene));
         Ok(())
     }
 
+    /// Frames the selection, or else everything, in every viewport.
     pub(crate) fn frame_selection(&mut self) -> Outcome {
-        let roots = self.scene.topmost(self.selection.nodes());
-        if roots.is_empty() {
-            return self.frame_all();
+        self.frame_in_all_viewports(Subject::of_selection(&self.scene, self.selection.nodes()));
+        Ok(())
+    }
+
+    /// A viewport that looks through a camera stays there, unless it is the only one.
+    fn frame_in_all_viewports(&mut self, subject: Option<Arc<Subject>>) {
+        let Some(subject) = subject else { return };
+        let is_single = self.viewports.layout() == ViewportLayout::Single;
+        for mut controller in self.viewports.control_all(&self.scene, &self.settings.navigation) {
+            if is_single || controller.viewport.looking_through(&self.scene).is_none() {
+                controller.frame(&subject);
+            }
         }
-        let subject = Subject::of(&self.scene, roots.iter().flat_map(|&root| self.scene.subtree(root)));
-        self.frame(subject.map(|subject| Subject { fill: PART_FILL, ..subject }));
-        Ok(())
     }
 
-    fn frame(&mut self, subject: Option<Subject>) {
-        if let Some(subject) = subject {
-            self.glide_to(self.view.orbit.framing(&subject, self.view.viewport));
-            self.view.framed = Some(subject);
+    /// Frames the isolated selection, and notes where each view was.
+    pub(crate) fn frame_isolation(&mut self) -> Outcome {
+        for controller in self.viewports.control_all(&self.scene, &self.settings.navigation) {
+            controller.viewport.before_isolation = Some(controller.viewport.goal_orbit(&self.scene));
+        }
+        self.frame_selection()
+    }
+
+    /// Returns each view to where it was before the isolation.
+    pub(crate) fn restore_views_after_isolation(&mut self) {
+        let is_single = self.viewports.layout() == ViewportLayout::Single;
+        for mut controller in self.viewports.control_all(&self.scene, &self.settings.navigation) {
+            let follows = is_single || controller.viewport.looking_through(&self.scene).is_none();
+            if let Some(orbit) = controller.viewport.before_isolation.take().filter(|_| follows) {
+                controller.animate_to(orbit);
+            }
         }
     }
 
-    pub(crate) fn view_from(&mut self, side: DVec3) -> Outcome {
-        let mut orbit = self.view.orbit;
-        orbit.orientation = Camera::look_at(side, DVec3::ZERO, orbit.projection, self.view.viewport).orientation;
-        if self.settings.navigation.auto_orthographic && matches!(orbit.projection, Projection::Perspective { .. }) {
-            orbit = orbit.with_other_projection(self.view.fov_y);
-            self.view.is_orthographic_by_axis = true;
-        }
-        self.glide_to(orbit);
+    /// The active node if it is a camera, else the one looked through, else the scene's first.
+    pub(crate) fn scene_camera(&self) -> Outcome<NodeId> {
+        let is_camera = |id: &NodeId| SceneCamera::of(&self.scene, *id).is_some();
+        let first = || self.icon_nodes().iter().copied().find(is_camera);
+        let chosen = self.selection.active().filter(is_camera).or(self.looking_through());
+        chosen.or_else(first).ok_or_else(|| Refusal::new("the scene has no camera"))
+    }
+
+    pub(crate) fn toggle_looking_through(&mut self) -> Outcome {
+        let camera = self.scene_camera()?;
+        self.camera_controller().toggle_looking_through(camera);
         Ok(())
     }
 
-    pub(crate) fn view_opposite(&mut self) -> Outcome {
-        let orbit = self.goal_orbit();
-        let is_vertical = (orbit.orientation * DVec3::Z).y.abs() > 0.999;
-        self.glide_to(orbit.turned(if is_vertical { DVec2::Y } else { DVec2::X } * PI, orbit.target));
-        Ok(())
+    /// Makes every viewport leave its scene camera without moving, before node ids lose their meaning.
+    pub(crate) fn stop_looking_through(&mut self) {
+        self.viewports.all_mut().iter_mut().for_each(|viewport| viewport.stop_looking_through(&self.scene));
     }
 
-    pub(crate) fn toggle_orthographic(&mut self) -> Outcome {
-        self.view.is_orthographic_by_axis = false;
-        self.set_orbit(self.goal_orbit().with_other_projection(self.view.fov_y));
+    pub(crate) fn camera_to_view(&mut self) -> Outcome {
+        let id = self.scene_camera()?;
+        let view = self.camera();
+        let world = DAffine3::from_scale_rotation_translation(DVec3::ONE, view.orientation, view.eye);
+        self.transact("Camera to view", |editor| {
+            editor.preview_world_transforms(vec![(id, Transform::from_matrix(&world))])
+        })?;
+        self.viewports.active_mut().camera_node = Some(id);
         Ok(())
-    }
-
-    pub(crate) fn nudge_orbit(&mut self, angles: DVec2) -> Outcome {
-        let orbit = self.leave_axis_view(self.goal_orbit());
-        self.glide_to(orbit.turned(angles, orbit.target));
-        Ok(())
-    }
-
-    pub(crate) fn nudge_pan(&mut self, travel_pt: DVec2) -> Outcome {
-        let orbit = self.goal_orbit();
-        self.glide_to(self.panned(orbit, travel_pt, orbit.distance));
-        Ok(())
-    }
-
-    pub(crate) fn nudge_zoom(&mut self, steps: f64) -> Outcome {
-        let orbit = self.goal_orbit();
-        self.glide_to(orbit.zoomed(1.25_f64.powf(-steps), orbit.target));
-        Ok(())
-    }
-
-    /// Slides `orbit` so that things at `depth` follow the pointer's `travel_pt`.
-    pub(crate) fn panned(&self, orbit: Orbit, travel_pt: DVec2, depth: f64) -> Orbit {
-        let metres = travel_pt * orbit.camera(self.view.viewport).metres_per_point_at_depth(depth);
-        Orbit { target: orbit.target + orbit.orientation * DVec3::new(-metres.x, metres.y, 0.0), ..orbit }
     }
 }

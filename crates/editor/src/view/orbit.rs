@@ -1,4 +1,4 @@
-//! A camera held by its target, and the pure moves made on it.
+//! An orbit camera, described by its target, orientation and distance, and the moves made on it.
 
 use glam::{DMat3, DQuat, DVec2, DVec3};
 use maquette_geom::{Camera, Projection};
@@ -6,7 +6,8 @@ use maquette_geom::{Camera, Projection};
 use super::subject::Subject;
 
 /// The eye stays between these distances from its target, in metres.
-const DISTANCES: [f64; 2] = [1e-6, 1e12];
+const MIN_DISTANCE: f64 = 1e-6;
+const MAX_DISTANCE: f64 = 1e12;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Orbit {
@@ -19,7 +20,7 @@ pub(crate) struct Orbit {
 impl Orbit {
     /// The orbit round the point `distance` ahead of `camera`.
     pub(crate) fn ahead_of(camera: &Camera, distance: f64) -> Self {
-        let distance = distance.clamp(DISTANCES[0], DISTANCES[1]);
+        let distance = distance.clamp(MIN_DISTANCE, MAX_DISTANCE);
         let Camera { orientation, projection, .. } = *camera;
         Self { target: camera.eye + camera.forward() * distance, orientation, distance, projection }
     }
@@ -31,6 +32,21 @@ impl Orbit {
 
     pub(crate) fn is_finite(&self) -> bool {
         self.target.is_finite() && self.orientation.is_finite() && self.distance.is_finite()
+    }
+
+    pub(crate) fn is_orthographic(&self) -> bool {
+        matches!(self.projection, Projection::Orthographic { .. })
+    }
+
+    /// Looks at the same target from the direction `side`, with Y up.
+    pub(crate) fn seen_from(self, side: DVec3) -> Self {
+        Self { orientation: Camera::look_at(side, DVec3::ZERO, self.projection, DVec2::ONE).orientation, ..self }
+    }
+
+    /// Slides sideways, so that things at `depth` move by `travel_pt` in a viewport of size `viewport`.
+    pub(crate) fn panned(self, travel_pt: DVec2, depth: f64, viewport: DVec2) -> Self {
+        let metres = travel_pt * self.camera(viewport).metres_per_point_at_depth(depth);
+        Self { target: self.target + self.orientation * DVec3::new(-metres.x, metres.y, 0.0), ..self }
     }
 
     /// Turns like a turntable about `centre`: `x` radians round the world's Y, and `y` over the top.
@@ -45,7 +61,7 @@ impl Orbit {
 
     /// Scales the way from `anchor` to the eye, so `anchor` stays where it is on screen.
     pub(crate) fn zoomed(self, factor: f64, anchor: DVec3) -> Self {
-        let factor = (self.distance * factor).clamp(DISTANCES[0], DISTANCES[1]) / self.distance;
+        let factor = (self.distance * factor).clamp(MIN_DISTANCE, MAX_DISTANCE) / self.distance;
         let projection = match self.projection {
             Projection::Orthographic { height } => Projection::Orthographic { height: (height * factor).max(1e-9) },
             perspective => perspective,
@@ -70,10 +86,11 @@ impl Orbit {
 
     /// Looks at the middle of `subject` from the same side, just far enough to see all of it.
     pub(crate) fn framing(self, subject: &Subject, viewport: DVec2) -> Self {
-        let (target, view_from_world) = (subject.centre, DMat3::from_quat(self.orientation.conjugate()));
+        let target = subject.centre;
+        let view_from_world = DMat3::from_quat(self.orientation.conjugate());
         let corners: Vec<DVec3> = subject.outline.iter().map(|point| view_from_world * (*point - target)).collect();
         let half_height = |corner: &DVec3| corner.y.abs().max(corner.x.abs() * viewport.y / viewport.x) / subject.fill;
-        let most = |measure: &dyn Fn(&DVec3) -> f64| corners.iter().map(measure).fold(DISTANCES[0], f64::max);
+        let most = |measure: &dyn Fn(&DVec3) -> f64| corners.iter().map(measure).fold(MIN_DISTANCE, f64::max);
         match self.projection {
             Projection::Perspective { fov_y } => {
                 let distance =

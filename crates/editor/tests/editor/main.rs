@@ -18,3 +18,4 @@ mod properties;
 mod selecting;
 mod snapping;
 mod support;
+mod viewports;

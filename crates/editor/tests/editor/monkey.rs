@@ -54,6 +54,8 @@ const KEYS: &[&str] = &[
     "[",
     "]",
     "Space",
+    "ctrl+alt+q",
+    "ctrl+alt+w",
 ];
 const OTHERS: &[&str] = &[
     "press",
@@ -161,8 +163,9 @@ fn play_and_undo(steps: &[String], is_rig: bool, is_interactive: bool, outcomes:
         let editor = &driver.0;
         let scene = editor.scene();
         prop_assert!(scene.walk().all(|id| scene.world(id).is_finite()), "after {step}");
-        prop_assert!(editor.camera().eye.is_finite() && editor.cursor().is_finite(), "after {step}");
-        prop_assert!(!format!("{:?} {:?}", editor.draw_list(), editor.readout()).contains("NaN"), "after {step}");
+        let views = editor.views();
+        prop_assert!(views.iter().all(|view| view.camera.eye.is_finite()) && editor.cursor().is_finite(), "after {step}");
+        prop_assert!(!format!("{:?} {:?}", views, editor.readout()).contains("NaN"), "after {step}");
         prop_assert!(!editor.hints().is_empty());
         if scene.node_count() > 60 {
             break;

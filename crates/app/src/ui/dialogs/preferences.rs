@@ -89,6 +89,7 @@ fn interface(ui: &mut Ui, state: &mut AppState) {
     note(ui, "When a glTF file or a texture changes, the scene updates and keeps your edits.");
     if widgets::property(ui, "Panels", |ui| ui.add(Button::new("Reset the layout"))).clicked() {
         state.layout = Default::default();
+        state.editor.arrange_viewports(&Default::default());
     }
 }
 

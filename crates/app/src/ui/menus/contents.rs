@@ -29,7 +29,12 @@ const CURSOR: &[Item] = &[Commands(
 )];
 const SHADING: &[Item] =
     &[Commands("shading-lit shading-albedo shading-solid shading-wireframe shading-normals shading-x-ray")];
-pub(in crate::ui) const OVERLAYS: &[Item] = &[Commands("toggle-grid toggle-icons toggle-cursor toggle-statistics")];
+pub(in crate::ui) const OVERLAYS: &[Item] = &[Commands("toggle-grid toggle-icons toggle-cursor toggle-camera-preview toggle-statistics")];
+/// The menu in the header of each of several viewports.
+pub(in crate::ui) const VIEWPORT: &[Item] = &[Commands(
+    "view-top view-front view-right view-bottom view-back view-left - orthographic view-camera - \
+     frame-selection frame-in-all-views - two-views four-views",
+)];
 
 const FILE: &[Item] = &[
     Commands("new new-tab open open-in-tab"),
@@ -62,7 +67,7 @@ const ARRANGE: &[Item] =
     &[PLACING, Commands("-"), Submenu("Cursor and snap", Some(Icon::Crosshair), CURSOR), Commands("measure -"), FIXING];
 
 const VIEW: &[Item] = &[
-    Commands("frame-selection frame-all -"),
+    Commands("frame-selection frame-all frame-in-all-views - two-views four-views -"),
     Submenu(
         "Viewpoint",
         Some(Icon::Axis3d),

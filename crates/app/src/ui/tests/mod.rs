@@ -12,6 +12,7 @@ mod outliner;
 mod small_window;
 mod tabs;
 mod viewport;
+mod viewports;
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Role, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};

@@ -151,7 +151,7 @@ fn the_caret_follows_what_was_typed_and_keeps_clear_of_the_next_label() {
     desk.select(&["Chair"]);
     desk.change(|state| state.editor.step(&parse_script("keys s 0.5").unwrap()[0].step).unwrap());
     let painter = desk.harness.ctx.debug_painter();
-    let (galley, caret) = crate::ui::viewport::marks::lay_out_readout(&painter, &desk.editor().readout().unwrap());
+    let (galley, caret) = crate::ui::viewport::readout::lay_out(&painter, &desk.editor().readout().unwrap());
     let glyph = |character: char| *galley.rows[0].glyphs.iter().find(|glyph| glyph.chr == character).unwrap();
     assert!((glyph('5').max_x()..glyph('Y').pos.x - 8.0).contains(&caret.unwrap()));
 }

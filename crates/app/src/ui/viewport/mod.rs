@@ -1,107 +1,149 @@
-//! The viewport and what floats over it. Whatever can be clicked is an [`egui::Area`], which keeps the click from the scene.
+//! The viewport area and what floats over it. Whatever can be clicked is an [`egui::Area`], which keeps the click
+//! from the scene.
 
 mod adjust;
+mod asset_drop;
 mod axes;
-pub(super) mod marks;
+mod camera_preview;
+mod dividers;
+mod header;
+mod marks;
+mod pane;
+pub(super) mod readout;
 
-use egui::{Align2, CentralPanel, Color32, CursorIcon, DragAndDrop, Pos2, Rect, Stroke, StrokeKind, Ui, pos2, vec2};
-use glam::DVec2;
+use egui::{Align2, CentralPanel, Color32, CursorIcon, Rect, Ui, Vec2, vec2};
 use lucide_icons::Icon;
-use maquette_editor::PointerShape;
+use maquette_editor::{PointerShape, ViewportLayout};
 
-use super::drawer::DraggedAsset;
+use self::pane::Pane;
 use super::theme::{self, colors};
-use super::widgets::{self, Button, paint};
-use super::{commands, fonts, notices, start};
-use crate::state::{Action, AppState};
+use super::widgets::{self, Button};
+use super::{commands, notices, start};
+use crate::state::AppState;
 
 /// Shown until the first picture is ready.
 pub(crate) const EMPTY_VIEWPORT: Color32 = Color32::from_gray(52);
 const MARGIN: f32 = 12.0;
 
-/// Returns the part of it that is left for notices.
+/// Returns the part of the area that is left for notices.
 pub(super) fn show(ui: &mut Ui, state: &mut AppState) -> Rect {
-    CentralPanel::no_frame().show(ui, |ui| {
-        let rect = egui::emath::GuiRounding::round_to_pixels(ui.max_rect(), ui.pixels_per_point());
-        state.viewport.rect = rect;
-        match state.viewport.texture {
-            Some(texture) => {
-                ui.painter().image(texture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE)
-            }
-            None => ui.painter().rect_filled(rect, 0.0, EMPTY_VIEWPORT),
-        };
-        marks::paint(ui, state);
-        if state.editor.is_busy() || (ui.rect_contains_pointer(rect.shrink(4.0)) && ui.dragged_id().is_none()) {
-            ui.set_cursor_icon(cursor(state.editor.pointer_shape()));
-        }
-        receive_asset(ui, state);
-        if state.file_hovering {
-            drop_invitation(ui, state);
-        }
-    });
-    let viewport = state.viewport.rect;
+    CentralPanel::no_frame().show(ui, |ui| paint_area(ui, state));
+    let area = state.viewport.rect;
     if state.file_hovering {
-        return viewport;
+        return area;
     }
     if state.start_screen {
         start::show(ui, state);
-        return viewport;
+        return area;
     }
-    corner(ui, state, "Axes", Align2::RIGHT_TOP, axes::show);
-    if viewport.height() > 300.0 {
-        let below_axes = viewport.right_top() + vec2(-MARGIN - axes::SIZE / 2.0, MARGIN + axes::SIZE + 6.0);
-        widgets::floating(ui, "View", (Align2::CENTER_TOP, below_axes), |ui| view_buttons(ui, state));
+    let panes = Pane::all(state);
+    for pane in &panes {
+        axes::show(ui, state, pane);
+    }
+    if is_single(state) {
+        view_buttons(ui, state);
+    } else {
+        panes.iter().for_each(|pane| header::show(ui, state, pane));
+        dividers::show(ui, state, &panes);
+    }
+    let mut free = area;
+    if let Some(preview) = camera_preview::show(ui, state) {
+        free = free.with_max_y(preview.top());
     }
     if state.editor.is_busy() {
-        return viewport;
+        return free;
     }
     modes(ui, state);
     let Some(operation) = state.editor.last_operation().filter(|operation| !operation.fields.is_empty()) else {
-        return viewport;
+        return free;
     };
-    let card =
-        corner(ui, state, "Last operation", Align2::LEFT_BOTTOM, |ui, state| adjust::show(ui, state, &operation));
-    if viewport.right() - card.right() >= notices::LEAST_ROOM {
-        viewport.with_min_x(card.right())
+    let corner = (Align2::LEFT_BOTTOM, area.shrink(MARGIN).left_bottom());
+    let card = widgets::floating(ui, "Last operation", corner, |ui| adjust::show(ui, state, &operation));
+    if area.right() - card.right() >= notices::LEAST_ROOM {
+        free.with_min_x(card.right())
     } else {
-        viewport.with_max_y(card.top())
+        free.with_max_y(card.top().min(free.bottom()))
     }
 }
 
-fn corner(
-    ui: &Ui,
-    state: &mut AppState,
-    name: &str,
-    corner: Align2,
-    content: impl FnOnce(&mut Ui, &mut AppState),
-) -> Rect {
-    let position = corner.pos_in_rect(&state.viewport.rect.shrink(MARGIN));
-    widgets::floating(ui, name, (corner, position), |ui| content(ui, state))
+/// Paints the pictures, and the marks that cannot be clicked.
+fn paint_area(ui: &mut Ui, state: &mut AppState) {
+    let area = egui::emath::GuiRounding::round_to_pixels(ui.max_rect(), ui.pixels_per_point());
+    state.viewport.rect = area;
+    // The background shows between the viewports.
+    ui.painter().rect_filled(area, 0.0, if is_single(state) { EMPTY_VIEWPORT } else { colors(ui).chrome });
+    let panes = Pane::all(state);
+    for (pane, view) in panes.iter().zip(state.editor.views()) {
+        pane::paint_picture(ui, state, view.id, pane.rect);
+        marks::paint(ui, state, pane, &view);
+    }
+    if state.editor.display().statistics {
+        marks::statistics(ui, state, area.left_top() + vec2(MARGIN, 48.0) + header_room(state));
+    }
+    if let Some((values, pane)) = state.editor.readout().zip(panes.iter().find(|pane| pane.is_active)) {
+        readout::show(ui, area, pane.rect.center_top() + vec2(0.0, 19.0) + header_room(state), &values);
+    }
+    if state.editor.is_busy() || (ui.rect_contains_pointer(area.shrink(4.0)) && ui.dragged_id().is_none()) {
+        ui.set_cursor_icon(cursor_icon(state.editor.pointer_shape()));
+    }
+    asset_drop::receive(ui, state, &panes);
+    if state.file_hovering {
+        asset_drop::invite(ui, area);
+    }
 }
 
-/// For those who have not learnt the keys yet.
-fn view_buttons(ui: &mut Ui, state: &mut AppState) {
-    // Like the other marks on the scene, they are light on dark in either theme.
-    ui.set_style(ui.style_of(egui::Theme::Dark));
-    egui::Frame::new().fill(marks::PLATE).corner_radius(7).inner_margin(1).show(ui, |ui| {
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 0.0;
-            ["frame-selection", "orthographic"].into_iter().for_each(|id| commands::icon_button(ui, state, id));
+fn is_single(state: &AppState) -> bool {
+    state.editor.viewports().layout() == ViewportLayout::Single
+}
+
+/// How far things at the top of a viewport move down to clear its header.
+fn header_room(state: &AppState) -> Vec2 {
+    if is_single(state) { Vec2::ZERO } else { vec2(0.0, header::HEIGHT) }
+}
+
+/// Buttons under the axes, for those who have not learnt the keys yet.
+fn view_buttons(ui: &Ui, state: &mut AppState) {
+    let area = state.viewport.rect;
+    if area.height() <= 300.0 {
+        return;
+    }
+    let below_axes = area.right_top() + vec2(-MARGIN - axes::SIZE / 2.0, MARGIN + axes::SIZE + 6.0);
+    widgets::floating(ui, "View", (Align2::CENTER_TOP, below_axes), |ui| {
+        button_strip(ui, marks::BACKING, |ui| {
+            for id in ["frame-selection", "orthographic", "four-views"] {
+                commands::icon_button(ui, state, id);
+            }
         });
     });
 }
 
-/// A view that hides things or is not the artist's own says so, and offers the way out.
+/// A row of buttons on the scene. Like the other marks there, they are light on dark in either theme.
+fn button_strip(ui: &mut Ui, fill: Color32, buttons: impl FnOnce(&mut Ui)) {
+    ui.set_style(ui.style_of(egui::Theme::Dark));
+    egui::Frame::new().fill(fill).corner_radius(7).inner_margin(1).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            buttons(ui);
+        });
+    });
+}
+
+/// Says when things are isolated or a camera is looked through, and offers the way out.
 fn modes(ui: &Ui, state: &mut AppState) {
-    let modes = [("isolate", "Leave isolation", Icon::Focus), ("view-camera", "Leave the camera", Icon::Video)];
-    let active: Vec<_> = modes.into_iter().filter(|(id, ..)| state.editor.is_checked(id) == Some(true)).collect();
-    if active.is_empty() {
+    let mut modes = vec![("isolate", "Leave isolation", Icon::Focus)];
+    // Each of several viewports names its camera in its header.
+    if is_single(state) {
+        modes.push(("view-camera", "Leave the camera", Icon::Video));
+    }
+    modes.retain(|(id, ..)| state.editor.is_checked(id) == Some(true));
+    if modes.is_empty() {
         return;
     }
-    corner(ui, state, "View modes", Align2::LEFT_TOP, |ui, state| {
+    let corner = state.viewport.rect.shrink(MARGIN).left_top() + header_room(state);
+    widgets::floating(ui, "View modes", (Align2::LEFT_TOP, corner), |ui| {
         theme::card(ui).inner_margin(2).show(ui, |ui| {
             ui.horizontal(|ui| {
-                for (id, text, icon) in active {
+                for (id, text, icon) in modes {
                     commands::button(ui, state, id, Button::new(text).with_icon(icon));
                 }
             });
@@ -109,7 +151,7 @@ fn modes(ui: &Ui, state: &mut AppState) {
     });
 }
 
-fn cursor(shape: PointerShape) -> CursorIcon {
+fn cursor_icon(shape: PointerShape) -> CursorIcon {
     match shape {
         PointerShape::Grab => CursorIcon::Grab,
         PointerShape::Grabbing => CursorIcon::Grabbing,
@@ -117,32 +159,4 @@ fn cursor(shape: PointerShape) -> CursorIcon {
         PointerShape::Crosshair => CursorIcon::Crosshair,
         _ => CursorIcon::Default,
     }
-}
-
-/// Marks the surface under an asset that is dragged from the browser, and places the asset when it is let go.
-fn receive_asset(ui: &Ui, state: &mut AppState) {
-    let rect = state.viewport.rect;
-    let Some(asset) = DragAndDrop::payload::<DraggedAsset>(ui) else { return };
-    let Some(pointer) = ui.pointer_interact_pos().filter(|pointer| rect.contains(*pointer)) else { return };
-    let within = pointer - rect.min;
-    let at = state.editor.surface_under(DVec2::new(within.x.into(), within.y.into()));
-    if ui.input(|input| input.pointer.primary_released()) {
-        DragAndDrop::clear_payload(ui);
-        state.actions.push(Action::Import { path: asset.0.clone(), at: Some(at) });
-    } else {
-        marks::landing(ui, state, at);
-    }
-}
-
-fn drop_invitation(ui: &Ui, state: &AppState) {
-    let (rect, accent) = (state.viewport.rect.shrink(8.0), colors(ui).accent);
-    ui.painter().rect(rect, 10.0, Color32::from_black_alpha(110), Stroke::new(2.0, accent), StrokeKind::Inside);
-    paint::sized_icon(ui, rect.center() - vec2(0.0, 26.0), Icon::Import, 32.0, Color32::WHITE);
-    ui.painter().text(
-        rect.center() + vec2(0.0, 12.0),
-        Align2::CENTER_CENTER,
-        "Drop the file here",
-        fonts::heading(),
-        Color32::WHITE,
-    );
 }
