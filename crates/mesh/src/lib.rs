@@ -1,0 +1,1 @@
+//! Mesh algorithms: separate, join, simplify and normals.

@@ -1,0 +1,1 @@
+//! Makes glTF files small, and audits them against budgets.

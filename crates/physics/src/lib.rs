@@ -1,0 +1,1 @@
+//! Lets rigid bodies settle, and slides them along obstacles.
