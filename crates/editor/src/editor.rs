@@ -117,7 +117,9 @@ impl Editor {
     /// Lets time pass; call it before each frame. Says whether another frame is wanted.
     pub fn advance(&mut self, seconds: f64) -> bool {
         let seconds = crate::settings::within(seconds, 0.0, 0.25);
-        let is_moving = self.viewports.advance(seconds, &self.settings.navigation) | self.advance_flight(seconds) | self.advance_playback(seconds);
+        let is_moving = self.viewports.advance(seconds, &self.settings.navigation)
+            | self.advance_flight(seconds)
+            | self.advance_playback(seconds);
         self.follow_camera();
         self.catch_up_gesture();
         is_moving | self.advance_hover(seconds)

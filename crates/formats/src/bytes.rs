@@ -1,41 +1,12 @@
-//! A shared slice of a file, so that buffers, images and exports all point at the one copy that was read.
+//! Helpers for [`Bytes`], through which buffers, images and exports all share the one copy of a file that was read.
 
 use std::ops::{Deref, Range};
-use std::sync::Arc;
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Bytes {
-    whole: Arc<Vec<u8>>,
-    range: Range<usize>,
-}
+pub(crate) use bytes::Bytes;
 
-impl Bytes {
-    /// `None` if `range` reaches past the end.
-    pub(crate) fn slice(&self, range: Range<usize>) -> Option<Self> {
-        self.get(range.clone())?;
-        let range = self.range.start + range.start..self.range.start + range.end;
-        Some(Self { whole: self.whole.clone(), range })
-    }
-}
-
-impl From<Vec<u8>> for Bytes {
-    fn from(bytes: Vec<u8>) -> Self {
-        Self { range: 0..bytes.len(), whole: Arc::new(bytes) }
-    }
-}
-
-impl Deref for Bytes {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        &self.whole[self.range.clone()]
-    }
-}
-
-impl AsRef<[u8]> for Bytes {
-    fn as_ref(&self) -> &[u8] {
-        self
-    }
+/// Like [`Bytes::slice`], but `None` if `range` reaches past the end.
+pub(crate) fn checked_slice(bytes: &Bytes, range: Range<usize>) -> Option<Bytes> {
+    bytes.get(range).map(|part| bytes.slice_ref(part))
 }
 
 pub(crate) fn total_length(parts: &[Bytes]) -> usize {

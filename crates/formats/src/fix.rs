@@ -4,10 +4,10 @@ use std::path::Path;
 
 use maquette_scene::{AssetId, MaterialId, NodeId, Scene};
 
-use crate::document::{self, AssetRecord, Binding, Document, ImageRef, Kept, Library, Subject};
+use crate::document::{self, AssetProvider, AssetRecord, Binding, Document, ImageRef, Subject, UnresolvedEdits};
 use crate::error::{Fallible, InFile, refused};
-use crate::gltf::{self, Repairs};
-use crate::problem::Remedy;
+use crate::gltf::{self, AppliedFixes};
+use crate::problem::FixAction;
 use crate::{Error, Fix, OpenOptions, Problem, ProblemKind, images, paths};
 
 /// The artist's answer to [`Fix::needs`].
@@ -26,13 +26,13 @@ pub enum Choice<'a> {
 
 /// What is odd about the scene's document and the files it uses, gravest first.
 pub fn problems(scene: &Scene) -> Vec<Problem> {
-    let mut all = Kept::of(scene).problems.clone();
+    let mut all = UnresolvedEdits::of(scene).problems.clone();
     all.extend(document::sources_in_use(scene).flat_map(|source| source.problems.iter().cloned()));
     for image in document::loose_images(scene) {
         let Some(path) = image.path.as_ref().filter(|_| image.size.is_none()) else { continue };
         let message = format!("{}: {}", image.label, image.decode().err().unwrap_or_default());
         let problem = Problem::new(ProblemKind::MissingImage, path, "materials", message);
-        all.push(problem.with(Remedy::RelinkTexture { image: path.clone() }));
+        all.push(problem.with(FixAction::RelinkTexture { image: path.clone() }));
     }
     all.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
     all
@@ -42,16 +42,16 @@ pub fn problems(scene: &Scene) -> Vec<Problem> {
 pub fn apply_fix(scene: &Scene, fix: &Fix, choice: Choice<'_>, options: &OpenOptions<'_>) -> Result<Scene, Error> {
     // A chosen file is read first, so that a wrong choice is refused instead of becoming the next problem.
     match (&fix.0, choice) {
-        (Remedy::RelinkAsset { .. }, Choice::File(file)) => {
-            gltf::load(file, &Repairs::default(), options).in_file(file)?;
+        (FixAction::RelinkAsset { .. }, Choice::File(file)) => {
+            gltf::load(file, &AppliedFixes::default(), options).in_file(file)?;
         }
         (_, Choice::File(file)) => {
             images::load_whole(file).in_file(file)?;
         }
         _ => {}
     }
-    let library = Library::new(options, Some(scene));
-    document::rebuild(scene, &library, |document, folder| Fixer { scene, document, folder }.apply(&fix.0, choice))
+    let provider = AssetProvider::new(options, Some(scene));
+    document::rebuild(scene, &provider, |document, folder| Fixer { scene, document, folder }.apply(&fix.0, choice))
 }
 
 struct Fixer<'a> {
@@ -61,27 +61,27 @@ struct Fixer<'a> {
 }
 
 impl Fixer<'_> {
-    fn apply(&mut self, remedy: &Remedy, choice: Choice<'_>) -> Fallible<()> {
+    fn apply(&mut self, action: &FixAction, choice: Choice<'_>) -> Fallible<()> {
         let folder = self.folder;
         let stored = |file: &Path| paths::relative(&paths::absolute(file), folder);
-        match (remedy, choice) {
-            (Remedy::Mend { asset, mend }, _) => {
-                self.asset_at(asset)?.fixes.insert(*mend);
+        match (action, choice) {
+            (FixAction::Correct { asset, category }, _) => {
+                self.asset_at(asset)?.fixes.insert(*category);
             }
-            (Remedy::RelinkAsset { asset }, Choice::File(file)) => self.asset_at(asset)?.path = stored(file)?,
-            (Remedy::RelinkImage { asset, uri }, Choice::File(file)) => {
+            (FixAction::RelinkAsset { asset }, Choice::File(file)) => self.asset_at(asset)?.path = stored(file)?,
+            (FixAction::RelinkImage { asset, uri }, Choice::File(file)) => {
                 self.asset_at(asset)?.relinked.insert(uri.clone(), stored(file)?);
             }
-            (Remedy::RelinkTexture { image }, Choice::File(file)) => self.relink_texture(image, &stored(file)?),
-            (Remedy::RelinkOrphan { asset, subject, binding }, _) => {
+            (FixAction::RelinkTexture { image }, Choice::File(file)) => self.relink_texture(image, &stored(file)?),
+            (FixAction::RelinkOrphan { asset, subject, binding }, _) => {
                 let (chosen, index) = self.chosen(*subject, choice)?;
-                if Kept::of(self.scene).assets.get(&chosen).is_none_or(|kept| kept.id != *asset) {
+                if UnresolvedEdits::of(self.scene).assets.get(&chosen).is_none_or(|saved| saved.id != *asset) {
                     return Err(refused(format!("choose a {} of the model \"{asset}\"", subject.name())));
                 }
                 let target = Binding::new(self.scene.asset(chosen), *subject, index);
                 self.asset_named(asset)?.bindings_mut(*subject).insert(binding.clone(), target);
             }
-            (Remedy::DiscardOrphan { asset, subject, binding }, _) => {
+            (FixAction::DiscardOrphan { asset, subject, binding }, _) => {
                 self.asset_named(asset)?.bindings_mut(*subject).remove(binding);
                 self.document.forget(binding);
             }

@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::error::{Fallible, invalid};
 
-pub(crate) const FILE_BYTES: u64 = 4 << 30;
-pub(crate) const NODES: usize = maquette_scene::MAX_NODES;
-pub(crate) const JSON_DEPTH: usize = 128;
-pub(crate) const IMAGE_SIDE: u32 = 16_384;
+pub(crate) const MAX_FILE_BYTES: u64 = 4 << 30;
+pub(crate) const MAX_NODES: usize = maquette_scene::MAX_NODES;
+pub(crate) const MAX_JSON_DEPTH: usize = 128;
+pub(crate) const MAX_IMAGE_SIDE: u32 = 16_384;
 
 /// The bytes that one asset may still decode to. It grows with the file, so that a small one cannot exhaust memory.
 pub(crate) struct Budget {

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use maquette_scene::{Asset, Image, Scene};
 
-use crate::document::{self, Library};
+use crate::document::{self, AssetProvider};
 use crate::error::{Fallible, InFile, refused};
 use crate::export::pending::PendingVersion;
-use crate::gltf::{self, Repairs, Source};
+use crate::gltf::{self, AppliedFixes, Source};
 use crate::{Error, OpenOptions, Stamp, decode_text, disk, images, paths};
 
 /// How often a document is read while another process keeps replacing it.
@@ -88,7 +88,7 @@ fn open_once(path: &Path, options: &OpenOptions<'_>) -> Result<(Opened, bool), E
     let scene = match kind {
         FileKind::Gltf => {
             let asset =
-                options.during(0.0, 0.9, |options| gltf::read(path, bytes, stamp, &Repairs::default(), options));
+                options.during(0.0, 0.9, |options| gltf::read(path, bytes, stamp, &AppliedFixes::default(), options));
             Scene::from_asset(asset.in_file(path)?).map_err(refused).in_file(path)?
         }
         FileKind::Document => {
@@ -97,8 +97,8 @@ fn open_once(path: &Path, options: &OpenOptions<'_>) -> Result<(Opened, bool), E
             let was_committed = is_committed();
             let bytes = pending.as_ref().map_or(&bytes[..], |pending| pending.choose(&bytes, was_committed));
             let document = document::parse(&decode_text(bytes)).in_file(path)?;
-            let scene =
-                options.during(0.15, 0.95, |options| document::expand(document, path, &Library::new(options, None)))?;
+            let scene = options
+                .during(0.15, 0.95, |options| document::expand(document, path, &AssetProvider::new(options, None)))?;
             is_consistent = Stamp::of(path) == Some(stamp) && is_committed() == was_committed;
             scene
         }
@@ -115,7 +115,7 @@ pub fn load_asset(scene: &Scene, path: &Path, options: &OpenOptions<'_>) -> Resu
     };
     match document::asset_at(scene, path, is_usable) {
         Some(asset) => Ok(asset.clone()),
-        None => gltf::load(path, &Repairs::default(), options).in_file(path),
+        None => gltf::load(path, &AppliedFixes::default(), options).in_file(path),
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use crate::document::Subject;
-use crate::gltf::Mend;
+use crate::gltf::FixCategory;
 
 /// How much a problem matters, least first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,7 +43,7 @@ pub enum ProblemKind {
     Hierarchy,
     /// A side file that was found under another spelling.
     Path,
-    /// A fault of syntax or container, which export mends.
+    /// A fault of syntax or container, which export repairs.
     Syntax,
     /// Something that is kept on export but not shown.
     NotShown,
@@ -80,8 +80,8 @@ impl Problem {
         Self { severity, kind, file: file.to_owned(), place, message, fixes: Vec::new() }
     }
 
-    pub(crate) fn with(mut self, remedy: Remedy) -> Self {
-        self.fixes.push(Fix(remedy));
+    pub(crate) fn with(mut self, action: FixAction) -> Self {
+        self.fixes.push(Fix(action));
         self
     }
 }
@@ -97,13 +97,14 @@ impl fmt::Display for Problem {
 
 /// A way to deal with a problem.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Fix(pub(crate) Remedy);
+pub struct Fix(pub(crate) FixAction);
 
+/// The change that a [`Fix`] makes to the document.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Remedy {
-    Mend {
+pub(crate) enum FixAction {
+    Correct {
         asset: PathBuf,
-        mend: Mend,
+        category: FixCategory,
     },
     RelinkImage {
         asset: PathBuf,
@@ -148,37 +149,39 @@ impl Fix {
     /// The text of its button.
     pub fn label(&self) -> &'static str {
         match &self.0 {
-            Remedy::Mend { mend: Mend::Transforms, .. } => "Normalise",
-            Remedy::Mend { mend: Mend::Bounds, .. } => "Correct bounds",
-            Remedy::Mend { mend: Mend::ImageTypes, .. } => "Correct label",
-            Remedy::Mend { mend: Mend::References, .. } => "Remove references",
-            Remedy::RelinkImage { .. } | Remedy::RelinkTexture { .. } | Remedy::RelinkAsset { .. } => "Relink…",
-            Remedy::RelinkOrphan { .. } => "Relink to selection",
-            Remedy::DiscardOrphan { .. } => "Discard",
+            FixAction::Correct { category: FixCategory::Transforms, .. } => "Normalise",
+            FixAction::Correct { category: FixCategory::Bounds, .. } => "Correct bounds",
+            FixAction::Correct { category: FixCategory::ImageTypes, .. } => "Correct label",
+            FixAction::Correct { category: FixCategory::References, .. } => "Remove references",
+            FixAction::RelinkImage { .. } | FixAction::RelinkTexture { .. } | FixAction::RelinkAsset { .. } => {
+                "Relink…"
+            }
+            FixAction::RelinkOrphan { .. } => "Relink to selection",
+            FixAction::DiscardOrphan { .. } => "Discard",
         }
     }
 
     /// What to ask the artist for.
     pub fn needs(&self) -> Needs {
         match &self.0 {
-            Remedy::Mend { .. } | Remedy::DiscardOrphan { .. } => Needs::Nothing,
-            Remedy::RelinkImage { .. } | Remedy::RelinkTexture { .. } => Needs::ImageFile,
-            Remedy::RelinkAsset { .. } => Needs::ModelFile,
-            Remedy::RelinkOrphan { subject: Subject::Material, .. } => Needs::Material,
-            Remedy::RelinkOrphan { .. } => Needs::Node,
+            FixAction::Correct { .. } | FixAction::DiscardOrphan { .. } => Needs::Nothing,
+            FixAction::RelinkImage { .. } | FixAction::RelinkTexture { .. } => Needs::ImageFile,
+            FixAction::RelinkAsset { .. } => Needs::ModelFile,
+            FixAction::RelinkOrphan { subject: Subject::Material, .. } => Needs::Material,
+            FixAction::RelinkOrphan { .. } => Needs::Node,
         }
     }
 }
 
 /// Collects one file's problems from any thread.
-pub(crate) struct Findings {
+pub(crate) struct ProblemSink {
     file: PathBuf,
     problems: Mutex<Vec<Problem>>,
 }
 
-impl Findings {
+impl ProblemSink {
     /// A fault found in more places than this is listed once, with a count.
-    const MOST_REPEATS: usize = 5;
+    const MAX_REPEATS: usize = 5;
 
     pub(crate) fn new(file: &Path) -> Self {
         Self { file: file.to_owned(), problems: Mutex::default() }
@@ -202,7 +205,7 @@ impl Findings {
         all.dedup();
         let mut listed = Vec::new();
         for alike in all.chunk_by(|a, b| (a.kind, &a.message, &a.fixes) == (b.kind, &b.message, &b.fixes)) {
-            if alike.len() > Self::MOST_REPEATS {
+            if alike.len() > Self::MAX_REPEATS {
                 let message = format!("{} (also in {} other places)", alike[0].message, alike.len() - 1);
                 listed.push(Problem { message, ..alike[0].clone() });
             } else {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use maquette_scene::{NodeId, NodeMap, Scene};
 
-use crate::document::{self, Library};
+use crate::document::{self, AssetProvider};
 use crate::gltf::{self, Source};
 use crate::migration::{self, Copies};
 use crate::{Error, Migrated, OpenOptions, Stamp, images};
@@ -47,8 +47,8 @@ pub fn refresh(scene: &Scene, options: &OpenOptions<'_>) -> Result<Option<Refres
     if files.is_empty() {
         return Ok(None);
     }
-    let library = Library { is_reload: true, ..Library::new(options, Some(scene)) };
-    let reloaded = document::rebuild(scene, &library, |_, _| Ok(()))?;
+    let provider = AssetProvider { is_reload: true, ..AssetProvider::new(options, Some(scene)) };
+    let reloaded = document::rebuild(scene, &provider, |_, _| Ok(()))?;
     Ok(Some(Refreshed { files, migrated: migration::to_files_of(scene, reloaded, Copies::default()) }))
 }
 
@@ -58,7 +58,7 @@ fn changed_files(source: &Source, options: &OpenOptions<'_>) -> Vec<PathBuf> {
     };
     let has_changed = |(path, stamp): &&(PathBuf, Option<Stamp>)| Stamp::of(path) != *stamp;
     // A model that failed may have been waiting for a side file, which nothing records.
-    if has_changed(&model) || (source.failure.is_some() && gltf::load(&model.0, &source.repairs, options).is_ok()) {
+    if has_changed(&model) || (source.failure.is_some() && gltf::load(&model.0, &source.fixes, options).is_ok()) {
         return vec![model.0.clone()];
     }
     side_files.iter().filter(has_changed).map(|(path, _)| path.clone()).collect()

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use maquette_scene::Scene;
 
 use crate::disk::{Staged, WriteLock};
-use crate::document::{self, ImageRef, Library};
+use crate::document::{self, AssetProvider, ImageRef};
 use crate::error::{InFile, refused};
 use crate::gltf::{self, Source};
 use crate::migration::{self, Copies};
@@ -94,7 +94,7 @@ fn copy_assets(scene: &Scene, path: &Path, output: &mut Output) -> Result<Migrat
     }
     copies.redirect(&mut document, &folder).in_file(path)?;
     let options = OpenOptions { allow_outside: document::has_consent(scene), ..OpenOptions::default() };
-    let copy = document::expand(document, path, &Library::new(&options, Some(scene)))?;
+    let copy = document::expand(document, path, &AssetProvider::new(&options, Some(scene)))?;
     Ok(migration::to_files_of(scene, copy, copies))
 }
 

@@ -199,7 +199,8 @@ impl Scene {
 
     /// Whether any animation of the node's file overwrites `property`.
     pub fn is_driven(&self, id: NodeId, property: Property) -> bool {
-        self.source(id)
-            .is_some_and(|(asset, index)| self.asset_indices[asset.0 as usize].driven.contains(&(index, property.whole())))
+        self.source(id).is_some_and(|(asset, index)| {
+            self.asset_indices[asset.0 as usize].driven.contains(&(index, property.whole()))
+        })
     }
 }

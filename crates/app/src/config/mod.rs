@@ -82,7 +82,8 @@ impl Config {
         state.preferences = window.within_limits();
         *state.editor.settings_mut() = editor;
         state.editor.set_keymap(keymap.stored.clone());
-        let WorkspaceFile { window, layout, display, viewports, recent_files, .. } = WorkspaceFile::clone(&workspace.stored);
+        let WorkspaceFile { window, layout, display, viewports, recent_files, .. } =
+            WorkspaceFile::clone(&workspace.stored);
         (state.layout, state.recent_files) = (layout.with_finite_sizes(), recent_files);
         state.editor.set_display(display);
         state.editor.arrange_viewports(&viewports);

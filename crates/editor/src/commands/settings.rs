@@ -168,12 +168,7 @@ pub(super) const SNAPPING: &[Command] = &[
 ];
 
 pub(super) const SHADING: &[Command] = &[
-    shading!(
-        "shading-lit",
-        "Lit",
-        "Show materials under the scene's lights and the environment.",
-        Shading::Lit
-    ),
+    shading!("shading-lit", "Lit", "Show materials under the scene's lights and the environment.", Shading::Lit),
     shading!("shading-albedo", "Albedo", "Show base colours without light.", Shading::Albedo),
     shading!("shading-solid", "Solid", "Show shapes in plain clay.", Shading::Solid),
     shading!("shading-wireframe", "Wireframe", "Show the edges of triangles.", Shading::Wireframe),
@@ -187,7 +182,12 @@ pub(super) const SHADING: &[Command] = &[
     overlay!("toggle-grid", "Grid", "Show the ground grid.", grid),
     overlay!("toggle-icons", "Icons", "Show lights, cameras and empties.", icons),
     overlay!("toggle-cursor", "Show 3D cursor", "Show the 3D cursor; it works the same when hidden.", cursor),
-    overlay!("toggle-camera-preview", "Camera preview", "Show what the selected camera sees, in a corner.", camera_preview),
+    overlay!(
+        "toggle-camera-preview",
+        "Camera preview",
+        "Show what the selected camera sees, in a corner.",
+        camera_preview
+    ),
     overlay!("toggle-statistics", "Statistics", "Show counts and frame times.", statistics),
     Command::new("environment", "Load environment…", "Light the scene with an .hdr image.", |editor, given| {
         editor.request(Request::Environment(given.path(0)))

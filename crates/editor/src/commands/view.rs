@@ -26,31 +26,58 @@ pub(super) const VIEW: &[Command] = &[
         "Frame selection",
         "Fill the view with the selection, or else with everything.",
         |editor, _| {
- editor.frame_in_active_viewport(&editor.selection.snapshot());
- Ok(())
- },
+            editor.frame_in_active_viewport(&editor.selection.snapshot());
+            Ok(())
+        },
     ),
     Command::new("frame-all", "Frame all", "Fill the view with everything visible.", |editor, _| {
         editor.frame_in_active_viewport(&[]);
         Ok(())
     }),
-    Command::new("frame-in-all-views", "Frame in all views", "Fill every view with the selection, or else with everything.", |editor, _| editor.frame_selection()),
-    Command::new("four-views", "Four views", "Show top, front and right views beside this one, or only the view under the pointer.", |editor, _| toggle_layout(editor, ViewportLayout::Quad))
-        .checked(|editor| editor.viewports.layout() == ViewportLayout::Quad),
-    Command::new("two-views", "Two views", "Show two views side by side, or only the view under the pointer.", |editor, _| toggle_layout(editor, ViewportLayout::Split))
-        .checked(|editor| editor.viewports.layout() == ViewportLayout::Split),
+    Command::new(
+        "frame-in-all-views",
+        "Frame in all views",
+        "Fill every view with the selection, or else with everything.",
+        |editor, _| editor.frame_selection(),
+    ),
+    Command::new(
+        "four-views",
+        "Four views",
+        "Show top, front and right views beside this one, or only the view under the pointer.",
+        |editor, _| toggle_layout(editor, ViewportLayout::Quad),
+    )
+    .checked(|editor| editor.viewports.layout() == ViewportLayout::Quad),
+    Command::new(
+        "two-views",
+        "Two views",
+        "Show two views side by side, or only the view under the pointer.",
+        |editor, _| toggle_layout(editor, ViewportLayout::Split),
+    )
+    .checked(|editor| editor.viewports.layout() == ViewportLayout::Split),
     Command::new("view-layout", "Set the number of views", "Show one, two or four views.", |editor, given| {
-        editor.set_viewport_layout(given.chosen(0, &[ViewportLayout::Single, ViewportLayout::Split, ViewportLayout::Quad]))
+        editor.set_viewport_layout(
+            given.chosen(0, &[ViewportLayout::Single, ViewportLayout::Split, ViewportLayout::Quad]),
+        )
     })
     .for_scripts(&[Parameter::choice("Views", &["1", "2", "4"], 0)]),
-    Command::new("activate-view", "Activate a view", "Send keys and view commands to a view, counted from 1 in reading order.", |editor, given| activate_view(editor, given.whole(0)))
-        .for_scripts(&[Parameter::count("View", 1, 4, "1")]),
-    Command::new("view-dividers", "Move the dividers", "Put the dividers between views at shares of the width and the height.", |editor, given| {
-        let mut arrangement = editor.viewports.arrangement();
-        arrangement.dividers = [given.number(0), given.number(1)];
-        editor.arrange_viewports(&arrangement);
-        Ok(())
-    })
+    Command::new(
+        "activate-view",
+        "Activate a view",
+        "Send keys and view commands to a view, counted from 1 in reading order.",
+        |editor, given| activate_view(editor, given.whole(0)),
+    )
+    .for_scripts(&[Parameter::count("View", 1, 4, "1")]),
+    Command::new(
+        "view-dividers",
+        "Move the dividers",
+        "Put the dividers between views at shares of the width and the height.",
+        |editor, given| {
+            let mut arrangement = editor.viewports.arrangement();
+            arrangement.dividers = [given.number(0), given.number(1)];
+            editor.arrange_viewports(&arrangement);
+            Ok(())
+        },
+    )
     .for_scripts(&[Parameter::number("Across", Unit::Plain, "0.5"), Parameter::number("Down", Unit::Plain, "0.5")]),
     camera_move!("view-front", "Front view", "Look from +Z.", view_from(DVec3::Z)),
     camera_move!("view-back", "Back view", "Look from -Z.", view_from(DVec3::NEG_Z)),
@@ -60,7 +87,7 @@ pub(super) const VIEW: &[Command] = &[
     camera_move!("view-bottom", "Bottom view", "Look from below.", view_from(DVec3::NEG_Y)),
     camera_move!("view-opposite", "Opposite view", "Look from the other side.", view_opposite()),
     camera_move!("orthographic", "Orthographic", "Switch between perspective and orthographic.", toggle_orthographic())
-    .checked(|editor| editor.camera().is_orthographic()),
+        .checked(|editor| editor.camera().is_orthographic()),
     Command::new(
         "view-camera",
         "Look through camera",
@@ -77,22 +104,16 @@ pub(super) const VIEW: &[Command] = &[
     ),
     camera_move!("zoom-in", "Zoom in", "Move closer.", step_zoom(1.0)).repeats(),
     camera_move!("zoom-out", "Zoom out", "Move away.", step_zoom(-1.0)).repeats(),
-    camera_move!("orbit-left", "Orbit left", "Go 15° round to the left.", step_orbit(DVec2::X * ORBIT_STEP))
-    .repeats(),
+    camera_move!("orbit-left", "Orbit left", "Go 15° round to the left.", step_orbit(DVec2::X * ORBIT_STEP)).repeats(),
     camera_move!("orbit-right", "Orbit right", "Go 15° round to the right.", step_orbit(DVec2::NEG_X * ORBIT_STEP))
-    .repeats(),
-    camera_move!("orbit-up", "Orbit up", "Go 15° over the top.", step_orbit(DVec2::Y * ORBIT_STEP))
-    .repeats(),
-    camera_move!("orbit-down", "Orbit down", "Go 15° underneath.", step_orbit(DVec2::NEG_Y * ORBIT_STEP))
-    .repeats(),
-    camera_move!("pan-left", "Pan left", "Slide the view to the left.", step_pan(DVec2::X * PAN_STEP_PT))
-    .repeats(),
-    camera_move!("pan-right", "Pan right", "Slide the view to the right.", step_pan(DVec2::NEG_X * PAN_STEP_PT))
-    .repeats(),
-    camera_move!("pan-up", "Pan up", "Slide the view up.", step_pan(DVec2::Y * PAN_STEP_PT))
         .repeats(),
-    camera_move!("pan-down", "Pan down", "Slide the view down.", step_pan(DVec2::NEG_Y * PAN_STEP_PT))
-    .repeats(),
+    camera_move!("orbit-up", "Orbit up", "Go 15° over the top.", step_orbit(DVec2::Y * ORBIT_STEP)).repeats(),
+    camera_move!("orbit-down", "Orbit down", "Go 15° underneath.", step_orbit(DVec2::NEG_Y * ORBIT_STEP)).repeats(),
+    camera_move!("pan-left", "Pan left", "Slide the view to the left.", step_pan(DVec2::X * PAN_STEP_PT)).repeats(),
+    camera_move!("pan-right", "Pan right", "Slide the view to the right.", step_pan(DVec2::NEG_X * PAN_STEP_PT))
+        .repeats(),
+    camera_move!("pan-up", "Pan up", "Slide the view up.", step_pan(DVec2::Y * PAN_STEP_PT)).repeats(),
+    camera_move!("pan-down", "Pan down", "Slide the view down.", step_pan(DVec2::NEG_Y * PAN_STEP_PT)).repeats(),
 ];
 
 fn toggle_layout(editor: &mut Editor, layout: ViewportLayout) -> Outcome {

@@ -105,7 +105,12 @@ impl Editor {
             Event::Pinch(growth) if growth.is_finite() => self.zoom_at_pointer((-growth.clamp(-2.0, 2.0)).exp()),
             Event::Resized(size) if is_sane(size) => self.viewports.resize(size),
             Event::FocusLost => self.lose_focus(),
-            Event::PointerMoved(_) | Event::PointerMovedOutside(_) | Event::Wheel(_) | Event::Scroll(_) | Event::Pinch(_) | Event::Resized(_) => {}
+            Event::PointerMoved(_)
+            | Event::PointerMovedOutside(_)
+            | Event::Wheel(_)
+            | Event::Scroll(_)
+            | Event::Pinch(_)
+            | Event::Resized(_) => {}
         }
         if was_bound {
             self.activate_viewport_under_pointer();

@@ -93,8 +93,11 @@ impl Editor {
                 ("frame-selection", "Frame"),
             ],
         };
-        let first =
-            if self.viewports.active().hover.handle.is_some() { ("Drag", self.settings.tool.label()) } else { ("Click", "Select") };
+        let first = if self.viewports.active().hover.handle.is_some() {
+            ("Drag", self.settings.tool.label())
+        } else {
+            ("Click", "Select")
+        };
         let view = if self.viewports.is_rotation_locked() {
             [("Middle or Alt+drag", "Pan"), ("Wheel", "Zoom")]
         } else if is_industry {

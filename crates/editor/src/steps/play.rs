@@ -29,9 +29,9 @@ impl Editor {
                 }
             }
             Action::Camera { eye, target, projection } => {
- self.camera_controller().look_at(*eye, *target, *projection);
- self.follow_camera();
-}
+                self.camera_controller().look_at(*eye, *target, *projection);
+                self.follow_camera();
+            }
             Action::Snap { mode, metres } => {
                 let snap = &mut self.settings.snap;
                 snap.enabled = mode.is_some();

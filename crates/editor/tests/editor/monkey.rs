@@ -164,7 +164,10 @@ fn play_and_undo(steps: &[String], is_rig: bool, is_interactive: bool, outcomes:
         let scene = editor.scene();
         prop_assert!(scene.walk().all(|id| scene.world(id).is_finite()), "after {step}");
         let views = editor.views();
-        prop_assert!(views.iter().all(|view| view.camera.eye.is_finite()) && editor.cursor().is_finite(), "after {step}");
+        prop_assert!(
+            views.iter().all(|view| view.camera.eye.is_finite()) && editor.cursor().is_finite(),
+            "after {step}"
+        );
         prop_assert!(!format!("{:?} {:?}", views, editor.readout()).contains("NaN"), "after {step}");
         prop_assert!(!editor.hints().is_empty());
         if scene.node_count() > 60 {

@@ -55,7 +55,10 @@ fn leaving_keeps_the_view_under_the_pointer_and_returning_restores_the_others() 
     let cameras = |driver: &Driver| driver.0.views().iter().map(|view| view.camera).collect::<Vec<_>>();
     let before = cameras(&driver);
     assert_eq!(titles(driver.play("keys ctrl+alt+q")), ["Front"]);
-    assert_eq!((driver.0.camera().viewport, driver.0.display().shading), (DVec2::new(1280.0, 720.0), Shading::Wireframe));
+    assert_eq!(
+        (driver.0.camera().viewport, driver.0.display().shading),
+        (DVec2::new(1280.0, 720.0), Shading::Wireframe)
+    );
     assert_eq!(cameras(driver.play("keys ctrl+alt+q")), before);
     let shadings = driver.0.viewports().arrangement().shadings;
     assert_eq!(shadings, [Shading::Lit, Shading::Lit, Shading::Wireframe, Shading::Lit]);

@@ -60,8 +60,8 @@ pub(crate) fn open_regular(path: &Path) -> Fallible<(File, Stamp)> {
     if !metadata.is_file() {
         return Err(refused(if metadata.is_dir() { "it is a folder" } else { "it is not a regular file" }));
     }
-    if metadata.len() > limits::FILE_BYTES {
-        return Err(refused(format!("it is larger than the limit of {} GiB", limits::FILE_BYTES >> 30)));
+    if metadata.len() > limits::MAX_FILE_BYTES {
+        return Err(refused(format!("it is larger than the limit of {} GiB", limits::MAX_FILE_BYTES >> 30)));
     }
     Ok((File::open(path)?, Stamp::new(&metadata)))
 }

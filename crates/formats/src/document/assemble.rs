@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use maquette_scene::{Node, NodeId};
 
+/// Whether a node survives the document's removals.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Fate {
+enum NodeLiveness {
     #[default]
     Unknown,
     /// On the path being climbed.
@@ -59,11 +60,11 @@ impl Forest {
 
     /// `report` is given the place and description of each repair.
     pub(super) fn assemble(mut self, mut report: impl FnMut(&str, &str)) -> Assembled {
-        let mut fates = vec![Fate::Unknown; self.nodes.len()];
+        let mut liveness = vec![NodeLiveness::Unknown; self.nodes.len()];
         let mut assembled = Assembled { nodes: Vec::with_capacity(self.order.len()), ..Assembled::default() };
         let mut path = Vec::new();
         for start in std::mem::take(&mut self.order) {
-            while let Some(looped) = self.climb(start, &mut fates, &mut path) {
+            while let Some(looped) = self.climb(start, &mut liveness, &mut path) {
                 // A source hierarchy has no cycle, so one of these has its parent from the document.
                 let cycle = path.iter().skip_while(|&&id| id != looped);
                 let cut = cycle.copied().find(|id| self.reparented.contains_key(id)).unwrap_or(looped);
@@ -72,17 +73,18 @@ impl Forest {
                     "its parents formed a cycle, so it is now a root",
                 );
                 self.node_mut(cut).slot.parent = None;
-                path.drain(..).for_each(|id| fates[id.index()] = Fate::Unknown);
+                path.drain(..).for_each(|id| liveness[id.index()] = NodeLiveness::Unknown);
             }
             while let Some(id) = path.pop() {
                 let Some(mut node) = self.nodes[id.index()].take() else { continue };
-                let mut is_buried = node.slot.parent.is_some_and(|parent| fates[parent.index()] == Fate::Dead);
+                let mut is_buried =
+                    node.slot.parent.is_some_and(|parent| liveness[parent.index()] == NodeLiveness::Dead);
                 if let Some(place) = self.reparented.get(&id).filter(|_| is_buried) {
                     report(place, "its parent was removed, so it is now a root");
                     (node.slot.parent, is_buried) = (None, false);
                 }
                 let is_alive = !is_buried && !self.removed.contains(&id);
-                fates[id.index()] = if is_alive { Fate::Alive } else { Fate::Dead };
+                liveness[id.index()] = if is_alive { NodeLiveness::Alive } else { NodeLiveness::Dead };
                 assembled.buried.extend(is_buried.then_some(id));
                 assembled.nodes.extend(is_alive.then_some((id, node)));
             }
@@ -90,14 +92,14 @@ impl Forest {
         assembled
     }
 
-    /// Adds `start` and its ancestors to `path` as far as their fate is unknown. Returns the node met twice, if any.
-    fn climb(&mut self, start: NodeId, fates: &mut [Fate], path: &mut Vec<NodeId>) -> Option<NodeId> {
+    /// Adds `start` and its ancestors to `path` as far as their liveness is unknown. Returns the node met twice, if any.
+    fn climb(&mut self, start: NodeId, liveness: &mut [NodeLiveness], path: &mut Vec<NodeId>) -> Option<NodeId> {
         let mut id = start;
-        while fates[id.index()] == Fate::Unknown {
-            fates[id.index()] = Fate::Climbing;
+        while liveness[id.index()] == NodeLiveness::Unknown {
+            liveness[id.index()] = NodeLiveness::Climbing;
             path.push(id);
             id = self.node_mut(id).slot.parent?;
         }
-        (fates[id.index()] == Fate::Climbing).then_some(id)
+        (liveness[id.index()] == NodeLiveness::Climbing).then_some(id)
     }
 }

@@ -1,6 +1,6 @@
 //! A binding names one node, material or image of an asset in a way that survives re-exporting it.
 //!
-//! It holds only the clues that were unique when it was made, and matches only where they still are. A binding that
+//! It holds only the match keys that were unique when it was made, and matches only where they still are. A binding that
 //! matches nothing is an orphan; it is never given to a likely candidate.
 
 use std::collections::HashSet;
@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use maquette_scene::Asset;
 use serde::{Deserialize, Serialize};
 
-use super::identities::{self, CLUES, Clues, catalogue, hash, structure};
+use super::identities::{self, MATCH_KEY_KINDS, MatchKeys, hash, match_index, structure};
 use super::references::Hex;
 use super::values::is_default;
 
@@ -48,8 +48,9 @@ pub(crate) struct Binding {
 
 impl Binding {
     pub(crate) fn new(asset: &Asset, subject: Subject, index: u32) -> Self {
-        let clues = catalogue(asset, subject).map(|catalogue| catalogue.unique_clues(index)).unwrap_or_default();
-        let [id, path, unique_name, content] = clues.map(|clue| clue.map(Hex));
+        let match_keys =
+            match_index(asset, subject).map(|match_index| match_index.unique_keys(index)).unwrap_or_default();
+        let [id, path, unique_name, content] = match_keys.map(|key| key.map(Hex));
         let name = identities::name(asset, subject, index as usize).map(str::to_owned);
         let name_is_shared = name.is_some() && unique_name.is_none();
         Self { name, name_is_shared, index, file: Hex(structure(asset, subject)), id, path, content }
@@ -77,7 +78,7 @@ impl Binding {
         format!("the {} {which}", subject.name())
     }
 
-    fn clues(&self) -> Clues {
+    fn match_keys(&self) -> MatchKeys {
         let name = self.name.as_ref().filter(|_| !self.name_is_shared).map(hash);
         [self.id.map(|id| id.0), self.path.map(|path| path.0), name, self.content.map(|content| content.0)]
     }
@@ -92,12 +93,12 @@ pub(super) fn resolve(bindings: &[&Binding], asset: &Asset, subject: Subject) ->
         (is_in_range && is_same_file).then_some(binding.index)
     };
     let mut found: Vec<Option<u32>> = bindings.iter().map(by_index).collect();
-    let Some(catalogue) = found.contains(&None).then(|| catalogue(asset, subject)).flatten() else { return found };
+    let Some(match_index) = found.contains(&None).then(|| match_index(asset, subject)).flatten() else { return found };
     let mut taken: HashSet<u32> = found.iter().flatten().copied().collect();
-    let clues: Vec<Clues> = bindings.iter().map(|binding| binding.clues()).collect();
-    for kind in 0..CLUES {
-        for (found, clues) in found.iter_mut().zip(&clues).filter(|(found, _)| found.is_none()) {
-            *found = clues[kind].and_then(|clue| catalogue.owner(kind, clue)).filter(|&index| taken.insert(index));
+    let match_keys: Vec<MatchKeys> = bindings.iter().map(|binding| binding.match_keys()).collect();
+    for kind in 0..MATCH_KEY_KINDS {
+        for (found, match_keys) in found.iter_mut().zip(&match_keys).filter(|(found, _)| found.is_none()) {
+            *found = match_keys[kind].and_then(|key| match_index.owner(kind, key)).filter(|&index| taken.insert(index));
         }
     }
     found

@@ -7,12 +7,12 @@ use std::path::Path;
 use maquette_scene::{Node, NodeId, NodeProperties, NodeSource, Placement, PlacementId, Scene, Scope, StableId};
 
 use super::bindings::Subject;
-use super::kept::Kept;
 use super::materials::capture_materials;
 use super::namer::Namer;
 use super::node_records::NodeRecord;
 use super::records::Document;
 use super::references::{Hex, MaterialRef, NodeRef};
+use super::unresolved::UnresolvedEdits;
 use super::usage::is_in_use;
 use super::values::{Real, is_default};
 use crate::error::Fallible;
@@ -20,15 +20,15 @@ use crate::paths;
 
 struct Capture<'a> {
     scene: &'a Scene,
-    kept: &'a Kept,
+    unresolved: &'a UnresolvedEdits,
     namer: Namer<'a>,
     document: Document,
 }
 
 /// The document for saving at `path`.
 pub(crate) fn capture(scene: &Scene, path: &Path) -> Fallible<Document> {
-    let (kept, folder) = (Kept::of(scene), paths::base_folder(path));
-    let mut capture = Capture { scene, kept, namer: Namer::new(scene), document: Document::default() };
+    let (unresolved, folder) = (UnresolvedEdits::of(scene), paths::base_folder(path));
+    let mut capture = Capture { scene, unresolved, namer: Namer::new(scene), document: Document::default() };
     let mut placed = HashSet::new();
     for (id, placement) in scene.placements().filter(|(_, placement)| is_in_use(scene, placement)) {
         placed.insert(placement.key);
@@ -40,7 +40,7 @@ pub(crate) fn capture(scene: &Scene, path: &Path) -> Fallible<Document> {
             capture.document.nodes.insert(Hex(key.0), record);
         }
     }
-    for (node, record) in &kept.overrides {
+    for (node, record) in &unresolved.overrides {
         if matches!(node, NodeRef::Source(placement, _) if placed.contains(placement)) {
             capture.keep_assets_of(record.materials.values());
             capture.document.overrides.entry(node.clone()).or_insert_with(|| record.clone());
@@ -79,7 +79,7 @@ impl Capture<'_> {
         if let Scope::Subtrees(roots) = &placement.scope {
             let mut keys: Vec<String> =
                 roots.iter().map(|&root| self.namer.binding(placement.asset, Subject::Node, root)).collect();
-            keys.extend(self.kept.subtrees.get(&placement.key).into_iter().flatten().cloned());
+            keys.extend(self.unresolved.subtrees.get(&placement.key).into_iter().flatten().cloned());
             keys.sort_unstable();
             own.subtrees = Some(keys);
         }
@@ -94,14 +94,14 @@ impl Capture<'_> {
     fn changes(&mut self, id: NodeId, base: &Node, is_placed_by_hand: bool) -> NodeRecord {
         let node = &self.scene[id];
         let mut record = if node == base { NodeRecord::default() } else { NodeRecord::between(base, node) };
-        record.parent = match self.kept.parents.get(&id) {
+        record.parent = match self.unresolved.parents.get(&id) {
             Some(awaited) if node.slot.parent.is_none() => Some(awaited.clone()),
             _ => (node.slot.parent != base.slot.parent).then(|| self.namer.node(node.slot.parent)),
         };
         if is_placed_by_hand || record.parent.is_some() {
             record.order = Some(Real(node.slot.order));
         }
-        if let Some(awaited) = self.kept.assignments.get(&id) {
+        if let Some(awaited) = self.unresolved.assignments.get(&id) {
             self.keep_assets_of(awaited.values());
             record.materials = awaited.clone();
         }

@@ -8,9 +8,9 @@ use maquette_scene::{AssetId, Edit, NodeId, PlacementId, Scene, Scope, StableId}
 use super::assemble::Forest;
 use super::bindings::Subject;
 use super::capture::empty_node;
-use super::library::Library;
 use super::links::{Expansion, Link};
 use super::node_records::NodeRecord;
+use super::provider::AssetProvider;
 use super::records::Document;
 use super::references::{Hex, NodeRef};
 use super::usage::is_in_use;
@@ -18,10 +18,10 @@ use crate::error::{Fallible, InFile, invalid, refused};
 use crate::{Error, ProblemKind, limits};
 
 /// `path` is where the document is.
-pub(crate) fn expand(mut document: Document, path: &Path, library: &Library<'_>) -> Result<Scene, Error> {
+pub(crate) fn expand(mut document: Document, path: &Path, provider: &AssetProvider<'_>) -> Result<Scene, Error> {
     document.migrate();
     document.list_lost_assets();
-    let mut expansion = Expansion::new(path, library, document.lost_bindings());
+    let mut expansion = Expansion::new(path, provider, document.lost_bindings());
     let assets = std::mem::take(&mut document.assets);
     let step = 1.0 / assets.len() as f32;
     for (done, (id, record)) in assets.into_iter().enumerate() {
@@ -31,15 +31,17 @@ pub(crate) fn expand(mut document: Document, path: &Path, library: &Library<'_>)
     let (placements, made, forest) = Default::default();
     Nodes { expansion: &mut expansion, document: &document, placements, made, forest }.expand().in_file(path)?;
 
-    let Expansion { mut scene, mut kept, edits, .. } = expansion;
+    let Expansion { mut scene, mut unresolved, edits, .. } = expansion;
     scene.apply(edits).map_err(refused).in_file(path)?;
-    let has_gaps =
-        |asset: AssetId| kept.assets.get(&asset).is_some_and(|kept| !kept.orphans[Subject::Node as usize].is_empty());
+    let has_gaps = |asset: AssetId| {
+        unresolved.assets.get(&asset).is_some_and(|unresolved| !unresolved.orphans[Subject::Node as usize].is_empty())
+    };
     let unshown =
         scene.placements().filter(|(_, placement)| has_gaps(placement.asset) && !is_in_use(&scene, placement));
-    kept.dormant = unshown.map(|(_, placement)| placement.key).chain(kept.subtrees.keys().copied()).collect();
-    scene.attach(kept);
-    if let Some(previous) = library.previous.filter(|previous| previous.shown_scene() != scene.shown_scene()) {
+    unresolved.dormant =
+        unshown.map(|(_, placement)| placement.key).chain(unresolved.subtrees.keys().copied()).collect();
+    scene.attach(unresolved);
+    if let Some(previous) = provider.previous.filter(|previous| previous.shown_scene() != scene.shown_scene()) {
         scene.show_scene(previous.shown_scene());
     }
     Ok(scene)
@@ -74,7 +76,7 @@ impl Nodes<'_, '_> {
                 }
                 Link::Orphan => {
                     self.report_if_out_of_scope(name, place());
-                    self.expansion.kept.overrides.insert(name.clone(), record.clone());
+                    self.expansion.unresolved.overrides.insert(name.clone(), record.clone());
                 }
                 _ => self.expansion.note(
                     ProblemKind::Orphan,
@@ -87,7 +89,7 @@ impl Nodes<'_, '_> {
             self.forest.assemble(|place, message| self.expansion.note(ProblemKind::Hierarchy, place, message));
         // An edit of a node that a re-export moved below a removed one waits for it to come back.
         let buried = applied.into_iter().filter(|(id, ..)| assembled.buried.contains(id));
-        self.expansion.kept.overrides.extend(buried.map(|(_, name, record)| (name.clone(), record.clone())));
+        self.expansion.unresolved.overrides.extend(buried.map(|(_, name, record)| (name.clone(), record.clone())));
         self.expansion.edits.push(Edit::Insert(assembled.nodes));
         Ok(())
     }
@@ -122,10 +124,10 @@ impl Nodes<'_, '_> {
         let mut total = document.nodes.values().filter(|record| record.subtrees.is_none()).count();
         for (_, asset, scope) in &placements {
             total += scope.node_count(self.expansion.scene.asset(*asset));
-            if total > limits::NODES {
+            if total > limits::MAX_NODES {
                 return Err(refused(format!(
                     "it places more than the limit of {} million nodes",
-                    limits::NODES / 1_000_000
+                    limits::MAX_NODES / 1_000_000
                 )));
             }
         }
@@ -171,7 +173,7 @@ impl Nodes<'_, '_> {
         for (key, index) in keys.iter().zip(found) {
             match index.filter(|&index| !is_nested(index)) {
                 Some(index) => roots.extend(unused.take(&index)),
-                None => self.expansion.kept.subtrees.entry(placement).or_default().push(key.clone()),
+                None => self.expansion.unresolved.subtrees.entry(placement).or_default().push(key.clone()),
             }
         }
         Scope::Subtrees(roots)
@@ -183,7 +185,7 @@ impl Nodes<'_, '_> {
         self.made.extend(scene.placement(placement).wrapper.map(|wrapper| (key, wrapper)));
         self.placements.insert(key, placement);
         self.forest.add(scene.pristine_nodes(placement));
-        self.expansion.library.options.carry_on()
+        self.expansion.provider.options.carry_on()
     }
 
     /// Finds `None` for the root.
@@ -208,7 +210,7 @@ impl Nodes<'_, '_> {
             let found = match self.find(parent) {
                 Link::Found(found) => found,
                 Link::Orphan => {
-                    self.expansion.kept.parents.insert(id, parent.clone());
+                    self.expansion.unresolved.parents.insert(id, parent.clone());
                     None
                 }
                 Link::Dangling => {
@@ -222,7 +224,7 @@ impl Nodes<'_, '_> {
             match self.expansion.material(name, &self.document.materials) {
                 Link::Found(material) => self.forest.node_mut(id).details.assign_material(primitive, Some(material)),
                 Link::Orphan => {
-                    self.expansion.kept.assignments.entry(id).or_default().insert(primitive, name.clone());
+                    self.expansion.unresolved.assignments.entry(id).or_default().insert(primitive, name.clone());
                 }
                 Link::Dangling => {
                     self.expansion.note(ProblemKind::Orphan, place(), format!("its material \"{name}\" is gone"))

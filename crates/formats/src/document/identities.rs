@@ -1,4 +1,4 @@
-//! The clues by which a node, material or image is known again in a re-exported file.
+//! The match keys by which a node, material or image is known again in a re-exported file.
 //!
 //! They are worked out once per asset, and only when something is bound. Documents store these hashes, so how they are
 //! made can never change.
@@ -15,44 +15,45 @@ use super::bindings::Subject;
 use crate::gltf::{Outline, Source, Table};
 use crate::json::Json;
 
-/// The kinds of clue, strongest first: an id in `extras`, the path of names, the name, and the content.
-pub(super) const CLUES: usize = 4;
-pub(super) type Clues = [Option<u64>; CLUES];
+/// The kinds of match key, strongest first: an id in `extras`, the path of names, the name, and the content.
+pub(super) const MATCH_KEY_KINDS: usize = 4;
+pub(super) type MatchKeys = [Option<u64>; MATCH_KEY_KINDS];
 
 #[derive(Debug, Default)]
 pub(crate) struct Identities {
     structures: [OnceLock<u64>; 3],
-    catalogues: [OnceLock<Catalogue>; 3],
+    match_indices: [OnceLock<MatchIndex>; 3],
 }
 
-/// The clues that belong to exactly one item of a file.
+/// An index from match keys to the items of a file that have them.
 #[derive(Debug, Default)]
-pub(super) struct Catalogue {
-    clues: Vec<Clues>,
-    /// By kind, each clue with its item, sorted. With millions of nodes that is much faster to build than a hash map.
-    owners: [Vec<(u64, u32)>; CLUES],
+pub(super) struct MatchIndex {
+    match_keys: Vec<MatchKeys>,
+    /// By kind, each match key with its item, sorted. With millions of nodes that is much faster to build than a hash map.
+    owners: [Vec<(u64, u32)>; MATCH_KEY_KINDS],
 }
 
-impl Catalogue {
-    fn new(clues: Vec<Clues>) -> Self {
+impl MatchIndex {
+    fn new(match_keys: Vec<MatchKeys>) -> Self {
         let owners = std::array::from_fn(|kind| {
-            let mut all: Vec<_> = clues.iter().zip(0..).filter_map(|(own, index)| Some((own[kind]?, index))).collect();
+            let mut all: Vec<_> =
+                match_keys.iter().zip(0..).filter_map(|(own, index)| Some((own[kind]?, index))).collect();
             all.par_sort_unstable_by_key(|entry| entry.0);
             all
         });
-        Self { clues, owners }
+        Self { match_keys, owners }
     }
 
-    /// `None` unless exactly one item has the clue.
-    pub(super) fn owner(&self, kind: usize, clue: u64) -> Option<u32> {
+    /// `None` unless exactly one item has the match key.
+    pub(super) fn owner(&self, kind: usize, key: u64) -> Option<u32> {
         let all = &self.owners[kind];
-        let mut owners = all[all.partition_point(|entry| entry.0 < clue)..].iter().take_while(|entry| entry.0 == clue);
+        let mut owners = all[all.partition_point(|entry| entry.0 < key)..].iter().take_while(|entry| entry.0 == key);
         owners.next().filter(|_| owners.next().is_none()).map(|entry| entry.1)
     }
 
-    pub(super) fn unique_clues(&self, index: u32) -> Clues {
-        let all = self.clues.get(index as usize).copied().unwrap_or_default();
-        std::array::from_fn(|kind| all[kind].filter(|&clue| self.owner(kind, clue).is_some()))
+    pub(super) fn unique_keys(&self, index: u32) -> MatchKeys {
+        let all = self.match_keys.get(index as usize).copied().unwrap_or_default();
+        std::array::from_fn(|kind| all[kind].filter(|&key| self.owner(kind, key).is_some()))
     }
 }
 
@@ -113,14 +114,14 @@ fn hash_structure(asset: &Asset, subject: Subject, spelling: &dyn Fn(&str) -> Co
     hash(bytes)
 }
 
-pub(super) fn catalogue(asset: &Asset, subject: Subject) -> Option<&Catalogue> {
+pub(super) fn match_index(asset: &Asset, subject: Subject) -> Option<&MatchIndex> {
     let source = Source::of(asset)?;
-    let cell = &source.identities.catalogues[subject as usize];
+    let cell = &source.identities.match_indices[subject as usize];
     // Made outside the cell, because a thread that waits inside it may be handed work that needs it.
     if cell.get().is_none() {
         let named = |index| name(asset, subject, index).map(hash);
-        let clues = match subject {
-            Subject::Node => node_clues(asset),
+        let match_keys = match subject {
+            Subject::Node => node_keys(asset),
             Subject::Material => (Outline::new(&source.text)[Table::Materials].iter().enumerate())
                 .map(|(index, text)| [id(text.get("extras")), None, named(index), Some(hash(text.text()))])
                 .collect(),
@@ -128,13 +129,13 @@ pub(super) fn catalogue(asset: &Asset, subject: Subject) -> Option<&Catalogue> {
                 .map(|(index, image)| [None, None, named(index), image.size.map(|_| hash(image.bytes()))])
                 .collect(),
         };
-        let catalogue = Catalogue::new(clues);
-        cell.get_or_init(|| catalogue);
+        let match_index = MatchIndex::new(match_keys);
+        cell.get_or_init(|| match_index);
     }
     cell.get()
 }
 
-fn node_clues(asset: &Asset) -> Vec<Clues> {
+fn node_keys(asset: &Asset) -> Vec<MatchKeys> {
     let shapes: Vec<u64> = asset.meshes.par_iter().map(|mesh| fingerprint(mesh)).collect();
     let own = asset.nodes.par_iter().map(|node| {
         let name = node.name.as_deref().filter(|name| !name.is_empty()).map(hash);
@@ -145,14 +146,14 @@ fn node_clues(asset: &Asset) -> Vec<Clues> {
             node.mesh.map(|mesh| shapes[mesh as usize]),
         ]
     });
-    let mut clues: Vec<Clues> = own.collect();
+    let mut match_keys: Vec<MatchKeys> = own.collect();
     let mut stack: Vec<(u32, u64)> = asset.all_roots().into_iter().map(|root| (root, 0)).collect();
     while let Some((index, above)) = stack.pop() {
-        let [_, path, name, _] = &mut clues[index as usize];
+        let [_, path, name, _] = &mut match_keys[index as usize];
         let own = *path.insert(mix(above, name.unwrap_or(0)));
         stack.extend(asset.nodes[index as usize].children.iter().map(|&child| (child, own)));
     }
-    clues
+    match_keys
 }
 
 /// The first custom property that is named like an identifier.

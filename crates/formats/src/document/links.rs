@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use maquette_scene::{Asset, AssetId, Edit, Scene};
 
 use super::bindings::{Subject, recover, resolve};
-use super::kept::{Kept, KeptAsset};
-use super::library::Library;
+use super::provider::AssetProvider;
 use super::records::AssetRecord;
-use crate::gltf::{Repairs, Source};
-use crate::problem::Remedy;
+use super::unresolved::{AssetBindings, UnresolvedEdits};
+use crate::gltf::{AppliedFixes, Source};
+use crate::problem::FixAction;
 use crate::{Error, Problem, ProblemKind, paths};
 
 /// What a reference leads to.
@@ -36,9 +36,9 @@ impl<T> Link<T> {
 /// A scene being built from a document.
 pub(super) struct Expansion<'a> {
     pub(super) path: &'a Path,
-    pub(super) library: &'a Library<'a>,
+    pub(super) provider: &'a AssetProvider<'a>,
     pub(super) scene: Scene,
-    pub(super) kept: Kept,
+    pub(super) unresolved: UnresolvedEdits,
     /// Applied once everything is resolved.
     pub(super) edits: Vec<Edit>,
     ids: HashMap<String, AssetId>,
@@ -50,12 +50,12 @@ pub(super) struct Expansion<'a> {
 impl<'a> Expansion<'a> {
     pub(super) fn new(
         path: &'a Path,
-        library: &'a Library<'a>,
+        provider: &'a AssetProvider<'a>,
         lost_bindings: HashMap<String, HashSet<String>>,
     ) -> Self {
-        let kept = Kept { path: Some(paths::absolute(path)), ..Kept::default() };
+        let unresolved = UnresolvedEdits { path: Some(paths::absolute(path)), ..UnresolvedEdits::default() };
         let (scene, edits, ids, matches) = Default::default();
-        Self { path, library, scene, kept, edits, ids, lost_bindings, matches }
+        Self { path, provider, scene, unresolved, edits, ids, lost_bindings, matches }
     }
 
     /// The file that a stored path names. Earlier releases stored paths from a link's folder, not its target's.
@@ -69,12 +69,12 @@ impl<'a> Expansion<'a> {
     /// `share` is the part of the progress bar that loading it fills.
     pub(super) fn add_asset(&mut self, id: String, mut record: AssetRecord, share: [f32; 2]) -> Result<(), Error> {
         let images = record.relinked.iter().map(|(uri, path)| (uri.clone(), self.locate(path))).collect();
-        let (path, repairs) = (self.locate(&record.path), Repairs { mends: record.fixes.clone(), images });
-        let asset = self.library.options.during(share[0], share[1], |options| {
-            Library { options, ..*self.library }.asset(&path, repairs, &self.scene)
+        let (path, fixes) = (self.locate(&record.path), AppliedFixes { categories: record.fixes.clone(), images });
+        let asset = self.provider.options.during(share[0], share[1], |options| {
+            AssetProvider { options, ..*self.provider }.asset(&path, fixes, &self.scene)
         })?;
         let asset_id = self.scene.add_asset(asset.clone());
-        let mut kept = KeptAsset { id: id.clone(), ..KeptAsset::default() };
+        let mut saved = AssetBindings { id: id.clone(), ..AssetBindings::default() };
         let lost = self.lost_bindings.remove(&id).unwrap_or_default();
         let matches = Subject::ALL.map(|subject| {
             let mut bindings = std::mem::take(record.bindings_mut(subject));
@@ -82,9 +82,9 @@ impl<'a> Expansion<'a> {
             let found = resolve(&bindings.values().collect::<Vec<_>>(), &asset, subject);
             let matches = bindings.into_iter().zip(found).map(|((key, binding), index)| {
                 if let Some(index) = index {
-                    kept.keys[subject as usize].entry(index).or_insert_with(|| key.clone());
+                    saved.keys[subject as usize].entry(index).or_insert_with(|| key.clone());
                 } else {
-                    kept.orphans[subject as usize].insert(key.clone(), binding);
+                    saved.orphans[subject as usize].insert(key.clone(), binding);
                 }
                 (key, index)
             });
@@ -92,26 +92,26 @@ impl<'a> Expansion<'a> {
         });
         match record.variant.as_ref().and_then(|name| asset.variants.iter().position(|other| **other == **name)) {
             Some(variant) => self.edits.push(Edit::Variant(asset_id, Some(variant as u32))),
-            None => kept.variant = record.variant,
+            None => saved.variant = record.variant,
         }
-        self.report(&asset, &record.path, &kept);
+        self.report(&asset, &record.path, &saved);
         self.matches.push(matches);
-        self.kept.assets.insert(asset_id, kept);
+        self.unresolved.assets.insert(asset_id, saved);
         self.ids.insert(id, asset_id);
         Ok(())
     }
 
-    fn report(&mut self, asset: &Asset, stored_path: &str, kept: &KeptAsset) {
-        let place = format!("assets[\"{}\"]", kept.id);
+    fn report(&mut self, asset: &Asset, stored_path: &str, saved: &AssetBindings) {
+        let place = format!("assets[\"{}\"]", saved.id);
         if let Some(failure) = failure_of(asset) {
             let message = format!("{stored_path} cannot be read, and its edits are kept until it can: {failure}");
             let problem = Problem::new(ProblemKind::MissingAsset, self.path, place, message);
-            return self.kept.problems.push(problem.with(Remedy::RelinkAsset { asset: asset.path.clone() }));
+            return self.unresolved.problems.push(problem.with(FixAction::RelinkAsset { asset: asset.path.clone() }));
         }
-        if let Some(variant) = &kept.variant {
+        if let Some(variant) = &saved.variant {
             self.note(ProblemKind::Orphan, &place, format!("{stored_path} no longer has the variant \"{variant}\""));
         }
-        for (subject, orphans) in Subject::ALL.into_iter().zip(&kept.orphans) {
+        for (subject, orphans) in Subject::ALL.into_iter().zip(&saved.orphans) {
             for (key, binding) in orphans {
                 let message = format!(
                     "{} has no sure match in {stored_path} any more; its edits are kept",
@@ -119,11 +119,14 @@ impl<'a> Expansion<'a> {
                 );
                 let mut problem = Problem::new(ProblemKind::Orphan, self.path, &place, message);
                 if subject != Subject::Image {
-                    problem =
-                        problem.with(Remedy::RelinkOrphan { asset: kept.id.clone(), subject, binding: key.clone() });
+                    problem = problem.with(FixAction::RelinkOrphan {
+                        asset: saved.id.clone(),
+                        subject,
+                        binding: key.clone(),
+                    });
                 }
-                self.kept.problems.push(problem.with(Remedy::DiscardOrphan {
-                    asset: kept.id.clone(),
+                self.unresolved.problems.push(problem.with(FixAction::DiscardOrphan {
+                    asset: saved.id.clone(),
                     subject,
                     binding: key.clone(),
                 }));
@@ -132,7 +135,7 @@ impl<'a> Expansion<'a> {
     }
 
     pub(super) fn note(&mut self, kind: ProblemKind, place: impl std::fmt::Display, message: impl std::fmt::Display) {
-        self.kept.problems.push(Problem::new(kind, self.path, place, message));
+        self.unresolved.problems.push(Problem::new(kind, self.path, place, message));
     }
 
     pub(super) fn asset(&self, id: &str) -> Option<AssetId> {

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use maquette_scene::{Edit, Image, Material, MaterialId, Scene, TextureUse};
 
 use super::bindings::Subject;
-use super::kept::Kept;
 use super::links::{Expansion, Link};
 use super::material_records::{MaterialRecord, TextureRecord};
 use super::namer::Namer;
 use super::references::{ImageRef, MaterialRef};
+use super::unresolved::UnresolvedEdits;
 use super::usage::owner_of;
 use super::values::is_default;
 use crate::error::{Fallible, refused};
@@ -33,7 +33,7 @@ pub(super) fn capture_materials(scene: &Scene, namer: &mut Namer<'_>, folder: &P
             records.insert(namer.material(id), record);
         }
     }
-    for (material, record) in &Kept::of(scene).materials {
+    for (material, record) in &UnresolvedEdits::of(scene).materials {
         if matches!(material, MaterialRef::Source(asset, _) if namer.is_id_used(asset)) {
             let mut record = record.clone();
             for image in record.images_mut() {
@@ -53,7 +53,7 @@ fn original_ref(scene: &Scene, namer: &mut Namer<'_>, id: MaterialId, material: 
     if let Some(original) = material.copied_from {
         return Some(namer.material(original));
     }
-    let orphan = Kept::of(scene).material_originals.get(&id)?;
+    let orphan = UnresolvedEdits::of(scene).material_originals.get(&id)?;
     namer.keep(orphan.source()?.0);
     Some(orphan.clone())
 }
@@ -87,7 +87,7 @@ fn image_ref(scene: &Scene, namer: &mut Namer<'_>, image: &Arc<Image>, folder: &
         return Ok(ImageRef::Asset(namer.asset(asset), namer.binding(asset, Subject::Image, index)));
     }
     if let Some((_, orphan @ ImageRef::Asset(asset, _))) =
-        Kept::of(scene).images.iter().find(|kept| Arc::ptr_eq(&kept.0, image))
+        UnresolvedEdits::of(scene).images.iter().find(|unresolved| Arc::ptr_eq(&unresolved.0, image))
     {
         namer.keep(asset);
         return Ok(orphan.clone());
@@ -138,7 +138,7 @@ impl Expansion<'_> {
         match self.material(name, records) {
             Link::Found(original) => Some(original),
             Link::Orphan => {
-                self.kept.material_originals.insert(id, name.clone());
+                self.unresolved.material_originals.insert(id, name.clone());
                 None
             }
             Link::Dangling => None,
@@ -152,7 +152,7 @@ impl Expansion<'_> {
                 *path = paths::to_stored(&self.locate(path)).unwrap_or_else(|_| path.clone());
             }
         }
-        self.kept.materials.insert(name.clone(), record);
+        self.unresolved.materials.insert(name.clone(), record);
     }
 
     fn apply_textures(
@@ -181,7 +181,7 @@ impl Expansion<'_> {
         match name {
             ImageRef::File(path) => {
                 if !files.contains_key(path) {
-                    files.insert(path.clone(), self.library.image(&self.locate(path))?);
+                    files.insert(path.clone(), self.provider.image(&self.locate(path))?);
                 }
                 Ok(files[path].clone())
             }
@@ -189,7 +189,7 @@ impl Expansion<'_> {
                 Link::Found((asset, index)) => self.scene.asset(asset).images[index as usize].clone(),
                 Link::Orphan | Link::Dangling => {
                     let placeholder = images::placeholder(key.clone(), None, format!("it is no longer in \"{asset}\""));
-                    self.kept.images.push((placeholder.clone(), name.clone()));
+                    self.unresolved.images.push((placeholder.clone(), name.clone()));
                     placeholder
                 }
             }),

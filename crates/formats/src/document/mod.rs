@@ -1,25 +1,25 @@
 //! The RON document: references to glTF assets, plus what the artist changed.
 //!
 //! [`capture`] finds the changes by comparing a scene with its assets, and [`expand`] applies them again. What cannot
-//! be applied, because its node or asset is missing, stays with the scene as [`Kept`] and is captured along with it.
+//! be applied, because its node or asset is missing, stays with the scene as [`UnresolvedEdits`] and is captured along with it.
 
 mod assemble;
 mod bindings;
 mod capture;
 mod expand;
 mod identities;
-mod kept;
-mod library;
 mod light_records;
 mod links;
 mod material_records;
 mod materials;
 mod namer;
 mod node_records;
+mod provider;
 mod records;
 mod references;
 mod sections;
 mod syntax;
+mod unresolved;
 mod usage;
 mod values;
 mod version;
@@ -34,11 +34,11 @@ pub(crate) use bindings::{Binding, Subject, follow_node};
 pub(crate) use capture::capture;
 pub(crate) use expand::expand;
 pub(crate) use identities::Identities;
-pub(crate) use kept::Kept;
-pub(crate) use library::Library;
+pub(crate) use provider::AssetProvider;
 pub(crate) use records::{AssetRecord, Document};
 pub(crate) use references::ImageRef;
 pub(crate) use syntax::{parse, print};
+pub(crate) use unresolved::UnresolvedEdits;
 pub(crate) use usage::{
     asset_at, assets_in_use, has_consent, is_placed, loose_image_at, loose_images, owner_of, sources_in_use,
 };
@@ -46,12 +46,12 @@ pub(crate) use usage::{
 /// Captures a scene, lets `change` edit the document, whose paths are relative to the given folder, and expands it.
 pub(crate) fn rebuild(
     scene: &Scene,
-    library: &Library<'_>,
+    provider: &AssetProvider<'_>,
     change: impl FnOnce(&mut Document, &Path) -> Fallible<()>,
 ) -> Result<Scene, Error> {
     let first_asset = scene.assets().next().map(|entry| entry.1.path.as_path());
-    let path = Kept::of(scene).path.as_deref().or(first_asset).unwrap_or(Path::new("Untitled"));
+    let path = UnresolvedEdits::of(scene).path.as_deref().or(first_asset).unwrap_or(Path::new("Untitled"));
     let mut document = capture(scene, path).in_file(path)?;
     change(&mut document, &paths::base_folder(path)).in_file(path)?;
-    expand(document, path, library)
+    expand(document, path, provider)
 }

@@ -6,9 +6,9 @@ use std::path::Path;
 use maquette_scene::{AssetId, MaterialId, NodeId, NodeSource, Scene};
 
 use super::bindings::{Binding, Subject};
-use super::kept::{Kept, KeptAsset};
 use super::records::{AssetRecord, Document};
 use super::references::{MaterialRef, NodeRef};
+use super::unresolved::{AssetBindings, UnresolvedEdits};
 use crate::error::{Fallible, refused};
 use crate::gltf::Source;
 use crate::paths;
@@ -21,7 +21,7 @@ pub(super) struct Namer<'a> {
 struct Names<'a> {
     id: String,
     is_used: bool,
-    kept: Option<&'a KeptAsset>,
+    saved: Option<&'a AssetBindings>,
     keys: HashMap<(Subject, u32), String>,
     /// The keys that the document was opened with, which new bindings must avoid.
     reserved: HashSet<&'a str>,
@@ -30,24 +30,24 @@ struct Names<'a> {
 
 impl<'a> Namer<'a> {
     pub(super) fn new(scene: &'a Scene) -> Self {
-        let all_kept = &Kept::of(scene).assets;
-        let mut ids: HashSet<String> = all_kept.values().map(|kept| kept.id.clone()).collect();
+        let all_bindings = &UnresolvedEdits::of(scene).assets;
+        let mut ids: HashSet<String> = all_bindings.values().map(|saved| saved.id.clone()).collect();
         // For each label, the last number that was tried, so that many files of one name cost no more than others.
         let mut numbers: HashMap<String, u32> = HashMap::new();
         let assets = scene.assets().map(|(asset, content)| {
-            let kept = all_kept.get(&asset);
+            let saved = all_bindings.get(&asset);
             let label = content.label().replace('.', "_");
             let number = numbers.entry(label.clone()).or_default();
-            let mut id = kept.map(|kept| kept.id.clone());
+            let mut id = saved.map(|saved| saved.id.clone());
             while id.is_none() {
                 *number += 1;
                 id = Some(paths::with_number(&label, *number)).filter(|id| ids.insert(id.clone()));
             }
-            let bound = kept.into_iter().flat_map(|kept| kept.keys.iter().flat_map(HashMap::values));
-            let orphaned = kept.into_iter().flat_map(|kept| kept.orphans.iter().flat_map(BTreeMap::keys));
+            let bound = saved.into_iter().flat_map(|saved| saved.keys.iter().flat_map(HashMap::values));
+            let orphaned = saved.into_iter().flat_map(|saved| saved.orphans.iter().flat_map(BTreeMap::keys));
             let reserved = bound.chain(orphaned).map(String::as_str).collect();
             let (keys, record) = Default::default();
-            Names { id: id.unwrap_or_default(), is_used: false, kept, keys, reserved, record }
+            Names { id: id.unwrap_or_default(), is_used: false, saved, keys, reserved, record }
         });
         Self { scene, assets: assets.collect() }
     }
@@ -73,13 +73,13 @@ impl<'a> Namer<'a> {
     }
 
     pub(super) fn binding(&mut self, asset: AssetId, subject: Subject, index: u32) -> String {
-        let Names { kept, keys, reserved, record, .. } = &mut self.assets[asset.0 as usize];
+        let Names { saved, keys, reserved, record, .. } = &mut self.assets[asset.0 as usize];
         let key = keys.entry((subject, index)).or_insert_with(|| {
             let (binding, bindings) =
                 (Binding::new(self.scene.asset(asset), subject, index), record.bindings_mut(subject));
             let fresh = || binding.keys().find(|key| !reserved.contains(key.as_str()) && !bindings.contains_key(key));
-            let key = kept
-                .and_then(|kept| kept.keys[subject as usize].get(&index).cloned())
+            let key = saved
+                .and_then(|saved| saved.keys[subject as usize].get(&index).cloned())
                 .or_else(fresh)
                 .unwrap_or_default();
             bindings.insert(key.clone(), binding);
@@ -117,17 +117,16 @@ impl<'a> Namer<'a> {
         let mentions =
             std::cell::LazyCell::new(|| document.mentions().into_iter().map(|(_, key)| key).collect::<HashSet<_>>());
         let used = self.scene.assets().zip(self.assets).filter(|(_, names)| names.is_used);
-        let records = used.map(|((id, asset), Names { id: name, kept, mut record, .. })| {
-            let repairs =
-                &Source::of(asset).ok_or_else(|| refused("the scene holds a model that has no file"))?.repairs;
+        let records = used.map(|((id, asset), Names { id: name, saved, mut record, .. })| {
+            let fixes = &Source::of(asset).ok_or_else(|| refused("the scene holds a model that has no file"))?.fixes;
             record.path = paths::relative(&asset.path, folder)?;
-            record.fixes = repairs.mends.clone();
-            for (uri, path) in &repairs.images {
+            record.fixes = fixes.categories.clone();
+            for (uri, path) in &fixes.images {
                 record.relinked.insert(uri.clone(), paths::relative(path, folder)?);
             }
             let chosen = self.scene.variant(id).and_then(|variant| asset.variants.get(variant as usize));
-            record.variant = chosen.map(|name| name.to_string()).or_else(|| kept?.variant.clone());
-            for (subject, orphans) in kept.into_iter().flat_map(|kept| Subject::ALL.into_iter().zip(&kept.orphans)) {
+            record.variant = chosen.map(|name| name.to_string()).or_else(|| saved?.variant.clone());
+            for (subject, orphans) in saved.into_iter().flat_map(|saved| Subject::ALL.into_iter().zip(&saved.orphans)) {
                 let wanted = orphans.iter().filter(|(key, _)| mentions.contains(key.as_str()));
                 record.bindings_mut(subject).extend(wanted.map(|(key, binding)| (key.clone(), binding.clone())));
             }

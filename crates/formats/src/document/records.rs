@@ -11,7 +11,7 @@ use super::node_records::NodeRecord;
 use super::references::{Hex, ImageRef, MaterialRef, NodeRef};
 use super::syntax::unique_keys;
 use super::version::Version;
-use crate::gltf::Mend;
+use crate::gltf::FixCategory;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -37,7 +37,7 @@ pub(crate) struct AssetRecord {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) variant: Option<String>,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
-    pub(crate) fixes: BTreeSet<Mend>,
+    pub(crate) fixes: BTreeSet<FixCategory>,
     /// The file that replaces each image URI.
     #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) relinked: BTreeMap<String, String>,

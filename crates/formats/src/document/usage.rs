@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use maquette_scene::{Asset, AssetId, Image, Placement, Scene, StableId};
 
-use super::kept::Kept;
+use super::unresolved::UnresolvedEdits;
 use crate::gltf::Source;
 use crate::{images, paths};
 
@@ -14,13 +14,13 @@ pub(super) fn is_in_use(scene: &Scene, placement: &Placement) -> bool {
     let mut ids = placement.wrapper.into_iter().chain(placement.node_ids().iter().map(|entry| entry.1));
     placement.key == StableId::PRIMARY
         || ids.any(|id| scene.contains(id))
-        || Kept::of(scene).dormant.contains(&placement.key)
+        || UnresolvedEdits::of(scene).dormant.contains(&placement.key)
 }
 
 /// Those that are placed, or that the document was opened with.
 pub(crate) fn assets_in_use(scene: &Scene) -> impl Iterator<Item = &Arc<Asset>> {
     let (mut used, mut unplaced): (BTreeSet<AssetId>, BTreeSet<AssetId>) = Default::default();
-    unplaced.extend(Kept::of(scene).assets.keys());
+    unplaced.extend(UnresolvedEdits::of(scene).assets.keys());
     for (_, placement) in scene.placements() {
         unplaced.remove(&placement.asset);
         if !used.contains(&placement.asset) && is_in_use(scene, placement) {

@@ -15,7 +15,7 @@ use self::pending::DocumentSwitch;
 use self::superseded::SideFiles;
 use crate::disk::{self, Staged, WriteLock};
 use crate::error::{InFile, refused};
-use crate::gltf::{self, Composed, Repairs, Source};
+use crate::gltf::{self, AppliedFixes, Composed, Source};
 use crate::output::Output;
 use crate::save::to_text;
 use crate::{Error, FileKind, Migrated, OpenOptions, Overwrite, Report, Stamp, bytes, document, migration, paths};
@@ -124,7 +124,7 @@ impl<'a> Writer<'a> {
         let mut switches = Vec::new();
         if self.replaced.is_some() {
             let reading = OpenOptions { allow_outside: document::has_consent(scene), ..OpenOptions::default() };
-            let asset = gltf::read(path, bytes::concatenated(&parts), model.stamp, &Repairs::default(), &reading);
+            let asset = gltf::read(path, bytes::concatenated(&parts), model.stamp, &AppliedFixes::default(), &reading);
             let rebased = migration::rebase(scene, asset.in_file(path)?, &node_indices, options.document.as_deref())?;
             let hash = std::cell::LazyCell::new(|| disk::hash_parts(&parts));
             for &document in &self.documents {

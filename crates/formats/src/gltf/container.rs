@@ -1,9 +1,9 @@
 //! The GLB container: a header, a JSON chunk and a binary chunk, each of which exporters manage to get wrong.
 
 use crate::ProblemKind;
-use crate::bytes::Bytes;
+use crate::bytes::{Bytes, checked_slice};
 use crate::error::{Fallible, invalid};
-use crate::problem::Findings;
+use crate::problem::ProblemSink;
 
 const MAGIC: &[u8] = b"glTF";
 const JSON: u32 = u32::from_le_bytes(*b"JSON");
@@ -20,9 +20,9 @@ pub(super) struct Container {
     pub(super) other_chunks: Vec<(u32, Bytes)>,
 }
 
-pub(super) fn split(file: Vec<u8>, findings: &Findings) -> Fallible<Container> {
+pub(super) fn split(file: Vec<u8>, problems: &ProblemSink) -> Fallible<Container> {
     let mut container = if file.starts_with(MAGIC) {
-        split_glb(&file.into(), findings)?
+        split_glb(&file.into(), problems)?
     } else {
         Container { json: file, ..Container::default() }
     };
@@ -30,7 +30,7 @@ pub(super) fn split(file: Vec<u8>, findings: &Findings) -> Fallible<Container> {
     let length = container.json.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
     if length < container.json.len() && !is_utf16 {
         container.json.truncate(length);
-        findings.note(ProblemKind::Syntax, byte(container.json_offset + length), "the JSON is padded with zeros");
+        problems.note(ProblemKind::Syntax, byte(container.json_offset + length), "the JSON is padded with zeros");
     }
     Ok(container)
 }
@@ -43,7 +43,7 @@ fn word(file: &[u8], at: usize) -> Option<u32> {
     file.get(at..)?.first_chunk().map(|&bytes| u32::from_le_bytes(bytes))
 }
 
-fn split_glb(file: &Bytes, findings: &Findings) -> Fallible<Container> {
+fn split_glb(file: &Bytes, problems: &ProblemSink) -> Fallible<Container> {
     let cut_short = |what: String| invalid(byte(file.len()), format!("the file is truncated: {what}"));
     let [Some(version), Some(stated), Some(kind)] = [4, 8, 16].map(|at| word(file, at)) else {
         return Err(cut_short("it ends within the GLB header".to_owned()));
@@ -59,7 +59,7 @@ fn split_glb(file: &Bytes, findings: &Findings) -> Fallible<Container> {
     while let (Some(length), Some(kind)) = (word(file, at), word(file, at + 4)) {
         let is_needed = at == HEADER || (kind == BINARY && container.binary.is_none());
         let end = at + CHUNK_HEADER + length as usize;
-        let chunk = match file.slice(at + CHUNK_HEADER..end) {
+        let chunk = match checked_slice(file, at + CHUNK_HEADER..end) {
             Some(chunk) if is_needed || (end <= stated as usize && kind != 0) => chunk,
             None if is_needed => return Err(cut_short(format!("the chunk at byte {at} should end at byte {end}"))),
             _ => break,
@@ -70,7 +70,7 @@ fn split_glb(file: &Bytes, findings: &Findings) -> Fallible<Container> {
             _ => container.other_chunks.push((kind, chunk)),
         }
         if length % 4 != 0 {
-            findings.note(ProblemKind::Syntax, byte(at), "the chunk's length is not a multiple of four");
+            problems.note(ProblemKind::Syntax, byte(at), "the chunk's length is not a multiple of four");
         }
         // Some exporters pad a chunk without counting the padding.
         let padded = end.next_multiple_of(4);
@@ -78,9 +78,9 @@ fn split_glb(file: &Bytes, findings: &Findings) -> Fallible<Container> {
     }
     if stated as usize != file.len() {
         let message = format!("the header gives a length of {stated} bytes, but the file has {}", file.len());
-        findings.note(ProblemKind::Syntax, byte(8), message);
+        problems.note(ProblemKind::Syntax, byte(8), message);
     } else if at != file.len() {
-        findings.note(ProblemKind::Syntax, byte(at), "stray bytes follow the last chunk");
+        problems.note(ProblemKind::Syntax, byte(at), "stray bytes follow the last chunk");
     }
     Ok(container)
 }

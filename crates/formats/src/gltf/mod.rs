@@ -17,6 +17,6 @@ mod write;
 pub(crate) use extensions::is_known_extension;
 pub(crate) use external::external_uris;
 pub(crate) use read::{load, read};
-pub(crate) use source::{Mend, Repairs, Source};
+pub(crate) use source::{AppliedFixes, FixCategory, Source};
 pub(crate) use tables::{Outline, Table};
 pub(crate) use write::{Composed, compose, copy_into};

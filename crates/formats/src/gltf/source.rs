@@ -15,7 +15,7 @@ use crate::{Problem, Stamp, paths};
 
 /// A kind of wrong value that the artist can have corrected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) enum Mend {
+pub(crate) enum FixCategory {
     Transforms,
     Bounds,
     ImageTypes,
@@ -24,15 +24,15 @@ pub(crate) enum Mend {
 
 /// The fixes that the artist applied to an asset.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Repairs {
-    pub(crate) mends: BTreeSet<Mend>,
+pub(crate) struct AppliedFixes {
+    pub(crate) categories: BTreeSet<FixCategory>,
     /// The file that replaces each URI.
     pub(crate) images: BTreeMap<String, PathBuf>,
 }
 
 /// A value that export writes in place of the file's.
 #[derive(Clone, Debug)]
-pub(super) struct Correction {
+pub(super) struct PropertyFix {
     pub(super) place: Place,
     pub(super) key: &'static str,
     pub(super) value: String,
@@ -50,7 +50,7 @@ pub(super) struct Dangling {
 
 /// Where a buffer's or an image's bytes were.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Home {
+pub(super) enum StorageLocation {
     /// Nowhere of their own: an image in a buffer view, a missing image, or a buffer that only stands in for
     /// compressed data.
     Elsewhere,
@@ -66,19 +66,19 @@ pub(super) enum Home {
 
 #[derive(Clone, Debug)]
 pub(super) struct Stored {
-    pub(super) home: Home,
+    pub(super) location: StorageLocation,
     pub(super) bytes: Bytes,
 }
 
 impl Stored {
     pub(super) fn elsewhere() -> Self {
-        Self { home: Home::Elsewhere, bytes: Bytes::default() }
+        Self { location: StorageLocation::Elsewhere, bytes: Bytes::default() }
     }
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Source {
-    /// The JSON, with its syntax mended.
+    /// The JSON, with its syntax repaired.
     pub(crate) text: String,
     /// What the file's text was decoded from. A placeholder has none.
     pub(crate) encoding: Option<&'static Encoding>,
@@ -93,12 +93,12 @@ pub(crate) struct Source {
     /// The extensions that occur in the text, whether it declares them or not.
     pub(super) extensions: BTreeSet<String>,
     pub(super) unknown_extensions: Vec<String>,
-    pub(super) corrections: Vec<Correction>,
+    pub(super) property_fixes: Vec<PropertyFix>,
     /// Empty once the artist has had them removed.
     pub(super) dangling: Vec<Dangling>,
     /// (parent, child) pairs that the text lists and the asset does not.
     pub(super) disowned: Vec<(u32, u32)>,
-    pub(crate) repairs: Repairs,
+    pub(crate) fixes: AppliedFixes,
     pub(crate) allow_outside: bool,
     /// The model, then its side files, as they were when read. A missing one has no stamp.
     pub(crate) files: Vec<(PathBuf, Option<Stamp>)>,
@@ -131,9 +131,9 @@ impl Source {
     }
 
     /// An asset without content, which stands in for a model that cannot be read.
-    pub(crate) fn placeholder(path: &Path, repairs: Repairs, failure: String) -> Arc<Asset> {
+    pub(crate) fn placeholder(path: &Path, fixes: AppliedFixes, failure: String) -> Arc<Asset> {
         let files = vec![(path.to_owned(), Stamp::of(path))];
-        let source = Self { repairs, files, real_path: paths::real(path), failure: Some(failure), ..Self::default() };
+        let source = Self { fixes, files, real_path: paths::real(path), failure: Some(failure), ..Self::default() };
         let scenes = vec![FileScene::default()];
         Arc::new(Asset { path: path.to_owned(), scenes, source: Some(Arc::new(source)), ..Asset::default() })
     }

@@ -117,7 +117,8 @@ impl<'a> Outline<'a> {
     /// A table longer than the node limit is cut off one element past it.
     pub(crate) fn new(text: &'a str) -> Self {
         let mut outline = Self { members: Json::new(text).members().collect(), elements: PerTable::default() };
-        outline.elements = PerTable::new(|table| outline.get(table.path()).items().take(limits::NODES + 1).collect());
+        outline.elements =
+            PerTable::new(|table| outline.get(table.path()).items().take(limits::MAX_NODES + 1).collect());
         outline
     }
 

@@ -102,8 +102,8 @@ fn size(bytes: &[u8]) -> Result<[u32; 2], String> {
     } else {
         reader(bytes)?.into_dimensions().map_err(|error| error.to_string())?
     };
-    if width.min(height) == 0 || width.max(height) > limits::IMAGE_SIDE {
-        return Err(format!("it is {width} × {height} pixels, and a side must be 1 to {}", limits::IMAGE_SIDE));
+    if width.min(height) == 0 || width.max(height) > limits::MAX_IMAGE_SIDE {
+        return Err(format!("it is {width} × {height} pixels, and a side must be 1 to {}", limits::MAX_IMAGE_SIDE));
     }
     Ok([width, height])
 }

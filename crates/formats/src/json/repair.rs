@@ -1,4 +1,4 @@
-//! One pass over a glTF file's JSON that mends what exporters get wrong, before a strict parser judges the rest.
+//! One pass over a glTF file's JSON that repairs what exporters get wrong, before a strict parser judges the rest.
 //!
 //! The same pass bounds the nesting and lists the extensions that really occur, declared or not.
 
@@ -27,7 +27,10 @@ const NOT_A_NUMBER: &str = "NaN and Infinity are not JSON";
 pub(crate) fn repair(text: String, offset: usize) -> Fallible<Repaired> {
     let mut pass = Pass { text: &text, ..Pass::default() };
     pass.run().map_err(|at| {
-        invalid(format!("byte {}", offset + at), format!("the JSON is nested more than {} deep", limits::JSON_DEPTH))
+        invalid(
+            format!("byte {}", offset + at),
+            format!("the JSON is nested more than {} deep", limits::MAX_JSON_DEPTH),
+        )
     })?;
     let Pass { changes, extensions, .. } = pass;
     let extensions = extensions.into_iter().map(Cow::into_owned).collect();
@@ -83,7 +86,7 @@ impl<'a> Pass<'a> {
                     end = string_end(bytes, at);
                     self.string(at..end);
                 }
-                b'{' | b'[' if self.outer.len() == limits::JSON_DEPTH => return Err(at),
+                b'{' | b'[' if self.outer.len() == limits::MAX_JSON_DEPTH => return Err(at),
                 b'{' | b'[' => self.open(byte == b'{'),
                 b'}' | b']' => self.close(),
                 b',' => self.separate(at),

@@ -17,7 +17,7 @@ use maquette_scene::{NodeMap, Scene};
 
 use self::rebase::Rebase;
 pub(crate) use self::rebase::rebase;
-use crate::document::{self, Document, ImageRef, Library};
+use crate::document::{self, AssetProvider, Document, ImageRef};
 use crate::error::Fallible;
 use crate::{Error, OpenOptions, paths};
 
@@ -52,8 +52,8 @@ impl Migration {
         match &*self.0 {
             Change::Files { latest, copies } => {
                 let options = OpenOptions { allow_outside: document::has_consent(latest), ..OpenOptions::default() };
-                let library = Library { latest: Some(latest), ..Library::new(&options, Some(scene)) };
-                let new = document::rebuild(scene, &library, |document, folder| copies.redirect(document, folder))?;
+                let provider = AssetProvider { latest: Some(latest), ..AssetProvider::new(&options, Some(scene)) };
+                let new = document::rebuild(scene, &provider, |document, folder| copies.redirect(document, folder))?;
                 let nodes = NodeMap::by_origin(scene, &new, document::follow_node);
                 Ok((new, nodes))
             }

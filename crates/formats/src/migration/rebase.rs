@@ -6,7 +6,7 @@ use std::sync::Arc;
 use maquette_scene::{Asset, Edit, EditError, NodeMap, NodeProperties, Scene};
 
 use super::{Change, Migrated, Migration, materials, nodes};
-use crate::document::{self, Kept, Library};
+use crate::document::{self, AssetProvider, UnresolvedEdits};
 use crate::error::{InFile, refused};
 use crate::{Error, OpenOptions};
 
@@ -41,8 +41,8 @@ pub(crate) fn rebase(
     let flags = flags.collect();
     scene.apply(flags).map_err(refused).in_file(&path)?;
     scene.show_scene(exported.shown_scene());
-    scene.attach(Kept::after_export(exported, document));
-    let scene = document::rebuild(&scene, &Library::new(&OpenOptions::default(), Some(&scene)), |_, _| Ok(()))?;
+    scene.attach(UnresolvedEdits::after_export(exported, document));
+    let scene = document::rebuild(&scene, &AssetProvider::new(&OpenOptions::default(), Some(&scene)), |_, _| Ok(()))?;
     let nodes = nodes_in(&scene);
     let rebase = Rebase { exported: exported.clone(), rebased: scene.clone(), nodes: nodes.clone() };
     Ok(Migrated { scene, nodes, migration: Migration(Arc::new(Change::Export(Box::new(rebase)))) })

@@ -116,7 +116,10 @@ fn a_level_that_viewers_place_at_its_node_stays_without_a_transform() {
     let folder = Folder::new();
     let mut scene = folder.scene(&model);
     raise(&mut scene, "Tree");
-    assert_eq!(differences(&model, &folder.export(&scene, "out.gltf")), ["/nodes/1/translation/1", "/nodes/3/translation/1"]);
+    assert_eq!(
+        differences(&model, &folder.export(&scene, "out.gltf")),
+        ["/nodes/1/translation/1", "/nodes/3/translation/1"]
+    );
 }
 
 #[test]

@@ -29,7 +29,8 @@ const CURSOR: &[Item] = &[Commands(
 )];
 const SHADING: &[Item] =
     &[Commands("shading-lit shading-albedo shading-solid shading-wireframe shading-normals shading-x-ray")];
-pub(in crate::ui) const OVERLAYS: &[Item] = &[Commands("toggle-grid toggle-icons toggle-cursor toggle-camera-preview toggle-statistics")];
+pub(in crate::ui) const OVERLAYS: &[Item] =
+    &[Commands("toggle-grid toggle-icons toggle-cursor toggle-camera-preview toggle-statistics")];
 /// The menu in the header of each of several viewports.
 pub(in crate::ui) const VIEWPORT: &[Item] = &[Commands(
     "view-top view-front view-right view-bottom view-back view-left - orthographic view-camera - \

@@ -5,9 +5,9 @@ use lucide_icons::Icon;
 
 use super::{MARGIN, pane};
 use crate::state::AppState;
+use crate::ui::commands;
 use crate::ui::theme::{self, colors};
 use crate::ui::widgets::{self, Button, paint};
-use crate::ui::commands;
 
 const TITLE_HEIGHT: f32 = 20.0;
 /// An upright picture is centred in a card that is wide enough for its title.

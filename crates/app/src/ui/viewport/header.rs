@@ -27,7 +27,8 @@ pub(super) fn show(ui: &Ui, state: &mut AppState, pane: &Pane) {
             let room = (pane.rect.width() - RESERVED_WIDTH).max(24.0);
             let width = (paint::line(ui, &pane.title, fonts::body(), room).size().x + 14.0).min(room);
             let name = format!("Viewpoint of {}", pane.title);
-            let title = ui.add(Button::new(&pane.title).named(&name).quiet().ink(ink).width(width).height(BUTTON_HEIGHT));
+            let title =
+                ui.add(Button::new(&pane.title).named(&name).quiet().ink(ink).width(width).height(BUTTON_HEIGHT));
             let title = Tip::new("Viewpoint", "What this view looks from.").on(title);
             menu(state, pane, &title, contents::VIEWPORT);
 

@@ -6,11 +6,11 @@ use rayon::prelude::*;
 
 use super::elements::Elements;
 use super::{Reader, meshopt};
-use crate::bytes::Bytes;
+use crate::bytes::{Bytes, checked_slice};
 use crate::error::{Fallible, invalid};
 use crate::gltf::extensions::MESHOPT;
 use crate::gltf::layout::{AccessorLayout, Component, view_range};
-use crate::gltf::source::{Home, Stored};
+use crate::gltf::source::{StorageLocation, Stored};
 use crate::gltf::tables::{Place, Table};
 use crate::json::Json;
 use crate::limits::Budget;
@@ -34,7 +34,7 @@ pub(super) struct Data<'a> {
 
 impl<'a> Data<'a> {
     pub(super) fn new(reader: &'a Reader<'a>, buffers: &[Stored], file_length: usize) -> Fallible<Self> {
-        let side_files = buffers.iter().filter(|buffer| matches!(buffer.home, Home::File { .. }));
+        let side_files = buffers.iter().filter(|buffer| matches!(buffer.location, StorageLocation::File { .. }));
         let budget =
             Budget::for_stored((file_length + side_files.map(|buffer| buffer.bytes.len()).sum::<usize>()) as u64);
         let read = |(index, &view): (usize, &Json<'_>)| {
@@ -153,19 +153,19 @@ impl<'a> Data<'a> {
 
 fn slice(reader: &Reader<'_>, buffers: &[Stored], view: Json<'_>, place: Place) -> Fallible<Bytes> {
     let (index, mut range) = view_range(view).ok_or_else(|| invalid(place, "its buffer or byteLength is missing"))?;
-    let Stored { home, bytes } = &buffers[index];
+    let Stored { location, bytes } = &buffers[index];
     if range.end > bytes.len() && range.end == bytes.len().next_multiple_of(4) {
         reader.wrong_value(place, "its byteLength counts padding that its buffer lacks");
         range.end = bytes.len();
     }
-    bytes.slice(range.clone()).ok_or_else(|| {
-        let buffer = match home {
-            Home::File { .. } => {
+    checked_slice(bytes, range.clone()).ok_or_else(|| {
+        let buffer = match location {
+            StorageLocation::File { .. } => {
                 reader.outline[Table::Buffers][index].get("uri").string().unwrap_or_default().into_owned()
             }
             _ => Table::Buffers.at(index).to_string(),
         };
-        let state = if *home == Home::Elsewhere { "has no data" } else { "is truncated" };
+        let state = if *location == StorageLocation::Elsewhere { "has no data" } else { "is truncated" };
         invalid(place, format!("{buffer} {state}: the view ends at byte {}, of {}", range.end, bytes.len()))
     })
 }

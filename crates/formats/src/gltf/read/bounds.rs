@@ -10,7 +10,7 @@ use super::accessor::{Data, in_order};
 use super::elements::Elements;
 use crate::error::Fallible;
 use crate::gltf::extensions::DRACO;
-use crate::gltf::source::{Correction, Mend};
+use crate::gltf::source::{FixCategory, PropertyFix};
 use crate::gltf::tables::Table;
 use crate::json;
 
@@ -62,8 +62,8 @@ fn check_one(data: &Data<'_>, index: usize, decoded: Option<&Primitive>) -> Fall
             true if stated.iter().zip(&actual).all(|(&stated, &actual)| is_close(stated, actual)) => continue,
             true => "its bounds do not match its data",
         };
-        let correction = Correction { place: Table::Accessors.at(index), key, value: json::numbers(&actual) };
-        data.reader.offer(Mend::Bounds, accessor.get(key), correction, message);
+        let fix = PropertyFix { place: Table::Accessors.at(index), key, value: json::numbers(&actual) };
+        data.reader.offer(FixCategory::Bounds, accessor.get(key), fix, message);
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use super::Reader;
 use crate::bytes::Bytes;
 use crate::error::{Fallible, invalid};
 use crate::gltf::extensions::MESHOPT;
-use crate::gltf::source::{Home, Stored};
+use crate::gltf::source::{StorageLocation, Stored};
 use crate::gltf::tables::{Place, Table};
 use crate::gltf::uri::Target;
 use crate::json::Json;
@@ -24,10 +24,12 @@ pub(super) fn read_buffers(reader: &Reader<'_>, mut chunk: Option<Bytes>) -> Fal
                 stored => stored?,
             },
             None if is_fallback => Stored::elsewhere(),
-            None => chunk.take().map_or_else(Stored::elsewhere, |bytes| Stored { home: Home::Chunk, bytes }),
+            None => {
+                chunk.take().map_or_else(Stored::elsewhere, |bytes| Stored { location: StorageLocation::Chunk, bytes })
+            }
         };
         let (stated, found) = (buffer.get("byteLength").whole().unwrap_or(0), stored.bytes.len());
-        if stored.home != Home::Elsewhere && stated > found {
+        if stored.location != StorageLocation::Elsewhere && stated > found {
             reader.wrong_value(place, format!("byteLength is {stated}, but there are only {found} bytes"));
         }
         Ok(stored)
@@ -37,9 +39,10 @@ pub(super) fn read_buffers(reader: &Reader<'_>, mut chunk: Option<Bytes>) -> Fal
 
 fn from_uri(reader: &Reader<'_>, place: Place, uri: &str, files: &mut HashMap<PathBuf, Bytes>) -> Fallible<Stored> {
     match reader.resolve(uri) {
-        Target::Data(bytes) => {
-            Ok(Stored { home: Home::DataUri, bytes: bytes.map_err(|cause| invalid(place, cause))?.into() })
-        }
+        Target::Data(bytes) => Ok(Stored {
+            location: StorageLocation::DataUri,
+            bytes: bytes.map_err(|cause| invalid(place, cause))?.into(),
+        }),
         Target::Network => Err(invalid(place, format!("{uri} is on a network, and nothing is ever fetched"))),
         Target::Missing(_) => Err(invalid(place, format!("{uri} not found"))),
         Target::Found { path, is_uri_right } => {
@@ -57,7 +60,7 @@ fn from_uri(reader: &Reader<'_>, place: Place, uri: &str, files: &mut HashMap<Pa
                 reader.depends_on(&path, Some(stamp));
                 files.insert(real.clone(), bytes.into());
             }
-            Ok(Stored { home: Home::File { path, is_uri_right }, bytes: files[&real].clone() })
+            Ok(Stored { location: StorageLocation::File { path, is_uri_right }, bytes: files[&real].clone() })
         }
     }
 }

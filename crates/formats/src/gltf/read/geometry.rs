@@ -14,7 +14,7 @@ use crate::json::Json;
 
 /// The parts of a primitive that decide its geometry. Primitives that agree in them share one.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Recipe<'a> {
+pub(super) struct PrimitiveKey<'a> {
     pub(super) attributes: Json<'a>,
     indices: Json<'a>,
     mode: Json<'a>,
@@ -22,7 +22,7 @@ pub(super) struct Recipe<'a> {
     draco: Json<'a>,
 }
 
-impl<'a> Recipe<'a> {
+impl<'a> PrimitiveKey<'a> {
     pub(super) fn new(primitive: Json<'a>) -> Self {
         let [attributes, indices, mode, targets, draco] =
             ["attributes", "indices", "mode", "targets", DRACO].map(|path| primitive.get(path));
@@ -44,18 +44,15 @@ struct Vertices<'a> {
 /// `shares_vertices` if other primitives draw from the same position accessor.
 pub(super) fn read_geometry(
     data: &Data<'_>,
-    recipe: Recipe<'_>,
+    key: PrimitiveKey<'_>,
     shares_vertices: bool,
     place: &str,
 ) -> Fallible<Geometry> {
-    let mode = if recipe.mode.exists() {
-        recipe.mode.index().filter(|mode| VALID_MODES.contains(mode))
-    } else {
-        Some(TRIANGLES)
-    };
+    let mode =
+        if key.mode.exists() { key.mode.index().filter(|mode| VALID_MODES.contains(mode)) } else { Some(TRIANGLES) };
     let mut mode = mode.ok_or_else(|| invalid(place, "its mode is not one of 0 to 6"))?;
-    let draco = recipe.draco.exists().then(|| Draco::decode(data, recipe.draco, place)).transpose()?;
-    let mut vertices = Vertices { data, attributes: recipe.attributes, draco, count: 0, rows: None, place };
+    let draco = key.draco.exists().then(|| Draco::decode(data, key.draco, place)).transpose()?;
+    let mut vertices = Vertices { data, attributes: key.attributes, draco, count: 0, rows: None, place };
     let positions = vertices.elements("POSITION")?.filter(|(elements, _)| elements.count > 0);
     let Some((positions, accessor)) = positions else {
         data.reader.wrong_value(place, "it has no vertices");
@@ -67,7 +64,7 @@ pub(super) fn read_geometry(
             mode = TRIANGLES;
             triangles
         }
-        None => read_indices(data, recipe.indices.whole(), accessor, positions.count)?,
+        None => read_indices(data, key.indices.whole(), accessor, positions.count)?,
     };
     let greatest = indices.iter().fold(0, |greatest, &index| index.max(greatest));
     if greatest as usize >= positions.count {
@@ -79,7 +76,7 @@ pub(super) fn read_geometry(
     }
     let (topology, indices) = unroll(data, mode, indices, place)?;
     let positions = vertices.convert(Some((positions, accessor)), Vec3::from)?;
-    vertices.geometry(recipe.targets, Geometry { topology, indices, positions, ..Geometry::default() })
+    vertices.geometry(key.targets, Geometry { topology, indices, positions, ..Geometry::default() })
 }
 
 fn read_indices(data: &Data<'_>, accessor: Option<usize>, positions: usize, vertex_count: usize) -> Fallible<Vec<u32>> {

@@ -25,7 +25,7 @@ pub(super) fn link(
     }
     for &(_, child) in disowned.iter() {
         let message = "it is listed as a child more than once, and only the first counts";
-        reader.findings.note(ProblemKind::Hierarchy, Table::Nodes.at(child as usize), message);
+        reader.problems.note(ProblemKind::Hierarchy, Table::Nodes.at(child as usize), message);
     }
     let scene = |&text: &Json<'_>| FileScene {
         name: super::name(text),
@@ -43,7 +43,7 @@ pub(super) fn link(
             .retain(|&root| nodes[root as usize].parent.is_none() && is_first(root as usize, &mut last_listed_in));
         if scene.roots.len() < listed {
             let message = "it lists nodes twice or that have a parent; each is shown in one place only";
-            reader.findings.note(ProblemKind::Hierarchy, Table::Scenes.at(index), message);
+            reader.problems.note(ProblemKind::Hierarchy, Table::Scenes.at(index), message);
         }
     }
     if scenes.is_empty() {
@@ -121,7 +121,7 @@ fn free_roots(
             if let Some(parent) = nodes[root as usize].parent.take() {
                 let message =
                     "it is a scene's root and also the child of a node outside that scene; it is shown as a root";
-                reader.findings.note(ProblemKind::Hierarchy, Table::Nodes.at(root as usize), message);
+                reader.problems.note(ProblemKind::Hierarchy, Table::Nodes.at(root as usize), message);
                 disowned.push((parent, root));
                 bereft.push(parent);
             }

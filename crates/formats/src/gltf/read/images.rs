@@ -10,15 +10,15 @@ use super::Reader;
 use super::accessor::Data;
 use crate::bytes::Bytes;
 use crate::error::Fallible;
-use crate::gltf::source::{Correction, Home, Mend, Stored};
+use crate::gltf::source::{FixCategory, PropertyFix, StorageLocation, Stored};
 use crate::gltf::tables::{Place, Table};
 use crate::gltf::uri::Target;
 use crate::json::{self, Json};
-use crate::problem::Remedy;
+use crate::problem::FixAction;
 use crate::{Problem, ProblemKind, Stamp, images, paths};
 
 /// Why an image has no bytes, and where they were expected.
-struct Absence(String, Option<PathBuf>);
+struct ImageFailure(String, Option<PathBuf>);
 
 pub(super) fn read_images(reader: &Reader<'_>, data: &Data<'_>) -> Fallible<(Vec<Arc<Image>>, Vec<Stored>)> {
     let mut files = HashMap::new();
@@ -26,9 +26,9 @@ pub(super) fn read_images(reader: &Reader<'_>, data: &Data<'_>) -> Fallible<(Vec
         reader.options.carry_on()?;
         let place = Table::Images.at(index);
         let found = match (image.get("bufferView").whole(), image.get("uri").string().filter(|uri| !uri.is_empty())) {
-            (Some(view), _) => Ok(Stored { home: Home::Elsewhere, bytes: data.shared_view(view) }),
+            (Some(view), _) => Ok(Stored { location: StorageLocation::Elsewhere, bytes: data.shared_view(view) }),
             (None, Some(uri)) => from_uri(reader, place, &uri, &mut files),
-            (None, None) => Err(Absence("it has neither a uri nor a bufferView".to_owned(), None)),
+            (None, None) => Err(ImageFailure("it has neither a uri nor a bufferView".to_owned(), None)),
         };
         Ok(describe(reader, place, image, found))
     };
@@ -40,29 +40,30 @@ fn from_uri(
     place: Place,
     uri: &str,
     files: &mut HashMap<PathBuf, Bytes>,
-) -> Result<Stored, Absence> {
-    let relinked = reader.repairs.images.get(uri);
+) -> Result<Stored, ImageFailure> {
+    let relinked = reader.fixes.images.get(uri);
     let target = relinked.map(|path| Target::Found { path: path.clone(), is_uri_right: false });
     match target.unwrap_or_else(|| reader.resolve(uri)) {
-        Target::Data(bytes) => {
-            Ok(Stored { home: Home::DataUri, bytes: bytes.map_err(|cause| Absence(cause, None))?.into() })
-        }
-        Target::Network => Err(Absence(format!("{uri} is on a network, and nothing is ever fetched"), None)),
+        Target::Data(bytes) => Ok(Stored {
+            location: StorageLocation::DataUri,
+            bytes: bytes.map_err(|cause| ImageFailure(cause, None))?.into(),
+        }),
+        Target::Network => Err(ImageFailure(format!("{uri} is on a network, and nothing is ever fetched"), None)),
         Target::Missing(path) => {
             reader.depends_on(&path, None);
-            Err(Absence(format!("{uri} not found"), Some(path)))
+            Err(ImageFailure(format!("{uri} not found"), Some(path)))
         }
         Target::Found { path, is_uri_right } => {
             if !files.contains_key(&path) {
                 reader.depends_on(&path, Stamp::of(&path));
                 let read = images::read_file(&path, reader.is_beside_model(&path))
-                    .map_err(|cause| Absence(format!("{uri}: {cause}"), Some(path.clone())));
+                    .map_err(|cause| ImageFailure(format!("{uri}: {cause}"), Some(path.clone())));
                 files.insert(path.clone(), read?);
             }
             if !is_uri_right && relinked.is_none() {
                 reader.note_spelling(place, uri, &path);
             }
-            Ok(Stored { bytes: files[&path].clone(), home: Home::File { path, is_uri_right } })
+            Ok(Stored { bytes: files[&path].clone(), location: StorageLocation::File { path, is_uri_right } })
         }
     }
 }
@@ -71,10 +72,12 @@ fn describe(
     reader: &Reader<'_>,
     place: Place,
     image: Json<'_>,
-    found: Result<Stored, Absence>,
+    found: Result<Stored, ImageFailure>,
 ) -> (Arc<Image>, Stored) {
     let path = match &found {
-        Ok(Stored { home: Home::File { path, .. }, .. }) | Err(Absence(_, Some(path))) => Some(path.clone()),
+        Ok(Stored { location: StorageLocation::File { path, .. }, .. }) | Err(ImageFailure(_, Some(path))) => {
+            Some(path.clone())
+        }
         _ => None,
     };
     let name = image.get("name").string().filter(|name| !name.is_empty()).map(|name| name.into_owned());
@@ -85,13 +88,15 @@ fn describe(
             let shown = images::from_bytes(label.clone(), path.clone(), stored.bytes.clone());
             (shown.map_err(|cause| format!("{label}: {cause}")), stored)
         }
-        Err(Absence(cause, _)) => (Err(cause), Stored::elsewhere()),
+        Err(ImageFailure(cause, _)) => (Err(cause), Stored::elsewhere()),
     };
     let shown = shown.unwrap_or_else(|cause| {
         let problem = Problem::new(ProblemKind::MissingImage, reader.path, place, &cause);
-        reader.findings.add(
+        reader.problems.add(
             match image.get("uri").string().filter(|uri| !uri.is_empty() && !uri.starts_with("data:")) {
-                Some(uri) => problem.with(Remedy::RelinkImage { asset: reader.path.to_owned(), uri: uri.into_owned() }),
+                Some(uri) => {
+                    problem.with(FixAction::RelinkImage { asset: reader.path.to_owned(), uri: uri.into_owned() })
+                }
                 None => problem,
             },
         );
@@ -102,9 +107,9 @@ fn describe(
 
 fn check_type(reader: &Reader<'_>, place: Place, image: Json<'_>, stored: &Stored) {
     let (stated, Some(actual)) = (image.get("mimeType"), images::media_type(&stored.bytes)) else { return };
-    let needs_label = stated.exists() || stored.home == Home::Elsewhere;
+    let needs_label = stated.exists() || stored.location == StorageLocation::Elsewhere;
     if needs_label && stated.string().as_deref() != Some(actual) {
-        let correction = Correction { place, key: "mimeType", value: json::string(actual) };
-        reader.offer(Mend::ImageTypes, stated, correction, &format!("it is {actual}, but is not labelled so"));
+        let fix = PropertyFix { place, key: "mimeType", value: json::string(actual) };
+        reader.offer(FixCategory::ImageTypes, stated, fix, &format!("it is {actual}, but is not labelled so"));
     }
 }

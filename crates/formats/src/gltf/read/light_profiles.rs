@@ -2,7 +2,7 @@
 
 use super::Reader;
 use crate::error::{Fallible, refused};
-use crate::gltf::source::{Home, Stored};
+use crate::gltf::source::{StorageLocation, Stored};
 use crate::gltf::tables::{Place, Table};
 use crate::gltf::uri::Target;
 use crate::{OpenOptions, Stamp, disk};
@@ -26,7 +26,7 @@ pub(super) fn read_light_profiles(reader: &Reader<'_>) -> Vec<Stored> {
 
 fn from_uri(reader: &Reader<'_>, place: Place, uri: &str) -> Fallible<Stored> {
     match reader.resolve(uri) {
-        Target::Data(bytes) => Ok(Stored { home: Home::DataUri, bytes: bytes.map_err(refused)?.into() }),
+        Target::Data(bytes) => Ok(Stored { location: StorageLocation::DataUri, bytes: bytes.map_err(refused)?.into() }),
         Target::Network => Err(refused(format!("{uri} is on a network, and nothing is ever fetched"))),
         Target::Missing(path) => {
             reader.depends_on(&path, None);
@@ -46,7 +46,7 @@ fn from_uri(reader: &Reader<'_>, place: Place, uri: &str) -> Fallible<Stored> {
             if !is_uri_right {
                 reader.note_spelling(place, uri, &path);
             }
-            Ok(Stored { home: Home::File { path, is_uri_right }, bytes: bytes.into() })
+            Ok(Stored { location: StorageLocation::File { path, is_uri_right }, bytes: bytes.into() })
         }
     }
 }

@@ -49,7 +49,7 @@ fn material(reader: &Reader<'_>, images: &[Arc<Image>], text: Json<'_>, place: P
     for (slot, path) in fields::textures(is_spec_gloss) {
         let Some(texture) = texture(reader, images, text.get(path)) else { continue };
         if texture.uv_set > 1 {
-            reader.findings.note(ProblemKind::NotShown, place, "only the first two UV sets are shown");
+            reader.problems.note(ProblemKind::NotShown, place, "only the first two UV sets are shown");
         }
         material.textures.insert(slot, texture);
     }

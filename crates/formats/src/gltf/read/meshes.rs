@@ -8,7 +8,7 @@ use maquette_scene::{Mesh, Primitive};
 use rayon::prelude::*;
 
 use super::accessor::{Data, in_order};
-use super::geometry::{Recipe, read_geometry};
+use super::geometry::{PrimitiveKey, read_geometry};
 use crate::OpenOptions;
 use crate::error::Fallible;
 use crate::gltf::extensions::PRIMITIVE_VARIANTS;
@@ -17,37 +17,37 @@ use crate::json::Json;
 
 pub(super) fn read_meshes(data: &Data<'_>, options: &OpenOptions<'_>) -> Fallible<Vec<Arc<Mesh>>> {
     let meshes = &data.reader.outline[Table::Meshes];
-    let recipes: Vec<Vec<Recipe<'_>>> =
-        meshes.par_iter().map(|mesh| mesh.get("primitives").items().map(Recipe::new).collect()).collect();
+    let keys: Vec<Vec<PrimitiveKey<'_>>> =
+        meshes.par_iter().map(|mesh| mesh.get("primitives").items().map(PrimitiveKey::new).collect()).collect();
 
-    let (mut distinct, mut positions) = (Vec::new(), HashMap::<Recipe<'_>, usize>::new());
+    let (mut distinct, mut positions) = (Vec::new(), HashMap::<PrimitiveKey<'_>, usize>::new());
     let mut users = HashMap::<Json<'_>, usize>::new();
-    for (mesh, recipes) in recipes.iter().enumerate() {
-        for (primitive, &recipe) in recipes.iter().enumerate() {
-            positions.entry(recipe).or_insert_with(|| {
-                *users.entry(recipe.attributes.get("POSITION")).or_default() += 1;
-                distinct.push((recipe, mesh, primitive));
+    for (mesh, keys) in keys.iter().enumerate() {
+        for (primitive, &key) in keys.iter().enumerate() {
+            positions.entry(key).or_insert_with(|| {
+                *users.entry(key.attributes.get("POSITION")).or_default() += 1;
+                distinct.push((key, mesh, primitive));
                 distinct.len() - 1
             });
         }
     }
     let done = AtomicUsize::new(0);
-    let decoded = in_order(distinct.par_iter().map(|&(recipe, mesh, primitive)| {
+    let decoded = in_order(distinct.par_iter().map(|&(key, mesh, primitive)| {
         let before = done.fetch_add(1, Ordering::Relaxed);
         if before.is_multiple_of(distinct.len().div_ceil(50)) {
             options.reach(before as f32 / distinct.len() as f32)?;
         }
         options.carry_on()?;
         let place = format!("meshes[{mesh}].primitives[{primitive}]");
-        let geometry = read_geometry(data, recipe, users[&recipe.attributes.get("POSITION")] > 1, &place)?;
+        let geometry = read_geometry(data, key, users[&key.attributes.get("POSITION")] > 1, &place)?;
         Ok(Primitive::new(Arc::new(geometry), None))
     }))?;
 
-    let assemble = |(mesh, recipes): (&Json<'_>, Vec<Recipe<'_>>)| {
-        let primitives = mesh.get("primitives").items().zip(recipes).map(|(primitive, recipe)| Primitive {
+    let assemble = |(mesh, keys): (&Json<'_>, Vec<PrimitiveKey<'_>>)| {
+        let primitives = mesh.get("primitives").items().zip(keys).map(|(primitive, key)| Primitive {
             material: primitive.get("material").index(),
             variants: variants(primitive),
-            ..decoded[positions[&recipe]].clone()
+            ..decoded[positions[&key]].clone()
         });
         Arc::new(Mesh {
             name: super::name(*mesh),
@@ -55,7 +55,7 @@ pub(super) fn read_meshes(data: &Data<'_>, options: &OpenOptions<'_>) -> Fallibl
             weights: weights(mesh.get("weights")),
         })
     };
-    Ok(meshes.par_iter().zip(recipes).map(assemble).collect())
+    Ok(meshes.par_iter().zip(keys).map(assemble).collect())
 }
 
 pub(super) fn weights(list: Json<'_>) -> Vec<f32> {

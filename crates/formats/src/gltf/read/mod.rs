@@ -30,12 +30,12 @@ use maquette_scene::Asset;
 pub(super) use self::lights::lens;
 use super::container::{self, byte};
 use super::folder_index::FolderIndex;
-use super::source::{Correction, Dangling, Mend, Repairs, Source};
+use super::source::{AppliedFixes, Dangling, FixCategory, PropertyFix, Source};
 use super::tables::{Outline, Place, Table};
 use super::uri::{self, Target};
 use crate::error::{Fallible, refused};
 use crate::json::{self, Json};
-use crate::problem::{Findings, Remedy};
+use crate::problem::{FixAction, ProblemSink};
 use crate::{FileKind, OpenOptions, Problem, ProblemKind, Stamp, disk, paths, text};
 
 /// What every part of the reading shares.
@@ -43,23 +43,23 @@ struct Reader<'a> {
     path: &'a Path,
     outline: &'a Outline<'a>,
     options: &'a OpenOptions<'a>,
-    repairs: &'a Repairs,
-    findings: &'a Findings,
+    fixes: &'a AppliedFixes,
+    problems: &'a ProblemSink,
     /// The text held `NaN`, so values that are `null` now were faults of syntax.
     had_non_numbers: bool,
-    corrections: Mutex<Vec<Correction>>,
+    property_fixes: Mutex<Vec<PropertyFix>>,
     files: Mutex<Vec<(PathBuf, Option<Stamp>)>>,
     folders: Mutex<FolderIndex>,
 }
 
 /// Reads the glTF file at `path`.
-pub(crate) fn load(path: &Path, repairs: &Repairs, options: &OpenOptions<'_>) -> Fallible<Arc<Asset>> {
+pub(crate) fn load(path: &Path, fixes: &AppliedFixes, options: &OpenOptions<'_>) -> Fallible<Arc<Asset>> {
     let accept = |head: &[u8]| match FileKind::of_content(head)? {
         FileKind::Gltf => Ok(()),
         FileKind::Document => Err(refused("it is a scene document, not a glTF file")),
     };
     let (bytes, stamp) = options.during(0.0, 0.2, |options| disk::read(path, options, accept))?;
-    read(path, bytes, stamp, repairs, options)
+    read(path, bytes, stamp, fixes, options)
 }
 
 /// Reads `bytes` as the content of the file at `path`.
@@ -67,24 +67,24 @@ pub(crate) fn read(
     path: &Path,
     bytes: Vec<u8>,
     stamp: Stamp,
-    repairs: &Repairs,
+    fixes: &AppliedFixes,
     options: &OpenOptions<'_>,
 ) -> Fallible<Arc<Asset>> {
     let path = paths::absolute(path);
-    let (findings, file_length) = (Findings::new(&path), bytes.len());
-    let container = container::split(bytes, &findings)?;
+    let (problems, file_length) = (ProblemSink::new(&path), bytes.len());
+    let container = container::split(bytes, &problems)?;
     let offset = container.json_offset;
     let decoded = text::decode(&container.json);
     drop(container.json);
     if decoded.encoding != UTF_8 {
         let message = format!("the text is not UTF-8, and was read as {}", decoded.encoding.name());
-        findings.note(ProblemKind::Syntax, byte(offset), message);
+        problems.note(ProblemKind::Syntax, byte(offset), message);
     } else if decoded.had_bom {
-        findings.note(ProblemKind::Syntax, byte(offset), "the text starts with a byte-order mark");
+        problems.note(ProblemKind::Syntax, byte(offset), "the text starts with a byte-order mark");
     }
     let repaired = json::repair(decoded.text, offset)?;
     for (at, fault) in repaired.faults {
-        findings.note(ProblemKind::Syntax, byte(at), fault);
+        problems.note(ProblemKind::Syntax, byte(at), fault);
     }
     options.reach(0.3)?;
 
@@ -94,10 +94,10 @@ pub(crate) fn read(
         path: &path,
         outline: &outline,
         options,
-        repairs,
-        findings: &findings,
+        fixes,
+        problems: &problems,
         had_non_numbers: repaired.had_non_numbers,
-        corrections: Mutex::default(),
+        property_fixes: Mutex::default(),
         files: Mutex::new(vec![(path.clone(), Some(stamp))]),
         folders: Mutex::default(),
     };
@@ -107,25 +107,25 @@ pub(crate) fn read(
     reader.outline = pruned_outline.as_ref().unwrap_or(&outline);
     let mut source = Source {
         encoding: Some(decoded.encoding),
-        dangling: if repairs.mends.contains(&Mend::References) { Vec::new() } else { dangling },
+        dangling: if fixes.categories.contains(&FixCategory::References) { Vec::new() } else { dangling },
         is_binary: offset > 0,
         other_chunks: container.other_chunks,
         had_non_numbers: repaired.had_non_numbers,
         extensions: repaired.extensions.clone(),
         unknown_extensions: validate::extensions(&reader, repaired.extensions),
         buffers: buffers::read_buffers(&reader, container.binary)?,
-        repairs: repairs.clone(),
+        fixes: fixes.clone(),
         allow_outside: options.allow_outside,
         real_path: paths::real(&path),
         ..Source::default()
     };
     let asset = decode(&reader, &mut source, file_length)?;
-    source.corrections = reader.corrections.into_inner().unwrap_or_else(PoisonError::into_inner);
-    source.corrections.sort_by_key(|correction| (correction.place.index, correction.key));
+    source.property_fixes = reader.property_fixes.into_inner().unwrap_or_else(PoisonError::into_inner);
+    source.property_fixes.sort_by_key(|fix| (fix.place.index, fix.key));
     source.files = reader.files.into_inner().unwrap_or_else(PoisonError::into_inner);
-    source.problems = findings.into_problems();
+    source.problems = problems.into_problems();
     source.text = pruned_text.unwrap_or(repaired.text);
-    if repairs.mends.contains(&Mend::References)
+    if fixes.categories.contains(&FixCategory::References)
         && Json::new(&source.text).get("scene").whole() > Some(asset.default_scene as usize)
     {
         source.text = json::set(&source.text, "scene", 0);
@@ -173,23 +173,25 @@ fn name(element: Json<'_>) -> Option<Arc<str>> {
 
 impl Reader<'_> {
     fn wrong_value(&self, place: impl Display, message: impl Display) {
-        self.findings.note(ProblemKind::Value, place, message);
+        self.problems.note(ProblemKind::Value, place, message);
     }
 
     /// Reports a wrong value with its fix, or once that is applied notes the right value for export.
-    fn offer(&self, mend: Mend, old: Json<'_>, correction: Correction, message: &str) {
-        if self.repairs.mends.contains(&mend) || (self.had_non_numbers && old.text().contains("null")) {
-            return self.corrections.lock().unwrap_or_else(PoisonError::into_inner).push(correction);
+    fn offer(&self, category: FixCategory, old: Json<'_>, fix: PropertyFix, message: &str) {
+        if self.fixes.categories.contains(&category) || (self.had_non_numbers && old.text().contains("null")) {
+            return self.property_fixes.lock().unwrap_or_else(PoisonError::into_inner).push(fix);
         }
-        let problem = Problem::new(ProblemKind::Value, self.path, correction.place, message);
-        self.findings.add(problem.with(Remedy::Mend { asset: self.path.to_owned(), mend }));
+        let problem = Problem::new(ProblemKind::Value, self.path, fix.place, message);
+        self.problems.add(problem.with(FixAction::Correct { asset: self.path.to_owned(), category }));
     }
 
     /// Reports an optional reference that is out of range, unless its fix was applied.
     fn report_dangling(&self, place: impl Display, message: &str) {
-        if !self.repairs.mends.contains(&Mend::References) {
+        if !self.fixes.categories.contains(&FixCategory::References) {
             let problem = Problem::new(ProblemKind::Value, self.path, place, format!("{message}, so it was ignored"));
-            self.findings.add(problem.with(Remedy::Mend { asset: self.path.to_owned(), mend: Mend::References }));
+            self.problems.add(
+                problem.with(FixAction::Correct { asset: self.path.to_owned(), category: FixCategory::References }),
+            );
         }
     }
 
@@ -210,6 +212,6 @@ impl Reader<'_> {
 
     fn note_spelling(&self, place: impl Display, uri: &str, found: &Path) {
         let found = paths::relative(found, &paths::base_folder(self.path)).unwrap_or_default();
-        self.findings.note(ProblemKind::Path, place, format!("{uri} was found as {found}"));
+        self.problems.note(ProblemKind::Path, place, format!("{uri} was found as {found}"));
     }
 }

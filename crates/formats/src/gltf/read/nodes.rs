@@ -10,7 +10,7 @@ use super::accessor::Data;
 use super::{Reader, lights, meshes};
 use crate::ProblemKind;
 use crate::error::Fallible;
-use crate::gltf::source::{Correction, Mend};
+use crate::gltf::source::{FixCategory, PropertyFix};
 use crate::gltf::tables::{Place, Table};
 use crate::json::{self, Json};
 
@@ -59,7 +59,7 @@ impl NodeReader<'_> {
                 }
                 "externalAsset" => {
                     let message = "its externalAsset, from a draft of glTF 2.1, is kept but not shown";
-                    reader.findings.note(ProblemKind::NewerVersion, place, message);
+                    reader.problems.note(ProblemKind::NewerVersion, place, message);
                 }
                 _ => {}
             }
@@ -83,8 +83,8 @@ fn numbers<const N: usize>(
 ) -> [f64; N] {
     value.numbers().unwrap_or_else(|| {
         default.iter_mut().zip(value.items()).for_each(|(number, item)| *number = item.number().unwrap_or(*number));
-        let correction = Correction { place, key, value: json::numbers(&default) };
-        reader.offer(Mend::Transforms, value, correction, &format!("its {key} is not {N} numbers"));
+        let fix = PropertyFix { place, key, value: json::numbers(&default) };
+        reader.offer(FixCategory::Transforms, value, fix, &format!("its {key} is not {N} numbers"));
         default
     })
 }
@@ -95,8 +95,8 @@ fn rotation(reader: &Reader<'_>, place: Place, value: Json<'_>) -> DQuat {
     let written = DVec4::from(numbers(reader, place, "rotation", value, DQuat::IDENTITY.to_array()));
     let unit = written.try_normalize().unwrap_or(DVec4::W);
     if (written.length() - 1.0).abs() > TOLERANCE {
-        let correction = Correction { place, key: "rotation", value: json::numbers(&unit.to_array()) };
-        reader.offer(Mend::Transforms, value, correction, "its rotation is not of unit length");
+        let fix = PropertyFix { place, key: "rotation", value: json::numbers(&unit.to_array()) };
+        reader.offer(FixCategory::Transforms, value, fix, "its rotation is not of unit length");
     }
     DQuat::from_vec4(unit)
 }

@@ -25,10 +25,10 @@ pub(super) fn structure(reader: &Reader<'_>) -> Fallible<Vec<Dangling>> {
         } else if list.exists() && !list.text().starts_with('[') {
             return Err(invalid(table.name(), "it is not a list"));
         }
-        if reader.outline[table].len() > limits::NODES {
+        if reader.outline[table].len() > limits::MAX_NODES {
             return Err(invalid(
                 table.name(),
-                format!("there are more than the limit of {} million", limits::NODES / 1_000_000),
+                format!("there are more than the limit of {} million", limits::MAX_NODES / 1_000_000),
             ));
         }
     }
@@ -67,7 +67,7 @@ fn min_version(reader: &Reader<'_>) {
     let Some(version) = reader.outline.get("asset/minVersion").string() else { return };
     if version.parse::<f64>().is_ok_and(|version| version > 2.0) {
         let message = format!("the file needs glTF {version}; what is newer than 2.0 is kept but not shown");
-        reader.findings.note(ProblemKind::NewerVersion, "asset.minVersion", message);
+        reader.problems.note(ProblemKind::NewerVersion, "asset.minVersion", message);
     }
 }
 
@@ -117,9 +117,9 @@ pub(super) fn extensions(reader: &Reader<'_>, mut all: BTreeSet<String>) -> Vec<
     for name in all.iter().filter(|name| !is_shown_extension(name)) {
         if required.contains(name) {
             let message = format!("the file requires {name}, which is kept but not shown, so it may look wrong");
-            reader.findings.note(ProblemKind::RequiredExtension, "extensionsRequired", message);
+            reader.problems.note(ProblemKind::RequiredExtension, "extensionsRequired", message);
         } else {
-            reader.findings.note(ProblemKind::NotShown, "extensionsUsed", format!("{name} is kept but not shown"));
+            reader.problems.note(ProblemKind::NotShown, "extensionsUsed", format!("{name} is kept but not shown"));
         }
     }
     // These lists of glTF 2.1 hold indices too, so they stop renumbering as an unknown extension does.

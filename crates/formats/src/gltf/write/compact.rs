@@ -7,10 +7,10 @@ use std::ops::Range;
 
 use super::draft::Draft;
 use super::prune::LivenessTables;
-use crate::bytes::total_length;
+use crate::bytes::{checked_slice, total_length};
 use crate::gltf::extensions::MESHOPT;
 use crate::gltf::layout::{AccessorLayout, view_range};
-use crate::gltf::source::Home;
+use crate::gltf::source::StorageLocation;
 use crate::gltf::tables::Table;
 use crate::json::{self, Json};
 
@@ -77,7 +77,7 @@ pub(super) fn compact(draft: &mut Draft<'_>, liveness: &LivenessTables) -> usize
         let payloads = [(Table::Buffers, &draft.buffers), (Table::Images, &draft.images)].into_iter();
         let all = payloads
             .flat_map(|(table, payloads)| payloads.iter().enumerate().filter(move |entry| is_counted(table, entry.0)));
-        all.filter(|(_, payload)| payload.home != Home::Elsewhere)
+        all.filter(|(_, payload)| payload.location != StorageLocation::Elsewhere)
             .map(|(_, payload)| total_length(&payload.parts))
             .sum()
     };
@@ -141,11 +141,11 @@ fn accessor_range(accessor: Json<'_>, layout: &AccessorLayout<'_>, view: Json<'_
 fn cut_buffer(draft: &mut Draft<'_>, index: u32, claims: Claims) -> Cuts {
     let stated = draft[Table::Buffers].get(index).get("byteLength").whole().unwrap_or(0);
     let payload = &mut draft.buffers[index as usize];
-    let length = if payload.home == Home::Elsewhere { stated } else { total_length(&payload.parts) };
+    let length = if payload.location == StorageLocation::Elsewhere { stated } else { total_length(&payload.parts) };
     let cuts = Cuts::new(claims, length);
     if !cuts.0.is_empty() {
         let whole = payload.parts.pop().unwrap_or_default();
-        payload.parts = cuts.rest(length).filter_map(|range| whole.slice(range)).collect();
+        payload.parts = cuts.rest(length).filter_map(|range| checked_slice(&whole, range)).collect();
         payload.is_changed = true;
         draft[Table::Buffers].set(index, "byteLength", cuts.after(length));
     }

@@ -10,7 +10,7 @@ use maquette_scene::Asset;
 
 use super::{extension_lists, non_finite, schema};
 use crate::bytes::{Bytes, append_aligned_at};
-use crate::gltf::source::{Home, Source, Stored};
+use crate::gltf::source::{Source, StorageLocation, Stored};
 use crate::gltf::tables::{Outline, PerTable, Table};
 use crate::json::{self, Json};
 use crate::paths;
@@ -91,7 +91,7 @@ impl Display for List<'_> {
 /// The bytes of a buffer or an image, and where they were.
 #[derive(Clone)]
 pub(super) struct Payload {
-    pub(super) home: Home,
+    pub(super) location: StorageLocation,
     pub(super) parts: Vec<Bytes>,
     /// From the first asset, whose storage stays as it was.
     pub(super) is_native: bool,
@@ -100,8 +100,8 @@ pub(super) struct Payload {
 }
 
 impl Payload {
-    pub(super) fn new(home: Home, bytes: Bytes) -> Self {
-        Self { home, parts: vec![bytes], is_native: false, is_changed: false }
+    pub(super) fn new(location: StorageLocation, bytes: Bytes) -> Self {
+        Self { location, parts: vec![bytes], is_native: false, is_changed: false }
     }
 }
 
@@ -135,7 +135,10 @@ impl<'a> Draft<'a> {
         };
         let payloads = |all: &[Stored]| {
             all.iter()
-                .map(|stored| Payload { is_native: true, ..Payload::new(stored.home.clone(), stored.bytes.clone()) })
+                .map(|stored| Payload {
+                    is_native: true,
+                    ..Payload::new(stored.location.clone(), stored.bytes.clone())
+                })
                 .collect()
         };
         let mut draft = Self {
@@ -148,8 +151,8 @@ impl<'a> Draft<'a> {
             other_chunks: &source.other_chunks,
             folder: Some(paths::base_folder(&asset.path)),
         };
-        for correction in &source.corrections {
-            draft[correction.place.table].set(correction.place.index as u32, correction.key, &correction.value);
+        for fix in &source.property_fixes {
+            draft[fix.place.table].set(fix.place.index as u32, fix.key, &fix.value);
         }
         if source.had_non_numbers {
             non_finite::replace_nulls(&mut draft, asset);
@@ -179,8 +182,12 @@ impl<'a> Draft<'a> {
 
     /// Appends a view of new bytes, which all go into one buffer of their own.
     pub(super) fn add_view(&mut self, bytes: Bytes, target: Option<Target>) -> u32 {
-        if !self.buffers.last().is_some_and(|last| last.home == Home::Chunk && last.is_changed && !last.is_native) {
-            self.buffers.push(Payload { is_changed: true, ..Payload::new(Home::Chunk, Bytes::default()) });
+        if !self
+            .buffers
+            .last()
+            .is_some_and(|last| last.location == StorageLocation::Chunk && last.is_changed && !last.is_native)
+        {
+            self.buffers.push(Payload { is_changed: true, ..Payload::new(StorageLocation::Chunk, Bytes::default()) });
             self[Table::Buffers].push("{}".to_owned());
         }
         let (buffer, length) = (self.buffers.len() - 1, bytes.len());

@@ -7,7 +7,7 @@ use super::draft::{Draft, Payload};
 use crate::bytes::{Bytes, append_aligned_at, total_length};
 use crate::gltf::extensions::MESHOPT;
 use crate::gltf::layout::view_range;
-use crate::gltf::source::Home;
+use crate::gltf::source::StorageLocation;
 use crate::gltf::tables::Table;
 use crate::images;
 use crate::json;
@@ -15,18 +15,18 @@ use crate::json;
 /// Returns the chunk. What a GLB source kept in side files or data URIs stays there; everything else goes in.
 pub(super) fn embed(draft: &mut Draft<'_>) -> Option<Vec<Bytes>> {
     let was_binary = draft.was_binary;
-    let goes_in = |payload: &Payload| match payload.home {
-        Home::Elsewhere => false,
-        Home::Chunk => true,
-        Home::DataUri | Home::File { .. } => !(was_binary && payload.is_native),
+    let goes_in = |payload: &Payload| match payload.location {
+        StorageLocation::Elsewhere => false,
+        StorageLocation::Chunk => true,
+        StorageLocation::DataUri | StorageLocation::File { .. } => !(was_binary && payload.is_native),
     };
     move_images_to_views(draft, goes_in);
     move_light_profiles_to_views(draft, goes_in);
     let (inside, outside): (Vec<usize>, Vec<usize>) =
         (0..draft.buffers.len()).partition(|&index| goes_in(&draft.buffers[index]));
     let first = *inside.first()?;
-    if inside == [0] && draft.buffers[0].home == Home::Chunk {
-        draft.buffers[0].home = Home::Elsewhere;
+    if inside == [0] && draft.buffers[0].location == StorageLocation::Chunk {
+        draft.buffers[0].location = StorageLocation::Elsewhere;
         return Some(std::mem::take(&mut draft.buffers[0].parts));
     }
     // Each old buffer's new index, and its offset in that.
@@ -47,7 +47,7 @@ pub(super) fn embed(draft: &mut Draft<'_>) -> Option<Vec<Bytes>> {
     let elements = draft[Table::Buffers].items_mut();
     *elements =
         [text.into()].into_iter().chain(outside.iter().map(|&index| std::mem::take(&mut elements[index]))).collect();
-    let own = Payload::new(Home::Elsewhere, Bytes::default());
+    let own = Payload::new(StorageLocation::Elsewhere, Bytes::default());
     draft.buffers = [own].into_iter().chain(outside.iter().map(|&index| draft.buffers[index].clone())).collect();
     Some(chunk)
 }
@@ -63,11 +63,11 @@ fn move_images_to_views(draft: &mut Draft<'_>, goes_in: impl Fn(&Payload) -> boo
         let Some(media_type) = images::media_type(&payload.parts[0]).filter(|_| goes_in(payload)) else { continue };
         // An image in a view must state its type, and stating one that core glTF lacks would make the file invalid.
         if !is_labelled && core_sources.contains(&index) && !matches!(media_type, "image/png" | "image/jpeg") {
-            payload.is_changed = payload.home != Home::DataUri;
-            payload.home = Home::DataUri;
+            payload.is_changed = payload.location != StorageLocation::DataUri;
+            payload.location = StorageLocation::DataUri;
             continue;
         }
-        payload.home = Home::Elsewhere;
+        payload.location = StorageLocation::Elsewhere;
         let bytes = payload.parts[0].clone();
         let view = *views.entry(blake3::hash(&bytes)).or_insert_with(|| draft.add_view(bytes, None));
         draft[Table::Images].set(index, "bufferView", view);
@@ -96,7 +96,7 @@ fn move_light_profiles_to_views(draft: &mut Draft<'_>, goes_in: impl Fn(&Payload
     for index in 0..draft[Table::LightProfiles].len() {
         let payload = &mut draft.light_profiles[index as usize];
         if goes_in(payload) && !payload.parts[0].is_empty() {
-            payload.home = Home::Elsewhere;
+            payload.location = StorageLocation::Elsewhere;
             let bytes = payload.parts[0].clone();
             let view = draft.add_view(bytes, None);
             draft[Table::LightProfiles].set(index, "bufferView", view);

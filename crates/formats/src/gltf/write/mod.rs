@@ -92,7 +92,7 @@ pub(crate) fn compose(
     for id in plan::assets(scene) {
         let asset = scene.asset(id);
         let source = source_of(asset).in_file(&asset.path)?;
-        report.corrected += source.corrections.len();
+        report.corrected += source.property_fixes.len();
         let own = Draft::new(asset, source);
         if offsets.is_empty() {
             first = Some((asset, source));

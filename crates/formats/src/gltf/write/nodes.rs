@@ -17,7 +17,7 @@ use crate::limits;
 
 /// How deep a node's `extras` may nest. They lie within the root, the list of nodes and the node, and `serde_json`, on
 /// which other readers are built, stops one level short of our limit.
-pub(super) const MAX_EXTRAS_DEPTH: usize = limits::JSON_DEPTH - 4;
+pub(super) const MAX_EXTRAS_DEPTH: usize = limits::MAX_JSON_DEPTH - 4;
 
 impl Export<'_> {
     pub(super) fn write_nodes(&mut self) -> Fallible<()> {

@@ -6,7 +6,7 @@ use super::draft::{Draft, Payload};
 use super::embed::{embed, move_view};
 use crate::bytes::{Bytes, append_aligned_at, concatenated, total_length};
 use crate::error::Fallible;
-use crate::gltf::source::Home;
+use crate::gltf::source::StorageLocation;
 use crate::gltf::tables::Table;
 use crate::gltf::uri;
 use crate::output::Output;
@@ -30,10 +30,11 @@ pub(super) fn store(
     output: &mut Output,
     report: &mut Report,
 ) -> Fallible<Vec<Bytes>> {
-    let homes =
-        || draft.buffers.iter().chain(&draft.images).filter(|payload| payload.is_native).map(|payload| &payload.home);
-    let is_self_contained = homes().any(|home| *home == Home::DataUri)
-        && homes().all(|home| matches!(home, Home::DataUri | Home::Elsewhere));
+    let locations = || {
+        draft.buffers.iter().chain(&draft.images).filter(|payload| payload.is_native).map(|payload| &payload.location)
+    };
+    let is_self_contained = locations().any(|location| *location == StorageLocation::DataUri)
+        && locations().all(|location| matches!(location, StorageLocation::DataUri | StorageLocation::Elsewhere));
     let stem = paths::link_target(path).file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let chunk = if is_binary { embed(&mut draft) } else { None };
     if !is_binary && !is_self_contained {
@@ -60,8 +61,8 @@ pub(super) fn store(
 /// Gives all the buffers that have no file yet one file. An earlier export's `level-2.bin` takes them in, so that each
 /// export over the source does not add another.
 fn join_unnamed_buffers(draft: &mut Draft<'_>, name: &str) {
-    let is_unnamed = |payload: &Payload| payload.home == Home::Chunk;
-    let is_numbered = |payload: &Payload| matches!(&payload.home, Home::File { path, .. } if payload.is_native && paths::is_numbered(&paths::file_name(path), name));
+    let is_unnamed = |payload: &Payload| payload.location == StorageLocation::Chunk;
+    let is_numbered = |payload: &Payload| matches!(&payload.location, StorageLocation::File { path, .. } if payload.is_native && paths::is_numbered(&paths::file_name(path), name));
     let joins = |index: &usize| is_unnamed(&draft.buffers[*index]) || is_numbered(&draft.buffers[*index]);
     let joined: Vec<usize> = (0..draft.buffers.len()).filter(joins).collect();
     if joined.len() < 2 || !draft.buffers.iter().any(is_unnamed) {
@@ -87,7 +88,7 @@ fn join_unnamed_buffers(draft: &mut Draft<'_>, name: &str) {
         }
     }
     draft[Table::Buffers].set(joined[0] as u32, "byteLength", length);
-    draft.buffers[joined[0]] = Payload { home: Home::Chunk, parts, is_native: false, is_changed: true };
+    draft.buffers[joined[0]] = Payload { location: StorageLocation::Chunk, parts, is_native: false, is_changed: true };
     (0..draft[Table::Views].len()).for_each(|view| move_view(draft, view, &moves));
 }
 
@@ -95,18 +96,20 @@ impl Storage<'_, '_> {
     fn place(&mut self, table: Table, index: u32, payload: &Payload) -> Fallible<()> {
         let media_type =
             payload.parts.first().filter(|_| table == Table::Images).and_then(|bytes| images::media_type(bytes));
-        let uri = match &payload.home {
-            Home::Elsewhere => return Ok(()),
-            Home::DataUri if !payload.is_changed => return Ok(()),
-            Home::File { path, is_uri_right } => match self.copy_file(table, index, payload, path, *is_uri_right)? {
-                Some(name) => uri::encoded(&name),
-                None => return Ok(()),
-            },
-            Home::Chunk if !self.is_self_contained => {
+        let uri = match &payload.location {
+            StorageLocation::Elsewhere => return Ok(()),
+            StorageLocation::DataUri if !payload.is_changed => return Ok(()),
+            StorageLocation::File { path, is_uri_right } => {
+                match self.copy_file(table, index, payload, path, *is_uri_right)? {
+                    Some(name) => uri::encoded(&name),
+                    None => return Ok(()),
+                }
+            }
+            StorageLocation::Chunk if !self.is_self_contained => {
                 let name = format!("{}.{}", self.stem, media_type.map_or("bin", images::extension));
                 uri::encoded(&self.output.add(&name, &payload.parts)?)
             }
-            Home::DataUri | Home::Chunk => {
+            StorageLocation::DataUri | StorageLocation::Chunk => {
                 if table == Table::Buffers {
                     self.draft[table].set(index, "byteLength", total_length(&payload.parts));
                 }
@@ -128,8 +131,8 @@ impl Storage<'_, '_> {
     ) -> Fallible<Option<String>> {
         let written =
             self.draft[table].get(index).get("uri").string().filter(|_| is_uri_right).map(|uri| uri::decoded(&uri));
-        let is_at_home = payload.is_native && self.draft.is_in_folder(&self.output.folder);
-        if is_at_home && written.as_ref().is_some_and(|uri| disk::holds(&self.output.folder.join(uri), &payload.parts))
+        let is_in_place = payload.is_native && self.draft.is_in_folder(&self.output.folder);
+        if is_in_place && written.as_ref().is_some_and(|uri| disk::holds(&self.output.folder.join(uri), &payload.parts))
         {
             return Ok(None);
         }

@@ -14,7 +14,7 @@ use crate::bytes::Bytes;
 use crate::document::owner_of;
 use crate::error::{Fallible, refused};
 use crate::gltf::material_fields::UV_TRANSFORM;
-use crate::gltf::source::Home;
+use crate::gltf::source::StorageLocation;
 use crate::gltf::tables::Table;
 use crate::gltf::uri;
 use crate::json::{self, Json};
@@ -93,12 +93,14 @@ impl<'a> Textures<'a> {
             }
             (Some(index), _) => index,
             (None, path) if !image.bytes().is_empty() => {
-                let home = path.clone().map_or(Home::Chunk, |path| Home::File { path, is_uri_right: false });
-                draft.images.push(Payload::new(home, image.bytes().to_vec().into()));
+                let location = path
+                    .clone()
+                    .map_or(StorageLocation::Chunk, |path| StorageLocation::File { path, is_uri_right: false });
+                draft.images.push(Payload::new(location, image.bytes().to_vec().into()));
                 draft[Table::Images].push(schema::image(&image.label, None))
             }
             (None, Some(path)) => {
-                draft.images.push(Payload::new(Home::Elsewhere, Bytes::default()));
+                draft.images.push(Payload::new(StorageLocation::Elsewhere, Bytes::default()));
                 draft[Table::Images].push(schema::image(&image.label, Some(uri::encoded(&paths::file_name(path)))))
             }
             (None, None) => {
@@ -118,7 +120,7 @@ fn is_plain_ktx2(bytes: &[u8]) -> bool {
 fn add_png(draft: &mut Draft<'_>, name: &str, rgba: &[u8], [width, height]: [u32; 2]) -> Fallible<u32> {
     let mut png = Vec::new();
     PngEncoder::new(&mut png).write_image(rgba, width, height, ExtendedColorType::Rgba8).map_err(refused)?;
-    draft.images.push(Payload::new(Home::Chunk, png.into()));
+    draft.images.push(Payload::new(StorageLocation::Chunk, png.into()));
     Ok(draft[Table::Images].push(schema::image(name, None)))
 }
 

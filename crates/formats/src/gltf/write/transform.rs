@@ -9,7 +9,7 @@ use maquette_scene::Transform;
 use crate::json::{self, Json};
 
 /// Less than this is the rounding of a matrix that was meant to have none.
-const LEAST_SHEAR: f64 = 1e-5;
+const MIN_SHEAR: f64 = 1e-5;
 
 fn has_same_linear_part(a: &Transform, b: &Transform) -> bool {
     Transform { translation: b.translation, ..*a } == *b
@@ -17,7 +17,7 @@ fn has_same_linear_part(a: &Transform, b: &Transform) -> bool {
 
 /// `source` is what the node's own slot holds. A sheared matrix that the file had stays as long as it is only moved.
 pub(super) fn needs_shear_parent(transform: &Transform, source: Option<&Transform>) -> bool {
-    transform.shear.abs().max_element() > LEAST_SHEAR
+    transform.shear.abs().max_element() > MIN_SHEAR
         && !source.is_some_and(|source| has_same_linear_part(source, transform))
 }
 

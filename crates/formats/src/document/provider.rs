@@ -8,11 +8,12 @@ use maquette_scene::{Asset, Image, Scene};
 
 use super::usage::{asset_at, loose_image_at};
 use crate::error::{InFile, refused};
-use crate::gltf::{self, Repairs, Source};
+use crate::gltf::{self, AppliedFixes, Source};
 use crate::{Error, ErrorKind, OpenOptions, images, paths};
 
+/// The source of assets and images while a document is expanded.
 #[derive(Clone, Copy)]
-pub(crate) struct Library<'a> {
+pub(crate) struct AssetProvider<'a> {
     pub(crate) options: &'a OpenOptions<'a>,
     pub(crate) previous: Option<&'a Scene>,
     /// A scene whose assets and images are used in place of those of `previous`.
@@ -21,7 +22,7 @@ pub(crate) struct Library<'a> {
     pub(crate) is_reload: bool,
 }
 
-impl<'a> Library<'a> {
+impl<'a> AssetProvider<'a> {
     pub(crate) fn new(options: &'a OpenOptions<'a>, previous: Option<&'a Scene>) -> Self {
         Self { options, previous, latest: None, is_reload: false }
     }
@@ -32,23 +33,23 @@ impl<'a> Library<'a> {
 
     /// A placeholder if it cannot be read, unless the previous scene had it: then that version must stay.
     /// `building` is the scene that it is for, which must not be given one asset twice.
-    pub(super) fn asset(&self, path: &Path, repairs: Repairs, building: &Scene) -> Result<Arc<Asset>, Error> {
+    pub(super) fn asset(&self, path: &Path, fixes: AppliedFixes, building: &Scene) -> Result<Arc<Asset>, Error> {
         let is_free = |asset: &Arc<Asset>| !building.assets().any(|(_, other)| Arc::ptr_eq(asset, other));
         let mut known = self.scenes().filter_map(|scene| asset_at(scene, path, is_free));
         let known = known.find_map(|asset| Some((asset, Source::of_readable(asset)?)));
         let Some((old, source)) = known else {
-            return match gltf::load(path, &repairs, self.options) {
+            return match gltf::load(path, &fixes, self.options) {
                 Err(kind @ (ErrorKind::Cancelled | ErrorKind::OutsideBuffer(_))) => Err(kind).in_file(path),
-                Err(cause) => Ok(Source::placeholder(path, repairs, cause.to_string())),
+                Err(cause) => Ok(Source::placeholder(path, fixes, cause.to_string())),
                 Ok(asset) => Ok(asset),
             };
         };
-        if source.repairs == repairs && !(self.is_reload && source.can_be_refreshed()) {
+        if source.fixes == fixes && !(self.is_reload && source.can_be_refreshed()) {
             return Ok(old.clone());
         }
         let options =
             OpenOptions { allow_outside: self.options.allow_outside || source.allow_outside, ..*self.options };
-        let new = gltf::load(path, &repairs, &options).in_file(path)?;
+        let new = gltf::load(path, &fixes, &options).in_file(path)?;
         new.images.iter().try_for_each(|image| refuse_half_written(old, image))?;
         Ok(new)
     }

@@ -1,4 +1,4 @@
-//! What a scene cannot show of its document but must not lose: it rides along as the scene's attachment.
+//! The parts of a document that its scene cannot show but must not lose. They are the scene's attachment.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -12,12 +12,13 @@ use super::node_records::NodeRecord;
 use super::references::{ImageRef, MaterialRef, NodeRef};
 use crate::Problem;
 
+/// Edits whose node, material or image is missing, with the names under which the document stored its assets.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Kept {
+pub(crate) struct UnresolvedEdits {
     /// Where the document was read from.
     pub(super) path: Option<PathBuf>,
     pub(crate) problems: Vec<Problem>,
-    pub(crate) assets: BTreeMap<AssetId, KeptAsset>,
+    pub(crate) assets: BTreeMap<AssetId, AssetBindings>,
     /// Edits of nodes that are not there.
     pub(super) overrides: BTreeMap<NodeRef, NodeRecord>,
     /// Edits of materials that are not there.
@@ -36,8 +37,9 @@ pub(crate) struct Kept {
     pub(super) images: Vec<(Arc<Image>, ImageRef)>,
 }
 
+/// The id and binding keys under which the document stored one asset.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct KeptAsset {
+pub(crate) struct AssetBindings {
     pub(crate) id: String,
     /// A variant that the file no longer has.
     pub(super) variant: Option<String>,
@@ -47,9 +49,9 @@ pub(crate) struct KeptAsset {
     pub(super) orphans: [BTreeMap<String, Binding>; 3],
 }
 
-impl Kept {
+impl UnresolvedEdits {
     pub(crate) fn of(scene: &Scene) -> &Self {
-        static NOTHING: LazyLock<Kept> = LazyLock::new(Kept::default);
+        static NOTHING: LazyLock<UnresolvedEdits> = LazyLock::new(UnresolvedEdits::default);
         scene.attachment().unwrap_or(&NOTHING)
     }
 
@@ -57,15 +59,16 @@ impl Kept {
     /// first asset. Everything else is in that file.
     pub(crate) fn after_export(scene: &Scene, document: Option<&Path>) -> Self {
         let old = Self::of(scene);
-        let mut kept = Self { path: document.map(Path::to_owned).or_else(|| old.path.clone()), ..Self::default() };
+        let mut unresolved =
+            Self { path: document.map(Path::to_owned).or_else(|| old.path.clone()), ..Self::default() };
         if let Some(main) = scene.primary().and_then(|main| old.assets.get(&scene.placement(main).asset)) {
             let orphans = &main.orphans[Subject::Node as usize];
             let is_waiting =
                 |node: &NodeRef| matches!(node, NodeRef::Source(StableId::PRIMARY, key) if orphans.contains_key(key));
-            kept.overrides = old.overrides.clone().into_iter().filter(|(node, _)| is_waiting(node)).collect();
-            kept.materials = old.materials.clone();
-            kept.assets.insert(AssetId(0), KeptAsset { keys: Default::default(), ..main.clone() });
+            unresolved.overrides = old.overrides.clone().into_iter().filter(|(node, _)| is_waiting(node)).collect();
+            unresolved.materials = old.materials.clone();
+            unresolved.assets.insert(AssetId(0), AssetBindings { keys: Default::default(), ..main.clone() });
         }
-        kept
+        unresolved
     }
 }
