@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use maquette_scene::Scene;
+use maquette_scene::{EnvironmentSource, Scene};
 
 use crate::disk::{Staged, WriteLock};
 use crate::document::{self, AssetProvider, ImageRef};
@@ -91,6 +91,13 @@ fn copy_assets(scene: &Scene, path: &Path, output: &mut Output) -> Result<Migrat
         {
             copies.insert(file, folder.join(output.add(&paths::file_name(file), &[image.bytes()]).in_file(path)?));
         }
+    }
+    if let EnvironmentSource::File(file) = &scene.lighting().environment
+        && file.is_file()
+        && is_outside(file)
+    {
+        let bytes = std::fs::read(file).map_err(refused).in_file(file)?;
+        copies.insert(file, folder.join(output.add(&paths::file_name(file), &[bytes]).in_file(path)?));
     }
     copies.redirect(&mut document, &folder).in_file(path)?;
     let options = OpenOptions { allow_outside: document::has_consent(scene), ..OpenOptions::default() };

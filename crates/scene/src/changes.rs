@@ -11,6 +11,7 @@ pub struct Revision {
     moved: usize,
     altered: usize,
     materials: u64,
+    lighting: u64,
 }
 
 /// What has happened to a scene since a [`Revision`]. An id may be listed more than once, and may no longer be alive.
@@ -61,6 +62,7 @@ pub(crate) struct ChangeLog {
     pub(crate) moved: Tail,
     pub(crate) altered: Tail,
     pub(crate) materials: u64,
+    pub(crate) lighting: u64,
 }
 
 impl ChangeLog {
@@ -74,7 +76,7 @@ impl Default for ChangeLog {
     fn default() -> Self {
         static NEXT_SCENE: AtomicU64 = AtomicU64::new(1);
         let scene = NEXT_SCENE.fetch_add(1, Ordering::Relaxed);
-        Self { scene, moved: Tail::default(), altered: Tail::default(), materials: 0 }
+        Self { scene, moved: Tail::default(), altered: Tail::default(), materials: 0, lighting: 0 }
     }
 }
 
@@ -89,7 +91,13 @@ impl Scene {
     /// The present moment, to give to [`Scene::changes_since`] later.
     pub fn revision(&self) -> Revision {
         let log = &self.log;
-        Revision { scene: log.scene, moved: log.moved.end(), altered: log.altered.end(), materials: log.materials }
+        Revision {
+            scene: log.scene,
+            moved: log.moved.end(),
+            altered: log.altered.end(),
+            materials: log.materials,
+            lighting: log.lighting,
+        }
     }
 
     /// `Revision::default()` always gives [`Changes::Everything`].

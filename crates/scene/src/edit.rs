@@ -5,7 +5,7 @@ use std::mem::{replace, size_of};
 use std::sync::Arc;
 
 use crate::changes::ChangeLog;
-use crate::{AssetId, Material, MaterialId, Node, NodeId, NodeProperties, ParentLink, Scene, Transform};
+use crate::{AssetId, Lighting, Material, MaterialId, Node, NodeId, NodeProperties, ParentLink, Scene, Transform};
 
 /// One change to a scene, for [`Scene::apply`].
 #[derive(Clone, Debug)]
@@ -27,6 +27,8 @@ pub enum Edit {
     Variant(AssetId, Option<u32>),
     /// Swaps in a whole other scene, as after a reload. Node ids do not carry over.
     Replace(Box<Scene>),
+    /// Sets how the scene is lit.
+    Lighting(Box<Lighting>),
 }
 
 /// Why a batch of edits was refused.
@@ -105,6 +107,7 @@ impl Scene {
             Edit::Material(id, material) => {
                 self.materials.get(id) == material.as_ref() || self.material(*id) == material.as_ref()
             }
+            Edit::Lighting(lighting) => self.lighting == **lighting,
             Edit::Variant(asset, variant) => self.variant(*asset) == *variant,
         }
     }
@@ -139,6 +142,11 @@ impl Scene {
             Edit::Variant(asset, variant) => {
                 self.log.materials += 1;
                 Edit::Variant(asset, set_entry(&mut self.variants, asset, variant))
+            }
+            Edit::Lighting(lighting) if !lighting.is_finite() => return Err(EditError::NotFinite),
+            Edit::Lighting(lighting) => {
+                self.log.lighting += 1;
+                Edit::Lighting(Box::new(replace(&mut self.lighting, *lighting)))
             }
             Edit::Replace(mut other) => {
                 self.settle(pending);

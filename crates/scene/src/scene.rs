@@ -11,8 +11,8 @@ use crate::changes::ChangeLog;
 use crate::paged::Paged;
 use crate::pose::Pose;
 use crate::{
-    Asset, AssetId, EditError, Material, MaterialId, Node, NodeId, ParentLink, Placement, PlacementId, Scope, StableId,
-    Transform,
+    Asset, AssetId, EditError, Lighting, Material, MaterialId, Node, NodeId, ParentLink, Placement, PlacementId, Scope,
+    StableId, Transform,
 };
 
 /// The most nodes that a file may have, and so the most that editing may make.
@@ -48,6 +48,7 @@ pub struct Scene {
     pub(crate) primary: Option<PlacementId>,
     pub(crate) materials: BTreeMap<MaterialId, Arc<Material>>,
     pub(crate) variants: BTreeMap<AssetId, u32>,
+    pub(crate) lighting: Lighting,
     pub(crate) skinned: BTreeSet<NodeId>,
     pub(crate) shown_scene: u32,
     pub(crate) isolated: Option<BTreeSet<NodeId>>,

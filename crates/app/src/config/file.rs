@@ -8,16 +8,16 @@ use anyhow::{Context, Result};
 use crate::message::{self, Level, Notice};
 use crate::paths::{file_name, write_creating_folder};
 
-pub(super) struct SettingsFile<T> {
+pub(crate) struct SettingsFile<T> {
     path: PathBuf,
     /// What the file holds, or the defaults that stand in for it.
-    pub(super) stored: T,
+    pub(crate) stored: T,
     broken: bool,
 }
 
 impl<T: Default + PartialEq> SettingsFile<T> {
     /// Falls back to defaults, and adds the reason to `notices`.
-    pub(super) fn load(path: PathBuf, parse: fn(&str) -> Result<T>, notices: &mut Vec<Notice>) -> Self {
+    pub(crate) fn load(path: PathBuf, parse: fn(&str) -> Result<T>, notices: &mut Vec<Notice>) -> Self {
         let read = match std::fs::read(&path) {
             // RON ends a comment only at a line feed.
             Ok(bytes) => parse(&maquette_formats::decode_text(&bytes).replace("\r\n", "\n").replace('\r', "\n")),
@@ -33,7 +33,7 @@ impl<T: Default + PartialEq> SettingsFile<T> {
     }
 
     /// The write that stores `value`, unless there is nothing to do.
-    pub(super) fn update(&mut self, value: T, print: fn(&T) -> Result<String>) -> Option<Write> {
+    pub(crate) fn update(&mut self, value: T, print: fn(&T) -> Result<String>) -> Option<Write> {
         if self.broken || value == self.stored {
             return None;
         }

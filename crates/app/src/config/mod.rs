@@ -1,120 +1,13 @@
-//! What is remembered between runs, in three files so that a fault in one spares the others.
+//! What is remembered between runs: preferences, the layout, and the versioned files that hold them.
 
 mod file;
 mod folders;
+mod layout;
 mod preferences;
 mod versioned;
 
-use std::path::{Path, PathBuf};
-
-use maquette_editor::{Display, Keymap, Settings, ViewportArrangement};
-use serde::{Deserialize, Serialize};
-
-use self::file::SettingsFile;
-pub(crate) use self::file::Write;
+pub(crate) use self::file::{SettingsFile, Write};
 pub(crate) use self::folders::Folders;
+pub(crate) use self::layout::{DrawerTab, Layout, Section, WindowShape};
 pub(crate) use self::preferences::{Lighting, Preferences, Quality, ScrollDevice, Theme, finite_or};
 pub(crate) use self::versioned::{VERSION, from_ron, to_ron};
-use crate::state::AppState;
-use crate::ui::Layout;
-
-/// The window's size in points, when it is not maximised.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct WindowShape {
-    pub(crate) size: [f64; 2],
-    pub(crate) maximised: bool,
-}
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct PreferencesFile {
-    version: u32,
-    window: Preferences,
-    editor: Settings,
-}
-
-impl Default for PreferencesFile {
-    fn default() -> Self {
-        Self { version: VERSION, window: Preferences::default(), editor: Settings::default() }
-    }
-}
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-struct WorkspaceFile {
-    version: u32,
-    window: Option<WindowShape>,
-    layout: Layout,
-    display: Display,
-    viewports: ViewportArrangement,
-    recent_files: Vec<PathBuf>,
-}
-
-impl Default for WorkspaceFile {
-    fn default() -> Self {
-        Self {
-            version: VERSION,
-            window: None,
-            layout: Layout::default(),
-            display: Display::default(),
-            viewports: ViewportArrangement::default(),
-            recent_files: Vec::new(),
-        }
-    }
-}
-
-pub(crate) struct Config {
-    preferences: SettingsFile<PreferencesFile>,
-    keymap: SettingsFile<Keymap>,
-    workspace: SettingsFile<WorkspaceFile>,
-    pub(crate) window: Option<WindowShape>,
-}
-
-impl Config {
-    /// Reads the files in `folder` into `state`, with a notice for each that is broken.
-    pub(crate) fn load(folder: &Path, state: &mut AppState) -> Self {
-        let notices = &mut state.notices;
-        let preferences = SettingsFile::load(folder.join("preferences.ron"), from_ron, notices);
-        let keymap = SettingsFile::load(folder.join("keymap.ron"), |text| Ok(Keymap::from_ron(text)?), notices);
-        let workspace = SettingsFile::load(folder.join("workspace.ron"), from_ron, notices);
-
-        let PreferencesFile { window, editor, .. } = PreferencesFile::clone(&preferences.stored);
-        state.preferences = window.within_limits();
-        *state.editor.settings_mut() = editor;
-        state.editor.set_keymap(keymap.stored.clone());
-        let WorkspaceFile { window, layout, display, viewports, recent_files, .. } =
-            WorkspaceFile::clone(&workspace.stored);
-        (state.layout, state.recent_files) = (layout.with_finite_sizes(), recent_files);
-        state.editor.set_display(display);
-        state.editor.arrange_viewports(&viewports);
-        Self { preferences, keymap, workspace, window }
-    }
-
-    /// The writes that bring the files up to date with `state`.
-    pub(crate) fn changes(&mut self, state: &AppState) -> Vec<Write> {
-        let preferences =
-            PreferencesFile { version: VERSION, window: state.preferences.clone(), editor: *state.editor.settings() };
-        // RON cannot hold a path that is not Unicode.
-        let recent_files = state.recent_files.iter().filter(|path| path.to_str().is_some()).cloned().collect();
-        let viewports = state.editor.viewports();
-        // The active viewport changes as the pointer moves, which is no reason to write the file.
-        let first_viewport = viewports.iter().next().map_or(viewports.active(), |(_, viewport)| viewport);
-        let workspace = WorkspaceFile {
-            version: VERSION,
-            window: self.window,
-            layout: state.layout.clone(),
-            display: *first_viewport.display(),
-            viewports: viewports.arrangement(),
-            recent_files,
-        };
-        let writes = [
-            self.preferences.update(preferences, to_ron),
-            self.keymap.update(state.editor.keymap().clone(), |keymap| Ok(keymap.to_ron())),
-            self.workspace.update(workspace, to_ron),
-        ];
-        writes.into_iter().flatten().collect()
-    }
-}
-
-#[cfg(test)]
-mod tests;

@@ -24,7 +24,7 @@ impl Preferences {
     const UI_SCALES: RangeInclusive<f32> = 0.5..=3.0;
 
     /// Brings values that were typed into the file back to where the window is usable.
-    pub(super) fn within_limits(mut self) -> Self {
+    pub(crate) fn within_limits(mut self) -> Self {
         self.ui_scale = finite_or(self.ui_scale, 1.0).clamp(*Self::UI_SCALES.start(), *Self::UI_SCALES.end());
         let lighting = &mut self.lighting;
         lighting.rotation_degrees = finite_or(lighting.rotation_degrees, 0.0);

@@ -15,11 +15,10 @@ use maquette_scene::Scene;
 pub(crate) use self::prompt::{Choice, Prompt, Role};
 pub(crate) use self::tabs::{TabId, TabLabel};
 pub(crate) use self::thumbnails::{Subject, Thumbnail, Thumbnails};
-use crate::config::Preferences;
+use crate::config::{Layout, Preferences};
 use crate::document::DocumentFile;
 pub(crate) use crate::document::ProblemRow;
 pub(crate) use crate::message::{Level, Notice};
-use crate::ui::Layout;
 
 pub(crate) struct AppState {
     /// The active tab's editor.

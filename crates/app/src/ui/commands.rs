@@ -4,9 +4,9 @@
 use egui::{Response, Ui};
 use maquette_editor::{Refusal, command};
 
-use super::layout::Tab;
 use super::widgets::{Button, ListRow, Tip};
 use super::{icons, wording};
+use crate::config::DrawerTab;
 use crate::state::{AppState, Level};
 
 pub(super) fn run(state: &mut AppState, id: &str, words: &[&str]) {
@@ -31,7 +31,7 @@ pub(super) fn keys(state: &AppState, id: &str) -> String {
 
 /// The editor knows of all but the drawer.
 pub(super) fn is_checked(state: &AppState, id: &str) -> Option<bool> {
-    let tab = Tab::ALL.into_iter().find(|tab| tab.command() == id);
+    let tab = DrawerTab::ALL.into_iter().find(|tab| tab.command() == id);
     tab.map(|tab| state.layout.drawer == Some(tab)).or_else(|| state.editor.is_checked(id))
 }
 

@@ -38,12 +38,11 @@ use std::collections::HashMap;
 use egui::{Context, Frame, Panel, Rect, ThemePreference, Ui};
 use maquette_editor::{Key, Modifiers, Request};
 
-pub(crate) use self::layout::Layout;
-use self::layout::Tab;
 use self::theme::colors;
 pub(crate) use self::viewport::EMPTY_VIEWPORT;
 pub(crate) use self::wording::grouped;
 use crate::config::Theme;
+use crate::config::{DrawerTab, Layout};
 use crate::state::{AppState, TabId};
 
 /// Widths in points. The side panels give way to keep the toolbar whole, and in the end share one column.
@@ -91,13 +90,13 @@ impl Shell {
     pub(crate) fn request(&mut self, request: Request, state: &mut AppState) {
         use maquette_editor::Panel;
         let layout = &mut state.layout;
-        let mut toggle = |tab: Tab| layout.drawer = (layout.drawer != Some(tab)).then_some(tab);
+        let mut toggle = |tab: DrawerTab| layout.drawer = (layout.drawer != Some(tab)).then_some(tab);
         match request {
             Request::Palette => self.palette.open(),
             Request::Menu(menu) => self.pointer_menu.open(&self.ctx, menu, state.viewport.rect),
-            Request::Panel(Panel::Assets) => toggle(Tab::Assets),
-            Request::Panel(Panel::Problems) => toggle(Tab::Problems),
-            Request::Panel(Panel::History) => toggle(Tab::History),
+            Request::Panel(Panel::Assets) => toggle(DrawerTab::Assets),
+            Request::Panel(Panel::Problems) => toggle(DrawerTab::Problems),
+            Request::Panel(Panel::History) => toggle(DrawerTab::History),
             Request::Panel(Panel::Preferences) => self.dialogs.open(dialogs::Which::Preferences),
             Request::Panel(Panel::Shortcuts) => self.dialogs.open(dialogs::Which::Shortcuts),
             Request::Panel(Panel::About) => self.dialogs.open(dialogs::Which::About),

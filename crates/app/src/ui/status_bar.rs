@@ -3,10 +3,10 @@
 use egui::{Rect, RichText, Role, Sense, Ui, WidgetInfo, vec2};
 
 use super::focus::{self, Region};
-use super::layout::Tab;
 use super::theme::colors;
 use super::widgets::{self, Button, Tip, paint};
 use super::{commands, fonts, icons, notices, wording};
+use crate::config::DrawerTab;
 use crate::state::{Action, AppState, Progress};
 
 pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
@@ -15,7 +15,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
         ui.spacing_mut().item_spacing.x = 2.0;
         // A running gesture has many keys to tell of, and the pointer is not free to click here anyway.
         if !state.editor.is_busy() {
-            Tab::ALL.into_iter().rev().for_each(|tab| drawer_button(ui, state, tab));
+            DrawerTab::ALL.into_iter().rev().for_each(|tab| drawer_button(ui, state, tab));
         }
         if state.progress.as_ref().is_some_and(|work| progress(ui, work)) {
             state.actions.push(Action::CancelProgress);
@@ -24,8 +24,8 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
     });
 }
 
-fn drawer_button(ui: &mut Ui, state: &mut AppState, tab: Tab) {
-    let gravest = state.problems.iter().map(|problem| problem.level).max().filter(|_| tab == Tab::Problems);
+fn drawer_button(ui: &mut Ui, state: &mut AppState, tab: DrawerTab) {
+    let gravest = state.problems.iter().map(|problem| problem.level).max().filter(|_| tab == DrawerTab::Problems);
     let text = gravest.map_or(tab.title().to_owned(), |_| wording::counted(state.problems.len(), "problem"));
     let mut button = Button::new(&text).with_icon(icons::of_button(tab.command())).quiet().height(22.0);
     if let Some(level) = gravest {

@@ -4,6 +4,7 @@
 
 mod assets;
 mod autosave;
+mod config_files;
 mod dialogs;
 mod environment;
 mod leaving;

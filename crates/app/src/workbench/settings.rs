@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::config::{Config, Write};
+use super::config_files::ConfigFiles;
+use crate::config::Write;
 use crate::jobs::{Job, JobRunner};
 use crate::message::{self, Level};
 use crate::state::AppState;
@@ -14,7 +15,7 @@ use crate::state::AppState;
 const DELAY: Duration = Duration::from_secs(2);
 
 pub(crate) struct SettingsWriter {
-    pub(crate) config: Config,
+    pub(crate) config: ConfigFiles,
     pub(super) due: Option<Instant>,
     job: Option<Job<()>>,
     /// A full disk fails every write the same way, and once is enough to say so.
@@ -23,7 +24,7 @@ pub(crate) struct SettingsWriter {
 
 impl SettingsWriter {
     pub(super) fn load(folder: &Path, state: &mut AppState) -> Self {
-        Self { config: Config::load(folder, state), due: None, job: None, last_warning: None }
+        Self { config: ConfigFiles::load(folder, state), due: None, job: None, last_warning: None }
     }
 
     /// Notes that the artist did something, which may have changed a setting.

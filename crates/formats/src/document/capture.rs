@@ -7,6 +7,7 @@ use std::path::Path;
 use maquette_scene::{Node, NodeId, NodeProperties, NodeSource, Placement, PlacementId, Scene, Scope, StableId};
 
 use super::bindings::Subject;
+use super::lighting_record::LightingRecord;
 use super::materials::capture_materials;
 use super::namer::Namer;
 use super::node_records::NodeRecord;
@@ -48,6 +49,7 @@ pub(crate) fn capture(scene: &Scene, path: &Path) -> Fallible<Document> {
     }
     let Capture { mut namer, mut document, .. } = capture;
     document.materials = capture_materials(scene, &mut namer, &folder)?;
+    document.lighting = LightingRecord::capture(scene.lighting(), &folder)?;
     document.assets = namer.into_assets(&document, &folder)?;
     Ok(document)
 }

@@ -15,7 +15,7 @@ use super::records::Document;
 use super::references::{Hex, NodeRef};
 use super::usage::is_in_use;
 use crate::error::{Fallible, InFile, invalid, refused};
-use crate::{Error, ProblemKind, limits};
+use crate::{Error, ProblemKind, limits, paths};
 
 /// `path` is where the document is.
 pub(crate) fn expand(mut document: Document, path: &Path, provider: &AssetProvider<'_>) -> Result<Scene, Error> {
@@ -30,6 +30,8 @@ pub(crate) fn expand(mut document: Document, path: &Path, provider: &AssetProvid
     expansion.expand_materials(&document.materials)?;
     let (placements, made, forest) = Default::default();
     Nodes { expansion: &mut expansion, document: &document, placements, made, forest }.expand().in_file(path)?;
+
+    expansion.edits.push(Edit::Lighting(Box::new(document.lighting.expand(&paths::base_folder(path)))));
 
     let Expansion { mut scene, mut unresolved, edits, .. } = expansion;
     scene.apply(edits).map_err(refused).in_file(path)?;

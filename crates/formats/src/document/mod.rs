@@ -9,6 +9,7 @@ mod capture;
 mod expand;
 mod identities;
 mod light_records;
+mod lighting_record;
 mod links;
 mod material_records;
 mod materials;

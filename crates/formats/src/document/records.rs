@@ -6,10 +6,12 @@ use maquette_scene::StableId;
 use serde::{Deserialize, Serialize};
 
 use super::bindings::{Binding, Subject};
+use super::lighting_record::LightingRecord;
 use super::material_records::MaterialRecord;
 use super::node_records::NodeRecord;
 use super::references::{Hex, ImageRef, MaterialRef, NodeRef};
 use super::syntax::unique_keys;
+use super::values::is_default;
 use super::version::Version;
 use crate::gltf::FixCategory;
 
@@ -28,6 +30,8 @@ pub(crate) struct Document {
     pub(super) overrides: BTreeMap<NodeRef, NodeRecord>,
     #[serde(default, deserialize_with = "unique_keys")]
     pub(super) materials: BTreeMap<MaterialRef, MaterialRecord>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) lighting: LightingRecord,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -63,6 +67,11 @@ impl Document {
     /// The image of every texture that was replaced.
     pub(crate) fn images_mut(&mut self) -> impl Iterator<Item = &mut ImageRef> {
         self.materials.values_mut().flat_map(MaterialRecord::images_mut)
+    }
+
+    /// The stored path of the environment's image, if it has one.
+    pub(crate) fn environment_file_mut(&mut self) -> Option<&mut String> {
+        self.lighting.file_mut()
     }
 
     /// Every binding that some record refers to, as its asset's id and its key.

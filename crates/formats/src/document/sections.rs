@@ -21,6 +21,7 @@ pub(super) fn divided(text: &str) -> String {
                 main = field.trim().strip_prefix("main: ").and_then(|id| id.strip_suffix(','));
                 out.push_str(field);
             }
+            "lighting" => out.push_str(field),
             "assets" => write_table(&mut out, field, |out, asset| write_asset(out, asset, main)),
             _ => write_table(&mut out, field, String::push_str),
         }

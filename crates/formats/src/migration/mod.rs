@@ -91,6 +91,11 @@ impl Copies {
                 record.relinked.clear();
             }
         }
+        if let Some(stored) = document.environment_file_mut()
+            && let Some(copy) = copy_of(stored)
+        {
+            *stored = paths::relative(copy, folder)?;
+        }
         for image in document.images_mut() {
             if let ImageRef::File(stored) = image
                 && let Some(copy) = copy_of(stored)

@@ -20,7 +20,7 @@ pub(super) struct Rebase {
 }
 
 /// `exported` as a placement of the `asset` that it was written to, where each node has its index in `node_indices`.
-/// It carries over what glTF does not hold: hiding, locking and orphaned edits.
+/// It carries over what glTF does not hold: hiding, locking, lighting and orphaned edits.
 pub(crate) fn rebase(
     exported: &Scene,
     asset: Arc<Asset>,
@@ -38,8 +38,8 @@ pub(crate) fn rebase(
         let NodeProperties { hidden, locked, .. } = exported[id].details;
         Some(Edit::Details(new, Box::new(NodeProperties { hidden, locked, ..scene[new].details.clone() })))
     });
-    let flags = flags.collect();
-    scene.apply(flags).map_err(refused).in_file(&path)?;
+    let edits = flags.chain([Edit::Lighting(Box::new(exported.lighting().clone()))]).collect();
+    scene.apply(edits).map_err(refused).in_file(&path)?;
     scene.show_scene(exported.shown_scene());
     scene.attach(UnresolvedEdits::after_export(exported, document));
     let scene = document::rebuild(&scene, &AssetProvider::new(&OpenOptions::default(), Some(&scene)), |_, _| Ok(()))?;
@@ -55,6 +55,7 @@ impl Rebase {
             let mut scene = self.rebased.clone();
             let nodes = nodes::merge(self, edited, &mut scene)?;
             materials::merge(self, edited, &nodes, &mut scene)?;
+            scene.apply(vec![Edit::Lighting(Box::new(edited.lighting().clone()))])?;
             Ok((scene, nodes))
         };
         merge().map_err(refused).in_file(self.rebased.primary_asset().map_or(Path::new(""), |asset| &asset.path))

@@ -9,8 +9,8 @@ use lucide_icons::Icon;
 
 pub(super) use self::assets::DraggedAsset;
 use super::focus::{self, Region};
-use super::layout::Tab;
 use super::widgets::{self, Button, Tip};
+use crate::config::DrawerTab;
 use crate::state::AppState;
 
 #[derive(Default)]
@@ -26,32 +26,32 @@ impl Drawer {
     pub(super) fn follow_asset_folder(&mut self, state: &mut AppState) {
         let folder = &state.preferences.asset_folder;
         if self.seen_folder.replace(folder.clone()).is_some_and(|seen| seen != *folder) {
-            state.layout.drawer = Some(Tab::Assets);
+            state.layout.drawer = Some(DrawerTab::Assets);
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, state: &mut AppState, tab: Tab) {
+    pub(super) fn show(&mut self, ui: &mut Ui, state: &mut AppState, tab: DrawerTab) {
         ui.spacing_mut().item_spacing.y = 0.0;
         focus::enter(ui, Region::Drawer);
         widgets::header(ui, |ui| {
             ui.label(egui::RichText::new(tab.title()).font(super::fonts::strong()));
             ui.add_space(6.0);
-            if tab == Tab::Assets {
+            if tab == DrawerTab::Assets {
                 self.assets.folder_button(ui, state);
             }
             widgets::trailing(ui, |ui| {
                 if Tip::new("Close", "").on(ui.add(Button::icon(Icon::X, "Close the drawer"))).clicked() {
                     state.layout.drawer = None;
                 }
-                if tab == Tab::Assets {
+                if tab == DrawerTab::Assets {
                     self.assets.search(ui, state);
                 }
             });
         });
         egui::Frame::new().inner_margin(egui::Margin::symmetric(6, 0)).show(ui, |ui| match tab {
-            Tab::Assets => self.assets.show(ui, state),
-            Tab::Problems => problems::show(ui, state),
-            Tab::History => self.history.show(ui, state),
+            DrawerTab::Assets => self.assets.show(ui, state),
+            DrawerTab::Problems => problems::show(ui, state),
+            DrawerTab::History => self.history.show(ui, state),
         });
     }
 }

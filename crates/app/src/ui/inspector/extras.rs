@@ -9,8 +9,8 @@ use maquette_scene::{NodeId, NodeProperties};
 
 use super::inspected::InspectedNodes;
 use super::section;
+use crate::config::Section;
 use crate::state::AppState;
-use crate::ui::layout::Section;
 use crate::ui::theme::ROW;
 use crate::ui::widgets::{self, Button, TextField, Tip};
 use crate::ui::{edits, wording};

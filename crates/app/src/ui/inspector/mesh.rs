@@ -6,9 +6,9 @@ use maquette_scene::{Mesh, NodeId, Scene};
 use super::contents::Contents;
 use super::inspected::InspectedNodes;
 use super::section;
+use crate::config::Section;
 use crate::document::file_name;
 use crate::state::AppState;
-use crate::ui::layout::Section;
 use crate::ui::widgets::fact;
 use crate::ui::wording::{self, grouped};
 

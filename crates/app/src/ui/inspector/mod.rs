@@ -22,10 +22,10 @@ use maquette_scene::NodeProperties;
 
 use self::inspected::InspectedNodes;
 use super::focus::{self, Region};
-use super::layout::Section;
 use super::theme::{ROW, colors};
 use super::widgets::{self, TextField, paint};
 use super::{edits, fonts, icons, wording};
+use crate::config::Section;
 use crate::state::AppState;
 
 #[derive(Default)]

@@ -7,8 +7,8 @@ use maquette_scene::NodeProperties;
 use super::inspected::InspectedNodes;
 use super::property_rows::PropertyRows;
 use super::section;
+use crate::config::Section;
 use crate::state::AppState;
-use crate::ui::layout::Section;
 use crate::ui::{commands, edits, widgets};
 
 pub(super) fn light(ui: &mut Ui, state: &mut AppState, inspected: &InspectedNodes) {

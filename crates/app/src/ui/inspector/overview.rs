@@ -5,8 +5,8 @@ use maquette_scene::AssetId;
 
 use super::contents::ContentsCache;
 use super::{material, mesh, section};
+use crate::config::Section;
 use crate::state::AppState;
-use crate::ui::layout::Section;
 use crate::ui::widgets::fact;
 use crate::ui::{lighting, wording};
 

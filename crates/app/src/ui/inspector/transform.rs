@@ -12,8 +12,8 @@ use super::inspected::InspectedNodes;
 use super::property_rows::quantity;
 use super::typed_angles::TypedAngles;
 use super::{section, vector};
+use crate::config::Section;
 use crate::state::AppState;
-use crate::ui::layout::Section;
 use crate::ui::widgets::{self, Button, Change, Entry, Quantity, Tip};
 use crate::ui::{commands, edits};
 

@@ -1,5 +1,6 @@
 //! The file workflows, driven as the window drives them, on real files in a scratch folder.
 
+mod config_files;
 mod following;
 mod recovery;
 mod saving;

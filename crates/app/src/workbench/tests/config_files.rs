@@ -1,19 +1,23 @@
+use std::path::Path;
+
 use maquette_editor::{Pivot, Preset};
 use maquette_geom::Shading;
 use maquette_scene::Scene;
 
-use super::*;
+use crate::config::{Layout, Preferences, ScrollDevice, Theme, WindowShape};
+use crate::state::AppState;
+use crate::workbench::config_files::ConfigFiles;
 
-fn load(folder: &Path) -> (Config, AppState) {
+fn load(folder: &Path) -> (ConfigFiles, AppState) {
     let mut state = AppState::new(Scene::new());
-    (Config::load(folder, &mut state), state)
+    (ConfigFiles::load(folder, &mut state), state)
 }
 
-fn save(config: &mut Config, state: &AppState) -> usize {
+fn save(config: &mut ConfigFiles, state: &AppState) -> usize {
     config.changes(state).into_iter().map(|write| write.run().unwrap()).count()
 }
 
-fn version_1() -> (Config, AppState) {
+fn version_1() -> (ConfigFiles, AppState) {
     load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/config-1"))
 }
 
