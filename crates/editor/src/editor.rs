@@ -289,7 +289,7 @@ impl Editor {
     /// Carries the view over from `old`, which the editor's scene has just replaced.
     fn follow_swap(&mut self, old: &Scene, nodes: NodeMap) {
         self.scene.copy_view_from(old, &nodes);
-        self.hover = Hover::default();
+        self.viewports.all_mut().iter_mut().for_each(|viewport| viewport.hover = Default::default());
         self.node_map = Some(self.node_map.as_ref().map(|earlier| earlier.then(&nodes)).unwrap_or(nodes));
     }
 
