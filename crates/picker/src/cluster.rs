@@ -10,9 +10,9 @@ use glam::Vec3;
 use crate::element::Element;
 use crate::tree::{Bounds, STOP, set_bits};
 
-/// Each has a bit in a `u64`, and each of their corners can be numbered in a byte.
-pub(crate) const MOST_ELEMENTS: usize = 64;
-const MOST_VERTICES: usize = 3 * MOST_ELEMENTS;
+/// The most elements in a cluster. Each has a bit in a `u64`, and each of their corners can be numbered in a byte.
+pub(crate) const MAX_ELEMENTS: usize = 64;
+const MAX_VERTICES: usize = 3 * MAX_ELEMENTS;
 
 /// The first word of a packed cluster. The vertices follow, and then the elements.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -38,7 +38,7 @@ impl<'a> Cluster<'a> {
         positions: &[Vec3],
         words: &mut Vec<u32>,
     ) -> Bounds {
-        let (mut numbering, mut corners, count) = (Numbering::new(), [[0; 3]; MOST_ELEMENTS], elements.len());
+        let (mut numbering, mut corners, count) = (Numbering::new(), [[0; 3]; MAX_ELEMENTS], elements.len());
         for (corners, [a, b, c]) in corners.iter_mut().zip(elements) {
             *corners = [numbering.number(a), numbering.number(b), numbering.number(c)];
         }
@@ -101,7 +101,7 @@ impl<'a> Cluster<'a> {
 
 /// Numbers a mesh's vertices in the order they are met. After a clash of hashes one may get a second number.
 struct Numbering {
-    indices: [u32; MOST_VERTICES],
+    indices: [u32; MAX_VERTICES],
     count: usize,
     last_by_hash: [u8; 1 << Self::HASH_BITS],
 }

@@ -28,27 +28,27 @@
 
 #![warn(missing_docs)]
 
-mod backlog;
-mod body;
+mod build_queue;
 mod cluster;
 mod contact;
 mod element;
-mod index;
+mod instance;
 mod intersect;
-mod library;
-mod piece;
+mod mesh_bvh;
+mod mesh_bvh_cache;
 mod query;
-mod sight;
+mod scene_bvh;
+mod screen_space;
 mod tree;
 
 use glam::DVec2;
 use maquette_geom::{Aabb, Camera, ClipPlanes, Ray};
 use maquette_scene::{NodeId, Scene};
 
-use index::Index;
-use library::Library;
+use mesh_bvh_cache::MeshBvhCache;
 use query::Query;
 pub use query::{Hit, ScreenQuery, Vertex};
+use scene_bvh::SceneBvh;
 
 /// Answers spatial questions about a scene's visible nodes, in their present pose.
 ///
@@ -56,28 +56,28 @@ pub use query::{Hit, ScreenQuery, Vertex};
 /// Screen positions and reaches are in points, as [`Camera`] measures them.
 #[derive(Debug, Default)]
 pub struct Picker {
-    library: Library,
-    index: Index,
+    meshes: MeshBvhCache,
+    tlas: SceneBvh,
 }
 
 impl Picker {
     /// Starts building the trees of large meshes in the background. Cheap enough to call after every change.
     pub fn warm_up(&mut self, scene: &Scene) {
-        self.library.catch_up(scene);
-        self.library.backlog.start();
+        self.meshes.sync(scene);
+        self.meshes.build_queue.start();
     }
 
     /// False while a query might have to wait noticeably for a tree. Queries are right either way.
     pub fn is_ready(&mut self, scene: &Scene) -> bool {
-        self.catch_up(scene);
-        self.library.backlog.start();
-        self.library.backlog.is_nearly_done()
+        self.sync(scene);
+        self.meshes.build_queue.start();
+        self.meshes.build_queue.is_nearly_done()
     }
 
     /// A loose world box round everything visible.
     pub fn bounds(&mut self, scene: &Scene) -> Aabb {
-        self.catch_up(scene);
-        self.index.bounds()
+        self.sync(scene);
+        self.tlas.bounds()
     }
 
     /// The first triangle that `ray` meets, from either side.
@@ -160,13 +160,13 @@ impl Picker {
         self.query(scene, filter).sinking_depth(falling)
     }
 
-    fn catch_up(&mut self, scene: &Scene) {
-        self.library.catch_up(scene);
-        self.index.catch_up(scene, &mut self.library);
+    fn sync(&mut self, scene: &Scene) {
+        self.meshes.sync(scene);
+        self.tlas.sync(scene, &mut self.meshes);
     }
 
     fn query<'a>(&'a mut self, scene: &'a Scene, filter: &'a dyn Fn(NodeId) -> bool) -> Query<'a> {
-        self.catch_up(scene);
-        Query { scene, index: &self.index, filter, has_lines_or_points: self.library.has_lines_or_points() }
+        self.sync(scene);
+        Query { scene, tlas: &self.tlas, filter, has_lines_or_points: self.meshes.has_lines_or_points() }
     }
 }

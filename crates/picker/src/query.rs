@@ -1,4 +1,4 @@
-//! What every query starts from: an up-to-date index, its scene, and the caller's filter.
+//! What every query starts from: an up-to-date TLAS, its scene, and the caller's filter.
 
 mod cast;
 mod drop;
@@ -11,8 +11,8 @@ use glam::DAffine3;
 use maquette_geom::{Aabb, Camera, ClipPlanes};
 use maquette_scene::{NodeId, Scene};
 
-use crate::index::Index;
-use crate::piece::Piece;
+use crate::instance::Instance;
+use crate::scene_bvh::SceneBvh;
 use crate::tree::{Quad, Ranks, Tree};
 
 pub use cast::Hit;
@@ -21,7 +21,7 @@ pub use vertex::Vertex;
 #[derive(Clone, Copy)]
 pub(crate) struct Query<'a> {
     pub(crate) scene: &'a Scene,
-    pub(crate) index: &'a Index,
+    pub(crate) tlas: &'a SceneBvh,
     pub(crate) filter: &'a dyn Fn(NodeId) -> bool,
     pub(crate) has_lines_or_points: bool,
 }
@@ -35,16 +35,16 @@ pub struct ScreenQuery<'a> {
 }
 
 impl Query<'_> {
-    /// [`Tree::search`] over the pieces that pass the filter. `ranking` makes the rank function for one tree.
+    /// [`Tree::search`] over the instances that pass the filter. `ranking` makes the rank function for one tree.
     fn search<R: Fn(&Quad) -> Ranks>(
         &self,
         limit: f64,
         ranking: impl Fn(&Tree) -> R,
-        mut visit: impl FnMut(&Piece, f64) -> f64,
+        mut visit: impl FnMut(&Instance, f64) -> f64,
     ) -> f64 {
-        self.index.layers().iter().fold(limit, |limit, layer| {
-            layer.tree().search(limit, ranking(layer.tree()), |leaf, limit| match layer.piece(leaf[0]) {
-                Some(piece) if (self.filter)(piece.node) => visit(piece, limit),
+        self.tlas.layers().iter().fold(limit, |limit, layer| {
+            layer.tree().search(limit, ranking(layer.tree()), |leaf, limit| match layer.instance(leaf[0]) {
+                Some(instance) if (self.filter)(instance.node) => visit(instance, limit),
                 _ => limit,
             })
         })
@@ -56,13 +56,13 @@ impl Query<'_> {
         space_from_world: &DAffine3,
         limit: f64,
         rank: impl Fn(&Aabb) -> f64,
-        mut visit: impl FnMut(&Piece, &DAffine3, f64) -> f64,
+        mut visit: impl FnMut(&Instance, &DAffine3, f64) -> f64,
     ) -> f64 {
         let rank = Quad::ranking_in(space_from_world, rank);
         self.search(
             limit,
             |_| &rank,
-            |piece, limit| visit(piece, &(*space_from_world * piece.world_from_mesh(self.scene)), limit),
+            |instance, limit| visit(instance, &(*space_from_world * instance.world_from_mesh(self.scene)), limit),
         )
     }
 }

@@ -14,7 +14,7 @@ use maquette_geom::Aabb;
 
 pub(crate) use boxes::{Bounds, Quad, narrowed};
 pub(crate) use build::Members;
-pub(crate) use refit::MovingTree;
+pub(crate) use refit::DynamicTree;
 pub(crate) use search::{MISS, Ranks, STOP, set_bits};
 use table::Table;
 
@@ -50,9 +50,9 @@ struct Branch {
 
 #[derive(Debug)]
 pub(crate) struct Tree {
-    /// Each is followed by all its descendants. There is a root even in an empty tree.
+    /// The branches, each followed by all its descendants. There is a root even in an empty tree.
     branches: Table<Branch>,
-    /// In whatever form their builder gave them.
+    /// The leaves, in whatever form their builder gave them.
     leaves: Table<u32>,
 }
 

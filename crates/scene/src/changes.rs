@@ -12,6 +12,7 @@ pub struct Revision {
     altered: usize,
     materials: u64,
     lighting: u64,
+    sections: u64,
 }
 
 /// What has happened to a scene since a [`Revision`]. An id may be listed more than once, and may no longer be alive.
@@ -63,6 +64,7 @@ pub(crate) struct ChangeLog {
     pub(crate) altered: Tail,
     pub(crate) materials: u64,
     pub(crate) lighting: u64,
+    pub(crate) sections: u64,
 }
 
 impl ChangeLog {
@@ -76,7 +78,7 @@ impl Default for ChangeLog {
     fn default() -> Self {
         static NEXT_SCENE: AtomicU64 = AtomicU64::new(1);
         let scene = NEXT_SCENE.fetch_add(1, Ordering::Relaxed);
-        Self { scene, moved: Tail::default(), altered: Tail::default(), materials: 0, lighting: 0 }
+        Self { scene, moved: Tail::default(), altered: Tail::default(), materials: 0, lighting: 0, sections: 0 }
     }
 }
 
@@ -97,6 +99,7 @@ impl Scene {
             altered: log.altered.end(),
             materials: log.materials,
             lighting: log.lighting,
+            sections: log.sections,
         }
     }
 

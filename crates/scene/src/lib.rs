@@ -38,10 +38,12 @@ mod mesh;
 mod node;
 mod node_map;
 mod paged;
+mod persistent_id;
 mod placement;
 mod pose;
 mod propagate;
 mod scene;
+mod section;
 mod shape;
 mod transform;
 
@@ -57,6 +59,7 @@ pub use material::{AlphaMode, Filter, Material, MaterialId, Sampler, TextureSlot
 pub use mesh::{Geometry, Mesh, MorphTarget, Primitive, Topology};
 pub use node::{Node, NodeId, NodeKind, NodeProperties, NodeSource, ParentLink, StableId};
 pub use node_map::NodeMap;
+pub use persistent_id::PersistentId;
 pub use placement::{Placement, PlacementId, Scope};
 pub use pose::Playback;
 pub use scene::{MAX_NODES, Scene};

@@ -57,7 +57,7 @@ impl NodeMap {
 }
 
 impl Scene {
-    /// Takes the shown file scene, isolation and playback from the scene that this one replaces.
+    /// Takes the shown file scene, isolation, section and playback from the scene that this one replaces.
     pub fn copy_view_from(&mut self, old: &Self, nodes: &NodeMap) {
         if self.shown_scene != old.shown_scene {
             self.show_scene(old.shown_scene);
@@ -66,6 +66,7 @@ impl Scene {
         if self.is_isolating() || !isolated.is_empty() {
             self.isolate((!isolated.is_empty()).then_some(isolated));
         }
+        self.set_section(old.section);
         self.set_playback(old.playback());
     }
 }

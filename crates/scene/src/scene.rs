@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::DAffine3;
+use maquette_geom::Aabb;
 
 use crate::asset_index::AssetIndex;
 use crate::changes::ChangeLog;
@@ -30,8 +31,8 @@ pub(crate) struct Inherited {
 
 /// Nodes, the assets they come from, and their world matrices.
 ///
-/// Besides the document it holds three viewing aids that are never saved or undone: which of a file's scenes is
-/// shown, isolation, and animation playback.
+/// Besides the document it holds four viewing aids that are never saved or undone: which of a file's scenes is
+/// shown, isolation, the section box, and animation playback.
 ///
 /// A clone is cheap: it shares the assets, and the nodes until either side edits them.
 #[derive(Clone, Debug, Default)]
@@ -52,6 +53,7 @@ pub struct Scene {
     pub(crate) skinned: BTreeSet<NodeId>,
     pub(crate) shown_scene: u32,
     pub(crate) isolated: Option<BTreeSet<NodeId>>,
+    pub(crate) section: Option<Aabb>,
     pub(crate) pose: Pose,
     pub(crate) log: ChangeLog,
     attachment: Option<Arc<dyn Any + Send + Sync>>,

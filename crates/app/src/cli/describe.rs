@@ -16,6 +16,7 @@ const DEEPEST_INDENT: usize = 24;
 
 #[derive(Serialize)]
 struct NodeJson<'a> {
+    id: String,
     name: Option<&'a str>,
     parent: Option<usize>,
     source: Option<u32>,
@@ -63,6 +64,7 @@ pub(super) fn json(editor: &Editor, problems: &[ProblemRow], out: &mut dyn Write
     let nodes = scene.walk().enumerate().map(|(position, id)| {
         positions[id.index()] = position;
         NodeJson {
+            id: scene.persistent_id(id).to_string(),
             name: scene[id].name(),
             parent: scene.parent(id).map(|parent| positions[parent.index()]),
             source: scene.source(id).map(|(_, index)| index),

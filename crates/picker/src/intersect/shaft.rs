@@ -17,7 +17,7 @@ impl Shaft {
     /// More than the error of an offset in `f32`, where the sizes of its terms add up to one.
     const CLEARANCE: f32 = 16.0 * f32::EPSILON;
 
-    /// For vertices within `contents`.
+    /// Makes the shaft for vertices within `contents`.
     pub(crate) fn new(ray_from_mesh: &DAffine3, contents: &Aabb) -> Self {
         let scale = (ray_from_mesh.matrix3.abs() * furthest(contents) + ray_from_mesh.translation.abs()).xy().recip();
         let both_ways = |column: DVec3| {

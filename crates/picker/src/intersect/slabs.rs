@@ -35,13 +35,13 @@ struct Axis {
 }
 
 impl Slabs {
-    /// For boxes in the ray's own space that lie within `contents`.
+    /// Prepares the ray for boxes in the ray's own space that lie within `contents`.
     pub(crate) fn new(ray: &Ray, contents: &Aabb) -> Self {
         let error = ROUNDING * (ray.origin.abs().max_element() + furthest(contents).max_element());
         Self::widened(ray, contents, DVec3::splat(error))
     }
 
-    /// For boxes in mesh space; `None` when the matrix is too flat or extreme to bring the ray there.
+    /// Prepares the ray for boxes in mesh space; `None` when the matrix is too flat or extreme to bring the ray there.
     pub(crate) fn in_mesh(ray: &Ray, world_from_mesh: &DAffine3, contents: &Aabb) -> Option<Self> {
         let linear = world_from_mesh.matrix3;
         let sizes = [linear.x_axis, linear.y_axis, linear.z_axis].map(|column| column.abs().max_element());

@@ -7,8 +7,8 @@ use maquette_scene::NodeId;
 use super::Query;
 use crate::cluster::Cluster;
 use crate::element::Element;
+use crate::instance::Instance;
 use crate::intersect::{Shaft, Slabs, ray_from_mesh, z_crossing, z_entry};
-use crate::piece::Piece;
 use crate::tree::Quad;
 
 /// Where a ray or the pointer meets a node's geometry.
@@ -19,9 +19,9 @@ pub struct Hit {
     pub node: NodeId,
     /// An index into the primitives of the node's mesh.
     pub primitive: usize,
-    /// Along the ray, in multiples of its direction.
+    /// The distance along the ray, in multiples of its direction.
     pub distance: f64,
-    /// On the geometry, in world space.
+    /// The point on the geometry, in world space.
     pub point: DVec3,
     /// The unit geometric normal on the ray's side. For a line or a point, the way back along the ray.
     pub normal: DVec3,
@@ -29,7 +29,7 @@ pub struct Hit {
 
 /// A ray's passage through a triangle.
 pub(super) struct Crossing<'a> {
-    pub(super) piece: &'a Piece,
+    pub(super) instance: &'a Instance,
     pub(super) distance: f64,
     /// Whether the ray arrives at the front face.
     pub(super) is_front: bool,
@@ -46,7 +46,13 @@ impl Crossing<'_> {
         let (corner, rough) = (self.world_from_mesh.transform_point3(self.triangle[0]), ray.at(self.distance));
         let settled = rough - normal * (rough - corner).dot(normal);
         let point = DVec3::select(normal.abs().cmpeq(DVec3::ONE), corner, settled);
-        Hit { node: self.piece.node, primitive: self.piece.primitive as usize, distance: self.distance, point, normal }
+        Hit {
+            node: self.instance.node,
+            primitive: self.instance.primitive as usize,
+            distance: self.distance,
+            point,
+            normal,
+        }
     }
 }
 
@@ -71,18 +77,20 @@ impl Query<'_> {
                 let slabs = Slabs::new(ray, &tree.bounds());
                 move |boxes: &Quad| slabs.entries(boxes)
             },
-            |piece, limit| if piece.body.is_surface() { self.cross(piece, ray, limit, &mut visit) } else { limit },
+            |instance, limit| {
+                if instance.bvh.is_surface() { self.cross(instance, ray, limit, &mut visit) } else { limit }
+            },
         )
     }
 
-    /// Whether the renderer shows the piece's front faces, or else its back faces.
-    pub(super) fn draws_face(&self, piece: &Piece, is_front: bool) -> bool {
-        let material = || self.scene.material(self.scene.material_of(piece.node, piece.primitive as usize)?);
+    /// Whether the renderer shows the instance's front faces, or else its back faces.
+    pub(super) fn draws_face(&self, instance: &Instance, is_front: bool) -> bool {
+        let material = || self.scene.material(self.scene.material_of(instance.node, instance.primitive as usize)?);
         is_front || material().is_some_and(|material| material.double_sided)
     }
 
-    fn cross(&self, piece: &Piece, ray: &Ray, limit: f64, visit: &mut impl FnMut(&Crossing, f64) -> f64) -> f64 {
-        let world_from_mesh = &piece.world_from_mesh(self.scene);
+    fn cross(&self, instance: &Instance, ray: &Ray, limit: f64, visit: &mut impl FnMut(&Crossing, f64) -> f64) -> f64 {
+        let world_from_mesh = &instance.world_from_mesh(self.scene);
         let ray_from_mesh = ray_from_mesh(ray, world_from_mesh);
         let is_mirrored = world_from_mesh.matrix3.determinant() < 0.0;
         let mut exact = |triangle: Element, limit: f64| {
@@ -90,16 +98,16 @@ impl Query<'_> {
             match z_crossing([sheared[0], sheared[1], sheared[2]]) {
                 Some((distance, faces_away)) if (0.0..limit).contains(&distance) => {
                     let is_front = faces_away == is_mirrored;
-                    visit(&Crossing { piece, distance, is_front, triangle, world_from_mesh }, limit)
+                    visit(&Crossing { instance, distance, is_front, triangle, world_from_mesh }, limit)
                 }
                 _ => limit,
             }
         };
-        let shaft = Shaft::new(&ray_from_mesh, &piece.body.bounds);
+        let shaft = Shaft::new(&ray_from_mesh, &instance.bvh.bounds);
         let test = |cluster: Cluster, limit| cluster.visit_within(|it| shaft.walls_beyond(it), limit, &mut exact);
-        match Slabs::in_mesh(ray, world_from_mesh, &piece.body.bounds) {
-            Some(slabs) => piece.body.search(limit, |boxes| slabs.entries(boxes), test),
-            None => piece.body.search(limit, Quad::ranking_in(&ray_from_mesh, z_entry), test),
+        match Slabs::in_mesh(ray, world_from_mesh, &instance.bvh.bounds) {
+            Some(slabs) => instance.bvh.search(limit, |boxes| slabs.entries(boxes), test),
+            None => instance.bvh.search(limit, Quad::ranking_in(&ray_from_mesh, z_entry), test),
         }
     }
 }

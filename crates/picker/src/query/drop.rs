@@ -12,14 +12,14 @@ use maquette_scene::NodeId;
 use super::Query;
 use crate::contact::gaps;
 use crate::element::Element;
-use crate::piece::Piece;
+use crate::instance::Instance;
 use crate::tree::MISS;
 
 /// The share of the falling geometry's size within which things count as touching: a few steps of `f32`.
 pub(super) const TOUCH: f64 = 1e-6;
 
-/// Positions here are relative to the centre of the falling geometry.
-struct Fall<'a> {
+/// The state of one drop. Positions are relative to the centre of the falling geometry.
+struct DropQuery<'a> {
     obstacles: Query<'a>,
     from_world: DAffine3,
     tolerance: f64,
@@ -29,30 +29,30 @@ struct Fall<'a> {
 
 impl Query<'_> {
     pub(crate) fn drop_distance(&self, falling: &[NodeId]) -> Option<f64> {
-        let pieces: Vec<&Piece> = falling.iter().flat_map(|&node| self.index.pieces_of(node)).collect();
-        let bounds = self.scene.exact_bounds(pieces.chunk_by(|a, b| a.node == b.node).map(|group| group[0].node));
+        let instances: Vec<&Instance> = falling.iter().flat_map(|&node| self.tlas.instances_of(node)).collect();
+        let bounds = self.scene.exact_bounds(instances.chunk_by(|a, b| a.node == b.node).map(|group| group[0].node));
         if !bounds.size().is_finite() {
             return None;
         }
         let falling: HashSet<NodeId> = falling.iter().copied().collect();
         let tolerance = TOUCH * bounds.size().max_element() + 4.0 * f64::EPSILON * bounds.centre().abs().max_element();
         let half_height = bounds.size().y * 0.5;
-        let fall = Fall {
+        let query = DropQuery {
             obstacles: Query { filter: &|node| !falling.contains(&node) && (self.filter)(node), ..*self },
             from_world: DAffine3::from_translation(-bounds.centre()),
             tolerance,
             ceiling: (half_height - tolerance).max(tolerance - half_height),
         };
-        let distance = pieces.iter().fold(MISS, |limit, piece| fall.of_piece(piece, limit));
+        let distance = instances.iter().fold(MISS, |limit, instance| query.of_instance(instance, limit));
         distance.is_finite().then_some(distance)
     }
 }
 
-impl Fall<'_> {
-    fn of_piece(&self, piece: &Piece, limit: f64) -> f64 {
-        let from_mesh = self.from_world * piece.world_from_mesh(self.obstacles.scene);
+impl DropQuery<'_> {
+    fn of_instance(&self, instance: &Instance, limit: f64) -> f64 {
+        let from_mesh = self.from_world * instance.world_from_mesh(self.obstacles.scene);
         let rank = |bounds: &Aabb| self.least_beneath(bounds, limit, |below| self.bound_on_element(bounds, below));
-        piece.body.search_in(&from_mesh, limit, rank, |element, limit| {
+        instance.bvh.search_in(&from_mesh, limit, rank, |element, limit| {
             self.least_beneath(&element.bounds(), limit, |below| self.landing(&element, below))
         })
     }
@@ -60,8 +60,8 @@ impl Fall<'_> {
     /// The least `measure` of the obstacles' elements beneath `bounds`, or `limit` if that is less.
     fn least_beneath(&self, bounds: &Aabb, limit: f64, measure: impl Fn(&Element) -> f64) -> f64 {
         let rank = |below: &Aabb| self.bound_on_box(bounds, below);
-        self.obstacles.search_in(&self.from_world, limit, rank, |piece, from_mesh, limit| {
-            piece.body.search_in(from_mesh, limit, rank, |below, limit| limit.min(measure(&below)))
+        self.obstacles.search_in(&self.from_world, limit, rank, |instance, from_mesh, limit| {
+            instance.bvh.search_in(from_mesh, limit, rank, |below, limit| limit.min(measure(&below)))
         })
     }
 

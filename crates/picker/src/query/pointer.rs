@@ -8,7 +8,7 @@ use maquette_geom::{Aabb, Ray};
 
 use super::{Hit, ScreenQuery};
 use crate::element::Element;
-use crate::sight::Sight;
+use crate::screen_space::ScreenSpace;
 use crate::tree::{MISS, Quad};
 
 #[derive(Clone, Copy)]
@@ -57,57 +57,57 @@ impl ScreenQuery<'_> {
 
     fn candidates(&self, pointer: DVec2, reach_pt: f64, mut visit: impl FnMut(Candidate, f64) -> f64) {
         let Self { query, camera, clip } = self;
-        let ray = camera.ray_into(pointer, &query.index.bounds());
+        let ray = camera.ray_into(pointer, &query.tlas.bounds());
         let [near, far] =
             [clip.near, clip.far].map(|depth| (depth - camera.depth(ray.origin)) / ray.direction.dot(camera.forward()));
         let limit = query.crossings(&ray, far, |crossing, limit| {
             if crossing.distance < near {
                 return limit;
             }
-            let is_drawn = query.draws_face(crossing.piece, crossing.is_front);
+            let is_drawn = query.draws_face(crossing.instance, crossing.is_front);
             visit(Candidate { hit: crossing.hit(&ray), is_drawn }, limit)
         });
         if query.has_lines_or_points {
             let visit = |hit, limit| visit(Candidate { hit, is_drawn: true }, limit);
-            self.lines_and_points(&Sight::new(camera, *clip, pointer), &ray, reach_pt, limit, visit);
+            self.lines_and_points(&ScreenSpace::new(camera, *clip, pointer), &ray, reach_pt, limit, visit);
         }
     }
 
     fn lines_and_points(
         &self,
-        sight: &Sight,
+        screen: &ScreenSpace,
         ray: &Ray,
         reach_pt: f64,
         limit: f64,
         mut visit: impl FnMut(Hit, f64) -> f64,
     ) {
         // A hit's distance is that of the ray's point at the same depth.
-        let start_depth = sight.from_world.transform_point3(ray.origin).z;
-        let depth_rate = sight.from_world.transform_vector3(ray.direction).z;
+        let start_depth = screen.from_world.transform_point3(ray.origin).z;
+        let depth_rate = screen.from_world.transform_vector3(ray.direction).z;
         let distance_at = |depth: f64| (depth - start_depth) / depth_rate;
         let is_in_reach = |distance_pt: f64| distance_pt <= reach_pt.min(f64::MAX);
         let rank =
-            |bounds: &Aabb| if is_in_reach(sight.box_distance_pt(bounds)) { distance_at(bounds.min.z) } else { MISS };
-        self.query.search_in(&sight.from_world, limit, rank, |piece, sight_from_mesh, limit| {
-            if piece.body.is_surface() {
+            |bounds: &Aabb| if is_in_reach(screen.box_distance_pt(bounds)) { distance_at(bounds.min.z) } else { MISS };
+        self.query.search_in(&screen.from_world, limit, rank, |instance, screen_from_mesh, limit| {
+            if instance.bvh.is_surface() {
                 return limit;
             }
-            let world_from_mesh = piece.world_from_mesh(self.query.scene);
+            let world_from_mesh = instance.world_from_mesh(self.query.scene);
             let mut test = |element: Element, limit| {
                 let ends = [element[0], element[element.len() - 1]];
-                let [from, to] = ends.map(|end| sight_from_mesh.transform_point3(end));
-                let Some([first, last]) = sight.clip_line(from, to) else { return limit };
-                let share = first + (last - first) * sight.nearest_share(from.lerp(to, first), from.lerp(to, last));
+                let [from, to] = ends.map(|end| screen_from_mesh.transform_point3(end));
+                let Some([first, last]) = screen.clip_line(from, to) else { return limit };
+                let share = first + (last - first) * screen.nearest_share(from.lerp(to, first), from.lerp(to, last));
                 let seen = from.lerp(to, share);
                 let distance = distance_at(seen.z);
-                if !(is_in_reach(sight.distance_pt(seen)) && distance < limit) {
+                if !(is_in_reach(screen.distance_pt(seen)) && distance < limit) {
                     return limit;
                 }
-                let (node, primitive) = (piece.node, piece.primitive as usize);
+                let (node, primitive) = (instance.node, instance.primitive as usize);
                 let point = world_from_mesh.transform_point3(ends[0].lerp(ends[1], share));
                 visit(Hit { node, primitive, distance, point, normal: -ray.direction }, limit)
             };
-            piece.body.search(limit, Quad::ranking_in(sight_from_mesh, rank), |cluster, limit| {
+            instance.bvh.search(limit, Quad::ranking_in(screen_from_mesh, rank), |cluster, limit| {
                 cluster.visit(limit, &mut test)
             })
         });

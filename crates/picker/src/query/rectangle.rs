@@ -1,4 +1,4 @@
-//! Box selection. A piece whose box is wholly inside needs no tree; one on the border has its elements clipped.
+//! Box selection. An instance whose box is wholly inside needs no tree; one on the border has its elements clipped.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use maquette_geom::Aabb;
@@ -6,23 +6,23 @@ use maquette_scene::NodeId;
 
 use super::ScreenQuery;
 use crate::element::Element;
-use crate::sight::Sight;
+use crate::screen_space::ScreenSpace;
 use crate::tree::{MISS, STOP};
 
 const SIDES: usize = 7;
 
-/// The part of sight space that a rectangle about the spot shows.
+/// The part of screen space that a rectangle about the spot shows.
 struct Frustum {
-    sight: Sight,
+    screen: ScreenSpace,
     half_size_pt: DVec2,
 }
 
 impl Frustum {
     /// How far inside each side a point is. The last three sides are the eye's plane and the clip planes.
     fn clearances(&self, point: DVec3) -> [f64; SIDES] {
-        let divisor = self.sight.divisor(point);
+        let divisor = self.screen.divisor(point);
         let half = self.half_size_pt * divisor;
-        let [near, far] = [point.z - self.sight.clip.near, self.sight.clip.far - point.z];
+        let [near, far] = [point.z - self.screen.clip.near, self.screen.clip.far - point.z];
         [half.x - point.x, half.x + point.x, half.y - point.y, half.y + point.y, divisor - f64::MIN_POSITIVE, near, far]
     }
 
@@ -31,12 +31,12 @@ impl Frustum {
     }
 
     fn holds_box(&self, bounds: &Aabb) -> bool {
-        self.holds(bounds.max.xy().max(-bounds.min.xy()).extend(bounds.min.z)) && bounds.max.z <= self.sight.clip.far
+        self.holds(bounds.max.xy().max(-bounds.min.xy()).extend(bounds.min.z)) && bounds.max.z <= self.screen.clip.far
     }
 
     fn rank(&self, bounds: &Aabb) -> f64 {
-        let closest = Sight::closest_case(bounds);
-        let closest = closest.with_z(closest.z.min(self.sight.clip.far));
+        let closest = ScreenSpace::closest_case(bounds);
+        let closest = closest.with_z(closest.z.min(self.screen.clip.far));
         if bounds.min.z <= closest.z && self.holds(closest) { 0.0 } else { MISS }
     }
 
@@ -59,17 +59,17 @@ impl ScreenQuery<'_> {
     /// The nodes with any geometry in the screen rectangle between two opposite corners, occluded or not, by id.
     pub fn in_rectangle(&self, [from, to]: [DVec2; 2]) -> Vec<NodeId> {
         let frustum = Frustum {
-            sight: Sight::new(&self.camera, self.clip, from.midpoint(to)),
+            screen: ScreenSpace::new(&self.camera, self.clip, from.midpoint(to)),
             half_size_pt: (to - from).abs() * 0.5,
         };
         let rank = |bounds: &Aabb| frustum.rank(bounds);
         let mut inside = Vec::new();
-        self.query.search_in(&frustum.sight.from_world, MISS, rank, |piece, sight_from_mesh, limit| {
+        self.query.search_in(&frustum.screen.from_world, MISS, rank, |instance, screen_from_mesh, limit| {
             let stop_if_met = |element: Element, limit| if frustum.meets(&element) { STOP } else { limit };
-            if frustum.holds_box(&piece.body.bounds.transformed(sight_from_mesh))
-                || piece.body.search_in(sight_from_mesh, MISS, rank, stop_if_met) == STOP
+            if frustum.holds_box(&instance.bvh.bounds.transformed(screen_from_mesh))
+                || instance.bvh.search_in(screen_from_mesh, MISS, rank, stop_if_met) == STOP
             {
-                inside.push(piece.node);
+                inside.push(instance.node);
             }
             limit
         });

@@ -27,8 +27,8 @@ struct Contacts {
 
 impl Query<'_> {
     pub(crate) fn sinking_depth(&self, falling: &[NodeId]) -> Option<f64> {
-        let pieces: Vec<_> = falling.iter().flat_map(|&node| self.index.pieces_of(node)).collect();
-        let bounds = self.scene.exact_bounds(pieces.chunk_by(|a, b| a.node == b.node).map(|group| group[0].node));
+        let instances: Vec<_> = falling.iter().flat_map(|&node| self.tlas.instances_of(node)).collect();
+        let bounds = self.scene.exact_bounds(instances.chunk_by(|a, b| a.node == b.node).map(|group| group[0].node));
         if !bounds.size().is_finite() {
             return None;
         }
@@ -46,9 +46,9 @@ impl Query<'_> {
             });
             if found { 0.0 } else { MISS }
         };
-        for piece in pieces {
-            let from_mesh = from_world * piece.world_from_mesh(self.scene);
-            piece.body.search_in(&from_mesh, MISS, touches_floor, |element, limit| {
+        for instance in instances {
+            let from_mesh = from_world * instance.world_from_mesh(self.scene);
+            instance.bvh.search_in(&from_mesh, MISS, touches_floor, |element, limit| {
                 obstacles.visit_floors(&from_world, &element.bounds(), tolerance, |floor| {
                     contacts.add(&element, floor, bounds.size().y, tolerance);
                     true
@@ -69,9 +69,9 @@ impl Query<'_> {
     ) {
         let reach = Aabb::new(bounds.min - tolerance, bounds.max + tolerance);
         let rank = |other: &Aabb| if reach.intersects(other) { 0.0 } else { MISS };
-        self.search_in(from_world, MISS, rank, |piece, from_mesh, limit| {
+        self.search_in(from_world, MISS, rank, |instance, from_mesh, limit| {
             let is_mirrored = from_mesh.matrix3.determinant() < 0.0;
-            piece.body.search_in(from_mesh, limit, rank, |element, limit| match Floor::new(element, is_mirrored) {
+            instance.bvh.search_in(from_mesh, limit, rank, |element, limit| match Floor::new(element, is_mirrored) {
                 Some(floor) if !visit(&floor) => 0.0,
                 _ => limit,
             })

@@ -10,7 +10,7 @@ use maquette_geom::{Aabb, Ray};
 use maquette_scene::NodeId;
 
 use super::ScreenQuery;
-use crate::sight::Sight;
+use crate::screen_space::ScreenSpace;
 use crate::tree::{Quad, STOP};
 
 /// Vertices whose distances from the pointer differ by less than this count as drawn equally near.
@@ -25,7 +25,7 @@ const SEARCH_RADII_PT: [f64; 7] = [1.0, 3.0, 9.0, 27.0, 81.0, 243.0, 729.0];
 pub struct Vertex {
     /// The node that shows the geometry.
     pub node: NodeId,
-    /// In world space.
+    /// Its position in world space.
     pub position: DVec3,
 }
 
@@ -51,9 +51,9 @@ impl ScreenQuery<'_> {
     ///
     /// With `visible_only`, vertices behind a drawn face of a node that passes the filter are left out.
     pub fn nearest_vertex(&self, pointer: DVec2, reach_pt: f64, visible_only: bool) -> Option<Vertex> {
-        let sight = Sight::new(&self.camera, self.clip, pointer);
+        let screen = ScreenSpace::new(&self.camera, self.clip, pointer);
         if !visible_only {
-            return self.nearest_accepted(&sight, reach_pt, |_| true);
+            return self.nearest_accepted(&screen, reach_pt, |_| true);
         }
         let mut hidden = HashSet::new();
         let mut is_visible = |position: DVec3| {
@@ -65,22 +65,27 @@ impl ScreenQuery<'_> {
             false
         };
         let mut radii = SEARCH_RADII_PT.into_iter().filter(|&radius| radius < reach_pt).chain([reach_pt]);
-        radii.find_map(|radius| self.nearest_accepted(&sight, radius, &mut is_visible))
+        radii.find_map(|radius| self.nearest_accepted(&screen, radius, &mut is_visible))
     }
 
-    fn nearest_accepted(&self, sight: &Sight, reach_pt: f64, mut accepts: impl FnMut(DVec3) -> bool) -> Option<Vertex> {
+    fn nearest_accepted(
+        &self,
+        screen: &ScreenSpace,
+        reach_pt: f64,
+        mut accepts: impl FnMut(DVec3) -> bool,
+    ) -> Option<Vertex> {
         let mut best: Option<Candidate> = None;
-        let rank = |bounds: &Aabb| sight.box_distance_pt(bounds);
-        self.query.search_in(&sight.from_world, reach_pt + TIE_PT, rank, |piece, sight_from_mesh, limit| {
-            let world_from_mesh = piece.world_from_mesh(self.query.scene);
-            piece.body.search(limit, Quad::ranking_in(sight_from_mesh, rank), |cluster, mut limit| {
+        let rank = |bounds: &Aabb| screen.box_distance_pt(bounds);
+        self.query.search_in(&screen.from_world, reach_pt + TIE_PT, rank, |instance, screen_from_mesh, limit| {
+            let world_from_mesh = instance.world_from_mesh(self.query.scene);
+            instance.bvh.search(limit, Quad::ranking_in(screen_from_mesh, rank), |cluster, mut limit| {
                 for &corner in cluster.vertices {
                     let corner = corner.as_dvec3();
-                    let seen = sight_from_mesh.transform_point3(corner);
-                    let vertex = Vertex { node: piece.node, position: world_from_mesh.transform_point3(corner) };
-                    let candidate = Candidate { vertex, distance_pt: sight.distance_pt(seen), depth: seen.z };
+                    let seen = screen_from_mesh.transform_point3(corner);
+                    let vertex = Vertex { node: instance.node, position: world_from_mesh.transform_point3(corner) };
+                    let candidate = Candidate { vertex, distance_pt: screen.distance_pt(seen), depth: seen.z };
                     let is_better = candidate.distance_pt < limit && best.is_none_or(|best| candidate.beats(&best));
-                    if is_better && sight.clip.contains(seen.z) && accepts(vertex.position) {
+                    if is_better && screen.clip.contains(seen.z) && accepts(vertex.position) {
                         (best, limit) = (Some(candidate), limit.min(candidate.distance_pt + TIE_PT));
                     }
                 }
@@ -101,7 +106,7 @@ impl ScreenQuery<'_> {
         query.crossings(
             &ray,
             length,
-            |face, limit| if query.draws_face(face.piece, !face.is_front) { STOP } else { limit },
+            |face, limit| if query.draws_face(face.instance, !face.is_front) { STOP } else { limit },
         ) == STOP
     }
 }

@@ -11,10 +11,10 @@ use super::{Bounds, Branch, Child, LINES_PER_BRANCH, Quad, Table, Tree, WORDS_PE
 
 const GRID_CELLS: f32 = 1023.0;
 /// Up to this many items, sharing the work costs more than it saves.
-const SORTED_ALONE: usize = 1 << 18;
+const MAX_SERIAL_SORT_ITEMS: usize = 1 << 18;
 const ITEMS_PER_TASK: usize = 1 << 14;
 /// A subtree of up to this many branches is fetched from memory at once, which saves a wait on the way down.
-const FETCHED_TOGETHER: usize = 8;
+const MAX_PREFETCHED_BRANCHES: usize = 8;
 
 /// A Morton code in the high half and an item's number in the low half.
 type Key = u64;
@@ -57,7 +57,7 @@ impl<B: Fn(u32) -> Bounds + Sync, P: Fn(Members, &mut Vec<u32>) -> Bounds + Sync
         }
         self.branches[at] = Branch { boxes: Quad::new(boxes), children };
         let family = self.branches.len() - at;
-        let lines = LINES_PER_BRANCH * if family <= FETCHED_TOGETHER { family } else { 1 };
+        let lines = LINES_PER_BRANCH * if family <= MAX_PREFETCHED_BRANCHES { family } else { 1 };
         let all = boxes.into_iter().fold(Bounds::EMPTY, Bounds::union);
         (Child { first: at as u32, words: 0, lines: lines as u16 }, all)
     }
@@ -109,7 +109,7 @@ impl<B: Fn(u32) -> Bounds + Sync, P: Fn(Members, &mut Vec<u32>) -> Bounds + Sync
                 *key = morton((centre(*key) - span.min) * cells_per_unit) << 32 | Key::from(*key as u32);
             }
         };
-        if keys.len() <= SORTED_ALONE {
+        if keys.len() <= MAX_SERIAL_SORT_ITEMS {
             encode(keys, span(keys));
             keys.sort_unstable();
         } else {

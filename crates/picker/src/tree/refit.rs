@@ -1,30 +1,30 @@
 //! A tree whose items move.
 //!
-//! A few moves mend only the boxes above their items, so their cost does not follow the item count. Many moves are
-//! mended in one pass over all the branches.
+//! A few moves refit only the boxes above their items, so their cost does not follow the item count. Many moves are
+//! refitted in one pass over all the branches.
 
 use glam::DVec3;
 
 use super::{Bounds, Tree};
 
-/// About how many branches a pass mends in the time of one climb to the root.
+/// About how many branches a pass refits in the time of one climb to the root.
 const CLIMB_COST: usize = 8;
 
 /// A branch, and a lane in it.
 type Place = (u32, u8);
 
 #[derive(Debug)]
-pub(crate) struct MovingTree {
+pub(crate) struct DynamicTree {
     tree: Tree,
     item_places: Vec<Place>,
     branch_places: Vec<Place>,
     /// Branches with a moved item, which their parents do not know of yet.
-    stale: Vec<u32>,
+    dirty: Vec<u32>,
     extent_when_built: f64,
     moves_unchecked: usize,
 }
 
-impl MovingTree {
+impl DynamicTree {
     pub(crate) fn build(boxes: &[Bounds]) -> Self {
         let bounds_of = |item: u32| boxes[item as usize];
         let tree = Tree::build(boxes.len(), 1, bounds_of, |item, leaves| {
@@ -47,7 +47,7 @@ impl MovingTree {
             tree,
             item_places,
             branch_places,
-            stale: Vec::new(),
+            dirty: Vec::new(),
             moves_unchecked: 0,
         }
     }
@@ -56,16 +56,16 @@ impl MovingTree {
         &self.tree
     }
 
-    /// Gives an item a new box. The tree is not fit to search until [`MovingTree::refit`].
+    /// Gives an item a new box. The tree is not fit to search until [`DynamicTree::refit`].
     pub(crate) fn set(&mut self, item: usize, bounds: Bounds) {
         let (branch, lane) = self.item_places[item];
         self.tree.branches[branch as usize].boxes.set(lane.into(), bounds);
-        self.stale.push(branch);
+        self.dirty.push(branch);
     }
 
-    /// Mends the boxes above the items that were set.
+    /// Refits the boxes above the items that were set.
     pub(crate) fn refit(&mut self) {
-        self.moves_unchecked += self.stale.len();
+        self.moves_unchecked += self.dirty.len();
         let branches = &mut *self.tree.branches;
         let count = branches.len();
         // Returns the parent if that changed.
@@ -76,10 +76,10 @@ impl MovingTree {
             boxes.set(lane.into(), bounds);
             has_changed.then_some(parent)
         };
-        if self.stale.len() * CLIMB_COST > count {
+        if self.dirty.len() * CLIMB_COST > count {
             (1..count).rev().for_each(|branch| _ = tell_parent(branch));
         } else {
-            for mut branch in self.stale.iter().copied() {
+            for mut branch in self.dirty.iter().copied() {
                 while branch != 0
                     && let Some(parent) = tell_parent(branch as usize)
                 {
@@ -87,11 +87,11 @@ impl MovingTree {
                 }
             }
         }
-        self.stale.clear();
+        self.dirty.clear();
     }
 
     /// Whether moves have scattered neighbours so far that building anew would pay. It looks only now and then.
-    pub(crate) fn is_worn(&mut self) -> bool {
+    pub(crate) fn needs_rebuild(&mut self) -> bool {
         if self.moves_unchecked < self.item_places.len() / 4 {
             return false;
         }

@@ -8,7 +8,7 @@ use bytemuck::Pod;
 use memmap2::MmapMut;
 
 /// Two huge pages, so that at least one fits wherever the table starts.
-const WORTH_MAPPING_BYTES: usize = 4 << 20;
+const MIN_MAPPED_BYTES: usize = 4 << 20;
 
 #[derive(Debug)]
 pub(super) enum Table<T> {
@@ -20,7 +20,7 @@ impl<T: Pod> Table<T> {
     /// Moves a large table to huge pages.
     pub(super) fn in_huge_pages(self) -> Self {
         let bytes: &[u8] = bytemuck::cast_slice(&self);
-        let map = (bytes.len() >= WORTH_MAPPING_BYTES).then(|| MmapMut::map_anon(bytes.len()));
+        let map = (bytes.len() >= MIN_MAPPED_BYTES).then(|| MmapMut::map_anon(bytes.len()));
         let Some(Ok(mut map)) = map else { return self };
         // Small pages serve if the advice is refused.
         #[cfg(target_os = "linux")]

@@ -1,4 +1,4 @@
-//! The lower level: one primitive's elements and their tree, which is built when first needed.
+//! The bottom level (BLAS): one primitive's elements and their tree, which is built when first needed.
 
 use std::sync::{Arc, OnceLock};
 
@@ -6,12 +6,12 @@ use glam::{DAffine3, Vec3};
 use maquette_geom::Aabb;
 use maquette_scene::{Geometry, Primitive, Topology};
 
-use crate::cluster::{Cluster, MOST_ELEMENTS};
+use crate::cluster::{Cluster, MAX_ELEMENTS};
 use crate::element::Element;
 use crate::tree::{Bounds, Members, Quad, Ranks, Tree};
 
 #[derive(Debug)]
-pub(crate) struct Body {
+pub(crate) struct MeshBvh {
     geometry: Arc<Geometry>,
     /// Positions that replace the geometry's own.
     pose: Option<Vec<Vec3>>,
@@ -19,7 +19,7 @@ pub(crate) struct Body {
     tree: OnceLock<Tree>,
 }
 
-impl Body {
+impl MeshBvh {
     pub(crate) fn at_rest(primitive: &Primitive) -> Self {
         Self { geometry: primitive.geometry.clone(), pose: None, bounds: primitive.bounds, tree: OnceLock::new() }
     }
@@ -53,7 +53,7 @@ impl Body {
             point(a).union(point(b)).union(point(c))
         };
         let pack = |elements: Members, words: &mut _| Cluster::pack(elements.map(corners), count, positions, words);
-        self.tree.get_or_init(|| Tree::build(self.element_count(), MOST_ELEMENTS, bounds, pack).in_huge_pages())
+        self.tree.get_or_init(|| Tree::build(self.element_count(), MAX_ELEMENTS, bounds, pack).in_huge_pages())
     }
 
     /// [`Tree::search`] over the clusters, in mesh space.
@@ -66,7 +66,7 @@ impl Body {
         self.tree().search(limit, rank, |leaf, limit| visit(Cluster::unpack(leaf), limit))
     }
 
-    /// Like [`Body::search`], over elements brought into another space and ranked by their boxes there.
+    /// Like [`MeshBvh::search`], over elements brought into another space and ranked by their boxes there.
     /// The matrix may be singular.
     pub(crate) fn search_in(
         &self,

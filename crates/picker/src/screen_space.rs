@@ -1,6 +1,6 @@
 //! A camera's view about one spot on screen, as an affine space.
 //!
-//! In sight space Z is depth, and X and Y are the offset in points from the spot, multiplied by the perspective
+//! In this space Z is depth, and X and Y are the offset in points from the spot, multiplied by the perspective
 //! divisor. Putting off the division keeps lines straight and boxes conservative, even where they pass behind the eye.
 
 use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3Swizzles};
@@ -8,13 +8,13 @@ use maquette_geom::{Aabb, Camera, ClipPlanes};
 
 use crate::tree::MISS;
 
-pub(crate) struct Sight {
+pub(crate) struct ScreenSpace {
     pub(crate) from_world: DAffine3,
     pub(crate) clip: ClipPlanes,
     is_orthographic: bool,
 }
 
-impl Sight {
+impl ScreenSpace {
     pub(crate) fn new(camera: &Camera, clip: ClipPlanes, spot: DVec2) -> Self {
         let is_orthographic = camera.is_orthographic();
         let offset = (spot - camera.viewport * 0.5).extend(0.0);
@@ -29,7 +29,7 @@ impl Sight {
         }
     }
 
-    /// Positive for what can be seen.
+    /// The perspective divisor, which is positive in front of the eye.
     pub(crate) fn divisor(&self, point: DVec3) -> f64 {
         if self.is_orthographic { 1.0 } else { point.z }
     }
@@ -40,7 +40,7 @@ impl Sight {
         if divisor > 0.0 { point.xy().length() / divisor } else { MISS }
     }
 
-    /// A lower bound on [`Sight::distance_pt`] over a box. It is infinite for a box that is clipped.
+    /// A lower bound on [`ScreenSpace::distance_pt`] over a box. It is infinite for a box that is clipped.
     pub(crate) fn box_distance_pt(&self, bounds: &Aabb) -> f64 {
         if self.clip.overlaps(bounds.min.z, bounds.max.z) { self.distance_pt(Self::closest_case(bounds)) } else { MISS }
     }

@@ -1,0 +1,148 @@
+//! The top level (TLAS): trees over every visible instance of the scene, kept up to date from its change log.
+//!
+//! A move refits a tree. Insertions make a tree of their own, and trees of like size merge (Bentley and Saxe 1980), so
+//! there are few trees and adding a node rarely rebuilds a large one. A removal leaves a hole until the next merge.
+
+use std::num::NonZero;
+use std::ops::Range;
+
+use maquette_geom::Aabb;
+use maquette_scene::{Changes, NodeId, Revision, Scene};
+
+use crate::instance::Instance;
+use crate::mesh_bvh_cache::MeshBvhCache;
+use crate::tree::{Bounds, DynamicTree, Tree};
+
+#[derive(Debug)]
+pub(crate) struct Layer {
+    /// The instances of one node are consecutive.
+    instances: Vec<Option<Instance>>,
+    tree: DynamicTree,
+}
+
+impl Layer {
+    pub(crate) fn tree(&self) -> &Tree {
+        self.tree.tree()
+    }
+
+    pub(crate) fn instance(&self, item: u32) -> Option<&Instance> {
+        self.instances[item as usize].as_ref()
+    }
+}
+
+/// The position of a node's instances in a layer.
+#[derive(Clone, Copy, Debug)]
+struct Place {
+    layer: u32,
+    first: u32,
+    count: NonZero<u32>,
+}
+
+impl Place {
+    fn items(self) -> Range<usize> {
+        self.first as usize..(self.first + self.count.get()) as usize
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct SceneBvh {
+    revision: Revision,
+    /// The layers, largest first.
+    layers: Vec<Layer>,
+    /// The place of each node, by node index.
+    places: Vec<Option<Place>>,
+}
+
+impl SceneBvh {
+    pub(crate) fn layers(&self) -> &[Layer] {
+        &self.layers
+    }
+
+    pub(crate) fn bounds(&self) -> Aabb {
+        self.layers.iter().fold(Aabb::EMPTY, |all, layer| all.union(layer.tree().bounds()))
+    }
+
+    pub(crate) fn instances_of(&self, node: NodeId) -> impl Iterator<Item = &Instance> {
+        let place = self.places.get(node.index()).copied().flatten();
+        place.into_iter().flat_map(|place| &self.layers[place.layer as usize].instances[place.items()]).flatten()
+    }
+
+    pub(crate) fn sync(&mut self, scene: &Scene, meshes: &mut MeshBvhCache) {
+        let mut added = Vec::new();
+        match scene.changes_since(self.revision) {
+            Changes::Some { moved: [], altered: [], .. } => return,
+            Changes::Some { moved, altered, .. } => {
+                self.places.resize(scene.id_limit(), None);
+                let (altered, mut instances) = (distinct(altered), Vec::new());
+                let mut dirty = distinct(moved);
+                dirty.retain(|&node| altered.binary_search(&node).is_err() && !self.refit_rigid(scene, node));
+                for node in altered.into_iter().chain(dirty) {
+                    Instance::gather(scene, meshes, node, &mut instances);
+                    self.replace(scene, node, &mut instances);
+                    added.append(&mut instances);
+                }
+                self.layers.iter_mut().for_each(|layer| layer.tree.refit());
+            }
+            Changes::Everything => {
+                *self = Self { places: vec![None; scene.id_limit()], ..Self::default() };
+                added.reserve(scene.node_count());
+                scene.walk().for_each(|node| Instance::gather(scene, meshes, node, &mut added));
+            }
+        }
+        self.add_layer(scene, added);
+        self.revision = scene.revision();
+    }
+
+    /// Moves the boxes of a node that has only moved. False when it may have changed its shape as well.
+    fn refit_rigid(&mut self, scene: &Scene, node: NodeId) -> bool {
+        let Some(place) = self.places[node.index()] else { return true };
+        let Layer { instances, tree } = &mut self.layers[place.layer as usize];
+        place.items().all(|item| {
+            let rigid = instances[item].as_ref().filter(|instance| instance.is_rigid);
+            rigid.map(|instance| tree.set(item, instance.bounds(scene))).is_some()
+        })
+    }
+
+    /// Puts `instances` in the node's old place if they fit. Otherwise it vacates that and leaves `instances` alone.
+    fn replace(&mut self, scene: &Scene, node: NodeId, instances: &mut Vec<Instance>) {
+        let Some(place) = self.places[node.index()] else { return };
+        let fits = place.items().len() == instances.len();
+        self.places[node.index()] = fits.then_some(place);
+        let mut replacements = instances.drain(..if fits { instances.len() } else { 0 });
+        let layer = &mut self.layers[place.layer as usize];
+        for item in place.items() {
+            let instance = replacements.next();
+            layer.tree.set(item, instance.as_ref().map_or(Bounds::EMPTY, |instance| instance.bounds(scene)));
+            layer.instances[item] = instance;
+        }
+    }
+
+    /// Makes a layer of `instances` and of the layers that need a rebuild or not much larger.
+    fn add_layer(&mut self, scene: &Scene, mut instances: Vec<Instance>) {
+        let sound = self.layers.iter_mut().position(|layer| layer.tree.needs_rebuild()).unwrap_or(self.layers.len());
+        instances.extend(self.layers.drain(sound..).flat_map(|layer| layer.instances).flatten());
+        while let Some(layer) = self.layers.pop_if(|layer| layer.instances.len() <= 2 * instances.len()) {
+            instances.extend(layer.instances.into_iter().flatten());
+        }
+        if instances.is_empty() {
+            return;
+        }
+        let (layer, mut first) = (self.layers.len() as u32, 0);
+        for group in instances.chunk_by(|a, b| a.node == b.node) {
+            let count = group.len() as u32;
+            self.places[group[0].node.index()] = NonZero::new(count).map(|count| Place { layer, first, count });
+            first += count;
+        }
+        let boxes: Vec<Bounds> = instances.iter().map(|instance| instance.bounds(scene)).collect();
+        self.layers
+            .push(Layer { tree: DynamicTree::build(&boxes), instances: instances.into_iter().map(Some).collect() });
+    }
+}
+
+/// Sorted, and each once.
+fn distinct(nodes: &[NodeId]) -> Vec<NodeId> {
+    let mut nodes = nodes.to_vec();
+    nodes.sort_unstable();
+    nodes.dedup();
+    nodes
+}
