@@ -37,6 +37,7 @@ mod save;
 mod text;
 
 pub use disk::{Overwrite, Stamp, write_atomically};
+pub use document::{Conflict, Difference, diff, merge};
 pub use error::{Error, ErrorKind};
 pub use export::{ExportOptions, Exported, export, is_source};
 pub use fix::{Choice, apply_fix, problems};

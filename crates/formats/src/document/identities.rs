@@ -164,7 +164,7 @@ fn id(extras: Json<'_>) -> Option<u64> {
 }
 
 /// A sum over the vertices, so that an exporter may write them in any order.
-fn fingerprint(mesh: &Mesh) -> u64 {
+pub(super) fn fingerprint(mesh: &Mesh) -> u64 {
     let point = |point: &glam::Vec3| {
         let [x, y, z] = (*point + 0.0).to_array().map(|part| u64::from(part.to_bits()));
         mix(x << 32 | y, z)

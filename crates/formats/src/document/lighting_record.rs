@@ -35,7 +35,8 @@ impl LightingRecord {
         Ok(Self::whole(lighting, folder)?.minus(&Self::whole(&Lighting::default(), folder)?))
     }
 
-    fn whole(lighting: &Lighting, folder: &Path) -> Fallible<Self> {
+    /// Every field, whatever its value.
+    pub(super) fn whole(lighting: &Lighting, folder: &Path) -> Fallible<Self> {
         let Lighting { environment, time_of_day, rotation, intensity, exposure, backdrop, ground, bloom } = lighting;
         Ok(Self {
             environment: Some(match environment {

@@ -22,13 +22,13 @@ pub(crate) struct Document {
     /// The asset that the scene began as. Its placement is called `main` and has no wrapper.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) main: Option<String>,
-    #[serde(default, deserialize_with = "unique_keys")]
+    #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) assets: BTreeMap<String, AssetRecord>,
-    #[serde(default, deserialize_with = "unique_keys")]
+    #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) nodes: BTreeMap<Hex, NodeRecord>,
-    #[serde(default, deserialize_with = "unique_keys")]
+    #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) overrides: BTreeMap<NodeRef, NodeRecord>,
-    #[serde(default, deserialize_with = "unique_keys")]
+    #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) materials: BTreeMap<MaterialRef, MaterialRecord>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) lighting: LightingRecord,
@@ -45,9 +45,9 @@ pub(crate) struct AssetRecord {
     /// The file that replaces each image URI.
     #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) relinked: BTreeMap<String, String>,
-    #[serde(default, deserialize_with = "unique_keys")]
+    #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "BTreeMap::is_empty")]
     nodes: BTreeMap<String, Binding>,
-    #[serde(default, deserialize_with = "unique_keys")]
+    #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "BTreeMap::is_empty")]
     materials: BTreeMap<String, Binding>,
     #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "BTreeMap::is_empty")]
     images: BTreeMap<String, Binding>,

@@ -9,7 +9,6 @@ use ron::ser::PrettyConfig;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, Visitor};
 
 use super::records::Document;
-use super::sections::divided;
 use crate::error::{Fallible, invalid, refused};
 
 fn dialect() -> ron::Options {
@@ -30,7 +29,7 @@ pub(crate) fn parse(text: &str) -> Fallible<Document> {
 
 pub(crate) fn print(document: &Document) -> Fallible<String> {
     let text = dialect().to_string_pretty(document, PrettyConfig::new().new_line("\n"));
-    Ok(divided(&text.map_err(refused)?))
+    Ok(text.map_err(refused)? + "\n")
 }
 
 /// Reads a map, refusing a key that comes twice, as it may after a conflict was resolved by keeping both sides.

@@ -1,10 +1,8 @@
 //! The RON document: its text, its merges, and saving it.
 
-use std::collections::BTreeSet;
-
 use glam::DVec3;
 use maquette_formats::{Choice, Needs, load_image, save, save_with_assets};
-use maquette_scene::{Edit, MaterialId, Node, Scene, StableId, TextureSlot, TextureUse};
+use maquette_scene::{Edit, EnvironmentSource, Lighting, MaterialId, Scene, StableId, TextureSlot, TextureUse};
 use serde_json::json;
 
 use crate::edits::*;
@@ -80,8 +78,8 @@ fn nothing_in_a_document_is_silently_dropped() {
         ("(0.0, 2.0, 0.0)", "(0.0, 1e999, 0.0)", &["line", "not finite"]),
         ("translation: (0.0, 2.0, 0.0)", "rotation: (0, 0, 0, 0)", &["Cup", "rotation"]),
         ("translation:", "light: (range: NaN), translation:", &["line", "not finite"]),
-        ("\n    materials: {", "materials: {\"1\": (textures: {Normal: (rotation: inf)}),", &["line", "not finite"]),
-        ("\n    nodes: {", "nodes: {\"1\": (), \"01\": (),", &["two records"]),
+        ("main:", "materials: {\"1\": (textures: {Normal: (rotation: inf)})}, main:", &["line", "not finite"]),
+        ("main:", "nodes: {\"1\": (), \"01\": ()}, main:", &["two records"]),
         ("\n", "\n<<<<<<< HEAD\n=======\n>>>>>>> other\n", &["line 2", "conflict"]),
     ];
     for (old, new, words) in faults {
@@ -103,34 +101,10 @@ fn a_merged_cycle_and_lost_parents_are_repaired_and_reported() {
     assert_eq!(messages(&folder.open("merged.ron")), "");
 }
 
-/// Where `new` has lines that `old` lacks, as positions in `old`, which must have lost none.
-fn insertions(old: &str, new: &str) -> BTreeSet<usize> {
-    let (old, mut at, mut places) = (old.lines().collect::<Vec<_>>(), 0, BTreeSet::new());
-    for line in new.lines() {
-        if old.get(at) == Some(&line) {
-            at += 1;
-        } else {
-            places.insert(at);
-        }
-    }
-    assert_eq!(at, old.len(), "a line was changed");
-    places
-}
-
 #[test]
-fn first_records_only_add_lines_and_scatter_over_the_empty_tables() {
-    let folder = Folder::new();
-    let base = folder.scene(&model((0..64).map(|at| json!({"name": format!("Prop {at}")})).collect()));
-    let before = folder.save(&base, "room.ron");
-    let mut places = BTreeSet::new();
-    for at in 0..64_u64 {
-        let mut scene = base.clone();
-        raise(&mut scene, &format!("Prop {at}"));
-        let (id, slot) = (scene.reserve_id(), scene.last_slot(None));
-        apply(&mut scene, Edit::Insert(vec![(id, Node { slot, ..Node::made(StableId(at << 58 | 1), "New") })]));
-        places.extend(insertions(&before, &folder.save(&scene, "room.ron")));
-    }
-    assert_eq!(places.len(), 3 * 8, "eight places each among the bindings, the nodes and the overrides");
+fn a_document_holds_no_comment_and_no_empty_table() {
+    let text = saved_room(&Folder::new());
+    assert!(!text.contains("//") && !text.contains("{}"), "{text}");
 }
 
 #[test]
@@ -139,10 +113,10 @@ fn a_binding_or_an_asset_that_a_merge_took_away_loses_no_edit() {
     let text = saved_room(&folder);
     let without =
         |start: &str, end: &str| [&text[..text.find(start).unwrap()], &text[text.find(end).unwrap()..]].concat();
-    folder.write("merged.ron", without("\n            nodes: {", "\n            materials: {"));
+    folder.write("merged.ron", without("\n            nodes: {", "\n        ),\n    },\n    overrides"));
     assert_eq!(folder.save(&folder.open("merged.ron"), "merged.ron"), text);
 
-    folder.write("merged.ron", without("\n    assets: {", "\n    nodes: {"));
+    folder.write("merged.ron", without("\n    assets: {", "\n    overrides: {"));
     folder.save(&folder.open("merged.ron"), "merged.ron");
     let relinked = fix(&folder.open("merged.ron"), Needs::ModelFile, Choice::File(&folder.path("room.gltf"))).unwrap();
     assert_eq!(folder.save(&relinked, "merged.ron"), text);
@@ -158,7 +132,7 @@ fn a_lost_binding_is_recovered_though_a_twin_asset_has_the_same_key() {
         alter(&mut scene, id, |details| details.hidden = true);
     }
     let text = folder.save(&scene, "room.ron");
-    let bindings = text.rfind("\n            nodes: {").unwrap()..text.find("\n            materials: {").unwrap();
+    let bindings = text.rfind("\n            nodes: {").unwrap()..text.find("\n        ),\n    },\n    nodes").unwrap();
     folder.write("room.ron", [&text[..bindings.start], &text[bindings.end..]].concat());
     assert_eq!(folder.save(&folder.open("room.ron"), "room.ron"), text);
 }
@@ -221,4 +195,22 @@ fn saving_with_assets_makes_a_folder_that_stands_alone() {
     let names = project.names("");
     save_with_assets(&scene, &project.path("scene.ron")).unwrap();
     assert_eq!(project.names(""), names);
+}
+
+#[test]
+fn lighting_is_saved_copied_with_assets_and_outlives_an_export_over_the_source() {
+    let (library, project) = (Folder::new(), Folder::new());
+    let mut scene = library.scene(&room());
+    let environment = EnvironmentSource::File(library.write("skies/dusk.hdr", "pixels"));
+    let lighting = Lighting { environment, exposure: -2.0, ground: true, ..Lighting::default() };
+    apply(&mut scene, Edit::Lighting(Box::new(lighting.clone())));
+    assert_names(library.save(&scene, "room.ron"), &["File(\"skies/dusk.hdr\")"]);
+    assert_eq!(*library.open("room.ron").lighting(), lighting);
+
+    save_with_assets(&scene, &project.path("scene.ron")).unwrap();
+    assert_eq!(project.open("scene.ron").lighting().environment, EnvironmentSource::File(project.path("dusk.hdr")));
+    assert_eq!(project.text("dusk.hdr"), "pixels");
+
+    let exported = export(&scene, &library.path("room.gltf"), &Default::default()).unwrap();
+    assert_eq!(*exported.rebased.unwrap().lighting(), lighting);
 }

@@ -19,5 +19,6 @@ mod safe_writing;
 mod spelling;
 mod storage;
 mod support;
+mod teams;
 mod versions;
 mod visibility;

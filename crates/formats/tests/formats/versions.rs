@@ -15,12 +15,21 @@ fn open_fixture(text: &str) -> (Folder, Scene) {
     (folder, scene)
 }
 
+/// Sorted, and without the comments and brackets that version 1 laid its tables out with.
+fn record_lines(text: &str) -> Vec<&str> {
+    let is_layout = |line: &str| line.trim().starts_with("//") || line.ends_with('{') || line.ends_with("},");
+    let mut lines: Vec<&str> = text.lines().filter(|line| !is_layout(line)).collect();
+    lines.sort_unstable();
+    lines
+}
+
 #[test]
-fn a_version_1_document_changes_only_its_number() {
+fn a_version_1_document_keeps_every_record() {
     let text = include_str!("../fixtures/version-1.ron").replace('\r', "");
     let (folder, scene) = open_fixture(&text);
     assert_eq!(messages(&scene), "");
-    assert_eq!(folder.save(&scene, "scene.ron"), text.replace("version: 1,", "version: 2,"));
+    let saved = folder.save(&scene, "scene.ron");
+    assert_eq!(record_lines(&saved), record_lines(&text.replace("version: 1,", "version: 2,")));
     assert_eq!((scene.node_count(), origin(&scene, "Ball")), (21, [1.0, 3.0, 3.0]));
     assert_eq!(scene[find(&scene, "Ball")].details.shape, Some(Shape::Sphere));
     assert!(matches!(scene[find(&scene, "Bulb")].details.light.as_deref().unwrap().kind, LightKind::Spot { .. }));
