@@ -25,7 +25,8 @@ fn merged(
     theirs(&mut their_scene);
     folder.save(&our_scene, "ours.ron");
     folder.save(&their_scene, "theirs.ron");
-    let [base, ours, theirs, output] = ["base.ron", "ours.ron", "theirs.ron", "merged.ron"].map(|name| folder.path(name));
+    let [base, ours, theirs, output] =
+        ["base.ron", "ours.ron", "theirs.ron", "merged.ron"].map(|name| folder.path(name));
     let conflicts = merge(&base, &ours, &theirs, &output).unwrap();
     let scene = folder.open("merged.ron");
     assert_eq!(messages(&scene), "");
@@ -68,8 +69,8 @@ fn set_field(scene: &mut Scene, node: usize, field: usize, amount: u8) {
         }
         _ => {
             let mut lighting = scene.lighting().clone();
-            *[&mut lighting.exposure, &mut lighting.rotation, &mut lighting.intensity, &mut lighting.time_of_day][node] =
-                number;
+            *[&mut lighting.exposure, &mut lighting.rotation, &mut lighting.intensity, &mut lighting.time_of_day]
+                [node] = number;
             apply(scene, Edit::Lighting(Box::new(lighting)));
         }
     }
@@ -165,7 +166,8 @@ fn what_one_side_stopped_using_stays_for_the_other() {
 #[test]
 fn custom_properties_merge_by_name() {
     let folder = Folder::new();
-    let set = |text: &'static str| move |scene: &mut Scene| alter_named(scene, "Cup", |cup| cup.extras = Some(text.into()));
+    let set =
+        |text: &'static str| move |scene: &mut Scene| alter_named(scene, "Cup", |cup| cup.extras = Some(text.into()));
     let mut base = folder.scene(&room());
     set(r#"{"a":1,"b":1,"c":1}"#)(&mut base);
     let (scene, conflicts) = merged(&folder, &base, set(r#"{"a":2,"b":1,"c":2}"#), set(r#"{"a":1,"c":3,"d":4}"#));
@@ -195,7 +197,10 @@ fn a_diff_names_each_change_once_in_documents_and_exports() {
     add(&mut new, "Book", Some(group));
     let expected = ["Cup translation", "Shelf added", "Lamp removed"];
     assert_eq!(differences(&old, &new), expected);
-    assert_eq!((&diff(&old, &new)[0].from, &diff(&old, &new)[0].to), (&json!([0.0, 1.0, 0.0]), &json!([0.0, 2.0, 0.0])));
+    assert_eq!(
+        (&diff(&old, &new)[0].from, &diff(&old, &new)[0].to),
+        (&json!([0.0, 1.0, 0.0]), &json!([0.0, 2.0, 0.0]))
+    );
     folder.export(&new, "out.glb");
     assert_eq!(differences(&old, &folder.open("out.glb")), expected);
     assert_eq!(differences(&new, &folder.open("out.glb")), [""; 0]);
@@ -210,6 +215,9 @@ fn a_diff_covers_parents_materials_and_lighting() {
     let parent = new.label(root);
     reparent(&mut new, "Vice", Some(&parent));
     repaint(&mut new, material_of(&old, "Vice"), |material| material.roughness = 0.125);
-    apply(&mut new, Edit::Lighting(Box::new(Lighting { environment: EnvironmentSource::Night, ..Lighting::default() })));
+    apply(
+        &mut new,
+        Edit::Lighting(Box::new(Lighting { environment: EnvironmentSource::Night, ..Lighting::default() })),
+    );
     assert_eq!(differences(&old, &new), ["Vice parent", "Paint roughness", "Lighting environment"]);
 }

@@ -92,7 +92,8 @@ impl Comparer<'_> {
             old.parent(previous) == old.parent(before) && old[previous].slot.order > old[before].slot.order
         });
         if new.parent(after).map(|parent| self.matching.old_of(parent)) != old.parent(before).map(Some) {
-            let [from, to] = [(old, before), (new, after)].map(|(scene, id)| json!(scene.parent(id).map(|up| scene.label(up))));
+            let [from, to] =
+                [(old, before), (new, after)].map(|(scene, id)| json!(scene.parent(id).map(|up| scene.label(up))));
             // Two parents may have one name, so this is not left to the comparison of values.
             self.push(&new.label(after), "parent", [from, to], Some([before, after]));
         } else if follows_later_sibling {

@@ -54,7 +54,8 @@ impl Renames {
         match value {
             Value::Block(brackets, fields) => {
                 let renamed = if field == "assets" { &self.ids } else { &self.references };
-                let entry = |(key, below): (&String, _)| (renamed.get(key).unwrap_or(key).clone(), self.apply(key, below));
+                let entry =
+                    |(key, below): (&String, _)| (renamed.get(key).unwrap_or(key).clone(), self.apply(key, below));
                 Value::Block(*brackets, fields.iter().map(entry).collect())
             }
             Value::Leaf(text) if matches!(field, "asset" | "main") => {
