@@ -1,6 +1,7 @@
 //! A decoded glTF file. It never changes: a scene places it and records what the artist changed.
 
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -39,6 +40,9 @@ pub struct AssetNode {
     pub weights: Option<Arc<[f32]>>,
     /// Node-from-instance matrices of `EXT_mesh_gpu_instancing`.
     pub instances: Option<Arc<[DAffine3]>>,
+    /// Whether it has extensions that these fields do not cover, such as colliders or levels of detail. They may
+    /// depend on the node and its space, so mending leaves both alone.
+    pub has_other_extensions: bool,
 }
 
 impl AssetNode {
@@ -88,6 +92,9 @@ pub struct Asset {
     pub meshes: Vec<Arc<Mesh>>,
     /// As the file has them; [`crate::Scene::material`] gives the edited values.
     pub materials: Vec<Arc<Material>>,
+    /// By material index, a hash of what [`Material`] does not cover: `extras`, other extensions and being animated.
+    /// Materials with none of that are not listed. Two materials are only equal if these are too.
+    pub material_residues: BTreeMap<u32, u64>,
     /// Those that no material uses too.
     pub images: Vec<Arc<Image>>,
     /// The skeletons of its skinned meshes.

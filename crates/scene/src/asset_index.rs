@@ -40,7 +40,8 @@ impl Scene {
     pub fn path_bounds(&self, id: NodeId) -> Aabb {
         let Some((asset, index)) = self.source(id) else { return Aabb::EMPTY };
         let all = self.asset_indices[asset.0 as usize].path_bounds.get_or_init(|| path_bounds(self.asset(asset)));
-        all.get(&index).copied().unwrap_or(Aabb::EMPTY)
+        let in_file = all.get(&index).copied().unwrap_or(Aabb::EMPTY);
+        self[id].details.rig.as_ref().map_or(in_file, |rig| in_file.transformed(&rig.translation_keys))
     }
 }
 

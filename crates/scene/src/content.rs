@@ -56,10 +56,14 @@ impl Scene {
         }
     }
 
-    /// The mesh that the node shows: its shape's, or its source's.
+    /// The mesh that the node shows: its derived one, its shape's, or its source's.
     #[inline]
     pub fn mesh(&self, id: NodeId) -> Option<&Arc<Mesh>> {
-        if let Some(shape) = self.get(id)?.details.shape {
+        let details = &self.get(id)?.details;
+        if let Some(derived) = &details.mesh {
+            return Some(&derived.mesh).filter(|mesh| !mesh.primitives.is_empty());
+        }
+        if let Some(shape) = details.shape {
             return Some(shape.mesh());
         }
         let (asset, node) = self.source_in_asset(id)?;
@@ -78,7 +82,7 @@ impl Scene {
         if let Some(&(_, material)) = assigned {
             return Some(material);
         }
-        let (asset, _) = self.source(id)?;
+        let asset = self.primitive_asset(id, primitive)?;
         let primitive = self.mesh(id)?.primitives.get(primitive)?;
         let mapped = self.variant(asset).and_then(|variant| primitive.variants.iter().find(|entry| entry.0 == variant));
         Some(MaterialId::Source { asset, index: mapped.map(|entry| entry.1).or(primitive.material)? })
@@ -137,8 +141,9 @@ impl Scene {
 
     /// The skin that deforms a node's mesh.
     pub fn skin(&self, id: NodeId) -> Option<&Skin> {
-        let (asset, node) = self.source_in_asset(id)?;
-        node.mesh.and(asset.skins.get(node.skin? as usize))
+        let (asset, node) = self.deformer_in_asset(id)?;
+        let skin = asset.skins.get(node.skin? as usize)?;
+        node.mesh.and(self.mesh(id)).map(|_| skin)
     }
 
     /// The nodes of a skinned node's joints, in the skin's order. Empty unless all of them are alive.
@@ -147,11 +152,7 @@ impl Scene {
         if !self.skinned.contains(&id) {
             return Vec::new();
         }
-        let (Some(skin), Some(NodeSource::Source { placement, .. })) =
-            (self.skin(id), self.get(id).map(|node| node.origin))
-        else {
-            return Vec::new();
-        };
+        let (Some(skin), Some((placement, _))) = (self.skin(id), self.deformer(id)) else { return Vec::new() };
         skin.joints.iter().map(|&joint| self.placed_node(placement, joint)).collect::<Option<_>>().unwrap_or_default()
     }
 
@@ -160,14 +161,15 @@ impl Scene {
         self.skinned.iter().copied()
     }
 
-    /// Whether any mesh of the node's file has morph targets.
+    /// Whether the node's mesh is derived, or any mesh of its file has morph targets.
     #[inline]
     pub(crate) fn may_morph(&self, id: NodeId) -> bool {
-        self.source(id).is_some_and(|(asset, _)| self.asset_indices[asset.0 as usize].has_morphs)
+        self.get(id).is_some_and(|node| node.details.mesh.is_some())
+            || self.source(id).is_some_and(|(asset, _)| self.asset_indices[asset.0 as usize].has_morphs)
     }
 
     /// Whether a skin of the node's file lists it.
-    pub(crate) fn is_joint(&self, id: NodeId) -> bool {
+    pub fn is_joint(&self, id: NodeId) -> bool {
         let Some((asset, index)) = self.source(id) else { return false };
         self.asset_indices[asset.0 as usize].skins_of_joint.get(index).next().is_some()
     }
@@ -189,8 +191,10 @@ impl Scene {
     }
 
     pub(crate) fn users_of_skin(&self, placement: PlacementId, skin: u32) -> impl Iterator<Item = NodeId> + '_ {
-        let users = self.index_of(placement).nodes_of_skin.get(skin);
-        users.filter_map(move |user| self.placed_node(placement, user)).filter(|user| self.skinned.contains(user))
+        let nodes_of_skin = &self.index_of(placement).nodes_of_skin;
+        let whole = nodes_of_skin.get(skin).filter_map(move |user| self.placed_node(placement, user));
+        let parts = nodes_of_skin.get(skin).flat_map(move |user| self.parts_deformed_by((placement, user)));
+        whole.chain(parts).filter(|user| self.skinned.contains(user))
     }
 
     fn index_of(&self, placement: PlacementId) -> &AssetIndex {

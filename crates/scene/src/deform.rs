@@ -15,7 +15,8 @@ impl Scene {
         let Some(&joint) = self.joints(id).first() else { return self.world(id) };
         let world = self.world(joint);
         let inverse_bind = self.skin(id).and_then(|skin| skin.inverse_binds.first());
-        let scale = (world.matrix3.determinant() * inverse_bind.map_or(1.0, DMat4::determinant)).cbrt();
+        let bind_volume = inverse_bind.map_or(1.0, |matrix| self.adjusted_bind(id, joint, *matrix).determinant());
+        let scale = (world.matrix3.determinant() * bind_volume).cbrt();
         // A joint that is scaled away says nothing about the others, and rounding noise would disturb exact vertices.
         let is_meaningful = (1e-12..1e12).contains(&scale.abs()) && (scale.abs() - 1.0).abs() > 1e-4;
         let scale = match scale {
@@ -53,11 +54,11 @@ impl Scene {
         };
         morph(&mut posed, rest, self.morph_weights(id));
         let joints = self.joints(id);
-        if let Some(skin) = self.skin(id).filter(|_| !joints.is_empty()) {
+        if !joints.is_empty() {
             let mesh_from_world = DMat4::from(self.mesh_world(id).inverse());
             let in_mesh_space = |world: DAffine3| mesh_from_world * DMat4::from(world);
-            let matrices: Vec<Mat4> = (joints.iter().zip(&skin.inverse_binds))
-                .map(|(&joint, inverse_bind)| (in_mesh_space(self.world(joint)) * *inverse_bind).as_mat4())
+            let matrices: Vec<Mat4> = (joints.iter().zip(self.inverse_binds(id)))
+                .map(|(&joint, inverse_bind)| (in_mesh_space(self.world(joint)) * inverse_bind).as_mat4())
                 .collect();
             bend(&mut posed, rest, &matrices, in_mesh_space(self.world(id)).as_mat4());
         }

@@ -54,8 +54,8 @@ impl Edit {
     pub fn size_in_bytes(&self) -> usize {
         size_of::<Self>()
             + match self {
-                Self::Insert(nodes) => nodes.len() * size_of::<(NodeId, Node)>(),
-                Self::Details(..) => size_of::<NodeProperties>(),
+                Self::Insert(nodes) => nodes.iter().map(|entry| size_of_val(entry) + entry.1.details.derived_bytes()).sum(),
+                Self::Details(_, details) => size_of::<NodeProperties>() + details.derived_bytes(),
                 Self::Material(..) => size_of::<Material>(),
                 Self::Replace(scene) => scene.size_in_bytes(),
                 _ => 0,
@@ -132,6 +132,13 @@ impl Scene {
                 if details.file_scenes != self[id].details.file_scenes {
                     pending.stale.push(id);
                 }
+                self.unindex_content(id, &details);
+                self.index_content(id);
+                if details.rig != self[id].details.rig {
+                    pending.stale.push(id);
+                    let reskinned: Vec<NodeId> = self.skinned_by(id).collect();
+                    self.log.moved.ids.extend(reskinned);
+                }
                 self.log.altered.ids.push(id);
                 Edit::Details(id, details)
             }
@@ -193,9 +200,7 @@ impl Scene {
             self.nodes[id] = Some(node);
             self.node_count += 1;
             self.link(id, &slot, pending);
-            if self.skin(id).is_some() {
-                self.skinned.insert(id);
-            }
+            self.index_content(id);
             if let Some(isolated) = self.isolated.as_mut().filter(|_| path.len() == 1) {
                 isolated.insert(id);
             }
@@ -215,7 +220,7 @@ impl Scene {
             stack.extend(children.into_iter().rev().map(|child| (child, Some(id))));
             self.inherited[id.index()] = Default::default();
             self.node_count -= 1;
-            self.skinned.remove(&id);
+            self.unindex_content(id, &node.details);
             self.log.altered.ids.push(id);
             removed.push((id, node));
         }
@@ -274,7 +279,8 @@ impl Scene {
         let primitives = self.assets.iter().flat_map(|asset| &asset.meshes).flat_map(|mesh| &mesh.primitives);
         // Decoded vertices and the file's own bytes, about 32 bytes each.
         let geometry: usize = primitives.map(|p| p.geometry.positions.len() * 64 + p.geometry.indices.len() * 8).sum();
-        self.id_limit() * 2 * size_of::<Node>() + geometry
+        let derived: usize = self.mended_nodes().map(|id| self[id].details.derived_bytes()).sum();
+        self.id_limit() * 2 * size_of::<Node>() + geometry + derived
     }
 }
 

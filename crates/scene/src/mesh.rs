@@ -17,6 +17,19 @@ pub enum Topology {
     Triangles,
 }
 
+/// An attribute that is not shown, such as a third set of texture coordinates. Mending carries it through.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct VertexAttribute {
+    /// Its name in glTF, such as `TEXCOORD_2` or `_HEAT`.
+    pub name: Arc<str>,
+    /// How many numbers each vertex has; at least one.
+    pub width: usize,
+    /// Those of each vertex in turn. Every type that glTF allows for an attribute fits exactly.
+    pub values: Vec<f32>,
+    /// glTF's code for the integer type that its file stores it as, and whether that is normalised.
+    pub integer_type: Option<(u32, bool)>,
+}
+
 /// Offsets per vertex; a list is empty when the target leaves that attribute alone.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MorphTarget {
@@ -26,6 +39,8 @@ pub struct MorphTarget {
     pub normals: Vec<Vec3>,
     /// Added to the tangents.
     pub tangents: Vec<Vec3>,
+    /// Added to the attributes of the same names.
+    pub other_attributes: Vec<VertexAttribute>,
 }
 
 /// Each attribute is empty or as long as `positions`, which are finite. Indices are in range and make whole elements.
@@ -49,6 +64,8 @@ pub struct Geometry {
     pub influences: Vec<Vec<([u16; 4], [f32; 4])>>,
     /// In the order of the mesh's weights.
     pub morph_targets: Vec<MorphTarget>,
+    /// Those that no other field holds, by name.
+    pub other_attributes: Vec<VertexAttribute>,
 }
 
 impl Geometry {
@@ -56,6 +73,21 @@ impl Geometry {
     #[inline]
     pub fn triangle_count(&self) -> usize {
         if self.topology == Topology::Triangles { self.indices.len() / 3 } else { 0 }
+    }
+
+    /// The memory that its lists hold.
+    pub fn size_in_bytes(&self) -> usize {
+        fn bytes<T>(list: &[T]) -> usize {
+            size_of_val(list)
+        }
+        let others = |all: &[VertexAttribute]| all.iter().map(|attribute| bytes(&attribute.values)).sum::<usize>();
+        let targets = self.morph_targets.iter().map(|target| {
+            bytes(&target.positions) + bytes(&target.normals) + bytes(&target.tangents) + others(&target.other_attributes)
+        });
+        let sets = self.uvs.iter().map(|set| bytes(set)).chain(self.influences.iter().map(|set| bytes(set)));
+        let single = [&self.positions, &self.normals].map(|list| bytes(list));
+        let wide = [&self.tangents, &self.colors].map(|list| bytes(list));
+        targets.chain(sets).chain(single).chain(wide).sum::<usize>() + bytes(&self.indices) + others(&self.other_attributes)
     }
 
     /// The box round `positions`. It reads them all; [`Primitive::bounds`] keeps the result.

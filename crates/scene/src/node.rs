@@ -4,7 +4,7 @@ use std::collections::hash_map::RandomState;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use crate::{CameraProjection, Light, MaterialId, PlacementId, Shape, Transform};
+use crate::{CameraProjection, DerivedMesh, Light, MaterialId, PlacementId, RigAdjustment, Shape, Transform};
 
 /// Names a node while its scene is open. It is never reused, and undo restores it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -74,6 +74,10 @@ pub struct NodeProperties {
     pub locked: bool,
     /// The mesh of an editor-made primitive.
     pub shape: Option<Shape>,
+    /// The mended mesh that it shows in place of its source's or its shape's.
+    pub mesh: Option<Arc<DerivedMesh>>,
+    /// How mending has changed its keys and inverse binds.
+    pub rig: Option<Arc<RigAdjustment>>,
     /// Its punctual light.
     pub light: Option<Arc<Light>>,
     /// Its camera.

@@ -69,6 +69,7 @@ impl Scene {
             stale.push(id);
             morphed.extend(posed.weights.is_some().then_some(id));
         }
+        morphed.extend(self.deformed_parts.iter().map(|part| part.1));
         self.log.moved.ids.extend(morphed);
         self.propagate(stale);
     }
@@ -78,11 +79,12 @@ impl Scene {
     pub(crate) fn posed_transform(&self, id: NodeId) -> Transform {
         let rest = self[id].transform;
         let Some(posed) = self.posed(id) else { return rest };
+        let rig = self[id].details.rig.as_deref().copied().unwrap_or_default();
         Transform {
-            translation: posed.translation.unwrap_or(rest.translation),
-            rotation: posed.rotation.unwrap_or(rest.rotation),
+            translation: posed.translation.map_or(rest.translation, |key| rig.translation_keys.transform_point3(key)),
+            rotation: posed.rotation.map_or(rest.rotation, |key| rig.rotation_keys * key),
             shear: rest.shear,
-            scale: posed.scale.unwrap_or(rest.scale),
+            scale: posed.scale.map_or(rest.scale, |key| key * rig.scale_keys),
         }
     }
 
@@ -94,8 +96,10 @@ impl Scene {
 
     /// The morph weights in effect: the pose's, else the node's, else the mesh's.
     pub(crate) fn morph_weights(&self, id: NodeId) -> &[f32] {
-        let posed = self.posed(id).and_then(|posed| posed.weights.as_deref());
-        let own = || self.source_node(id)?.weights.as_deref();
+        let playing = self.pose.playback.map(|playback| playback.asset);
+        let deformer = self.deformer(id).filter(|&(placement, _)| Some(self.placement(placement).asset) == playing);
+        let posed = deformer.and_then(|(_, index)| self.pose.nodes.get(&index)?.weights.as_deref());
+        let own = || self.deformer_in_asset(id)?.1.weights.as_deref();
         posed.or_else(own).or_else(|| Some(&self.mesh(id)?.weights)).unwrap_or_default()
     }
 

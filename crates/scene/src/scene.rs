@@ -51,6 +51,9 @@ pub struct Scene {
     pub(crate) variants: BTreeMap<AssetId, u32>,
     pub(crate) lighting: Lighting,
     pub(crate) skinned: BTreeSet<NodeId>,
+    pub(crate) mended: BTreeSet<NodeId>,
+    /// The living nodes that use another's skin or morph weights, each after that source node.
+    pub(crate) deformed_parts: BTreeSet<((PlacementId, u32), NodeId)>,
     pub(crate) shown_scene: u32,
     pub(crate) isolated: Option<BTreeSet<NodeId>>,
     pub(crate) section: Option<Aabb>,

@@ -131,6 +131,8 @@ pub(super) fn merged_details(
         invisible: edited.invisible,
         locked: edited.locked,
         shape: merged(&exported.shape, &edited.shape, &rebased.shape),
+        mesh: merged(&exported.mesh, &edited.mesh, &rebased.mesh),
+        rig: merged(&exported.rig, &edited.rig, &rebased.rig),
         light: merged(&exported.light, &edited.light, &rebased.light),
         lens: merged(&exported.lens, &edited.lens, &rebased.lens),
         extras: merged(&exported.extras, &edited.extras, &rebased.extras),

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec4};
 use gltf::json::mesh::{LINE_LOOP, LINE_STRIP, LINES, POINTS, TRIANGLE_STRIP, TRIANGLES, VALID_MODES};
-use maquette_scene::{Geometry, MorphTarget, Topology};
+use maquette_scene::{Geometry, MorphTarget, Topology, VertexAttribute};
 
 use super::accessor::Data;
 use super::draco::Draco;
@@ -147,12 +147,49 @@ impl<'a> Vertices<'a> {
             }
             geometry.influences.push(joints.into_iter().zip(weights).collect());
         }
+        let is_shown = |name: &str| {
+            matches!(name, "POSITION" | "NORMAL" | "TANGENT" | "COLOR_0" | "TEXCOORD_0" | "TEXCOORD_1")
+                || ["JOINTS_", "WEIGHTS_"].iter().any(|prefix| name.starts_with(prefix))
+        };
+        geometry.other_attributes = self.others(self.attributes, is_shown, |name| self.elements(name));
         for target in targets.items() {
             let offsets = |name| self.convert(self.accessor(target.get(name))?, Vec3::from);
             let (positions, normals, tangents) = (offsets("POSITION")?, offsets("NORMAL")?, offsets("TANGENT")?);
-            geometry.morph_targets.push(MorphTarget { positions, normals, tangents });
+            let is_shown = |name: &str| matches!(name, "POSITION" | "NORMAL" | "TANGENT");
+            let other_attributes = self.others(target, is_shown, |name| self.accessor(target.get(name)));
+            geometry.morph_targets.push(MorphTarget { positions, normals, tangents, other_attributes });
         }
         Ok(geometry)
+    }
+
+    /// The attributes that only mending needs. One that cannot be read is left out, since the rest can still be shown.
+    fn others(
+        &self,
+        attributes: Json<'_>,
+        is_shown: fn(&str) -> bool,
+        read: impl Fn(&str) -> Fallible<Attribute<'a>>,
+    ) -> Vec<VertexAttribute> {
+        let decode = |name: &str| {
+            let (elements, accessor) = read(name).ok()?.filter(|(elements, _)| elements.count == self.count)?;
+            let elements = match &self.rows {
+                Some(rows) => elements.gather(rows.iter().map(|&row| row as usize)),
+                None => elements,
+            };
+            let Elements { count, width, component, normalized, .. } = elements;
+            self.data.budget.spend(count, width * size_of::<f32>(), Table::Accessors.at(accessor)).ok()?;
+            let mut values = Vec::with_capacity(count * width);
+            elements.each(|parts: [f32; 16]| {
+                values.extend(parts.into_iter().take(width).map(|part| if part.is_finite() { part } else { 0.0 }));
+            });
+            let code = self.data.reader.outline[Table::Accessors][accessor].get("componentType").index();
+            let integer_type = code.filter(|_| component.size() < 4).map(|code| (code, normalized));
+            Some(VertexAttribute { name: name.into(), width, values, integer_type })
+        };
+        let names = attributes.members().map(|member| member.0).filter(|name| !is_shown(name));
+        let mut others: Vec<VertexAttribute> = names.filter_map(|name| decode(&name)).collect();
+        others.sort_by(|a, b| a.name.cmp(&b.name));
+        others.dedup_by(|a, b| a.name == b.name);
+        others
     }
 
     fn accessor(&self, index: Json<'_>) -> Fallible<Attribute<'a>> {

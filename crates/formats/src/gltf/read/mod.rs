@@ -14,6 +14,7 @@ mod hierarchy;
 mod images;
 mod light_profiles;
 mod lights;
+mod material_residues;
 mod materials;
 mod meshes;
 mod meshopt;
@@ -159,6 +160,7 @@ fn decode(reader: &Reader<'_>, source: &mut Source, file_length: usize) -> Falli
         default_scene,
         meshes,
         materials: materials::read_materials(reader, &images),
+        material_residues: material_residues::read(reader.outline),
         images,
         skins: animation::read_skins(&data)?,
         animations: animation::read_animations(&data)?,
