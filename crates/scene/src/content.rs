@@ -203,7 +203,9 @@ impl Scene {
 
     /// Whether any animation of the node's file overwrites `property`.
     pub fn is_driven(&self, id: NodeId, property: Property) -> bool {
-        self.source(id).is_some_and(|(asset, index)| {
+        let of_weights = || self.deformer(id).map(|(placement, index)| (self.placement(placement).asset, index));
+        let source = if property.whole() == Property::Weights { of_weights() } else { self.source(id) };
+        source.is_some_and(|(asset, index)| {
             self.asset_indices[asset.0 as usize].driven.contains(&(index, property.whole()))
         })
     }

@@ -26,6 +26,8 @@ pub struct DerivedMesh {
     pub primitive_sources: Vec<Option<(SourceMesh, u32)>>,
     /// The mesh that it takes its `extras` from, then the others that it has morph targets of.
     pub mesh_sources: Vec<SourceMesh>,
+    /// Whether the recipe names a mesh or a part that its source no longer has.
+    pub is_incomplete: bool,
 }
 
 impl PartialEq for DerivedMesh {
@@ -39,7 +41,13 @@ impl DerivedMesh {
     /// Takes away the mesh that a node's file gives it.
     pub fn empty() -> Self {
         let recipe = MeshRecipe::new(MeshInput::Empty, Vec::new());
-        Self { recipe, mesh: Arc::default(), primitive_sources: Vec::new(), mesh_sources: Vec::new() }
+        Self {
+            recipe,
+            mesh: Arc::default(),
+            primitive_sources: Vec::new(),
+            mesh_sources: Vec::new(),
+            is_incomplete: false,
+        }
     }
 
     /// Brings the derived meshes among `properties` into a scene where assets have other ids. No vertex is copied.
@@ -58,6 +66,7 @@ impl DerivedMesh {
                 mesh: derived.mesh.clone(),
                 primitive_sources: primitives.map(|source| source.map(|(mesh, index)| (moved(mesh), index))).collect(),
                 mesh_sources: derived.mesh_sources.iter().copied().map(moved).collect(),
+                is_incomplete: derived.is_incomplete,
             };
             originals.push(std::mem::replace(derived, Arc::new(renumbered)));
         }

@@ -54,7 +54,9 @@ impl Edit {
     pub fn size_in_bytes(&self) -> usize {
         size_of::<Self>()
             + match self {
-                Self::Insert(nodes) => nodes.iter().map(|entry| size_of_val(entry) + entry.1.details.derived_bytes()).sum(),
+                Self::Insert(nodes) => {
+                    nodes.iter().map(|entry| size_of_val(entry) + entry.1.details.derived_bytes()).sum()
+                }
                 Self::Details(_, details) => size_of::<NodeProperties>() + details.derived_bytes(),
                 Self::Material(..) => size_of::<Material>(),
                 Self::Replace(scene) => scene.size_in_bytes(),

@@ -82,12 +82,17 @@ impl Geometry {
         }
         let others = |all: &[VertexAttribute]| all.iter().map(|attribute| bytes(&attribute.values)).sum::<usize>();
         let targets = self.morph_targets.iter().map(|target| {
-            bytes(&target.positions) + bytes(&target.normals) + bytes(&target.tangents) + others(&target.other_attributes)
+            bytes(&target.positions)
+                + bytes(&target.normals)
+                + bytes(&target.tangents)
+                + others(&target.other_attributes)
         });
         let sets = self.uvs.iter().map(|set| bytes(set)).chain(self.influences.iter().map(|set| bytes(set)));
         let single = [&self.positions, &self.normals].map(|list| bytes(list));
         let wide = [&self.tangents, &self.colors].map(|list| bytes(list));
-        targets.chain(sets).chain(single).chain(wide).sum::<usize>() + bytes(&self.indices) + others(&self.other_attributes)
+        targets.chain(sets).chain(single).chain(wide).sum::<usize>()
+            + bytes(&self.indices)
+            + others(&self.other_attributes)
     }
 
     /// The box round `positions`. It reads them all; [`Primitive::bounds`] keeps the result.

@@ -60,10 +60,8 @@ pub enum MeshStep {
     Transform(DAffine3),
     /// Keeps about this share of the triangles.
     Simplify(f64),
-    /// New normals, smooth across the edges that bend by no more than this many radians.
+    /// New normals, smooth across the edges that bend by no more than this many radians. Zero is flat.
     SmoothNormals(f64),
-    /// Gives each triangle its own normal.
-    FlatNormals,
     /// Turns every triangle over.
     FlipNormals,
     /// Turns over the triangles that face inwards.

@@ -26,6 +26,7 @@ pub(super) fn of_vertices(geometry: &Geometry, sources: &[u32], indices: Vec<u32
         positions: gather(&target.positions, sources),
         normals: gather(&target.normals, sources),
         tangents: gather(&target.tangents, sources),
+        other_attributes: Vec::new(),
     };
     Geometry {
         topology: geometry.topology,
@@ -37,6 +38,7 @@ pub(super) fn of_vertices(geometry: &Geometry, sources: &[u32], indices: Vec<u32
         colors: gather(&geometry.colors, sources),
         influences: geometry.influences.iter().map(|set| gather(set, sources)).collect(),
         morph_targets: geometry.morph_targets.iter().map(morph_target).collect(),
+        other_attributes: Vec::new(),
     }
 }
 

@@ -12,7 +12,8 @@ pub(super) fn read(outline: &Outline<'_>) -> BTreeMap<u32, u64> {
     let paths = [false, true].into_iter().flat_map(fields::numbers).map(|field| field.0).chain([UNLIT]);
     let covered: HashSet<&str> = paths.filter_map(|path| path.strip_prefix("extensions/")?.split('/').next()).collect();
     let animations = outline[Table::Animations].iter().filter(|animation| animation.text().contains("pointer"));
-    let targets = animations.flat_map(|animation| animation.get("channels").items()).filter_map(ChannelTarget::of_pointer);
+    let targets =
+        animations.flat_map(|animation| animation.get("channels").items()).filter_map(ChannelTarget::of_pointer);
     let animated: HashSet<u32> =
         targets.filter(|target| target.table == Table::Materials).map(|target| target.index).collect();
     let mut residues = BTreeMap::new();

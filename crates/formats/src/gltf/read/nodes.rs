@@ -52,7 +52,8 @@ impl NodeReader<'_> {
                 "rotation" => node.transform.rotation = rotation(reader, place, value),
                 "matrix" => matrix = Some(numbers(reader, place, "matrix", value, DMat4::IDENTITY.to_cols_array())),
                 "extensions" => {
-                    const COVERED: [&str; 3] = ["KHR_lights_punctual", "KHR_node_visibility", "EXT_mesh_gpu_instancing"];
+                    const COVERED: [&str; 3] =
+                        ["KHR_lights_punctual", "KHR_node_visibility", "EXT_mesh_gpu_instancing"];
                     node.has_other_extensions = value.raw_members().any(|(name, _)| !COVERED.contains(&name));
                     let light = value.get("KHR_lights_punctual/light").whole();
                     node.light = light.and_then(|index| self.lights[index].clone());
