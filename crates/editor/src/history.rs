@@ -10,7 +10,7 @@ use crate::migration::{Migration, SceneVersions, VersionId};
 use crate::refusal::{Outcome, require};
 
 /// The oldest entries are forgotten past this. The newest is kept whatever its size.
-const MEMORY_BOUND: usize = 512 << 20;
+const MAX_BYTES: usize = 512 << 20;
 
 /// Names one state of the document. Undoing back to a state gives the same id again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +59,7 @@ impl History {
             oldest: opened,
             opened,
             bytes: 0,
-            bound: MEMORY_BOUND,
+            bound: MAX_BYTES,
             versions: SceneVersions::default(),
             undo_limit: None,
         }

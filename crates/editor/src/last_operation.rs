@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
+use glam::DVec3;
 use maquette_geom::AXIS_NAMES;
-use maquette_gizmo::{Amount, Unit};
+use maquette_gizmo::{Amount, TransformDelta, Unit};
 use maquette_scene::NodeId;
 
 use crate::commands::Arguments;
-use crate::operations::Recipe;
+use crate::context::Context;
+use crate::operations::transforms::{RecordedTransform, apply_transform};
 use crate::refusal::{Outcome, Refusal, require};
-use crate::{Command, Editor, ParameterKind, StateId};
+use crate::scene_swap::go_to_history;
+use crate::{Command, ParameterKind, StateId};
 
 /// One value of the last operation.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,17 +32,17 @@ pub struct Field {
 pub struct LastOperation {
     /// Such as "Rotate about World Y".
     pub label: String,
-    /// The values that [`Editor::adjust_last_operation`] can change.
+    /// The values that [`crate::Editor::adjust_last_operation`] can change.
     pub fields: Vec<Field>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Deed {
-    Transform(Recipe),
+pub(crate) enum RecordedOperation {
+    Transform(RecordedTransform),
     Command(&'static Command, Arguments),
 }
 
-impl Deed {
+impl RecordedOperation {
     pub(crate) fn with_numbers(id: &str, numbers: &[f64]) -> Outcome<Self> {
         require(numbers.iter().all(|number| number.is_finite()), "that is too far away")?;
         let command = crate::commands::find(id)?;
@@ -47,113 +50,147 @@ impl Deed {
     }
 }
 
-/// How things stood before a deed.
+/// How things stood before an operation.
 #[derive(Clone, Debug)]
-pub(crate) struct Before {
+pub(crate) struct OperationStart {
     state: StateId,
     selection: Arc<[NodeId]>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Adjustable {
-    deed: Deed,
-    before: Before,
+    operation: RecordedOperation,
+    before: OperationStart,
     /// It can be adjusted only while the document and the selection are as it left them.
     after: (StateId, u64),
 }
 
 impl Adjustable {
     pub(crate) fn is_of(&self, id: &str) -> bool {
-        matches!(self.deed, Deed::Command(command, _) if command.id == id)
+        matches!(self.operation, RecordedOperation::Command(command, _) if command.id == id)
     }
 }
 
-impl Editor {
-    /// `None` once the document or the selection has changed again.
-    pub fn last_operation(&self) -> Option<LastOperation> {
-        Some(match &self.current_adjustable()?.deed {
-            Deed::Transform(recipe) => {
-                LastOperation { label: recipe.title(), fields: amount_fields(recipe.change.amount) }
+/// Implements [`crate::Editor::last_operation`].
+pub(crate) fn last_operation(context: &Context) -> Option<LastOperation> {
+    Some(match &current_adjustable(context)?.operation {
+        RecordedOperation::Transform(transform) => {
+            LastOperation { label: transform.title(), fields: amount_fields(transform.change.amount) }
+        }
+        RecordedOperation::Command(command, arguments) => {
+            let field = |(index, parameter): (usize, &crate::Parameter)| Field {
+                name: parameter.name,
+                kind: parameter.kind,
+                value: arguments.number(index),
+            };
+            LastOperation {
+                label: command.label.to_owned(),
+                fields: command.parameters.iter().enumerate().map(field).collect(),
             }
-            Deed::Command(command, arguments) => {
-                let field = |(index, parameter): (usize, &crate::Parameter)| Field {
-                    name: parameter.name,
-                    kind: parameter.kind,
-                    value: arguments.number(index),
-                };
-                LastOperation {
-                    label: command.label.to_owned(),
-                    fields: command.parameters.iter().enumerate().map(field).collect(),
-                }
+        }
+    })
+}
+
+/// Implements [`crate::Editor::adjust_last_operation`].
+pub(crate) fn adjust_last_operation(context: &mut Context, index: usize, value: f64) -> Outcome {
+    let old = current_adjustable(context).cloned().ok_or_else(|| Refusal::new("there is no operation to adjust"))?;
+    let field = last_operation(context).and_then(|last| last.fields.into_iter().nth(index));
+    let kind = field.ok_or_else(|| Refusal::new("the last operation has no such value"))?.kind;
+    require(value.is_finite(), "the value is not a number")?;
+    let mut operation = old.operation.clone();
+    match &mut operation {
+        RecordedOperation::Transform(transform) => {
+            transform.change.is_exact = true;
+            match &mut transform.change.amount {
+                Amount::Move(values) | Amount::Scale(values) => values[index] = value,
+                Amount::Rotate { degrees, .. } => *degrees = value,
             }
-        })
-    }
-
-    /// Does the last operation again with another value in field `index`.
-    pub fn adjust_last_operation(&mut self, index: usize, value: f64) -> Result<(), Refusal> {
-        let old = self.current_adjustable().cloned().ok_or_else(|| Refusal::new("there is no operation to adjust"))?;
-        let field = self.last_operation().and_then(|last| last.fields.into_iter().nth(index));
-        let kind = field.ok_or_else(|| Refusal::new("the last operation has no such value"))?.kind;
-        require(value.is_finite(), "the value is not a number")?;
-        let mut deed = old.deed.clone();
-        match &mut deed {
-            Deed::Transform(recipe) => {
-                recipe.change.is_exact = true;
-                match &mut recipe.change.amount {
-                    Amount::Move(values) | Amount::Scale(values) => values[index] = value,
-                    Amount::Rotate { degrees, .. } => *degrees = value,
-                }
-            }
-            Deed::Command(_, arguments) => arguments.set_number(index, kind.nearest_allowed(value)),
         }
-        let position = self.history.position();
-        let was_a_step = self.state() != old.before.state;
-        if was_a_step {
-            self.go_to_history(position - 1)?;
-        }
-        self.selection.set(&old.before.selection);
-        let outcome = self.perform(deed);
-        if outcome.is_err() {
-            self.go_to_history(position)?;
-            self.remember(old.deed, old.before);
-        } else if was_a_step {
-            // If the new values change nothing, the old step would otherwise be left to redo.
-            self.history.forget_undone();
-        }
-        outcome
+        RecordedOperation::Command(_, arguments) => arguments.set_number(index, kind.nearest_allowed(value)),
     }
+    let position = context.document.history.position();
+    let was_a_step = context.document.state() != old.before.state;
+    if was_a_step {
+        go_to_history(context, position - 1)?;
+    }
+    context.document.selection.set(&old.before.selection);
+    let outcome = perform(context, operation);
+    if outcome.is_err() {
+        go_to_history(context, position)?;
+        remember(context, old.operation, old.before);
+    } else if was_a_step {
+        // If the new values change nothing, the old step would otherwise be left to redo.
+        context.document.history.forget_undone();
+    }
+    outcome
+}
 
-    /// Does `deed`, and offers it for adjusting.
-    pub(crate) fn perform(&mut self, deed: Deed) -> Outcome {
-        let before = self.before();
-        match &deed {
-            Deed::Transform(recipe) => self.apply_recipe(recipe)?,
-            Deed::Command(command, arguments) => command.execute(self, arguments)?,
-        }
-        self.remember(deed, before);
-        Ok(())
+/// Does `operation`, and offers it for adjusting.
+pub(crate) fn perform(context: &mut Context, operation: RecordedOperation) -> Outcome {
+    let before = operation_start(context);
+    match &operation {
+        RecordedOperation::Transform(transform) => apply_transform(&mut context.document, transform)?,
+        RecordedOperation::Command(command, arguments) => command.execute(context, arguments)?,
     }
+    remember(context, operation, before);
+    Ok(())
+}
 
-    pub(crate) fn before(&self) -> Before {
-        Before { state: self.state(), selection: self.selection.snapshot() }
-    }
+/// Transforms the selection along the world's axes, as an operation that can be repeated and adjusted.
+pub(crate) fn transform_by(context: &mut Context, amount: Amount) -> Outcome {
+    let label = amount.operation().label();
+    let change = TransformDelta::in_world(amount);
+    perform(
+        context,
+        RecordedOperation::Transform(RecordedTransform {
+            label,
+            change,
+            pivot: context.session.settings.pivot,
+            duplicates: false,
+        }),
+    )
+}
 
-    pub(crate) fn remember(&mut self, deed: Deed, before: Before) {
-        if let Deed::Transform(recipe) = &deed {
-            self.repeatable = Some(recipe.clone());
-        }
-        self.adjustable = Some(Adjustable { deed, before, after: (self.state(), self.selection.revision()) });
-    }
+pub(crate) fn repeat_transform(context: &mut Context) -> Outcome {
+    context
+        .document
+        .repeatable
+        .clone()
+        .map_or(Ok(()), |transform| perform(context, RecordedOperation::Transform(transform)))
+}
 
-    fn current_adjustable(&self) -> Option<&Adjustable> {
-        let now = (self.state(), self.selection.revision());
-        self.adjustable.as_ref().filter(|adjustable| adjustable.after == now && self.transaction.is_none())
+/// Goes through the `cursor` command, so that the place can be retyped afterwards.
+pub(crate) fn place_cursor(context: &mut Context, at: DVec3) -> Outcome {
+    perform(context, RecordedOperation::with_numbers("cursor", &at.to_array())?)
+}
+
+pub(crate) fn operation_start(context: &Context) -> OperationStart {
+    OperationStart { state: context.document.state(), selection: context.document.selection.snapshot() }
+}
+
+pub(crate) fn remember(context: &mut Context, operation: RecordedOperation, before: OperationStart) {
+    if let RecordedOperation::Transform(transform) = &operation {
+        context.document.repeatable = Some(transform.clone());
     }
+    context.document.adjustable = Some(Adjustable {
+        operation,
+        before,
+        after: (context.document.state(), context.document.selection.revision()),
+    });
+}
+
+fn current_adjustable(context: &Context) -> Option<&Adjustable> {
+    let now = (context.document.state(), context.document.selection.revision());
+    context
+        .document
+        .adjustable
+        .as_ref()
+        .filter(|adjustable| adjustable.after == now && !context.document.is_previewing())
 }
 
 fn amount_fields(amount: Amount) -> Vec<Field> {
     let field = |name, unit, value| Field { name, kind: ParameterKind::Number(unit), value };
-    let per_axis = |unit, values: glam::DVec3| (0..3).map(|axis| field(AXIS_NAMES[axis], unit, values[axis])).collect();
+    let per_axis = |unit, values: DVec3| (0..3).map(|axis| field(AXIS_NAMES[axis], unit, values[axis])).collect();
     match amount {
         Amount::Move(distances) => per_axis(Unit::Length, distances),
         Amount::Scale(factors) => per_axis(Unit::Plain, factors),

@@ -17,6 +17,8 @@
 #![warn(missing_docs)]
 
 mod commands;
+mod context;
+mod document;
 mod editor;
 mod effect;
 mod event;
@@ -31,11 +33,12 @@ mod overlay;
 mod playback;
 mod properties;
 mod refusal;
+mod scene_swap;
 mod selection;
+mod session;
 mod settings;
-mod step_label;
 mod steps;
-mod transaction;
+mod tools;
 mod values;
 mod view;
 

@@ -3,26 +3,35 @@
 use maquette_gizmo::Unit;
 
 use super::{Command, Parameter};
+use crate::playback::{require_timeline, set_playback, show_pose, toggle_playback};
 use crate::refusal::require;
 
 pub(super) const ANIMATION: &[Command] = &[
-    Command::new("play", "Play", "Play or pause the animation; the document does not change.", |editor, _| {
-        editor.toggle_playback()
-    })
-    .needs(|editor| editor.require_timeline().map(drop))
+    Command::on_document(
+        "play",
+        "Play",
+        "Play or pause the animation; the document does not change.",
+        |document, _| toggle_playback(document),
+    )
+    .needs(|context| require_timeline(&context.document).map(drop))
     .lenient()
-    .checked(|editor| editor.is_playing),
-    Command::new("rest-pose", "Rest pose", "Stop the animation and show the scene as it is saved.", |editor, _| {
-        editor.set_playback(None);
-        Ok(())
-    })
-    .needs(|editor| require(editor.scene.playback().is_some(), "the scene is in its rest pose"))
+    .checked(|context| context.document.is_playing),
+    Command::on_document(
+        "rest-pose",
+        "Rest pose",
+        "Stop the animation and show the scene as it is saved.",
+        |document, _| {
+            set_playback(document, None);
+            Ok(())
+        },
+    )
+    .needs(|context| require(context.document.scene.playback().is_some(), "the scene is in its rest pose"))
     .lenient(),
-    Command::new(
+    Command::on_document(
         "pose",
         "Show a moment",
         "Show one moment of a clip, given by name or by number from 1.",
-        |editor, given| editor.pose(given.text(1), given.number(0)),
+        |document, given| show_pose(document, given.text(1), given.number(0)),
     )
     .for_scripts(&[Parameter::number("Seconds", Unit::Plain, "0"), Parameter::text("Clip")]),
 ];

@@ -3,29 +3,34 @@
 use maquette_gizmo::Unit;
 
 use super::{Command, Parameter};
+use crate::last_operation::{adjust_last_operation, repeat_transform};
+use crate::operations::clipboard::{copy_selection, cut, paste};
+use crate::operations::delete::require_deletable;
 use crate::refusal::require;
+use crate::scene_swap::go_to_history;
 
 pub(super) const EDIT: &[Command] = &[
-    Command::new("undo", "Undo", "Take back the last change.", |editor, _| {
-        editor.go_to_history(editor.history.position() - 1)
+    Command::new("undo", "Undo", "Take back the last change.", |context, _| {
+        go_to_history(context, context.document.history.position() - 1)
     })
-    .needs(|editor| require(editor.history.position() > 0, "there is nothing to undo"))
+    .needs(|context| require(context.document.history.position() > 0, "there is nothing to undo"))
     .lenient()
     .repeats(),
-    Command::new("redo", "Redo", "Make the change that was undone again.", |editor, _| {
-        editor.go_to_history(editor.history.position() + 1)
+    Command::new("redo", "Redo", "Make the change that was undone again.", |context, _| {
+        go_to_history(context, context.document.history.position() + 1)
     })
-    .needs(|editor| require(editor.history.can_redo(), "there is nothing to redo"))
+    .needs(|context| require(context.document.history.can_redo(), "there is nothing to redo"))
     .lenient()
     .repeats(),
     Command::new(
         "repeat",
         "Repeat last transform",
         "Apply the last transform to the selection, with its duplicate if it had one.",
-        |editor, _| editor.repeat(),
+        |context, _| repeat_transform(context),
     )
-    .needs(|editor| {
-        require(editor.repeatable.is_some(), "there is no transform to repeat").and(editor.require_selection())
+    .needs(|context| {
+        require(context.document.repeatable.is_some(), "there is no transform to repeat")
+            .and(context.document.require_selection())
     })
     .lenient()
     .repeats(),
@@ -33,13 +38,21 @@ pub(super) const EDIT: &[Command] = &[
         "adjust",
         "Adjust last operation",
         "Change one value of the last operation, counting its values from 1.",
-        |editor, given| editor.adjust_last_operation(given.whole(0) - 1, given.number(1)),
+        |context, given| adjust_last_operation(context, given.whole(0) - 1, given.number(1)),
     )
     .for_scripts(&[Parameter::count("Field", 1, 99, "1"), Parameter::number("Value", Unit::Plain, "0")]),
-    Command::new("cut", "Cut", "Copy the selection, then delete it.", |editor, _| editor.cut())
-        .needs(|editor| editor.require_deletable()),
-    Command::new("copy", "Copy", "Keep the selection for pasting, into another scene too.", |editor, _| editor.copy())
-        .needs_selection(),
-    Command::new("paste", "Paste", "Add what was copied, where it was.", |editor, _| editor.paste())
-        .needs(|editor| require(editor.clipboard.is_some(), "nothing has been copied")),
+    Command::new("cut", "Cut", "Copy the selection, then delete it.", |context, _| {
+        context.session.clipboard = Some(cut(&mut context.document)?);
+        Ok(())
+    })
+    .needs(|context| require_deletable(&context.document)),
+    Command::new("copy", "Copy", "Keep the selection for pasting, into another scene too.", |context, _| {
+        context.session.clipboard = Some(copy_selection(&context.document));
+        Ok(())
+    })
+    .needs_selection(),
+    Command::new("paste", "Paste", "Add what was copied, where it was.", |context, _| {
+        context.session.clipboard.as_ref().map_or(Ok(()), |clipboard| paste(&mut context.document, clipboard))
+    })
+    .needs(|context| require(context.session.clipboard.is_some(), "nothing has been copied")),
 ];

@@ -6,72 +6,72 @@ use crate::Request;
 const PATH: &[Parameter] = &[Parameter::FILE];
 
 pub(super) const FILE: &[Command] = &[
-    Command::new("new", "New", "Start an empty scene.", |editor, _| editor.request(Request::New)),
-    Command::new("open", "Open…", "Open a glTF file or a saved scene.", |editor, given| {
-        editor.request(Request::Open(given.path(0)))
+    Command::new("new", "New", "Start an empty scene.", |context, _| context.request(Request::New)),
+    Command::new("open", "Open…", "Open a glTF file or a saved scene.", |context, given| {
+        context.request(Request::Open(given.path(0)))
     })
     .takes(PATH),
-    Command::new("open-sample", "Open the sample", "Open the built-in sample scene.", |editor, _| {
-        editor.request(Request::OpenSample)
+    Command::new("open-sample", "Open the sample", "Open the built-in sample scene.", |context, _| {
+        context.request(Request::OpenSample)
     }),
     Command::new(
         "reload",
         "Reload assets",
         "Read the scene's glTF files and textures again, keeping your edits.",
-        |editor, _| editor.request(Request::Reload),
+        |context, _| context.request(Request::Reload),
     ),
-    Command::new("save", "Save", "Save the scene as a RON document.", |editor, _| editor.request(Request::Save)),
-    Command::new("save-as", "Save as…", "Save the scene under another name.", |editor, given| {
-        editor.request(Request::SaveAs(given.path(0)))
+    Command::new("save", "Save", "Save the scene as a RON document.", |context, _| context.request(Request::Save)),
+    Command::new("save-as", "Save as…", "Save the scene under another name.", |context, given| {
+        context.request(Request::SaveAs(given.path(0)))
     })
     .takes(PATH),
     Command::new(
         "save-with-assets",
         "Save with assets…",
         "Save the scene with copies of every file it uses, in one folder.",
-        |editor, given| editor.request(Request::SaveWithAssets(given.path(0))),
+        |context, given| context.request(Request::SaveWithAssets(given.path(0))),
     )
     .takes(PATH),
-    Command::new("import", "Import…", "Place another glTF file at the 3D cursor.", |editor, given| {
-        editor.request(Request::Import(given.path(0)))
+    Command::new("import", "Import…", "Place another glTF file at the 3D cursor.", |context, given| {
+        context.request(Request::Import(given.path(0)))
     })
     .takes(PATH),
     Command::new(
         "export",
         "Export glTF…",
         "Write a .glb or .gltf in which only your edits differ.",
-        |editor, given| editor.request(Request::Export(given.path(0))),
+        |context, given| context.request(Request::Export(given.path(0))),
     )
     .takes(PATH),
-    Command::new("screenshot", "Save a screenshot…", "Save the viewport as a PNG.", |editor, given| {
-        editor.request(Request::Screenshot(given.path(0)))
+    Command::new("screenshot", "Save a screenshot…", "Save the viewport as a PNG.", |context, given| {
+        context.request(Request::Screenshot(given.path(0)))
     })
     .takes(PATH),
     Command::new(
         "fix",
         "Fix a problem",
         "Apply the fix of a listed problem; relinking takes the file.",
-        |editor, given| editor.request(Request::Fix { problem: given.whole(0), path: given.path(1) }),
+        |context, given| context.request(Request::Fix { problem: given.whole(0), path: given.path(1) }),
     )
     .for_scripts(&[Parameter::count("Problem", 1, u32::MAX, "1"), Parameter::FILE]),
-    Command::new("new-tab", "New tab", "Start an empty scene beside the open ones.", |editor, _| {
-        editor.request(Request::NewTab)
+    Command::new("new-tab", "New tab", "Start an empty scene beside the open ones.", |context, _| {
+        context.request(Request::NewTab)
     }),
     Command::new(
         "open-in-tab",
         "Open in a new tab…",
         "Open a glTF file or a saved scene beside the open ones.",
-        |editor, given| editor.request(Request::OpenInTab(given.path(0))),
+        |context, given| context.request(Request::OpenInTab(given.path(0))),
     )
     .takes(PATH),
-    Command::new("close-tab", "Close tab", "Close the scene that is shown.", |editor, _| {
-        editor.request(Request::CloseTab)
+    Command::new("close-tab", "Close tab", "Close the scene that is shown.", |context, _| {
+        context.request(Request::CloseTab)
     }),
-    Command::new("next-tab", "Next tab", "Show the open scene to the right.", |editor, _| {
-        editor.request(Request::NextTab)
+    Command::new("next-tab", "Next tab", "Show the open scene to the right.", |context, _| {
+        context.request(Request::NextTab)
     }),
-    Command::new("previous-tab", "Previous tab", "Show the open scene to the left.", |editor, _| {
-        editor.request(Request::PreviousTab)
+    Command::new("previous-tab", "Previous tab", "Show the open scene to the left.", |context, _| {
+        context.request(Request::PreviousTab)
     }),
-    Command::new("quit", "Quit", "Close Maquette.", |editor, _| editor.request(Request::Quit)),
+    Command::new("quit", "Quit", "Close Maquette.", |context, _| context.request(Request::Quit)),
 ];

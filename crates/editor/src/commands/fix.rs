@@ -3,53 +3,71 @@
 use maquette_gizmo::Unit;
 
 use super::{Command, Parameter};
-use crate::operations::OriginPlace;
+use crate::context::Context;
+use crate::operations::fixes::{OriginPlace, convert_units, fit_size, set_origin, stand_up};
+use crate::refusal::Outcome;
+use crate::view::actions::frame_selection;
 
 const UNITS: &[&str] = &["mm", "cm", "dm", "km", "in", "ft", "yd"];
 
 pub(super) const FIX: &[Command] = &[
-    Command::new(
+    Command::on_document(
         "origin-to-bottom",
         "Origin to bottom",
         "Put each selected node under a new group at the bottom centre of its box.",
-        |editor, _| editor.set_origin(OriginPlace::Bottom),
+        |document, _| set_origin(document, OriginPlace::Bottom),
     )
     .needs_selection(),
-    Command::new(
+    Command::on_document(
         "origin-to-centre",
         "Origin to centre",
         "Put each selected node under a new group at the centre of its box.",
-        |editor, _| editor.set_origin(OriginPlace::Centre),
+        |document, _| set_origin(document, OriginPlace::Centre),
     )
     .needs_selection(),
-    Command::new(
+    Command::on_document(
         "origin-to-cursor",
         "Origin to cursor",
         "Put each selected node under a new group at the 3D cursor.",
-        |editor, _| editor.set_origin(OriginPlace::Cursor),
+        |document, _| set_origin(document, OriginPlace::Cursor),
     )
     .needs_selection(),
     Command::new(
         "unit-scale",
         "Convert units",
         "Resize the selection, or else the scene, that was modelled in another unit to metres.",
-        |editor, given| editor.convert_units(given.chosen(0, UNITS)),
+        |context, given| {
+            convert_units(&mut context.document, given.chosen(0, UNITS))?;
+            frame_resized(context)
+        },
     )
     .adjusts(&[Parameter::choice("From", UNITS, 1)]),
     Command::new(
         "fit-size",
         "Scale to size",
         "Resize the selection, or else the scene, evenly until one side has a given length.",
-        |editor, given| editor.fit_size(given.number(0), given.whole(1).checked_sub(1)),
+        |context, given| {
+            fit_size(&mut context.document, given.number(0), given.whole(1).checked_sub(1))?;
+            frame_resized(context)
+        },
     )
     .adjusts(&[
         Parameter::number("Length", Unit::Length, "1"),
         Parameter::choice("Side", &["longest", "x", "y", "z"], 0),
     ]),
-    Command::new(
+    Command::on_document(
         "z-up-to-y-up",
         "Z-up to Y-up",
         "Stand up the selection, or else the scene, that was modelled with Z up.",
-        |editor, _| editor.stand_up(),
+        |document, _| stand_up(document),
     ),
 ];
+
+/// The result may be a thousand times larger or smaller, so the view frames it. A scene camera was scaled along.
+fn frame_resized(context: &mut Context) -> Outcome {
+    if context.document.selection.is_empty() && context.looking_through().is_some() {
+        Ok(())
+    } else {
+        frame_selection(context)
+    }
+}

@@ -1,7 +1,7 @@
 //! The groups that commands are listed in.
 
 use super::{
-    Command, add, animation, cursor, edit, file, fix, materials, object, place, properties, select, settings,
+    Command, add, animation, cursor, edit, file, fix, materials, object, place, properties, select, settings, tools,
     transform, view, visibility, window,
 };
 
@@ -38,7 +38,7 @@ const TABLE: [(Group, &str, &[Command]); 20] = [
     (Group::Edit, "Edit", edit::EDIT),
     (Group::Select, "Select", select::SELECT),
     (Group::Transform, "Transform", transform::TRANSFORM),
-    (Group::Tool, "Tool", settings::TOOL),
+    (Group::Tool, "Tool", tools::TOOL),
     (Group::Space, "Space", settings::SPACE),
     (Group::Pivot, "Pivot", settings::PIVOT),
     (Group::Snapping, "Snapping", settings::SNAPPING),

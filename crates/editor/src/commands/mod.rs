@@ -14,6 +14,7 @@ mod place;
 mod properties;
 mod select;
 mod settings;
+mod tools;
 mod transform;
 mod view;
 mod visibility;
@@ -23,16 +24,21 @@ pub use group::Group;
 pub(crate) use parameter::Arguments;
 pub use parameter::{Parameter, ParameterKind};
 
-use crate::Editor;
-use crate::last_operation::Deed;
-use crate::refusal::{Outcome, Refusal, require};
+use crate::context::Context;
+use crate::document::Document;
+use crate::refusal::{Outcome, Refusal};
 
-type Action = fn(&mut Editor, &Arguments) -> Outcome;
+/// What a command does, by what it may touch.
+#[derive(Debug)]
+enum Action {
+    OnDocument(fn(&mut Document, &Arguments) -> Outcome),
+    OnContext(fn(&mut Context, &Arguments) -> Outcome),
+}
 
-/// Something that a key, a menu or a script can ask for, through [`Editor::run`].
+/// Something that a key, a menu or a script can ask for, through [`crate::Editor::run`].
 #[derive(Debug)]
 pub struct Command {
-    /// Never changes: scripts and keymaps hold it.
+    /// Its name for scripts, which never changes: scripts and keymaps hold it.
     pub id: &'static str,
     /// Its name in menus.
     pub label: &'static str,
@@ -43,19 +49,39 @@ pub struct Command {
     /// It means nothing without arguments, so menus and the palette leave it out.
     pub is_for_scripts: bool,
     action: Action,
-    /// Cheap enough to ask on every frame.
-    needs: fn(&Editor) -> Outcome,
-    checked: Option<fn(&Editor) -> bool>,
-    suggest: fn(&Editor) -> Vec<f64>,
-    is_adjustable: bool,
+    /// Refuses when it cannot run. It must be cheap enough to ask on every frame.
+    pub(crate) needs: fn(&Context) -> Outcome,
+    pub(crate) checked: Option<fn(&Context) -> bool>,
+    pub(crate) suggest: fn(&Context) -> Vec<f64>,
+    pub(crate) is_adjustable: bool,
     /// Holding its key repeats it.
-    repeats: bool,
+    pub(crate) repeats: bool,
     /// Having nothing to do is no refusal.
-    is_lenient: bool,
+    pub(crate) is_lenient: bool,
 }
 
 impl Command {
-    const fn new(id: &'static str, label: &'static str, help: &'static str, action: Action) -> Self {
+    /// A command that needs the viewports or the session.
+    const fn new(
+        id: &'static str,
+        label: &'static str,
+        help: &'static str,
+        action: fn(&mut Context, &Arguments) -> Outcome,
+    ) -> Self {
+        Self::with_action(id, label, help, Action::OnContext(action))
+    }
+
+    /// A command that touches only the document.
+    const fn on_document(
+        id: &'static str,
+        label: &'static str,
+        help: &'static str,
+        action: fn(&mut Document, &Arguments) -> Outcome,
+    ) -> Self {
+        Self::with_action(id, label, help, Action::OnDocument(action))
+    }
+
+    const fn with_action(id: &'static str, label: &'static str, help: &'static str, action: Action) -> Self {
         Self {
             id,
             label,
@@ -90,19 +116,19 @@ impl Command {
     }
 
     /// Gives the first parameters defaults that suit the selection.
-    const fn suggests(self, suggest: fn(&Editor) -> Vec<f64>) -> Self {
+    const fn suggests(self, suggest: fn(&Context) -> Vec<f64>) -> Self {
         Self { suggest, ..self }
     }
 
-    const fn needs(self, needs: fn(&Editor) -> Outcome) -> Self {
+    const fn needs(self, needs: fn(&Context) -> Outcome) -> Self {
         Self { needs, ..self }
     }
 
     const fn needs_selection(self) -> Self {
-        self.needs(Editor::require_selection)
+        self.needs(|context| context.document.require_selection())
     }
 
-    const fn checked(self, checked: fn(&Editor) -> bool) -> Self {
+    const fn checked(self, checked: fn(&Context) -> bool) -> Self {
         Self { checked: Some(checked), ..self }
     }
 
@@ -125,8 +151,11 @@ impl Command {
         self.parameters.iter().fold(self.id.to_owned(), |usage, parameter| format!("{usage} {}", parameter.usage()))
     }
 
-    pub(crate) fn execute(&self, editor: &mut Editor, arguments: &Arguments) -> Outcome {
-        (self.action)(editor, arguments)
+    pub(crate) fn execute(&self, context: &mut Context, arguments: &Arguments) -> Outcome {
+        match self.action {
+            Action::OnDocument(action) => action(&mut context.document, arguments),
+            Action::OnContext(action) => action(context, arguments),
+        }
     }
 }
 
@@ -138,50 +167,6 @@ pub fn commands() -> impl Iterator<Item = &'static Command> {
 /// The command with this id.
 pub fn command(id: &str) -> Option<&'static Command> {
     commands().find(|command| command.id == id)
-}
-
-impl Editor {
-    /// Runs a command. Parameters without a word take their defaults.
-    pub fn run(&mut self, id: &str, words: &[&str]) -> Result<(), Refusal> {
-        let command = find(id)?;
-        let takes_the_rest = command.parameters.last().is_some_and(|last| last.kind == ParameterKind::Text);
-        if words.len() > command.parameters.len() && !takes_the_rest || words.is_empty() && command.is_for_scripts {
-            return Err(Refusal::new(format!("the usage is: {}", command.usage())));
-        }
-        if !command.group().is_passive() {
-            self.interrupt();
-        }
-        if let Err(refusal) = (command.needs)(self) {
-            return if command.is_lenient { Ok(()) } else { Err(refusal) };
-        }
-        let arguments = Arguments::read(command.parameters, words, &(command.suggest)(self))?;
-        if command.is_adjustable {
-            self.perform(Deed::Command(command, arguments))?;
-        } else {
-            command.execute(self, &arguments)?;
-        }
-        self.follow_camera();
-        self.refresh_hover();
-        Ok(())
-    }
-
-    /// Why a command cannot run now, if it cannot.
-    pub fn refusal(&self, id: &str) -> Option<Refusal> {
-        find(id).and_then(|command| (command.needs)(self)).err()
-    }
-
-    /// Whether a toggle is on, or one of several choices is chosen; `None` for other commands.
-    pub fn is_checked(&self, id: &str) -> Option<bool> {
-        Some(command(id)?.checked?(self))
-    }
-
-    pub(crate) fn run_by_key(&mut self, id: &str, is_repeat: bool) -> Outcome {
-        if is_repeat && !find(id)?.repeats { Ok(()) } else { self.run(id, &[]) }
-    }
-
-    pub(crate) fn require_selection(&self) -> Outcome {
-        require(!self.selection.is_empty(), "nothing is selected")
-    }
 }
 
 /// Whether the command leaves the scene and the selection alone, and so may run during a gesture.

@@ -2,26 +2,38 @@
 
 use super::{Command, Parameter};
 use crate::Request;
-use crate::operations::Reorder;
+use crate::operations::delete::{delete, require_deletable};
+use crate::operations::grouping::group;
+use crate::operations::hierarchy::{parent_to_active, require_parentable, unparent};
+use crate::operations::order::{Reorder, reorder};
+use crate::operations::properties::rename;
+use crate::operations::transforms::duplicate_by;
+use crate::tools::transform;
+use crate::view::actions::{camera_to_view, scene_camera};
 
 pub(super) const OBJECT: &[Command] = &[
     Command::new(
         "duplicate-move",
         "Duplicate and move",
         "Copy the selection, sharing its meshes, and start moving the copy.",
-        |editor, _| editor.start_duplicate(),
+        |context, _| transform::start_duplicate(context),
     )
     .needs_selection(),
-    Command::new("duplicate", "Duplicate", "Copy the selection in place, or by an offset.", |editor, given| {
-        editor.duplicate_by(given.vector(0))
-    })
+    Command::on_document(
+        "duplicate",
+        "Duplicate",
+        "Copy the selection in place, or by an offset.",
+        |document, given| duplicate_by(document, given.vector(0)),
+    )
     .adjusts(Parameter::POSITION)
     .needs_selection(),
-    Command::new("delete", "Delete", "Remove the selection and everything under it.", |editor, _| editor.delete())
-        .needs(|editor| editor.require_deletable()),
-    Command::new("rename", "Rename", "Change the active node's name.", |editor, given| match given.text(0) {
-        "" => editor.request(Request::Rename),
-        name => editor.rename(name),
+    Command::on_document("delete", "Delete", "Remove the selection and everything under it.", |document, _| {
+        delete(document)
+    })
+    .needs(|context| require_deletable(&context.document)),
+    Command::new("rename", "Rename", "Change the active node's name.", |context, given| match given.text(0) {
+        "" => context.request(Request::Rename),
+        name => rename(&mut context.document, name),
     })
     .takes(&[Parameter::text("Name")])
     .needs_selection(),
@@ -29,32 +41,37 @@ pub(super) const OBJECT: &[Command] = &[
         "replace",
         "Replace with asset…",
         "Put another glTF file in the place of each selected node.",
-        |editor, given| editor.request(Request::ReplaceWithAsset(given.path(0))),
+        |context, given| context.request(Request::ReplaceWithAsset(given.path(0))),
     )
     .takes(&[Parameter::FILE])
-    .needs(|editor| editor.require_deletable()),
+    .needs(|context| require_deletable(&context.document)),
     Command::new(
         "camera-to-view",
         "Camera to view",
         "Move the selected camera, or else the first one, to where the viewport is.",
-        |editor, _| editor.camera_to_view(),
+        |context, _| camera_to_view(context),
     )
-    .needs(|editor| editor.scene_camera().map(drop)),
-    Command::new(
+    .needs(|context| scene_camera(context).map(drop)),
+    Command::on_document(
         "parent",
         "Parent to active",
         "Put the selection under the node selected last; nothing moves.",
-        |editor, _| editor.parent_to_active(),
+        |document, _| parent_to_active(document),
     )
-    .needs(|editor| editor.require_parentable()),
-    Command::new("unparent", "Unparent", "Take the selection out to the top level; nothing moves.", |editor, _| {
-        editor.unparent()
+    .needs(|context| require_parentable(&context.document)),
+    Command::on_document(
+        "unparent",
+        "Unparent",
+        "Take the selection out to the top level; nothing moves.",
+        |document, _| unparent(document),
+    )
+    .needs_selection(),
+    Command::on_document("group", "Group", "Put the selection under a new group; nothing moves.", |document, _| {
+        group(document)
     })
     .needs_selection(),
-    Command::new("group", "Group", "Put the selection under a new group; nothing moves.", |editor, _| editor.group())
-        .needs_selection(),
-    Command::new("reorder", "Reorder", "Move the selection among its siblings.", |editor, given| {
-        editor.reorder(given.chosen(0, &[Reorder::Up, Reorder::Down, Reorder::First, Reorder::Last]))
+    Command::on_document("reorder", "Reorder", "Move the selection among its siblings.", |document, given| {
+        reorder(document, given.chosen(0, &[Reorder::Up, Reorder::Down, Reorder::First, Reorder::Last]))
     })
     .adjusts(&[Parameter::choice("To", &["up", "down", "first", "last"], 0)])
     .needs_selection(),

@@ -4,8 +4,12 @@ use glam::DVec3;
 use maquette_gizmo::Unit;
 
 use super::{Command, Parameter};
-use crate::operations::{AlignTo, Scatter, Side};
+use crate::operations::arrays::{linear_array, radial_array, suggested_centre, suggested_spacing};
+use crate::operations::dimensions::selection_bounds;
+use crate::operations::drop_to_floor::drop_to_floor;
+use crate::operations::placing::{AlignTo, RandomRange, Side, align, distribute, randomise};
 use crate::refusal::require;
+use crate::tools::measure;
 
 const COPIES: Parameter = Parameter::count("Count", 1, 10_000, "4");
 
@@ -19,18 +23,18 @@ const MEASURED: &[Parameter] = &[
 ];
 
 pub(super) const PLACE: &[Command] = &[
-    Command::new(
+    Command::on_document(
         "drop-to-floor",
         "Drop to floor",
         "Lower each selected node until it rests on what is below, or on the ground.",
-        |editor, given| editor.drop_to_floor(given.number(0)),
+        |document, given| drop_to_floor(document, given.number(0)),
     )
     .adjusts(&[Parameter::length("Gap")])
     .needs_selection(),
-    Command::new("align", "Align", "Line up the selected nodes' boxes along an axis.", |editor, given| {
+    Command::on_document("align", "Align", "Line up the selected nodes' boxes along an axis.", |document, given| {
         let side = given.chosen(1, &[Side::Min, Side::Centre, Side::Max]);
         let to = given.chosen(2, &[AlignTo::Selection, AlignTo::Active, AlignTo::Cursor, AlignTo::Origin]);
-        editor.align(given.whole(0), side, to)
+        align(document, given.whole(0), side, to)
     })
     .adjusts(&[
         Parameter::axis(0),
@@ -38,30 +42,30 @@ pub(super) const PLACE: &[Command] = &[
         Parameter::choice("To", &["selection", "active", "cursor", "origin"], 0),
     ])
     .needs_selection(),
-    Command::new(
+    Command::on_document(
         "distribute",
         "Distribute",
         "Space the selected nodes evenly between the outer two.",
-        |editor, given| editor.distribute(given.whole(0), given.whole(1) == 0),
+        |document, given| distribute(document, given.whole(0), given.whole(1) == 0),
     )
     .adjusts(&[Parameter::axis(0), Parameter::choice("Even", &["gaps", "centres"], 0)])
-    .suggests(|editor| vec![editor.selection_bounds().size().max_position() as f64])
-    .needs(|editor| require(editor.selection.nodes().len() >= 3, "select three nodes or more")),
-    Command::new(
+    .suggests(|context| vec![selection_bounds(&context.document).size().max_position() as f64])
+    .needs(|context| require(context.document.selection.nodes().len() >= 3, "select three nodes or more")),
+    Command::on_document(
         "array-linear",
         "Linear array",
         "Repeat the selection in a row; the count includes the original.",
-        |editor, given| editor.linear_array(given.whole(0), given.vector(1)),
+        |document, given| linear_array(document, given.whole(0), given.vector(1)),
     )
     .adjusts(&[COPIES, Parameter::length("Spacing X"), Parameter::length("Spacing Y"), Parameter::length("Spacing Z")])
-    .suggests(|editor| vec![4.0, editor.suggested_spacing()])
+    .suggests(|context| vec![4.0, suggested_spacing(&context.document)])
     .needs_selection(),
-    Command::new(
+    Command::on_document(
         "array-radial",
         "Radial array",
         "Repeat the selection round a centre, by default the 3D cursor.",
-        |editor, given| {
-            editor.radial_array(given.whole(0), given.number(1), given.whole(2), given.vector(3), given.is_on(6))
+        |document, given| {
+            radial_array(document, given.whole(0), given.number(1), given.whole(2), given.vector(3), given.is_on(6))
         },
     )
     .adjusts(&[
@@ -73,16 +77,17 @@ pub(super) const PLACE: &[Command] = &[
         Parameter::length("Centre Z"),
         Parameter::toggle("Turn copies", true),
     ])
-    .suggests(|editor| [[6.0, 360.0, 1.0], editor.suggested_centre().to_array()].concat())
+    .suggests(|context| [[6.0, 360.0, 1.0], suggested_centre(&context.document).to_array()].concat())
     .needs_selection(),
-    Command::new(
+    Command::on_document(
         "randomise",
         "Randomise",
         "Vary each selected node's position, turn and size; a seed always gives the same result.",
-        |editor, given| {
-            editor.randomise(
+        |document, given| {
+            randomise(
+                document,
                 given.whole(0) as u64,
-                Scatter {
+                RandomRange {
                     reach: DVec3::new(given.number(1), given.number(2), given.number(1)),
                     degrees: DVec3::new(given.number(4), given.number(3), given.number(4)),
                     size: given.number(5),
@@ -103,10 +108,10 @@ pub(super) const PLACE: &[Command] = &[
         "measure",
         "Measure",
         "Click two points to see the distance between them; Escape clears it.",
-        |editor, _| editor.start_measuring(),
+        |context, _| measure::start(context),
     ),
-    Command::new("measure-between", "Measure", "Show the distance between two points.", |editor, given| {
-        editor.show_measurement([given.vector(0), given.vector(3)])
+    Command::new("measure-between", "Measure", "Show the distance between two points.", |context, given| {
+        measure::show(context, [given.vector(0), given.vector(3)])
     })
     .adjusts(MEASURED)
     .needs_arguments(),

@@ -4,7 +4,9 @@ use maquette_gizmo::Unit;
 use maquette_scene::NodeProperties;
 
 use super::{Command, Parameter};
-use crate::operations::REVERTIBLE;
+use crate::operations::dimensions::set_dimensions;
+use crate::operations::properties::{set_custom_property, set_selected, set_transform};
+use crate::operations::revert::{REVERTIBLE, revert_selection};
 use crate::properties::TransformId::{Local, World};
 use crate::properties::{PropertyOwner, names};
 use crate::{LensValues, LightValues};
@@ -16,16 +18,18 @@ const SHEARS: &[Parameter] = &Parameter::xyz(Unit::Plain, "0");
 
 macro_rules! set_transform {
     ($id:literal, $label:literal, $help:literal, $space:ident $part:literal, $parameters:expr) => {
-        Command::new($id, $label, $help, |editor, given| editor.set_transform($part, $space, given.vector(0)))
-            .for_scripts($parameters)
-            .needs_selection()
+        Command::on_document($id, $label, $help, |document, given| {
+            set_transform(document, $part, $space, given.vector(0))
+        })
+        .for_scripts($parameters)
+        .needs_selection()
     };
 }
 
 macro_rules! set_selected {
     ($id:literal, $label:literal, $help:literal, $owner:ident $noun:literal) => {
-        Command::new($id, $label, $help, |editor, given| {
-            editor.set_selected($noun, &$owner::PROPERTIES[given.whole(0)], given.text(1))
+        Command::on_document($id, $label, $help, |document, given| {
+            set_selected(document, $noun, &$owner::PROPERTIES[given.whole(0)], given.text(1))
         })
         .for_scripts(&[Parameter::choice("Field", names!($owner::PROPERTIES), 0), VALUE])
         .needs_selection()
@@ -59,17 +63,20 @@ pub(super) const PROPERTIES: &[Command] = &[
         "set-world-shear", "Set world shear", "Set each selected node's shear in the world.",
         World "shear", SHEARS
     ),
-    Command::new(
+    Command::on_document(
         "set-dimensions",
         "Set dimensions",
         "Scale each selected node to a size along its own axes.",
-        |editor, given| editor.set_dimensions(given.vector(0)),
+        |document, given| set_dimensions(document, given.vector(0)),
     )
     .for_scripts(&Parameter::xyz(Unit::Length, "1"))
     .needs_selection(),
-    Command::new("revert", "Revert to source", "Give the selection the values that its file has.", |editor, given| {
-        editor.revert_selection(given.chosen(0, REVERTIBLE))
-    })
+    Command::on_document(
+        "revert",
+        "Revert to source",
+        "Give the selection the values that its file has.",
+        |document, given| revert_selection(document, given.chosen(0, REVERTIBLE)),
+    )
     .takes(&[Parameter::choice("Part", REVERTIBLE, 0)])
     .needs_selection(),
     set_selected!(
@@ -81,11 +88,11 @@ pub(super) const PROPERTIES: &[Command] = &[
         LightValues "light"
     ),
     set_selected!("set-camera", "Set a camera's value", "Change the selected cameras.", LensValues "camera"),
-    Command::new(
+    Command::on_document(
         "set-property",
         "Set a custom property",
         "Set one of the selection's `extras` to JSON or text; no value removes it.",
-        |editor, given| editor.set_custom_property(given.text(0), given.text(1)),
+        |document, given| set_custom_property(document, given.text(0), given.text(1)),
     )
     .for_scripts(&[Parameter::text("Name"), VALUE])
     .needs_selection(),

@@ -2,43 +2,56 @@
 
 use super::Command;
 use crate::SelectMode;
+use crate::operations::select::{
+    select_all, select_children, select_inverse, select_models, select_parents, select_same_mesh,
+};
+use crate::tools::select::BoxSelect;
 
 pub(super) const SELECT: &[Command] = &[
-    Command::new("select-all", "Select all", "Select everything that is visible and not locked.", |editor, _| {
-        editor.select_all()
-    }),
-    Command::new("select-none", "Select none", "Clear the selection.", |editor, _| {
-        editor.select(&[], SelectMode::Replace);
+    Command::on_document(
+        "select-all",
+        "Select all",
+        "Select everything that is visible and not locked.",
+        |document, _| select_all(document),
+    ),
+    Command::on_document("select-none", "Select none", "Clear the selection.", |document, _| {
+        document.select(&[], SelectMode::Replace);
         Ok(())
     }),
-    Command::new("select-invert", "Invert selection", "Select what is not selected.", |editor, _| {
-        editor.select_inverse()
+    Command::on_document("select-invert", "Invert selection", "Select what is not selected.", |document, _| {
+        select_inverse(document)
     }),
-    Command::new("select-box", "Box select", "Drag a box to select; Shift adds and Ctrl removes.", |editor, _| {
-        editor.arm_box()
+    Command::new("select-box", "Box select", "Drag a box to select; Shift adds and Ctrl removes.", |context, _| {
+        context.start_tool(BoxSelect::armed())
     }),
-    Command::new("select-parent", "Select parent", "Select the parents of the selection instead.", |editor, _| {
-        editor.select_parents()
-    })
+    Command::on_document(
+        "select-parent",
+        "Select parent",
+        "Select the parents of the selection instead.",
+        |document, _| select_parents(document),
+    )
     .needs_selection()
     .repeats(),
-    Command::new("select-children", "Select children", "Select the children of the selection instead.", |editor, _| {
-        editor.select_children()
-    })
+    Command::on_document(
+        "select-children",
+        "Select children",
+        "Select the children of the selection instead.",
+        |document, _| select_children(document),
+    )
     .needs_selection()
     .repeats(),
-    Command::new(
+    Command::on_document(
         "select-model",
         "Select whole model",
         "Select the import, or else the top node, that each selected node is part of.",
-        |editor, _| editor.select_models(),
+        |document, _| select_models(document),
     )
     .needs_selection(),
-    Command::new(
+    Command::on_document(
         "select-same-mesh",
         "Select same mesh",
         "Add every node that shows a selected node's mesh.",
-        |editor, _| editor.select_same_mesh(),
+        |document, _| select_same_mesh(document),
     )
     .needs_selection(),
 ];

@@ -1,91 +1,68 @@
-//! Commands that change a setting: the tool, space, pivot, snapping and shading.
+//! Commands that change a setting: the space, pivot, snapping and shading.
 
 use maquette_geom::Shading;
-use maquette_gizmo::{Operation, Space, Unit};
+use maquette_gizmo::{Space, Unit};
 
 use super::{Command, Parameter};
 use crate::refusal::require;
-use crate::settings::HANDLE_SIZES_PT;
 use crate::{Pivot, Request, SnapMode};
 
 /// One of several commands that each choose a value of a setting.
 macro_rules! choice {
     ($id:literal, $label:literal, $help:literal, $($field:ident).+ = $value:expr) => {
-        Command::new($id, $label, $help, |editor, _| {
-            editor.$($field).+ = $value;
+        Command::new($id, $label, $help, |context, _| {
+            context.session.$($field).+ = $value;
             Ok(())
         })
-        .checked(|editor| editor.$($field).+ == $value)
+        .checked(|context| context.session.$($field).+ == $value)
     };
 }
 
 /// A command that turns a setting on and off.
 macro_rules! toggle {
     ($id:literal, $label:literal, $help:literal, $($field:ident).+) => {
-        Command::new($id, $label, $help, |editor, _| {
-            editor.$($field).+ ^= true;
+        Command::new($id, $label, $help, |context, _| {
+            context.session.$($field).+ ^= true;
             Ok(())
         })
-        .checked(|editor| editor.$($field).+)
+        .checked(|context| context.session.$($field).+)
     };
 }
 
 /// A command that chooses a snap mode. In a window it also turns snapping on; a script has `snap MODE` for that.
 macro_rules! snap_mode {
     ($id:literal, $label:literal, $help:literal, $mode:expr) => {
-        Command::new($id, $label, $help, |editor, _| {
-            editor.settings.snap.mode = $mode;
-            editor.settings.snap.enabled |= editor.is_interactive;
+        Command::new($id, $label, $help, |context, _| {
+            context.session.settings.snap.mode = $mode;
+            context.session.settings.snap.enabled |= context.session.is_interactive;
             Ok(())
         })
-        .checked(|editor| editor.settings.snap.mode == $mode)
+        .checked(|context| context.session.settings.snap.mode == $mode)
     };
 }
 
 /// A command that chooses the active viewport's shading.
 macro_rules! shading {
     ($id:literal, $label:literal, $help:literal, $shading:expr) => {
-        Command::new($id, $label, $help, |editor, _| {
-            editor.display_mut().shading = $shading;
+        Command::new($id, $label, $help, |context, _| {
+            context.display_mut().shading = $shading;
             Ok(())
         })
-        .checked(|editor| editor.display().shading == $shading)
+        .checked(|context| context.display().shading == $shading)
     };
 }
 
 /// A command that turns an overlay on and off in every viewport.
 macro_rules! overlay {
     ($id:literal, $label:literal, $help:literal, $field:ident) => {
-        Command::new($id, $label, $help, |editor, _| {
-            let is_on = !editor.display().$field;
-            editor.viewports.all_mut().iter_mut().for_each(|viewport| viewport.display.$field = is_on);
+        Command::new($id, $label, $help, |context, _| {
+            let is_on = !context.display().$field;
+            context.viewports.all_mut().iter_mut().for_each(|viewport| viewport.display.$field = is_on);
             Ok(())
         })
-        .checked(|editor| editor.display().$field)
+        .checked(|context| context.display().$field)
     };
 }
-
-pub(super) const TOOL: &[Command] = &[
-    choice!("tool-move", "Move tool", "Show the move handles.", settings.tool = Operation::Move),
-    choice!("tool-rotate", "Rotate tool", "Show the rotate handles.", settings.tool = Operation::Rotate),
-    choice!("tool-scale", "Scale tool", "Show the scale handles.", settings.tool = Operation::Scale),
-    toggle!(
-        "ring-plane",
-        "Rings follow their plane",
-        "Turn by where the pointer meets a ring's plane, instead of rolling the ring.",
-        settings.ring_follows_plane
-    ),
-    Command::new(
-        "handle-size",
-        "Handle size",
-        "Set the length of arms and the radius of rings, in points.",
-        |editor, given| {
-            editor.settings.handle_size = given.number(0);
-            Ok(())
-        },
-    )
-    .for_scripts(&[Parameter::count("Points", HANDLE_SIZES_PT[0], HANDLE_SIZES_PT[1], "80")]),
-];
 
 pub(super) const SPACE: &[Command] = &[
     choice!(
@@ -154,9 +131,9 @@ pub(super) const SNAPPING: &[Command] = &[
         "When snapping to a surface, turn the selection to its normal.",
         settings.snap.align_to_normal
     ),
-    Command::new("snap-steps", "Snap steps", "Set the steps of moves, rotations and scales.", |editor, given| {
+    Command::new("snap-steps", "Snap steps", "Set the steps of moves, rotations and scales.", |context, given| {
         require(given.vector(0).min_element() > 0.0, "a step must be more than zero")?;
-        let snap = &mut editor.settings.snap;
+        let snap = &mut context.session.settings.snap;
         [snap.step, snap.angle_step, snap.scale_step] = given.vector(0).to_array();
         Ok(())
     })
@@ -174,8 +151,8 @@ pub(super) const SHADING: &[Command] = &[
     shading!("shading-wireframe", "Wireframe", "Show the edges of triangles.", Shading::Wireframe),
     shading!("shading-normals", "Normals", "Show surface directions as colours.", Shading::Normals),
     shading!("shading-x-ray", "X-ray", "See through surfaces.", Shading::XRay),
-    Command::new("toggle-x-ray", "Toggle x-ray", "Switch between x-ray and lit shading.", |editor, _| {
-        let shading = &mut editor.display_mut().shading;
+    Command::new("toggle-x-ray", "Toggle x-ray", "Switch between x-ray and lit shading.", |context, _| {
+        let shading = &mut context.display_mut().shading;
         *shading = if *shading == Shading::XRay { Shading::Lit } else { Shading::XRay };
         Ok(())
     }),
@@ -189,8 +166,8 @@ pub(super) const SHADING: &[Command] = &[
         camera_preview
     ),
     overlay!("toggle-statistics", "Statistics", "Show counts and frame times.", statistics),
-    Command::new("environment", "Load environment…", "Light the scene with an .hdr image.", |editor, given| {
-        editor.request(Request::Environment(given.path(0)))
+    Command::new("environment", "Load environment…", "Light the scene with an .hdr image.", |context, given| {
+        context.request(Request::Environment(given.path(0)))
     })
     .takes(&[Parameter::FILE]),
 ];

@@ -4,8 +4,13 @@ use glam::{DVec2, DVec3};
 use maquette_gizmo::Unit;
 
 use super::{Command, Parameter};
+use crate::ViewportLayout;
+use crate::context::Context;
+use crate::input::fly::start_free_flight;
 use crate::refusal::{Outcome, Refusal};
-use crate::{Editor, ViewportLayout};
+use crate::view::actions::{
+    frame_in_active_viewport, frame_selection, scene_camera, set_viewport_layout, toggle_looking_through,
+};
 
 const ORBIT_STEP: f64 = std::f64::consts::PI / 12.0;
 const PAN_STEP_PT: f64 = 60.0;
@@ -13,8 +18,8 @@ const PAN_STEP_PT: f64 = 60.0;
 /// A command that calls a method of the active viewport's camera controller.
 macro_rules! camera_move {
     ($id:literal, $label:literal, $help:literal, $method:ident($($argument:expr)?)) => {
-        Command::new($id, $label, $help, |editor, _| {
-            editor.camera_controller().$method($($argument)?);
+        Command::new($id, $label, $help, |context, _| {
+            context.camera_controller().$method($($argument)?);
             Ok(())
         })
     };
@@ -25,37 +30,38 @@ pub(super) const VIEW: &[Command] = &[
         "frame-selection",
         "Frame selection",
         "Fill the view with the selection, or else with everything.",
-        |editor, _| {
-            editor.frame_in_active_viewport(&editor.selection.snapshot());
+        |context, _| {
+            frame_in_active_viewport(context, &context.document.selection.snapshot());
             Ok(())
         },
     ),
-    Command::new("frame-all", "Frame all", "Fill the view with everything visible.", |editor, _| {
-        editor.frame_in_active_viewport(&[]);
+    Command::new("frame-all", "Frame all", "Fill the view with everything visible.", |context, _| {
+        frame_in_active_viewport(context, &[]);
         Ok(())
     }),
     Command::new(
         "frame-in-all-views",
         "Frame in all views",
         "Fill every view with the selection, or else with everything.",
-        |editor, _| editor.frame_selection(),
+        |context, _| frame_selection(context),
     ),
     Command::new(
         "four-views",
         "Four views",
         "Show top, front and right views beside this one, or only the view under the pointer.",
-        |editor, _| toggle_layout(editor, ViewportLayout::Quad),
+        |context, _| toggle_layout(context, ViewportLayout::Quad),
     )
-    .checked(|editor| editor.viewports.layout() == ViewportLayout::Quad),
+    .checked(|context| context.viewports.layout() == ViewportLayout::Quad),
     Command::new(
         "two-views",
         "Two views",
         "Show two views side by side, or only the view under the pointer.",
-        |editor, _| toggle_layout(editor, ViewportLayout::Split),
+        |context, _| toggle_layout(context, ViewportLayout::Split),
     )
-    .checked(|editor| editor.viewports.layout() == ViewportLayout::Split),
-    Command::new("view-layout", "Set the number of views", "Show one, two or four views.", |editor, given| {
-        editor.set_viewport_layout(
+    .checked(|context| context.viewports.layout() == ViewportLayout::Split),
+    Command::new("view-layout", "Set the number of views", "Show one, two or four views.", |context, given| {
+        set_viewport_layout(
+            context,
             given.chosen(0, &[ViewportLayout::Single, ViewportLayout::Split, ViewportLayout::Quad]),
         )
     })
@@ -64,17 +70,17 @@ pub(super) const VIEW: &[Command] = &[
         "activate-view",
         "Activate a view",
         "Send keys and view commands to a view, counted from 1 in reading order.",
-        |editor, given| activate_view(editor, given.whole(0)),
+        |context, given| activate_view(context, given.whole(0)),
     )
     .for_scripts(&[Parameter::count("View", 1, 4, "1")]),
     Command::new(
         "view-dividers",
         "Move the dividers",
         "Put the dividers between views at shares of the width and the height.",
-        |editor, given| {
-            let mut arrangement = editor.viewports.arrangement();
+        |context, given| {
+            let mut arrangement = context.viewports.arrangement();
             arrangement.dividers = [given.number(0), given.number(1)];
-            editor.arrange_viewports(&arrangement);
+            context.viewports.arrange(&arrangement, &context.document.scene);
             Ok(())
         },
     )
@@ -87,20 +93,20 @@ pub(super) const VIEW: &[Command] = &[
     camera_move!("view-bottom", "Bottom view", "Look from below.", view_from(DVec3::NEG_Y)),
     camera_move!("view-opposite", "Opposite view", "Look from the other side.", view_opposite()),
     camera_move!("orthographic", "Orthographic", "Switch between perspective and orthographic.", toggle_orthographic())
-        .checked(|editor| editor.camera().is_orthographic()),
+        .checked(|context| context.camera().is_orthographic()),
     Command::new(
         "view-camera",
         "Look through camera",
         "See what the selected camera sees, or else the first one.",
-        |editor, _| editor.toggle_looking_through(),
+        |context, _| toggle_looking_through(context),
     )
-    .needs(|editor| editor.scene_camera().map(drop))
-    .checked(|editor| editor.looking_through().is_some()),
+    .needs(|context| scene_camera(context).map(drop))
+    .checked(|context| context.looking_through().is_some()),
     Command::new(
         "fly",
         "Fly",
         "Steer with the pointer and move with W, A, S, D, Q and E until you click.",
-        |editor, _| editor.start_free_flight(),
+        |context, _| start_free_flight(context),
     ),
     camera_move!("zoom-in", "Zoom in", "Move closer.", step_zoom(1.0)).repeats(),
     camera_move!("zoom-out", "Zoom out", "Move away.", step_zoom(-1.0)).repeats(),
@@ -116,16 +122,16 @@ pub(super) const VIEW: &[Command] = &[
     camera_move!("pan-down", "Pan down", "Slide the view down.", step_pan(DVec2::NEG_Y * PAN_STEP_PT)).repeats(),
 ];
 
-fn toggle_layout(editor: &mut Editor, layout: ViewportLayout) -> Outcome {
-    let is_leaving = editor.viewports.layout() == layout;
-    editor.set_viewport_layout(if is_leaving { ViewportLayout::Single } else { layout })
+fn toggle_layout(context: &mut Context, layout: ViewportLayout) -> Outcome {
+    let is_leaving = context.viewports.layout() == layout;
+    set_viewport_layout(context, if is_leaving { ViewportLayout::Single } else { layout })
 }
 
-fn activate_view(editor: &mut Editor, number: usize) -> Outcome {
-    if editor.is_bound_to_viewport() {
+fn activate_view(context: &mut Context, number: usize) -> Outcome {
+    if context.is_bound_to_viewport() {
         return Err(Refusal::new("a gesture is still open in the active view"));
     }
-    let index = editor.viewports.iter().nth(number - 1).map(|(index, _)| index);
-    editor.activate_viewport(index.ok_or_else(|| Refusal::new(format!("there is no view {number} in this layout")))?);
+    let index = context.viewports.iter().nth(number - 1).map(|(index, _)| index);
+    context.activate_viewport(index.ok_or_else(|| Refusal::new(format!("there is no view {number} in this layout")))?);
     Ok(())
 }

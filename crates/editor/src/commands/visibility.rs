@@ -1,33 +1,52 @@
 //! Commands that hide, isolate and lock nodes.
 
 use super::{Command, Parameter};
+use crate::operations::visibility::{
+    find_scene, hide, hide_others, require_any, reveal, toggle_lock, unhide, unlock_all,
+};
+use crate::view::actions::{show_scene, toggle_isolation};
 
 pub(super) const VISIBILITY: &[Command] = &[
-    Command::new("hide", "Hide", "Hide the selection while you work; it is still exported.", |editor, _| editor.hide())
-        .needs_selection(),
-    Command::new("hide-others", "Hide others", "Hide everything but the selection.", |editor, _| editor.hide_others())
-        .needs_selection(),
-    Command::new("reveal", "Reveal hidden", "Show and select everything that was hidden.", |editor, _| editor.reveal())
-        .needs(|editor| editor.require_any(|details| details.hidden, "nothing is hidden"))
-        .lenient(),
-    Command::new("unhide", "Unhide", "Show the selected nodes again.", |editor, _| editor.unhide()).needs_selection(),
-    Command::new("isolate", "Isolate", "Show only the selection, or everything again.", |editor, _| {
-        editor.toggle_isolation()
-    })
-    .needs(|editor| if editor.scene.is_isolating() { Ok(()) } else { editor.require_selection() })
-    .checked(|editor| editor.scene.is_isolating()),
-    Command::new("lock", "Lock", "Keep the selection from being picked or moved, or free it again.", |editor, _| {
-        editor.toggle_lock()
+    Command::on_document("hide", "Hide", "Hide the selection while you work; it is still exported.", |document, _| {
+        hide(document)
     })
     .needs_selection(),
-    Command::new("unlock-all", "Unlock all", "Free everything that was locked.", |editor, _| editor.unlock_all())
-        .needs(|editor| editor.require_any(|details| details.locked, "nothing is locked"))
-        .lenient(),
+    Command::on_document("hide-others", "Hide others", "Hide everything but the selection.", |document, _| {
+        hide_others(document)
+    })
+    .needs_selection(),
+    Command::on_document("reveal", "Reveal hidden", "Show and select everything that was hidden.", |document, _| {
+        reveal(document)
+    })
+    .needs(|context| require_any(&context.document, |details| details.hidden, "nothing is hidden"))
+    .lenient(),
+    Command::on_document("unhide", "Unhide", "Show the selected nodes again.", |document, _| unhide(document))
+        .needs_selection(),
+    Command::new("isolate", "Isolate", "Show only the selection, or everything again.", |context, _| {
+        toggle_isolation(context)
+    })
+    .needs(|context| if context.document.scene.is_isolating() { Ok(()) } else { context.document.require_selection() })
+    .checked(|context| context.document.scene.is_isolating()),
+    Command::on_document(
+        "lock",
+        "Lock",
+        "Keep the selection from being picked or moved, or free it again.",
+        |document, _| toggle_lock(document),
+    )
+    .needs_selection(),
+    Command::on_document("unlock-all", "Unlock all", "Free everything that was locked.", |document, _| {
+        unlock_all(document)
+    })
+    .needs(|context| require_any(&context.document, |details| details.locked, "nothing is locked"))
+    .lenient(),
     Command::new(
         "show-scene",
         "Show scene",
         "Show another of the file's scenes, by name or by number from 1.",
-        |editor, given| editor.show_scene_named(given.text(0)),
+        |context, given| {
+            show_scene(context, find_scene(&context.document, given.text(0))?);
+            Ok(())
+        },
     )
     .for_scripts(&[Parameter::text("Scene")]),
 ];

@@ -2,20 +2,20 @@
 
 use glam::DVec2;
 use maquette_geom::Camera;
-use maquette_gizmo::{Handle, Handles};
 use maquette_scene::{NodeId, Revision};
 
-use super::Gesture;
-use crate::Editor;
+use super::pick::node_under;
+use crate::context::Context;
+use crate::tools::{HandleId, InputMode, ToolStack};
 
 const EASE_SECONDS: f64 = 0.09;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Hover {
-    pub(crate) handle: Option<Handle>,
+    pub(crate) handle: Option<HandleId>,
     pub(crate) node: Option<NodeId>,
     /// The handles that are gold at all, and how much.
-    glows: Vec<(Handle, f32)>,
+    glows: Vec<(HandleId, f32)>,
     /// How far the handles that are not dragged have faded.
     pub(crate) others_faded: f32,
     /// What `node` was last looked up for.
@@ -23,7 +23,7 @@ pub(crate) struct Hover {
 }
 
 impl Hover {
-    pub(crate) fn glow(&self, handle: Handle) -> f32 {
+    pub(crate) fn glow(&self, handle: HandleId) -> f32 {
         self.glows.iter().find(|glow| glow.0 == handle).map_or(0.0, |glow| glow.1)
     }
 
@@ -50,52 +50,42 @@ impl Hover {
     }
 }
 
-impl Editor {
-    /// The node that a click would select.
-    pub fn hovered(&self) -> Option<NodeId> {
-        self.viewports.active().hover.node
-    }
-
-    pub(crate) fn handles(&self) -> Option<Handles> {
-        Some(Handles::new(self.settings.tool, &self.setup()?))
-    }
-
-    /// Runs after every event, so it tests only the handles: nodes are looked up once a frame.
-    pub(crate) fn refresh_hover(&mut self) {
-        let is_free = !self.is_busy() && self.input.pointer.is_inside;
-        let handle = is_free.then(|| self.handles()?.hit(self.pointer())).flatten();
-        let active = self.viewports.active_index();
-        for (index, viewport) in self.viewports.all_mut().iter_mut().enumerate() {
-            viewport.hover.handle = handle.filter(|_| index == active);
-            if index != active {
-                viewport.hover.forget_node();
-            }
-        }
-        if !self.is_interactive {
-            self.ease_hover(1.0);
+/// Runs after every event, so it tests only the handles: nodes are looked up once a frame.
+pub(crate) fn refresh_hover(context: &mut Context, tools: &ToolStack) {
+    context.viewports.active_mut().hover.node.take_if(|id| !context.document.scene.is_visible(*id));
+    let is_free = !context.is_busy() && context.input.pointer.is_inside;
+    let handle = is_free.then(|| tools.handle_at(context)).flatten();
+    let active = context.viewports.active_index();
+    for (index, viewport) in context.viewports.all_mut().iter_mut().enumerate() {
+        viewport.hover.handle = handle.filter(|_| index == active);
+        if index != active {
+            viewport.hover.forget_node();
         }
     }
-
-    pub(crate) fn advance_hover(&mut self, seconds: f64) -> bool {
-        self.refresh_hover();
-        if self.is_interactive && self.transaction.is_none() && !self.is_playing {
-            self.picker.warm_up(&self.scene);
-        }
-        let is_calm = !self.is_busy() && !self.is_playing && self.transaction.is_none();
-        let is_on_scene = self.input.pointer.is_inside && self.viewports.active().hover.handle.is_none();
-        let now = (self.pointer(), self.camera(), self.scene.revision());
-        if !is_calm || !is_on_scene || !self.picker.is_ready(&self.scene) {
-            self.viewports.active_mut().hover.forget_node();
-        } else if self.viewports.active_mut().hover.looked_up.replace(now) != Some(now) {
-            self.viewports.active_mut().hover.node = self.node_under(now.0);
-        }
-        self.ease_hover((seconds / EASE_SECONDS) as f32)
+    if !context.session.is_interactive {
+        ease_hover(context, 1.0);
     }
+}
 
-    /// Returns whether any viewport's handles are still easing.
-    fn ease_hover(&mut self, step: f32) -> bool {
-        let is_dragging = matches!(self.gesture, Gesture::Transform(_));
-        let viewports = self.viewports.all_mut().iter_mut();
-        viewports.fold(false, |is_easing, viewport| is_easing | viewport.hover.ease(step, is_dragging))
+pub(crate) fn advance_hover(context: &mut Context, tools: &ToolStack, seconds: f64) -> bool {
+    refresh_hover(context, tools);
+    if context.session.is_interactive && !context.document.is_previewing() && !context.document.is_playing {
+        context.document.picker.warm_up(&context.document.scene);
     }
+    let is_calm = !context.is_busy() && !context.document.is_playing && !context.document.is_previewing();
+    let is_on_scene = context.input.pointer.is_inside && context.viewports.active().hover.handle.is_none();
+    let now = (context.pointer(), context.camera(), context.document.scene.revision());
+    if !is_calm || !is_on_scene || !context.document.picker.is_ready(&context.document.scene) {
+        context.viewports.active_mut().hover.forget_node();
+    } else if context.viewports.active_mut().hover.looked_up.replace(now) != Some(now) {
+        context.viewports.active_mut().hover.node = node_under(context, now.0);
+    }
+    ease_hover(context, (seconds / EASE_SECONDS) as f32)
+}
+
+/// Returns whether any viewport's handles are still easing.
+fn ease_hover(context: &mut Context, step: f32) -> bool {
+    let is_dragging = matches!(context.input.modal, Some(InputMode::Grab { .. }));
+    let viewports = context.viewports.all_mut().iter_mut();
+    viewports.fold(false, |is_easing, viewport| is_easing | viewport.hover.ease(step, is_dragging))
 }

@@ -7,7 +7,7 @@ use maquette_scene::{Asset, AssetId, Edit, Material, MaterialId, Scene, StableId
 
 /// What copied nodes refer to, under the ids of the scene that they were copied from.
 #[derive(Clone, Debug)]
-pub(super) struct CopiedAssets {
+pub(crate) struct CopiedAssets {
     assets: BTreeMap<AssetId, CopiedAsset>,
     made_materials: BTreeMap<StableId, Arc<Material>>,
 }
@@ -23,17 +23,17 @@ struct CopiedAsset {
 
 /// The ids that copied assets and materials have in the scene that they are pasted into.
 #[derive(Default)]
-pub(super) struct PastedIds {
+pub(crate) struct PastedIds {
     assets: BTreeMap<AssetId, AssetId>,
     made_materials: BTreeMap<StableId, StableId>,
 }
 
 impl PastedIds {
-    pub(super) fn asset(&self, old: AssetId) -> AssetId {
+    pub(crate) fn asset(&self, old: AssetId) -> AssetId {
         self.assets[&old]
     }
 
-    pub(super) fn material(&self, old: MaterialId) -> MaterialId {
+    pub(crate) fn material(&self, old: MaterialId) -> MaterialId {
         match old {
             MaterialId::Source { asset, index } => MaterialId::Source { asset: self.asset(asset), index },
             MaterialId::Made(key) => MaterialId::Made(self.made_materials.get(&key).copied().unwrap_or(key)),
@@ -43,7 +43,7 @@ impl PastedIds {
 
 impl CopiedAssets {
     /// Copies the `placed` assets and the `assigned` materials, with the assets that those materials draw on.
-    pub(super) fn capture(scene: &Scene, placed: BTreeSet<AssetId>, assigned: &BTreeSet<MaterialId>) -> Self {
+    pub(crate) fn capture(scene: &Scene, placed: BTreeSet<AssetId>, assigned: &BTreeSet<MaterialId>) -> Self {
         let mut needed = placed;
         let mut made_materials = BTreeMap::new();
         for (id, material) in assigned.iter().filter_map(|&id| Some((id, scene.material(id)?))) {
@@ -73,7 +73,7 @@ impl CopiedAssets {
     ///
     /// Within one document, copies share the materials as they are now. In another they look as they did when they
     /// were copied, and nothing that is there already changes.
-    pub(super) fn restore(&self, scene: &mut Scene, is_same_document: bool) -> (PastedIds, Vec<Edit>) {
+    pub(crate) fn restore(&self, scene: &mut Scene, is_same_document: bool) -> (PastedIds, Vec<Edit>) {
         let mut ids = PastedIds::default();
         let mut edits = Vec::new();
         for (&old, copied) in &self.assets {

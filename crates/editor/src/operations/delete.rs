@@ -5,37 +5,31 @@ use std::collections::HashMap;
 use maquette_scene::{Edit, NodeId, NodeSource, Scene};
 
 use super::offset_parent::{is_marked_as_offset_parent, with_offset_parent};
-use crate::Editor;
+use crate::document::Document;
 use crate::node_set::NodeSet;
 use crate::refusal::{Outcome, Refusal, require};
 
-impl Editor {
-    pub(crate) fn require_deletable(&self) -> Outcome {
-        self.require_selection()?;
-        let scene = &self.scene;
-        let goes = |id: NodeId| scene.lineage(id).any(|id| self.selection.contains(id));
-        for skinned in scene.skinned_nodes().filter(|&skinned| !goes(skinned)) {
-            if let Some(joint) = scene.joints(skinned).into_iter().find(|&joint| goes(joint)) {
-                return Err(Refusal::new(format!(
-                    "{} is a joint in use by {}",
-                    scene.label(joint),
-                    scene.label(skinned)
-                )));
-            }
+pub(crate) fn require_deletable(document: &Document) -> Outcome {
+    document.require_selection()?;
+    let scene = &document.scene;
+    let goes = |id: NodeId| scene.lineage(id).any(|id| document.selection.contains(id));
+    for skinned in scene.skinned_nodes().filter(|&skinned| !goes(skinned)) {
+        if let Some(joint) = scene.joints(skinned).into_iter().find(|&joint| goes(joint)) {
+            return Err(Refusal::new(format!("{} is a joint in use by {}", scene.label(joint), scene.label(skinned))));
         }
-        Ok(())
     }
+    Ok(())
+}
 
-    pub(crate) fn delete(&mut self) -> Outcome {
-        let tops = self.scene.topmost(self.selection.nodes());
-        require(!tops.iter().any(|&id| self.scene.is_locked(id)), "the selection is locked")?;
-        self.edit("Delete", removals(&self.scene, &tops, |_| false))
-    }
+pub(crate) fn delete(document: &mut Document) -> Outcome {
+    let tops = document.scene.topmost(document.selection.nodes());
+    require(!tops.iter().any(|&id| document.scene.is_locked(id)), "the selection is locked")?;
+    document.edit("Delete", removals(&document.scene, &tops, |_| false))
 }
 
 /// The edits that remove these subtrees and what only they needed. `is_needed` keeps a parent that is left empty.
-pub(super) fn removals(scene: &Scene, tops: &[NodeId], is_needed: impl Fn(NodeId) -> bool) -> Vec<Edit> {
-    let mut roots: Vec<NodeId> = tops.iter().map(|&id| whole_piece(scene, id)).collect();
+pub(crate) fn removals(scene: &Scene, tops: &[NodeId], is_needed: impl Fn(NodeId) -> bool) -> Vec<Edit> {
+    let mut roots: Vec<NodeId> = tops.iter().map(|&id| outermost_wrapper(scene, id)).collect();
     if scene.skinned_nodes().next().is_some() {
         let skeletons = unused_skeletons(scene, &roots);
         roots = scene.topmost(&[&roots[..], &skeletons].concat());
@@ -47,7 +41,7 @@ pub(super) fn removals(scene: &Scene, tops: &[NodeId], is_needed: impl Fn(NodeId
 
 /// The node with its offset parent and, if it is all of an import, the wrapper. A click selects the node, but the
 /// artist means the piece.
-pub(super) fn whole_piece(scene: &Scene, id: NodeId) -> NodeId {
+pub(crate) fn outermost_wrapper(scene: &Scene, id: NodeId) -> NodeId {
     let outer = with_offset_parent(scene, id);
     let holds_only_it = |parent: &NodeId| match (scene[*parent].origin, scene[id].origin) {
         (NodeSource::Wrapper(wrapped), NodeSource::Source { placement, .. }) => {

@@ -8,21 +8,20 @@ use maquette_scene::{NodeId, Scene};
 use super::motion::Motion;
 use super::rigid_groups::RigidGroups;
 use super::targets::TransformTargets;
-use crate::Editor;
+use super::transforms::stage_motions;
+use crate::document::Document;
 use crate::node_set::NodeSet;
 use crate::refusal::Outcome;
 
 /// Rising out of one floor can put a node into another, such as the next step of a stair.
 const MAX_LIFTS: usize = 4;
 
-impl Editor {
-    pub(crate) fn drop_to_floor(&mut self, gap: f64) -> Outcome {
-        let nodes = self.require_movable()?;
-        self.transact("Drop to floor", |editor| {
-            let rises = find_rises(&mut editor.scene, &mut editor.picker, &nodes, gap)?;
-            editor.stage_motions(&nodes, |group, _| Motion::offset(DVec3::Y * rises[group]))
-        })
-    }
+pub(crate) fn drop_to_floor(document: &mut Document, gap: f64) -> Outcome {
+    let nodes = document.require_movable()?;
+    document.transact("Drop to floor", |document| {
+        let rises = find_rises(&mut document.scene, &mut document.picker, &nodes, gap)?;
+        stage_motions(document, &nodes, |group, _| Motion::offset(DVec3::Y * rises[group]))
+    })
 }
 
 /// How far each rigid group of `nodes` must go up. It tries the moves out in `scene`, and takes them back.

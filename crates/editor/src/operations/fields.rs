@@ -9,38 +9,36 @@ use maquette_scene::{EditError, NodeId, Scene, Transform};
 use super::local_transform::{local_transform, local_transform_edits};
 use super::motion::tidied;
 use super::offset_parent::with_offset_parent;
-use crate::Editor;
+use crate::document::Document;
 use crate::refusal::{Outcome, Refusal};
 
-impl Editor {
-    /// The transform that a node's fields show: its own, combined with its offset group's if it is animated and has one.
-    pub fn local_transform(&self, id: NodeId) -> Option<Transform> {
-        self.scene.contains(id).then(|| local_transform(&self.scene, id))
-    }
+/// Implements [`crate::Editor::local_transform`].
+pub(crate) fn shown_transform(document: &Document, id: NodeId) -> Option<Transform> {
+    document.scene.contains(id).then(|| local_transform(&document.scene, id))
+}
 
-    /// Previews new values of [`Editor::local_transform`]. Joints, clips, cameras and lights follow as they do a handle.
-    pub fn preview_transforms(&mut self, transforms: Vec<(NodeId, Transform)>) -> Result<(), Refusal> {
-        self.clear_preview();
-        let edits = local_transform_edits(&mut self.scene, &transforms)?;
-        self.preview(edits)
-    }
+/// Implements [`crate::Editor::preview_transforms`].
+pub(crate) fn preview_transforms(document: &mut Document, transforms: Vec<(NodeId, Transform)>) -> Outcome {
+    document.clear_preview();
+    let edits = local_transform_edits(&mut document.scene, &transforms)?;
+    document.preview(edits)
+}
 
-    /// Previews new world transforms. Parts that match the node's present world transform keep their local values.
-    pub fn preview_world_transforms(&mut self, transforms: Vec<(NodeId, Transform)>) -> Result<(), Refusal> {
-        self.clear_preview();
-        let locals = local_transforms_for(&self.scene, transforms)?;
-        self.preview_transforms(locals)
-    }
+/// Implements [`crate::Editor::preview_world_transforms`].
+pub(crate) fn preview_world_transforms(document: &mut Document, transforms: Vec<(NodeId, Transform)>) -> Outcome {
+    document.clear_preview();
+    let locals = local_transforms_for(&document.scene, transforms)?;
+    preview_transforms(document, locals)
+}
 
-    pub(crate) fn change_locals(&mut self, label: &str, change: impl Fn(&mut Transform)) -> Outcome {
-        let changed = self.require_movable()?.into_iter().map(|id| {
-            let mut local = local_transform(&self.scene, id);
-            change(&mut local);
-            (id, local)
-        });
-        let transforms = changed.collect();
-        self.transact(label, |editor| editor.preview_transforms(transforms))
-    }
+pub(crate) fn change_locals(document: &mut Document, label: &str, change: impl Fn(&mut Transform)) -> Outcome {
+    let changed = document.require_movable()?.into_iter().map(|id| {
+        let mut local = local_transform(&document.scene, id);
+        change(&mut local);
+        (id, local)
+    });
+    let transforms = changed.collect();
+    document.transact(label, |document| preview_transforms(document, transforms))
 }
 
 /// The local transforms that give nodes these world transforms, all at once.

@@ -13,121 +13,127 @@ use super::motion::tidied;
 use super::offset_parent::{is_animated, new_offset_parent, with_offset_parent, wrap};
 use super::order::{in_outliner_order, make_room};
 use super::rigid_groups::RigidGroups;
-use crate::Editor;
+use crate::document::Document;
+use crate::document::step_label::describe_nodes;
 use crate::refusal::{Outcome, Refusal, require};
-use crate::step_label::describe_nodes;
 
 const CYCLE: &str = "a node cannot be the parent of one of its own ancestors";
 
-impl Editor {
-    /// Puts `nodes` under `parent`, before the sibling `before` or else last, as one undo step.
-    pub fn reparent(
-        &mut self,
-        nodes: &[NodeId],
-        parent: Option<NodeId>,
-        before: Option<NodeId>,
-    ) -> Result<(), Refusal> {
-        require_reparentable(&self.scene, nodes, parent)?;
-        let is_reorder = nodes.iter().all(|&id| self.scene.parent(with_offset_parent(&self.scene, id)) == parent);
-        self.transact(if is_reorder { "Reorder" } else { "Parent" }, |editor| {
-            let nodes = match parent {
-                Some(parent) if !is_reorder => with_characters(&editor.scene, nodes, parent),
-                _ => editor.scene.topmost(nodes),
-            };
-            editor.stage_reparent(nodes, parent, before)
-        })
-    }
-
-    /// Why [`Editor::reparent`] would refuse, if it would.
-    pub fn reparent_refusal(&self, nodes: &[NodeId], parent: Option<NodeId>) -> Option<Refusal> {
-        require_reparentable(&self.scene, nodes, parent).err()
-    }
-
-    pub(crate) fn require_parentable(&self) -> Outcome {
-        let [_, .., active] = *self.selection.nodes() else {
-            return Err(Refusal::new("select the children first, then their parent"));
+/// Implements [`crate::Editor::reparent`].
+pub(crate) fn reparent(
+    document: &mut Document,
+    nodes: &[NodeId],
+    parent: Option<NodeId>,
+    before: Option<NodeId>,
+) -> Outcome {
+    require_reparentable(&document.scene, nodes, parent)?;
+    let is_reorder = nodes.iter().all(|&id| document.scene.parent(with_offset_parent(&document.scene, id)) == parent);
+    document.transact(if is_reorder { "Reorder" } else { "Parent" }, |document| {
+        let nodes = match parent {
+            Some(parent) if !is_reorder => with_characters(&document.scene, nodes, parent),
+            _ => document.scene.topmost(nodes),
         };
-        require(!self.scene.ancestors(active).any(|id| self.selection.contains(id)), CYCLE)
-    }
-
-    pub(crate) fn parent_to_active(&mut self) -> Outcome {
-        let selected = self.selection.snapshot();
-        let Some((&parent, children)) = selected.split_last() else { return Ok(()) };
-        let is_new = |id: &NodeId| {
-            ![*id, with_offset_parent(&self.scene, *id)].iter().any(|&id| self.scene.parent(id) == Some(parent))
-        };
-        let new_children: Vec<NodeId> = children.iter().copied().filter(is_new).collect();
-        self.reparent(&new_children, Some(parent), None)
-    }
-
-    pub(crate) fn unparent(&mut self) -> Outcome {
-        let has_parent = |id: &NodeId| self.scene.parent(with_offset_parent(&self.scene, *id)).is_some();
-        let nested: Vec<NodeId> = self.selection.nodes().iter().copied().filter(has_parent).collect();
-        if nested.is_empty() {
-            self.notify("The selection is at the top level already");
-        }
-        require_reparentable(&self.scene, &nested, None)?;
-        self.transact("Unparent", |editor| editor.stage_reparent(nested, None, None))
-    }
-
-    fn stage_reparent(&mut self, nodes: Vec<NodeId>, parent: Option<NodeId>, before: Option<NodeId>) -> Outcome {
-        let nodes = in_outliner_order(&self.scene, nodes);
-        let become_roots = if parent.is_none() && has_several_scenes(&self.scene) { &nodes[..] } else { &[] };
-        let scenes: Vec<_> = become_roots.iter().map(|&id| scenes_showing(&self.scene, id)).collect();
-        self.stage_in_rest_pose(|editor| editor.reparenting_edits(&nodes, parent, before))?;
-        let scene = &self.scene;
-        let roots = become_roots.iter().map(|&id| with_offset_parent(scene, id));
-        self.stage(roots.zip(scenes).flat_map(|(root, scenes)| scene_edits(scene, root, &scenes)).collect())
-    }
-
-    /// The rest pose is what is saved, so that is what must not move.
-    pub(super) fn stage_in_rest_pose(&mut self, plan: impl FnOnce(&mut Self) -> Outcome<Vec<Edit>>) -> Outcome {
-        let playback = self.scene.playback();
-        self.scene.set_playback(None);
-        let edits = plan(self);
-        self.scene.set_playback(playback);
-        self.stage(edits?)
-    }
-
-    pub(super) fn reparenting_edits(
-        &mut self,
-        nodes: &[NodeId],
-        parent: Option<NodeId>,
-        before: Option<NodeId>,
-    ) -> Outcome<Vec<Edit>> {
-        let outer = |&id: &NodeId| {
-            Some(with_offset_parent(&self.scene, id)).filter(|&outer| Some(outer) != parent).unwrap_or(id)
-        };
-        let mut nodes: Vec<NodeId> = nodes.iter().map(outer).collect();
-        nodes.dedup();
-        let Some((slots, mut edits)) = make_room(&self.scene, &nodes, parent, before) else { return Ok(Vec::new()) };
-        for (scenes, leaving) in parent.map(|parent| leaving_scenes(&self.scene, &nodes, parent)).unwrap_or_default() {
-            edits.extend(copy_into_scenes(&mut self.scene, &leaving, &scenes)?);
-            let names = scene_names(&self.scene, &scenes);
-            let what = describe_nodes(&self.scene, &leaving);
-            self.notify(format!("The new parent is not in {names}, so a copy of {what} stays there"));
-        }
-        let scene = &mut self.scene;
-        for (id, slot) in nodes.into_iter().zip(slots) {
-            if scene.parent(id) == parent {
-                edits.push(Edit::Place(id, slot));
-                continue;
-            }
-            let delta = parent_from_world(scene, parent)? * scene.parent_world(id);
-            if is_animated(scene, id) {
-                let transform = tidied(&Transform::IDENTITY.transformed_by(&delta), &Transform::IDENTITY);
-                let group = Node { slot, transform, ..new_offset_parent(&scene.label(id)) };
-                edits.extend(wrap(id, scene.reserve_id(), group));
-            } else {
-                let old = scene[id].transform;
-                edits.extend([Edit::Place(id, slot), Edit::Transform(id, tidied(&old.transformed_by(&delta), &old))]);
-            }
-        }
-        Ok(edits)
-    }
+        stage_reparent(document, nodes, parent, before)
+    })
 }
 
-pub(super) fn require_reparentable(scene: &Scene, nodes: &[NodeId], parent: Option<NodeId>) -> Outcome {
+/// Implements [`crate::Editor::reparent_refusal`].
+pub(crate) fn reparent_refusal(document: &Document, nodes: &[NodeId], parent: Option<NodeId>) -> Option<Refusal> {
+    require_reparentable(&document.scene, nodes, parent).err()
+}
+
+pub(crate) fn require_parentable(document: &Document) -> Outcome {
+    let [_, .., active] = *document.selection.nodes() else {
+        return Err(Refusal::new("select the children first, then their parent"));
+    };
+    require(!document.scene.ancestors(active).any(|id| document.selection.contains(id)), CYCLE)
+}
+
+pub(crate) fn parent_to_active(document: &mut Document) -> Outcome {
+    let selected = document.selection.snapshot();
+    let Some((&parent, children)) = selected.split_last() else { return Ok(()) };
+    let is_new = |id: &NodeId| {
+        ![*id, with_offset_parent(&document.scene, *id)].iter().any(|&id| document.scene.parent(id) == Some(parent))
+    };
+    let new_children: Vec<NodeId> = children.iter().copied().filter(is_new).collect();
+    reparent(document, &new_children, Some(parent), None)
+}
+
+pub(crate) fn unparent(document: &mut Document) -> Outcome {
+    let has_parent = |id: &NodeId| document.scene.parent(with_offset_parent(&document.scene, *id)).is_some();
+    let nested: Vec<NodeId> = document.selection.nodes().iter().copied().filter(has_parent).collect();
+    if nested.is_empty() {
+        document.notify("The selection is at the top level already");
+    }
+    require_reparentable(&document.scene, &nested, None)?;
+    document.transact("Unparent", |document| stage_reparent(document, nested, None, None))
+}
+
+fn stage_reparent(
+    document: &mut Document,
+    nodes: Vec<NodeId>,
+    parent: Option<NodeId>,
+    before: Option<NodeId>,
+) -> Outcome {
+    let nodes = in_outliner_order(&document.scene, nodes);
+    let become_roots = if parent.is_none() && has_several_scenes(&document.scene) { &nodes[..] } else { &[] };
+    let scenes: Vec<_> = become_roots.iter().map(|&id| scenes_showing(&document.scene, id)).collect();
+    stage_in_rest_pose(document, |document| reparenting_edits(document, &nodes, parent, before))?;
+    let scene = &document.scene;
+    let roots = become_roots.iter().map(|&id| with_offset_parent(scene, id));
+    document.stage(roots.zip(scenes).flat_map(|(root, scenes)| scene_edits(scene, root, &scenes)).collect())
+}
+
+/// The rest pose is what is saved, so that is what must not move.
+pub(crate) fn stage_in_rest_pose(
+    document: &mut Document,
+    plan: impl FnOnce(&mut Document) -> Outcome<Vec<Edit>>,
+) -> Outcome {
+    let playback = document.scene.playback();
+    document.scene.set_playback(None);
+    let edits = plan(document);
+    document.scene.set_playback(playback);
+    document.stage(edits?)
+}
+
+pub(crate) fn reparenting_edits(
+    document: &mut Document,
+    nodes: &[NodeId],
+    parent: Option<NodeId>,
+    before: Option<NodeId>,
+) -> Outcome<Vec<Edit>> {
+    let outer = |&id: &NodeId| {
+        Some(with_offset_parent(&document.scene, id)).filter(|&outer| Some(outer) != parent).unwrap_or(id)
+    };
+    let mut nodes: Vec<NodeId> = nodes.iter().map(outer).collect();
+    nodes.dedup();
+    let Some((slots, mut edits)) = make_room(&document.scene, &nodes, parent, before) else { return Ok(Vec::new()) };
+    for (scenes, leaving) in parent.map(|parent| leaving_scenes(&document.scene, &nodes, parent)).unwrap_or_default() {
+        edits.extend(copy_into_scenes(&mut document.scene, &leaving, &scenes)?);
+        let names = scene_names(&document.scene, &scenes);
+        let what = describe_nodes(&document.scene, &leaving);
+        document.notify(format!("The new parent is not in {names}, so a copy of {what} stays there"));
+    }
+    let scene = &mut document.scene;
+    for (id, slot) in nodes.into_iter().zip(slots) {
+        if scene.parent(id) == parent {
+            edits.push(Edit::Place(id, slot));
+            continue;
+        }
+        let delta = parent_from_world(scene, parent)? * scene.parent_world(id);
+        if is_animated(scene, id) {
+            let transform = tidied(&Transform::IDENTITY.transformed_by(&delta), &Transform::IDENTITY);
+            let group = Node { slot, transform, ..new_offset_parent(&scene.label(id)) };
+            edits.extend(wrap(id, scene.reserve_id(), group));
+        } else {
+            let old = scene[id].transform;
+            edits.extend([Edit::Place(id, slot), Edit::Transform(id, tidied(&old.transformed_by(&delta), &old))]);
+        }
+    }
+    Ok(edits)
+}
+
+pub(crate) fn require_reparentable(scene: &Scene, nodes: &[NodeId], parent: Option<NodeId>) -> Outcome {
     if !nodes.iter().chain(&parent).all(|&id| scene.contains(id)) {
         return Err(EditError::NoSuchNode.into());
     }
@@ -153,7 +159,7 @@ fn with_characters(scene: &Scene, nodes: &[NodeId], parent: NodeId) -> Vec<NodeI
     scene.topmost(nodes)
 }
 
-pub(super) fn parent_from_world(scene: &Scene, parent: Option<NodeId>) -> Outcome<DAffine3> {
+pub(crate) fn parent_from_world(scene: &Scene, parent: Option<NodeId>) -> Outcome<DAffine3> {
     let Some(parent) = parent else { return Ok(DAffine3::IDENTITY) };
     let refusal = || Refusal::new(format!("{} has a zero scale, so it cannot be a parent", scene.label(parent)));
     invert(&scene.world(parent)).ok_or_else(refusal)

@@ -24,7 +24,7 @@ pub(crate) fn local_transform(scene: &Scene, id: NodeId) -> Transform {
     }
 }
 
-pub(super) fn local_transform_edits(scene: &mut Scene, transforms: &[(NodeId, Transform)]) -> Outcome<Vec<Edit>> {
+pub(crate) fn local_transform_edits(scene: &mut Scene, transforms: &[(NodeId, Transform)]) -> Outcome<Vec<Edit>> {
     if !transforms.iter().all(|entry| scene.contains(entry.0)) {
         return Err(EditError::NoSuchNode.into());
     }

@@ -7,14 +7,14 @@ use maquette_scene::Transform;
 /// `linear` about `pivot`, then `offset`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Motion {
-    pub(super) pivot: DVec3,
-    pub(super) linear: DMat3,
-    pub(super) offset: DVec3,
-    pub(super) kind: MotionKind,
+    pub(crate) pivot: DVec3,
+    pub(crate) linear: DMat3,
+    pub(crate) offset: DVec3,
+    pub(crate) kind: MotionKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum MotionKind {
+pub(crate) enum MotionKind {
     /// The node keeps its shape, with shear where needed.
     Exact,
     /// Only scale values change, as in Blender.
@@ -25,21 +25,21 @@ pub(super) enum MotionKind {
 
 /// The matrices of a node's parent when a transform starts.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct ParentFrame {
-    pub(super) world_from_parent: DAffine3,
-    pub(super) parent_from_world: DMat3,
+pub(crate) struct ParentFrame {
+    pub(crate) world_from_parent: DAffine3,
+    pub(crate) parent_from_world: DMat3,
 }
 
 impl Motion {
-    pub(super) fn offset(offset: DVec3) -> Self {
+    pub(crate) fn offset(offset: DVec3) -> Self {
         Self { pivot: DVec3::ZERO, linear: DMat3::IDENTITY, offset, kind: MotionKind::Exact }
     }
 
-    pub(super) fn about(pivot: DVec3, linear: DMat3) -> Self {
+    pub(crate) fn about(pivot: DVec3, linear: DMat3) -> Self {
         Self { pivot, linear, ..Self::offset(DVec3::ZERO) }
     }
 
-    pub(super) fn is_mirror(&self) -> bool {
+    pub(crate) fn is_mirror(&self) -> bool {
         self.linear.determinant() < 0.0
     }
 
@@ -48,7 +48,7 @@ impl Motion {
         (self.linear - DMat3::IDENTITY) * (point - self.pivot) + self.offset
     }
 
-    pub(super) fn apply(&self, start: &Transform, frame: &ParentFrame) -> Transform {
+    pub(crate) fn apply(&self, start: &Transform, frame: &ParentFrame) -> Transform {
         let parent = &frame.world_from_parent;
         let shift = frame.parent_from_world * self.displacement(parent.transform_point3(start.translation));
         // What is only the rounding of the larger components must not disturb the others.
@@ -73,7 +73,7 @@ impl Motion {
 }
 
 /// `new` with the noise of arithmetic rounded off what changed, so that three steps of 0.1 are 0.3.
-pub(super) fn tidied(new: &Transform, old: &Transform) -> Transform {
+pub(crate) fn tidied(new: &Transform, old: &Transform) -> Transform {
     let tidy = |new: f64, old: f64| if new == old { old } else { round_like(new, old) };
     let translation = DVec3::from_array(std::array::from_fn(|axis| tidy(new.translation[axis], old.translation[axis])));
     // Products have no cancellation, but the lengths of unit axes cost their last digit.
@@ -91,7 +91,7 @@ pub(super) fn tidied(new: &Transform, old: &Transform) -> Transform {
 }
 
 /// Rounds `value` at the fifteenth significant digit of itself or of `operand`, whichever is larger.
-pub(super) fn round_like(value: f64, operand: f64) -> f64 {
+pub(crate) fn round_like(value: f64, operand: f64) -> f64 {
     if value.abs() >= operand.abs() || !operand.is_finite() {
         return round_significant(value);
     }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use maquette_scene::Scene;
 
 /// The highest number in use for each stem of interest; the bare stem counts as 0.
-pub(super) struct Names(HashMap<String, Option<u64>>);
+pub(crate) struct Names(HashMap<String, Option<u64>>);
 
 impl Names {
     /// Reads the scene's names once, however many are then asked for.
-    pub(super) fn for_stems<'a>(scene: &Scene, wanted: impl IntoIterator<Item = &'a str>) -> Self {
+    pub(crate) fn for_stems<'a>(scene: &Scene, wanted: impl IntoIterator<Item = &'a str>) -> Self {
         let mut names = Self(wanted.into_iter().map(|name| (split(name).0.to_owned(), None)).collect());
         if !names.0.is_empty() {
             scene.walk_all().filter_map(|id| scene[id].name()).for_each(|name| names.note(name));
@@ -18,14 +18,14 @@ impl Names {
         names
     }
 
-    pub(super) fn note(&mut self, name: &str) {
+    pub(crate) fn note(&mut self, name: &str) {
         let (stem, number) = split(name);
         if let Some(highest) = self.0.get_mut(stem) {
             *highest = (*highest).max(Some(number));
         }
     }
 
-    pub(super) fn unused(&mut self, wanted: &str) -> Arc<str> {
+    pub(crate) fn unused(&mut self, wanted: &str) -> Arc<str> {
         let (stem, number) = split(wanted);
         let highest = self.0.entry(stem.to_owned()).or_default();
         let next = highest.map_or(number, |highest| highest + 1);
@@ -36,7 +36,7 @@ impl Names {
     }
 }
 
-pub(super) fn unused_name(scene: &Scene, wanted: &str) -> Arc<str> {
+pub(crate) fn unused_name(scene: &Scene, wanted: &str) -> Arc<str> {
     Names::for_stems(scene, [wanted]).unused(wanted)
 }
 

@@ -5,7 +5,7 @@ use maquette_scene::{MAX_NODES, Placement, Scene, Scope};
 use crate::refusal::{Outcome, require};
 
 /// Refuses if `added` more nodes would pass the limit. Call it before any memory is taken for them.
-pub(super) fn require_room(scene: &Scene, added: usize) -> Outcome {
+pub(crate) fn require_room(scene: &Scene, added: usize) -> Outcome {
     let fits = |present: usize| present.saturating_add(added) <= MAX_NODES;
     // The count of ids is an upper bound that costs nothing to read.
     let has_room = fits(scene.id_limit()) || fits(scene.node_count() + deleted_source_nodes(scene));

@@ -13,7 +13,7 @@ const MARKER: &str = "maquette_offset_parent";
 
 /// Which parts of a node's transform its clips drive.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct DrivenChannels {
+pub(crate) struct DrivenChannels {
     translation: bool,
     rotation: bool,
     scale: bool,
@@ -23,7 +23,7 @@ pub(super) struct DrivenChannels {
 
 impl DrivenChannels {
     /// `None` for a node that no clip moves, turns or scales.
-    pub(super) fn of(scene: &Scene, id: NodeId) -> Option<Self> {
+    pub(crate) fn of(scene: &Scene, id: NodeId) -> Option<Self> {
         if !is_animated(scene, id) {
             return None;
         }
@@ -37,12 +37,12 @@ impl DrivenChannels {
         })
     }
 
-    pub(super) fn drives_translation(&self) -> bool {
+    pub(crate) fn drives_translation(&self) -> bool {
         self.translation
     }
 
     /// Whether changing the node's own transform from `old` to `new` changes every pose of its clips alike.
-    pub(super) fn allow(&self, old: &Transform, new: &Transform) -> bool {
+    pub(crate) fn allow(&self, old: &Transform, new: &Transform) -> bool {
         let is_overwritten = (self.translation && new.translation != old.translation)
             || (self.rotation && new.rotation != old.rotation)
             || (self.scale && new.scale != old.scale);
@@ -63,11 +63,11 @@ impl DrivenChannels {
     }
 }
 
-pub(super) fn is_animated(scene: &Scene, id: NodeId) -> bool {
+pub(crate) fn is_animated(scene: &Scene, id: NodeId) -> bool {
     [Property::Translation, Property::Rotation, Property::Scale].into_iter().any(|part| scene.is_driven(id, part))
 }
 
-pub(super) fn is_marked_as_offset_parent(node: &Node) -> bool {
+pub(crate) fn is_marked_as_offset_parent(node: &Node) -> bool {
     let properties = node.details.extras.as_deref().and_then(|extras| Properties::parse(Some(extras)));
     properties.is_some_and(|properties| properties.iter().any(|entry| entry == (MARKER, "true")))
 }
@@ -84,24 +84,24 @@ pub(crate) fn offset_parent(scene: &Scene, id: NodeId) -> Option<NodeId> {
 }
 
 /// The node that stands for `id` among its siblings: its offset parent, or else itself.
-pub(super) fn with_offset_parent(scene: &Scene, id: NodeId) -> NodeId {
+pub(crate) fn with_offset_parent(scene: &Scene, id: NodeId) -> NodeId {
     offset_parent(scene, id).unwrap_or(id)
 }
 
 /// An offset parent for a node with this label, with no transform and no place yet.
-pub(super) fn new_offset_parent(label: &str) -> Node {
+pub(crate) fn new_offset_parent(label: &str) -> Node {
     let mut node = Node::made(StableId::random(), &format!("{label} Offset"));
     node.details.extras = Some(format!(r#"{{"{MARKER}":true}}"#).into());
     node
 }
 
 /// An offset parent in the place of `id`, with no transform yet.
-pub(super) fn offset_parent_in_place(scene: &Scene, id: NodeId) -> Node {
+pub(crate) fn offset_parent_in_place(scene: &Scene, id: NodeId) -> Node {
     take_place_of(scene, id, new_offset_parent(&scene.label(id)))
 }
 
 /// Inserts `group` and puts `id` under it.
-pub(super) fn wrap(id: NodeId, group_id: NodeId, group: Node) -> [Edit; 2] {
+pub(crate) fn wrap(id: NodeId, group_id: NodeId, group: Node) -> [Edit; 2] {
     [
         Edit::Insert(vec![(group_id, group)]),
         Edit::Place(id, ParentLink { parent: Some(group_id), ..ParentLink::default() }),

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use maquette_scene::{Edit, NodeId, ParentLink, Scene};
 
+use super::hierarchy::reparent;
 use super::offset_parent::with_offset_parent;
-use crate::Editor;
+use crate::document::Document;
 use crate::node_set::NodeSet;
 use crate::refusal::Outcome;
 
@@ -17,27 +18,25 @@ pub(crate) enum Reorder {
     Last,
 }
 
-impl Editor {
-    /// Moves the selected ones among the active node and its siblings.
-    pub(crate) fn reorder(&mut self, to: Reorder) -> Outcome {
-        let scene = &self.scene;
-        let parent = self.selection.active().and_then(|active| scene.parent(with_offset_parent(scene, active)));
-        let selected: NodeSet = self.selection.nodes().iter().map(|&id| with_offset_parent(scene, id)).collect();
-        let siblings = || scene.siblings_under(parent).iter().copied().filter(|&id| scene.is_shown(id));
-        let (moving, staying): (Vec<NodeId>, Vec<NodeId>) = siblings().partition(|&id| selected.contains(id));
-        let now = siblings().position(|id| selected.contains(id)).unwrap_or(0);
-        let place = match to {
-            Reorder::Up => now.saturating_sub(1),
-            Reorder::Down => now + 1,
-            Reorder::First => 0,
-            Reorder::Last => staying.len(),
-        };
-        self.reparent(&moving, parent, staying.get(place).copied())
-    }
+/// Moves the selected ones among the active node and its siblings.
+pub(crate) fn reorder(document: &mut Document, to: Reorder) -> Outcome {
+    let scene = &document.scene;
+    let parent = document.selection.active().and_then(|active| scene.parent(with_offset_parent(scene, active)));
+    let selected: NodeSet = document.selection.nodes().iter().map(|&id| with_offset_parent(scene, id)).collect();
+    let siblings = || scene.siblings_under(parent).iter().copied().filter(|&id| scene.is_shown(id));
+    let (moving, staying): (Vec<NodeId>, Vec<NodeId>) = siblings().partition(|&id| selected.contains(id));
+    let now = siblings().position(|id| selected.contains(id)).unwrap_or(0);
+    let place = match to {
+        Reorder::Up => now.saturating_sub(1),
+        Reorder::Down => now + 1,
+        Reorder::First => 0,
+        Reorder::Last => staying.len(),
+    };
+    reparent(document, &moving, parent, staying.get(place).copied())
 }
 
 /// Living `nodes`, sorted depth first as the outliner lists them.
-pub(super) fn in_outliner_order(scene: &Scene, mut nodes: Vec<NodeId>) -> Vec<NodeId> {
+pub(crate) fn in_outliner_order(scene: &Scene, mut nodes: Vec<NodeId>) -> Vec<NodeId> {
     if nodes.windows(2).all(|pair| scene.parent(pair[0]) == scene.parent(pair[1])) {
         nodes.sort_by(|&a, &b| scene[a].slot.order.total_cmp(&scene[b].slot.order).then(a.cmp(&b)));
         return nodes;
@@ -48,7 +47,7 @@ pub(super) fn in_outliner_order(scene: &Scene, mut nodes: Vec<NodeId>) -> Vec<No
 
 /// Slots for `nodes` in a row, and the edits that renumber their siblings if the gap is too narrow to divide.
 /// `None` when they stand so already.
-pub(super) fn make_room(
+pub(crate) fn make_room(
     scene: &Scene,
     nodes: &[NodeId],
     parent: Option<NodeId>,

@@ -4,10 +4,12 @@ use glam::{DMat3, DVec3};
 use maquette_geom::Aabb;
 use maquette_scene::NodeId;
 
+use super::dimensions::selection_bounds;
 use super::from_euler_degrees;
 use super::motion::Motion;
 use super::rigid_groups::{RigidGroups, bounds_of};
-use crate::Editor;
+use super::transforms::{move_each, stage_motions};
+use crate::document::Document;
 use crate::refusal::{Outcome, require};
 
 /// Which side of the boxes is lined up.
@@ -28,67 +30,65 @@ pub(crate) enum AlignTo {
 
 /// The most that randomising changes, either way.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Scatter {
+pub(crate) struct RandomRange {
     pub(crate) reach: DVec3,
     pub(crate) degrees: DVec3,
     /// A share of the size.
     pub(crate) size: f64,
 }
 
-impl Editor {
-    pub(crate) fn align(&mut self, axis: usize, side: Side, to: AlignTo) -> Outcome {
-        let boxes = self.group_bounds()?;
-        let edge = |bounds: &Aabb| match side {
-            Side::Min => bounds.min[axis],
-            Side::Centre => bounds.centre()[axis],
-            Side::Max => bounds.max[axis],
-        };
-        let goal = match (to, self.selection.active()) {
-            (AlignTo::Active, Some(active)) => edge(&bounds_of(&self.scene, &[active])),
-            (AlignTo::Selection | AlignTo::Active, _) => edge(&self.selection_bounds()),
-            (AlignTo::Cursor, _) => self.cursor[axis],
-            (AlignTo::Origin, _) => 0.0,
-        };
-        self.move_each("Align", |at, _| DVec3::AXES[axis] * (goal - edge(&boxes[at])))
-    }
+pub(crate) fn align(document: &mut Document, axis: usize, side: Side, to: AlignTo) -> Outcome {
+    let boxes = group_bounds(document)?;
+    let edge = |bounds: &Aabb| match side {
+        Side::Min => bounds.min[axis],
+        Side::Centre => bounds.centre()[axis],
+        Side::Max => bounds.max[axis],
+    };
+    let goal = match (to, document.selection.active()) {
+        (AlignTo::Active, Some(active)) => edge(&bounds_of(&document.scene, &[active])),
+        (AlignTo::Selection | AlignTo::Active, _) => edge(&selection_bounds(document)),
+        (AlignTo::Cursor, _) => document.cursor[axis],
+        (AlignTo::Origin, _) => 0.0,
+    };
+    move_each(document, "Align", |at, _| DVec3::AXES[axis] * (goal - edge(&boxes[at])))
+}
 
-    pub(crate) fn distribute(&mut self, axis: usize, evens_gaps: bool) -> Outcome {
-        let boxes = self.group_bounds()?;
-        require(boxes.len() >= 3, "select three nodes or more, none under another")?;
-        let centre = |at: usize| boxes[at].centre()[axis];
-        let width = |at: usize| if evens_gaps { boxes[at].size()[axis] } else { 0.0 };
-        let mut order: Vec<usize> = (0..boxes.len()).collect();
-        order.sort_by(|&a, &b| centre(a).total_cmp(&centre(b)));
-        let (first, last) = (order[0], order[order.len() - 1]);
-        let filled = |pair: &[usize]| (width(pair[0]) + width(pair[1])) * 0.5;
-        let gap = (centre(last) - centre(first) - order.windows(2).map(filled).sum::<f64>()) / (order.len() - 1) as f64;
-        let (mut shifts, mut place) = (vec![0.0; boxes.len()], centre(first));
-        for pair in order[..order.len() - 1].windows(2) {
-            place += filled(pair) + gap;
-            shifts[pair[1]] = place - centre(pair[1]);
-        }
-        self.move_each("Distribute", |at, _| DVec3::AXES[axis] * shifts[at])
+pub(crate) fn distribute(document: &mut Document, axis: usize, evens_gaps: bool) -> Outcome {
+    let boxes = group_bounds(document)?;
+    require(boxes.len() >= 3, "select three nodes or more, none under another")?;
+    let centre = |at: usize| boxes[at].centre()[axis];
+    let width = |at: usize| if evens_gaps { boxes[at].size()[axis] } else { 0.0 };
+    let mut order: Vec<usize> = (0..boxes.len()).collect();
+    order.sort_by(|&a, &b| centre(a).total_cmp(&centre(b)));
+    let (first, last) = (order[0], order[order.len() - 1]);
+    let filled = |pair: &[usize]| (width(pair[0]) + width(pair[1])) * 0.5;
+    let gap = (centre(last) - centre(first) - order.windows(2).map(filled).sum::<f64>()) / (order.len() - 1) as f64;
+    let (mut shifts, mut place) = (vec![0.0; boxes.len()], centre(first));
+    for pair in order[..order.len() - 1].windows(2) {
+        place += filled(pair) + gap;
+        shifts[pair[1]] = place - centre(pair[1]);
     }
+    move_each(document, "Distribute", |at, _| DVec3::AXES[axis] * shifts[at])
+}
 
-    /// Nodes draw their numbers in outliner order, so the order of selecting does not matter.
-    pub(crate) fn randomise(&mut self, seed: u64, scatter: Scatter) -> Outcome {
-        self.require_movable()?;
-        let nodes: Vec<NodeId> =
-            self.scene.walk().filter(|&id| self.selection.contains(id) && !self.scene.is_locked(id)).collect();
-        self.transact("Randomise", |editor| {
-            editor.stage_motions(&nodes, |at, frame| {
-                let draw = |stream: u64| signed_noise((seed << 40) ^ ((at as u64) << 3) ^ stream);
-                let three = |first: u64| DVec3::new(draw(first), draw(first + 1), draw(first + 2));
-                let turn = DMat3::from_quat(from_euler_degrees(three(3) * scatter.degrees));
-                let growth = (1.0 + draw(6) * scatter.size).max(0.01);
-                Motion { offset: three(0) * scatter.reach, ..Motion::about(frame.origin, turn * growth) }
-            })
+/// Nodes draw their numbers in outliner order, so the order of selecting does not matter.
+pub(crate) fn randomise(document: &mut Document, seed: u64, scatter: RandomRange) -> Outcome {
+    document.require_movable()?;
+    let nodes: Vec<NodeId> =
+        document.scene.walk().filter(|&id| document.selection.contains(id) && !document.scene.is_locked(id)).collect();
+    document.transact("Randomise", |document| {
+        stage_motions(document, &nodes, |at, frame| {
+            let draw = |stream: u64| signed_noise((seed << 40) ^ ((at as u64) << 3) ^ stream);
+            let three = |first: u64| DVec3::new(draw(first), draw(first + 1), draw(first + 2));
+            let turn = DMat3::from_quat(from_euler_degrees(three(3) * scatter.degrees));
+            let growth = (1.0 + draw(6) * scatter.size).max(0.01);
+            Motion { offset: three(0) * scatter.reach, ..Motion::about(frame.origin, turn * growth) }
         })
-    }
+    })
+}
 
-    fn group_bounds(&self) -> Outcome<Vec<Aabb>> {
-        Ok(RigidGroups::new(&self.scene, &self.require_movable()?).bounds(&self.scene))
-    }
+fn group_bounds(document: &Document) -> Outcome<Vec<Aabb>> {
+    Ok(RigidGroups::new(&document.scene, &document.require_movable()?).bounds(&document.scene))
 }
 
 /// From -1 to 1, by the SplitMix64 finaliser. Scripts rely on a seed's result, so this must never change.

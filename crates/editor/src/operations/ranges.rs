@@ -7,17 +7,17 @@ use maquette_geom::round_significant;
 use maquette_scene::{CameraProjection, Edit, NodeId, NodeProperties, Scene};
 
 /// Whether the node has a camera, or a light with a range.
-pub(super) fn has_ranges(details: &NodeProperties) -> bool {
+pub(crate) fn has_ranges(details: &NodeProperties) -> bool {
     details.lens.is_some() || details.light.as_ref().is_some_and(|light| light.range.is_some())
 }
 
 /// Whether the node is only a light, a camera or an empty, and so no model.
-pub(super) fn is_bare(scene: &Scene, id: NodeId) -> bool {
+pub(crate) fn is_bare(scene: &Scene, id: NodeId) -> bool {
     scene.children(id).is_empty() && scene.mesh(id).is_none()
 }
 
 /// The factor by which `linear` changes every length. `None` if that is 1, or 0, or differs between directions.
-pub(super) fn uniform_scale(linear: DMat3) -> Option<f64> {
+pub(crate) fn uniform_scale(linear: DMat3) -> Option<f64> {
     let factor = linear.x_axis.length();
     let unit = linear * factor.recip();
     let is_uniform = (unit.transpose() * unit).abs_diff_eq(DMat3::IDENTITY, 1e-9);
@@ -25,7 +25,7 @@ pub(super) fn uniform_scale(linear: DMat3) -> Option<f64> {
 }
 
 /// The edit that multiplies a node's clip planes, orthographic size and light range by `factor`.
-pub(super) fn scale_ranges(id: NodeId, details: &NodeProperties, factor: f64) -> Edit {
+pub(crate) fn scale_ranges(id: NodeId, details: &NodeProperties, factor: f64) -> Edit {
     let scale = |length: &mut f64| *length = round_significant(*length * factor);
     let mut details = details.clone();
     if let Some(light) = &mut details.light {

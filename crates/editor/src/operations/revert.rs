@@ -3,9 +3,10 @@
 use maquette_scene::{Edit, Material, MaterialId, NodeId, NodeProperties, Scene, Transform};
 
 use super::local_transform::local_transform_edits;
-use crate::Editor;
+use super::properties::preview_owners;
+use crate::document::Document;
 use crate::properties::{PropertyDef, PropertyOwner, TransformId};
-use crate::refusal::{Outcome, Refusal, require};
+use crate::refusal::{Outcome, require};
 
 /// What the `revert` command can revert.
 pub(crate) const REVERTIBLE: &[&str] = &[
@@ -23,47 +24,49 @@ pub(crate) const REVERTIBLE: &[&str] = &[
     "properties",
 ];
 
-impl Editor {
-    /// Previews a property at the value that each owner has in its file. Owners without a file keep theirs.
-    pub fn preview_revert<T: PropertyOwner>(
-        &mut self,
-        property: &PropertyDef<T>,
-        ids: &[T::Id],
-    ) -> Result<(), Refusal> {
-        self.clear_preview();
-        self.preview_owners(reverted(&self.scene, &[property], ids))
-    }
+/// Implements [`crate::Editor::preview_revert`].
+pub(crate) fn preview_revert<T: PropertyOwner>(
+    document: &mut Document,
+    property: &PropertyDef<T>,
+    ids: &[T::Id],
+) -> Outcome {
+    document.clear_preview();
+    preview_owners(document, reverted(&document.scene, &[property], ids))
+}
 
-    /// Reverts one of the [`REVERTIBLE`] parts of the selected nodes.
-    pub(crate) fn revert_selection(&mut self, part: &str) -> Outcome {
-        let scene = &self.scene;
-        let nodes: Vec<NodeId> =
-            self.selection.nodes().iter().copied().filter(|&id| scene.source(id).is_some()).collect();
-        require(!nodes.is_empty(), "the selection was made in the editor, so it has no source")?;
-        let is_wanted = |property: &&PropertyDef<Transform>| ["all", "transform", property.name].contains(&part);
-        let properties: Vec<_> = Transform::PROPERTIES.iter().filter(is_wanted).collect();
-        let ids: Vec<TransformId> = nodes.iter().copied().map(TransformId::Local).collect();
-        let mut transforms = reverted(scene, &properties, &ids);
-        transforms.retain(|(id, _)| !scene.is_locked(id.node()));
-        let transforms: Vec<_> = transforms.into_iter().map(|(id, transform)| (id.node(), transform)).collect();
-        self.transact("Revert to source", |editor| {
-            // Transforms come first, because a change of scale also changes the ranges of lights and cameras.
-            let edits = local_transform_edits(&mut editor.scene, &transforms)?;
-            editor.stage(edits)?;
-            let scene = &editor.scene;
-            let details = nodes.iter().filter_map(|&id| Some((id, reverted_details(scene, id, part)?)));
-            editor.stage(NodeProperties::edits(scene, details.collect())?)
-        })
-    }
+/// Reverts one of the [`REVERTIBLE`] parts of the selected nodes.
+pub(crate) fn revert_selection(document: &mut Document, part: &str) -> Outcome {
+    let scene = &document.scene;
+    let nodes: Vec<NodeId> =
+        document.selection.nodes().iter().copied().filter(|&id| scene.source(id).is_some()).collect();
+    require(!nodes.is_empty(), "the selection was made in the editor, so it has no source")?;
+    let is_wanted = |property: &&PropertyDef<Transform>| ["all", "transform", property.name].contains(&part);
+    let properties: Vec<_> = Transform::PROPERTIES.iter().filter(is_wanted).collect();
+    let ids: Vec<TransformId> = nodes.iter().copied().map(TransformId::Local).collect();
+    let mut transforms = reverted(scene, &properties, &ids);
+    transforms.retain(|(id, _)| !scene.is_locked(id.node()));
+    let transforms: Vec<_> = transforms.into_iter().map(|(id, transform)| (id.node(), transform)).collect();
+    document.transact("Revert to source", |document| {
+        // Transforms come first, because a change of scale also changes the ranges of lights and cameras.
+        let edits = local_transform_edits(&mut document.scene, &transforms)?;
+        document.stage(edits)?;
+        let scene = &document.scene;
+        let details = nodes.iter().filter_map(|&id| Some((id, reverted_details(scene, id, part)?)));
+        document.stage(NodeProperties::edits(scene, details.collect())?)
+    })
+}
 
-    /// Reverts one value or texture of a material, or without a property all of them.
-    pub(crate) fn revert_material(&mut self, id: MaterialId, property: Option<&PropertyDef<Material>>) -> Outcome {
-        require(self.scene.source_material(id).is_some(), "the material was made in the editor, so it has no source")?;
-        self.transact("Revert material", |editor| match property {
-            Some(property) => editor.preview_revert(property, &[id]),
-            None => editor.stage(vec![Edit::Material(id, None)]),
-        })
-    }
+/// Reverts one value or texture of a material, or without a property all of them.
+pub(crate) fn revert_material(
+    document: &mut Document,
+    id: MaterialId,
+    property: Option<&PropertyDef<Material>>,
+) -> Outcome {
+    require(document.scene.source_material(id).is_some(), "the material was made in the editor, so it has no source")?;
+    document.transact("Revert material", |document| match property {
+        Some(property) => preview_revert(document, property, &[id]),
+        None => document.stage(vec![Edit::Material(id, None)]),
+    })
 }
 
 /// The owners that differ from their files in any of `properties`, with those values taken from the files.

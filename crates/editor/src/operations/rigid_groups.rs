@@ -9,20 +9,20 @@ use maquette_geom::Aabb;
 use maquette_scene::{NodeId, Scene};
 
 /// A node, and the index of its group.
-pub(super) type Member = (NodeId, usize);
+pub(crate) type Member = (NodeId, usize);
 
 #[derive(Debug, Default)]
-pub(super) struct RigidGroups {
+pub(crate) struct RigidGroups {
     /// For each group, the selected node that gives it its origin and axes.
-    pub(super) heads: Vec<NodeId>,
+    pub(crate) heads: Vec<NodeId>,
     /// The subtrees that move, none inside another, ordered by group.
-    pub(super) roots: Vec<Member>,
+    pub(crate) roots: Vec<Member>,
     /// Skinned meshes outside those subtrees whose joints all move.
-    pub(super) skinned: Vec<Member>,
+    pub(crate) skinned: Vec<Member>,
 }
 
 impl RigidGroups {
-    pub(super) fn new(scene: &Scene, selected: &[NodeId]) -> Self {
+    pub(crate) fn new(scene: &Scene, selected: &[NodeId]) -> Self {
         let tops = scene.topmost(selected);
         if scene.skinned_nodes().next().is_none() {
             return Self { roots: tops.iter().copied().zip(0..).collect(), heads: tops, skinned: Vec::new() };
@@ -37,18 +37,18 @@ impl RigidGroups {
     }
 
     /// The subtrees that hold everything in the groups, skinned meshes included.
-    pub(super) fn roots_with_skinned(&self, scene: &Scene) -> Vec<NodeId> {
+    pub(crate) fn roots_with_skinned(&self, scene: &Scene) -> Vec<NodeId> {
         let shown = self.skinned.iter().filter(|member| scene.is_shown(member.0));
         scene.topmost(&self.roots.iter().chain(shown).map(|member| member.0).collect::<Vec<_>>())
     }
 
     /// Every node that moves, with its group.
-    pub(super) fn members<'a>(&'a self, scene: &'a Scene) -> impl Iterator<Item = Member> + 'a {
+    pub(crate) fn members<'a>(&'a self, scene: &'a Scene) -> impl Iterator<Item = Member> + 'a {
         let subtrees = self.roots.iter().flat_map(|&(root, group)| scene.subtree(root).map(move |id| (id, group)));
         subtrees.chain(self.skinned.iter().copied().filter(|member| scene.is_shown(member.0)))
     }
 
-    pub(super) fn members_by_group(&self, scene: &Scene) -> Vec<Vec<NodeId>> {
+    pub(crate) fn members_by_group(&self, scene: &Scene) -> Vec<Vec<NodeId>> {
         let mut groups = vec![Vec::new(); self.heads.len()];
         for (id, group) in self.members(scene) {
             groups[group].push(id);
@@ -57,7 +57,7 @@ impl RigidGroups {
     }
 
     /// For each group, the world box round its visible geometry, or without any round its origin.
-    pub(super) fn bounds(&self, scene: &Scene) -> Vec<Aabb> {
+    pub(crate) fn bounds(&self, scene: &Scene) -> Vec<Aabb> {
         let bounds = |(members, &head): (Vec<NodeId>, &NodeId)| {
             let counted = members.into_iter().filter(|&id| scene.is_visible(id) || !scene.is_visible(head));
             let bounds = scene.exact_bounds(counted);
@@ -68,7 +68,7 @@ impl RigidGroups {
 }
 
 /// The world box round the visible geometry that moves with `nodes`.
-pub(super) fn bounds_of(scene: &Scene, nodes: &[NodeId]) -> Aabb {
+pub(crate) fn bounds_of(scene: &Scene, nodes: &[NodeId]) -> Aabb {
     RigidGroups::new(scene, nodes).bounds(scene).into_iter().fold(Aabb::EMPTY, Aabb::union)
 }
 

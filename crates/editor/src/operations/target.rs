@@ -9,12 +9,12 @@ use super::offset_parent::{DrivenChannels, offset_parent, offset_parent_in_place
 use crate::refusal::{Outcome, Refusal};
 
 #[derive(Debug)]
-pub(super) struct TransformTarget {
-    pub(super) id: NodeId,
+pub(crate) struct TransformTarget {
+    pub(crate) id: NodeId,
     /// The index of the rigid group whose motion it takes.
-    pub(super) group: usize,
+    pub(crate) group: usize,
     /// It may not take the approximate scale that selected nodes get, because it is animated or is a joint.
-    pub(super) needs_exact_scale: bool,
+    pub(crate) needs_exact_scale: bool,
     start: Transform,
     frame: ParentFrame,
     offset_parent: Option<Box<OffsetParent>>,
@@ -33,7 +33,7 @@ struct OffsetParent {
 
 impl TransformTarget {
     /// Refuses when a parent has a zero scale.
-    pub(super) fn new(scene: &mut Scene, id: NodeId, group: usize) -> Outcome<Self> {
+    pub(crate) fn new(scene: &mut Scene, id: NodeId, group: usize) -> Outcome<Self> {
         let frame = parent_frame(scene, id)?;
         let offset_parent = match (DrivenChannels::of(scene, id), offset_parent(scene, id)) {
             (None, _) => None,
@@ -52,7 +52,7 @@ impl TransformTarget {
     }
 
     /// Appends the edits that give the node `motion`, from its start. `is_tidy` rounds off arithmetic noise.
-    pub(super) fn push_edits(&self, motion: &Motion, is_tidy: bool, edits: &mut Vec<Edit>) {
+    pub(crate) fn push_edits(&self, motion: &Motion, is_tidy: bool, edits: &mut Vec<Edit>) {
         let is_exact_scale = self.needs_exact_scale && motion.kind == MotionKind::Scale;
         let motion = Motion { kind: if is_exact_scale { MotionKind::ExactScale } else { motion.kind }, ..*motion };
         let moved = |start: &Transform, frame: &ParentFrame| {
@@ -75,7 +75,7 @@ impl TransformTarget {
     }
 
     /// The edits that insert the offset parent which any move would need, if there is none yet.
-    pub(super) fn insert_offset_parent(&self) -> Option<[Edit; 2]> {
+    pub(crate) fn insert_offset_parent(&self) -> Option<[Edit; 2]> {
         let parent =
             self.offset_parent.as_ref().filter(|parent| !parent.exists && parent.driven.drives_translation())?;
         Some(wrap(self.id, parent.id, parent.node.clone()))

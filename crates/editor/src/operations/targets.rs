@@ -9,20 +9,20 @@ use glam::{DMat3, DVec3};
 use maquette_gizmo::{Amount, Space, TransformDelta};
 use maquette_scene::{Edit, NodeId, NodeProperties, Scene};
 
-use super::local_axes;
 use super::motion::{Motion, MotionKind};
 use super::ranges::{has_ranges, is_bare, scale_ranges, uniform_scale};
 use super::rigid_groups::{Member, RigidGroups};
 use super::target::TransformTarget;
+use crate::document::anchor::local_axes;
 use crate::node_set::NodeSet;
 use crate::refusal::Outcome;
 
 /// The origin and axes of a rigid group, at the start.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct GroupFrame {
+pub(crate) struct GroupFrame {
     /// The selected node that they are taken from.
-    pub(super) head: NodeId,
-    pub(super) origin: DVec3,
+    pub(crate) head: NodeId,
+    pub(crate) origin: DVec3,
     axes: DMat3,
 }
 
@@ -46,7 +46,7 @@ pub(crate) struct TransformTargets {
 
 impl TransformTargets {
     /// Refuses when a node is under a parent with a zero scale.
-    pub(super) fn new(scene: &mut Scene, selected: &[NodeId]) -> Outcome<Self> {
+    pub(crate) fn new(scene: &mut Scene, selected: &[NodeId]) -> Outcome<Self> {
         let groups = RigidGroups::new(scene, selected);
         let is_selected: NodeSet = selected.iter().copied().collect();
         let targets_for = |scene: &mut Scene, roots: &[Member]| {
@@ -79,7 +79,7 @@ impl TransformTargets {
     }
 
     /// Adds those of `selected` that are below others, so that a rotation about individual origins turns them too.
-    pub(super) fn allow_curling(&mut self, scene: &mut Scene, selected: &[NodeId]) {
+    pub(crate) fn allow_curling(&mut self, scene: &mut Scene, selected: &[NodeId]) {
         let tops = scene.topmost(selected);
         let taken: NodeSet = tops.into_iter().chain(self.targets.iter().map(|target| target.id)).collect();
         for &id in selected.iter().filter(|&&id| !taken.contains(id)) {
@@ -99,7 +99,7 @@ impl TransformTargets {
     }
 
     /// The edits that give each group its motion, from the start. `motion` also gets the group's index.
-    pub(super) fn edits(&self, motion: impl Fn(usize, &GroupFrame) -> Motion) -> Vec<Edit> {
+    pub(crate) fn edits(&self, motion: impl Fn(usize, &GroupFrame) -> Motion) -> Vec<Edit> {
         let motion = |group: usize| motion(group, &self.frames[group]);
         let mut edits = self.transform_edits(&[], motion, true);
         edits.extend(self.range_edits(motion));
@@ -107,7 +107,7 @@ impl TransformTargets {
     }
 
     /// The edits that move one group by `offset` from its start, unrounded.
-    pub(super) fn move_group(&self, group: usize, offset: DVec3) -> Vec<Edit> {
+    pub(crate) fn move_group(&self, group: usize, offset: DVec3) -> Vec<Edit> {
         let first = self.targets.partition_point(|target| target.group < group);
         let mut edits = Vec::new();
         for target in self.targets[first..].iter().take_while(|target| target.group == group) {
@@ -117,7 +117,7 @@ impl TransformTargets {
     }
 
     /// The edits that insert the offset parents which any move would need.
-    pub(super) fn insert_offset_parents(&self) -> Vec<Edit> {
+    pub(crate) fn insert_offset_parents(&self) -> Vec<Edit> {
         self.targets.iter().filter_map(TransformTarget::insert_offset_parent).flatten().collect()
     }
 

@@ -5,22 +5,23 @@ use maquette_geom::AXIS_NAMES;
 use maquette_gizmo::{Amount, Space, TransformDelta};
 use maquette_scene::NodeId;
 
+use super::clipboard::duplicate_selection;
 use super::motion::Motion;
 use super::targets::{GroupFrame, TransformTargets};
-use crate::last_operation::Deed;
-use crate::refusal::{Outcome, Refusal};
-use crate::{Editor, Pivot};
+use crate::Pivot;
+use crate::document::Document;
+use crate::refusal::Outcome;
 
 /// A confirmed transform, which can be repeated on another selection or done again with other values.
 #[derive(Clone, Debug)]
-pub(crate) struct Recipe {
+pub(crate) struct RecordedTransform {
     pub(crate) label: &'static str,
     pub(crate) change: TransformDelta,
     pub(crate) pivot: Pivot,
     pub(crate) duplicates: bool,
 }
 
-impl Recipe {
+impl RecordedTransform {
     pub(crate) fn title(&self) -> String {
         let (label, space) = (self.label, self.change.space.label());
         match self.change.amount {
@@ -33,72 +34,53 @@ impl Recipe {
     }
 }
 
-impl Editor {
-    pub(crate) fn transform_by(&mut self, amount: Amount) -> Outcome {
-        let label = amount.operation().label();
-        self.perform(Deed::Transform(Recipe {
-            label,
-            change: TransformDelta::in_world(amount),
-            pivot: self.settings.pivot,
-            duplicates: false,
-        }))
-    }
+pub(crate) fn duplicate_by(document: &mut Document, offset: DVec3) -> Outcome {
+    let change = TransformDelta::in_world(Amount::Move(offset));
+    let transform = RecordedTransform { label: "Duplicate", change, pivot: Pivot::Median, duplicates: true };
+    apply_transform(document, &transform)?;
+    document.repeatable = Some(transform);
+    Ok(())
+}
 
-    pub(crate) fn duplicate_by(&mut self, offset: DVec3) -> Outcome {
-        let change = TransformDelta::in_world(Amount::Move(offset));
-        let recipe = Recipe { label: "Duplicate", change, pivot: Pivot::Median, duplicates: true };
-        self.apply_recipe(&recipe)?;
-        self.repeatable = Some(recipe);
-        Ok(())
-    }
-
-    pub(crate) fn repeat(&mut self) -> Outcome {
-        self.repeatable.clone().map_or(Ok(()), |recipe| self.perform(Deed::Transform(recipe)))
-    }
-
-    pub(crate) fn apply_recipe(&mut self, recipe: &Recipe) -> Outcome {
-        self.transact(recipe.label, |editor| {
-            if recipe.duplicates {
-                editor.duplicate_selection()?;
-                if recipe.change.amount.is_nothing() {
-                    return Ok(());
-                }
+pub(crate) fn apply_transform(document: &mut Document, transform: &RecordedTransform) -> Outcome {
+    document.transact(transform.label, |document| {
+        if transform.duplicates {
+            duplicate_selection(document)?;
+            if transform.change.amount.is_nothing() {
+                return Ok(());
             }
-            let targets = editor.selected_targets(recipe.pivot)?;
-            let own_axes = editor.setup().filter(|_| recipe.change.space == Space::Local).map(|setup| setup.local_axes);
-            let change = TransformDelta { axes: own_axes.unwrap_or(recipe.change.axes), ..recipe.change };
-            let pivot = editor.pivot_point(recipe.pivot).filter(|_| recipe.pivot.is_shared_in(&change));
-            editor.stage(targets.edits_for(&change, pivot, true))
-        })
-    }
-
-    pub(crate) fn selected_targets(&mut self, pivot: Pivot) -> Outcome<TransformTargets> {
-        let movable = self.require_movable()?;
-        let mut targets = TransformTargets::new(&mut self.scene, &movable)?;
-        if pivot == Pivot::Individual {
-            targets.allow_curling(&mut self.scene, &movable);
         }
-        Ok(targets)
-    }
+        let targets = selected_targets(document, transform.pivot)?;
+        let own_axes = document.active_axes().filter(|_| transform.change.space == Space::Local);
+        let change = TransformDelta { axes: own_axes.unwrap_or(transform.change.axes), ..transform.change };
+        let pivot = document.pivot_point(transform.pivot).filter(|_| transform.pivot.is_shared_in(&change));
+        document.stage(targets.edits_for(&change, pivot, true))
+    })
+}
 
-    /// Gives each rigid group of `nodes` a motion of its own, within the open transaction.
-    pub(super) fn stage_motions(&mut self, nodes: &[NodeId], motion: impl Fn(usize, &GroupFrame) -> Motion) -> Outcome {
-        let edits = TransformTargets::new(&mut self.scene, nodes)?.edits(motion);
-        self.stage(edits)
+pub(crate) fn selected_targets(document: &mut Document, pivot: Pivot) -> Outcome<TransformTargets> {
+    let movable = document.require_movable()?;
+    let mut targets = TransformTargets::new(&mut document.scene, &movable)?;
+    if pivot == Pivot::Individual {
+        targets.allow_curling(&mut document.scene, &movable);
     }
+    Ok(targets)
+}
 
-    pub(super) fn require_movable(&self) -> Outcome<Vec<NodeId>> {
-        self.require_selection()?;
-        Some(self.movable_selection())
-            .filter(|nodes| !nodes.is_empty())
-            .ok_or_else(|| Refusal::new("the selection is locked"))
-    }
+/// Gives each rigid group of `nodes` a motion of its own, within the open transaction.
+pub(crate) fn stage_motions(
+    document: &mut Document,
+    nodes: &[NodeId],
+    motion: impl Fn(usize, &GroupFrame) -> Motion,
+) -> Outcome {
+    let edits = TransformTargets::new(&mut document.scene, nodes)?.edits(motion);
+    document.stage(edits)
+}
 
-    /// Moves each rigid group of the movable selection by an offset that depends on its index and its origin.
-    pub(super) fn move_each(&mut self, label: &str, offset: impl Fn(usize, DVec3) -> DVec3) -> Outcome {
-        let nodes = self.require_movable()?;
-        self.transact(label, |editor| {
-            editor.stage_motions(&nodes, |at, frame| Motion::offset(offset(at, frame.origin)))
-        })
-    }
+/// Moves each rigid group of the movable selection by an offset that depends on its index and its origin.
+pub(crate) fn move_each(document: &mut Document, label: &str, offset: impl Fn(usize, DVec3) -> DVec3) -> Outcome {
+    let nodes = document.require_movable()?;
+    document.transact(label, |document| {
+        stage_motions(document, &nodes, |at, frame| Motion::offset(offset(at, frame.origin)))
+    })
 }

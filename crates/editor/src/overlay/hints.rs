@@ -1,9 +1,9 @@
-//! The keys that work right now, and the pointer's shape. Each state supplies its own.
+//! The keys that work right now, and the pointer's shape. Each tool supplies its own.
 
-use maquette_gizmo::{Constraint, Manipulation, Operation};
-
-use crate::input::{DragKind, Gesture};
-use crate::{Editor, Preset};
+use crate::Preset;
+use crate::context::Context;
+use crate::input::fly::is_flying;
+use crate::tools::Tool;
 
 /// One entry of the status bar.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,113 +31,73 @@ pub enum PointerShape {
     Crosshair,
 }
 
-impl Editor {
-    /// The pointer's shape over the viewport.
-    pub fn pointer_shape(&self) -> PointerShape {
-        match &self.gesture {
-            _ if self.input.view_drag.is_some() && !self.is_flying() => PointerShape::Grabbing,
-            Gesture::Transform(gesture) if gesture.manipulation.handle().is_some() => PointerShape::Grabbing,
-            Gesture::Transform(_) => PointerShape::Move,
-            Gesture::BoxArmed | Gesture::Box { .. } | Gesture::Measure { .. } => PointerShape::Crosshair,
-            _ if self.viewports.active().hover.handle.is_some() => PointerShape::Grab,
-            _ => PointerShape::Default,
-        }
-    }
-
-    /// The most useful first.
-    pub fn hints(&self) -> Vec<Hint> {
-        let pairs = match (&self.gesture, self.input.view_drag.as_ref()) {
-            (_, Some(drag)) if matches!(drag.kind, DragKind::Fly(_)) => {
-                let end = if drag.button.is_some() { ("Release", "Stop") } else { ("Click", "Stop") };
-                vec![
-                    ("W A S D", "Move"),
-                    ("Q E", "Down, up"),
-                    ("Shift", "Fast"),
-                    ("Wheel", "Speed"),
-                    end,
-                    ("Esc", "Go back"),
-                ]
-            }
-            (Gesture::Transform(gesture), _) => transform_hints(&gesture.manipulation, self.settings.snap.enabled),
-            (Gesture::BoxArmed | Gesture::Box { .. }, _) => {
-                vec![("Drag", "Box select"), ("Shift", "Add"), ("Ctrl", "Remove"), ("Esc", "Cancel")]
-            }
-            (Gesture::Measure { from }, _) => {
-                let click = if from.is_some() { "Second point" } else { "First point" };
-                vec![("Click", click), ("Ctrl", "Ignore vertices"), ("Esc", "Cancel")]
-            }
-            (Gesture::None | Gesture::Pressed { .. }, _) => return self.idle_hints(),
-        };
-        pairs.into_iter().map(hint).collect()
-    }
-
-    fn idle_hints(&self) -> Vec<Hint> {
-        let is_industry = self.keymap.preset() == Preset::Industry;
-        let bound = |&(id, action): &(&str, &'static str)| {
-            Some(Hint { keys: self.keymap.chords_for(id).first()?.to_string(), action })
-        };
-        let commands: &[(&str, &str)] = match (self.selection.is_empty(), is_industry) {
-            (true, _) => &[("add-menu", "Add"), ("frame-all", "Frame all")],
-            (false, true) => &[
-                ("tool-move", "Move"),
-                ("tool-rotate", "Rotate"),
-                ("tool-scale", "Scale"),
-                ("duplicate", "Duplicate"),
-                ("frame-selection", "Frame"),
-            ],
-            (false, false) => &[
-                ("move", "Move"),
-                ("rotate", "Rotate"),
-                ("scale", "Scale"),
-                ("duplicate-move", "Duplicate"),
-                ("frame-selection", "Frame"),
-            ],
-        };
-        let first = if self.viewports.active().hover.handle.is_some() {
-            ("Drag", self.settings.tool.label())
-        } else {
-            ("Click", "Select")
-        };
-        let view = if self.viewports.is_rotation_locked() {
-            [("Middle or Alt+drag", "Pan"), ("Wheel", "Zoom")]
-        } else if is_industry {
-            [("Alt+drag", "Orbit"), ("Middle drag", "Pan")]
-        } else {
-            [("Middle or Alt+drag", "Orbit"), ("+Shift", "Pan")]
-        };
-        let clear = self.measurement.map(|_| ("Esc", "Clear measurement"));
-        (clear.into_iter().chain([first]).map(hint))
-            .chain(commands.iter().filter_map(bound))
-            .chain(view.map(hint))
-            .chain(bound(&("palette", "Commands")))
-            .collect()
+impl Hint {
+    /// Makes hints of pairs of keys and actions.
+    pub(crate) fn list(pairs: impl IntoIterator<Item = (&'static str, &'static str)>) -> Vec<Self> {
+        pairs.into_iter().map(|(keys, action)| Self { keys: keys.to_owned(), action }).collect()
     }
 }
 
-fn hint((keys, action): (&str, &'static str)) -> Hint {
-    Hint { keys: keys.to_owned(), action }
+pub(crate) fn pointer_shape(context: &Context, tool: &dyn Tool) -> PointerShape {
+    if context.input.view_drag.is_some() && !is_flying(context) {
+        PointerShape::Grabbing
+    } else if context.viewports.active().hover.handle.is_some() {
+        PointerShape::Grab
+    } else {
+        tool.pointer_shape()
+    }
 }
 
-fn transform_hints(manipulation: &Manipulation, is_snapping: bool) -> Vec<(&'static str, &'static str)> {
-    let (is_typing, has_letters) = (manipulation.is_typing(), !manipulation.is_in_expression());
-    let (is_rotating, has_values) = (manipulation.operation() == Operation::Rotate, !manipulation.is_mirror());
-    let follows_pointer = has_values && !is_typing;
-    let hints = [
-        (true, if manipulation.handle().is_some() { "Release" } else { "Click or Enter" }, "Confirm"),
-        (true, "Esc", "Cancel"),
-        (has_letters, "X Y Z", "Axis"),
-        (has_letters && !is_rotating, "Shift+X Y Z", "Plane"),
-        (has_letters && manipulation.constraint() != Constraint::Free, "C", "Clear axis"),
-        (follows_pointer, "Ctrl", if is_snapping { "No snap" } else { "Snap" }),
-        (follows_pointer, "Shift", "Precise"),
-        (follows_pointer, "0–9", "Type a value"),
-        (is_typing && manipulation.field_count() > 1, "Tab", "Next field"),
-        (is_typing && has_letters, "-", "Negate"),
-        (is_typing && has_letters, "/", "Reciprocal"),
-        (is_typing && has_letters, "=", "Expression"),
-        (is_typing, "Backspace", "Delete"),
-        (has_letters && is_rotating, "R", "Trackball"),
-        (has_letters && has_values, "G R S", "Switch"),
-    ];
-    hints.into_iter().filter(|hint| hint.0).map(|(_, keys, action)| (keys, action)).collect()
+pub(crate) fn hints(context: &Context, tool: &dyn Tool) -> Vec<Hint> {
+    match &context.input.view_drag {
+        Some(drag) if is_flying(context) => Hint::list([
+            ("W A S D", "Move"),
+            ("Q E", "Down, up"),
+            ("Shift", "Fast"),
+            ("Wheel", "Speed"),
+            (if drag.button.is_some() { "Release" } else { "Click" }, "Stop"),
+            ("Esc", "Go back"),
+        ]),
+        _ if context.input.modal.is_some() => tool.hints(context),
+        _ => idle_hints(context, tool.hints(context)),
+    }
+}
+
+/// The hints while no modal tool runs, with those of the chosen tool first.
+pub(crate) fn idle_hints(context: &Context, tool_hints: Vec<Hint>) -> Vec<Hint> {
+    let is_industry = context.session.keymap.preset() == Preset::Industry;
+    let bound = |&(id, action): &(&str, &'static str)| {
+        Some(Hint { keys: context.session.keymap.chords_for(id).first()?.to_string(), action })
+    };
+    let commands: &[(&str, &str)] = match (context.document.selection.is_empty(), is_industry) {
+        (true, _) => &[("add-menu", "Add"), ("frame-all", "Frame all")],
+        (false, true) => &[
+            ("tool-move", "Move"),
+            ("tool-rotate", "Rotate"),
+            ("tool-scale", "Scale"),
+            ("duplicate", "Duplicate"),
+            ("frame-selection", "Frame"),
+        ],
+        (false, false) => &[
+            ("move", "Move"),
+            ("rotate", "Rotate"),
+            ("scale", "Scale"),
+            ("duplicate-move", "Duplicate"),
+            ("frame-selection", "Frame"),
+        ],
+    };
+    let first = if tool_hints.is_empty() { Hint::list([("Click", "Select")]) } else { tool_hints };
+    let view = if context.viewports.is_rotation_locked() {
+        [("Middle or Alt+drag", "Pan"), ("Wheel", "Zoom")]
+    } else if is_industry {
+        [("Alt+drag", "Orbit"), ("Middle drag", "Pan")]
+    } else {
+        [("Middle or Alt+drag", "Orbit"), ("+Shift", "Pan")]
+    };
+    let clear = context.document.measurement.map(|_| ("Esc", "Clear measurement"));
+    (Hint::list(clear).into_iter().chain(first))
+        .chain(commands.iter().filter_map(bound))
+        .chain(Hint::list(view))
+        .chain(bound(&("palette", "Commands")))
+        .collect()
 }

@@ -1,82 +1,61 @@
 //! Icons for the nodes that have no geometry to click: lights, cameras and empties.
 
-use std::cell::RefCell;
 use std::f64::consts::TAU;
-use std::sync::Arc;
 
 use glam::{DMat3, DVec2, DVec3};
 use maquette_geom::{Camera, Color, Depth, DrawList, Shapes};
-use maquette_scene::{CameraProjection, Changes, Light, LightKind, NodeId, NodeKind, Revision};
+use maquette_scene::{CameraProjection, Light, LightKind, NodeId};
 
 use super::{ACTIVE, INK, SELECTED, billboard};
-use crate::operations::local_axes;
-use crate::{Editor, LensValues, Viewport};
+use crate::context::Context;
+use crate::document::anchor::local_axes;
+use crate::{LensValues, Viewport};
 
 const PLAIN: Color = Color::hex(0xc9_ce_d6);
 /// With more icons than this, only the selected ones and the first of the rest are shown.
-const ICON_LIMIT: usize = 600;
+const MAX_ICONS: usize = 600;
 const WIDTH_PT: f32 = 1.25;
 
-/// The shown scene's lights and cameras, then its empties. It is rebuilt only when the hierarchy changes.
-#[derive(Debug, Default)]
-pub(crate) struct IconCache(RefCell<(Revision, Arc<[NodeId]>)>);
-
-impl Editor {
-    pub(crate) fn icon_nodes(&self) -> Arc<[NodeId]> {
-        let (scene, mut cache) = (&self.scene, self.icon_cache.0.borrow_mut());
-        if !matches!(scene.changes_since(cache.0), Changes::Some { altered: [], .. }) {
-            let has_symbol = |id: NodeId| scene[id].details.light.is_some() || scene[id].details.lens.is_some();
-            let is_empty = |id: NodeId| {
-                scene.children(id).is_empty() && matches!(scene.kind(id), NodeKind::Empty | NodeKind::Asset)
-            };
-            let mut nodes: Vec<NodeId> = scene.walk().filter(|&id| has_symbol(id) || is_empty(id)).collect();
-            nodes.sort_by_key(|&id| !has_symbol(id));
-            cache.1 = nodes.into();
-        }
-        cache.0 = scene.revision();
-        cache.1.clone()
+pub(crate) fn shown_icons(context: &Context, viewport: &Viewport) -> Vec<NodeId> {
+    if !viewport.display.icons {
+        return Vec::new();
     }
+    let nodes = context.document.icon_nodes();
+    let through = viewport.looking_through(&context.document.scene);
+    // `KHR_node_visibility` does not affect cameras.
+    let is_unhidden_camera =
+        |id| context.document.scene[id].details.lens.is_some() && !context.document.scene.is_hidden(id);
+    let has_icon = |id| context.document.scene.is_visible(id) || is_unhidden_camera(id);
+    let visible = nodes.iter().copied().filter(|&id| has_icon(id) && Some(id) != through);
+    let kept = visible.enumerate().filter(|&(at, id)| at < MAX_ICONS || context.document.selection.contains(id));
+    kept.map(|(_, id)| id).take(2 * MAX_ICONS).collect()
+}
 
-    pub(crate) fn shown_icons(&self, viewport: &Viewport) -> Vec<NodeId> {
-        if !viewport.display.icons {
-            return Vec::new();
+pub(super) fn paint_icons(context: &Context, viewport: &Viewport, camera: &Camera, list: &mut DrawList) {
+    let shapes = list.layer_mut(Depth::DimmedWhenHidden);
+    for id in shown_icons(context, viewport) {
+        let is_selected = context.document.selection.contains(id);
+        let color = match is_selected {
+            true if context.document.selection.active() == Some(id) => ACTIVE,
+            true => SELECTED,
+            false if viewport.hover.node == Some(id) => Color::WHITE,
+            false => PLAIN.faded(0.85),
+        };
+        let centre = context.document.scene.world(id).translation;
+        let point = camera.metres_per_point(centre);
+        if point <= 0.0 {
+            continue;
         }
-        let nodes = self.icon_nodes();
-        let through = viewport.looking_through(&self.scene);
-        // `KHR_node_visibility` does not affect cameras.
-        let is_unhidden_camera = |id| self.scene[id].details.lens.is_some() && !self.scene.is_hidden(id);
-        let has_icon = |id| self.scene.is_visible(id) || is_unhidden_camera(id);
-        let visible = nodes.iter().copied().filter(|&id| has_icon(id) && Some(id) != through);
-        let kept = visible.enumerate().filter(|&(at, id)| at < ICON_LIMIT || self.selection.contains(id));
-        kept.map(|(_, id)| id).take(2 * ICON_LIMIT).collect()
-    }
-
-    pub(super) fn paint_icons(&self, viewport: &Viewport, camera: &Camera, list: &mut DrawList) {
-        let shapes = list.layer_mut(Depth::DimmedWhenHidden);
-        for id in self.shown_icons(viewport) {
-            let is_selected = self.selection.contains(id);
-            let color = match is_selected {
-                true if self.selection.active() == Some(id) => ACTIVE,
-                true => SELECTED,
-                false if viewport.hover.node == Some(id) => Color::WHITE,
-                false => PLAIN.faded(0.85),
-            };
-            let centre = self.scene.world(id).translation;
-            let point = camera.metres_per_point(centre);
-            if point <= 0.0 {
-                continue;
-            }
-            let icon = Icon { camera, centre, axes: local_axes(&self.scene, id), point, color, is_selected };
-            let details = &self.scene[id].details;
-            if let Some(light) = &details.light {
-                icon.light(light, shapes);
-            }
-            if let Some(lens) = &details.lens {
-                icon.camera(lens, shapes);
-            }
-            if details.light.is_none() && details.lens.is_none() {
-                (0..3).map(|axis| icon.axes.col(axis) * point * 11.0).for_each(|arm| icon.stroke(-arm, arm, shapes));
-            }
+        let icon = Icon { camera, centre, axes: local_axes(&context.document.scene, id), point, color, is_selected };
+        let details = &context.document.scene[id].details;
+        if let Some(light) = &details.light {
+            icon.light(light, shapes);
+        }
+        if let Some(lens) = &details.lens {
+            icon.camera(lens, shapes);
+        }
+        if details.light.is_none() && details.lens.is_none() {
+            (0..3).map(|axis| icon.axes.col(axis) * point * 11.0).for_each(|arm| icon.stroke(-arm, arm, shapes));
         }
     }
 }

@@ -1,83 +1,52 @@
 //! What the editor shows over the scene: handles, markers, the 3D cursor and measurements.
 
-mod hints;
-mod icons;
+pub(crate) mod hints;
+pub(crate) mod icons;
 
 use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3};
 pub use hints::{Hint, PointerShape};
-pub(crate) use icons::IconCache;
-use maquette_geom::{ArcShape, Camera, Color, Depth, DrawList, Label, Shapes};
-use maquette_gizmo::{Constraint, Emphasis, GizmoConfig, Handles, Readout, format_number};
+use maquette_geom::{ArcShape, Camera, Color, DrawList, Label, Shapes};
+use maquette_gizmo::format_number;
 
-use crate::input::{Gesture, TransformGesture};
-use crate::{Editor, Viewport};
+use crate::Viewport;
+use crate::context::Context;
+use crate::document::Document;
+use crate::tools::{ToolStack, ToolView};
 
 const ACTIVE: Color = Color::hex(0xff_b8_4d);
 const SELECTED: Color = Color::hex(0xf0_7c_1e);
 const INK: Color = Color([0.0, 0.0, 0.0, 0.55]);
 /// More origin markers than this would only hide the scene.
-const MARKER_LIMIT: usize = 2000;
+const MAX_MARKERS: usize = 2000;
 /// About the room that the host gives a length.
 const LABEL_SIZE_PT: DVec2 = DVec2::new(64.0, 20.0);
 
-impl Editor {
-    /// Everything to draw over the scene in the active viewport in this frame.
-    pub fn draw_list(&self) -> DrawList {
-        self.overlay(self.viewports.active(), true)
+/// The shapes for one viewport, sized for its camera.
+pub(crate) fn overlay(context: &Context, tools: &ToolStack, viewport: &Viewport, is_active: bool) -> DrawList {
+    let document = &context.document;
+    let mut list = DrawList::default();
+    let camera = viewport.camera(&document.scene);
+    icons::paint_icons(context, viewport, &camera, &mut list);
+    if viewport.display.cursor {
+        paint_cursor(&camera, document.cursor, list.on_top());
     }
-
-    /// The shapes for one viewport, sized for its camera.
-    pub(crate) fn overlay(&self, viewport: &Viewport, is_active: bool) -> DrawList {
-        let mut list = DrawList::default();
-        let camera = viewport.camera(&self.scene);
-        let handles = || Some(Handles::new(self.settings.tool, &GizmoConfig { camera, ..self.setup()? }));
-        self.paint_icons(viewport, &camera, &mut list);
-        if viewport.display.cursor {
-            paint_cursor(&camera, self.cursor, list.on_top());
-        }
-        if let Some(ends) = self.measurement {
-            paint_measurement(&camera, ends, &mut list);
-        }
-        match &self.gesture {
-            Gesture::Transform(gesture) => {
-                if let Some((bounds, frame)) = gesture.ghost.filter(|_| !gesture.change.amount.is_nothing()) {
-                    let ghost = list.layer_mut(Depth::DimmedWhenHidden);
-                    ghost.wire_box(&bounds, &frame, 1.0, Color::WHITE.faded(0.35));
-                }
-                let others_opacity = 1.0 - 0.88 * viewport.hover.others_faded;
-                if is_active {
-                    gesture.manipulation.paint(&gesture.change, gesture.snap.as_ref(), others_opacity, &mut list);
-                } else if let Some(setup) = self.setup() {
-                    paint_transform_elsewhere(gesture, &GizmoConfig { camera, ..setup }, list.on_top());
-                }
-            }
-            Gesture::None | Gesture::Pressed { .. } => {
-                let emphasis = |handle| Emphasis { glow: viewport.hover.glow(handle), opacity: 1.0 };
-                if let Some(handles) = handles() {
-                    handles.paint(emphasis, list.on_top());
-                }
-            }
-            Gesture::BoxArmed | Gesture::Box { .. } | Gesture::Measure { .. } => {}
-        }
-        self.paint_origins(list.on_top());
-        list
+    if let Some(ends) = document.measurement {
+        paint_measurement(&camera, ends, &mut list);
     }
+    tools.paint(context, &ToolView { camera, hover: &viewport.hover, is_active }, &mut list);
+    paint_origins(document, list.on_top());
+    list
+}
 
-    /// The values of the running transform.
-    pub fn readout(&self) -> Option<Readout> {
-        self.transform_gesture().map(|gesture| gesture.manipulation.readout(&gesture.change))
-    }
-
-    fn paint_origins(&self, shapes: &mut Shapes) {
-        let selected = self.selection.nodes();
-        let shown = if selected.len() <= MARKER_LIMIT { selected } else { &selected[selected.len() - 1..] };
-        for &id in shown {
-            let origin = self.scene.world(id).translation;
-            shapes.dot(origin, 3.75, INK);
-            shapes.dot(origin, 2.75, if self.selection.active() == Some(id) { ACTIVE } else { SELECTED });
-        }
+fn paint_origins(document: &Document, shapes: &mut Shapes) {
+    let selected = document.selection.nodes();
+    let shown = if selected.len() <= MAX_MARKERS { selected } else { &selected[selected.len() - 1..] };
+    for &id in shown {
+        let origin = document.scene.world(id).translation;
+        shapes.dot(origin, 3.75, INK);
+        shapes.dot(origin, 2.75, if document.selection.active() == Some(id) { ACTIVE } else { SELECTED });
     }
 }
 
@@ -86,25 +55,6 @@ fn billboard(camera: &Camera, centre: DVec3) -> Option<impl Fn(DVec2) -> DVec3> 
     let scale = Some(camera.metres_per_point(centre)).filter(|&scale| scale > 0.0)?;
     let (right, up) = (camera.right() * scale, camera.up() * scale);
     Some(move |offset: DVec2| right * offset.x + up * offset.y)
-}
-
-/// Shows a transform that runs in another viewport: its handles where they are now, and the axes that it is locked to.
-fn paint_transform_elsewhere(gesture: &TransformGesture, setup: &GizmoConfig, shapes: &mut Shapes) {
-    let manipulation = &gesture.manipulation;
-    let reach = setup.camera.metres_per_point(setup.pivot) * setup.camera.viewport.length() * 2.0;
-    let is_along = |axis: &usize| match manipulation.constraint() {
-        Constraint::Axis(locked) => *axis == locked,
-        Constraint::Plane(normal) => *axis != normal,
-        Constraint::Free => false,
-    };
-    for axis in (0..3).filter(is_along) {
-        let along = gesture.change.axes.col(axis) * reach;
-        shapes.line(setup.pivot - along, setup.pivot + along, 1.25, Color::AXES[axis].faded(0.8));
-    }
-    if let Some(dragged) = manipulation.handle() {
-        let emphasis = |handle| Emphasis { glow: f32::from(u8::from(handle == dragged)), opacity: 1.0 };
-        Handles::new(manipulation.operation(), setup).paint(emphasis, shapes);
-    }
 }
 
 fn paint_cursor(camera: &Camera, centre: DVec3, shapes: &mut Shapes) {

@@ -5,7 +5,8 @@ use maquette_scene::{Edit, NodeId, Scene, Transform};
 use super::value::field;
 use super::{PropertyDef, PropertyOwner, PropertyType, PropertyUnit};
 use crate::Refusal;
-use crate::operations::{local_transform, local_transforms_for};
+use crate::operations::fields::local_transforms_for;
+use crate::operations::local_transform::local_transform;
 
 /// Names a node's transform in one of two spaces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

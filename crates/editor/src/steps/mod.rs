@@ -1,5 +1,6 @@
 //! Scripted steps. Each becomes the events or the command that a person's hands would give.
 
+mod find_nodes;
 mod play;
 
 use glam::{DVec2, DVec3};
@@ -7,8 +8,8 @@ use maquette_geom::Projection;
 
 use crate::{Button, Chord, Event, Modifiers, SnapMode, command};
 
-const LARGEST_VIEWPORT: f64 = 16_384.0;
-const LARGEST_COORDINATE: f64 = 1e15;
+const MAX_VIEWPORT: f64 = 16_384.0;
+const MAX_COORDINATE: f64 = 1e15;
 
 /// Why a text is not a step.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -82,7 +83,7 @@ const USAGES: [&str; 17] = [
     "blur",
     "viewport W H",
     "camera EX EY EZ TX TY TZ fov DEGREES, or ortho HEIGHT at the end; eye and target differ",
-    "tool move|rotate|scale",
+    "tool move|rotate|scale|select, or the NAME of another command tool-NAME",
     "space auto|world|local|view",
     "pivot median|bounds|active|individual|cursor",
     "snap off|step|grid|vertex|surface [METRES]",
@@ -98,7 +99,7 @@ fn parse_keys(word: &str) -> Result<Vec<Chord>, StepError> {
 }
 
 fn parse_action(name: &str, rest: &[&str]) -> Option<Action> {
-    let number = |word: &str| word.parse::<f64>().ok().filter(|value| value.abs() <= LARGEST_COORDINATE);
+    let number = |word: &str| word.parse::<f64>().ok().filter(|value| value.abs() <= MAX_COORDINATE);
     let point = |x: &str, y: &str| Some(DVec2::new(number(x)?, number(y)?));
     let button = |button, pressed| Event::Button { button, pressed };
     let owned = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect();
@@ -121,8 +122,8 @@ fn parse_action(name: &str, rest: &[&str]) -> Option<Action> {
         ("wheel", [lines]) => Action::Events(vec![Event::Wheel(number(lines)?)]),
         ("blur", []) => Action::Events(vec![Event::FocusLost]),
         ("viewport", [width, height]) => {
-            let size = point(width, height)
-                .filter(|size| size.min_element() >= 1.0 && size.max_element() <= LARGEST_VIEWPORT)?;
+            let size =
+                point(width, height).filter(|size| size.min_element() >= 1.0 && size.max_element() <= MAX_VIEWPORT)?;
             Action::Events(vec![Event::Resized(size)])
         }
         ("camera", [ex, ey, ez, tx, ty, tz, kind, size]) => {
@@ -134,8 +135,7 @@ fn parse_action(name: &str, rest: &[&str]) -> Option<Action> {
             };
             Action::Camera { eye, target, projection }
         }
-        ("tool", [choice @ ("move" | "rotate" | "scale")]) => Action::Run(format!("tool-{choice}"), Vec::new()),
-        ("space" | "pivot", [choice]) if *choice != "menu" => {
+        ("tool" | "space" | "pivot", [choice]) if *choice != "menu" => {
             Action::Run(command(&format!("{name}-{choice}"))?.id.to_owned(), Vec::new())
         }
         ("snap", [mode]) => parse_snap(mode, None)?,

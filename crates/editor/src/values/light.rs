@@ -6,7 +6,7 @@ use glam::DVec3;
 use maquette_scene::{Light, LightKind};
 
 /// glTF wants a spot's inner cone strictly inside its outer one. One that is not gets this share of it.
-const WIDEST_INNER_CONE: f64 = 0.99;
+const MAX_INNER_CONE: f64 = 0.99;
 
 /// A kind of light, without that kind's values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +52,7 @@ impl LightValues {
     /// The light with these values. A sun loses its range, and an inner cone is kept inside the outer one.
     pub fn light(&self) -> Light {
         let Self { color, intensity, inner_angle, outer_angle, .. } = *self;
-        let inner_angle = if inner_angle < outer_angle { inner_angle } else { outer_angle * WIDEST_INNER_CONE };
+        let inner_angle = if inner_angle < outer_angle { inner_angle } else { outer_angle * MAX_INNER_CONE };
         let kind = match self.kind {
             LightType::Point => LightKind::Point,
             LightType::Spot => LightKind::Spot { inner_angle, outer_angle },

@@ -8,17 +8,17 @@ use maquette_geom::{Camera, Projection};
 use maquette_scene::{NodeId, Scene};
 
 use super::Viewport;
+use super::framing_bounds::FramingBounds;
 use super::orbit::Orbit;
-use super::subject::Subject;
 use crate::Navigation;
 
 const ZOOM_PER_STEP: f64 = 1.25;
 
 /// A viewport, borrowed together with the scene and the settings that its camera moves depend on.
 pub(crate) struct CameraController<'a> {
-    pub(super) viewport: &'a mut Viewport,
-    pub(super) scene: &'a Scene,
-    pub(super) navigation: &'a Navigation,
+    pub(crate) viewport: &'a mut Viewport,
+    pub(crate) scene: &'a Scene,
+    pub(crate) navigation: &'a Navigation,
 }
 
 impl CameraController<'_> {
@@ -38,7 +38,7 @@ impl CameraController<'_> {
     }
 
     /// Fits `subject` into the view, and keeps it there through resizes.
-    pub(super) fn frame(&mut self, subject: &Arc<Subject>) {
+    pub(super) fn frame(&mut self, subject: &Arc<FramingBounds>) {
         self.animate_to(self.viewport.orbit.framing(subject, self.viewport.size()));
         self.viewport.framed = Some(subject.clone());
     }

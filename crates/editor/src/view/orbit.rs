@@ -3,7 +3,7 @@
 use glam::{DMat3, DQuat, DVec2, DVec3};
 use maquette_geom::{Camera, Projection};
 
-use super::subject::Subject;
+use super::framing_bounds::FramingBounds;
 
 /// The eye stays between these distances from its target, in metres.
 const MIN_DISTANCE: f64 = 1e-6;
@@ -85,7 +85,7 @@ impl Orbit {
     }
 
     /// Looks at the middle of `subject` from the same side, just far enough to see all of it.
-    pub(crate) fn framing(self, subject: &Subject, viewport: DVec2) -> Self {
+    pub(crate) fn framing(self, subject: &FramingBounds, viewport: DVec2) -> Self {
         let target = subject.centre;
         let view_from_world = DMat3::from_quat(self.orientation.conjugate());
         let corners: Vec<DVec3> = subject.outline.iter().map(|point| view_from_world * (*point - target)).collect();

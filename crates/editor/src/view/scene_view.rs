@@ -5,7 +5,10 @@ use maquette_geom::{Camera, ClipPlanes, DrawList, Shading};
 use maquette_scene::NodeId;
 
 use super::scene_camera::SceneCamera;
-use crate::{Editor, LensValues};
+use crate::LensValues;
+use crate::context::Context;
+use crate::overlay::overlay;
+use crate::tools::ToolStack;
 
 /// The preview's largest width, in points and as a share of the viewport area's shorter side.
 const MAX_PREVIEW_WIDTH_PT: f64 = 320.0;
@@ -45,41 +48,40 @@ pub struct SceneView {
     pub draw_list: DrawList,
 }
 
-impl Editor {
-    /// Every picture to draw in this frame: the viewports in reading order, then the camera preview if it is shown.
-    pub fn views(&self) -> Vec<SceneView> {
-        let viewports = self.viewports.iter().map(|(index, viewport)| SceneView {
-            id: ViewId::Viewport(index),
-            camera: viewport.camera(&self.scene),
-            clip_planes: viewport.clip_planes(&self.scene),
-            shading: viewport.display.shading,
-            grid: viewport.display.grid,
-            shows_aids: true,
-            hovered: viewport.hover.node,
-            draw_list: self.overlay(viewport, index == self.viewports.active_index()),
-        });
-        viewports.chain(self.camera_preview()).collect()
-    }
+/// Every picture to draw in this frame: the viewports in reading order, then the camera preview if it is shown.
+pub(crate) fn scene_views(context: &Context, tools: &ToolStack) -> Vec<SceneView> {
+    let viewports = context.viewports.iter().map(|(index, viewport)| SceneView {
+        id: ViewId::Viewport(index),
+        camera: viewport.camera(&context.document.scene),
+        clip_planes: viewport.clip_planes(&context.document.scene),
+        shading: viewport.display.shading,
+        grid: viewport.display.grid,
+        shows_aids: true,
+        hovered: viewport.hover.node,
+        draw_list: overlay(context, tools, viewport, index == context.viewports.active_index()),
+    });
+    viewports.chain(camera_preview(context)).collect()
+}
 
-    /// The small view through the active node, if that is a camera that no viewport looks through.
-    pub fn camera_preview(&self) -> Option<SceneView> {
-        let node = self.selection.active().filter(|_| self.display().camera_preview)?;
-        let scene_camera = SceneCamera::of(&self.scene, node)?;
-        let is_shown = self.viewports.iter().any(|(_, viewport)| viewport.looking_through(&self.scene) == Some(node));
-        let width = (self.viewports.size().min_element() * MAX_PREVIEW_SHARE).min(MAX_PREVIEW_WIDTH_PT);
-        if is_shown || width < MIN_PREVIEW_WIDTH_PT {
-            return None;
-        }
-        let size = scene_camera.frame_size(DVec2::new(width, width / LensValues::USUAL_ASPECT)).round().max(DVec2::ONE);
-        Some(SceneView {
-            id: ViewId::CameraPreview,
-            camera: scene_camera.camera(size, size.y),
-            clip_planes: scene_camera.clip_planes(),
-            shading: Shading::Lit,
-            grid: false,
-            shows_aids: false,
-            hovered: None,
-            draw_list: DrawList::default(),
-        })
+/// Implements [`crate::Editor::camera_preview`].
+pub(crate) fn camera_preview(context: &Context) -> Option<SceneView> {
+    let node = context.document.selection.active().filter(|_| context.display().camera_preview)?;
+    let scene_camera = SceneCamera::of(&context.document.scene, node)?;
+    let is_shown =
+        context.viewports.iter().any(|(_, viewport)| viewport.looking_through(&context.document.scene) == Some(node));
+    let width = (context.viewports.size().min_element() * MAX_PREVIEW_SHARE).min(MAX_PREVIEW_WIDTH_PT);
+    if is_shown || width < MIN_PREVIEW_WIDTH_PT {
+        return None;
     }
+    let size = scene_camera.frame_size(DVec2::new(width, width / LensValues::USUAL_ASPECT)).round().max(DVec2::ONE);
+    Some(SceneView {
+        id: ViewId::CameraPreview,
+        camera: scene_camera.camera(size, size.y),
+        clip_planes: scene_camera.clip_planes(),
+        shading: Shading::Lit,
+        grid: false,
+        shows_aids: false,
+        hovered: None,
+        draw_list: DrawList::default(),
+    })
 }

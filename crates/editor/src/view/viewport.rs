@@ -6,11 +6,11 @@ use glam::{DVec2, DVec3};
 use maquette_geom::{Camera, ClipPlanes, Projection};
 use maquette_scene::{NodeId, Scene};
 
+use super::framing_bounds::FramingBounds;
 use super::orbit::Orbit;
 use super::scene_camera::SceneCamera;
-use super::subject::Subject;
 use crate::Display;
-use crate::input::Hover;
+use crate::input::hover::Hover;
 
 const TRANSITION_SECONDS: f64 = 0.22;
 /// The first view is from the front, above and to the right.
@@ -38,7 +38,7 @@ pub struct Viewport {
     /// Where a running transition began, and its progress from 0 to 1.
     pub(super) transition: Option<(Orbit, f64)>,
     /// What stays framed through resizes, until the user moves the view.
-    pub(super) framed: Option<Arc<Subject>>,
+    pub(super) framed: Option<Arc<FramingBounds>>,
     /// Whether an axis view chose the orthographic projection, so that orbiting away ends it.
     pub(super) is_auto_orthographic: bool,
     /// The preferred field of view that the projection was last given.
@@ -113,7 +113,7 @@ impl Viewport {
     }
 
     /// The clip planes of the camera that is looked through, once the view has arrived there.
-    pub(super) fn clip_planes(&self, scene: &Scene) -> ClipPlanes {
+    pub(crate) fn clip_planes(&self, scene: &Scene) -> ClipPlanes {
         let arrived = self.scene_camera(scene).filter(|_| self.transition.is_none());
         arrived.map_or(ClipPlanes::NONE, |camera| camera.clip_planes())
     }

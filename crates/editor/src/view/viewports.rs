@@ -7,8 +7,8 @@ use glam::{DVec2, DVec3};
 use maquette_scene::Scene;
 
 use super::controller::CameraController;
+use super::framing_bounds::FramingBounds;
 use super::layout::{ViewportArrangement, ViewportLayout, clamp_dividers};
-use super::subject::Subject;
 use super::{Orbit, Viewport};
 use crate::Navigation;
 
@@ -97,7 +97,7 @@ impl Viewports {
     }
 
     /// Makes a viewport the active one, if it is shown.
-    pub(super) fn activate(&mut self, index: usize) {
+    pub(crate) fn activate(&mut self, index: usize) {
         if self.shown.contains(&index) {
             self.active = index;
         }
@@ -118,7 +118,7 @@ impl Viewports {
         self.all.iter_mut().fold(false, |is_moving, viewport| is_moving | viewport.advance(seconds, fov_y))
     }
 
-    pub(super) fn arrange(&mut self, arrangement: &ViewportArrangement, scene: &Scene) {
+    pub(crate) fn arrange(&mut self, arrangement: &ViewportArrangement, scene: &Scene) {
         self.dividers = clamp_dividers(arrangement.dividers.into());
         self.set_layout(arrangement.layout, scene);
         self.place();
@@ -153,7 +153,7 @@ impl Viewports {
         if self.layout == ViewportLayout::Single {
             self.make_active_the_main();
         }
-        let subject = Subject::of_scene(scene);
+        let subject = FramingBounds::of_scene(scene);
         let main = &mut self.all[MAIN];
         main.reset(navigation.fov_y());
         if let Some(subject) = &subject {

@@ -82,3 +82,20 @@ fn an_invisible_node_is_not_picked_but_is_selected_with_everything() {
     assert_eq!(driver.selected(), ["Back"]);
     assert_eq!(driver.play("run select-all").selected().len(), 2);
 }
+
+#[test]
+fn a_step_selects_by_pattern_or_id_and_an_exact_name_wins() {
+    let names = ["Leg 1", "Leg 2", "Top", "T*", "What?"];
+    let mut driver = Driver::new(names.iter().map(|name| cube(name, [0.0; 3])).collect());
+    assert_eq!(driver.play("select Leg*").selected(), ["Leg 1", "Leg 2"]);
+    assert_eq!(driver.play("select T*").selected(), ["T*"]);
+    assert_eq!(driver.play("select *?").selected(), ["What?"]);
+    driver.refuse("select Arm*", "matches");
+    assert_eq!(driver.play("select id:0.2").selected(), ["Top"]);
+
+    driver.play("run duplicate");
+    let id = driver.0.scene().persistent_id(driver.id("Top.001"));
+    driver.play(&format!("run rename Lid; run group; select id:{id}"));
+    assert_eq!(driver.selected(), ["Lid"]);
+    driver.refuse("select id:0.9", "no node");
+}

@@ -1,6 +1,6 @@
 //! Copies of subtrees, for duplicating, arrays and the clipboard.
 //!
-//! A fragment refers to assets and not to its scene, so it can be pasted after its originals are gone, or into
+//! The copies refer to assets and not to their scene, so they can be pasted after their originals are gone, or into
 //! another scene. Copies share meshes: they are new placements of the same assets.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -17,7 +17,7 @@ use super::rigid_groups::RigidGroups;
 use crate::refusal::Outcome;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Fragment {
+pub(crate) struct ClipboardNodes {
     /// Parents first, with the ids they had.
     nodes: Vec<(NodeId, Node)>,
     roots: HashMap<NodeId, Root>,
@@ -56,7 +56,7 @@ impl Root {
 
 /// Where copies go.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Destination {
+pub(crate) enum Destination {
     BesideOriginals,
     TopLevel,
     /// The top level of another document than the one that they were copied from.
@@ -65,9 +65,9 @@ pub(super) enum Destination {
     OtherScenes,
 }
 
-impl Fragment {
+impl ClipboardNodes {
     /// The subtrees of `selected`, with their offset parents and the whole of any character among them.
-    pub(super) fn capture(scene: &Scene, selected: &[NodeId]) -> Self {
+    pub(crate) fn capture(scene: &Scene, selected: &[NodeId]) -> Self {
         let tops = RigidGroups::new(scene, selected).roots_with_skinned(scene);
         let roots = in_outliner_order(scene, tops.iter().map(|&id| with_offset_parent(scene, id)).collect());
         let renamed = roots.iter().copied().chain(tops.into_iter().filter(|&id| offset_parent(scene, id).is_some()));
@@ -91,12 +91,12 @@ impl Fragment {
         }
     }
 
-    pub(super) fn node_count(&self) -> usize {
+    pub(crate) fn node_count(&self) -> usize {
         self.node_count
     }
 
     /// The edits that add `count` copies, and for each the copies of the selected nodes.
-    pub(super) fn copies(
+    pub(crate) fn copies(
         &self,
         scene: &mut Scene,
         count: usize,

@@ -2,13 +2,16 @@
 
 use glam::{DQuat, DVec3, Vec3};
 use maquette_geom::Aabb;
-use maquette_gizmo::{Constraint, SnapTarget};
+use maquette_gizmo::{Constraint, GizmoConfig, SnapTarget};
 use maquette_scene::{NodeId, Scene};
 
-use super::Gesture;
+use super::drag::TransformDrag;
+use crate::SnapMode;
+use crate::context::Context;
+use crate::document::Document;
+use crate::document::anchor::local_axes;
+use crate::input::pick::ground_under;
 use crate::node_set::NodeSet;
-use crate::operations::local_axes;
-use crate::{Editor, SnapMode};
 
 /// A pivot this near to the box round the geometry, as a share of its size, counts as inside.
 const GRIP_MARGIN: f64 = 0.05;
@@ -18,21 +21,21 @@ const GRIP_MARGIN: f64 = 0.05;
 pub(super) struct SnapSource {
     moving: NodeSet,
     vertex: Option<DVec3>,
-    body: Option<Body>,
+    shape: Option<MovingShape>,
 }
 
 #[derive(Debug)]
-struct Body {
+struct MovingShape {
     /// Every vertex, from the pivot.
     points: Vec<Vec3>,
     /// What comes over the pointer: the pivot, or the middle where the pivot lies outside, as in many downloads.
     grip: DVec3,
     up: DVec3,
-    /// The last direction asked for, and how far the body reaches that way.
+    /// The last direction asked for, and how far the shape reaches that way.
     reach: (DVec3, f64),
 }
 
-impl Body {
+impl MovingShape {
     fn new(scene: &Scene, nodes: impl Iterator<Item = NodeId>, pivot: DVec3, up: DVec3) -> Self {
         let mut points = Vec::new();
         for id in nodes.filter(|&id| scene.is_visible(id)) {
@@ -53,48 +56,45 @@ impl Body {
     }
 }
 
-impl Editor {
-    pub(super) fn geometry_target(&mut self, mode: SnapMode) -> Option<SnapTarget> {
-        self.survey_source(mode);
-        let (camera, pointer, aligns) = (self.camera(), self.pointer(), self.settings.snap.align_to_normal);
-        let clip = self.clip_planes();
-        let ground = self.ground_under(pointer).map(|point| (point, DVec3::Y));
-        let Gesture::Transform(gesture) = &mut self.gesture else { return None };
-        let SnapSource { moving, vertex, body } = &mut gesture.source;
+impl TransformDrag {
+    pub(super) fn geometry_target(&mut self, context: &mut Context, mode: SnapMode) -> Option<SnapTarget> {
+        self.prepare_source(context, mode);
+        let pointer = context.pointer();
+        let aligns = context.session.settings.snap.align_to_normal;
+        let ground = ground_under(context, pointer).map(|point| (point, DVec3::Y));
+        let SnapSource { moving, vertex, shape } = &mut self.source;
         let stays = |id: NodeId| !moving.contains(id);
-        let query = self.picker.on_screen(&self.scene, &camera, clip, &stays);
+        let query = context.on_screen(&stays);
         if mode == SnapMode::Vertex {
             let target = query.nearest_vertex(pointer, f64::INFINITY, true)?;
             return Some(SnapTarget::Vertex { from: (*vertex)?, to: target.position });
         }
-        let hit = query.first_under_pointer(pointer, 0.0);
-        let ((to, normal), body) = (hit.map(|hit| (hit.point, hit.normal)).or(ground)?, body.as_mut()?);
-        let is_free = gesture.manipulation.constraint() == Constraint::Free;
-        let tilt = (aligns && is_free).then(|| DQuat::from_rotation_arc(body.up, normal));
-        let depth = body.reach(if tilt.is_some() { -body.up } else { -normal });
-        let aside = (tilt.unwrap_or_default() * body.grip).reject_from_normalized(normal);
-        Some(SnapTarget::Surface { from: gesture.setup.pivot + aside - normal * depth, to, normal, tilt })
+        let (to, normal) = query.first_under_pointer(pointer, 0.0).map(|hit| (hit.point, hit.normal)).or(ground)?;
+        let shape = shape.as_mut()?;
+        let is_free = self.manipulation.constraint() == Constraint::Free;
+        let tilt = (aligns && is_free).then(|| DQuat::from_rotation_arc(shape.up, normal));
+        let depth = shape.reach(if tilt.is_some() { -shape.up } else { -normal });
+        let aside = (tilt.unwrap_or_default() * shape.grip).reject_from_normalized(normal);
+        Some(SnapTarget::Surface { from: self.config.pivot + aside - normal * depth, to, normal, tilt })
     }
 
-    fn survey_source(&mut self, mode: SnapMode) {
-        let is_known = |source: &SnapSource| {
-            if mode == SnapMode::Vertex { source.vertex.is_some() } else { source.body.is_some() }
-        };
-        if self.transform_gesture().is_none_or(|gesture| is_known(&gesture.source)) {
+    /// Finds what `mode` needs to know of the moving geometry, with that put back at its start.
+    fn prepare_source(&mut self, context: &mut Context, mode: SnapMode) {
+        let source = &mut self.source;
+        if if mode == SnapMode::Vertex { source.vertex.is_some() } else { source.shape.is_some() } {
             return;
         }
-        self.clear_preview();
-        let up = self.selection.active().map_or(DVec3::Y, |active| upright_axis(&self.scene, active));
-        let (Gesture::Transform(gesture), scene) = (&mut self.gesture, &self.scene) else { return };
-        let (source, setup) = (&mut gesture.source, gesture.setup);
-        source.moving = gesture.targets.nodes(scene).collect();
+        context.document.clear_preview();
+        let Document { scene, picker, selection, .. } = &mut context.document;
+        let GizmoConfig { camera, pivot, .. } = self.config;
+        source.moving = self.targets.nodes(scene).collect();
         if mode == SnapMode::Vertex {
             let moves = |id: NodeId| source.moving.contains(id);
-            let nearest =
-                self.picker.nearest_vertex(scene, &setup.camera, gesture.start_pointer, f64::INFINITY, false, &moves);
-            source.vertex = Some(nearest.map_or(setup.pivot, |vertex| vertex.position));
+            let nearest = picker.nearest_vertex(scene, &camera, self.start_pointer, f64::INFINITY, false, &moves);
+            source.vertex = Some(nearest.map_or(pivot, |vertex| vertex.position));
         } else {
-            source.body = Some(Body::new(scene, gesture.targets.nodes(scene), setup.pivot, up));
+            let up = selection.active().map_or(DVec3::Y, |active| upright_axis(scene, active));
+            source.shape = Some(MovingShape::new(scene, self.targets.nodes(scene), pivot, up));
         }
     }
 }

@@ -4,11 +4,11 @@ use std::cell::Cell;
 
 use glam::{DMat3, DVec3};
 use maquette_geom::Aabb;
-use maquette_gizmo::{GizmoConfig, TransformDelta};
+use maquette_gizmo::TransformDelta;
 use maquette_scene::{NodeId, Revision, Scene, Transform};
 
-use crate::settings::{HANDLE_SIZES_PT, within};
-use crate::{Editor, Pivot};
+use super::Document;
+use crate::Pivot;
 
 #[derive(Clone, Copy, Debug)]
 struct Anchor {
@@ -19,10 +19,10 @@ struct Anchor {
 }
 
 /// The revisions of the scene and of the selection.
-type Moment = (Revision, u64);
+type CacheKey = (Revision, u64);
 
 #[derive(Debug, Default)]
-pub(crate) struct AnchorCache(Cell<Option<(Moment, Option<Anchor>)>>);
+pub(super) struct AnchorCache(Cell<Option<(CacheKey, Option<Anchor>)>>);
 
 impl Pivot {
     /// Whether `change` is about one point for all nodes. What is tilted onto a surface always turns as one body.
@@ -31,21 +31,14 @@ impl Pivot {
     }
 }
 
-impl Editor {
-    /// What handles and transforms start from; `None` when nothing that can move is selected.
-    pub(crate) fn setup(&self) -> Option<GizmoConfig> {
-        Some(GizmoConfig {
-            camera: self.camera(),
-            pivot: self.pivot_point(self.settings.pivot)?,
-            local_axes: self.anchor()?.axes,
-            space: self.settings.space,
-            size_pt: within(self.settings.handle_size, HANDLE_SIZES_PT[0].into(), HANDLE_SIZES_PT[1].into()),
-            ring_follows_plane: self.settings.ring_follows_plane,
-        })
+impl Document {
+    /// The active node's own axes, unless nothing that can move is selected.
+    pub(crate) fn active_axes(&self) -> Option<DMat3> {
+        Some(self.anchor()?.axes)
     }
 
-    /// Individual origins show their handles at the median.
-    pub(super) fn pivot_point(&self, pivot: Pivot) -> Option<DVec3> {
+    /// The point that `pivot` stands for. Individual origins show their handles at the median.
+    pub(crate) fn pivot_point(&self, pivot: Pivot) -> Option<DVec3> {
         let anchor = self.anchor()?;
         Some(match pivot {
             Pivot::Median | Pivot::Individual => anchor.median,
@@ -53,12 +46,6 @@ impl Editor {
             Pivot::Active => anchor.active,
             Pivot::Cursor => self.cursor,
         })
-    }
-
-    /// The selected nodes that are not locked.
-    pub(super) fn movable_selection(&self) -> Vec<NodeId> {
-        let is_movable = |id: &NodeId| self.scene.contains(*id) && !self.scene.is_locked(*id);
-        self.selection.nodes().iter().copied().filter(is_movable).collect()
     }
 
     fn anchor(&self) -> Option<Anchor> {
@@ -83,7 +70,7 @@ impl Editor {
     }
 }
 
-pub(super) fn mean_origin(scene: &Scene, nodes: &[NodeId]) -> DVec3 {
+pub(crate) fn mean_origin(scene: &Scene, nodes: &[NodeId]) -> DVec3 {
     nodes.iter().map(|&id| scene.world(id).translation).sum::<DVec3>() / nodes.len().max(1) as f64
 }
 

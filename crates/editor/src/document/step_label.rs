@@ -3,7 +3,7 @@
 use maquette_scene::{Edit, NodeId, Scene};
 
 use crate::node_set::NodeSet;
-use crate::operations::offset_parent;
+use crate::operations::offset_parent::offset_parent;
 
 /// One node's label, or how many there are.
 pub(crate) fn describe_nodes(scene: &Scene, nodes: &[NodeId]) -> String {

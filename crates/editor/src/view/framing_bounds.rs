@@ -12,14 +12,14 @@ const WHOLE_FILL: f64 = 0.85;
 const PART_FILL: f64 = 0.66;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Subject {
+pub(crate) struct FramingBounds {
     pub(super) centre: DVec3,
     pub(super) outline: Vec<DVec3>,
     /// The share of the view that it fills.
     pub(super) fill: f64,
 }
 
-impl Subject {
+impl FramingBounds {
     /// Everything in the shown scene.
     pub(super) fn of_scene(scene: &Scene) -> Option<Arc<Self>> {
         Self::of(scene, scene.walk()).map(Arc::new)

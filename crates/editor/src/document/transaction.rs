@@ -4,13 +4,25 @@ use std::sync::Arc;
 
 use maquette_scene::{Edit, NodeId};
 
-use crate::Editor;
+use super::Document;
+use super::step_label::step_label;
 use crate::refusal::{Outcome, Refusal, require};
-use crate::step_label::step_label;
+
+/// Who opened a transaction, which decides what becomes of it when something else begins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Owner {
+    /// A field of the host's, whose preview is then kept.
+    Host,
+    /// A tool, whose preview is then dropped.
+    Tool,
+    /// [`Document::transact`], which other operations join.
+    Operation,
+}
 
 #[derive(Debug)]
-pub(crate) struct Transaction {
-    pub(crate) label: String,
+pub(super) struct Transaction {
+    label: String,
+    owner: Owner,
     /// Batches that undo what later previews build on, oldest first.
     unstage: Vec<Vec<Edit>>,
     unpreview: Vec<Edit>,
@@ -19,14 +31,51 @@ pub(crate) struct Transaction {
     active_label: String,
 }
 
-impl Editor {
-    /// Starts an undo step. A gesture that is running is cancelled, and an open transaction is committed.
-    pub fn begin(&mut self, label: &str) {
-        self.interrupt();
+impl Document {
+    /// Starts a tool's undo step, which stays open from event to event.
+    pub(crate) fn begin(&mut self, label: &str) {
+        self.open(label, Owner::Tool);
+    }
+
+    /// Starts an undo step for a field of the host's.
+    pub(crate) fn begin_for_host(&mut self, label: &str) {
+        self.open(label, Owner::Host);
+    }
+
+    /// Whether the scene may hold changes that are not committed.
+    pub(crate) fn is_previewing(&self) -> bool {
+        self.transaction.is_some()
+    }
+
+    pub(crate) fn has_host_transaction(&self) -> bool {
+        self.owner() == Some(Owner::Host)
+    }
+
+    pub(crate) fn has_tool_transaction(&self) -> bool {
+        self.owner() == Some(Owner::Tool)
+    }
+
+    /// Renames the open step.
+    pub(crate) fn set_step_label(&mut self, label: &str) {
+        if let Some(transaction) = &mut self.transaction {
+            label.clone_into(&mut transaction.label);
+        }
+    }
+
+    fn owner(&self) -> Option<Owner> {
+        Some(self.transaction.as_ref()?.owner)
+    }
+
+    fn open(&mut self, label: &str, owner: Owner) {
+        if self.has_tool_transaction() {
+            self.cancel();
+        }
+        self.commit();
         let selection = self.selection.snapshot();
         let active_label = self.selection.active().map(|id| self.scene.label(id)).unwrap_or_default();
         self.transaction = Some(Transaction {
             label: label.to_owned(),
+            owner,
             unstage: Vec::new(),
             unpreview: Vec::new(),
             selection,
@@ -35,7 +84,7 @@ impl Editor {
     }
 
     /// Shows `edits` in place of the previous preview.
-    pub fn preview(&mut self, edits: Vec<Edit>) -> Result<(), Refusal> {
+    pub(crate) fn preview(&mut self, edits: Vec<Edit>) -> Outcome {
         require_exportable(&edits)?;
         // A drag sets the same transforms again and again, and the first inverse still undoes them.
         let shown = &self.open_transaction()?.unpreview;
@@ -51,9 +100,9 @@ impl Editor {
     }
 
     /// Keeps the preview as one undo step, if it changed anything. The step's label gains the names of its nodes.
-    pub fn commit(&mut self) {
-        self.leave_transform();
-        let Some(Transaction { label, unstage, unpreview, selection, active_label }) = self.transaction.take() else {
+    pub(crate) fn commit(&mut self) {
+        let Some(Transaction { label, unstage, unpreview, selection, active_label, .. }) = self.transaction.take()
+        else {
             return;
         };
         let inverse: Vec<Edit> = unpreview.into_iter().chain(unstage.into_iter().rev().flatten()).collect();
@@ -66,9 +115,8 @@ impl Editor {
         self.history.record(label, inverse, [selection, self.selection.snapshot()]);
     }
 
-    /// Restores the scene and the selection exactly as they were at [`Editor::begin`].
-    pub fn cancel(&mut self) {
-        self.leave_transform();
+    /// Restores the scene and the selection exactly as they were at [`Document::begin`].
+    pub(crate) fn cancel(&mut self) {
         self.clear_preview();
         let Some(transaction) = self.transaction.take() else { return };
         transaction.unstage.into_iter().rev().for_each(|inverse| self.revert(inverse));
@@ -76,19 +124,17 @@ impl Editor {
     }
 
     /// Applies `edits` as one undo step.
-    pub fn edit(&mut self, label: &str, edits: Vec<Edit>) -> Result<(), Refusal> {
-        self.transact(label, |editor| editor.stage(edits))
+    pub(crate) fn edit(&mut self, label: &str, edits: Vec<Edit>) -> Outcome {
+        self.transact(label, |document| document.stage(edits))
     }
 
-    /// Makes all that `work` stages one undo step, or nothing if it fails. Inside another transaction it joins that.
+    /// Makes all that `work` stages one undo step, or nothing if it fails. Inside another operation it joins that.
     pub(crate) fn transact<T>(&mut self, label: &str, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
-        if self.is_transacting {
+        if self.owner() == Some(Owner::Operation) {
             return work(self);
         }
-        self.begin(label);
-        self.is_transacting = true;
+        self.open(label, Owner::Operation);
         let outcome = work(self);
-        self.is_transacting = false;
         if outcome.is_ok() {
             self.commit()
         } else {

@@ -1,0 +1,108 @@
+//! One open document: its scene, picker, history and selection. Operations are plain functions over it.
+
+pub(crate) mod anchor;
+mod icon_cache;
+pub(crate) mod step_label;
+mod transaction;
+
+use glam::DVec3;
+use maquette_picker::Picker;
+use maquette_scene::{NodeId, NodeMap, Scene};
+
+use self::anchor::AnchorCache;
+use self::icon_cache::IconCache;
+use self::transaction::Transaction;
+use crate::last_operation::Adjustable;
+use crate::operations::transforms::RecordedTransform;
+use crate::refusal::{Outcome, require};
+use crate::{History, SelectMode, Selection, StateId};
+
+/// A scene with everything about it that does not depend on a view or on the artist's settings.
+pub(crate) struct Document {
+    pub(crate) scene: Scene,
+    pub(crate) picker: Picker,
+    pub(crate) selection: Selection,
+    pub(crate) history: History,
+    transaction: Option<Transaction>,
+    /// The state that is in the document's file, if it has one.
+    pub(crate) saved: Option<StateId>,
+    /// Where nodes went since the host last asked, if the scene was swapped.
+    pub(crate) node_map: Option<NodeMap>,
+    /// The position of the 3D cursor.
+    pub(crate) cursor: DVec3,
+    /// The ends of the measurement that is shown.
+    pub(crate) measurement: Option<[DVec3; 2]>,
+    pub(crate) is_playing: bool,
+    /// The transform that `repeat` applies.
+    pub(crate) repeatable: Option<RecordedTransform>,
+    /// The operation that the adjust panel shows.
+    pub(crate) adjustable: Option<Adjustable>,
+    /// Messages for the artist that have not become effects yet.
+    pub(crate) notices: Vec<String>,
+    anchor_cache: AnchorCache,
+    icon_cache: IconCache,
+}
+
+impl Document {
+    pub(crate) fn new(scene: Scene) -> Self {
+        let history = History::new();
+        Self {
+            scene,
+            picker: Picker::default(),
+            selection: Selection::default(),
+            saved: Some(history.state()),
+            history,
+            transaction: None,
+            node_map: None,
+            cursor: DVec3::ZERO,
+            measurement: None,
+            is_playing: false,
+            repeatable: None,
+            adjustable: None,
+            notices: Vec::new(),
+            anchor_cache: AnchorCache::default(),
+            icon_cache: IconCache::default(),
+        }
+    }
+
+    /// The last committed state.
+    pub(crate) fn state(&self) -> StateId {
+        self.history.state()
+    }
+
+    /// Changes the selection, leaving out nodes that are not in the shown scene. It ends the edit of a field.
+    pub(crate) fn select(&mut self, ids: &[NodeId], mode: SelectMode) {
+        if self.has_host_transaction() {
+            self.commit();
+        }
+        let shown: Vec<NodeId> = ids.iter().copied().filter(|&id| self.scene.is_shown(id)).collect();
+        self.selection.change(&shown, mode);
+    }
+
+    /// Deselects the nodes that are no longer in the shown scene.
+    pub(crate) fn drop_dead_references(&mut self) {
+        self.selection.retain(|id| self.scene.is_shown(id));
+    }
+
+    pub(crate) fn require_selection(&self) -> Outcome {
+        require(!self.selection.is_empty(), "nothing is selected")
+    }
+
+    /// The selected nodes that are not locked.
+    pub(crate) fn movable_selection(&self) -> Vec<NodeId> {
+        let is_movable = |id: &NodeId| self.scene.contains(*id) && !self.scene.is_locked(*id);
+        self.selection.nodes().iter().copied().filter(is_movable).collect()
+    }
+
+    /// Like [`Document::movable_selection`], but it refuses when there are none.
+    pub(crate) fn require_movable(&self) -> Outcome<Vec<NodeId>> {
+        self.require_selection()?;
+        let movable = self.movable_selection();
+        require(!movable.is_empty(), "the selection is locked").map(|()| movable)
+    }
+
+    /// Tells the artist something without blocking them.
+    pub(crate) fn notify(&mut self, text: impl Into<String>) {
+        self.notices.push(text.into());
+    }
+}

@@ -1,0 +1,170 @@
+//! Routes events: to a flight or a modal tool first, then to navigation, the chosen tool, selection and the keymap.
+
+use glam::DVec2;
+
+use super::Editor;
+use crate::commands::{find, is_passive};
+use crate::input::{fly, hover, navigate, pick, pointer};
+use crate::last_operation::place_cursor;
+use crate::refusal::Outcome;
+use crate::tools::select::PendingClick;
+use crate::tools::{InputMode, ToolEvent, measure};
+use crate::{Button, Event, Key, KeyPress, Modifiers};
+
+impl Editor {
+    /// Takes one event. A refusal becomes a notice.
+    pub fn handle(&mut self, event: Event) {
+        if let Err(refusal) = self.try_handle(event) {
+            self.context.document.notify(refusal.as_sentence());
+        }
+    }
+
+    /// Whether a gesture or a drag of the view is under way. It should get every key and pointer event.
+    pub fn is_busy(&self) -> bool {
+        self.context.is_busy()
+    }
+
+    pub(crate) fn try_handle(&mut self, event: Event) -> Outcome {
+        let was_bound = self.context.is_bound_to_viewport();
+        if matches!(event, Event::Button { .. } | Event::Wheel(_) | Event::Scroll(_) | Event::Pinch(_)) {
+            pointer::activate_viewport_under_pointer(&mut self.context);
+        }
+        let outcome = self.route(event);
+        if was_bound {
+            pointer::activate_viewport_under_pointer(&mut self.context);
+        }
+        self.finish_event();
+        outcome
+    }
+
+    /// Brings the tools, the pointer's capture and the hover up to date after an event or a command.
+    pub(crate) fn finish_event(&mut self) {
+        let context = &mut self.context;
+        self.tools.sync(context);
+        self.tools.follow_camera(context);
+        // In a window many events come in one frame, so the preview waits for `advance`.
+        if !context.session.is_interactive {
+            self.tools.update(context);
+        }
+        hover::refresh_hover(context, &self.tools);
+    }
+
+    fn route(&mut self, event: Event) -> Outcome {
+        let is_sane = |values: DVec2| values.abs().cmplt(DVec2::splat(1e16)).all();
+        let context = &mut self.context;
+        match event {
+            Event::Key(press) => self.press_key(press)?,
+            Event::KeyUp { position } => fly::steer_flight(context, position, false),
+            Event::Modifiers(modifiers) => self.set_modifiers(modifiers)?,
+            Event::PointerMoved(position) if is_sane(position) => self.move_pointer(position, true)?,
+            Event::PointerMovedOutside(position) if is_sane(position) => self.move_pointer(position, false)?,
+            Event::PointerLeft => context.input.pointer.is_inside = false,
+            Event::Button { button, pressed: true } => self.press(button)?,
+            Event::Button { button, pressed: false } => self.release(button)?,
+            Event::Wheel(lines) if lines.is_finite() => self.turn_wheel(lines)?,
+            Event::Scroll(travel) if is_sane(travel) => navigate::scroll(context, travel),
+            Event::Pinch(growth) if growth.is_finite() => {
+                navigate::zoom_at_pointer(context, (-growth.clamp(-2.0, 2.0)).exp());
+            }
+            Event::Resized(size) if is_sane(size) => context.viewports.resize(size),
+            Event::FocusLost => self.lose_focus(),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Sends an event to the tools, and says whether one took it.
+    fn send(&mut self, event: ToolEvent) -> Outcome<bool> {
+        self.tools.send(&mut self.context, event)
+    }
+
+    fn press_key(&mut self, press: KeyPress) -> Outcome {
+        if fly::is_flying(&self.context) {
+            fly::flight_key(&mut self.context, press);
+            return Ok(());
+        }
+        if self.send(ToolEvent::Key(press))? {
+            return Ok(());
+        }
+        let context = &mut self.context;
+        match (context.input.modal, press.key) {
+            (None, Key::Escape) => measure::clear(&mut context.document),
+            (Some(_), Key::Escape) => self.tools.cancel(context),
+            (modal @ (None | Some(InputMode::Clicks)), _) => {
+                let may_run = |id: &&str| modal.is_none() || is_passive(id);
+                if let Some(id) = context.session.keymap.resolve(press, context.input.modifiers).filter(may_run)
+                    && (!press.repeat || find(id)?.repeats)
+                {
+                    self.run(id, &[])?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn set_modifiers(&mut self, modifiers: Modifiers) -> Outcome {
+        if std::mem::replace(&mut self.context.input.modifiers, modifiers) != modifiers {
+            self.send(ToolEvent::SettingsChanged)?;
+        }
+        Ok(())
+    }
+
+    fn move_pointer(&mut self, position: DVec2, is_inside: bool) -> Outcome {
+        let context = &mut self.context;
+        let travel = pointer::track_pointer(context, position);
+        context.input.pointer.is_inside = is_inside;
+        pointer::activate_viewport_under_pointer(context);
+        let drags_view = context.input.view_drag.is_some();
+        navigate::drag_view(context, travel);
+        self.send(if drags_view { ToolEvent::ViewMoved } else { ToolEvent::PointerMoved }).map(drop)
+    }
+
+    fn turn_wheel(&mut self, lines: f64) -> Outcome {
+        if !self.send(ToolEvent::Wheel(lines))? {
+            navigate::turn_wheel(&mut self.context, lines);
+        }
+        Ok(())
+    }
+
+    fn press(&mut self, button: Button) -> Outcome {
+        let context = &mut self.context;
+        context.input.set_button(button, true);
+        if context.input.view_drag.is_some() {
+            navigate::press_during_view_drag(context, button);
+            return Ok(());
+        }
+        let modal = context.input.modal;
+        let may_navigate = modal.is_none() || modal == Some(InputMode::Clicks) && button != Button::Right;
+        if may_navigate && navigate::begin_view_drag(context, button) || self.send(ToolEvent::Press(button))? {
+            return Ok(());
+        }
+        let context = &mut self.context;
+        let at = context.pointer();
+        match (modal, button) {
+            (None, Button::Left) => context.start_tool(PendingClick { at })?,
+            (None, _) => {
+                let point = pick::surface_under(context, at);
+                place_cursor(context, point)?;
+            }
+            (Some(_), Button::Right) => self.tools.cancel(context),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn release(&mut self, button: Button) -> Outcome {
+        let context = &mut self.context;
+        context.input.set_button(button, false);
+        if context.input.view_drag.as_ref().is_some_and(|drag| drag.button == Some(button)) {
+            navigate::release_view_drag(context, button)?;
+            return self.send(ToolEvent::ViewMoved).map(drop);
+        }
+        self.send(ToolEvent::Release(button)).map(drop)
+    }
+
+    fn lose_focus(&mut self) {
+        self.tools.cancel(&mut self.context);
+        self.context.input.release_all();
+    }
+}
