@@ -35,7 +35,7 @@ pub struct Saved {
 
 /// The document's text, as it would be saved to the file `as_if_at`.
 pub(crate) fn to_text(scene: &Scene, as_if_at: &Path) -> Result<String, Error> {
-    document::capture(scene, as_if_at).and_then(|document| document::print(&document)).in_file(as_if_at)
+    document::capture(scene, as_if_at).and_then(document::print).in_file(as_if_at)
 }
 
 /// Saves the document atomically.

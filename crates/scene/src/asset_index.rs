@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use glam::Vec3;
 use maquette_geom::Aabb;
 
-use crate::{Asset, Interpolation, NodeId, Property, Scene};
+use crate::{Asset, Instances, Interpolation, NodeId, Property, Scene};
 
 #[derive(Debug)]
 pub(crate) struct AssetIndex {
@@ -18,6 +18,8 @@ pub(crate) struct AssetIndex {
     pub(crate) has_morphs: bool,
     /// By node. It reads every translation key, so it waits until it is needed.
     path_bounds: OnceLock<HashMap<u32, Aabb>>,
+    /// By node, the GPU instances in chunks.
+    instances: OnceLock<HashMap<u32, Instances>>,
 }
 
 impl AssetIndex {
@@ -31,7 +33,16 @@ impl AssetIndex {
             driven: channels.map(|channel| (channel.node, channel.property.whole())).collect(),
             has_morphs: primitives.any(|primitive| !primitive.geometry.morph_targets.is_empty()),
             path_bounds: OnceLock::new(),
+            instances: OnceLock::new(),
         }
+    }
+
+    pub(crate) fn instances(&self, asset: &Asset, node: u32) -> Option<&Instances> {
+        let all = self.instances.get_or_init(|| {
+            let nodes = (0..).zip(&asset.nodes);
+            nodes.filter_map(|(index, node)| Some((index, Instances::in_file(node.instances.as_ref()?)))).collect()
+        });
+        all.get(&node)
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DVec3, Vec3};
 use maquette_geom::Aabb;
 
-use crate::{NodeId, Scene};
+use crate::{InstanceChunk, NodeId, Scene};
 
 impl Scene {
     /// A world box that holds the node's own geometry, cheaply: it is loose for a turned mesh.
@@ -18,7 +18,17 @@ impl Scene {
             return self.exact_bounds_in(frame_from_world, [id]);
         }
         let (local, world) = (mesh.bounds(), *frame_from_world * self.world(id));
-        self.instances(id).iter().fold(Aabb::EMPTY, |all, instance| all.union(local.transformed(&(world * *instance))))
+        match self.gpu_instances(id).filter(|instances| instances.len() > InstanceChunk::MAX_LEN) {
+            Some(many) => {
+                let in_copy = local.transformed(&many.copy_from_mesh());
+                let of_chunks = many.chunks().iter().map(|chunk| chunk.loose_bounds(&in_copy).transformed(&world));
+                of_chunks.fold(Aabb::EMPTY, Aabb::union)
+            }
+            None => {
+                let boxes = self.instance_matrices(id).map(|instance| local.transformed(&(world * instance)));
+                boxes.fold(Aabb::EMPTY, Aabb::union)
+            }
+        }
     }
 
     /// The world box round the vertices of these nodes' own geometry.
@@ -33,7 +43,7 @@ impl Scene {
         let any_vertex = |&id: &NodeId| {
             let mesh = self.mesh(id).filter(|_| !self.is_deformed(id))?;
             let vertex = mesh.primitives.first()?.geometry.positions.first()?.as_dvec3();
-            let matrix = *frame_from_world * self.world(id) * *self.instances(id).first()?;
+            let matrix = *frame_from_world * self.world(id) * self.instance_matrices(id).next()?;
             Some(matrix.transform_point3(vertex))
         };
         let mut all = Aabb::from_points(ids.iter().filter_map(any_vertex));
@@ -63,20 +73,20 @@ impl Scene {
     /// Visits each instance of each primitive, with its frame-from-mesh matrix and its posed box and vertices.
     fn for_each_part(&self, frame_from_world: &DAffine3, id: NodeId, mut visit: impl FnMut(&DAffine3, Aabb, &[Vec3])) {
         let Some(mesh) = self.mesh(id) else { return };
-        let (frame_from_node, instances) = (*frame_from_world * self.mesh_world(id), self.instances(id));
+        let frame_from_node = *frame_from_world * self.mesh_world(id);
         for primitive in &mesh.primitives {
             let deformed = self.deform(id, &primitive.geometry);
             let (local, positions) = match &deformed {
                 Some(deformed) => (deformed.bounds(), &deformed.positions),
                 None => (primitive.bounds, &primitive.geometry.positions),
             };
-            instances.iter().for_each(|instance| visit(&(frame_from_node * *instance), local, positions));
+            self.instance_matrices(id).for_each(|instance| visit(&(frame_from_node * instance), local, positions));
         }
     }
 
     /// Triangles of the node's own geometry, counting each GPU instance.
     pub fn triangle_count(&self, id: NodeId) -> u64 {
-        self.mesh(id).map_or(0, |mesh| mesh.triangle_count() as u64 * self.instances(id).len() as u64)
+        self.mesh(id).map_or(0, |mesh| mesh.triangle_count() as u64 * self.instance_count(id) as u64)
     }
 }
 

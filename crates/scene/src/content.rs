@@ -1,8 +1,6 @@
-//! What a node shows, looked up through its origin: mesh, materials, instances, skin and animation.
+//! What a node shows, looked up through its origin: mesh, materials, skin and animation.
 
 use std::sync::Arc;
-
-use glam::DAffine3;
 
 use crate::asset_index::AssetIndex;
 use crate::{
@@ -68,12 +66,6 @@ impl Scene {
         }
         let (asset, node) = self.source_in_asset(id)?;
         asset.meshes.get(node.mesh? as usize)
-    }
-
-    /// Where the mesh is drawn, relative to [`Scene::mesh_world`]: once for each GPU instance, or else just once.
-    #[inline]
-    pub fn instances(&self, id: NodeId) -> &[DAffine3] {
-        self.source_node(id).and_then(|node| node.instances.as_deref()).unwrap_or(&[DAffine3::IDENTITY])
     }
 
     /// The material of one of a node's primitives: the assigned one, else the variant's, else the file's.
@@ -142,7 +134,7 @@ impl Scene {
     /// The skin that deforms a node's mesh.
     pub fn skin(&self, id: NodeId) -> Option<&Skin> {
         let (asset, node) = self.deformer_in_asset(id)?;
-        let skin = asset.skins.get(node.skin? as usize)?;
+        let skin = asset.skins.get(node.skin? as usize).filter(|_| !self.is_scattered(id))?;
         node.mesh.and(self.mesh(id)).map(|_| skin)
     }
 
@@ -205,7 +197,7 @@ impl Scene {
     pub fn is_driven(&self, id: NodeId, property: Property) -> bool {
         let of_weights = || self.deformer(id).map(|(placement, index)| (self.placement(placement).asset, index));
         let source = if property.whole() == Property::Weights { of_weights() } else { self.source(id) };
-        source.is_some_and(|(asset, index)| {
+        source.filter(|_| !self.is_scattered(id)).is_some_and(|(asset, index)| {
             self.asset_indices[asset.0 as usize].driven.contains(&(index, property.whole()))
         })
     }

@@ -5,7 +5,9 @@ use std::mem::{replace, size_of};
 use std::sync::Arc;
 
 use crate::changes::ChangeLog;
-use crate::{AssetId, Lighting, Material, MaterialId, Node, NodeId, NodeProperties, ParentLink, Scene, Transform};
+use crate::{
+    AssetId, InstanceEdit, Lighting, Material, MaterialId, Node, NodeId, NodeProperties, ParentLink, Scene, Transform,
+};
 
 /// One change to a scene, for [`Scene::apply`].
 #[derive(Clone, Debug)]
@@ -21,6 +23,8 @@ pub enum Edit {
     Place(NodeId, ParentLink),
     /// Sets all of a node's details.
     Details(NodeId, Box<NodeProperties>),
+    /// Sets a node's GPU instances. See [`Edit::instances`].
+    Instances(NodeId, InstanceEdit),
     /// Sets a material's values. `None` returns a source material to its file's, and removes a made one.
     Material(MaterialId, Option<Arc<Material>>),
     /// Chooses one of an asset's material variants.
@@ -47,6 +51,9 @@ pub enum EditError {
     /// A transform or an order holds NaN or infinity.
     #[error("the result is too large to hold")]
     NotFinite,
+    /// The scene would pass [`crate::MAX_INSTANCES`].
+    #[error("a scene holds at most 20 million instances")]
+    TooManyInstances,
 }
 
 impl Edit {
@@ -55,9 +62,13 @@ impl Edit {
         size_of::<Self>()
             + match self {
                 Self::Insert(nodes) => {
-                    nodes.iter().map(|entry| size_of_val(entry) + entry.1.details.derived_bytes()).sum()
+                    let bytes = |details: &NodeProperties| {
+                        details.derived_bytes() + details.instances.as_ref().map_or(0, |list| list.bytes_beyond(None))
+                    };
+                    nodes.iter().map(|entry| size_of_val(entry) + bytes(&entry.1.details)).sum()
                 }
                 Self::Details(_, details) => size_of::<NodeProperties>() + details.derived_bytes(),
+                Self::Instances(_, edit) => edit.bytes,
                 Self::Material(..) => size_of::<Material>(),
                 Self::Replace(scene) => scene.size_in_bytes(),
                 _ => 0,
@@ -106,6 +117,7 @@ impl Scene {
             Edit::Transform(id, transform) => self.get(*id).is_some_and(|node| node.transform == *transform),
             Edit::Place(id, slot) => self.get(*id).is_some_and(|node| node.slot == *slot),
             Edit::Details(id, details) => self.get(*id).is_some_and(|node| node.details == **details),
+            Edit::Instances(id, edit) => self.get(*id).is_some_and(|node| node.details.instances == edit.instances),
             Edit::Material(id, material) => {
                 self.materials.get(id) == material.as_ref() || self.material(*id) == material.as_ref()
             }
@@ -126,6 +138,7 @@ impl Scene {
                 Edit::Transform(id, old)
             }
             Edit::Details(id, mut details) => {
+                self.recount_instances(id, details.instances.as_ref())?;
                 std::mem::swap(&mut self.node_mut(id)?.details, &mut details);
                 let inherited = |details: &NodeProperties| [details.hidden, details.invisible, details.locked];
                 if inherited(&details) != inherited(&self[id].details) {
@@ -143,6 +156,15 @@ impl Scene {
                 }
                 self.log.altered.ids.push(id);
                 Edit::Details(id, details)
+            }
+            Edit::Instances(id, InstanceEdit { instances, .. }) => {
+                self.recount_instances(id, instances.as_ref())?;
+                let old = replace(&mut self.node_mut(id)?.details.instances, instances);
+                let bytes = old.as_ref().map_or(0, |old| old.bytes_beyond(self[id].details.instances.as_ref()));
+                self.skinned.remove(&id);
+                self.index_content(id);
+                self.log.altered.ids.push(id);
+                Edit::Instances(id, InstanceEdit { instances: old, bytes })
             }
             Edit::Material(id, material) => {
                 self.log.materials += 1;
@@ -192,6 +214,7 @@ impl Scene {
             if !node.transform.is_finite() {
                 return Err(EditError::NotFinite);
             }
+            self.count_instances(0, self.counted_instances(node.origin, node.details.instances.as_ref()))?;
             let slot = node.slot;
             while path.pop_if(|last| Some(*last) != slot.parent).is_some() {}
             if path.is_empty() {
@@ -222,6 +245,7 @@ impl Scene {
             stack.extend(children.into_iter().rev().map(|child| (child, Some(id))));
             self.inherited[id.index()] = Default::default();
             self.node_count -= 1;
+            self.total_instances -= self.counted_instances(node.origin, node.details.instances.as_ref());
             self.unindex_content(id, &node.details);
             self.log.altered.ids.push(id);
             removed.push((id, node));
@@ -282,7 +306,10 @@ impl Scene {
         // Decoded vertices and the file's own bytes, about 32 bytes each.
         let geometry: usize = primitives.map(|p| p.geometry.positions.len() * 64 + p.geometry.indices.len() * 8).sum();
         let derived: usize = self.mended_nodes().map(|id| self[id].details.derived_bytes()).sum();
-        self.id_limit() * 2 * size_of::<Node>() + geometry + derived
+        self.id_limit() * 2 * size_of::<Node>()
+            + geometry
+            + derived
+            + self.total_instances * size_of::<crate::Instance>()
     }
 }
 

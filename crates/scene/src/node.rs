@@ -4,7 +4,9 @@ use std::collections::hash_map::RandomState;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use crate::{CameraProjection, DerivedMesh, Light, MaterialId, PlacementId, RigAdjustment, Shape, Transform};
+use crate::{
+    CameraProjection, DerivedMesh, Instances, Light, MaterialId, PlacementId, RigAdjustment, Shape, Transform,
+};
 
 /// Names a node while its scene is open. It is never reused, and undo restores it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -78,6 +80,8 @@ pub struct NodeProperties {
     pub mesh: Option<Arc<DerivedMesh>>,
     /// How mending has changed its keys and inverse binds.
     pub rig: Option<Arc<RigAdjustment>>,
+    /// Where its mesh is drawn, in place of any GPU instances that its source has.
+    pub instances: Option<Instances>,
     /// Its punctual light.
     pub light: Option<Arc<Light>>,
     /// Its camera.

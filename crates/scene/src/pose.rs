@@ -106,7 +106,7 @@ impl Scene {
     #[inline]
     fn posed(&self, id: NodeId) -> Option<&Posed> {
         let playback = self.pose.playback?;
-        let (_, index) = self.source(id).filter(|&(asset, _)| asset == playback.asset)?;
+        let (_, index) = self.source(id).filter(|&(asset, _)| asset == playback.asset && !self.is_scattered(id))?;
         self.pose.nodes.get(&index)
     }
 

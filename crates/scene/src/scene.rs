@@ -43,6 +43,7 @@ pub struct Scene {
     pub(crate) inherited: Vec<Inherited>,
     pub(crate) roots: Vec<NodeId>,
     pub(crate) node_count: usize,
+    pub(crate) total_instances: usize,
     pub(crate) assets: Vec<Arc<Asset>>,
     pub(crate) asset_indices: Vec<Arc<AssetIndex>>,
     pub(crate) placements: Vec<Placement>,

@@ -7,6 +7,7 @@ use std::path::Path;
 use maquette_scene::{Node, NodeId, NodeProperties, NodeSource, Placement, PlacementId, Scene, Scope, StableId};
 
 use super::bindings::Subject;
+use super::instance_records::InstancesRecord;
 use super::lighting_record::LightingRecord;
 use super::materials::capture_materials;
 use super::namer::Namer;
@@ -96,6 +97,10 @@ impl Capture<'_> {
     fn changes(&mut self, id: NodeId, base: &Node, is_placed_by_hand: bool) -> NodeRecord {
         let node = &self.scene[id];
         let mut record = if node == base { NodeRecord::default() } else { NodeRecord::between(base, node) };
+        if let Some(instances) = &node.details.instances {
+            let in_file = self.scene.source_node(id).and_then(|source| source.instances.as_ref());
+            record.instances = InstancesRecord::of(instances, in_file).map(Box::new);
+        }
         record.parent = match self.unresolved.parents.get(&id) {
             Some(awaited) if node.slot.parent.is_none() => Some(awaited.clone()),
             _ => (node.slot.parent != base.slot.parent).then(|| self.namer.node(node.slot.parent)),

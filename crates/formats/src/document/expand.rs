@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use maquette_scene::{AssetId, Edit, NodeId, PlacementId, Scene, Scope, StableId};
+use maquette_scene::{AssetId, Edit, NodeId, NodeSource, PlacementId, Scene, Scope, StableId};
 
 use super::assemble::Forest;
 use super::bindings::Subject;
@@ -205,6 +205,17 @@ impl Nodes<'_, '_> {
 
     fn apply(&mut self, id: NodeId, record: &NodeRecord, place: &dyn Fn() -> String) -> Fallible<()> {
         record.apply(self.forest.node_mut(id)).map_err(|cause| invalid(place(), cause))?;
+        if let Some(instances) = &record.instances {
+            let scene = &self.expansion.scene;
+            let node = self.forest.node_mut(id);
+            let in_file = match node.origin {
+                NodeSource::Source { placement, index } => {
+                    scene.asset(scene.placement(placement).asset).nodes[index as usize].instances.as_ref()
+                }
+                _ => None,
+            };
+            node.details.instances = instances.over(in_file);
+        }
         if record.removed {
             self.forest.remove(id);
         }

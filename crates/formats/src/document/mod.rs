@@ -9,6 +9,8 @@ mod capture;
 mod diff;
 mod expand;
 mod identities;
+mod instance_records;
+mod instance_runs;
 mod light_records;
 mod lighting_record;
 mod links;

@@ -7,6 +7,7 @@ use glam::{DQuat, DVec4};
 use maquette_scene::{CameraProjection, Light, Node, NodeProperties, Shape};
 use serde::{Deserialize, Serialize};
 
+use super::instance_records::InstancesRecord;
 use super::light_records::{CameraRecord, LightRecord};
 use super::references::{MaterialRef, NodeRef};
 use super::syntax::unique_keys;
@@ -50,6 +51,8 @@ pub(super) struct NodeRecord {
     locked: bool,
     #[serde(skip_serializing_if = "is_default")]
     shape: Option<FileShape>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) instances: Option<Box<InstancesRecord>>,
     #[serde(skip_serializing_if = "is_default")]
     light: Option<Box<LightRecord>>,
     #[serde(skip_serializing_if = "is_default")]

@@ -32,6 +32,9 @@ pub(crate) struct Document {
     pub(super) materials: BTreeMap<MaterialRef, MaterialRecord>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) lighting: LightingRecord,
+    /// The lines of each list of scattered copies. It is filled only while the document is read or printed.
+    #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "is_default")]
+    pub(super) copies: BTreeMap<String, Vec<String>>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]

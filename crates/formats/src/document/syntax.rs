@@ -16,7 +16,7 @@ fn dialect() -> ron::Options {
 }
 
 pub(crate) fn parse(text: &str) -> Fallible<Document> {
-    dialect().from_str(text).map_err(|error| {
+    let mut document: Document = dialect().from_str(text).map_err(|error| {
         let is_marker = |line: &str| ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker));
         match text.lines().position(is_marker) {
             Some(line) => {
@@ -24,11 +24,14 @@ pub(crate) fn parse(text: &str) -> Fallible<Document> {
             }
             None => invalid(format!("line {}, column {}", error.span.start.line, error.span.start.col), error.code),
         }
-    })
+    })?;
+    document.decode_copies()?;
+    Ok(document)
 }
 
-pub(crate) fn print(document: &Document) -> Fallible<String> {
-    let text = dialect().to_string_pretty(document, PrettyConfig::new().new_line("\n"));
+pub(crate) fn print(mut document: Document) -> Fallible<String> {
+    document.encode_copies();
+    let text = dialect().to_string_pretty(&document, PrettyConfig::new().new_line("\n"));
     Ok(text.map_err(refused)? + "\n")
 }
 

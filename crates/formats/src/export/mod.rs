@@ -26,6 +26,8 @@ use crate::{Error, FileKind, Migrated, OpenOptions, Overwrite, Report, Stamp, by
 pub struct ExportOptions {
     /// Blank deleted nodes instead of removing them, so that every index stays as it is.
     pub keep_indices: bool,
+    /// Write a node for each GPU instance, for programs that lack `EXT_mesh_gpu_instancing`.
+    pub instances_as_nodes: bool,
     /// Leave out the unknown extensions of merged models instead of refusing.
     pub accept_loss: bool,
     /// Replace a source even if it has changed on disk since it was read.

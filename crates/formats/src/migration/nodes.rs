@@ -133,6 +133,7 @@ pub(super) fn merged_details(
         shape: merged(&exported.shape, &edited.shape, &rebased.shape),
         mesh: merged(&exported.mesh, &edited.mesh, &rebased.mesh),
         rig: merged(&exported.rig, &edited.rig, &rebased.rig),
+        instances: merged(&exported.instances, &edited.instances, &rebased.instances),
         light: merged(&exported.light, &edited.light, &rebased.light),
         lens: merged(&exported.lens, &edited.lens, &rebased.lens),
         extras: merged(&exported.extras, &edited.extras, &rebased.extras),

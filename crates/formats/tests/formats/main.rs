@@ -4,6 +4,7 @@ mod edits;
 mod exporting;
 mod extensions;
 mod fixes;
+mod instances;
 mod merging;
 mod migration;
 mod models;

@@ -1,4 +1,5 @@
 mod edits;
+mod instances;
 mod poses;
 mod strategies;
 mod transforms;

@@ -92,7 +92,7 @@ impl Walk {
         let Some(mesh) = scene.mesh(id) else { return };
         found.meshes.push(id);
         found.triangles += scene.triangle_count(id);
-        found.vertices += (mesh.vertex_count() * scene.instances(id).len()) as u64;
+        found.vertices += (mesh.vertex_count() * scene.instance_count(id)) as u64;
         found.primitives += mesh.primitives.len();
         let materials = (0..mesh.primitives.len()).map(|index| scene.material_of(id, index));
         for material in materials {

@@ -54,7 +54,7 @@ fn mesh_details(ui: &mut Ui, scene: &Scene, id: NodeId, mesh: &Mesh) {
         fact(ui, "Attributes", &wording::sentence(present.join(", ")));
     }
     let counts = [
-        ("Instances", Some(scene.instances(id).len()).filter(|&count| count != 1)),
+        ("Instances", Some(scene.instance_count(id)).filter(|&count| count != 1)),
         ("Joints", scene.skin(id).map(|skin| skin.joints.len())),
         ("Morph targets", Some(geometry.morph_targets.len()).filter(|&count| count > 0)),
     ];

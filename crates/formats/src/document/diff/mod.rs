@@ -104,6 +104,10 @@ impl Comparer<'_> {
         if from != to {
             add("mesh", json!(from), json!(to));
         }
+        let [from, to] = [old.instance_count(before), new.instance_count(after)];
+        if from != to {
+            add("instances", json!(from), json!(to));
+        }
         if values.iter().any(|fields| !fields.is_empty()) {
             self.compare(&new.label(after), values, Some([before, after]));
         }

@@ -45,7 +45,7 @@ pub fn merge(base: &Path, ours: &Path, theirs: &Path, output: &Path) -> Result<V
     let ours = read(ours).in_file(ours)?;
     let theirs = read(theirs).in_file(theirs)?;
     let (merged, conflicts) = merge_trees(Versions { base, ours, theirs });
-    let text = parse(&merged.to_string()).and_then(|document| print(&document)).in_file(output)?;
+    let text = parse(&merged.to_string()).and_then(print).in_file(output)?;
     write_atomically(output, text.as_bytes())?;
     Ok(conflicts)
 }
@@ -101,5 +101,5 @@ fn read(path: &Path) -> Fallible<Value> {
 /// Printing first makes equal values equal text, however they were typed.
 fn tree_of(mut document: Document) -> Fallible<Value> {
     document.migrate();
-    Ok(Value::parse(&print(&document)?))
+    Ok(Value::parse(&print(document)?))
 }

@@ -6,7 +6,7 @@ use std::iter::Peekable;
 use std::str::Lines;
 
 /// The fields that hold sets, which merge item by item. Any other list is one value.
-const SETS: [&str; 3] = ["without", "fixes", "scenes"];
+const SETS: [&str; 4] = ["without", "fixes", "scenes", "erased"];
 
 /// By the key's text, with its quotes if it has any.
 pub(super) type Fields = BTreeMap<String, Value>;

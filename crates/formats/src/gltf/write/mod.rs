@@ -10,6 +10,7 @@ mod draft;
 mod embed;
 mod extension_lists;
 mod glb;
+mod instancing;
 mod lights;
 mod lod;
 mod materials;
@@ -122,7 +123,7 @@ pub(crate) fn compose(
         report,
     };
     let unknown_extensions = first.map_or(&[][..], |(_, source)| &source.unknown_extensions);
-    export.apply_edits(options.keep_indices, unknown_extensions).in_file(path)?;
+    export.apply_edits(options, unknown_extensions).in_file(path)?;
 
     let Export { mut draft, plan, mut report, .. } = export;
     let original = || first.map_or_else(Draft::empty, |(asset, source)| Draft::new(asset, source));
@@ -135,8 +136,8 @@ pub(crate) fn compose(
 
 impl Export<'_> {
     /// Unknown extensions may hold indices, so with any of them nothing is renumbered.
-    fn apply_edits(&mut self, keep_indices: bool, unknown_extensions: &[String]) -> Fallible<()> {
-        let reason_to_keep = match (keep_indices, unknown_extensions) {
+    fn apply_edits(&mut self, options: &ExportOptions, unknown_extensions: &[String]) -> Fallible<()> {
+        let reason_to_keep = match (options.keep_indices, unknown_extensions) {
             (true, _) => Some("indices were to be kept".to_owned()),
             (false, []) => None,
             (false, _) => Some(format!("{} may refer to them", unknown_extensions.join(", "))),
@@ -153,6 +154,7 @@ impl Export<'_> {
         self.write_lods();
         self.check_skins(own_skins, &parents_before)?;
         self.copy_channels();
+        self.write_instances(options.instances_as_nodes)?;
         self.note_copied_extensions(unknown_extensions);
         self.report.removed = self.plan.deleted.len();
         if let Some(reason) = &reason_to_keep {

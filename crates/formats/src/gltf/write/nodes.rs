@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap};
 use maquette_scene::{AssetNode, NodeId, NodeSource, Transform};
 use rayon::prelude::*;
 
-use super::{ElementCopy, Export, schema, transform};
+use super::{ElementCopy, Export, instancing, schema, transform};
 use crate::error::{Fallible, refused};
 use crate::gltf::extensions::NODE_VISIBLE;
 use crate::gltf::source::Source;
@@ -33,7 +33,8 @@ impl Export<'_> {
             if self.scene[id].details.invisible {
                 self.draft.declare(NODE_VISIBLE);
             }
-            if let Some(original) = self.source_slot(id).filter(|_| !self.plan.is_in_place(id)) {
+            let is_animated_copy = !self.plan.is_in_place(id) && !self.scene.is_scattered(id);
+            if let Some(original) = self.source_slot(id).filter(|_| is_animated_copy) {
                 self.copies.push(ElementCopy { table: Table::Nodes, original, index: self.plan.index(id) });
             }
             if let Some(&parent) = self.plan.shear_parents.get(&id) {
@@ -62,6 +63,9 @@ impl Export<'_> {
         let (source, is_in_place) = (self.scene.source_node(id).unwrap_or(&blank), self.plan.is_in_place(id));
         let mut text =
             Cow::Borrowed(self.source_slot(id).map_or("{}", |slot| self.draft[Table::Nodes].get(slot).text()));
+        if self.scene.is_scattered(id) {
+            text = instancing::without_skin_and_lods(&text).into();
+        }
         if node.details.name != source.name {
             text = json::put(&text, "name", node.name().map(json::string)).into();
         }
@@ -135,7 +139,8 @@ impl Export<'_> {
                 && details.invisible == source.invisible;
             self.report.moved += usize::from(scene[id].transform != source.transform);
             self.report.reparented += usize::from(self.is_reparented(id) && !is_as_imported);
-            self.report.altered += usize::from(!is_same || !details.materials.is_empty());
+            self.report.altered +=
+                usize::from(!is_same || !details.materials.is_empty() || details.instances.is_some());
         }
         self.report.sheared = self.plan.shear_parents.len();
     }

@@ -55,7 +55,8 @@ impl Plan {
         };
         for &id in &plan.nodes {
             let slot = match (scene[id].origin, scene.source(id)) {
-                (NodeSource::Source { placement, .. }, Some((asset, index))) => {
+                // Clips refer to the slot, and must not move scattered copies.
+                (NodeSource::Source { placement, .. }, Some((asset, index))) if !scene.is_scattered(id) => {
                     (*owners[asset.0 as usize].get_or_insert(placement) == placement)
                         .then(|| offsets[&asset][Table::Nodes] + index)
                 }
