@@ -16,7 +16,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("optimise", &[]),
     ("importers", &[]),
     ("mesh", &["scene"]),
-    ("physics", &[]),
+    ("physics", &["geom", "scene"]),
     ("validator", &[]),
 ];
 

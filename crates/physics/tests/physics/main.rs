@@ -1,0 +1,3 @@
+mod scenes;
+mod settling;
+mod sliding;
