@@ -29,6 +29,7 @@
 #![warn(missing_docs)]
 
 mod build_queue;
+mod chunk_bvh;
 mod cluster;
 mod contact;
 mod element;

@@ -44,7 +44,12 @@ impl Query<'_> {
     ) -> f64 {
         self.tlas.layers().iter().fold(limit, |limit, layer| {
             layer.tree().search(limit, ranking(layer.tree()), |leaf, limit| match layer.instance(leaf[0]) {
-                Some(instance) if (self.filter)(instance.node) => visit(instance, limit),
+                Some(instance) if (self.filter)(instance.node) => match &instance.chunk {
+                    Some(chunk) => chunk
+                        .tree()
+                        .search(limit, ranking(chunk.tree()), |leaf, limit| visit(&instance.member(leaf[0]), limit)),
+                    None => visit(instance, limit),
+                },
                 _ => limit,
             })
         })

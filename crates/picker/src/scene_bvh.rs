@@ -9,7 +9,7 @@ use std::ops::Range;
 use maquette_geom::Aabb;
 use maquette_scene::{Changes, NodeId, Revision, Scene};
 
-use crate::instance::Instance;
+use crate::instance::{Instance, KnownChunks};
 use crate::mesh_bvh_cache::MeshBvhCache;
 use crate::tree::{Bounds, DynamicTree, Tree};
 
@@ -62,7 +62,17 @@ impl SceneBvh {
         self.layers.iter().fold(Aabb::EMPTY, |all, layer| all.union(layer.tree().bounds()))
     }
 
-    pub(crate) fn instances_of(&self, node: NodeId) -> impl Iterator<Item = &Instance> {
+    /// Each place where a primitive of the node is drawn.
+    pub(crate) fn instances_of(&self, node: NodeId) -> impl Iterator<Item = Instance> {
+        self.items_of(node).flat_map(Instance::members)
+    }
+
+    fn known_chunks(&self, node: NodeId) -> KnownChunks {
+        let chunks = self.items_of(node).filter_map(|item| Some((item.primitive, item.chunk.as_ref()?)));
+        chunks.map(|(primitive, bvh)| ((primitive, bvh.chunk.id()), bvh.clone())).collect()
+    }
+
+    fn items_of(&self, node: NodeId) -> impl Iterator<Item = &Instance> {
         let place = self.places.get(node.index()).copied().flatten();
         place.into_iter().flat_map(|place| &self.layers[place.layer as usize].instances[place.items()]).flatten()
     }
@@ -77,7 +87,7 @@ impl SceneBvh {
                 let mut dirty = distinct(moved);
                 dirty.retain(|&node| altered.binary_search(&node).is_err() && !self.refit_rigid(scene, node));
                 for node in altered.into_iter().chain(dirty) {
-                    Instance::gather(scene, meshes, node, &mut instances);
+                    Instance::gather(scene, meshes, node, &self.known_chunks(node), &mut instances);
                     self.replace(scene, node, &mut instances);
                     added.append(&mut instances);
                 }
@@ -86,7 +96,8 @@ impl SceneBvh {
             Changes::Everything => {
                 *self = Self { places: vec![None; scene.id_limit()], ..Self::default() };
                 added.reserve(scene.node_count());
-                scene.walk().for_each(|node| Instance::gather(scene, meshes, node, &mut added));
+                let none = KnownChunks::default();
+                scene.walk().for_each(|node| Instance::gather(scene, meshes, node, &none, &mut added));
             }
         }
         self.add_layer(scene, added);

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3};
 use maquette_geom::Ray;
-use maquette_scene::NodeId;
+use maquette_scene::{NodeId, Scene};
 
 use super::Query;
 use crate::cluster::Cluster;
@@ -19,6 +19,8 @@ pub struct Hit {
     pub node: NodeId,
     /// An index into the primitives of the node's mesh.
     pub primitive: usize,
+    /// An index into the node's GPU instances, if it has any.
+    pub gpu_instance: Option<usize>,
     /// The distance along the ray, in multiples of its direction.
     pub distance: f64,
     /// The point on the geometry, in world space.
@@ -38,7 +40,7 @@ pub(super) struct Crossing<'a> {
 }
 
 impl Crossing<'_> {
-    pub(super) fn hit(&self, ray: &Ray) -> Hit {
+    pub(super) fn hit(&self, scene: &Scene, ray: &Ray) -> Hit {
         let edge = |to: usize| self.world_from_mesh.transform_vector3(self.triangle[to] - self.triangle[0]);
         let normal = edge(1).cross(edge(2)).normalize_or(-ray.direction.normalize());
         let normal = if normal.dot(ray.direction) > 0.0 { -normal } else { normal } + 0.0;
@@ -49,6 +51,7 @@ impl Crossing<'_> {
         Hit {
             node: self.instance.node,
             primitive: self.instance.primitive as usize,
+            gpu_instance: self.instance.gpu_instance(scene),
             distance: self.distance,
             point,
             normal,
@@ -60,7 +63,7 @@ impl Query<'_> {
     pub(crate) fn cast(&self, ray: &Ray) -> Option<Hit> {
         let mut nearest = None;
         self.crossings(ray, f64::INFINITY, |crossing, _| {
-            nearest = Some(crossing.hit(ray));
+            nearest = Some(crossing.hit(self.scene, ray));
             crossing.distance
         });
         nearest

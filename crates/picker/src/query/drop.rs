@@ -29,7 +29,7 @@ struct DropQuery<'a> {
 
 impl Query<'_> {
     pub(crate) fn drop_distance(&self, falling: &[NodeId]) -> Option<f64> {
-        let instances: Vec<&Instance> = falling.iter().flat_map(|&node| self.tlas.instances_of(node)).collect();
+        let instances: Vec<Instance> = falling.iter().flat_map(|&node| self.tlas.instances_of(node)).collect();
         let bounds = self.scene.exact_bounds(instances.chunk_by(|a, b| a.node == b.node).map(|group| group[0].node));
         if !bounds.size().is_finite() {
             return None;

@@ -65,7 +65,7 @@ impl ScreenQuery<'_> {
                 return limit;
             }
             let is_drawn = query.draws_face(crossing.instance, crossing.is_front);
-            visit(Candidate { hit: crossing.hit(&ray), is_drawn }, limit)
+            visit(Candidate { hit: crossing.hit(self.query.scene, &ray), is_drawn }, limit)
         });
         if query.has_lines_or_points {
             let visit = |hit, limit| visit(Candidate { hit, is_drawn: true }, limit);
@@ -105,7 +105,8 @@ impl ScreenQuery<'_> {
                 }
                 let (node, primitive) = (instance.node, instance.primitive as usize);
                 let point = world_from_mesh.transform_point3(ends[0].lerp(ends[1], share));
-                visit(Hit { node, primitive, distance, point, normal: -ray.direction }, limit)
+                let gpu_instance = instance.gpu_instance(self.query.scene);
+                visit(Hit { node, primitive, gpu_instance, distance, point, normal: -ray.direction }, limit)
             };
             instance.bvh.search(limit, Quad::ranking_in(screen_from_mesh, rank), |cluster, limit| {
                 cluster.visit(limit, &mut test)

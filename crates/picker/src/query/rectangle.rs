@@ -1,10 +1,13 @@
 //! Box selection. An instance whose box is wholly inside needs no tree; one on the border has its elements clipped.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use maquette_geom::Aabb;
 use maquette_scene::NodeId;
 
-use super::ScreenQuery;
+use super::{Query, ScreenQuery};
 use crate::element::Element;
 use crate::screen_space::ScreenSpace;
 use crate::tree::{MISS, STOP};
@@ -63,18 +66,23 @@ impl ScreenQuery<'_> {
             half_size_pt: (to - from).abs() * 0.5,
         };
         let rank = |bounds: &Aabb| frustum.rank(bounds);
-        let mut inside = Vec::new();
-        self.query.search_in(&frustum.screen.from_world, MISS, rank, |instance, screen_from_mesh, limit| {
-            let stop_if_met = |element: Element, limit| if frustum.meets(&element) { STOP } else { limit };
-            if frustum.holds_box(&instance.bvh.bounds.transformed(screen_from_mesh))
-                || instance.bvh.search_in(screen_from_mesh, MISS, rank, stop_if_met) == STOP
-            {
-                inside.push(instance.node);
-            }
-            limit
-        });
-        inside.sort_unstable();
-        inside.dedup();
-        inside
+        let inside = RefCell::new(BTreeSet::new());
+        // One of a node's GPU instances is enough, so the rest of its chunks are passed over.
+        let is_wanted = |node| !inside.borrow().contains(&node) && (self.query.filter)(node);
+        Query { filter: &is_wanted, ..self.query }.search_in(
+            &frustum.screen.from_world,
+            MISS,
+            rank,
+            |instance, screen_from_mesh, limit| {
+                let stop_if_met = |element: Element, limit| if frustum.meets(&element) { STOP } else { limit };
+                if frustum.holds_box(&instance.bvh.bounds.transformed(screen_from_mesh))
+                    || instance.bvh.search_in(screen_from_mesh, MISS, rank, stop_if_met) == STOP
+                {
+                    inside.borrow_mut().insert(instance.node);
+                }
+                limit
+            },
+        );
+        inside.into_inner().into_iter().collect()
     }
 }

@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use glam::{DAffine3, DMat4, DVec3, Vec3};
 use maquette_geom::Ray;
 use maquette_picker::Picker;
-use maquette_scene::{AssetNode, Edit, MorphTarget, Scene, Shape, Skin, Transform};
+use maquette_scene::{AssetNode, Edit, Instance, Instances, MorphTarget, Scene, Shape, Skin, Transform};
 
 use crate::scenes::{ALL, add, asset, at, open, showing, terrain};
 
@@ -18,6 +18,25 @@ fn gpu_instances_are_hit_where_they_are_drawn() {
     let node = AssetNode { transform: at(10.0, 0.0, 0.0), instances: Some(instances.into()), ..AssetNode::default() };
     let ((scene, _), mut picker) = (open(asset(terrain(2), vec![node])), Picker::default());
     assert_eq!([10.5, 12.5, 14.5].map(|x| height_at(&mut picker, &scene, x)), [None, Some(2.0), Some(4.0)]);
+}
+
+#[test]
+fn scattered_copies_are_followed_through_erasing_and_moving() {
+    let mut scene = Scene::new();
+    let mut picker = Picker::default();
+    let id = add(&mut scene, Shape::Cube, Transform::IDENTITY);
+    let copy = |at: i32| Instance::from_matrix(&DAffine3::from_translation(DVec3::X * f64::from(2 * at)));
+    let row = Instances::default().extended((0..20_000).map(copy).collect());
+    let row = row.with_copy_from_mesh(DAffine3::from_translation(DVec3::Y * 2.5));
+    scene.apply(vec![Edit::instances(id, Some(row.clone()))]).unwrap();
+    let hit = picker.cast(&scene, &Ray::new(DVec3::new(9000.0, 9.0, 0.0), DVec3::NEG_Y), ALL).unwrap();
+    let index = hit.gpu_instance.unwrap();
+    assert_eq!((hit.point.y, row.copy_matrix(index).unwrap().translation.x), (3.0, 9000.0));
+
+    scene.apply(vec![Edit::instances(id, Some(row.without_index(index)))]).unwrap();
+    assert_eq!([9000.0, 9002.0].map(|x| height_at(&mut picker, &scene, x)), [None, Some(3.0)]);
+    scene.apply(vec![Edit::Transform(id, at(1.0, 1.0, 0.0))]).unwrap();
+    assert_eq!([9002.0, 9003.0].map(|x| height_at(&mut picker, &scene, x)), [None, Some(4.0)]);
 }
 
 #[test]
