@@ -10,7 +10,7 @@ use maquette_scene::{
 
 use crate::join_recipe::join_meshes;
 use crate::parts::{MatchedPieces, Side, separate_primitives};
-use crate::{JoinedResult, LoosePieces, MeshPart, normals, orient, simplify, transform};
+use crate::{JoinTooLarge, JoinedResult, LoosePieces, MeshPart, normals, orient, simplify, transform};
 
 /// Evaluates the recipes of one scene. It remembers its results, so that nodes which shared a mesh and get the same
 /// steps share the result too. Drop it when the work is done.
@@ -62,11 +62,11 @@ impl Evaluator {
     }
 
     /// The result of a recipe. What its sources lack is left out, and makes it incomplete.
-    pub fn evaluate(&mut self, recipe: &Arc<MeshRecipe>) -> DerivedMesh {
+    pub fn evaluate(&mut self, recipe: &Arc<MeshRecipe>) -> Result<DerivedMesh, JoinTooLarge> {
         if let Some(known) = self.by_recipe.get(&address(recipe)) {
-            return known.clone();
+            return Ok(known.clone());
         }
-        let mut derived = self.input(recipe);
+        let mut derived = self.input(recipe)?;
         if let Some(keys) = input_id(recipe.input()).and_then(|input| self.expected_keys.remove(&input)) {
             self.matched_pieces(&derived.mesh).add_inexact(&keys);
         }
@@ -79,7 +79,7 @@ impl Evaluator {
         }
         derived.recipe = recipe.clone();
         self.by_recipe.insert(address(recipe), derived.clone());
-        derived
+        Ok(derived)
     }
 
     /// The mesh that a node shows, with a recipe for it.
@@ -135,20 +135,20 @@ impl Evaluator {
     }
 
     /// Joins meshes. Each comes with its entry in the recipe.
-    pub fn join(&self, meshes: Vec<(JoinedMesh, DerivedMesh)>) -> JoinedResult {
+    pub fn join(&self, meshes: Vec<(JoinedMesh, DerivedMesh)>) -> Result<JoinedResult, JoinTooLarge> {
         let (parts, meshes): (Vec<_>, Vec<_>) = meshes.into_iter().unzip();
         let parts: Arc<[JoinedMesh]> = parts.into();
         join_meshes(MeshRecipe::new(MeshInput::Join(parts.clone()), Vec::new()), &parts, &meshes)
     }
 
-    fn input(&mut self, recipe: &Arc<MeshRecipe>) -> DerivedMesh {
+    fn input(&mut self, recipe: &Arc<MeshRecipe>) -> Result<DerivedMesh, JoinTooLarge> {
         match recipe.input() {
             MeshInput::Recipe(input) => self.evaluate(input),
             MeshInput::Join(parts) => {
-                let meshes: Vec<DerivedMesh> = parts.iter().map(|part| self.evaluate(&part.recipe)).collect();
-                join_meshes(recipe.clone(), parts, &meshes).derived
+                let meshes = parts.iter().map(|part| self.evaluate(&part.recipe)).collect::<Result<Vec<_>, _>>()?;
+                Ok(join_meshes(recipe.clone(), parts, &meshes)?.derived)
             }
-            _ => self.plain_input(recipe),
+            _ => Ok(self.plain_input(recipe)),
         }
     }
 

@@ -3,11 +3,20 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use maquette_scene::{AssetId, DerivedMesh, JoinedMesh, Mesh, MeshRecipe, Primitive, Topology};
+use maquette_scene::{AssetId, DerivedMesh, Geometry, JoinedMesh, Mesh, MeshRecipe, Primitive, Topology};
 use rayon::prelude::*;
 
 use crate::gather::with_geometry;
 use crate::join::{JoinInput, join};
+
+/// The most memory that one joined mesh may take. A short recipe could otherwise double a mesh again and again.
+const MAX_JOINED_BYTES: usize = 2 << 30;
+
+/// A join that was refused before it began.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the joined mesh would take more than the limit of {} GiB", MAX_JOINED_BYTES >> 30)]
+#[non_exhaustive]
+pub struct JoinTooLarge;
 
 /// A joined mesh, and where its primitives came from.
 #[derive(Debug)]
@@ -36,7 +45,11 @@ struct Merge<'a> {
 }
 
 /// `meshes` are the results of the recipes of `parts`.
-pub(crate) fn join_meshes(recipe: Arc<MeshRecipe>, parts: &[JoinedMesh], meshes: &[DerivedMesh]) -> JoinedResult {
+pub(crate) fn join_meshes(
+    recipe: Arc<MeshRecipe>,
+    parts: &[JoinedMesh],
+    meshes: &[DerivedMesh],
+) -> Result<JoinedResult, JoinTooLarge> {
     let mut weights = Vec::new();
     let mut first_targets = Vec::new();
     let mut mesh_sources = Vec::new();
@@ -48,6 +61,13 @@ pub(crate) fn join_meshes(recipe: Arc<MeshRecipe>, parts: &[JoinedMesh], meshes:
         if position == 0 || count > 0 {
             mesh_sources.extend(&derived.mesh_sources);
         }
+    }
+    let geometries = meshes.iter().flat_map(|derived| &derived.mesh.primitives).map(|primitive| &primitive.geometry);
+    // Every vertex gets an offset for every target.
+    let added =
+        |geometry: &Geometry| size_of_val(&*geometry.positions) * (weights.len() - geometry.morph_targets.len());
+    if geometries.map(|geometry| geometry.size_in_bytes() + added(geometry)).sum::<usize>() > MAX_JOINED_BYTES {
+        return Err(JoinTooLarge);
     }
     let merges = find_merges(parts, meshes, &first_targets);
     let origins: Vec<[u32; 2]> = merges.iter().map(|merge| merge.origin).collect();
@@ -63,7 +83,7 @@ pub(crate) fn join_meshes(recipe: Arc<MeshRecipe>, parts: &[JoinedMesh], meshes:
         mesh_sources,
         is_incomplete: meshes.iter().any(|mesh| mesh.is_incomplete),
     };
-    JoinedResult { derived, origins }
+    Ok(JoinedResult { derived, origins })
 }
 
 fn find_merges<'a>(parts: &'a [JoinedMesh], meshes: &'a [DerivedMesh], first_targets: &[usize]) -> Vec<Merge<'a>> {

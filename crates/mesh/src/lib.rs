@@ -8,8 +8,9 @@
 //! use maquette_scene::{MeshInput, MeshRecipe, MeshStep, Scene, Shape};
 //!
 //! let recipe = MeshRecipe::new(MeshInput::Shape(Shape::Sphere), vec![MeshStep::Simplify(0.25)]);
-//! let simplified = Evaluator::new(&Scene::new()).evaluate(&recipe);
+//! let simplified = Evaluator::new(&Scene::new()).evaluate(&recipe)?;
 //! assert!(simplified.mesh.triangle_count() < Shape::Sphere.mesh().triangle_count() / 3);
+//! # Ok::<(), maquette_mesh::JoinTooLarge>(())
 //! ```
 
 #![warn(missing_docs)]
@@ -33,7 +34,7 @@ mod weld;
 
 pub use evaluator::Evaluator;
 pub use fingerprint::fingerprint;
-pub use join_recipe::JoinedResult;
+pub use join_recipe::{JoinTooLarge, JoinedResult};
 pub use loose_pieces::LoosePieces;
 pub use nearest::nearest_element;
 pub use parts::MeshPart;

@@ -74,6 +74,11 @@ impl Scene {
         if let Some(&(_, material)) = assigned {
             return Some(material);
         }
+        self.unassigned_material(id, primitive)
+    }
+
+    /// The material that a primitive has without an assignment: the variant's, else the file's.
+    pub fn unassigned_material(&self, id: NodeId, primitive: usize) -> Option<MaterialId> {
         let asset = self.primitive_asset(id, primitive)?;
         let primitive = self.mesh(id)?.primitives.get(primitive)?;
         let mapped = self.variant(asset).and_then(|variant| primitive.variants.iter().find(|entry| entry.0 == variant));

@@ -36,6 +36,7 @@ mod instances;
 mod light;
 mod lighting;
 mod material;
+mod material_equality;
 mod mesh;
 mod mesh_recipe;
 mod node;

@@ -3,7 +3,7 @@
 
 use glam::{DAffine3, DMat4, DQuat};
 
-use crate::{Asset, AssetNode, NodeId, NodeSource, PlacementId, Scene};
+use crate::{Asset, AssetNode, NodeId, NodeSource, PlacementId, Scene, StableId};
 
 /// How a node's keys and inverse binds differ from those in its file.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,6 +58,11 @@ impl Scene {
     /// The living nodes that use this source node's skin and morph weights without being it.
     pub(crate) fn parts_deformed_by(&self, deformer: (PlacementId, u32)) -> impl Iterator<Item = NodeId> + '_ {
         self.deformed_parts.range((deformer, NodeId(0))..=(deformer, NodeId(u32::MAX))).map(|part| part.1)
+    }
+
+    /// Whether a living part uses the skin or morph weights of a node of the placement with this key.
+    pub fn deforms_parts(&self, placement: StableId) -> bool {
+        self.deformed_parts.iter().any(|((deformer, _), _)| self.placement(*deformer).key == placement)
     }
 
     /// The inverse bind matrix for each of [`Scene::joints`], after any adjustment.

@@ -7,6 +7,7 @@ use std::path::Path;
 use maquette_scene::{Node, NodeId, NodeProperties, NodeSource, Placement, PlacementId, Scene, Scope, StableId};
 
 use super::bindings::Subject;
+use super::capture_meshes::MeshTable;
 use super::instance_records::InstancesRecord;
 use super::lighting_record::LightingRecord;
 use super::materials::capture_materials;
@@ -24,13 +25,20 @@ struct Capture<'a> {
     scene: &'a Scene,
     unresolved: &'a UnresolvedEdits,
     namer: Namer<'a>,
+    meshes: MeshTable,
     document: Document,
 }
 
 /// The document for saving at `path`.
 pub(crate) fn capture(scene: &Scene, path: &Path) -> Fallible<Document> {
     let (unresolved, folder) = (UnresolvedEdits::of(scene), paths::base_folder(path));
-    let mut capture = Capture { scene, unresolved, namer: Namer::new(scene), document: Document::default() };
+    let mut capture = Capture {
+        scene,
+        unresolved,
+        namer: Namer::new(scene),
+        meshes: MeshTable::default(),
+        document: Document::default(),
+    };
     let mut placed = HashSet::new();
     for (id, placement) in scene.placements().filter(|(_, placement)| is_in_use(scene, placement)) {
         placed.insert(placement.key);
@@ -45,10 +53,15 @@ pub(crate) fn capture(scene: &Scene, path: &Path) -> Fallible<Document> {
     for (node, record) in &unresolved.overrides {
         if matches!(node, NodeRef::Source(placement, _) if placed.contains(placement)) {
             capture.keep_assets_of(record.materials.values());
-            capture.document.overrides.entry(node.clone()).or_insert_with(|| record.clone());
+            let recipe = record.mesh.as_ref().and_then(|name| unresolved.recipes.get(name));
+            let mut record = record.clone();
+            record.mesh = recipe.map(|recipe| capture.meshes.name(recipe, &mut capture.namer));
+            capture.document.overrides.entry(node.clone()).or_insert(record);
         }
     }
-    let Capture { mut namer, mut document, .. } = capture;
+    let Capture { mut namer, mut document, meshes, .. } = capture;
+    document.meshes = meshes.records;
+    document.mesh_results = meshes.results;
     document.materials = capture_materials(scene, &mut namer, &folder)?;
     document.lighting = LightingRecord::capture(scene.lighting(), &folder)?;
     document.assets = namer.into_assets(&document, &folder)?;
@@ -101,6 +114,7 @@ impl Capture<'_> {
             let in_file = self.scene.source_node(id).and_then(|source| source.instances.as_ref());
             record.instances = InstancesRecord::of(instances, in_file).map(Box::new);
         }
+        self.meshes.capture(self.scene, id, &mut self.namer, &mut record);
         record.parent = match self.unresolved.parents.get(&id) {
             Some(awaited) if node.slot.parent.is_none() => Some(awaited.clone()),
             _ => (node.slot.parent != base.slot.parent).then(|| self.namer.node(node.slot.parent)),

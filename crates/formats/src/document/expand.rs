@@ -2,13 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
+use std::sync::Arc;
 
-use maquette_scene::{AssetId, Edit, NodeId, NodeSource, PlacementId, Scene, Scope, StableId};
+use maquette_scene::{AssetId, Edit, NodeId, NodeSource, PlacementId, RigAdjustment, Scene, Scope, StableId};
 
 use super::assemble::Forest;
 use super::bindings::Subject;
 use super::capture::empty_node;
 use super::links::{Expansion, Link};
+use super::mesh_records::MeshRef;
 use super::node_records::NodeRecord;
 use super::provider::AssetProvider;
 use super::records::Document;
@@ -28,8 +30,10 @@ pub(crate) fn expand(mut document: Document, path: &Path, provider: &AssetProvid
         expansion.add_asset(id, record, [done as f32 * step, (done + 1) as f32 * step])?;
     }
     expansion.expand_materials(&document.materials)?;
-    let (placements, made, forest) = Default::default();
-    Nodes { expansion: &mut expansion, document: &document, placements, made, forest }.expand().in_file(path)?;
+    let (placements, made, meshes, forest) = Default::default();
+    Nodes { expansion: &mut expansion, document: &document, placements, made, meshes, forest }
+        .expand()
+        .in_file(path)?;
 
     expansion.edits.push(Edit::Lighting(Box::new(document.lighting.expand(&paths::base_folder(path)))));
 
@@ -55,10 +59,12 @@ struct Nodes<'a, 'b> {
     placements: HashMap<StableId, PlacementId>,
     /// Made nodes and wrappers.
     made: HashMap<StableId, NodeId>,
+    /// The derived mesh that each node is to show.
+    meshes: HashMap<NodeId, &'a MeshRef>,
     forest: Forest,
 }
 
-impl Nodes<'_, '_> {
+impl<'a> Nodes<'a, '_> {
     fn expand(mut self) -> Fallible<()> {
         let document = self.document;
         self.add_all()?;
@@ -87,11 +93,12 @@ impl Nodes<'_, '_> {
                 ),
             }
         }
-        let assembled =
+        let mut assembled =
             self.forest.assemble(|place, message| self.expansion.note(ProblemKind::Hierarchy, place, message));
         // An edit of a node that a re-export moved below a removed one waits for it to come back.
         let buried = applied.into_iter().filter(|(id, ..)| assembled.buried.contains(id));
         self.expansion.unresolved.overrides.extend(buried.map(|(_, name, record)| (name.clone(), record.clone())));
+        self.expansion.expand_meshes(document, &self.meshes, &mut assembled.nodes)?;
         self.expansion.edits.push(Edit::Insert(assembled.nodes));
         Ok(())
     }
@@ -203,7 +210,19 @@ impl Nodes<'_, '_> {
         self.expansion.follow(Some(placement.asset), Subject::Node, binding).and_then(in_placement)
     }
 
-    fn apply(&mut self, id: NodeId, record: &NodeRecord, place: &dyn Fn() -> String) -> Fallible<()> {
+    /// The source node whose skin and weights the part `id` uses. An orphan is remembered.
+    fn deformer(&mut self, id: NodeId, name: &NodeRef) -> Option<(PlacementId, u32)> {
+        let NodeRef::Source(placement, binding) = name else { return None };
+        let placement = *self.placements.get(placement)?;
+        let asset = self.expansion.scene.placement(placement).asset;
+        if let Link::Found((_, index)) = self.expansion.follow(Some(asset), Subject::Node, binding) {
+            return Some((placement, index));
+        }
+        self.expansion.unresolved.deformers.insert(id, name.clone());
+        None
+    }
+
+    fn apply(&mut self, id: NodeId, record: &'a NodeRecord, place: &dyn Fn() -> String) -> Fallible<()> {
         record.apply(self.forest.node_mut(id)).map_err(|cause| invalid(place(), cause))?;
         if let Some(instances) = &record.instances {
             let scene = &self.expansion.scene;
@@ -215,6 +234,12 @@ impl Nodes<'_, '_> {
                 _ => None,
             };
             node.details.instances = instances.over(in_file);
+        }
+        self.meshes.extend(record.mesh.as_ref().map(|name| (id, name)));
+        if let Some(rig) = &record.rig {
+            let adjustment = rig.adjustment().map_err(|cause| invalid(place(), cause))?;
+            let deformer = rig.deformer.as_ref().and_then(|name| self.deformer(id, name));
+            self.forest.node_mut(id).details.rig = Some(Arc::new(RigAdjustment { deformer, ..adjustment }));
         }
         if record.removed {
             self.forest.remove(id);

@@ -6,8 +6,10 @@
 mod assemble;
 mod bindings;
 mod capture;
+mod capture_meshes;
 mod diff;
 mod expand;
+mod expand_meshes;
 mod identities;
 mod instance_records;
 mod instance_runs;
@@ -17,6 +19,7 @@ mod links;
 mod material_records;
 mod materials;
 mod merge;
+mod mesh_records;
 mod namer;
 mod node_records;
 mod provider;

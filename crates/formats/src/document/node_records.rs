@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::instance_records::InstancesRecord;
 use super::light_records::{CameraRecord, LightRecord};
+use super::mesh_records::{MeshRef, RigRecord};
 use super::references::{MaterialRef, NodeRef};
 use super::syntax::unique_keys;
 use super::values::{Real, file_enum, is_default, reals, vector};
@@ -53,6 +54,10 @@ pub(super) struct NodeRecord {
     shape: Option<FileShape>,
     #[serde(skip_serializing_if = "is_default")]
     pub(super) instances: Option<Box<InstancesRecord>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) mesh: Option<MeshRef>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) rig: Option<Box<RigRecord>>,
     #[serde(skip_serializing_if = "is_default")]
     light: Option<Box<LightRecord>>,
     #[serde(skip_serializing_if = "is_default")]
@@ -157,7 +162,7 @@ impl NodeRecord {
 }
 
 /// One that is already of unit length keeps its exact digits.
-fn unit_rotation(parts: [Real; 4]) -> Result<DQuat, &'static str> {
+pub(super) fn unit_rotation(parts: [Real; 4]) -> Result<DQuat, &'static str> {
     let written: DVec4 = vector(parts);
     let unit = if (written.length() - 1.0).abs() < 1e-6 { Some(written) } else { written.try_normalize() };
     unit.map(DQuat::from_vec4).ok_or("its rotation has no length")

@@ -1,13 +1,15 @@
 //! The tables of a document. Records are flat and sorted by id, so that two branches rarely touch the same lines.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
-use maquette_scene::StableId;
+use maquette_scene::{DerivedMesh, StableId};
 use serde::{Deserialize, Serialize};
 
 use super::bindings::{Binding, Subject};
 use super::lighting_record::LightingRecord;
 use super::material_records::MaterialRecord;
+use super::mesh_records::{MeshRecord, MeshRef};
 use super::node_records::NodeRecord;
 use super::references::{Hex, ImageRef, MaterialRef, NodeRef};
 use super::syntax::unique_keys;
@@ -30,6 +32,11 @@ pub(crate) struct Document {
     pub(super) overrides: BTreeMap<NodeRef, NodeRecord>,
     #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) materials: BTreeMap<MaterialRef, MaterialRecord>,
+    #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) meshes: BTreeMap<Hex, MeshRecord>,
+    /// In a captured document: the meshes that its scene had, which rebuilding it may use again.
+    #[serde(skip)]
+    pub(super) mesh_results: HashMap<MeshRef, Arc<DerivedMesh>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) lighting: LightingRecord,
     /// The lines of each list of scattered copies. It is filled only while the document is read or printed.
@@ -83,8 +90,10 @@ impl Document {
             StableId::PRIMARY => self.main.as_deref(),
             _ => self.nodes.get(&Hex(placement.0))?.asset.as_deref(),
         };
-        let parents = self.nodes.values().chain(self.overrides.values()).filter_map(|record| record.parent.as_ref());
-        let nodes = self.overrides.keys().chain(parents).filter_map(|node| match node {
+        let records = || self.nodes.values().chain(self.overrides.values());
+        let parents = records().filter_map(|record| record.parent.as_ref());
+        let deformers = records().filter_map(|record| record.rig.as_ref()?.deformer.as_ref());
+        let nodes = self.overrides.keys().chain(parents).chain(deformers).filter_map(|node| match node {
             NodeRef::Source(placement, key) => Some((asset_of(*placement)?, key.as_str())),
             _ => None,
         });
@@ -94,6 +103,8 @@ impl Document {
                 .extend(record.subtrees.iter().flatten().filter_map(|key| Some((record.asset.as_deref()?, &**key))));
             mentions.extend(record.materials.values().filter_map(MaterialRef::source));
         }
+        let meshes = records().filter_map(|record| record.mesh.as_ref());
+        mentions.extend(meshes.chain(self.meshes.values().flat_map(MeshRecord::inputs)).filter_map(MeshRef::source));
         for (material, record) in &self.materials {
             mentions.extend(material.source());
             mentions.extend(record.copy_of.as_ref().and_then(MaterialRef::source));
@@ -131,6 +142,11 @@ impl Document {
     /// Removes every reference to a binding.
     pub(crate) fn forget(&mut self, binding: &str) {
         let key = Some(binding);
+        let forget_mesh = |mesh: &mut MeshRef| {
+            if mesh.source().is_some_and(|source| source.1 == binding) {
+                *mesh = MeshRef::None;
+            }
+        };
         self.overrides.retain(|node, _| node.binding() != key);
         self.materials.retain(|material, _| material.binding() != key);
         for record in self.nodes.values_mut().chain(self.overrides.values_mut()) {
@@ -141,7 +157,10 @@ impl Document {
                 roots.retain(|root| root != binding);
             }
             record.materials.retain(|_, material| material.binding() != key);
+            record.mesh.iter_mut().for_each(forget_mesh);
+            record.rig.iter_mut().for_each(|rig| drop(rig.deformer.take_if(|node| node.binding() == key)));
         }
+        self.meshes.values_mut().flat_map(MeshRecord::inputs_mut).for_each(forget_mesh);
         for material in self.materials.values_mut() {
             material.copy_of.take_if(|original| original.binding() == key);
         }

@@ -23,6 +23,8 @@ macro_rules! stored_as_text {
     )*};
 }
 
+pub(super) use stored_as_text;
+
 stored_as_text!(Hex, NodeRef, MaterialRef);
 
 /// A random id or a hash.
@@ -33,7 +35,7 @@ pub(super) struct Hex(pub(super) u64);
 impl Hex {
     const EXPECTED: &str = "an id of up to 16 hexadecimal digits";
 
-    fn parse(text: &str) -> Option<Self> {
+    pub(super) fn parse(text: &str) -> Option<Self> {
         u64::from_str_radix(text, 16).ok().map(Self)
     }
 }

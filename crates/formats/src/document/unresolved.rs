@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-use maquette_scene::{AssetId, Image, MaterialId, NodeId, Scene, StableId};
+use maquette_scene::{AssetId, Image, MaterialId, MeshInput, MeshRecipe, NodeId, Scene, StableId};
 
 use super::bindings::{Binding, Subject};
 use super::material_records::MaterialRecord;
+use super::mesh_records::MeshRef;
 use super::node_records::NodeRecord;
 use super::references::{ImageRef, MaterialRef, NodeRef};
 use crate::Problem;
@@ -29,6 +30,10 @@ pub(crate) struct UnresolvedEdits {
     pub(super) parents: HashMap<NodeId, NodeRef>,
     /// Assignments of orphaned materials, by primitive.
     pub(super) assignments: HashMap<NodeId, BTreeMap<u32, MaterialRef>>,
+    /// The recipes that `overrides` name.
+    pub(super) recipes: HashMap<MeshRef, Arc<MeshRecipe>>,
+    /// The orphaned nodes whose skin and morph weights parts are to use.
+    pub(super) deformers: HashMap<NodeId, NodeRef>,
     /// The orphaned tops of duplicates, by placement.
     pub(super) subtrees: HashMap<StableId, Vec<String>>,
     /// Placements that show nothing because of what is missing, not because the artist deleted them.
@@ -66,6 +71,15 @@ impl UnresolvedEdits {
             let is_waiting =
                 |node: &NodeRef| matches!(node, NodeRef::Source(StableId::PRIMARY, key) if orphans.contains_key(key));
             unresolved.overrides = old.overrides.clone().into_iter().filter(|(node, _)| is_waiting(node)).collect();
+            // A recipe that draws on what was exported has lost its input.
+            let waits =
+                |recipe| !MeshRecipe::reachable([recipe]).any(|own| matches!(own.input(), MeshInput::Source { .. }));
+            unresolved.recipes = old
+                .recipes
+                .iter()
+                .filter(|entry| waits(entry.1))
+                .map(|(name, recipe)| (name.clone(), recipe.clone()))
+                .collect();
             unresolved.materials = old.materials.clone();
             unresolved.assets.insert(AssetId(0), AssetBindings { keys: Default::default(), ..main.clone() });
         }

@@ -14,10 +14,11 @@ pub(super) fn is_in_use(scene: &Scene, placement: &Placement) -> bool {
     let mut ids = placement.wrapper.into_iter().chain(placement.node_ids().iter().map(|entry| entry.1));
     placement.key == StableId::PRIMARY
         || ids.any(|id| scene.contains(id))
+        || scene.deforms_parts(placement.key)
         || UnresolvedEdits::of(scene).dormant.contains(&placement.key)
 }
 
-/// Those that are placed, or that the document was opened with.
+/// Those that are placed, that a recipe draws on, or that the document was opened with.
 pub(crate) fn assets_in_use(scene: &Scene) -> impl Iterator<Item = &Arc<Asset>> {
     let (mut used, mut unplaced): (BTreeSet<AssetId>, BTreeSet<AssetId>) = Default::default();
     unplaced.extend(UnresolvedEdits::of(scene).assets.keys());
@@ -27,6 +28,8 @@ pub(crate) fn assets_in_use(scene: &Scene) -> impl Iterator<Item = &Arc<Asset>> 
             used.insert(placement.asset);
         }
     }
+    used.extend(scene.recipe_assets());
+    unplaced.retain(|asset| !used.contains(asset));
     used.into_iter().chain(unplaced).map(|id| scene.asset(id))
 }
 

@@ -36,7 +36,11 @@ pub(super) fn reserve_added_nodes(
 }
 
 fn with_origin(node: &Node, origin: NodeSource) -> Node {
-    Node { origin, details: NodeProperties { materials: Vec::new(), ..node.details.clone() }, ..*node }
+    Node {
+        origin,
+        details: NodeProperties { materials: Vec::new(), mesh: None, rig: None, ..node.details.clone() },
+        ..*node
+    }
 }
 
 /// For each source node among `ids`, an exported node with the same source. They all come from one placement, so that

@@ -6,6 +6,7 @@
 
 mod added;
 mod materials;
+mod meshes;
 mod nodes;
 mod rebase;
 

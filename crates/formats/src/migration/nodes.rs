@@ -116,7 +116,7 @@ impl Merger<'_> {
     }
 }
 
-/// `rebased` with the changes from `exported` to `edited`. Materials are merged later, by what each primitive shows.
+/// `rebased` with the changes from `exported` to `edited`. Meshes, rigs and materials are merged later.
 pub(super) fn merged_details(
     exported: &NodeProperties,
     edited: &NodeProperties,
@@ -131,9 +131,9 @@ pub(super) fn merged_details(
         invisible: edited.invisible,
         locked: edited.locked,
         shape: merged(&exported.shape, &edited.shape, &rebased.shape),
-        mesh: merged(&exported.mesh, &edited.mesh, &rebased.mesh),
-        rig: merged(&exported.rig, &edited.rig, &rebased.rig),
         instances: merged(&exported.instances, &edited.instances, &rebased.instances),
+        mesh: None,
+        rig: None,
         light: merged(&exported.light, &edited.light, &rebased.light),
         lens: merged(&exported.lens, &edited.lens, &rebased.lens),
         extras: merged(&exported.extras, &edited.extras, &rebased.extras),

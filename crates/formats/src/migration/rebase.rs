@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use maquette_scene::{Asset, Edit, EditError, NodeMap, NodeProperties, Scene};
+use maquette_scene::{Asset, Edit, NodeMap, NodeProperties, Scene};
 
-use super::{Change, Migrated, Migration, materials, nodes};
+use super::{Change, Migrated, Migration, materials, meshes, nodes};
 use crate::document::{self, AssetProvider, UnresolvedEdits};
-use crate::error::{InFile, refused};
+use crate::error::{Fallible, InFile, refused};
 use crate::{Error, OpenOptions};
 
 /// The scene that was exported, and the same scene as an unedited placement of the new file.
@@ -51,14 +51,15 @@ pub(crate) fn rebase(
 impl Rebase {
     /// A three-way merge: whatever `edited` changed since the export is changed in the rebased scene too.
     pub(super) fn apply(&self, edited: &Scene) -> Result<(Scene, NodeMap), Error> {
-        let merge = || -> Result<_, EditError> {
+        let merge = || -> Fallible<_> {
             let mut scene = self.rebased.clone();
-            let nodes = nodes::merge(self, edited, &mut scene)?;
-            materials::merge(self, edited, &nodes, &mut scene)?;
-            scene.apply(vec![Edit::Lighting(Box::new(edited.lighting().clone()))])?;
+            let nodes = nodes::merge(self, edited, &mut scene).map_err(refused)?;
+            meshes::merge(self, edited, &nodes, &mut scene)?;
+            materials::merge(self, edited, &nodes, &mut scene).map_err(refused)?;
+            scene.apply(vec![Edit::Lighting(Box::new(edited.lighting().clone()))]).map_err(refused)?;
             Ok((scene, nodes))
         };
-        merge().map_err(refused).in_file(self.rebased.primary_asset().map_or(Path::new(""), |asset| &asset.path))
+        merge().in_file(self.rebased.primary_asset().map_or(Path::new(""), |asset| &asset.path))
     }
 
     /// The exported scene's id for an asset of a later state. A fix reads the same file into another asset.

@@ -44,8 +44,9 @@ fn follow(old: &[(Shape, f64)], new: &[(Shape, f64)]) -> (Vec<Option<f64>>, usiz
     let rest = recipe(MeshStep::Remove(MeshParts::Pieces(keys.into())));
     let mut evaluator = Evaluator::new(&scene);
     evaluator.expect(pieces.iter().chain([&rest]));
-    let rest = evaluator.evaluate(&rest).mesh.triangle_count();
-    let found = pieces.iter().map(|piece| Some(evaluator.evaluate(piece)).filter(|piece| !piece.is_incomplete));
+    let rest = evaluator.evaluate(&rest).unwrap().mesh.triangle_count();
+    let found =
+        pieces.iter().map(|piece| Some(evaluator.evaluate(piece).unwrap()).filter(|piece| !piece.is_incomplete));
     (found.map(|piece| Some((piece?.mesh.bounds().centre().x * 10.0).round() / 10.0)).collect(), rest)
 }
 

@@ -34,7 +34,7 @@ pub(crate) fn joined(parts: impl IntoIterator<Item = (Geometry, DAffine3)>) -> D
         let derived = mesh([geometry]);
         (JoinedMesh { recipe: derived.recipe.clone(), matrix, merged_into: Vec::new() }, derived)
     };
-    evaluator().join(parts.into_iter().map(entry).collect()).derived
+    evaluator().join(parts.into_iter().map(entry).collect()).unwrap().derived
 }
 
 /// Adds a morph target, skin weights and a custom attribute that can each be told from the vertex's position.

@@ -49,16 +49,13 @@ fn overrides_inside<'a>(document: &'a Value, key: &str) -> impl Iterator<Item = 
     from_prefix.into_iter().flatten().take_while(move |(key, _)| key.starts_with(&prefix))
 }
 
-/// A save drops the made materials, assets and bindings that nothing uses. The other side may have begun to use one.
+/// A save drops the made materials, recipes, assets and bindings that nothing uses. The other side may have begun to use one.
 pub(super) fn restore_used_records(merged: &mut Value, versions: &Versions<Value>) {
     let sides = [&versions.ours, &versions.theirs];
+    // A recipe that is restored may start from another.
+    while restore_table(merged, &sides, "meshes") {}
     for table in ["materials", "assets"] {
-        let used = mentioned_ids(merged);
-        for (key, record) in sides.iter().flat_map(|side| side.entries(&[table])) {
-            if used.contains(key.trim_matches('"')) && merged.at(&[table, key]).is_none() {
-                merged.set(&[table, key], Some(record.clone()));
-            }
-        }
+        restore_table(merged, &sides, table);
     }
     let used = mentioned_ids(merged);
     for (asset, record) in sides.iter().flat_map(|side| side.entries(&["assets"])) {
@@ -72,6 +69,19 @@ pub(super) fn restore_used_records(merged: &mut Value, versions: &Versions<Value
             }
         }
     }
+}
+
+/// Returns whether any record was restored.
+fn restore_table(merged: &mut Value, sides: &[&Value], table: &str) -> bool {
+    let used = mentioned_ids(merged);
+    let mut has_restored = false;
+    for (key, record) in sides.iter().flat_map(|side| side.entries(&[table])) {
+        if used.contains(key.trim_matches('"')) && merged.at(&[table, key]).is_none() {
+            merged.set(&[table, key], Some(record.clone()));
+            has_restored = true;
+        }
+    }
+    has_restored
 }
 
 /// Every id and binding key that the document's strings may refer to.

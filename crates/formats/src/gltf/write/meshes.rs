@@ -20,6 +20,8 @@ impl Export<'_> {
     pub(super) fn write_meshes_and_materials(&mut self) -> Fallible<()> {
         self.write_shapes();
         self.write_variants();
+        self.write_derived_meshes();
+        self.release_merged_materials();
         let mut materials = Materials::new(self.scene, &self.offsets, &mut self.report);
         materials.write_edited(&mut self.draft)?;
         let mut assignments = Vec::new();
@@ -49,7 +51,7 @@ impl Export<'_> {
     fn write_shapes(&mut self) {
         let mut meshes = BTreeMap::new();
         for &id in &self.plan.nodes {
-            if let Some(shape) = self.scene[id].details.shape {
+            if let Some(shape) = self.scene[id].details.shape.filter(|_| self.scene[id].details.mesh.is_none()) {
                 let mesh = *meshes.entry(shape).or_insert_with(|| add_shape(&mut self.draft, shape));
                 self.draft[Table::Nodes].set(self.plan.index(id), "mesh", mesh);
             }

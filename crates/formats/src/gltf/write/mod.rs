@@ -6,9 +6,12 @@ mod channels;
 mod compact;
 mod credits;
 mod dangling;
+mod derived_meshes;
+mod derived_nodes;
 mod draft;
 mod embed;
 mod extension_lists;
+mod geometry;
 mod glb;
 mod instancing;
 mod lights;
@@ -151,8 +154,10 @@ impl Export<'_> {
         self.write_meshes_and_materials()?;
         let own_skins = self.draft[Table::Skins].len();
         self.copy_skins();
+        self.write_inverse_binds();
         self.write_lods();
         self.check_skins(own_skins, &parents_before)?;
+        self.copy_weight_channels();
         self.copy_channels();
         self.write_instances(options.instances_as_nodes)?;
         self.note_copied_extensions(unknown_extensions);
@@ -160,8 +165,9 @@ impl Export<'_> {
         if let Some(reason) = &reason_to_keep {
             self.keep_unused(reason);
         }
-        let unresolved: HashSet<_> = &self.unresolved_pointers() - &unresolved_before;
-        if !unresolved.is_empty() {
+        let idle = self.idle_weight_channels();
+        let unresolved: HashSet<_> = &(&self.unresolved_pointers() - &unresolved_before) | &idle;
+        if unresolved.len() > idle.len() {
             self.report.note("animation of values that no longer exist removed");
         }
         match reason_to_keep {

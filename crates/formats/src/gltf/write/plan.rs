@@ -34,8 +34,8 @@ pub(super) fn assets(scene: &Scene) -> Vec<AssetId> {
     });
     let assigned = scene.walk_all().flat_map(|id| &scene[id].details.materials);
     let assigned = assigned.filter_map(|&(_, id)| id.asset().or_else(|| scene.material(id)?.copied_from?.asset()));
-    let all =
-        scene.primary().into_iter().chain(placed).map(|placement| scene.placement(placement).asset).chain(assigned);
+    let placed = scene.primary().into_iter().chain(placed).map(|placement| scene.placement(placement).asset);
+    let all = placed.chain(assigned).chain(scene.recipe_assets());
     let mut seen = vec![false; scene.assets().count()];
     all.filter(|asset| !std::mem::replace(&mut seen[asset.0 as usize], true)).collect()
 }

@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use maquette_scene::NodeSource;
-
 use super::nodes::index_list;
 use super::{Export, schema};
 use crate::error::{Fallible, refused};
@@ -59,7 +57,11 @@ impl Export<'_> {
         for &id in self.plan.nodes.iter().filter(|&&id| !self.plan.is_in_place(id)) {
             let (node, joints) = (self.plan.index(id), self.scene.joints(id));
             let skin = self.draft[Table::Nodes].get(node).get("skin").index().filter(|_| !joints.is_empty());
-            let (Some(skin), NodeSource::Source { placement, .. }) = (skin, self.scene[id].origin) else { continue };
+            let (Some(skin), Some((placement, _))) = (skin, self.scene.deformer(id)) else { continue };
+            // A part of a mesh is appended though its joints are in their places.
+            if joints.iter().all(|&joint| self.plan.is_in_place(joint)) {
+                continue;
+            }
             let copy = *made.entry((placement, skin)).or_insert_with(|| {
                 let text = self.draft[Table::Skins].get(skin);
                 let offset = self.offsets[&self.scene.placement(placement).asset][Table::Nodes];
