@@ -15,7 +15,7 @@ pub struct Frame<'a> {
     pub camera: Camera,
     pub pixels_per_point: f32,
     pub highlights: Highlights<'a>,
-    /// Its labels are left to whoever owns fonts.
+    /// The shapes to draw on top. The caller draws the labels, since it owns the fonts.
     pub draw_list: &'a DrawList,
     pub settings: &'a Settings,
 }
@@ -30,16 +30,16 @@ pub struct Highlights<'a> {
     pub hovered: Option<NodeId>,
 }
 
-/// What came of a frame.
+/// The outcome of drawing a frame.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Report {
     /// When to render again though nothing changes: the picture is being refined, or textures, meshes or levels of
     /// detail are on their way. `None` once the picture is final.
     pub next_frame: Option<Duration>,
-    /// The picture differs from the last frame's.
+    /// Whether the picture differs from the last frame's.
     pub redrawn: bool,
-    /// [`crate::Renderer::view`] is a new texture.
+    /// Whether the picture is in a new texture.
     pub resized: bool,
     /// What could not be drawn as asked, for people. Each is reported once.
     pub notices: Vec<String>,
@@ -52,7 +52,7 @@ pub struct Report {
 pub struct Statistics {
     /// Visible primitives, counting each instance.
     pub instances: u64,
-    /// Their triangles at full detail.
+    /// The triangles of those instances at full detail.
     pub triangles: u64,
     /// What was left after culling. With culling on the GPU, this and `drawn_triangles` can lag by a frame.
     pub drawn_instances: u64,
@@ -60,14 +60,14 @@ pub struct Statistics {
     pub drawn_triangles: u64,
     /// Whether compute shaders did the culling.
     pub culled_on_gpu: bool,
-    /// Of the last frame that drew the scene, shadows included.
+    /// The draw calls of the last frame that drew the scene, shadows included.
     pub draw_calls: u64,
     pub lights: u64,
     /// Instance rows that this frame sent to the GPU.
     pub rows_written: u64,
     /// The bytes of those rows, and of the meshes and draw tables that this frame sent.
     pub bytes_written: u64,
-    /// Held on the GPU by meshes and textures.
+    /// The bytes that meshes and textures hold on the GPU.
     pub gpu_bytes: u64,
     /// How many samples each pixel has gathered since the picture last changed.
     pub samples: u32,

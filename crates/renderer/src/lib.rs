@@ -19,29 +19,34 @@
 //! # Ok::<(), maquette_renderer::GpuError>(())
 //! ```
 //!
-//! A window calls [`Renderer::render`] instead, and shows [`Renderer::view`].
+//! A window calls [`Renderer::render`] instead, and shows [`Renderer::view`]. For several pictures of one
+//! scene, make one [`RenderContext`] and a [`RenderView`] for each.
 
-mod area;
+mod context;
 mod cull;
 mod device;
 mod environment;
 mod frame;
 mod gpu;
+mod gpu_scene;
 mod light;
 mod notices;
 mod passes;
+mod pixel_rect;
 mod prepare;
 mod profile;
 mod readback;
+mod render_view;
 mod renderer;
-mod resident;
 mod sampling;
 mod settings;
 mod targets;
 mod view;
 
+pub use context::RenderContext;
 pub use device::{Gpu, GpuError};
 pub use environment::Environment;
 pub use frame::{Frame, Highlights, Report, Statistics};
+pub use render_view::RenderView;
 pub use renderer::Renderer;
 pub use settings::{Background, Quality, Settings};

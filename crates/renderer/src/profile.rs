@@ -7,7 +7,7 @@ use maquette_geom::Shading;
 use crate::{Gpu, Quality, Settings};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Profile {
+pub(crate) struct QualityProfile {
     /// Samples gathered for each pixel while the view is still.
     samples: u32,
     /// The most triangles that are drawn in all to gather them.
@@ -21,15 +21,15 @@ pub(crate) struct Profile {
     pub(crate) occlusion_slices: u32,
     pub(crate) occlusion_steps: u32,
     /// A scene with fewer triangles than this is always drawn in full.
-    pub(crate) simplify_from: u64,
+    pub(crate) min_triangles_for_lods: u64,
     /// How far a level of detail may stray from the full mesh, in the first sample and in the later ones.
     error_px: [f32; 2],
     /// The illuminance, in lux at zero exposure, at which a light is taken to end.
-    pub(crate) faintest_light: f32,
+    pub(crate) light_cutoff_lux: f32,
     pub(crate) culls_on_gpu: bool,
 }
 
-impl Profile {
+impl QualityProfile {
     const LOW: Self = Self {
         samples: 8,
         refinement_triangles: 2_400_000,
@@ -39,9 +39,9 @@ impl Profile {
         shadow_triangles: 1_500_000,
         occlusion_slices: 1,
         occlusion_steps: 4,
-        simplify_from: 250_000,
+        min_triangles_for_lods: 250_000,
         error_px: [0.8, 0.8],
-        faintest_light: 0.01,
+        light_cutoff_lux: 0.01,
         culls_on_gpu: true,
     };
 
@@ -52,9 +52,9 @@ impl Profile {
         cascades: 4,
         shadow_triangles: 20_000_000,
         occlusion_slices: 2,
-        simplify_from: 1_000_000,
+        min_triangles_for_lods: 1_000_000,
         error_px: [0.7, 0.35],
-        faintest_light: 0.004,
+        light_cutoff_lux: 0.004,
         ..Self::LOW
     };
 
@@ -64,9 +64,9 @@ impl Profile {
         shadow_triangles: u64::MAX,
         occlusion_slices: 3,
         occlusion_steps: 6,
-        simplify_from: 2_000_000,
+        min_triangles_for_lods: 2_000_000,
         error_px: [0.5, 0.15],
-        faintest_light: 0.002,
+        light_cutoff_lux: 0.002,
         ..Self::MEDIUM
     };
 
@@ -89,7 +89,7 @@ impl Profile {
 
     /// A wireframe shows the true edges, unless the scene's `triangles` are far too many for that.
     pub(crate) fn error_px(&self, shading: Shading, sample_index: u32, triangles: u64) -> f32 {
-        let shows_true_edges = shading == Shading::Wireframe && triangles <= 10 * self.simplify_from;
+        let shows_true_edges = shading == Shading::Wireframe && triangles <= 10 * self.min_triangles_for_lods;
         if shows_true_edges { 0.0 } else { self.error_px[usize::from(sample_index > 0)] }
     }
 

@@ -37,19 +37,19 @@ impl Default for Background {
     }
 }
 
-/// Start from the default, and set what differs.
+/// How a view looks. Start from the default, and set what differs.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
     pub shading: Shading,
     pub grid: bool,
     pub background: Background,
-    /// `None` is the built-in studio.
+    /// The light from all round. `None` is the built-in studio.
     pub environment: Option<Environment>,
-    /// Radians about the world's Y.
+    /// The environment's rotation, in radians about the world's Y.
     pub environment_rotation: f32,
     pub environment_intensity: f32,
-    /// In stops. At zero, a luminance of 1 is about white.
+    /// The exposure in stops. At zero, a luminance of 1 is about white.
     pub exposure: f32,
     pub quality: Quality,
     /// The planes of a scene camera. Debug shapes are not clipped by them.

@@ -15,7 +15,7 @@ pub(crate) const OCCLUSION: TextureFormat = TextureFormat::Rg32Float;
 pub(crate) const RADIANCE: TextureFormat = TextureFormat::Rgba16Float;
 pub(crate) const PYRAMID: TextureFormat = TextureFormat::R32Float;
 pub(crate) const MASK: TextureFormat = TextureFormat::R32Uint;
-/// Holds sRGB values, as the user interface expects.
+/// The format of finished pictures. It holds sRGB values, as the user interface expects.
 pub(crate) const PICTURE: TextureFormat = TextureFormat::Rgba8Unorm;
 
 const DRAWN: TextureUsages = TextureUsages::RENDER_ATTACHMENT;
@@ -29,7 +29,7 @@ pub(crate) struct Targets {
     pub(crate) gbuffer: TextureView,
     pub(crate) noisy_occlusion: TextureView,
     pub(crate) occlusion: TextureView,
-    /// Premultiplied by coverage.
+    /// The light of one sample, premultiplied by coverage.
     pub(crate) radiance: TextureView,
     /// The mean of the tone-mapped samples so far, in linear light.
     pub(crate) average: TextureView,
@@ -66,7 +66,7 @@ impl Targets {
         }
     }
 
-    /// Its sides are powers of two, so that each texel covers exactly four of the level before.
+    /// The depth pyramid for occlusion culling. Its sides are powers of two, so that each texel covers exactly four of the level before.
     pub(crate) fn pyramid(&self) -> &TextureView {
         let size = halved(self.size).map(u32::next_power_of_two);
         self.pyramid

@@ -7,8 +7,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, DQuat, DVec2, DVec3, DVec4, IVec3, Mat4, UVec2, Vec2, Vec3};
 use maquette_geom::{Aabb, Camera, ClipPlanes, Shading};
 
-use crate::area::Area;
-use crate::resident::split_position;
+use crate::gpu_scene::split_position;
+use crate::pixel_rect::PixelRect;
 use crate::sampling;
 
 /// As far as any filter reads beyond a covered pixel.
@@ -33,7 +33,7 @@ pub(crate) struct View {
     /// A perspective view's far plane. An orthographic view clips at `far`.
     pub(crate) perspective_far: f64,
     /// The pixels that the scene may cover. The costly passes leave the others alone.
-    pub(crate) covered: Area,
+    pub(crate) covered: PixelRect,
     pub(crate) shading: Shading,
     /// How far a level of detail may stray from the full mesh.
     pub(crate) error_px: f32,
@@ -41,7 +41,7 @@ pub(crate) struct View {
     pub(crate) sample_index: u32,
 }
 
-/// `View` in `view.wgsl`.
+/// `View` in `view.wesl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct ViewUniform {
@@ -83,7 +83,7 @@ impl View {
             near: 0.0,
             far: 0.0,
             perspective_far: MAX_FAR,
-            covered: Area::default(),
+            covered: PixelRect::default(),
             shading,
             error_px: 0.0,
             sample_index: 0,
@@ -138,19 +138,19 @@ impl View {
     }
 
     /// The pixels that `bounds` may cover, widened by `margin_px`; `None` when it is out of sight.
-    pub(crate) fn rectangle_of(&self, bounds: &Aabb, margin_px: f64) -> Option<Area> {
+    pub(crate) fn rectangle_of(&self, bounds: &Aabb, margin_px: f64) -> Option<PixelRect> {
         if bounds.is_empty() {
             return None;
         }
         let corners = bounds.corners().map(|corner| self.along_axes(corner));
         let behind = corners.iter().filter(|corner| self.is_perspective && corner.z < self.near).count();
         if behind > 0 {
-            return (behind < corners.len()).then_some(Area::whole(self.size));
+            return (behind < corners.len()).then_some(PixelRect::whole(self.size));
         }
         let pixels = Aabb::from_points(corners.map(|corner| self.pixel_of(corner).extend(0.0)));
         let low = (pixels.min.truncate() - margin_px).floor().as_uvec2();
         let high = (pixels.max.truncate() + margin_px).ceil().as_uvec2().min(self.size);
-        Area::between(low, high)
+        PixelRect::between(low, high)
     }
 
     fn clip_from_eye(&self, jitter_px: DVec2) -> DMat4 {

@@ -3,91 +3,95 @@
 use glam::UVec2;
 use wgpu::BufferUsages;
 
-use super::{Drawn, Tally, Visible};
-use crate::gpu::{GrowingBuffer, Layout, Program, Shader, Slot, dispatch_over, level_view};
+use super::{CullStats, RoundStats, VisibleSet};
+use crate::gpu::{BindLayout, Binding, GrowingBuffer, Program, Shader, dispatch_over, level_view};
 use crate::passes::{Layouts, PassInput};
 use crate::targets;
 
-/// `cull.wgsl` has the same number.
+/// `cull.wesl` has the same number.
 pub(crate) const WORKGROUP: usize = 256;
 
+/// Which rows a dispatch considers, with the buffer of flags that tells them apart.
 #[derive(Clone, Copy)]
-pub(super) enum Phase<'a> {
+pub(super) enum CullPhase<'a> {
     AllRows,
     MarkedRows(&'a wgpu::Buffer),
-    SeenLastFrame,
-    NewlySeen,
+    SeenLastFrame(&'a wgpu::Buffer),
+    NewlySeen(&'a wgpu::Buffer),
 }
 
 pub(super) struct GpuCuller {
     program: Program,
-    layout: Layout,
+    layout: BindLayout,
     pyramid_program: Program,
-    pyramid_layout: Layout,
-    seen: GrowingBuffer,
+    pyramid_layout: BindLayout,
+    /// Bound in place of flags when all rows are culled.
+    no_flags: wgpu::Buffer,
     choices: GrowingBuffer,
 }
 
 impl GpuCuller {
     pub(super) fn new(layouts: &Layouts) -> Self {
         let gpu = &layouts.gpu;
-        let slots = [&[Slot::Uniform, Slot::Storage][..], &[Slot::WritableStorage; 5], &[Slot::Unfiltered]].concat();
-        let layout = Layout::new(gpu, "cull", &slots);
-        let pyramid_layout = Layout::new(gpu, "depth pyramid", &[Slot::Unfiltered, Slot::Writable(targets::PYRAMID)]);
+        let slots = [&[Binding::Uniform, Binding::Storage][..], &[Binding::WritableStorage; 5], &[Binding::Unfiltered]]
+            .concat();
+        let layout = BindLayout::new(gpu, "cull", &slots);
+        let pyramid_layout =
+            BindLayout::new(gpu, "depth pyramid", &[Binding::Unfiltered, Binding::Writable(targets::PYRAMID)]);
         Self {
             program: Program::new(gpu, Shader::CULL, &[&layouts.view, &layout]),
             pyramid_program: Program::new(gpu, Shader::DEPTH_PYRAMID, &[&pyramid_layout]),
             layout,
             pyramid_layout,
-            seen: GrowingBuffer::new(gpu, "rows seen", BufferUsages::STORAGE),
+            no_flags: gpu.buffer("no flags", BufferUsages::STORAGE, 0),
             choices: GrowingBuffer::new(gpu, "choices", BufferUsages::STORAGE),
         }
     }
 
-    /// With a tally, the counts go to the given round of it.
+    /// With `stats`, the counts are written to the given round of them.
     pub(super) fn cull(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         input: &PassInput,
-        phase: Phase,
-        tally: Option<(Tally, usize)>,
-    ) -> Visible {
-        let PassInput { gpu, resident, .. } = *input;
-        let (row_count, command_count) = (resident.rows().len(), resident.plan.commands.len());
-        self.seen.reserve(gpu, row_count * 4);
+        phase: CullPhase,
+        stats: Option<(RoundStats, usize)>,
+    ) -> VisibleSet {
+        let PassInput { gpu, scene, tables, .. } = *input;
+        let row_count = scene.rows().len();
+        let command_count = tables.plan.commands.len();
         self.choices.reserve(gpu, row_count * 8);
-        let command_bytes = size_of_val(resident.plan.commands.as_slice()) as u64;
+        let command_bytes = size_of_val(tables.plan.commands.as_slice()) as u64;
         let commands = gpu.buffer("commands", BufferUsages::STORAGE | BufferUsages::INDIRECT, command_bytes);
         let instances = gpu.buffer("visible rows", BufferUsages::STORAGE | BufferUsages::VERTEX, row_count as u64 * 4);
         let totals = gpu.buffer("totals", BufferUsages::STORAGE | BufferUsages::COPY_SRC, 8);
-        encoder.copy_buffer_to_buffer(&resident.command_buffer.raw, 0, &commands, 0, command_bytes);
+        encoder.copy_buffer_to_buffer(&tables.command_buffer.raw, 0, &commands, 0, command_bytes);
 
         let (phase_number, flags) = match phase {
-            Phase::AllRows => (0, &self.seen.raw),
-            Phase::MarkedRows(marks) => (1, marks),
-            Phase::SeenLastFrame => (2, &self.seen.raw),
-            Phase::NewlySeen => (3, &self.seen.raw),
+            CullPhase::AllRows => (0, &self.no_flags),
+            CullPhase::MarkedRows(outline_ids) => (1, outline_ids),
+            CullPhase::SeenLastFrame(seen) => (2, seen),
+            CullPhase::NewlySeen(seen) => (3, seen),
         };
-        if matches!(phase, Phase::NewlySeen) {
+        if matches!(phase, CullPhase::NewlySeen(_)) {
             self.build_pyramid(encoder, input);
         }
         let job = gpu.uniform(&[row_count as u32, command_count as u32, input.view.error_px.to_bits()]);
-        let (batches, pyramid) = (&resident.batch_buffer.raw, input.targets.pyramid());
+        let (batches, pyramid) = (&tables.batch_buffer.raw, input.targets.pyramid());
         let group =
             self.layout.bind(&[&job, batches, flags, &self.choices.raw, &commands, &instances, &totals, pyramid]);
 
         let mut pass = encoder.begin_compute_pass(&Default::default());
         pass.set_bind_group(0, &input.view_group, &[]);
         pass.set_bind_group(1, &group, &[]);
-        for (entry_point, threads) in [("choose", row_count), ("allot", command_count), ("scatter", row_count)] {
+        for (entry_point, threads) in [("choose", row_count), ("allocate", command_count), ("scatter", row_count)] {
             pass.set_pipeline(&self.program.compute(entry_point, &[("PHASE", phase_number)]));
             pass.dispatch_workgroups(threads.div_ceil(WORKGROUP) as u32, 1, 1);
         }
         drop(pass);
-        if let Some((tally, round)) = tally {
-            read_totals(encoder, input, &totals, move |drawn| tally.rounds()[round] = drawn);
+        if let Some((stats, round)) = stats {
+            read_totals(encoder, input, &totals, move |drawn| stats.lock()[round] = drawn);
         }
-        Visible::indirect(instances, commands)
+        VisibleSet::indirect(instances, commands)
     }
 
     fn build_pyramid(&self, encoder: &mut wgpu::CommandEncoder, input: &PassInput) {
@@ -107,14 +111,14 @@ fn read_totals(
     encoder: &mut wgpu::CommandEncoder,
     input: &PassInput,
     totals: &wgpu::Buffer,
-    report: impl FnOnce(Drawn) + Send + 'static,
+    report: impl FnOnce(CullStats) + Send + 'static,
 ) {
     let readable = input.gpu.buffer("totals readback", BufferUsages::MAP_READ, 8);
     encoder.copy_buffer_to_buffer(totals, 0, &readable, 0, 8);
     encoder.map_buffer_on_submit(&readable.clone(), wgpu::MapMode::Read, .., move |_| {
         if let Ok(bytes) = readable.get_mapped_range(..8) {
             let [instances, triangles] = bytemuck::pod_read_unaligned::<[u32; 2]>(&bytes).map(u64::from);
-            report(Drawn { instances, triangles, on_gpu: true });
+            report(CullStats { instances, triangles, on_gpu: true });
         }
     });
 }

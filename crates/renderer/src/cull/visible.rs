@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use crate::gpu_scene::{DrawRun, PipelineVariant};
 use crate::passes::PassInput;
-use crate::resident::{Run, Variant};
 
-pub(crate) struct Visible {
+/// The rows that survived culling, grouped into draws.
+pub(crate) struct VisibleSet {
     /// The row of each instance.
     rows: wgpu::Buffer,
     draws: Draws,
@@ -18,7 +19,7 @@ enum Draws {
     Indirect(wgpu::Buffer),
 }
 
-impl Visible {
+impl VisibleSet {
     pub(super) fn listed(rows: wgpu::Buffer, draws: Vec<(u32, Range<u32>)>) -> Self {
         Self { rows, draws: Draws::Listed(draws) }
     }
@@ -32,18 +33,18 @@ impl Visible {
         &self,
         pass: &mut wgpu::RenderPass,
         input: &PassInput,
-        pipelines_for: impl Fn(&Variant) -> P,
+        pipelines_for: impl Fn(&PipelineVariant) -> P,
     ) {
-        let plan = &input.resident.plan;
+        let plan = &input.tables.plan;
         pass.set_bind_group(0, &input.view_group, &[]);
         pass.set_vertex_buffer(0, self.rows.slice(..));
         // Every variant is asked for, in sight or not, so that none is compiled in the middle of an orbit.
         let pipelines: Vec<_> = plan.variants.iter().map(|variant| Vec::from_iter(pipelines_for(variant))).collect();
         let mut bound = None;
-        let mut draw = |run: &Run, issue: &dyn Fn(&mut wgpu::RenderPass)| {
+        let mut draw = |run: &DrawRun, issue: &dyn Fn(&mut wgpu::RenderPass)| {
             for pipeline in &pipelines[run.variant] {
                 pass.set_pipeline(pipeline);
-                input.resident.bind(pass, &run.state, bound.replace(run.state).as_ref());
+                input.scene.bind(pass, input.view.shading, &run.state, bound.replace(run.state).as_ref());
                 issue(pass);
                 input.draw_calls.update(|count| count + 1);
             }

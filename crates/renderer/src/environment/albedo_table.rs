@@ -49,7 +49,7 @@ fn specular_sample(to_eye: Vec3, alpha: f32, around: Vec2, height: f32) -> Vec2 
     Vec2::new(1.0 - grazing, grazing) * shadowing
 }
 
-/// `sheen_lobe` in `brdf.wgsl`, over an evenly sampled hemisphere.
+/// `sheen_lobe` in `brdf.wesl`, over an evenly sampled hemisphere.
 fn sheen_sample(to_eye: Vec3, alpha: f32, around: Vec2, height: f32) -> f32 {
     let light = on_sphere(around, height);
     let n_dot_h = (to_eye + light).normalize().z;

@@ -17,7 +17,7 @@ use half::f16;
 use cube::{Cube, bilinear};
 
 /// The brightest value kept, a little under the largest half float.
-const BRIGHTEST: f32 = 60_000.0;
+const MAX_RADIANCE: f32 = 60_000.0;
 
 /// An environment that is ready to light a scene. Clones share it, and only they are equal.
 #[derive(Clone)]
@@ -42,7 +42,7 @@ impl Environment {
         }
         let pixel = |x: isize, y: isize| {
             let at = y.clamp(0, rows as isize - 1) as usize * columns + x.rem_euclid(columns as isize) as usize;
-            Vec3::from_slice(&rgb[at * 3..]).map(|value| if value > 0.0 { value.min(BRIGHTEST) } else { 0.0 })
+            Vec3::from_slice(&rgb[at * 3..]).map(|value| if value > 0.0 { value.min(MAX_RADIANCE) } else { 0.0 })
         };
         let size = (columns / 4).next_power_of_two().clamp(64, 1024);
         Some(Self::from_radiance(size, |direction| {

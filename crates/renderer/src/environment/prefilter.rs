@@ -13,7 +13,7 @@ use crate::sampling::{ggx_half_vector, hammersley};
 const ROUGHEST_SIZE: usize = 8;
 /// Above this side a texel is as wide as the lobe, so averaging is filter enough.
 const LARGEST_FILTERED_SIZE: usize = 64;
-/// How many levels apart a roughness and its half lie. `environment.wgsl` has the same number.
+/// How many levels apart a roughness and its half lie. `lights.wesl` has the same number.
 const LEVELS_PER_OCTAVE: f32 = 1.25;
 
 pub(super) fn prefilter(radiance: Cube) -> Prefiltered {

@@ -3,8 +3,9 @@
 
 use crate::Gpu;
 
+/// The kind of resource at one binding.
 #[derive(Clone, Copy)]
-pub(crate) enum Slot {
+pub(crate) enum Binding {
     Uniform,
     Storage,
     WritableStorage,
@@ -19,7 +20,7 @@ pub(crate) enum Slot {
     ComparisonSampler,
 }
 
-impl Slot {
+impl Binding {
     fn binding_type(self) -> wgpu::BindingType {
         use wgpu::{TextureSampleType as Sample, TextureViewDimension as Dimension};
         let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
@@ -78,16 +79,17 @@ impl Bindable for wgpu::Sampler {
     }
 }
 
+/// A bind group layout.
 #[derive(Clone)]
-pub(crate) struct Layout {
+pub(crate) struct BindLayout {
     device: wgpu::Device,
     label: &'static str,
     pub(super) raw: wgpu::BindGroupLayout,
 }
 
-impl Layout {
-    pub(crate) fn new(gpu: &Gpu, label: &'static str, slots: &[Slot]) -> Self {
-        let entry = |(binding, slot): (u32, &Slot)| wgpu::BindGroupLayoutEntry {
+impl BindLayout {
+    pub(crate) fn new(gpu: &Gpu, label: &'static str, slots: &[Binding]) -> Self {
+        let entry = |(binding, slot): (u32, &Binding)| wgpu::BindGroupLayoutEntry {
             binding,
             visibility: slot.visibility(),
             ty: slot.binding_type(),

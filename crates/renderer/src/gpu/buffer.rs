@@ -6,14 +6,14 @@ use wgpu::BufferUsages;
 use crate::Gpu;
 
 /// No binding may be smaller than one element of its array.
-const SMALLEST_BUFFER: u64 = 256;
+const MIN_BUFFER_BYTES: u64 = 256;
 
 impl Gpu {
     /// A buffer of zeros.
     pub(crate) fn buffer(&self, label: &str, usage: BufferUsages, size: u64) -> wgpu::Buffer {
         self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some(label),
-            size: size.max(SMALLEST_BUFFER),
+            size: size.max(MIN_BUFFER_BYTES),
             usage: usage | BufferUsages::COPY_DST,
             mapped_at_creation: false,
         })
@@ -66,7 +66,7 @@ impl GrowingBuffer {
 }
 
 /// A list kept both here and on the GPU.
-pub(crate) struct Table<T> {
+pub(crate) struct MirroredBuffer<T> {
     items: Vec<T>,
     changed: Vec<u32>,
     /// Rows from here on have never been sent.
@@ -74,7 +74,7 @@ pub(crate) struct Table<T> {
     buffer: GrowingBuffer,
 }
 
-impl<T: Pod + PartialEq> Table<T> {
+impl<T: Pod + PartialEq> MirroredBuffer<T> {
     /// With more scattered changes than this, sending the rows between them costs less than separate copies.
     const MANY_CHANGES: usize = 512;
 
@@ -122,7 +122,7 @@ impl<T: Pod + PartialEq> Table<T> {
     }
 }
 
-impl<T> std::ops::Deref for Table<T> {
+impl<T> std::ops::Deref for MirroredBuffer<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {

@@ -6,8 +6,8 @@ mod program;
 mod shader;
 mod texture;
 
-pub(crate) use bindings::{Bindable, Layout, Slot};
-pub(crate) use buffer::{GrowingBuffer, Table};
+pub(crate) use bindings::{BindLayout, Bindable, Binding};
+pub(crate) use buffer::{GrowingBuffer, MirroredBuffer};
 pub(crate) use program::{Program, RenderSpec, blended, depth_state, dispatch_over, render_pass};
 pub(crate) use shader::Shader;
 pub(crate) use texture::{TextureSpec, copy_texture, level_view, write_level};

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use glam::UVec2;
 
-use super::{Layout, Shader};
+use super::{BindLayout, Shader};
 use crate::Gpu;
 
 /// Values for a shader's `override` declarations.
@@ -44,7 +44,7 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    pub(crate) fn new(gpu: &Gpu, shader: Shader, groups: &[&Layout]) -> Self {
+    pub(crate) fn new(gpu: &Gpu, shader: Shader, groups: &[&BindLayout]) -> Self {
         let groups: Vec<_> = groups.iter().map(|group| Some(&group.raw)).collect();
         let descriptor = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &groups, ..Default::default() };
         Self {

@@ -1,5 +1,6 @@
-//! Each shader is a list of files from `shaders/`, joined when the crate is compiled.
+//! The shaders of `shaders/passes`, as the build script has linked them.
 
+/// The WGSL source of one shader.
 #[derive(Clone, Copy)]
 pub(crate) struct Shader {
     pub(super) name: &'static str,
@@ -7,11 +8,11 @@ pub(crate) struct Shader {
 }
 
 macro_rules! shaders {
-    ($($name:ident: $($file:ident)+;)+) => {
+    ($($name:ident: $file:literal,)+) => {
         impl Shader {
             $(pub(crate) const $name: Self = Self {
-                name: stringify!($name),
-                source: concat!($(include_str!(concat!("../shaders/", stringify!($file), ".wgsl"))),+),
+                name: $file,
+                source: include_str!(concat!(env!("OUT_DIR"), "/", $file, ".wgsl")),
             };)+
 
             #[cfg(test)]
@@ -21,21 +22,21 @@ macro_rules! shaders {
 }
 
 shaders! {
-    CULL: view row cull;
-    DEPTH_PYRAMID: depth_pyramid;
-    SHADOWS: view row mesh surface material shadows;
-    ERASE_DEPTH: screen;
-    GBUFFER: view row mesh surface material gbuffer;
-    OCCLUSION: view occlusion;
-    LIGHTING: view surface lights sun_shadow brdf tone_curve shade lighting;
-    BEHIND: view screen lights tone_curve background behind;
-    FORWARD: view row mesh surface material lights sun_shadow brdf tone_curve shade forward;
-    TONE_MAP: view screen lights tone_curve background grid tone_map;
-    ANTIALIAS: view screen antialias;
-    OUTLINE_MASK: view row mesh surface material outline_mask;
-    OUTLINE_TILES: view outline_area outline_tiles;
-    OUTLINE: view outline_area outline;
-    DEBUG_DRAW: view debug_draw debug_solids;
+    ANTIALIAS: "antialias",
+    BEHIND: "behind",
+    CLEAR_DEPTH: "clear_depth",
+    CULL: "cull",
+    DEBUG_DRAW: "debug_draw",
+    DEPTH_PYRAMID: "depth_pyramid",
+    FORWARD: "forward",
+    GBUFFER: "gbuffer",
+    LIGHTING: "lighting",
+    OCCLUSION: "occlusion",
+    OUTLINE: "outline",
+    OUTLINE_MASK: "outline_mask",
+    OUTLINE_TILES: "outline_tiles",
+    SHADOWS: "shadows",
+    TONE_MAP: "tone_map",
 }
 
 #[cfg(test)]

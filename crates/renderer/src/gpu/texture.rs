@@ -9,7 +9,7 @@ pub(crate) struct TextureSpec<'a> {
     pub(crate) label: &'a str,
     pub(crate) format: TextureFormat,
     pub(crate) size: UVec2,
-    /// Besides being read by shaders.
+    /// Its uses besides being read by shaders.
     pub(crate) usage: TextureUsages,
     pub(crate) levels: u32,
     pub(crate) layers: u32,
@@ -21,7 +21,7 @@ impl<'a> TextureSpec<'a> {
         Self { label, format, size, usage, levels: 1, layers: 1, dimension: TextureViewDimension::D2 }
     }
 
-    /// With every level down to a single texel.
+    /// Adds every mip level down to a single texel.
     pub(crate) fn mipmapped(self) -> Self {
         Self { levels: self.size.max_element().ilog2() + 1, ..self }
     }
@@ -41,7 +41,7 @@ impl<'a> TextureSpec<'a> {
     }
 }
 
-/// One level of one layer.
+/// A view of one mip level of one layer.
 pub(crate) fn level_view(whole: &TextureView, level: u32, layer: u32) -> TextureView {
     whole.texture().create_view(&wgpu::TextureViewDescriptor {
         dimension: Some(TextureViewDimension::D2),

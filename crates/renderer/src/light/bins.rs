@@ -8,11 +8,12 @@ use glam::DVec3;
 
 use crate::view::View;
 
-/// `lights.wgsl` has the same number.
+/// `lights.wesl` has the same number.
 const BINS: usize = 32;
-pub(super) const MOST_WORDS: usize = 3 * BINS * super::MOST_LIGHTS / 32;
+pub(super) const MAX_WORDS: usize = 3 * BINS * super::MAX_LIGHTS / 32;
 
-pub(super) enum Reach {
+/// The space that a light can reach.
+pub(super) enum LightBounds {
     Everywhere,
     /// The centre is along the view's axes.
     Sphere {
@@ -21,7 +22,7 @@ pub(super) enum Reach {
     },
 }
 
-impl Reach {
+impl LightBounds {
     pub(super) fn is_in(&self, view: &View) -> bool {
         let &Self::Sphere { centre, radius } = self else { return true };
         centre.z + radius >= view.near
@@ -30,17 +31,17 @@ impl Reach {
     }
 }
 
-pub(super) struct Bins {
-    /// The columns', then the rows', then the slices'.
+pub(super) struct LightBins {
+    /// The masks of the columns, then the rows, then the slices.
     pub(super) masks: Vec<u32>,
     pub(super) words: usize,
     pub(super) slice_start: f64,
     pub(super) slice_scale: f64,
 }
 
-impl Bins {
+impl LightBins {
     /// The slices span `nearest` to `farthest`: evenly in an orthographic view, otherwise by equal ratios.
-    pub(super) fn new(view: &View, [nearest, farthest]: [f64; 2], lights: &[Reach]) -> Self {
+    pub(super) fn new(view: &View, [nearest, farthest]: [f64; 2], lights: &[LightBounds]) -> Self {
         let slice_start = if view.is_perspective { nearest.max(view.far / 512.0) } else { nearest };
         let depth_of = |distance: f64| {
             if view.is_perspective { (distance / slice_start).max(1.0).log2() } else { distance - slice_start }
@@ -52,14 +53,14 @@ impl Bins {
         let mut masks = vec![0; 3 * BINS * words];
         for (index, light) in lights.iter().enumerate() {
             let reaches = |axis: usize, bin: usize| match (light, axis) {
-                (Reach::Everywhere, _) => true,
-                (&Reach::Sphere { centre, radius }, 0) => {
+                (LightBounds::Everywhere, _) => true,
+                (&LightBounds::Sphere { centre, radius }, 0) => {
                     crosses(view, view.size.x, bin..bin + 1, [centre.x, centre.z], radius)
                 }
-                (&Reach::Sphere { centre, radius }, 1) => {
+                (&LightBounds::Sphere { centre, radius }, 1) => {
                     crosses(view, view.size.y, bin..bin + 1, [-centre.y, centre.z], radius)
                 }
-                (&Reach::Sphere { centre, radius }, _) => {
+                (&LightBounds::Sphere { centre, radius }, _) => {
                     (slice_of(centre.z - radius)..=slice_of(centre.z + radius)).contains(&bin)
                 }
             };

@@ -9,13 +9,13 @@ use maquette_geom::{Aabb, Camera, Projection};
 
 use crate::view::View;
 
-pub(crate) const MOST_CASCADES: usize = 4;
+pub(crate) const MAX_CASCADES: usize = 4;
 /// Each cascade ends this many times nearer than the one before.
 const RATIO: f64 = 3.5;
-/// How far a caster's level of detail may stray: less than `sun_shadow.wgsl` lifts a surface.
+/// How far a caster's level of detail may stray: less than `sun_shadow.wesl` lifts a surface.
 const ERROR_TEXELS: f32 = 1.3;
 
-/// `Cascade` in `lights.wgsl`.
+/// `Cascade` in `lights.wesl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct CascadeUniform {
@@ -60,7 +60,7 @@ impl Cascades {
         slices(camera, scene, most).into_iter().enumerate().map(fit_one).collect()
     }
 
-    pub(super) fn uniforms(&self, eye: DVec3) -> [CascadeUniform; MOST_CASCADES] {
+    pub(super) fn uniforms(&self, eye: DVec3) -> [CascadeUniform; MAX_CASCADES] {
         let uniform = |view: &View| {
             let (origin, side, range) =
                 (view.along_axes(eye), view.pixel_size * f64::from(view.size.x), view.far - view.near);

@@ -2,44 +2,46 @@
 
 mod bins;
 pub(crate) mod cascades;
-mod sources;
+mod frame_lights;
+
+use std::sync::{Arc, Weak};
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Mat3A, UVec2, Vec3, Vec4};
 use maquette_geom::{Color, Shading, linear_from_srgb};
 use wgpu::{BufferUsages, TextureFormat, TextureUsages, TextureView};
 
-pub(crate) use sources::Sources;
+pub(crate) use frame_lights::FrameLights;
 
-use crate::environment::{albedo_table, studio};
-use crate::gpu::{Layout, Slot, TextureSpec, write_level};
+use crate::environment::{Prefiltered, albedo_table, studio};
+use crate::gpu::{BindLayout, Binding, TextureSpec, write_level};
 use crate::passes::{Layouts, PassInput, ShadowMaps};
 use crate::{Background, Environment, Gpu, Settings};
-use bins::Bins;
-use cascades::{CascadeUniform, MOST_CASCADES};
+use bins::LightBins;
+use cascades::{CascadeUniform, MAX_CASCADES};
 
-/// In view at once. `lights.wgsl` has the same number.
-const MOST_LIGHTS: usize = 1024;
+/// How many lights can be in view at once. `lights.wesl` has the same number.
+const MAX_LIGHTS: usize = 1024;
 
-pub(crate) const SLOTS: [Slot; 9] = [
-    Slot::Uniform,
-    Slot::Uniform,
-    Slot::Uniform,
-    Slot::Cube,
-    Slot::Filtered,
-    Slot::DepthArray,
-    Slot::Unfiltered,
-    Slot::Sampler,
-    Slot::ComparisonSampler,
+pub(crate) const SLOTS: [Binding; 9] = [
+    Binding::Uniform,
+    Binding::Uniform,
+    Binding::Uniform,
+    Binding::Cube,
+    Binding::Filtered,
+    Binding::DepthArray,
+    Binding::Unfiltered,
+    Binding::Sampler,
+    Binding::ComparisonSampler,
 ];
 
-/// `Lighting` in `lights.wgsl`.
+/// `Lighting` in `lights.wesl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct LightingUniform {
     irradiance: [Vec4; 9],
     environment_from_world: [Vec4; 3],
-    cascades: [CascadeUniform; MOST_CASCADES],
+    cascades: [CascadeUniform; MAX_CASCADES],
     sun_direction: Vec3,
     padding: u32,
     sun_illuminance: Vec3,
@@ -55,16 +57,17 @@ struct LightingUniform {
 }
 
 /// The bind group, and what shaders that read it must be specialised for.
-pub(crate) struct Lights {
+pub(crate) struct LightBindings {
     pub(crate) group: wgpu::BindGroup,
     pub(crate) constants: [(&'static str, u32); 2],
     pub(crate) shows_environment: bool,
 }
 
 pub(crate) struct LightBinder {
-    layout: Layout,
+    layout: BindLayout,
     albedo_table: TextureView,
-    environment: Option<(Environment, TextureView)>,
+    /// The cube map of each environment that is still alive. Views in different modes use different ones.
+    environments: Vec<(Weak<Prefiltered>, TextureView)>,
     smooth_sampler: wgpu::Sampler,
     shadow_sampler: wgpu::Sampler,
 }
@@ -84,29 +87,45 @@ impl LightBinder {
             compare: Some(wgpu::CompareFunction::GreaterEqual),
             ..Default::default()
         });
-        let (layout, smooth_sampler) = (layouts.lights.clone(), layouts.smooth_sampler.clone());
-        Self { layout, albedo_table: table, environment: None, smooth_sampler, shadow_sampler }
+        Self {
+            layout: layouts.lights.clone(),
+            albedo_table: table,
+            environments: Vec::new(),
+            smooth_sampler: layouts.smooth_sampler.clone(),
+            shadow_sampler,
+        }
+    }
+
+    /// The environment on the GPU, uploaded when it is first used.
+    pub(crate) fn cube_map(&mut self, gpu: &Gpu, environment: &Environment) -> TextureView {
+        self.environments.retain(|(source, _)| source.strong_count() > 0);
+        let key = Arc::downgrade(&environment.0);
+        if let Some((_, cube)) = self.environments.iter().find(|(source, _)| source.ptr_eq(&key)) {
+            return cube.clone();
+        }
+        let cube = upload(gpu, environment);
+        self.environments.push((key, cube.clone()));
+        cube
     }
 
     pub(crate) fn bind(
         &mut self,
         input: &PassInput,
         settings: &Settings,
-        sources: &Sources,
+        sources: &FrameLights,
         shadows: &ShadowMaps,
-    ) -> Lights {
+    ) -> LightBindings {
         let gpu = input.gpu;
         let own = settings.environment.as_ref().filter(|_| settings.shading != Shading::Solid);
         let environment = own.unwrap_or_else(|| studio::environment());
-        self.environment.take_if(|(uploaded, _)| uploaded != environment);
-        let (_, cube) = self.environment.get_or_insert_with(|| (environment.clone(), upload(gpu, environment)));
+        let cube = self.cube_map(gpu, environment);
 
         let (top, bottom, background_blur) = match settings.background {
             Background::Solid(color) => (color, color, 0.0),
             Background::Gradient { top, bottom } => (top, bottom, 0.0),
             Background::Environment { blur } => (Color::hex(0), Color::hex(0), blur.clamp(0.0, 1.0)),
         };
-        let bins = Bins::new(&input.view, input.view.distances_to(&input.resident.bounds), &sources.reaches);
+        let bins = LightBins::new(&input.view, input.view.distances_to(&input.scene.bounds), &sources.bounds);
         let turn = Mat3A::from(Mat3::from_quat(sources.world_from_environment.conjugate()));
         let uniform = LightingUniform {
             irradiance: environment.0.irradiance.map(|weight| weight.extend(0.0)),
@@ -127,9 +146,9 @@ impl LightBinder {
         };
         let group = self.layout.bind(&[
             &gpu.uniform(&uniform),
-            &uniform_array(gpu, &sources.lights, MOST_LIGHTS),
-            &uniform_array(gpu, &bins.masks, bins::MOST_WORDS),
-            cube,
+            &uniform_array(gpu, &sources.lights, MAX_LIGHTS),
+            &uniform_array(gpu, &bins.masks, bins::MAX_WORDS),
+            &cube,
             &self.albedo_table,
             &shadows.texture,
             &input.targets.occlusion,
@@ -137,8 +156,9 @@ impl LightBinder {
             &self.shadow_sampler,
         ]);
         let shows_environment = matches!(settings.background, Background::Environment { .. });
-        let constants = [("SHADOWS", u32::from(!shadows.cascades.is_empty())), ("LAMPS", uniform.bin_words.min(1))];
-        Lights { group, constants, shows_environment }
+        let constants =
+            [("SHADOWS", u32::from(!shadows.cascades.is_empty())), ("PUNCTUAL_LIGHTS", uniform.bin_words.min(1))];
+        LightBindings { group, constants, shows_environment }
     }
 }
 

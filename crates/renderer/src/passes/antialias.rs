@@ -4,8 +4,8 @@
 //! settles highlights, cut-outs, shadows and occlusion. No history is carried across a change, so nothing ever ghosts.
 
 use super::{Layouts, PassInput};
-use crate::area::Area;
-use crate::gpu::{Layout, Program, RenderSpec, Shader, Slot, render_pass};
+use crate::gpu::{BindLayout, Binding, Program, RenderSpec, Shader, render_pass};
+use crate::pixel_rect::PixelRect;
 use crate::targets;
 
 /// From this many samples on, the filter would blur more than it smooths.
@@ -13,23 +13,23 @@ pub(crate) const SAMPLES_WITHOUT_SMOOTHING: u32 = 4;
 
 pub(super) struct Antialias {
     program: Program,
-    layout: Layout,
+    layout: BindLayout,
     sampler: wgpu::Sampler,
 }
 
 impl Antialias {
     pub(super) fn new(layouts: &Layouts) -> Self {
-        let layout = Layout::new(&layouts.gpu, "antialias", &[Slot::Filtered, Slot::Sampler]);
+        let layout = BindLayout::new(&layouts.gpu, "antialias", &[Binding::Filtered, Binding::Sampler]);
         let program = Program::new(&layouts.gpu, Shader::ANTIALIAS, &[&layouts.view, &layout]);
         Self { program, layout, sampler: layouts.smooth_sampler.clone() }
     }
 
     pub(super) fn draw(&self, encoder: &mut wgpu::CommandEncoder, input: &PassInput, samples: u32) {
-        let smoothed = if samples < SAMPLES_WITHOUT_SMOOTHING { input.view.covered } else { Area::default() };
+        let smoothed = if samples < SAMPLES_WITHOUT_SMOOTHING { input.view.covered } else { PixelRect::default() };
         let group = self.layout.bind(&[&input.targets.average, &self.sampler]);
         let mut pass = render_pass(encoder, "antialias", Some(&input.targets.picture), None, true);
-        for area in smoothed.surroundings(input.view.size).chain(Area::between(smoothed.corner, smoothed.end())) {
-            area.confine(&mut pass);
+        for area in smoothed.surroundings(input.view.size).chain(PixelRect::between(smoothed.corner, smoothed.end())) {
+            area.set_scissor(&mut pass);
             let spec = RenderSpec::screen("fragment", targets::PICTURE).with("SMOOTH_EDGES", area == smoothed);
             self.program.fill(&mut pass, spec, &[&input.view_group, &group]);
         }

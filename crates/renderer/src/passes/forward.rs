@@ -5,23 +5,23 @@ use maquette_geom::Shading;
 use wgpu::{CommandEncoder, Face, TextureView};
 
 use super::{Layouts, PassInput};
-use crate::cull::{Visible, back_to_front};
-use crate::gpu::{Layout, Program, RenderSpec, Shader, Slot, blended, depth_state, level_view, render_pass};
-use crate::light::Lights;
+use crate::cull::{VisibleSet, back_to_front};
+use crate::gpu::{BindLayout, Binding, Program, RenderSpec, Shader, blended, depth_state, level_view, render_pass};
+use crate::gpu_scene::{PipelineVariant, RenderQueue};
+use crate::light::LightBindings;
 use crate::notices::Notices;
-use crate::resident::{Route, Variant};
 use crate::targets;
 
 pub(super) struct Forward {
     program: Program,
     behind_program: Program,
-    one_texture: Layout,
+    one_texture: BindLayout,
 }
 
 impl Forward {
     pub(super) fn new(layouts: &Layouts) -> Self {
         let Layouts { gpu, view, material, lights, .. } = layouts;
-        let one_texture = Layout::new(gpu, "behind", &[Slot::Filtered]);
+        let one_texture = BindLayout::new(gpu, "behind", &[Binding::Filtered]);
         Self {
             program: Program::new(gpu, Shader::FORWARD, &[view, material, lights, &one_texture]),
             behind_program: Program::new(gpu, Shader::BEHIND, &[view, &one_texture, lights]),
@@ -29,23 +29,29 @@ impl Forward {
         }
     }
 
-    pub(super) fn draw(&self, encoder: &mut CommandEncoder, input: &PassInput, lights: &Lights, opaque: &[Visible]) {
-        let (plan, radiance) = (&input.resident.plan, &input.targets.radiance);
-        let draw = |encoder: &mut CommandEncoder, visible: &Visible, route: Route, target: &TextureView| {
-            if plan.has_route(route) {
-                self.draw_route(encoder, input, lights, visible, route, target);
+    pub(super) fn draw(
+        &self,
+        encoder: &mut CommandEncoder,
+        input: &PassInput,
+        lights: &LightBindings,
+        opaque: &[VisibleSet],
+    ) {
+        let (plan, radiance) = (&input.tables.plan, &input.targets.radiance);
+        let draw = |encoder: &mut CommandEncoder, visible: &VisibleSet, queue: RenderQueue, target: &TextureView| {
+            if plan.has_queue(queue) {
+                self.draw_queue(encoder, input, lights, visible, queue, target);
             }
         };
-        opaque.iter().for_each(|visible| draw(encoder, visible, Route::Forward, radiance));
+        opaque.iter().for_each(|visible| draw(encoder, visible, RenderQueue::Forward, radiance));
         if plan.sorted_rows.is_empty() {
             return;
         }
         let sorted = back_to_front(input);
-        if plan.has_route(Route::Transmissive) {
+        if plan.has_queue(RenderQueue::Transmissive) {
             let behind = input.targets.behind();
             let sharpest = level_view(behind, 0, 0);
             self.filter(encoder, input, lights, "compose", radiance, &sharpest);
-            draw(encoder, &sorted, Route::Blended, &sharpest);
+            draw(encoder, &sorted, RenderQueue::Blended, &sharpest);
             for level in 1..behind.texture().mip_level_count() {
                 self.filter(
                     encoder,
@@ -56,30 +62,31 @@ impl Forward {
                     &level_view(behind, level, 0),
                 );
             }
-            draw(encoder, &sorted, Route::Transmissive, radiance);
+            draw(encoder, &sorted, RenderQueue::Transmissive, radiance);
         }
-        draw(encoder, &sorted, Route::Blended, radiance);
+        draw(encoder, &sorted, RenderQueue::Blended, radiance);
     }
 
-    fn draw_route(
+    fn draw_queue(
         &self,
         encoder: &mut CommandEncoder,
         input: &PassInput,
-        lights: &Lights,
-        visible: &Visible,
-        route: Route,
+        lights: &LightBindings,
+        visible: &VisibleSet,
+        queue: RenderQueue,
         target: &TextureView,
     ) {
-        let behind = if route == Route::Transmissive { input.targets.behind() } else { &input.targets.average };
+        let behind = if queue == RenderQueue::Transmissive { input.targets.behind() } else { &input.targets.average };
         let mut pass = render_pass(encoder, "forward", Some(target), Some(&input.targets.depth), false);
         pass.set_bind_group(2, &lights.group, &[]);
         pass.set_bind_group(3, &self.one_texture.bind(&[behind]), &[]);
         visible.draw(&mut pass, input, |variant| {
-            let spec = RenderSpec { depth: Some(depth_state(route == Route::Transmissive)), ..spec(variant, lights) };
-            let culled = match variant.material.route {
-                other if other != route => vec![],
+            let spec =
+                RenderSpec { depth: Some(depth_state(queue == RenderQueue::Transmissive)), ..spec(variant, lights) };
+            let culled = match variant.material.queue {
+                other if other != queue => vec![],
                 // The far side first, so that a closed shape blends in order.
-                Route::Blended if variant.material.is_double_sided && variant.has_faces() => {
+                RenderQueue::Blended if variant.material.is_double_sided && variant.has_faces() => {
                     vec![Some(Face::Front), Some(Face::Back)]
                 }
                 _ => vec![spec.primitive.cull_mode],
@@ -96,7 +103,7 @@ impl Forward {
         &self,
         encoder: &mut CommandEncoder,
         input: &PassInput,
-        lights: &Lights,
+        lights: &LightBindings,
         entry_point: &'static str,
         source: &TextureView,
         target: &TextureView,
@@ -115,8 +122,8 @@ impl Forward {
         &self,
         encoder: &mut CommandEncoder,
         input: &PassInput,
-        lights: &Lights,
-        visible: &Visible,
+        lights: &LightBindings,
+        visible: &VisibleSet,
         notices: &mut Notices,
     ) {
         let mut polygon_mode = wgpu::PolygonMode::Fill;
@@ -141,7 +148,7 @@ impl Forward {
     }
 }
 
-fn spec(variant: &Variant, lights: &Lights) -> RenderSpec {
+fn spec(variant: &PipelineVariant, lights: &LightBindings) -> RenderSpec {
     let mut spec = RenderSpec { target: Some(blended(targets::RADIANCE)), ..variant.spec() };
     spec.constants.extend(lights.constants);
     spec.with("LAYERS", variant.material.layers).with("EXTRA_TEXTURES", variant.material.extra_textures)

@@ -1,7 +1,7 @@
-//! Draws depth and the sixteen bytes of surface a pixel that `surface.wgsl` lays out.
+//! Draws depth and the sixteen bytes of surface a pixel that `surface.wesl` lays out.
 
 use super::{Layouts, PassInput};
-use crate::cull::Visible;
+use crate::cull::VisibleSet;
 use crate::gpu::{Program, RenderSpec, Shader, depth_state, render_pass};
 use crate::targets;
 
@@ -12,7 +12,13 @@ impl GBuffer {
         Self(Program::new(&layouts.gpu, Shader::GBUFFER, &[&layouts.view, &layouts.material]))
     }
 
-    pub(super) fn draw(&self, encoder: &mut wgpu::CommandEncoder, input: &PassInput, visible: &Visible, clears: bool) {
+    pub(super) fn draw(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        input: &PassInput,
+        visible: &VisibleSet,
+        clears: bool,
+    ) {
         let mut pass =
             render_pass(encoder, "G-buffer", Some(&input.targets.gbuffer), Some(&input.targets.depth), clears);
         visible.draw(&mut pass, input, |variant| {

@@ -12,7 +12,7 @@ use crate::view::View;
 const FINEST_PT: f64 = 7.0;
 const AXIS_OPACITY: f32 = 0.55;
 
-/// `Grid` in `grid.wgsl`.
+/// `Grid` in `grid.wesl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct GridUniform {

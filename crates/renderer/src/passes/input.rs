@@ -2,30 +2,32 @@
 
 use std::cell::Cell;
 
-use crate::gpu::{Layout, RenderSpec, Slot};
-use crate::prepare::{Form, vertex};
-use crate::profile::Profile;
-use crate::resident::{Resident, Variant};
+use maquette_geom::DrawList;
+
+use crate::gpu::{BindLayout, Binding, RenderSpec};
+use crate::gpu_scene::{DrawTables, GpuScene, OutlineIds, PipelineVariant};
+use crate::prepare::{DrawMode, vertex};
+use crate::profile::QualityProfile;
 use crate::targets::Targets;
 use crate::view::View;
-use crate::{Gpu, light};
+use crate::{Gpu, Settings, light};
 
-/// Group 0 is the view. Group 1 is a mesh's material, or else the pass's own. Group 2 is the lights.
+/// The shared bind group layouts. Group 0 is the view. Group 1 is a mesh's material, or else the pass's own. Group 2 is the lights.
 pub(crate) struct Layouts {
     pub(crate) gpu: Gpu,
-    pub(crate) view: Layout,
-    pub(crate) material: Layout,
-    pub(crate) lights: Layout,
+    pub(crate) view: BindLayout,
+    pub(crate) material: BindLayout,
+    pub(crate) lights: BindLayout,
     pub(crate) smooth_sampler: wgpu::Sampler,
 }
 
 impl Layouts {
-    pub(crate) fn new(gpu: &Gpu, resident: &Resident) -> Self {
+    pub(crate) fn new(gpu: &Gpu, scene: &GpuScene) -> Self {
         Self {
             gpu: gpu.clone(),
-            view: Layout::new(gpu, "view", &[Slot::Uniform, Slot::Storage]),
-            material: resident.material_layout().clone(),
-            lights: Layout::new(gpu, "lights", &light::SLOTS),
+            view: BindLayout::new(gpu, "view", &[Binding::Uniform, Binding::Storage]),
+            material: scene.material_layout().clone(),
+            lights: BindLayout::new(gpu, "lights", &light::SLOTS),
             smooth_sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: wgpu::FilterMode::Linear,
                 min_filter: wgpu::FilterMode::Linear,
@@ -34,43 +36,42 @@ impl Layouts {
             }),
         }
     }
+
+    /// Group 0 for a point of view.
+    pub(crate) fn bind_view(&self, scene: &GpuScene, view: &View) -> wgpu::BindGroup {
+        self.view.bind(&[&self.gpu.uniform(&view.uniform()), scene.row_buffer()])
+    }
 }
 
+/// What every pass is given: the scene, one point of view, and the textures to draw into.
 pub(crate) struct PassInput<'a> {
-    layouts: &'a Layouts,
+    pub(crate) layouts: &'a Layouts,
     pub(crate) gpu: &'a Gpu,
-    pub(crate) resident: &'a Resident,
+    pub(crate) scene: &'a GpuScene,
+    /// The draw plan of the view's shading mode.
+    pub(crate) tables: &'a DrawTables,
+    pub(crate) settings: &'a Settings,
+    pub(crate) outline_ids: &'a OutlineIds,
+    pub(crate) shapes: &'a DrawList,
     pub(crate) targets: &'a Targets,
-    pub(crate) profile: &'a Profile,
+    pub(crate) profile: &'a QualityProfile,
     pub(crate) draw_calls: &'a Cell<u64>,
     pub(crate) view: View,
     pub(crate) view_group: wgpu::BindGroup,
 }
 
-impl<'a> PassInput<'a> {
-    pub(crate) fn new(
-        layouts: &'a Layouts,
-        resident: &'a Resident,
-        targets: &'a Targets,
-        profile: &'a Profile,
-        draw_calls: &'a Cell<u64>,
-        view: View,
-    ) -> Self {
-        let gpu = &layouts.gpu;
-        let view_group = layouts.view.bind(&[&gpu.uniform(&view.uniform()), resident.row_buffer()]);
-        Self { layouts, gpu, resident, targets, profile, draw_calls, view, view_group }
-    }
-
+impl PassInput<'_> {
+    /// The same input from another point of view, such as a light's.
     pub(crate) fn seen_from(&self, view: View) -> Self {
-        Self::new(self.layouts, self.resident, self.targets, self.profile, self.draw_calls, view)
+        Self { view, view_group: self.layouts.bind_view(self.scene, &view), ..*self }
     }
 }
 
-impl Variant {
-    /// A pipeline for this variant, with a shader that includes `material.wgsl`. It has no targets yet.
+impl PipelineVariant {
+    /// A pipeline for this variant, with a shader that includes `material.wesl`. It has no targets yet.
     pub(super) fn spec(&self) -> RenderSpec {
         let primitive = wgpu::PrimitiveState {
-            topology: self.form.topology(),
+            topology: self.mode.topology(),
             front_face: if self.is_mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
             cull_mode: (self.has_faces() && !self.material.is_double_sided).then_some(wgpu::Face::Back),
             ..Default::default()
@@ -83,12 +84,12 @@ impl Variant {
         RenderSpec { vertex, fragment: Some("fragment"), buffers, primitive, ..RenderSpec::default() }
             .with("RICH", self.is_rich)
             .with("HAS_FACES", self.has_faces())
-            .with("SQUARES", self.form == Form::Squares)
+            .with("SQUARES", self.mode == DrawMode::Squares)
             .with("TEXTURES", self.material.textures)
             .with("CUTOUT", self.material.is_cut_out)
     }
 
-    /// For passes that only need the outline. Fewer variants differ in that, so fewer are compiled.
+    /// A pipeline for passes that only need the silhouette. Fewer variants differ in that, so fewer are compiled.
     pub(super) fn silhouette_spec(&self) -> RenderSpec {
         let mut plain = *self;
         plain.material.textures = self.material.textures.min(self.material.is_cut_out.into());

@@ -1,21 +1,21 @@
 //! Shades the G-buffer, once a pixel, in a compute shader.
 
 use super::{Layouts, PassInput};
-use crate::gpu::{Layout, Program, Shader, Slot, dispatch_over, render_pass};
-use crate::light::Lights;
+use crate::gpu::{BindLayout, Binding, Program, Shader, dispatch_over, render_pass};
+use crate::light::LightBindings;
 use crate::targets;
 
 pub(super) struct Lighting {
     program: Program,
-    layout: Layout,
+    layout: BindLayout,
 }
 
 impl Lighting {
     pub(super) fn new(layouts: &Layouts) -> Self {
-        let layout = Layout::new(
+        let layout = BindLayout::new(
             &layouts.gpu,
             "lighting",
-            &[Slot::Unfiltered, Slot::Integers, Slot::Writable(targets::RADIANCE)],
+            &[Binding::Unfiltered, Binding::Integers, Binding::Writable(targets::RADIANCE)],
         );
         Self {
             program: Program::new(&layouts.gpu, Shader::LIGHTING, &[&layouts.view, &layout, &layouts.lights]),
@@ -23,7 +23,7 @@ impl Lighting {
         }
     }
 
-    pub(super) fn compute(&self, encoder: &mut wgpu::CommandEncoder, input: &PassInput, lights: &Lights) {
+    pub(super) fn compute(&self, encoder: &mut wgpu::CommandEncoder, input: &PassInput, lights: &LightBindings) {
         let targets = input.targets;
         if input.view.covered.size != targets.size {
             render_pass(encoder, "nothing lit", Some(&targets.radiance), None, true);

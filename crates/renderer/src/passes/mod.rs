@@ -1,4 +1,6 @@
-//! The passes, in their fixed order. Each has one file here and one shader in `shaders/`.
+//! The passes, in their fixed order. Each has one file here and one shader in `shaders/passes`.
+//!
+//! All views share the passes and their pipelines. What a view keeps between frames is in its [`ViewCache`].
 
 mod antialias;
 mod debug_draw;
@@ -12,23 +14,35 @@ mod outline;
 mod shadows;
 mod tone_map;
 
-use maquette_geom::{DrawList, Shading};
+use maquette_geom::Shading;
 
 pub(crate) use antialias::SAMPLES_WITHOUT_SMOOTHING;
 pub(crate) use input::{Layouts, PassInput};
 pub(crate) use shadows::ShadowMaps;
 
-use crate::Settings;
-use crate::cull::Culler;
+use crate::Gpu;
+use crate::cull::{CullHistory, Culler};
 use crate::gpu::{copy_texture, render_pass};
-use crate::light::{LightBinder, Sources};
+use crate::light::{FrameLights, LightBinder};
 use crate::notices::Notices;
-use crate::resident::{Disturbance, Marks};
+
+/// What the passes keep of one view from frame to frame, besides its render targets.
+pub(crate) struct ViewCache {
+    pub(crate) culling: CullHistory,
+    shadows: ShadowMaps,
+    outline: Option<outline::OutlineMask>,
+}
+
+impl ViewCache {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        Self { culling: CullHistory::new(gpu), shadows: ShadowMaps::new(gpu), outline: None }
+    }
+}
 
 pub(crate) struct Passes {
-    pub(crate) culler: Culler,
+    culler: Culler,
     light_binder: LightBinder,
-    shadows: ShadowMaps,
+    shadows: shadows::ShadowPass,
     gbuffer: gbuffer::GBuffer,
     occlusion: occlusion::Occlusion,
     lighting: lighting::Lighting,
@@ -44,7 +58,7 @@ impl Passes {
         Self {
             culler: Culler::new(layouts),
             light_binder: LightBinder::new(layouts),
-            shadows: ShadowMaps::new(layouts),
+            shadows: shadows::ShadowPass::new(layouts),
             gbuffer: gbuffer::GBuffer::new(layouts),
             occlusion: occlusion::Occlusion::new(layouts),
             lighting: lighting::Lighting::new(layouts),
@@ -61,24 +75,25 @@ impl Passes {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         input: &PassInput,
-        settings: &Settings,
-        disturbance: Disturbance,
+
+        cache: &mut ViewCache,
         notices: &mut Notices,
     ) {
-        let (shading, targets) = (settings.shading, input.targets);
-        let sources = Sources::gather(input, settings, notices);
+        let PassInput { settings, targets, .. } = *input;
+        let shading = settings.shading;
+        let sources = FrameLights::gather(input, settings, notices);
         let sun = sources.sun().filter(|_| shading == Shading::Lit);
-        self.shadows.update(encoder, input, &mut self.culler, sun, disturbance);
-        let lights = self.light_binder.bind(input, settings, &sources, &self.shadows);
+        self.shadows.update(encoder, input, &mut self.culler, sun, &mut cache.shadows);
+        let lights = self.light_binder.bind(input, settings, &sources, &cache.shadows);
 
         let is_see_through = matches!(shading, Shading::Wireframe | Shading::XRay);
-        let mut visible = vec![self.culler.first_round(encoder, input, !is_see_through)];
+        let mut visible = vec![self.culler.first_round(encoder, input, &mut cache.culling, !is_see_through)];
         if is_see_through {
             render_pass(encoder, "no depth", None, Some(&targets.depth), true);
             self.forward.draw_see_through(encoder, input, &lights, &visible[0], notices);
         } else {
             self.gbuffer.draw(encoder, input, &visible[0], true);
-            if let Some(newly_seen) = self.culler.second_round(encoder, input) {
+            if let Some(newly_seen) = self.culler.second_round(encoder, input, &cache.culling) {
                 self.gbuffer.draw(encoder, input, &newly_seen, false);
                 visible.push(newly_seen);
             }
@@ -99,17 +114,24 @@ impl Passes {
         self.antialias.draw(encoder, input, samples);
     }
 
-    pub(crate) fn mask_outlines(&mut self, encoder: &mut wgpu::CommandEncoder, input: &PassInput, marks: &Marks) {
-        self.outline.update(encoder, input, &mut self.culler, marks);
+    pub(crate) fn mask_outlines(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        input: &PassInput,
+        cache: &mut ViewCache,
+    ) {
+        cache.outline = self.outline.mask(encoder, input, &mut self.culler);
     }
 
-    pub(crate) fn draw_outlines(&self, encoder: &mut wgpu::CommandEncoder, input: &PassInput) {
+    pub(crate) fn draw_outlines(&self, encoder: &mut wgpu::CommandEncoder, input: &PassInput, cache: &ViewCache) {
         copy_texture(encoder, &input.targets.picture, &input.targets.outlined);
-        self.outline.draw(encoder, input);
+        if let Some(mask) = &cache.outline {
+            self.outline.draw(encoder, input, mask);
+        }
     }
 
-    pub(crate) fn draw_shapes(&mut self, encoder: &mut wgpu::CommandEncoder, input: &PassInput, shapes: &DrawList) {
+    pub(crate) fn draw_shapes(&mut self, encoder: &mut wgpu::CommandEncoder, input: &PassInput) {
         copy_texture(encoder, &input.targets.outlined, &input.targets.output);
-        self.debug_draw.draw(encoder, input, shapes);
+        self.debug_draw.draw(encoder, input, input.shapes);
     }
 }

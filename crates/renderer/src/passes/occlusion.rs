@@ -1,18 +1,18 @@
 //! Ambient occlusion: a noisy search for horizons at half size, then a blur that stops at edges.
 
 use super::{Layouts, PassInput};
-use crate::gpu::{Layout, Program, Shader, Slot, dispatch_over};
+use crate::gpu::{BindLayout, Binding, Program, Shader, dispatch_over};
 use crate::targets;
 
 pub(super) struct Occlusion {
     program: Program,
-    layout: Layout,
+    layout: BindLayout,
 }
 
 impl Occlusion {
     pub(super) fn new(layouts: &Layouts) -> Self {
-        let slots = [Slot::Unfiltered, Slot::Integers, Slot::Writable(targets::OCCLUSION)];
-        let layout = Layout::new(&layouts.gpu, "occlusion", &slots);
+        let slots = [Binding::Unfiltered, Binding::Integers, Binding::Writable(targets::OCCLUSION)];
+        let layout = BindLayout::new(&layouts.gpu, "occlusion", &slots);
         Self { program: Program::new(&layouts.gpu, Shader::OCCLUSION, &[&layouts.view, &layout]), layout }
     }
 

@@ -4,60 +4,77 @@ use glam::UVec2;
 use wgpu::{TextureUsages, TextureView};
 
 use super::{Layouts, PassInput};
-use crate::area::Area;
 use crate::cull::Culler;
 use crate::gpu::{Program, RenderSpec, Shader, TextureSpec, depth_state, level_view, render_pass};
+use crate::gpu_scene::{PipelineVariant, ShadowDirtyRegion};
 use crate::light::cascades::Cascades;
-use crate::resident::{Disturbance, Variant};
+use crate::pixel_rect::PixelRect;
 use crate::view::View;
 use crate::{Gpu, targets};
 
+/// The shadow maps of one view.
 pub(crate) struct ShadowMaps {
-    casters: Program,
-    eraser: Program,
     pub(crate) texture: TextureView,
-    /// Empty when there are no shadows.
+    /// The sun's cascades. There are none when it casts no shadows.
     pub(crate) cascades: Cascades,
+    /// The scene's generation when the maps were last updated.
+    generation: u64,
 }
 
 impl ShadowMaps {
+    pub(super) fn new(gpu: &Gpu) -> Self {
+        Self { texture: create_maps(gpu, 1, 1), cascades: Cascades::default(), generation: 0 }
+    }
+}
+
+pub(super) struct ShadowPass {
+    casters: Program,
+    clear_program: Program,
+}
+
+impl ShadowPass {
     pub(super) fn new(layouts: &Layouts) -> Self {
         Self {
             casters: Program::new(&layouts.gpu, Shader::SHADOWS, &[&layouts.view, &layouts.material]),
-            eraser: Program::new(&layouts.gpu, Shader::ERASE_DEPTH, &[]),
-            texture: create_maps(&layouts.gpu, 1, 1),
-            cascades: Cascades::default(),
+            clear_program: Program::new(&layouts.gpu, Shader::CLEAR_DEPTH, &[]),
         }
     }
 
     pub(super) fn update(
-        &mut self,
+        &self,
         encoder: &mut wgpu::CommandEncoder,
         input: &PassInput,
         culler: &mut Culler,
         to_sun: Option<glam::DVec3>,
-        mut disturbance: Disturbance,
+        maps: &mut ShadowMaps,
     ) {
-        let PassInput { resident, profile, .. } = *input;
-        let is_affordable = (1..=profile.shadow_triangles).contains(&resident.plan.coarsest_triangles);
-        let Some(to_sun) = to_sun.filter(|_| is_affordable && !resident.bounds.is_empty()) else {
-            self.cascades = Cascades::default();
+        let PassInput { scene, tables, profile, .. } = *input;
+        let mut dirty = scene.history.dirty_since(std::mem::replace(&mut maps.generation, scene.history.generation()));
+        let is_affordable = (1..=profile.shadow_triangles).contains(&tables.plan.coarsest_triangles);
+        let Some(to_sun) = to_sun.filter(|_| is_affordable && !scene.bounds.is_empty()) else {
+            maps.cascades = Cascades::default();
             return;
         };
-        let refitted = self.cascades.fit(&input.view, &resident.bounds, to_sun, profile.cascades, profile.shadow_size);
-        let (maps, layers) = (self.texture.texture(), self.cascades.len() as u32);
-        if maps.width() != profile.shadow_size || maps.depth_or_array_layers() < layers {
-            self.texture =
+        let refitted = maps.cascades.fit(&input.view, &scene.bounds, to_sun, profile.cascades, profile.shadow_size);
+        let (texture, layers) = (maps.texture.texture(), maps.cascades.len() as u32);
+        if texture.width() != profile.shadow_size || texture.depth_or_array_layers() < layers {
+            maps.texture =
                 create_maps(input.gpu, profile.shadow_size, if layers > 1 { profile.cascades as u32 } else { 1 });
-            disturbance = Disturbance::Everywhere;
+            dirty = ShadowDirtyRegion::Everywhere;
         }
-        for (layer, (view, is_new)) in (0..).zip(self.cascades.iter().zip(refitted)) {
-            let stale = match disturbance {
-                Disturbance::Within(bounds) if !is_new => view.rectangle_of(&bounds, 2.0),
-                _ => Some(Area::whole(view.size)),
+        for (layer, (view, is_new)) in (0..).zip(maps.cascades.iter().zip(refitted)) {
+            let stale = match dirty {
+                ShadowDirtyRegion::Within(bounds) if !is_new => view.rectangle_of(&bounds, 2.0),
+                _ => Some(PixelRect::whole(view.size)),
             };
             if let Some(area) = stale {
-                self.redraw(encoder, &input.seen_from(window(view, area)), culler, layer, area);
+                self.redraw(
+                    encoder,
+                    &input.seen_from(window(view, area)),
+                    culler,
+                    &level_view(&maps.texture, 0, layer),
+                    area,
+                );
             }
         }
     }
@@ -68,19 +85,19 @@ impl ShadowMaps {
         encoder: &mut wgpu::CommandEncoder,
         input: &PassInput,
         culler: &mut Culler,
-        layer: u32,
-        area: Area,
+        layer: &TextureView,
+        area: PixelRect,
     ) {
         let visible = culler.all(encoder, input);
         let is_whole = input.view.size == UVec2::splat(input.profile.shadow_size);
-        let mut pass = render_pass(encoder, "shadows", None, Some(&level_view(&self.texture, 0, layer)), is_whole);
-        let Area { corner, size } = area;
+        let mut pass = render_pass(encoder, "shadows", None, Some(layer), is_whole);
+        let PixelRect { corner, size } = area;
         pass.set_viewport(corner.x as f32, corner.y as f32, size.x as f32, size.y as f32, 0.0, 1.0);
-        area.confine(&mut pass);
+        area.set_scissor(&mut pass);
         if !is_whole {
             let always =
                 wgpu::DepthStencilState { depth_compare: Some(wgpu::CompareFunction::Always), ..depth_state(true) };
-            self.eraser.fill(
+            self.clear_program.fill(
                 &mut pass,
                 RenderSpec { vertex: "vertex_screen", depth: Some(always), ..Default::default() },
                 &[],
@@ -92,7 +109,7 @@ impl ShadowMaps {
     }
 }
 
-fn caster_spec(variant: &Variant) -> RenderSpec {
+fn caster_spec(variant: &PipelineVariant) -> RenderSpec {
     let bias = wgpu::DepthBiasState { slope_scale: -1.5, ..Default::default() };
     let spec = variant.silhouette_spec();
     let fragment = spec.fragment.filter(|_| variant.material.is_cut_out);
@@ -100,7 +117,7 @@ fn caster_spec(variant: &Variant) -> RenderSpec {
 }
 
 /// The part of an orthographic view within a rectangle of its pixels.
-fn window(view: &View, area: Area) -> View {
+fn window(view: &View, area: PixelRect) -> View {
     View { eye: view.eye + view.offset_at((area.corner + area.end()).as_dvec2() * 0.5, 0.0), size: area.size, ..*view }
 }
 

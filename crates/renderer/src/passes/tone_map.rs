@@ -2,8 +2,8 @@
 
 use super::grid::GridUniform;
 use super::{Layouts, PassInput};
-use crate::gpu::{Layout, Program, RenderSpec, Shader, Slot, render_pass};
-use crate::light::Lights;
+use crate::gpu::{BindLayout, Binding, Program, RenderSpec, Shader, render_pass};
+use crate::light::LightBindings;
 use crate::targets;
 
 const RUNNING_MEAN: wgpu::BlendComponent = wgpu::BlendComponent {
@@ -14,19 +14,26 @@ const RUNNING_MEAN: wgpu::BlendComponent = wgpu::BlendComponent {
 
 pub(super) struct ToneMap {
     program: Program,
-    layout: Layout,
+    layout: BindLayout,
 }
 
 impl ToneMap {
     pub(super) fn new(layouts: &Layouts) -> Self {
-        let layout = Layout::new(&layouts.gpu, "tone map", &[Slot::Unfiltered, Slot::Unfiltered, Slot::Uniform]);
+        let layout =
+            BindLayout::new(&layouts.gpu, "tone map", &[Binding::Unfiltered, Binding::Unfiltered, Binding::Uniform]);
         Self {
             program: Program::new(&layouts.gpu, Shader::TONE_MAP, &[&layouts.view, &layout, &layouts.lights]),
             layout,
         }
     }
 
-    pub(super) fn draw(&self, encoder: &mut wgpu::CommandEncoder, input: &PassInput, lights: &Lights, has_grid: bool) {
+    pub(super) fn draw(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        input: &PassInput,
+        lights: &LightBindings,
+        has_grid: bool,
+    ) {
         let PassInput { targets, view, .. } = *input;
         let group =
             self.layout.bind(&[&targets.radiance, &targets.depth, &input.gpu.uniform(&GridUniform::new(&view))]);

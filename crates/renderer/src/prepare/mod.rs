@@ -1,8 +1,8 @@
 //! Turns the scene's meshes and images into what the GPU wants. It is slow work, so it runs on threads of its own.
 
-mod form;
+mod draw_mode;
 mod jobs;
-mod levels;
+mod lod;
 pub(crate) mod mipmaps;
 mod subset;
 mod tangents;
@@ -14,17 +14,17 @@ use std::sync::Arc;
 use maquette_geom::Aabb;
 use maquette_scene::Geometry;
 
-pub(crate) use form::Form;
-pub(crate) use jobs::{Jobs, Urgency};
-pub(crate) use levels::{Level, MOST_LEVELS, can_simplify};
+pub(crate) use draw_mode::DrawMode;
+pub(crate) use jobs::{JobPriority, Jobs};
+pub(crate) use lod::{Lod, MAX_LODS, can_simplify};
 
 /// Which part of a geometry to prepare, and how.
-pub(crate) struct Recipe {
+pub(crate) struct MeshRequest {
     pub(crate) geometry: Arc<Geometry>,
     pub(crate) indices: Range<usize>,
     /// The texture coordinates to make tangents from.
     pub(crate) tangent_uvs: Option<usize>,
-    pub(crate) with_levels: bool,
+    pub(crate) with_lods: bool,
 }
 
 pub(crate) struct PreparedMesh {
@@ -32,21 +32,21 @@ pub(crate) struct PreparedMesh {
     pub(crate) geometry: Arc<Geometry>,
     pub(crate) bounds: Aabb,
     pub(crate) vertices: Vec<u32>,
-    /// Each level's, one after another.
+    /// The indices of each LOD, one after another.
     pub(crate) indices: Vec<u32>,
-    pub(crate) levels: Vec<Level>,
+    pub(crate) lods: Vec<Lod>,
 }
 
-impl Recipe {
+impl MeshRequest {
     pub(crate) fn prepare(self) -> PreparedMesh {
-        let form = Form::of(&self.geometry);
+        let mode = DrawMode::of(&self.geometry);
         let mut geometry = self.geometry;
         // Primitives may share one large set of vertices, of which each uses a few.
         if self.indices.len() < geometry.indices.len() || geometry.positions.len() > geometry.indices.len() {
             geometry = Arc::new(subset::of_indices(&geometry, self.indices));
         }
-        if form == Form::Squares {
-            geometry = Arc::new(form::squares(&geometry));
+        if mode == DrawMode::Squares {
+            geometry = Arc::new(draw_mode::squares(&geometry));
         }
         let morphs_tangents = geometry.morph_targets.iter().any(|target| !target.tangents.is_empty());
         if !vertex::has_tangents(&geometry) && (!geometry.tangents.is_empty() || morphs_tangents) {
@@ -58,15 +58,15 @@ impl Recipe {
             geometry = Arc::new(tangents::with_tangents(&geometry, set));
         }
         let mut indices = geometry.indices.clone();
-        let mut levels = vec![Level { indices: 0..indices.len() as u32, error: 0.0 }];
-        if self.with_levels {
-            levels::append_coarser(&geometry, &mut indices, &mut levels);
+        let mut lods = vec![Lod { indices: 0..indices.len() as u32, error: 0.0 }];
+        if self.with_lods {
+            lod::append_coarser(&geometry, &mut indices, &mut lods);
         }
         PreparedMesh {
             bounds: geometry.bounds(),
             vertices: vertex::pack(&geometry, &geometry),
             indices,
-            levels,
+            lods,
             geometry,
         }
     }

@@ -8,3 +8,4 @@ mod scale;
 mod shapes;
 mod stage;
 mod updates;
+mod views;

@@ -15,7 +15,7 @@ pub(crate) const GREEN: Rgb = [0, 255, 0];
 pub(crate) const BLUE: Rgb = [0, 0, 255];
 pub(crate) const WHITE: Rgb = [255; 3];
 
-static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap());
+pub(crate) static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap());
 
 pub(crate) struct Stage {
     pub(crate) scene: Scene,

@@ -14,7 +14,7 @@ use maquette_geom::{Depth, DrawList, Triangle};
 use wgpu::{BufferUsages, VertexAttribute, VertexBufferLayout, VertexStepMode, vertex_attr_array};
 
 use super::{Layouts, PassInput};
-use crate::gpu::{GrowingBuffer, Layout, Program, RenderSpec, Shader, Slot, blended, render_pass};
+use crate::gpu::{BindLayout, Binding, GrowingBuffer, Program, RenderSpec, Shader, blended, render_pass};
 use crate::targets;
 use crate::view::View;
 use solids::SolidRow;
@@ -66,7 +66,7 @@ impl Projected {
     fn new(view: &View, list: &DrawList) -> Self {
         let mut all = Self::default();
         for (depth, hidden_opacity) in LAYERS {
-            let (shapes, pen) = (list.layer(depth), strokes::Pen { view, hidden_opacity });
+            let (shapes, pen) = (list.layer(depth), strokes::StrokeBuilder { view, hidden_opacity });
             all.fills.extend(shapes.triangles.iter().flat_map(|triangle| fill(view, triangle, hidden_opacity)));
             all.end_draw(Kind::Fills);
             shapes.arcs.iter().for_each(|arc| pen.arc(arc, &mut all.strokes));
@@ -87,7 +87,7 @@ impl Projected {
     }
 }
 
-/// In clip space, so that the GPU cuts it at the near plane.
+/// The corners of a triangle in clip space, so that the GPU cuts it at the near plane.
 fn fill(view: &View, triangle: &Triangle, hidden_opacity: f32) -> [FillCorner; 3] {
     triangle.corners.map(|corner| {
         let point = view.along_axes(corner);
@@ -103,7 +103,7 @@ fn fill(view: &View, triangle: &Triangle, hidden_opacity: f32) -> [FillCorner; 3
 
 pub(super) struct DebugDraw {
     program: Program,
-    layout: Layout,
+    layout: BindLayout,
     fills: GrowingBuffer,
     strokes: GrowingBuffer,
     solids: GrowingBuffer,
@@ -112,7 +112,7 @@ pub(super) struct DebugDraw {
 impl DebugDraw {
     pub(super) fn new(layouts: &Layouts) -> Self {
         let gpu = &layouts.gpu;
-        let layout = Layout::new(gpu, "debug draw", &[Slot::Unfiltered, Slot::Storage]);
+        let layout = BindLayout::new(gpu, "debug draw", &[Binding::Unfiltered, Binding::Storage]);
         Self {
             program: Program::new(gpu, Shader::DEBUG_DRAW, &[&layouts.view, &layout]),
             layout,

@@ -1,4 +1,4 @@
-//! Sets up the rays that `debug_solids.wgsl` casts at a cone, a box or a sphere.
+//! Sets up the rays that `debug_solids.wesl` casts at a cone, a box or a sphere.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3, Vec4};
@@ -6,13 +6,13 @@ use maquette_geom::{Aabb, Solid, SolidKind, invert};
 
 use crate::view::View;
 
-/// `Solid` in `debug_solids.wgsl`.
+/// `Solid` in `debug_solids.wesl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct SolidRow([Vec4; 8]);
 
 impl SolidRow {
-    /// `None` for a solid that is flat, out of the picture, or not wholly in front of the eye.
+    /// Returns `None` for a solid that is flat, out of the picture, or not wholly in front of the eye.
     pub(super) fn new(view: &View, solid: &Solid, hidden_opacity: f32) -> Option<Self> {
         let base = if solid.kind == SolidKind::Cone { 0.0 } else { -1.0 };
         let bounds = Aabb::new(DVec3::new(-1.0, -1.0, base), DVec3::ONE).transformed(&solid.world_from_unit);

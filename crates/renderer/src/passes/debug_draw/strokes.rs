@@ -8,9 +8,9 @@ use crate::view::View;
 
 /// How far an arc's segments may lie from the true curve.
 const SAG_PX: f64 = 0.05;
-const MOST_SEGMENTS: f64 = 512.0;
+const MAX_SEGMENTS: f64 = 512.0;
 
-/// `Stroke` in `debug_draw.wgsl`.
+/// `Stroke` in `debug_draw.wesl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Stroke {
@@ -22,12 +22,12 @@ pub(super) struct Stroke {
     hidden_opacity: f32,
 }
 
-pub(super) struct Pen<'a> {
+pub(super) struct StrokeBuilder<'a> {
     pub(super) view: &'a View,
     pub(super) hidden_opacity: f32,
 }
 
-impl Pen<'_> {
+impl StrokeBuilder<'_> {
     pub(super) fn line(&self, line: &Line) -> Option<Stroke> {
         let mut stroke = self.stroke(line.ends.map(|end| self.view.along_axes(end)), line.width_pt, line.color)?;
         // A level or upright line is moved onto whole pixels, where it would otherwise blur across two.
@@ -48,7 +48,7 @@ impl Pen<'_> {
         let radius = arc.x.length().max(arc.y.length());
         let nearest = (self.view.along_axes(arc.centre).z - radius).max(self.view.near);
         let step = (8.0 * SAG_PX * self.view.pixel_size_at(nearest) / radius).sqrt().min(0.5);
-        let count = (arc.sweep.abs() / step).ceil().clamp(1.0, MOST_SEGMENTS) as usize;
+        let count = (arc.sweep.abs() / step).ceil().clamp(1.0, MAX_SEGMENTS) as usize;
         let is_closed = (arc.sweep.abs() - std::f64::consts::TAU).abs() < 1e-9;
         let point = |index: usize| {
             let index = if is_closed { index % count } else { index };

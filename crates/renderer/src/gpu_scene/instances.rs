@@ -1,0 +1,160 @@
+//! The rows of every visible node. A node keeps its range of the table for good, so moving it writes only there.
+
+use std::ops::Range;
+
+use glam::DAffine3;
+use maquette_geom::Aabb;
+use maquette_scene::{NodeId, Scene, Topology};
+
+use super::materials::{MaterialKey, MaterialTable};
+use super::parts::{MeshParts, PartKey};
+use super::row::InstanceRow;
+use super::slab::{ByAddress, KeyedSlab};
+use crate::Gpu;
+use crate::gpu::MirroredBuffer;
+use crate::prepare::vertex::has_tangents;
+
+/// Rows that can be drawn by one command.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct BatchKey {
+    pub(super) part: u32,
+    pub(super) material: u32,
+    pub(super) is_mirrored: bool,
+}
+
+/// The instance rows of all nodes, and the batches that they fall into.
+pub(super) struct InstanceTable {
+    pub(super) rows: MirroredBuffer<InstanceRow>,
+    /// How many rows each batch has.
+    pub(super) batches: KeyedSlab<BatchKey, u64>,
+    /// The rows of each node, by node index.
+    row_ranges: Vec<Range<u32>>,
+    capacity: usize,
+    /// Whether any row has joined or left a batch since this was last cleared.
+    pub(super) batches_changed: bool,
+    /// Whether a node was left out for want of room.
+    pub(super) overflowed: bool,
+    /// The world box round the old and new places of the rows changed since this was last taken.
+    pub(super) dirty_bounds: Aabb,
+    /// The skinned and morphed parts that may be out of date.
+    pub(super) dirty_poses: Vec<u32>,
+}
+
+impl InstanceTable {
+    pub(super) fn new(gpu: &Gpu) -> Self {
+        let one_dispatch = gpu.device.limits().max_compute_workgroups_per_dimension as usize * crate::cull::WORKGROUP;
+        Self {
+            rows: MirroredBuffer::new(gpu, "rows"),
+            batches: KeyedSlab::default(),
+            row_ranges: Vec::new(),
+            capacity: gpu.storage_capacity::<InstanceRow>().min(one_dispatch).min(1 << 24),
+            batches_changed: false,
+            overflowed: false,
+            dirty_bounds: Aabb::EMPTY,
+            dirty_poses: Vec::new(),
+        }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.rows.resize(0, InstanceRow::UNUSED);
+        self.batches = KeyedSlab::default();
+        self.row_ranges.clear();
+        self.batches_changed = true;
+    }
+
+    pub(super) fn rows_of(&self, id: NodeId) -> Range<u32> {
+        self.row_ranges.get(id.index()).cloned().unwrap_or_default()
+    }
+
+    pub(super) fn bounds_of(&self, row: &InstanceRow, parts: &MeshParts) -> Aabb {
+        let in_mesh = |batch| parts.slots[self.batches.key(batch).part].bounds;
+        row.batch().map_or(Aabb::EMPTY, |batch| in_mesh(batch).transformed(&row.world_from_mesh()))
+    }
+
+    /// Writes a node's rows afresh: part by part, and within a part instance by instance.
+    pub(super) fn place(&mut self, scene: &Scene, id: NodeId, parts: &mut MeshParts, materials: &mut MaterialTable) {
+        let Some(mesh) = scene.mesh(id).filter(|_| scene.is_visible(id)) else { return self.clear_rows(id, parts) };
+        let (world, instances) = (scene.mesh_world(id), scene.instances(id));
+        let part_count: usize = mesh.primitives.iter().map(|primitive| parts.cut(&primitive.geometry).len()).sum();
+        let Some(mut next) = self.reserve(id, part_count * instances.len(), parts) else { return };
+        let fallback = if scene[id].details.shape.is_some() { MaterialKey::Clay } else { MaterialKey::Default };
+        let is_skinned = scene.skin(id).is_some();
+        for (index, primitive) in mesh.primitives.iter().enumerate() {
+            let material = materials.find_or_add(scene, scene.material_of(id, index).map_or(fallback, MaterialKey::Of));
+            let geometry = &primitive.geometry;
+            let lacks_tangents = !has_tangents(geometry) && geometry.topology == Topology::Triangles;
+            let tangent_uvs =
+                materials.slots[material].tangent_uvs.filter(|&set| lacks_tangents && !geometry.uvs[set].is_empty());
+            let posed_by = (is_skinned || !geometry.morph_targets.is_empty()).then_some(id);
+            for indices in parts.cut(geometry) {
+                let key = PartKey { geometry: ByAddress(geometry.clone()), indices, tangent_uvs, posed_by };
+                let part = parts.find_or_add(key, primitive.bounds);
+                self.dirty_poses.extend(posed_by.map(|_| part));
+                for instance in instances {
+                    let matrix = world * *instance;
+                    let key = BatchKey { part, material, is_mirrored: is_mirrored(&matrix) };
+                    let batch = self.batches.find_or_add(key, |_| 0);
+                    self.set(next, InstanceRow::new(&matrix, batch), parts);
+                    next += 1;
+                }
+            }
+        }
+    }
+
+    /// Gives a node's rows new matrices, without looking up what it shows. Returns false if that is not enough.
+    pub(super) fn shift(&mut self, scene: &Scene, id: NodeId, parts: &MeshParts) -> bool {
+        let rows = self.rows_of(id);
+        if rows.is_empty() {
+            return true;
+        }
+        let world = scene.mesh_world(id);
+        for (index, instance) in rows.zip(scene.instances(id).iter().cycle()) {
+            let Some(batch) = self.rows[index as usize].batch() else { return false };
+            let (key, matrix) = (*self.batches.key(batch), world * *instance);
+            if key.is_mirrored != is_mirrored(&matrix) {
+                return false;
+            }
+            self.dirty_poses.extend(parts.slots.key(key.part).posed_by.map(|_| key.part));
+            self.set(index, InstanceRow::new(&matrix, batch), parts);
+        }
+        true
+    }
+
+    /// The first of `count` rows for the node, or `None` when the table is full.
+    fn reserve(&mut self, id: NodeId, count: usize, parts: &MeshParts) -> Option<u32> {
+        if self.rows_of(id).len() != count {
+            self.clear_rows(id, parts);
+            let start = self.rows.len();
+            if start + count > self.capacity {
+                self.overflowed = true;
+                return None;
+            }
+            self.rows.resize(start + count, InstanceRow::UNUSED);
+            self.row_ranges.resize(self.row_ranges.len().max(id.index() + 1), 0..0);
+            self.row_ranges[id.index()] = start as u32..(start + count) as u32;
+        }
+        Some(self.rows_of(id).start)
+    }
+
+    fn clear_rows(&mut self, id: NodeId, parts: &MeshParts) {
+        self.rows_of(id).for_each(|index| self.set(index, InstanceRow::UNUSED, parts));
+    }
+
+    fn set(&mut self, index: u32, row: InstanceRow, parts: &MeshParts) {
+        let Some(old) = self.rows.set(index, row) else { return };
+        self.dirty_bounds = self.dirty_bounds.union(self.bounds_of(&old, parts)).union(self.bounds_of(&row, parts));
+        if old.batch() != row.batch() {
+            if let Some(batch) = old.batch() {
+                self.batches[batch] -= 1;
+            }
+            if let Some(batch) = row.batch() {
+                self.batches[batch] += 1;
+            }
+            self.batches_changed = true;
+        }
+    }
+}
+
+fn is_mirrored(matrix: &DAffine3) -> bool {
+    matrix.matrix3.determinant() < 0.0
+}

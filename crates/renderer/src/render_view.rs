@@ -1,0 +1,279 @@
+//! One picture of a context's scene. It decides how much each frame has to redraw: the scene, the outlines, the
+//! shapes, or nothing.
+
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+use glam::{DVec2, DVec3, UVec2};
+use maquette_geom::{Camera, DrawList, Projection};
+use maquette_scene::Pixels;
+
+use crate::gpu_scene::{GpuScene, OutlineIds, ShadingLease, UploadTotals, WaitMode};
+use crate::passes::{Layouts, PassInput, ViewCache};
+use crate::profile::QualityProfile;
+use crate::targets::Targets;
+use crate::view::View;
+use crate::{Frame, Gpu, GpuError, RenderContext, Report, Settings, Statistics, readback};
+
+/// How often to look for meshes and textures that the picture lacks.
+const INCOMPLETE_POLL: Duration = Duration::from_millis(15);
+/// How often to look for LODs.
+const BACKGROUND_POLL: Duration = Duration::from_millis(60);
+
+/// A picture of a [`RenderContext`]'s scene, with a camera and settings of its own. Always give it the context that it
+/// was made for.
+pub struct RenderView {
+    gpu: Gpu,
+    targets: Targets,
+    cache: ViewCache,
+    outline_ids: OutlineIds,
+    /// The shading mode of the last frame that was followed, if there was one.
+    lease: Option<ShadingLease>,
+    camera: Camera,
+    settings: Settings,
+    profile: QualityProfile,
+    shapes: DrawList,
+    dirty: DirtyLayers,
+    /// The scene's generation that the samples show.
+    generation: u64,
+    samples: u32,
+    draw_calls: Cell<u64>,
+    /// The scene's totals at the last report.
+    uploaded: UploadTotals,
+}
+
+/// Which layers of the picture are out of date. Each is drawn over a copy of the one before.
+#[derive(Clone, Copy, Default)]
+struct DirtyLayers {
+    picture: bool,
+    mask: bool,
+    shapes: bool,
+    resized: bool,
+}
+
+impl DirtyLayers {
+    fn is_any(self) -> bool {
+        self.picture || self.mask || self.shapes
+    }
+}
+
+impl RenderView {
+    /// A view with no picture yet.
+    pub fn new(context: &RenderContext) -> Self {
+        let gpu = &context.gpu;
+        Self {
+            gpu: gpu.clone(),
+            targets: Targets::new(gpu, UVec2::ONE),
+            cache: ViewCache::new(gpu),
+            outline_ids: OutlineIds::new(gpu),
+            lease: None,
+            camera: Camera::look_at(DVec3::Z, DVec3::ZERO, Projection::Orthographic { height: 1.0 }, DVec2::ONE),
+            settings: Settings::default(),
+            profile: QualityProfile::new(gpu, &Settings::default()),
+            shapes: DrawList::default(),
+            dirty: DirtyLayers::default(),
+            generation: 0,
+            samples: 0,
+            draw_calls: Cell::new(0),
+            uploaded: context.scene.uploaded,
+        }
+    }
+
+    /// Syncs the context with the frame's scene and takes the rest of the frame for itself. Returns whether there is
+    /// anything to draw. Follow all views of a frame before drawing any.
+    pub fn follow(&mut self, context: &mut RenderContext, frame: &Frame) -> bool {
+        if self.gpu.lost().is_some() {
+            return false;
+        }
+        self.sync(context, frame, WaitMode::Interactive);
+        self.dirty.picture = self.samples == 0 || self.refinement_wait(context) == Some(Duration::ZERO);
+        self.dirty.is_any()
+    }
+
+    /// Draws what was last followed, without waiting for the GPU. It no longer needs the scene, so it can run on
+    /// another thread while that changes.
+    pub fn draw(&mut self, context: &mut RenderContext) -> Report {
+        if self.gpu.lost().is_some() || self.lease.is_none() {
+            return Report::default();
+        }
+        // Meshes and textures may have arrived while another view was followed.
+        self.restart_if_outdated(&context.scene);
+        if self.dirty.picture {
+            self.draw_sample(context);
+        }
+        self.draw_overlays(context);
+        let poll = if context.scene.is_complete() { BACKGROUND_POLL } else { INCOMPLETE_POLL };
+        let waits = [self.refinement_wait(context), (context.scene.pending_jobs() > 0).then_some(poll)];
+        Report { next_frame: waits.into_iter().flatten().min(), ..self.report(context) }
+    }
+
+    /// Waits for every mesh and texture, draws the final picture and reads it back.
+    pub fn snapshot(&mut self, context: &mut RenderContext, frame: &Frame) -> Result<(Pixels, Report), GpuError> {
+        let size = wanted_size(frame);
+        let limit = self.gpu.device.limits().max_texture_dimension_2d;
+        if size.max_element() > limit {
+            return Err(GpuError::TooLarge { width: size.x, height: size.y, limit });
+        }
+        self.gpu.wait()?;
+        self.sync(context, frame, WaitMode::Complete);
+        while self.samples == 0 || self.refinement_wait(context).is_some() {
+            self.draw_sample(context);
+            self.gpu.wait()?;
+            self.dirty.picture = true;
+        }
+        self.draw_overlays(context);
+        Ok((self.read_pixels()?, self.report(context)))
+    }
+
+    /// The picture: `Rgba8Unorm`, holding sRGB values.
+    pub fn texture(&self) -> &wgpu::TextureView {
+        &self.targets.output
+    }
+
+    /// Reads the picture back as it stands.
+    pub fn read_pixels(&self) -> Result<Pixels, GpuError> {
+        readback::read_pixels(&self.gpu, self.texture().texture())
+    }
+
+    fn sync(&mut self, context: &mut RenderContext, frame: &Frame, wait_mode: WaitMode) {
+        // Lets the last frame's counts arrive.
+        self.gpu.device.poll(wgpu::PollType::Poll).ok();
+        let size = fitted(wanted_size(frame), self.gpu.device.limits().max_texture_dimension_2d);
+        let resized = size != self.targets.size;
+        if resized {
+            self.targets = Targets::new(&self.gpu, size);
+        }
+        self.profile = QualityProfile::new(&self.gpu, frame.settings);
+        self.lease = Some(context.scene.lease(frame.settings.shading));
+        context.scene.sync(frame.scene, &self.profile, wait_mode, &mut context.notices);
+        self.restart_if_outdated(&context.scene);
+        if resized || frame.camera != self.camera || *frame.settings != self.settings {
+            self.camera = frame.camera;
+            self.settings = frame.settings.clone();
+            self.samples = 0;
+        }
+        let mask =
+            self.outline_ids.update(&self.gpu, frame.scene, &context.scene, &frame.highlights) || self.samples == 0;
+        let shapes = self.shapes != *frame.draw_list;
+        if shapes {
+            self.shapes.clone_from(frame.draw_list);
+        }
+        if mask || shapes {
+            context.last_change = Instant::now();
+        }
+        self.dirty.mask |= mask;
+        self.dirty.shapes |= shapes;
+        self.dirty.resized |= resized;
+    }
+
+    /// Throws the samples away if the scene has changed since they were taken.
+    fn restart_if_outdated(&mut self, scene: &GpuScene) {
+        if self.generation != scene.history.generation() {
+            self.generation = scene.history.generation();
+            self.samples = 0;
+            self.dirty.picture = true;
+            self.dirty.mask = true;
+        }
+    }
+
+    /// How long until the next sample is due, if the picture wants another.
+    fn refinement_wait(&self, context: &RenderContext) -> Option<Duration> {
+        let wanted = self.profile.samples_for(self.cache.culling.stats().triangles);
+        (self.samples < wanted && context.scene.is_complete())
+            .then(|| self.profile.rest.saturating_sub(context.last_change.elapsed()))
+    }
+
+    /// The input of the passes for one sample, and the cache that they may change meanwhile.
+    fn pass_input<'a>(
+        &'a mut self,
+        layouts: &'a Layouts,
+        scene: &'a GpuScene,
+        sample_index: u32,
+    ) -> (PassInput<'a>, &'a mut ViewCache) {
+        let Settings { shading, clip_planes, .. } = self.settings;
+        let error_px = self.profile.error_px(shading, sample_index, scene.triangle_count);
+        let view = View::of_camera(&self.camera, clip_planes, self.targets.size, &scene.bounds, shading);
+        let view = View { sample_index, error_px, ..view };
+        let input = PassInput {
+            layouts,
+            gpu: &self.gpu,
+            scene,
+            tables: scene.draw_tables(shading).expect("the view holds a lease"),
+            settings: &self.settings,
+            outline_ids: &self.outline_ids,
+            shapes: &self.shapes,
+            targets: &self.targets,
+            profile: &self.profile,
+            draw_calls: &self.draw_calls,
+            view,
+            view_group: layouts.bind_view(scene, &view),
+        };
+        (input, &mut self.cache)
+    }
+
+    fn draw_sample(&mut self, context: &mut RenderContext) {
+        let _span = tracing::debug_span!(target: "timing", "sample").entered();
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        self.draw_calls.set(0);
+        let (input, cache) = self.pass_input(&context.layouts, &context.scene, self.samples);
+        context.passes.sample(&mut encoder, &input, cache, &mut context.notices);
+        self.gpu.queue.submit([encoder.finish()]);
+        self.samples += 1;
+    }
+
+    fn draw_overlays(&mut self, context: &mut RenderContext) {
+        let Self { dirty, samples, .. } = *self;
+        if !dirty.is_any() {
+            return;
+        }
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let uncounted = Cell::new(0);
+        let (input, cache) = self.pass_input(&context.layouts, &context.scene, 0);
+        let input = PassInput { draw_calls: &uncounted, ..input };
+        if dirty.picture {
+            context.passes.resolve(&mut encoder, &input, samples);
+        }
+        if dirty.mask {
+            context.passes.mask_outlines(&mut encoder, &input, cache);
+        }
+        if dirty.picture || dirty.mask {
+            context.passes.draw_outlines(&mut encoder, &input, cache);
+        }
+        context.passes.draw_shapes(&mut encoder, &input);
+        context.gpu.queue.submit([encoder.finish()]);
+    }
+
+    /// Ends the frame.
+    fn report(&mut self, context: &mut RenderContext) -> Report {
+        let dirty = std::mem::take(&mut self.dirty);
+        let scene = &context.scene;
+        let drawn = self.cache.culling.stats();
+        let before = std::mem::replace(&mut self.uploaded, scene.uploaded);
+        let statistics = Statistics {
+            instances: scene.instance_count,
+            triangles: scene.triangle_count,
+            drawn_instances: drawn.instances,
+            drawn_triangles: drawn.triangles,
+            culled_on_gpu: drawn.on_gpu,
+            draw_calls: self.draw_calls.get(),
+            lights: scene.lights.len() as u64,
+            rows_written: scene.uploaded.rows - before.rows,
+            bytes_written: scene.uploaded.bytes - before.bytes,
+            gpu_bytes: scene.size_in_bytes(),
+            samples: self.samples,
+            pending_jobs: scene.pending_jobs(),
+        };
+        let notices = context.notices.take();
+        Report { next_frame: None, redrawn: dirty.is_any(), resized: dirty.resized, notices, statistics }
+    }
+}
+
+fn wanted_size(frame: &Frame) -> UVec2 {
+    (frame.camera.viewport * f64::from(frame.pixels_per_point)).round().as_uvec2().max(UVec2::ONE)
+}
+
+/// Shrinks a size, keeping its shape, until no side is over `limit`.
+fn fitted(size: UVec2, limit: u32) -> UVec2 {
+    let scale = (f64::from(limit) / f64::from(size.max_element())).min(1.0);
+    (size.as_dvec2() * scale).round().as_uvec2().max(UVec2::ONE)
+}
