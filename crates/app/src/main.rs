@@ -4,6 +4,7 @@ mod cli;
 mod config;
 mod document;
 mod jobs;
+mod logging;
 mod message;
 mod paths;
 mod picture;
@@ -15,5 +16,6 @@ mod workbench;
 
 fn main() -> std::process::ExitCode {
     platform::quieten_mesa();
+    logging::install();
     cli::main()
 }

@@ -1,6 +1,6 @@
 //! The one description of a frame that the window, `render`, `bench` and thumbnails share.
 
-use maquette_editor::Editor;
+use maquette_editor::{Editor, SceneView, ViewId};
 use maquette_geom::{Color, DrawList};
 use maquette_renderer::{self as renderer, Background, Environment, Frame, Highlights, Settings};
 
@@ -47,31 +47,51 @@ impl Look {
         self.settings.background = Background::Solid(color);
     }
 
-    pub(crate) fn with_frame<T>(
-        &self,
-        editor: &mut Editor,
-        pixels_per_point: f32,
-        draw: impl FnOnce(&Frame) -> T,
-    ) -> T {
-        let overlays = self.overlays == Overlays::Shown;
-        let draw_list = if overlays { editor.draw_list() } else { DrawList::default() };
-        let (display, selection) = (editor.display(), editor.selection());
-        let highlights = Highlights {
-            selected: selection.nodes(),
-            selection_revision: selection.revision(),
-            active: selection.active(),
-            hovered: editor.hovered(),
-        };
-        let mut settings = self.settings.clone();
-        (settings.shading, settings.grid) = (display.shading, overlays && display.grid);
-        settings.clip_planes = editor.clip_planes();
-        draw(&Frame {
-            scene: editor.scene(),
-            camera: editor.camera(),
-            pixels_per_point,
-            highlights: if overlays { highlights } else { Highlights::default() },
-            draw_list: &draw_list,
-            settings: &settings,
+    /// Calls `draw` with the frame of the active viewport.
+    pub(crate) fn with_frame<T>(&self, editor: &Editor, pixels_per_point: f32, draw: impl FnOnce(&Frame) -> T) -> T {
+        let active = ViewId::Viewport(editor.viewports().active_index());
+        self.with_frames(editor, pixels_per_point, |frames| {
+            draw(&frames.iter().find(|(id, _)| *id == active).expect("the active viewport is shown").1)
         })
+    }
+
+    /// Calls `draw` with the frames of all the views that the editor shows.
+    pub(crate) fn with_frames<T>(
+        &self,
+        editor: &Editor,
+        pixels_per_point: f32,
+        draw: impl FnOnce(&[(ViewId, Frame)]) -> T,
+    ) -> T {
+        let views = editor.views();
+        let settings: Vec<Settings> = views.iter().map(|view| self.settings_of(view)).collect();
+        let selection = editor.selection();
+        let no_shapes = DrawList::default();
+        let frames = views.iter().zip(&settings).map(|(view, settings)| {
+            let shows_aids = view.shows_aids && self.overlays == Overlays::Shown;
+            let highlights = Highlights {
+                selected: selection.nodes(),
+                selection_revision: selection.revision(),
+                active: selection.active(),
+                hovered: view.hovered,
+            };
+            let frame = Frame {
+                scene: editor.scene(),
+                camera: view.camera,
+                pixels_per_point,
+                highlights: if shows_aids { highlights } else { Highlights::default() },
+                draw_list: if shows_aids { &view.draw_list } else { &no_shapes },
+                settings,
+            };
+            (view.id, frame)
+        });
+        draw(&frames.collect::<Vec<_>>())
+    }
+
+    fn settings_of(&self, view: &SceneView) -> Settings {
+        let mut settings = self.settings.clone();
+        settings.shading = view.shading;
+        settings.grid = view.grid && self.overlays == Overlays::Shown;
+        settings.clip_planes = view.clip_planes;
+        settings
     }
 }

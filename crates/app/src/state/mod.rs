@@ -6,10 +6,11 @@ mod prompt;
 mod tabs;
 mod thumbnails;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use glam::DVec3;
-use maquette_editor::{Chord, Editor, Request};
+use maquette_editor::{Chord, Editor, Request, ViewId};
 use maquette_scene::Scene;
 
 pub(crate) use self::prompt::{Choice, Prompt, Role};
@@ -114,8 +115,8 @@ pub(crate) struct Progress {
 pub(crate) struct Viewport {
     /// Set by the panels on every pass. The pointer goes to the editor here, except over an [`egui::Area`].
     pub(crate) rect: egui::Rect,
-    /// The scene, drawn after the pass at the size of `rect`.
-    pub(crate) texture: Option<egui::TextureId>,
+    /// The picture of each view that has one, drawn after the pass.
+    pub(crate) textures: BTreeMap<ViewId, egui::TextureId>,
     /// Names and values for the statistics overlay.
     pub(crate) statistics: Vec<(&'static str, String)>,
     pub(crate) adapter: String,
@@ -123,7 +124,7 @@ pub(crate) struct Viewport {
 
 impl Default for Viewport {
     fn default() -> Self {
-        Self { rect: egui::Rect::NOTHING, texture: None, statistics: Vec::new(), adapter: String::new() }
+        Self { rect: egui::Rect::NOTHING, textures: BTreeMap::new(), statistics: Vec::new(), adapter: String::new() }
     }
 }
 

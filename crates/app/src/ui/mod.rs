@@ -39,7 +39,6 @@ use egui::{Context, Frame, Panel, Rect, ThemePreference, Ui};
 use maquette_editor::{Key, Modifiers, Request};
 
 use self::theme::colors;
-pub(crate) use self::viewport::EMPTY_VIEWPORT;
 pub(crate) use self::wording::grouped;
 use crate::config::Theme;
 use crate::config::{DrawerTab, Layout};

@@ -1,17 +1,17 @@
 //! Carries out what the editor asks of the outside world.
 
 use glam::DVec2;
-use maquette_editor::{Effect, Event, PointerCapture, Request};
+use maquette_editor::{Effect, Event, PointerCapture, Request, ViewId};
 use winit::dpi::PhysicalPosition;
 use winit::window::CursorGrabMode;
 
 use super::input::viewport_corner;
-use super::view::View;
+use super::window_state::WindowState;
 use crate::config::Theme;
 use crate::state::Level;
 use crate::workbench::Workbench;
 
-impl View {
+impl WindowState {
     pub(super) fn send(&mut self, event: Event, bench: &mut Workbench) {
         bench.state.editor.handle(event);
         if self.apply_effects(bench) {
@@ -56,7 +56,10 @@ impl View {
 
     fn serve(&mut self, request: Request, bench: &mut Workbench) {
         match bench.serve(request) {
-            Some(Request::Screenshot(path)) => bench.save_screenshot(self.painter.canvas.read_pixels(), path),
+            Some(Request::Screenshot(path)) => {
+                let active = ViewId::Viewport(bench.state.editor.viewports().active_index());
+                bench.save_screenshot(self.presenter.viewports.read_pixels(active), path);
+            }
             Some(request) => self.shell.request(request, &mut bench.state),
             None => {}
         }

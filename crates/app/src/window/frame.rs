@@ -4,11 +4,11 @@
 use std::time::{Duration, Instant};
 
 use glam::DVec2;
-use maquette_editor::{Event, PointerCapture};
+use maquette_editor::{Event, PointerCapture, ViewId};
 use maquette_renderer::Statistics;
+use tracing::debug_span;
 
-use super::timings;
-use super::view::View;
+use super::window_state::WindowState;
 use crate::picture::{Look, Overlays};
 use crate::state::Level;
 use crate::ui::grouped;
@@ -17,7 +17,7 @@ use crate::workbench::Workbench;
 /// The length of a frame where there is nothing to measure it by.
 const STEP: Duration = Duration::from_millis(16);
 
-impl View {
+impl WindowState {
     pub(super) fn draw(&mut self, bench: &mut Workbench) {
         let size = self.window.inner_size();
         if size.width == 0 || size.height == 0 {
@@ -28,19 +28,22 @@ impl View {
             // The system asked, so it has lost what was shown.
             self.shown = None;
         }
-        timings::measure("editor", || self.animate(bench));
-        let (shapes, interface_time) = timings::measure("interface", || self.lay_out(bench));
-        let (scene_changed, _) = timings::measure("scene", || self.draw_scene(bench, interface_time));
+        debug_span!(target: "timing", "editor").in_scope(|| self.animate(bench));
+        let started = Instant::now();
+        let shapes = debug_span!(target: "timing", "interface").in_scope(|| self.lay_out(bench));
+        let scene_changed =
+            debug_span!(target: "timing", "scene").in_scope(|| self.draw_scene(bench, started.elapsed()));
         // While the scene is in motion it is what the artist watches, so the panels wait for it and leave it the cores.
         let keeps_step =
-            self.painter.canvas.is_drawing() && (bench.state.editor.is_busy() || self.animated_at.is_some());
+            self.presenter.viewports.is_drawing() && (bench.state.editor.is_busy() || self.animated_at.is_some());
         let panels_may_stay = self.shown.as_ref().is_some_and(|shown| keeps_step || *shown == shapes);
-        if !scene_changed && !self.painter.has_new_textures() && panels_may_stay {
+        if !scene_changed && !self.presenter.has_new_textures() && panels_may_stay {
             // Nothing is presented, so the display's refresh does not set the pace.
             self.rests_until = Instant::now() + STEP / 2;
             return;
         }
-        let (presented, _) = timings::measure("present", || self.painter.present(&shapes, &self.egui));
+        let presented =
+            debug_span!(target: "timing", "present").in_scope(|| self.presenter.present(&shapes, &self.egui));
         self.shown = presented.is_ok().then_some(shapes);
         if let Err(Some(delay)) = presented {
             self.redraw_after(delay);
@@ -65,7 +68,7 @@ impl View {
             output.platform_output.cursor_icon = egui::CursorIcon::None;
         }
         self.platform.handle_platform_output(&self.window, output.platform_output);
-        self.painter.queue_textures(output.textures_delta);
+        self.presenter.queue_textures(output.textures_delta);
         if let Some(root) = output.viewport_output.get(&egui::ViewportId::ROOT) {
             self.redraw_after(root.repaint_delay);
         }
@@ -89,27 +92,38 @@ impl View {
         }
     }
 
-    /// Returns whether the picture changed.
+    /// Returns whether any picture changed.
     fn draw_scene(&mut self, bench: &mut Workbench, interface_time: Duration) -> bool {
         let state = &mut bench.state;
         let look = Look::new(&state.preferences, bench.environment.loaded.clone(), Overlays::Shown);
         let pixels_per_point = self.egui.pixels_per_point();
-        let report = look.with_frame(&mut state.editor, pixels_per_point, |frame| self.painter.draw_scene(frame));
-        let Some(report) = report else { return false };
-        if let Some(delay) = report.next_frame {
-            self.redraw_after(delay);
-        }
-        let mut rows = statistics_rows(&report.statistics);
-        let shown_is_stale = state.editor.display().statistics && !state.viewport.statistics.starts_with(&rows);
-        if shown_is_stale || !report.notices.is_empty() {
+        let reports = look.with_frames(&state.editor, pixels_per_point, |frames| self.presenter.draw_scene(frames));
+        let textures = self.presenter.viewports.textures();
+        if textures != state.viewport.textures {
+            state.viewport.textures = textures;
             self.redraw_after(Duration::ZERO);
         }
-        rows.push(("Interface", format!("{:.1} ms", interface_time.as_secs_f64() * 1e3)));
-        state.viewport.statistics = rows;
-        for notice in report.notices {
-            state.notify(Level::Warning, notice);
+        let active = ViewId::Viewport(state.editor.viewports().active_index());
+        if let Some((_, report)) = reports.iter().rfind(|(id, _)| *id == active) {
+            let mut rows = statistics_rows(&report.statistics);
+            if state.editor.display().statistics && !state.viewport.statistics.starts_with(&rows) {
+                self.redraw_after(Duration::ZERO);
+            }
+            rows.push(("Interface", format!("{:.1} ms", interface_time.as_secs_f64() * 1e3)));
+            state.viewport.statistics = rows;
         }
-        report.redrawn
+        let mut has_changed = false;
+        for (_, report) in reports {
+            has_changed |= report.redrawn;
+            if let Some(delay) = report.next_frame {
+                self.redraw_after(delay);
+            }
+            for notice in report.notices {
+                state.notify(Level::Warning, notice);
+                self.redraw_after(Duration::ZERO);
+            }
+        }
+        has_changed
     }
 }
 

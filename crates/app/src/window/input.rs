@@ -11,7 +11,7 @@ use winit::event::{KeyEvent, MouseButton, WindowEvent};
 use super::keys;
 use super::pointer::{PointerTracker, scroll_event};
 use super::touch::Finger;
-use super::view::View;
+use super::window_state::WindowState;
 use crate::config::WindowShape;
 use crate::state::{AppState, KeyCapture};
 use crate::workbench::Workbench;
@@ -26,7 +26,7 @@ pub(super) struct Routing {
     pub(super) finger: Finger,
 }
 
-impl View {
+impl WindowState {
     pub(super) fn handle(&mut self, event: &WindowEvent, bench: &mut Workbench) {
         match event {
             WindowEvent::KeyboardInput { event: key, is_synthetic, .. } => {

@@ -2,32 +2,33 @@
 //!
 //! Input is handled as it arrives rather than once a frame, so its effect never depends on the frame rate.
 
-mod canvas;
-mod damage;
-mod easel;
 mod effects;
 mod frame;
 mod input;
 mod keys;
-mod painter;
 mod pointer;
+mod presenter;
 mod setup;
+mod software;
 mod thumbnails;
-mod timings;
+
 mod touch;
-mod view;
+mod view_set;
+mod viewport_renderer;
+mod window_state;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
+use tracing::debug_span;
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::WindowId;
 
-use self::view::View;
+use self::window_state::WindowState;
 use crate::config::Folders;
 use crate::document::Permissions;
 use crate::workbench::{Waker, Workbench};
@@ -40,7 +41,7 @@ pub(crate) fn run(files: Vec<PathBuf>, permissions: Permissions) -> Result<()> {
     let mut bench = Workbench::new(Folders::of_user()?, permissions, waker.clone());
     bench.start(files);
 
-    let mut app = App { bench, waker, view: None, outcome: Ok(()) };
+    let mut app = App { bench, waker, window_state: None, outcome: Ok(()) };
     let ended = event_loop.run_app(&mut app).context("the connection to the display was lost");
     app.bench.finish();
     // Freeing a large scene piece by piece would only delay the exit.
@@ -51,14 +52,14 @@ pub(crate) fn run(files: Vec<PathBuf>, permissions: Permissions) -> Result<()> {
 struct App {
     bench: Workbench,
     waker: Waker,
-    view: Option<View>,
+    window_state: Option<WindowState>,
     outcome: Result<()>,
 }
 
 impl App {
-    fn show(&mut self, view: Result<View>, event_loop: &ActiveEventLoop) {
-        match view {
-            Ok(view) => self.view = Some(view),
+    fn show(&mut self, window_state: Result<WindowState>, event_loop: &ActiveEventLoop) {
+        match window_state {
+            Ok(window_state) => self.window_state = Some(window_state),
             Err(error) => {
                 self.outcome = Err(error);
                 event_loop.exit();
@@ -69,45 +70,47 @@ impl App {
 
 impl ApplicationHandler for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.view.is_none() {
+        if self.window_state.is_none() {
             let window = setup::window(event_loop, &self.bench);
-            let view = window.and_then(|window| View::new(window, &mut self.bench, self.waker.clone()));
-            self.show(view, event_loop);
+            let window_state = window.and_then(|window| WindowState::new(window, &mut self.bench, self.waker.clone()));
+            self.show(window_state, event_loop);
         }
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(view) = &mut self.view else { return };
+        let Some(window_state) = &mut self.window_state else { return };
         match event {
-            WindowEvent::RedrawRequested => timings::measure("frame", || view.draw(&mut self.bench)).0,
-            event => timings::measure("input", || view.handle(&event, &mut self.bench)).0,
+            WindowEvent::RedrawRequested => {
+                debug_span!(target: "timing", "frame").in_scope(|| window_state.draw(&mut self.bench))
+            }
+            event => debug_span!(target: "timing", "input").in_scope(|| window_state.handle(&event, &mut self.bench)),
         }
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        if let (Some(view), DeviceEvent::MouseMotion { delta }) = (&mut self.view, event) {
-            view.handle_raw_motion(delta.into(), &mut self.bench);
+        if let (Some(window_state), DeviceEvent::MouseMotion { delta }) = (&mut self.window_state, event) {
+            window_state.handle_raw_motion(delta.into(), &mut self.bench);
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some(view) = self.view.take_if(|view| view.painter.lost().is_some()) {
-            let view = view.revive(&mut self.bench, self.waker.clone());
-            self.show(view, event_loop);
+        if let Some(window_state) = self.window_state.take_if(|window_state| window_state.presenter.lost().is_some()) {
+            let window_state = window_state.reopen(&mut self.bench, self.waker.clone());
+            self.show(window_state, event_loop);
         }
-        let Some(view) = &mut self.view else { return };
-        timings::measure("chores", || view.catch_up(&mut self.bench));
+        let Some(window_state) = &mut self.window_state else { return };
+        debug_span!(target: "timing", "poll").in_scope(|| window_state.poll(&mut self.bench));
         if self.bench.has_quit() {
             return event_loop.exit();
         }
-        let next_frame = view.next_frame(Instant::now());
+        let next_frame = window_state.next_frame(Instant::now());
         let wake_at = next_frame.into_iter().chain(self.bench.next_deadline()).min();
         event_loop.set_control_flow(wake_at.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     /// Wayland needs the surface and the clipboard gone before its connection closes.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.view = None;
+        self.window_state = None;
         // Quitting from the Dock or logging out ends the process here, without returning from the event loop.
         if cfg!(target_os = "macos") {
             self.bench.finish();

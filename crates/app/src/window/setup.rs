@@ -13,7 +13,7 @@ use crate::workbench::Workbench;
 
 const ICON: &[u8] = include_bytes!("../../../../assets/icon.png");
 const DEFAULT_SIZE: [f64; 2] = [1440.0, 900.0];
-const LEAST_SIZE: [f64; 2] = [640.0, 400.0];
+const MIN_SIZE: [f64; 2] = [640.0, 400.0];
 /// How much of the screen the window may start with, to leave room for bars and its own frame.
 const SCREEN_SHARE: f64 = 0.92;
 
@@ -63,12 +63,12 @@ pub(super) fn window(event_loop: &ActiveEventLoop, bench: &Workbench) -> Result<
     let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
     let screen: [f64; 2] =
         monitor.map_or([f64::MAX; 2], |monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()).into());
-    let side = |at: usize| wanted.unwrap_or(DEFAULT_SIZE)[at].min(screen[at] * SCREEN_SHARE).max(LEAST_SIZE[at]);
+    let side = |at: usize| wanted.unwrap_or(DEFAULT_SIZE)[at].min(screen[at] * SCREEN_SHARE).max(MIN_SIZE[at]);
     let attributes = Window::default_attributes()
         .with_title(bench.title())
         .with_window_icon(icon())
         .with_inner_size(LogicalSize::new(side(0).round(), side(1).round()))
-        .with_min_inner_size(LogicalSize::<f64>::from(LEAST_SIZE))
+        .with_min_inner_size(LogicalSize::<f64>::from(MIN_SIZE))
         .with_maximized(shape.is_some_and(|shape| shape.maximised));
     // The desktop finds its entry by this name. X11 shares the attribute.
     #[cfg(all(unix, not(target_os = "macos")))]

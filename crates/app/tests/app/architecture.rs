@@ -60,7 +60,7 @@ fn the_window_and_the_gpu_stay_at_the_edge() {
 
 /// The modules of `app`, from the lowest layer up. Each may use only those on earlier lines.
 const APP_LAYERS: &[&[&str]] = &[
-    &["message", "paths", "platform"],
+    &["logging", "message", "paths", "platform"],
     &["jobs", "config"],
     &["document", "picture"],
     &["state"],

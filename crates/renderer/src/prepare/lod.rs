@@ -84,7 +84,7 @@ mod tests {
         let mut indices = sphere.indices.clone();
         let mut lods = vec![Lod { indices: 0..indices.len() as u32, error: 0.0 }];
         append_coarser(sphere, &mut indices, &mut lods);
-        assert!(lods.len() >= 4, "{levels:?}");
+        assert!(lods.len() >= 4, "{lods:?}");
         for pair in lods.windows(2) {
             assert!(pair[1].indices.len() < pair[0].indices.len() && pair[1].error > pair[0].error);
             let triangles = indices[pair[1].indices.start as usize..pair[1].indices.end as usize].chunks(3);

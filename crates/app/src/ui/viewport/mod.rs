@@ -22,7 +22,7 @@ use super::{commands, notices, start};
 use crate::state::AppState;
 
 /// Shown until the first picture is ready.
-pub(crate) const EMPTY_VIEWPORT: Color32 = Color32::from_gray(52);
+const EMPTY_VIEWPORT: Color32 = Color32::from_gray(52);
 const MARGIN: f32 = 12.0;
 
 /// Returns the part of the area that is left for notices.

@@ -64,8 +64,8 @@ pub(super) fn paint_picture(ui: &Ui, state: &AppState, id: ViewId, rect: Rect) {
     let scale = ui.pixels_per_point();
     let rect = Rect::from_min_size(rect.min.round_to_pixels(scale), rect.size().round_to_pixels(scale));
     let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
-    match state.viewport.texture.filter(|_| id == ViewId::Viewport(state.editor.viewports().active_index())) {
-        Some(texture) => ui.painter().image(texture, rect, whole, Color32::WHITE),
+    match state.viewport.textures.get(&id) {
+        Some(&texture) => ui.painter().image(texture, rect, whole, Color32::WHITE),
         None => ui.painter().rect_filled(rect, 0.0, EMPTY_VIEWPORT),
     };
 }

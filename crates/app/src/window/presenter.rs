@@ -5,40 +5,35 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use egui::epaint::ClippedShape;
-use maquette_renderer::{Frame, Gpu, Report};
+use maquette_editor::ViewId;
+use maquette_renderer::{Frame, Gpu};
 use wgpu::CurrentSurfaceTexture;
 use winit::window::Window;
 
-use super::canvas::Canvas;
-use super::{damage, timings};
+use super::software::RetainedFrame;
+use super::view_set::Reports;
+use super::viewport_renderer::ViewportRenderer;
 use crate::message;
 use crate::workbench::Waker;
 
 /// How long to wait before trying again when the surface has no texture to give.
 const RETRY: Duration = Duration::from_millis(50);
 
-/// The last picture of the window, kept in software so that only its changes need painting.
-struct Kept {
-    texture: wgpu::Texture,
-    shapes: Vec<ClippedShape>,
-    pixels_per_point: f32,
-}
-
-pub(super) struct Painter {
+pub(super) struct SurfacePresenter {
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
     configured: bool,
     failure: Option<String>,
     gpu: Gpu,
-    pub(super) canvas: Canvas,
-    kept: Option<Kept>,
+    pub(super) viewports: ViewportRenderer,
+    retained: Option<RetainedFrame>,
     panels: egui_wgpu::Renderer,
     /// Changes from passes that have not been painted.
     textures: egui::TexturesDelta,
     window: Arc<Window>,
 }
 
-impl Painter {
+impl SurfacePresenter {
     pub(super) fn new(window: Arc<Window>, egui: &egui::Context, waker: Waker) -> Result<Self> {
         let (gpu, surface) = Gpu::for_window(window.clone())?;
         let unusable = || format!("the graphics adapter {} cannot draw to the window", gpu.name());
@@ -49,9 +44,9 @@ impl Painter {
         // Handles must stay under the pointer, so no frames queue up.
         configuration.desired_maximum_frame_latency = 1;
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        let mut panels = egui_wgpu::Renderer::new(&gpu.device, configuration.format, options);
-        let canvas = Canvas::new(&gpu, &mut panels, egui, waker)?;
-        if gpu.is_software() && matches!(canvas, Canvas::Apart(_)) {
+        let panels = egui_wgpu::Renderer::new(&gpu.device, configuration.format, options);
+        let viewports = ViewportRenderer::new(&gpu, egui, waker)?;
+        if gpu.is_software() && matches!(viewports, ViewportRenderer::Background(_)) {
             configuration.usage |= capabilities.usages & wgpu::TextureUsages::COPY_DST;
         }
         let textures = egui::TexturesDelta::default();
@@ -61,8 +56,8 @@ impl Painter {
             configured: false,
             failure: None,
             gpu,
-            canvas,
-            kept: None,
+            viewports,
+            retained: None,
             panels,
             textures,
             window,
@@ -73,24 +68,24 @@ impl Painter {
         self.gpu.device.limits().max_texture_dimension_2d
     }
 
-    /// Why this painter can draw no more.
+    /// Why this presenter can draw no more.
     pub(super) fn lost(&self) -> Option<&str> {
-        self.gpu.lost().or(self.canvas.gpu().lost()).or(self.failure.as_deref())
+        self.gpu.lost().or(self.viewports.gpu().lost()).or(self.failure.as_deref())
     }
 
     pub(super) fn queue_textures(&mut self, changes: egui::TexturesDelta) {
         self.textures.append(changes);
     }
 
-    pub(super) fn draw_scene(&mut self, frame: &Frame) -> Option<Report> {
+    pub(super) fn draw_scene(&mut self, frames: &[(ViewId, Frame)]) -> Reports {
         #[cfg(debug_assertions)]
         self.fail_on_cue();
-        self.canvas.draw(frame, &mut self.panels)
+        self.viewports.draw(frames, &mut self.panels)
     }
 
     /// Returns whether a drawing of the scene has just ended, well or not.
     pub(super) fn collect_scene(&mut self) -> bool {
-        self.canvas.collect().unwrap_or_else(|error| {
+        self.viewports.collect().unwrap_or_else(|error| {
             self.failure = Some(message::of_error(&error));
             true
         })
@@ -121,7 +116,7 @@ impl Painter {
     fn fill(&mut self, target: wgpu::SurfaceTexture, shapes: &[ClippedShape], egui: &egui::Context) {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let uploads = if self.configuration.usage.contains(wgpu::TextureUsages::COPY_DST) {
-            let (texture, repairs) = self.keep(&target.texture, shapes, egui.pixels_per_point());
+            let (texture, repairs) = self.retain(&target.texture, shapes, egui.pixels_per_point());
             let uploads = self.paint(&mut encoder, &texture, wgpu::LoadOp::Load, repairs, egui);
             encoder.copy_texture_to_texture(texture.as_image_copy(), target.texture.as_image_copy(), texture.size());
             uploads
@@ -134,38 +129,19 @@ impl Painter {
         self.textures.free.drain().for_each(|id| self.panels.free_texture(&id));
     }
 
-    /// Gives the kept picture, and what must be painted on it to make it one of `shapes`.
-    fn keep(
+    /// Gives the retained picture, and what must be painted on it to make it one of `shapes`.
+    fn retain(
         &mut self,
-        like: &wgpu::Texture,
+        surface: &wgpu::Texture,
         shapes: &[ClippedShape],
         pixels_per_point: f32,
     ) -> (wgpu::Texture, Vec<ClippedShape>) {
-        let fits = |kept: &Kept| kept.texture.size() == like.size() && kept.pixels_per_point == pixels_per_point;
-        let (texture, repairs) = match self.kept.take().filter(fits) {
-            Some(kept) => {
-                let has_changed = |id| self.textures.set.contains_key(&id);
-                (
-                    kept.texture,
-                    damage::repairs(&kept.shapes, shapes, has_changed, self.canvas.texture(), pixels_per_point),
-                )
-            }
-            None => {
-                let texture = self.gpu.device.create_texture(&wgpu::TextureDescriptor {
-                    label: Some("window"),
-                    size: like.size(),
-                    mip_level_count: 1,
-                    sample_count: 1,
-                    dimension: like.dimension(),
-                    format: like.format(),
-                    usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-                    view_formats: &[],
-                });
-                (texture, shapes.to_vec())
-            }
-        };
-        self.kept = Some(Kept { texture: texture.clone(), shapes: shapes.to_vec(), pixels_per_point });
-        (texture, repairs)
+        self.retained.take_if(|retained| !retained.fits(surface, pixels_per_point));
+        let retained =
+            self.retained.get_or_insert_with(|| RetainedFrame::new(&self.gpu.device, surface, pixels_per_point));
+        let opaque: Vec<_> = self.viewports.textures().into_values().collect();
+        let repairs = retained.update(shapes, |id| self.textures.set.contains_key(&id), &opaque);
+        (retained.texture.clone(), repairs)
     }
 
     /// Returns the uploads that must be submitted first.
@@ -177,8 +153,10 @@ impl Painter {
         shapes: Vec<ClippedShape>,
         egui: &egui::Context,
     ) -> Vec<wgpu::CommandBuffer> {
-        let (Gpu { device, queue, .. }, pixels_per_point) = (&self.gpu, egui.pixels_per_point());
-        let (meshes, _) = timings::measure("meshes", || egui.tessellate(shapes, pixels_per_point));
+        let Gpu { device, queue, .. } = &self.gpu;
+        let pixels_per_point = egui.pixels_per_point();
+        let meshes =
+            tracing::debug_span!(target: "timing", "meshes").in_scope(|| egui.tessellate(shapes, pixels_per_point));
         for (id, changes) in self.textures.set.drain() {
             changes.iter().for_each(|change| self.panels.update_texture(device, queue, id, change));
         }
@@ -227,7 +205,7 @@ impl Painter {
     }
 }
 
-impl Drop for Painter {
+impl Drop for SurfacePresenter {
     /// egui asserts that no change is dropped unseen.
     fn drop(&mut self) {
         self.textures.clear();

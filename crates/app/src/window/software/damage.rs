@@ -11,20 +11,20 @@ use egui::{Color32, Rect, Shape, TextureId};
 /// Covers smoothed edges, and what tessellation rounds to whole pixels.
 const MARGIN_PT: f32 = 3.0;
 /// Each region tessellates whatever overlaps it again.
-const MOST_REGIONS: usize = 8;
+const MAX_REGIONS: usize = 8;
 
-/// The shapes that turn a picture of `old` into one of `new`. The `scene` texture is opaque.
+/// The shapes that turn a picture of `old` into one of `new`. Nothing shows through the `opaque` textures.
 pub(super) fn repairs(
     old: &[ClippedShape],
     new: &[ClippedShape],
     has_changed: impl Fn(TextureId) -> bool,
-    scene: TextureId,
+    opaque: &[TextureId],
     pixels_per_point: f32,
 ) -> Vec<ClippedShape> {
     let mut shapes = Vec::new();
     for region in regions(old, new, has_changed) {
         let region = region.round_to_pixels(pixels_per_point);
-        let base = new.iter().rposition(|shape| covers(shape, region, scene));
+        let base = new.iter().rposition(|shape| covers(shape, region, opaque));
         let blank = || ClippedShape::new(region, Shape::rect_filled(region.expand(MARGIN_PT), 0.0, Color32::BLACK));
         shapes.extend(base.is_none().then(blank));
         let confined =
@@ -66,9 +66,9 @@ fn extent(shape: &ClippedShape) -> Rect {
 }
 
 /// Whether nothing under the shape shows anywhere in `region`.
-fn covers(shape: &ClippedShape, region: Rect, scene: TextureId) -> bool {
+fn covers(shape: &ClippedShape, region: Rect, opaque: &[TextureId]) -> bool {
     let solid = match &shape.shape {
-        Shape::Mesh(mesh) if mesh.texture_id == scene => mesh.calc_bounds(),
+        Shape::Mesh(mesh) if opaque.contains(&mesh.texture_id) => mesh.calc_bounds(),
         Shape::Rect(rect) if rect.fill.is_opaque() && rect.brush.is_none() && rect.blur_width == 0.0 => {
             rect.rect.shrink(MARGIN_PT + rect.corner_radius.average())
         }
@@ -95,7 +95,7 @@ fn merge(regions: &mut Vec<Rect>, mut rect: Rect) {
         rect = rect.union(regions.swap_remove(at));
     }
     let growth = |region: &Rect| region.union(rect).area() - region.area();
-    if regions.len() < MOST_REGIONS {
+    if regions.len() < MAX_REGIONS {
         regions.push(rect);
     } else if let Some(nearest) = regions.iter_mut().min_by(|a, b| growth(a).total_cmp(&growth(b))) {
         *nearest |= rect;
@@ -129,7 +129,7 @@ mod tests {
         let places: Vec<f32> = (0..40_u8).map(|step| f32::from(step) * 1000.0).collect();
         let new: Vec<_> = places.iter().map(|&x| square(x, Color32::RED)).collect();
         let found = regions(&[], &new, |_| false);
-        assert!(found.len() <= MOST_REGIONS);
+        assert!(found.len() <= MAX_REGIONS);
         assert!(places.iter().all(|&x| found.iter().any(|region| region.contains_rect(place(x)))));
     }
 

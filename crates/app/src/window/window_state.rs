@@ -1,5 +1,5 @@
 //! Everything tied to the window and its graphics device. The work is in the [`Workbench`], so when the device is
-//! lost a view is simply thrown away and made again.
+//! lost this is simply thrown away and made again.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -9,7 +9,7 @@ use maquette_editor::{Event, PointerCapture};
 use winit::window::Window;
 
 use super::input::Routing;
-use super::painter::Painter;
+use super::presenter::SurfacePresenter;
 use super::thumbnails::ThumbnailWorker;
 use crate::config::Theme;
 use crate::message;
@@ -19,10 +19,10 @@ use crate::workbench::{Waker, Workbench};
 
 /// A device that keeps failing sooner than this after it was opened will not get better.
 const HEALTHY_AFTER: Duration = Duration::from_secs(30);
-const MOST_QUICK_FAILURES: u32 = 3;
+const MAX_QUICK_FAILURES: u32 = 3;
 
-pub(super) struct View {
-    pub(super) painter: Painter,
+pub(super) struct WindowState {
+    pub(super) presenter: SurfacePresenter,
     pub(super) egui: egui::Context,
     pub(super) platform: egui_winit::State,
     pub(super) shell: Shell,
@@ -44,21 +44,21 @@ pub(super) struct View {
     pub(super) window: Arc<Window>,
 }
 
-impl View {
+impl WindowState {
     pub(super) fn new(window: Arc<Window>, bench: &mut Workbench, waker: Waker) -> Result<Self> {
         let egui = egui::Context::default();
-        let painter = Painter::new(window.clone(), &egui, waker.clone())?;
-        let (scale, largest_side) = (Some(window.scale_factor() as f32), Some(painter.largest_side() as usize));
+        let presenter = SurfacePresenter::new(window.clone(), &egui, waker.clone())?;
+        let (scale, largest_side) = (Some(window.scale_factor() as f32), Some(presenter.largest_side() as usize));
         let mut platform =
             egui_winit::State::new(egui.clone(), egui::ViewportId::ROOT, &window, scale, window.theme(), largest_side);
         platform.egui_input_mut().focused = window.has_focus();
         bench.paths.dialog = Some(rfd::FileDialog::new().set_parent(&*window));
-        bench.state.viewport.texture = Some(painter.canvas.texture());
-        bench.state.viewport.adapter = painter.canvas.gpu().name();
+        bench.state.viewport.textures.clear();
+        bench.state.viewport.adapter = presenter.viewports.gpu().name();
         bench.state.thumbnails = Thumbnails::default();
-        let mut view = Self {
+        let mut window_state = Self {
             shell: Shell::new(&egui),
-            painter,
+            presenter,
             egui,
             platform,
             routing: Routing::default(),
@@ -76,41 +76,41 @@ impl View {
             window,
         };
         // A scene is framed as it opens, which needs the viewport's size. The first pass settles the UI scale.
-        view.lay_out(bench);
-        view.lay_out(bench);
-        Ok(view)
+        window_state.lay_out(bench);
+        window_state.lay_out(bench);
+        Ok(window_state)
     }
 
     /// Starts again on a new device.
-    pub(super) fn revive(mut self, bench: &mut Workbench, waker: Waker) -> Result<Self> {
+    pub(super) fn reopen(mut self, bench: &mut Workbench, waker: Waker) -> Result<Self> {
         self.send(Event::FocusLost, bench);
         bench.autosave_now();
-        let cause = self.painter.lost().unwrap_or_default().to_owned();
+        let cause = self.presenter.lost().unwrap_or_default().to_owned();
         let quick_failures = if self.opened_at.elapsed() < HEALTHY_AFTER { self.quick_failures + 1 } else { 1 };
         let (window, modifiers) = (self.window.clone(), self.routing.modifiers);
         drop(self);
 
         let kept =
             if bench.state.editor.is_modified() { "Unsaved changes will be offered at the next start." } else { "" };
-        if quick_failures > MOST_QUICK_FAILURES {
+        if quick_failures > MAX_QUICK_FAILURES {
             bail!("the graphics device keeps failing: {cause}. {kept}");
         }
         message::report("maquette", &format!("the graphics device failed and is being restarted: {cause}"));
         bench.state.notify(Level::Warning, "The graphics device failed and was restarted. Nothing was lost.");
         match Self::new(window, bench, waker) {
-            Ok(mut view) => {
+            Ok(mut window_state) => {
                 // The system will not tell again of keys that are still held.
-                view.hold(modifiers, bench);
-                Ok(Self { quick_failures, ..view })
+                window_state.hold(modifiers, bench);
+                Ok(Self { quick_failures, ..window_state })
             }
             Err(error) => bail!("the graphics device was lost, and {}", message::with_consequence(&error, kept)),
         }
     }
 
     /// Takes in whatever other threads have finished.
-    pub(super) fn catch_up(&mut self, bench: &mut Workbench) {
+    pub(super) fn poll(&mut self, bench: &mut Workbench) {
         let has_pictures =
-            self.painter.collect_scene() | self.thumbnails.collect(&self.egui, &mut bench.state.thumbnails);
+            self.presenter.collect_scene() | self.thumbnails.collect(&self.egui, &mut bench.state.thumbnails);
         if bench.poll(Instant::now()) | has_pictures {
             self.apply_effects(bench);
             self.redraw_after(Duration::ZERO);
