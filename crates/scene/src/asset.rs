@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DMat4};
 
-use crate::{Animation, CameraProjection, Image, Light, Material, Mesh, NodeProperties, Transform};
+use crate::{Animation, CameraProjection, Image, Light, Material, Mesh, NodeProperties, Transform, UvTransform};
 
 /// An asset's position in its scene's list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -95,6 +95,8 @@ pub struct Asset {
     /// By material index, a hash of what [`Material`] does not cover: `extras`, other extensions and being animated.
     /// Materials with none of that are not listed. Two materials are only equal if these are too.
     pub material_residues: BTreeMap<u32, u64>,
+    /// By material: the part of its texture transforms that scales quantised texture coordinates back.
+    pub uv_decodings: BTreeMap<u32, UvTransform>,
     /// Those that no material uses too.
     pub images: Vec<Arc<Image>>,
     /// The skeletons of its skinned meshes.

@@ -51,6 +51,7 @@ mod scene;
 mod section;
 mod shape;
 mod transform;
+mod uv_decoding;
 
 pub use animation::{Animation, Channel, Interpolation, Property};
 pub use asset::{Asset, AssetId, AssetNode, FileScene, Skin};

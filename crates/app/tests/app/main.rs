@@ -4,6 +4,7 @@ mod architecture;
 mod command_line;
 mod copies;
 mod files;
+mod packed_uvs;
 mod pictures;
 mod rigged_model;
 mod sandbox;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use maquette_scene::{AssetId, Edit, Image, Material, MaterialId, NodeId, Scene, StableId, TextureSlot, TextureUse};
 
+use super::packed_uvs::fit_material_to_users;
 use super::properties::{set_property, set_property_text};
 use crate::document::Document;
 use crate::properties::{PropertyDef, PropertyOwner, PropertyValue, texture_slot};
@@ -36,11 +37,16 @@ pub(crate) fn set_texture(
         material.textures.remove(&slot);
         return document.edit("Remove texture", vec![document.scene.material_edit(id, material)]);
     };
+    let decoding = document.scene.material_uv_decoding(id);
     let texture = match material.textures.remove(&slot) {
         Some(old) => TextureUse { image, ..old },
-        None => TextureUse::new(image),
+        None => TextureUse { transform: decoding, ..TextureUse::new(image) },
     };
-    set_property(document, "Change texture", texture_slot(slot), &[id], |_| Ok(PropertyValue::Texture(texture.clone())))
+    document.transact("Change texture", |document| {
+        let value = |_: &Material| Ok(PropertyValue::Texture(texture.clone()));
+        set_property(document, "Change texture", texture_slot(slot), &[id], value)?;
+        fit_material_to_users(document, id, decoding)
+    })
 }
 
 /// Implements [`crate::Editor::replace_material`].
@@ -51,6 +57,11 @@ pub(crate) fn replace_material(
     replacement: MaterialReplacement,
 ) -> Outcome {
     document.transact("Assign material", |document| {
+        let original = match replacement {
+            MaterialReplacement::Existing(id) | MaterialReplacement::CopyOf(id) => Some(id),
+            _ => None,
+        };
+        let decoding = original.map(|id| document.scene.material_uv_decoding(id)).unwrap_or_default();
         let new = match replacement {
             MaterialReplacement::Existing(id) => Some(id),
             MaterialReplacement::New => Some(add_material(document, Material::clay("Material"))?),
@@ -58,7 +69,8 @@ pub(crate) fn replace_material(
             MaterialReplacement::Source => None,
         };
         let scene = &document.scene;
-        document.stage(assignments(scene, meshes, new, |id, primitive| scene.material_of(id, primitive) == old))
+        document.stage(assignments(scene, meshes, new, |id, primitive| scene.material_of(id, primitive) == old))?;
+        new.map_or(Ok(()), |new| fit_material_to_users(document, new, decoding))
     })
 }
 
@@ -83,16 +95,17 @@ pub(crate) fn set_selected_materials(document: &mut Document, property: &Propert
 /// Gives the selected meshes a copy of the active material, or a plain one if there is none.
 pub(crate) fn new_material(document: &mut Document, name: &str) -> Outcome {
     let meshes = selected_meshes(document)?;
-    let mut material = match active_material(document) {
-        Ok(id) => copy_of(&document.scene, id)?,
-        Err(_) => Material::clay("Material"),
+    let (mut material, decoding) = match active_material(document) {
+        Ok(id) => (copy_of(&document.scene, id)?, document.scene.material_uv_decoding(id)),
+        Err(_) => (Material::clay("Material"), Default::default()),
     };
     if !name.is_empty() {
         material.name = Some(name.into());
     }
     document.transact("New material", |document| {
         let id = add_material(document, material)?;
-        document.stage(assignments(&document.scene, &meshes, Some(id), |_, _| true))
+        document.stage(assignments(&document.scene, &meshes, Some(id), |_, _| true))?;
+        fit_material_to_users(document, id, decoding)
     })
 }
 
@@ -102,7 +115,11 @@ pub(crate) fn assign_material(document: &mut Document, material: MaterialId, onl
     let has_primitive = |&id: &NodeId| only.is_none_or(|only| only < primitive_count(&document.scene, id));
     require(meshes.iter().all(has_primitive), "a selected mesh has no such primitive")?;
     let is_wanted = |_, primitive| only.is_none_or(|only| only == primitive);
-    document.edit("Assign material", assignments(&document.scene, &meshes, Some(material), is_wanted))
+    let decoding = document.scene.material_uv_decoding(material);
+    document.transact("Assign material", |document| {
+        document.stage(assignments(&document.scene, &meshes, Some(material), is_wanted))?;
+        fit_material_to_users(document, material, decoding)
+    })
 }
 
 /// The material of this name. An empty name means the active node's first material.

@@ -24,6 +24,7 @@ pub(crate) mod names;
 pub(crate) mod node_limit;
 pub(crate) mod offset_parent;
 pub(crate) mod order;
+pub(crate) mod packed_uvs;
 pub(crate) mod placing;
 pub(crate) mod properties;
 pub(crate) mod ranges;

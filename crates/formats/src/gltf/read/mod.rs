@@ -19,6 +19,7 @@ mod materials;
 mod meshes;
 mod meshopt;
 mod nodes;
+mod uv_decodings;
 mod validate;
 
 use std::fmt::Display;
@@ -120,7 +121,9 @@ pub(crate) fn read(
         real_path: paths::real(&path),
         ..Source::default()
     };
-    let asset = decode(&reader, &mut source, file_length)?;
+    let mut asset = decode(&reader, &mut source, file_length)?;
+    let is_from_gltfpack = reader.outline.get("asset/generator").string().is_some_and(|name| name.contains("gltfpack"));
+    asset.uv_decodings = uv_decodings::read(reader.outline, &asset, is_from_gltfpack);
     source.property_fixes = reader.property_fixes.into_inner().unwrap_or_else(PoisonError::into_inner);
     source.property_fixes.sort_by_key(|fix| (fix.place.index, fix.key));
     source.files = reader.files.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -161,6 +164,7 @@ fn decode(reader: &Reader<'_>, source: &mut Source, file_length: usize) -> Falli
         meshes,
         materials: materials::read_materials(reader, &images),
         material_residues: material_residues::read(reader.outline),
+        uv_decodings: Default::default(),
         images,
         skins: animation::read_skins(&data)?,
         animations: animation::read_animations(&data)?,
