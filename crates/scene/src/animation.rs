@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Quat;
 
 /// What a channel overwrites.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Property {
     /// Three numbers.
     Translation,
@@ -22,6 +22,9 @@ pub enum Property {
 }
 
 impl Property {
+    /// The parts of a transform.
+    pub const TRANSFORM: [Self; 3] = [Self::Translation, Self::Rotation, Self::Scale];
+
     /// The property that this one is an element of, or else itself.
     pub(crate) fn whole(self) -> Self {
         if let Self::Weight(_) = self { Self::Weights } else { self }
@@ -40,7 +43,7 @@ pub enum Interpolation {
 }
 
 /// The keyframes of one property of one node.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Channel {
     /// An index into the asset's nodes.
     pub node: u32,
@@ -55,7 +58,7 @@ pub struct Channel {
 }
 
 /// A clip: channels that play together.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Animation {
     /// As in its file.
     pub name: Option<Arc<str>>,
@@ -71,13 +74,30 @@ impl Animation {
 }
 
 impl Channel {
+    /// How many numbers one value has.
+    pub fn width(&self) -> usize {
+        self.values.len().checked_div(self.times.len() * self.parts()).unwrap_or(0)
+    }
+
+    /// How many values a keyframe holds.
+    pub(crate) fn parts(&self) -> usize {
+        if self.interpolation == Interpolation::CubicSpline { 3 } else { 1 }
+    }
+
+    /// A keyframe's value, or for a spline its in-tangent (0), value (1) or out-tangent (2).
+    pub(crate) fn part(&self, key: usize, part: usize) -> &[f32] {
+        let width = self.width();
+        &self.values[(key * self.parts() + part) * width..][..width]
+    }
+
     /// The value at `time`, held at both ends. Empty when the channel has no keyframes.
-    pub(crate) fn sample(&self, time: f32) -> Vec<f32> {
+    pub fn sample(&self, time: f32) -> Vec<f32> {
+        if self.times.is_empty() {
+            return Vec::new();
+        }
         let is_spline = self.interpolation == Interpolation::CubicSpline;
-        let parts = if is_spline { 3 } else { 1 };
-        let Some(width) = self.values.len().checked_div(self.times.len() * parts) else { return Vec::new() };
-        let part = |key: usize, part: usize| &self.values[(key * parts + part) * width..][..width];
-        let value = |key: usize| part(key, parts / 2);
+        let width = self.width();
+        let value = |key: usize| self.part(key, self.parts() / 2);
 
         let next = self.times.partition_point(|&key_time| key_time <= time);
         if next == 0 || next == self.times.len() || self.interpolation == Interpolation::Step {
@@ -87,7 +107,7 @@ impl Channel {
         let t = (time - self.times[next - 1]) / span;
         let (from, to) = (value(next - 1), value(next));
         if is_spline {
-            let (leaving, arriving) = (part(next - 1, 2), part(next, 0));
+            let (leaving, arriving) = (self.part(next - 1, 2), self.part(next, 0));
             let eased = t * t * (3.0 - 2.0 * t);
             let (out_weight, in_weight) = (span * t * (1.0 - t) * (1.0 - t), span * t * t * (t - 1.0));
             (0..width)

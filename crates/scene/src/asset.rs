@@ -90,6 +90,8 @@ pub struct Asset {
     pub default_scene: u32,
     /// Shared by every node that shows them.
     pub meshes: Vec<Arc<Mesh>>,
+    /// By mesh index, the names of the morph targets, where the file gives them.
+    pub morph_target_names: BTreeMap<u32, Vec<Arc<str>>>,
     /// As the file has them; [`crate::Scene::material`] gives the edited values.
     pub materials: Vec<Arc<Material>>,
     /// By material index, a hash of what [`Material`] does not cover: `extras`, other extensions and being animated.

@@ -12,6 +12,7 @@ pub struct Revision {
     altered: usize,
     materials: u64,
     lighting: u64,
+    clips: u64,
     sections: u64,
 }
 
@@ -64,10 +65,15 @@ pub(crate) struct ChangeLog {
     pub(crate) altered: Tail,
     pub(crate) materials: u64,
     pub(crate) lighting: u64,
+    pub(crate) clips: u64,
     pub(crate) sections: u64,
 }
 
 impl ChangeLog {
+    pub(crate) fn clips_revision(&self) -> (u64, u64) {
+        (self.scene, self.clips)
+    }
+
     pub(crate) fn trim(&mut self, node_count: usize) {
         self.moved.keep_about(2 * node_count + 1024);
         self.altered.keep_about(2 * node_count + 1024);
@@ -78,7 +84,15 @@ impl Default for ChangeLog {
     fn default() -> Self {
         static NEXT_SCENE: AtomicU64 = AtomicU64::new(1);
         let scene = NEXT_SCENE.fetch_add(1, Ordering::Relaxed);
-        Self { scene, moved: Tail::default(), altered: Tail::default(), materials: 0, lighting: 0, sections: 0 }
+        Self {
+            scene,
+            moved: Tail::default(),
+            altered: Tail::default(),
+            materials: 0,
+            lighting: 0,
+            clips: 0,
+            sections: 0,
+        }
     }
 }
 
@@ -99,6 +113,7 @@ impl Scene {
             altered: log.altered.end(),
             materials: log.materials,
             lighting: log.lighting,
+            clips: log.clips,
             sections: log.sections,
         }
     }

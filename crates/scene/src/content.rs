@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use crate::asset_index::AssetIndex;
 use crate::{
-    Asset, AssetId, AssetNode, Edit, Material, MaterialId, Mesh, NodeId, NodeKind, NodeSource, PlacementId, Property,
-    Scene, Skin,
+    Asset, AssetId, AssetNode, Edit, Material, MaterialId, Mesh, NodeId, NodeKind, NodeSource, PlacementId, Scene, Skin,
 };
 
 impl Scene {
@@ -68,8 +67,12 @@ impl Scene {
         asset.meshes.get(node.mesh? as usize)
     }
 
-    /// The material of one of a node's primitives: the assigned one, else the variant's, else the file's.
+    /// The material of one of a node's primitives: the one assigned in the shown variant, else the assigned one, else
+    /// the file's for the variant, else the file's default.
     pub fn material_of(&self, id: NodeId, primitive: usize) -> Option<MaterialId> {
+        if let Some(material) = self.variant_material(id, primitive) {
+            return Some(material);
+        }
         let assigned = self.get(id)?.details.materials.iter().find(|entry| entry.0 as usize == primitive);
         if let Some(&(_, material)) = assigned {
             return Some(material);
@@ -121,7 +124,8 @@ impl Scene {
     }
 
     /// The edit that gives a material these values. Its file's own values leave it unedited.
-    pub fn material_edit(&self, id: MaterialId, material: Material) -> Edit {
+    pub fn material_edit(&self, id: MaterialId, mut material: Material) -> Edit {
+        material.drop_unused_packed_images();
         let is_as_in_file = self.source_material(id).is_some_and(|source| **source == material);
         Edit::Material(id, (!is_as_in_file).then(|| Arc::new(material)))
     }
@@ -196,14 +200,5 @@ impl Scene {
 
     fn index_of(&self, placement: PlacementId) -> &AssetIndex {
         &self.asset_indices[self.placement(placement).asset.0 as usize]
-    }
-
-    /// Whether any animation of the node's file overwrites `property`.
-    pub fn is_driven(&self, id: NodeId, property: Property) -> bool {
-        let of_weights = || self.deformer(id).map(|(placement, index)| (self.placement(placement).asset, index));
-        let source = if property.whole() == Property::Weights { of_weights() } else { self.source(id) };
-        source.filter(|_| !self.is_scattered(id)).is_some_and(|(asset, index)| {
-            self.asset_indices[asset.0 as usize].driven.contains(&(index, property.whole()))
-        })
     }
 }

@@ -1,12 +1,13 @@
 //! Reversible edits. Each returns its inverse, which holds the old values, so undo never recomputes anything.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::mem::{replace, size_of};
 use std::sync::Arc;
 
 use crate::changes::ChangeLog;
 use crate::{
-    AssetId, InstanceEdit, Lighting, Material, MaterialId, Node, NodeId, NodeProperties, ParentLink, Scene, Transform,
+    AssetId, ClipChoice, ClipId, ClipProperties, InstanceEdit, Lighting, Material, MaterialId, ModelId, Node, NodeId,
+    NodeProperties, ParentLink, Scene, Transform, VariantChanges,
 };
 
 /// One change to a scene, for [`Scene::apply`].
@@ -33,6 +34,14 @@ pub enum Edit {
     Replace(Box<Scene>),
     /// Sets how the scene is lit.
     Lighting(Box<Lighting>),
+    /// Sets a clip's properties. `None` returns a file's clip to how it was, and removes a made one.
+    Clip(ClipId, Option<Arc<ClipProperties>>),
+    /// Chooses the clip that a model plays.
+    ClipChoice(ModelId, Option<ClipChoice>),
+    /// Sets the transform that a node shows for its next key, until the playhead moves. It is never saved.
+    Pose(NodeId, Option<Box<Transform>>),
+    /// Sets the made, renamed and deleted variants.
+    Variants(Box<VariantChanges>),
 }
 
 /// Why a batch of edits was refused.
@@ -63,11 +72,16 @@ impl Edit {
             + match self {
                 Self::Insert(nodes) => {
                     let bytes = |details: &NodeProperties| {
-                        details.derived_bytes() + details.instances.as_ref().map_or(0, |list| list.bytes_beyond(None))
+                        details.derived_bytes()
+                            + details.track_bytes()
+                            + details.instances.as_ref().map_or(0, |list| list.bytes_beyond(None))
                     };
                     nodes.iter().map(|entry| size_of_val(entry) + bytes(&entry.1.details)).sum()
                 }
-                Self::Details(_, details) => size_of::<NodeProperties>() + details.derived_bytes(),
+                Self::Details(_, details) => {
+                    size_of::<NodeProperties>() + details.derived_bytes() + details.track_bytes()
+                }
+                Self::Clip(_, Some(clip)) => clip.size_in_bytes(),
                 Self::Instances(_, edit) => edit.bytes,
                 Self::Material(..) => size_of::<Material>(),
                 Self::Replace(scene) => scene.size_in_bytes(),
@@ -82,6 +96,10 @@ struct Pending {
     /// Parents whose child list may be out of order or hold former children.
     untidy: HashSet<Option<NodeId>>,
     stale: Vec<NodeId>,
+    /// Nodes, keys or clips changed, so the pose must be sampled again.
+    changes_clips: bool,
+    /// The assets that lost or gained a clip.
+    animated_assets: BTreeSet<AssetId>,
 }
 
 impl Scene {
@@ -123,6 +141,10 @@ impl Scene {
             }
             Edit::Lighting(lighting) => self.lighting == **lighting,
             Edit::Variant(asset, variant) => self.variant(*asset) == *variant,
+            Edit::Clip(id, clip) => self.clips.edited.get(id) == clip.as_ref(),
+            Edit::ClipChoice(model, choice) => self.clips.choices.get(model) == choice.as_ref(),
+            Edit::Pose(id, transform) => self.pose.held.get(id) == transform.as_deref(),
+            Edit::Variants(changes) => self.variant_changes == **changes,
         }
     }
 
@@ -149,6 +171,10 @@ impl Scene {
                 }
                 self.unindex_content(id, &details);
                 self.index_content(id);
+                pending.changes_clips |= details.tracks != self[id].details.tracks;
+                if details.weights != self[id].details.weights {
+                    self.log.moved.ids.push(id);
+                }
                 if details.rig != self[id].details.rig {
                     pending.stale.push(id);
                     let reskinned: Vec<NodeId> = self.skinned_by(id).collect();
@@ -179,6 +205,32 @@ impl Scene {
                 self.log.lighting += 1;
                 Edit::Lighting(Box::new(replace(&mut self.lighting, *lighting)))
             }
+            Edit::Clip(_, Some(clip)) if !clip.is_finite() => return Err(EditError::NotFinite),
+            Edit::Clip(id, clip) => {
+                let played =
+                    |scene: &Self| scene.clip_animation(id).filter(|_| scene.has_clip(id)).map(|entry| entry.0);
+                let before = played(self);
+                let old = set_entry(&mut self.clips.edited, id, clip);
+                if before != played(self) {
+                    pending.animated_assets.extend(before.into_iter().chain(played(self)));
+                }
+                pending.changes_clips = true;
+                Edit::Clip(id, old)
+            }
+            Edit::ClipChoice(_, Some(choice)) if !choice.is_finite() => return Err(EditError::NotFinite),
+            Edit::ClipChoice(model, choice) => {
+                pending.changes_clips = true;
+                Edit::ClipChoice(model, set_entry(&mut self.clips.choices, model, choice))
+            }
+            Edit::Pose(_, Some(transform)) if !transform.is_finite() => return Err(EditError::NotFinite),
+            Edit::Pose(id, transform) => {
+                pending.stale.push(id);
+                Edit::Pose(id, set_entry(&mut self.pose.held, id, transform.map(|boxed| *boxed)).map(Box::new))
+            }
+            Edit::Variants(changes) => {
+                self.log.materials += 1;
+                Edit::Variants(Box::new(replace(&mut self.variant_changes, *changes)))
+            }
             Edit::Replace(mut other) => {
                 self.settle(pending);
                 std::mem::swap(self, &mut other);
@@ -204,6 +256,7 @@ impl Scene {
         pending: &mut Pending,
         mut on_top: impl FnMut(NodeId),
     ) -> Result<(), EditError> {
+        pending.changes_clips = true;
         // Depth-first input keeps the new ancestors of each node on this path.
         let mut path: Vec<NodeId> = Vec::new();
         for (id, node) in nodes {
@@ -237,6 +290,7 @@ impl Scene {
     fn remove(&mut self, id: NodeId, pending: &mut Pending) -> Result<Edit, EditError> {
         let parent = self.node_mut(id)?.slot.parent;
         pending.untidy.insert(parent);
+        pending.changes_clips = true;
         let (mut removed, mut stack) = (Vec::new(), vec![(id, parent)]);
         while let Some((id, parent)) = stack.pop() {
             // An untidy list may still name a node that has left it.
@@ -296,6 +350,11 @@ impl Scene {
             siblings.sort_by(|&a, &b| self[a].slot.order.total_cmp(&self[b].slot.order).then(a.cmp(&b)));
             siblings.dedup();
             *self.siblings_mut(parent) = siblings;
+        }
+        std::mem::take(&mut pending.animated_assets).into_iter().for_each(|asset| self.index_motion(asset));
+        if std::mem::take(&mut pending.changes_clips) {
+            self.log.clips += 1;
+            pending.stale.extend(self.resample());
         }
         self.propagate(std::mem::take(&mut pending.stale));
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, DVec4, Vec2};
 
-use crate::{AssetId, Image, StableId};
+use crate::{AssetId, Image, PackedImage, StableId};
 
 /// Names a material in a scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -234,6 +234,8 @@ pub struct Material {
     pub iridescence_thickness: [f64; 2],
     /// Only the slots that have one.
     pub textures: BTreeMap<TextureSlot, TextureUse>,
+    /// What those of its textures' images that were packed from others are made of.
+    pub packed_images: Vec<PackedImage>,
     /// The source material that a made material is a copy of. An export takes from it all that these values do not
     /// cover, such as `extras` and other extensions.
     pub copied_from: Option<MaterialId>,
@@ -273,6 +275,7 @@ impl Default for Material {
             iridescence_ior: 1.3,
             iridescence_thickness: [100.0, 400.0],
             textures: BTreeMap::new(),
+            packed_images: Vec::new(),
             copied_from: None,
         }
     }

@@ -147,6 +147,11 @@ impl Mesh {
         self.primitives.iter().map(|primitive| primitive.geometry.triangle_count()).sum()
     }
 
+    /// How many morph weights it takes.
+    pub fn morph_target_count(&self) -> usize {
+        self.primitives.iter().map(|primitive| primitive.geometry.morph_targets.len()).max().unwrap_or(0)
+    }
+
     /// Of all its primitives.
     pub fn vertex_count(&self) -> usize {
         self.primitives.iter().map(|primitive| primitive.geometry.positions.len()).sum()

@@ -5,7 +5,8 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use crate::{
-    CameraProjection, DerivedMesh, Instances, Light, MaterialId, PlacementId, RigAdjustment, Shape, Transform,
+    CameraProjection, DerivedMesh, Instances, Light, MaterialId, PlacementId, RigAdjustment, Shape, SharedList, Track,
+    Transform, VariantMaterial,
 };
 
 /// Names a node while its scene is open. It is never reused, and undo restores it.
@@ -90,6 +91,12 @@ pub struct NodeProperties {
     pub extras: Option<Arc<str>>,
     /// Materials assigned in the editor, as (primitive, material), sorted by primitive.
     pub materials: Vec<(u32, MaterialId)>,
+    /// Materials assigned in one variant alone, sorted by variant and primitive.
+    pub variant_materials: SharedList<VariantMaterial>,
+    /// Its own keys, sorted by clip and property.
+    pub tracks: SharedList<Track>,
+    /// Morph weights that replace its file's, unless there are none.
+    pub weights: SharedList<f32>,
     /// For a root that was put in several of the primary asset's scenes: their indices, ascending.
     /// [`ParentLink::file_scene`] overrides it.
     pub file_scenes: Option<Arc<[u32]>>,

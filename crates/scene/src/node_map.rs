@@ -67,6 +67,6 @@ impl Scene {
             self.isolate((!isolated.is_empty()).then_some(isolated));
         }
         self.set_section(old.section);
-        self.set_playback(old.playback());
+        self.copy_pose_from(old, nodes);
     }
 }

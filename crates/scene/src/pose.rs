@@ -1,10 +1,9 @@
 //! Animation preview. A pose lies over the nodes' transforms and never changes them.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
-use glam::{DQuat, DVec3, Vec3, Vec4};
-
-use crate::{Asset, AssetId, NodeId, Property, Scene, Transform};
+use crate::sampled_pose::SampledPose;
+use crate::{AssetId, ClipId, NodeId, Scene, Transform};
 
 /// A moment in one of an asset's animations, shown by every placement of that asset.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,75 +16,108 @@ pub struct Playback {
     pub seconds: f32,
 }
 
-#[derive(Clone, Debug, Default)]
-struct Posed {
-    translation: Option<DVec3>,
-    rotation: Option<DQuat>,
-    scale: Option<DVec3>,
-    weights: Option<Vec<f32>>,
-    visible: Option<bool>,
+/// The moment that the scene shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Playhead {
+    /// A clip that is shown by everything that it drives. The other models, or with `None` all, play their chosen clips.
+    pub clip: Option<ClipId>,
+    /// From the start.
+    pub seconds: f32,
 }
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Pose {
-    playback: Option<Playback>,
-    /// By node index in the clip's asset, so that a placement added later is posed too.
-    nodes: HashMap<u32, Posed>,
+/// What moving a node does while a moment is shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum KeyMode {
+    /// It moves the node with all its motion.
+    #[default]
+    Off,
+    /// For a node that the shown clips drive, it changes the pose for the next key.
+    Manual,
+    /// It changes the pose of any node, which is keyed at once.
+    Auto,
 }
 
-impl Posed {
-    fn set(&mut self, property: Property, value: &[f32]) {
-        match (property, value) {
-            _ if !value.iter().all(|part| part.is_finite()) => {}
-            (Property::Translation, &[x, y, z]) => self.translation = Some(Vec3::new(x, y, z).as_dvec3()),
-            (Property::Scale, &[x, y, z]) => self.scale = Some(Vec3::new(x, y, z).as_dvec3()),
-            (Property::Rotation, &[x, y, z, w]) => {
-                self.rotation = Vec4::new(x, y, z, w).as_dvec4().try_normalize().map(DQuat::from_vec4);
-            }
-            (Property::Visible, &[flag]) => self.visible = Some(flag != 0.0),
-            (Property::Weights, weights) => self.weights = Some(weights.to_vec()),
-            (Property::Weight(target), &[weight]) => {
-                if let Some(slot) = self.weights.as_mut().and_then(|weights| weights.get_mut(target as usize)) {
-                    *slot = weight;
-                }
-            }
-            _ => {}
-        }
-    }
+/// What the scene shows over its rest pose.
+#[derive(Clone, Debug, Default)]
+pub struct Pose {
+    playhead: Option<Playhead>,
+    key_mode: KeyMode,
+    /// Transforms that were set for the next key. They last until the playhead moves.
+    pub(crate) held: BTreeMap<NodeId, Transform>,
+    pub(crate) sampled: SampledPose,
 }
 
 impl Scene {
     /// The moment that is shown; `None` in the rest pose.
-    pub fn playback(&self) -> Option<Playback> {
-        self.pose.playback
+    pub fn playhead(&self) -> Option<Playhead> {
+        self.pose.playhead
     }
 
-    /// Poses the scene, or with `None` returns it to its rest pose.
+    /// Poses the scene, or with `None` returns it to its rest pose and ends keying.
+    pub fn set_playhead(&mut self, playhead: Option<Playhead>) {
+        let key_mode = if playhead.is_some() { self.pose.key_mode } else { KeyMode::Off };
+        let held = if playhead == self.pose.playhead { self.pose.held.clone() } else { BTreeMap::new() };
+        self.swap_pose(Pose { playhead, key_mode, held, sampled: SampledPose::default() });
+    }
+
+    /// The moment that is shown, if it is in a file's own clip.
+    pub fn playback(&self) -> Option<Playback> {
+        let Playhead { clip: Some(ClipId::Source { asset, index }), seconds } = self.playhead()? else { return None };
+        Some(Playback { asset, clip: index as usize, seconds })
+    }
+
+    /// Like [`Scene::set_playhead`], for a file's own clip.
     pub fn set_playback(&mut self, playback: Option<Playback>) {
-        let nodes = playback.map(|playback| self.sample(playback)).unwrap_or_default();
-        let before = std::mem::replace(&mut self.pose, Pose { playback, nodes });
-        let (mut stale, mut morphed) = (Vec::new(), Vec::new());
-        for (id, posed) in self.posed_nodes(&before).chain(self.posed_nodes(&self.pose)) {
-            stale.push(id);
-            morphed.extend(posed.weights.is_some().then_some(id));
+        self.set_playhead(playback.map(|Playback { asset, clip, seconds }| {
+            let index = u32::try_from(clip).unwrap_or(u32::MAX);
+            Playhead { clip: Some(ClipId::Source { asset, index }), seconds }
+        }));
+    }
+
+    /// Shows the rest pose, and returns the pose that was shown.
+    #[must_use = "give it to `resume_pose`"]
+    pub fn suspend_pose(&mut self) -> Pose {
+        self.swap_pose(Pose::default())
+    }
+
+    /// Shows again what [`Scene::suspend_pose`] took away.
+    pub fn resume_pose(&mut self, pose: Pose) {
+        self.swap_pose(pose);
+    }
+
+    /// What moving a node does.
+    pub fn key_mode(&self) -> KeyMode {
+        self.pose.key_mode
+    }
+
+    /// Sets what moving a node does. It has no effect in the rest pose.
+    pub fn set_key_mode(&mut self, mode: KeyMode) {
+        self.pose.key_mode = if self.pose.playhead.is_some() { mode } else { KeyMode::Off };
+    }
+
+    /// Whether a change to the node's transform is a change of its pose, for [`crate::Edit::Pose`].
+    pub fn is_posing(&self, id: NodeId) -> bool {
+        match self.pose.key_mode {
+            KeyMode::Off => false,
+            KeyMode::Manual => self.posed(id).is_some_and(|posed| posed.moves()),
+            KeyMode::Auto => true,
         }
-        morphed.extend(self.deformed_parts.iter().map(|part| part.1));
-        self.log.moved.ids.extend(morphed);
-        self.propagate(stale);
+    }
+
+    /// The nodes whose pose was changed for the next key.
+    pub fn held_nodes(&self) -> impl Iterator<Item = NodeId> + '_ {
+        self.pose.held.keys().copied().filter(|&id| self.contains(id) && self.pose.playhead.is_some())
     }
 
     /// A living node's local transform, with the pose over it.
     #[inline]
-    pub(crate) fn posed_transform(&self, id: NodeId) -> Transform {
-        let rest = self[id].transform;
-        let Some(posed) = self.posed(id) else { return rest };
-        let rig = self[id].details.rig.as_deref().copied().unwrap_or_default();
-        Transform {
-            translation: posed.translation.map_or(rest.translation, |key| rig.translation_keys.transform_point3(key)),
-            rotation: posed.rotation.map_or(rest.rotation, |key| rig.rotation_keys * key),
-            shear: rest.shear,
-            scale: posed.scale.map_or(rest.scale, |key| key * rig.scale_keys),
+    pub fn posed_transform(&self, id: NodeId) -> Transform {
+        let node = &self[id];
+        if self.pose.playhead.is_none() {
+            return node.transform;
         }
+        let held = self.pose.held.get(&id).map(|held| Transform { shear: node.transform.shear, ..*held });
+        held.or_else(|| Some(self.posed(id)?.over(node))).unwrap_or(node.transform)
     }
 
     /// Whether a living node's own visibility is off, with the pose over it.
@@ -94,50 +126,49 @@ impl Scene {
         self.posed(id).and_then(|posed| posed.visible).map_or(self[id].details.invisible, |visible| !visible)
     }
 
-    /// The morph weights in effect: the pose's, else the node's, else the mesh's.
-    pub(crate) fn morph_weights(&self, id: NodeId) -> &[f32] {
-        let playing = self.pose.playback.map(|playback| playback.asset);
-        let deformer = self.deformer(id).filter(|&(placement, _)| Some(self.placement(placement).asset) == playing);
-        let posed = deformer.and_then(|(_, index)| self.pose.nodes.get(&index)?.weights.as_deref());
-        let own = || self.deformer_in_asset(id)?.1.weights.as_deref();
-        posed.or_else(own).or_else(|| Some(&self.mesh(id)?.weights)).unwrap_or_default()
+    /// The morph weights in effect: the pose's, or else those at rest.
+    pub fn morph_weights(&self, id: NodeId) -> &[f32] {
+        self.posed_weights(id).unwrap_or_else(|| self.rest_weights(id))
     }
 
-    #[inline]
-    fn posed(&self, id: NodeId) -> Option<&Posed> {
-        let playback = self.pose.playback?;
-        let (_, index) = self.source(id).filter(|&(asset, _)| asset == playback.asset && !self.is_scattered(id))?;
-        self.pose.nodes.get(&index)
+    /// A node's morph weights without a pose: the edited ones, else its file's, else its mesh's.
+    pub fn rest_weights(&self, id: NodeId) -> &[f32] {
+        let edited = self.get(id).map(|node| &*node.details.weights).filter(|weights| !weights.is_empty());
+        edited.unwrap_or_else(|| self.source_weights(id))
     }
 
-    /// The nodes that `pose` drives, in every placement of its asset.
-    fn posed_nodes<'a>(&'a self, pose: &'a Pose) -> impl Iterator<Item = (NodeId, &'a Posed)> {
-        let asset = pose.playback.map(|playback| playback.asset);
-        let placements = self.placements.iter().filter(move |placement| Some(placement.asset) == asset);
-        placements.flat_map(|placement| {
-            pose.nodes.iter().filter_map(|(&index, posed)| Some((placement.node_id(index)?, posed)))
-        })
+    /// The morph weights that a node's file gives it.
+    pub fn source_weights(&self, id: NodeId) -> &[f32] {
+        let own = self.deformer_in_asset(id).and_then(|(_, node)| node.weights.as_deref());
+        own.or_else(|| Some(&self.mesh(id)?.weights)).unwrap_or_default()
     }
 
-    fn sample(&self, playback: Playback) -> HashMap<u32, Posed> {
-        let mut nodes: HashMap<u32, Posed> = HashMap::new();
-        let Some(asset) = self.assets.get(playback.asset.0 as usize) else { return nodes };
-        for channel in asset.animations.get(playback.clip).iter().flat_map(|clip| &clip.channels) {
-            let posed = nodes.entry(channel.node).or_default();
-            if matches!(channel.property, Property::Weight(_)) && posed.weights.is_none() {
-                posed.weights = rest_weights(asset, channel.node);
-            }
-            posed.set(channel.property, &channel.sample(playback.seconds));
-        }
-        nodes
+    /// Takes over the playhead and key mode of the scene that this one replaces.
+    pub(crate) fn copy_pose_from(&mut self, old: &Self, nodes: &crate::NodeMap) {
+        let counterpart = |clip: ClipId| {
+            let ClipId::Source { asset, index } = clip else { return clip };
+            let path = old.assets.get(asset.0 as usize).map(|asset| &asset.path);
+            let same_file = self.assets().filter(|(_, other)| Some(&other.path) == path).map(|entry| entry.0);
+            ClipId::Source { asset: same_file.min_by_key(|&other| other != asset).unwrap_or(asset), index }
+        };
+        // After an export over a source, the clip is one of the new file's.
+        let by_name = |clip: ClipId| {
+            let name = old.clip_label(clip);
+            let clip = counterpart(clip);
+            let named = || self.clip_ids().into_iter().find(|&other| self.clip_label(other) == name);
+            if self.has_clip(clip) && self.clip_label(clip) == name { clip } else { named().unwrap_or(clip) }
+        };
+        let playhead = old.playhead().map(|playhead| Playhead { clip: playhead.clip.map(by_name), ..playhead });
+        let held = old.pose.held.iter().filter_map(|(&id, &transform)| Some((nodes.get(id)?, transform))).collect();
+        self.swap_pose(Pose { playhead, key_mode: old.key_mode(), held, sampled: SampledPose::default() });
     }
-}
 
-/// A node's morph weights in its file, with zero for each morph target that has none.
-fn rest_weights(asset: &Asset, node: u32) -> Option<Vec<f32>> {
-    let node = asset.nodes.get(node as usize)?;
-    let mesh = asset.meshes.get(node.mesh? as usize)?;
-    let mut weights = node.weights.as_deref().unwrap_or(&mesh.weights).to_vec();
-    weights.resize(mesh.primitives.iter().map(|primitive| primitive.geometry.morph_targets.len()).max()?, 0.0);
-    Some(weights)
+    fn swap_pose(&mut self, mut pose: Pose) -> Pose {
+        std::mem::swap(&mut self.pose, &mut pose);
+        self.pose.sampled = std::mem::take(&mut pose.sampled);
+        let mut stale = self.resample();
+        stale.extend(pose.held.keys().chain(self.pose.held.keys()));
+        self.propagate(stale);
+        pose
+    }
 }

@@ -1,9 +1,9 @@
 //! Keeps clips and skins right when mending changes the spaces that their numbers are in. A file's keys and inverse
 //! binds never change: each node says how they are to be converted, which also holds for a source exported again.
 
-use glam::{DAffine3, DMat4, DQuat};
+use glam::{DAffine3, DMat4, DQuat, Quat, Vec3};
 
-use crate::{Asset, AssetNode, NodeId, NodeSource, PlacementId, Scene, StableId};
+use crate::{Asset, AssetNode, Channel, NodeId, NodeSource, PlacementId, Property, Scene, StableId, Transform};
 
 /// How a node's keys and inverse binds differ from those in its file.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,6 +32,44 @@ impl Default for RigAdjustment {
             joint_from_source: DAffine3::IDENTITY,
             source_from_mesh: DAffine3::IDENTITY,
             deformer: None,
+        }
+    }
+}
+
+impl RigAdjustment {
+    /// Whether it changes any key.
+    pub fn changes_keys(&self) -> bool {
+        self.translation_keys != DAffine3::IDENTITY || self.rotation_keys != DQuat::IDENTITY || self.scale_keys != 1.0
+    }
+
+    /// A channel with its keys converted. `None` if that leaves them as they are.
+    pub fn adjusted_channel(&self, channel: &Channel) -> Option<Channel> {
+        let vector = |value: &[f32]| Vec3::from_slice(value).as_dvec3();
+        match (channel.property, channel.width()) {
+            (Property::Translation, 3) if self.translation_keys != DAffine3::IDENTITY => {
+                Some(channel.mapped(|value, is_tangent| {
+                    let turned = self.translation_keys.transform_vector3(vector(value));
+                    let moved = if is_tangent { turned } else { turned + self.translation_keys.translation };
+                    moved.as_vec3().to_array().to_vec()
+                }))
+            }
+            (Property::Rotation, 4) if self.rotation_keys != DQuat::IDENTITY => Some(
+                channel.mapped(|value, _| (self.rotation_keys.as_quat() * Quat::from_slice(value)).to_array().to_vec()),
+            ),
+            (Property::Scale, 3) if self.scale_keys != 1.0 => {
+                Some(channel.mapped(|value, _| (vector(value) * self.scale_keys).as_vec3().to_array().to_vec()))
+            }
+            _ => None,
+        }
+    }
+
+    /// The keys that give `shown` once they are converted.
+    pub fn keys_for(&self, shown: &Transform) -> Transform {
+        Transform {
+            translation: self.translation_keys.inverse().transform_point3(shown.translation),
+            rotation: self.rotation_keys.inverse() * shown.rotation,
+            shear: shown.shear,
+            scale: shown.scale / self.scale_keys,
         }
     }
 }

@@ -9,11 +9,12 @@ use maquette_geom::Aabb;
 
 use crate::asset_index::AssetIndex;
 use crate::changes::ChangeLog;
+use crate::clips::Clips;
 use crate::paged::Paged;
 use crate::pose::Pose;
 use crate::{
     Asset, AssetId, EditError, Lighting, Material, MaterialId, Node, NodeId, ParentLink, Placement, PlacementId, Scope,
-    StableId, Transform,
+    StableId, Transform, VariantChanges,
 };
 
 /// The most nodes that a file may have, and so the most that editing may make.
@@ -50,6 +51,8 @@ pub struct Scene {
     pub(crate) primary: Option<PlacementId>,
     pub(crate) materials: BTreeMap<MaterialId, Arc<Material>>,
     pub(crate) variants: BTreeMap<AssetId, u32>,
+    pub(crate) variant_changes: VariantChanges,
+    pub(crate) clips: Clips,
     pub(crate) lighting: Lighting,
     pub(crate) skinned: BTreeSet<NodeId>,
     pub(crate) mended: BTreeSet<NodeId>,

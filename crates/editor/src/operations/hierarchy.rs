@@ -89,10 +89,9 @@ pub(crate) fn stage_in_rest_pose(
     document: &mut Document,
     plan: impl FnOnce(&mut Document) -> Outcome<Vec<Edit>>,
 ) -> Outcome {
-    let playback = document.scene.playback();
-    document.scene.set_playback(None);
+    let pose = document.scene.suspend_pose();
     let edits = plan(document);
-    document.scene.set_playback(playback);
+    document.scene.resume_pose(pose);
     document.stage(edits?)
 }
 

@@ -1,4 +1,4 @@
-//! A binding names one node, material or image of an asset in a way that survives re-exporting it.
+//! A binding names one node, material, image or clip of an asset in a way that survives re-exporting it.
 //!
 //! It holds only the match keys that were unique when it was made, and matches only where they still are. A binding that
 //! matches nothing is an orphan; it is never given to a likely candidate.
@@ -17,13 +17,14 @@ pub(crate) enum Subject {
     Node,
     Material,
     Image,
+    Clip,
 }
 
 impl Subject {
-    pub(super) const ALL: [Self; 3] = [Self::Node, Self::Material, Self::Image];
+    pub(super) const ALL: [Self; 4] = [Self::Node, Self::Material, Self::Image, Self::Clip];
 
     pub(crate) fn name(self) -> &'static str {
-        ["node", "material", "image"][self as usize]
+        ["node", "material", "image", "clip"][self as usize]
     }
 }
 

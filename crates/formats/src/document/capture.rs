@@ -8,6 +8,7 @@ use maquette_scene::{Node, NodeId, NodeProperties, NodeSource, Placement, Placem
 
 use super::bindings::Subject;
 use super::capture_meshes::MeshTable;
+use super::clips::{capture_clips, capture_keys};
 use super::instance_records::InstancesRecord;
 use super::lighting_record::LightingRecord;
 use super::materials::capture_materials;
@@ -18,6 +19,7 @@ use super::references::{Hex, MaterialRef, NodeRef};
 use super::unresolved::UnresolvedEdits;
 use super::usage::is_in_use;
 use super::values::{Real, is_default};
+use super::variants;
 use crate::error::Fallible;
 use crate::paths;
 
@@ -62,6 +64,9 @@ pub(crate) fn capture(scene: &Scene, path: &Path) -> Fallible<Document> {
     let Capture { mut namer, mut document, meshes, .. } = capture;
     document.meshes = meshes.records;
     document.mesh_results = meshes.results;
+    capture_clips(scene, &mut namer, &mut document);
+    document.variants = scene.variant_changes().made.iter().map(|name| name.to_string()).collect();
+    document.variant = scene.variant_changes().chosen.as_deref().map(str::to_owned);
     document.materials = capture_materials(scene, &mut namer, &folder)?;
     document.lighting = LightingRecord::capture(scene.lighting(), &folder)?;
     document.assets = namer.into_assets(&document, &folder)?;
@@ -126,6 +131,8 @@ impl Capture<'_> {
             self.keep_assets_of(awaited.values());
             record.materials = awaited.clone();
         }
+        record.variants = variants::capture_assignments(self.scene, &mut self.namer, id);
+        record.keys = capture_keys(self.scene, &mut self.namer, &node.details);
         for &(primitive, material) in &node.details.materials {
             record.materials.insert(primitive, self.namer.material(material));
         }

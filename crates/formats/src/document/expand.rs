@@ -30,6 +30,8 @@ pub(crate) fn expand(mut document: Document, path: &Path, provider: &AssetProvid
         expansion.add_asset(id, record, [done as f32 * step, (done + 1) as f32 * step])?;
     }
     expansion.expand_materials(&document.materials)?;
+    expansion.expand_clips(&document).in_file(path)?;
+    expansion.expand_variants(&document);
     let (placements, made, meshes, forest) = Default::default();
     Nodes { expansion: &mut expansion, document: &document, placements, made, meshes, forest }
         .expand()
@@ -258,6 +260,9 @@ impl<'a> Nodes<'a, '_> {
             };
             self.forest.reparent(id, found, place());
         }
+        let details = &mut self.forest.node_mut(id).details;
+        self.expansion.apply_keys(&record.keys, self.document, details, place)?;
+        self.expansion.assign_in_variants(id, &record.variants, self.document, details, place);
         for (&primitive, name) in &record.materials {
             match self.expansion.material(name, &self.document.materials) {
                 Link::Found(material) => self.forest.node_mut(id).details.assign_material(primitive, Some(material)),

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use encoding_rs::UTF_8;
 use encoding_rs::mem::decode_latin1;
-use maquette_scene::{Asset, Mesh};
+use maquette_scene::{Animation, Asset, Mesh};
 use rayon::prelude::*;
 
 use super::bindings::Subject;
@@ -21,8 +21,8 @@ pub(super) type MatchKeys = [Option<u64>; MATCH_KEY_KINDS];
 
 #[derive(Debug, Default)]
 pub(crate) struct Identities {
-    structures: [OnceLock<u64>; 3],
-    match_indices: [OnceLock<MatchIndex>; 3],
+    structures: [OnceLock<u64>; Subject::ALL.len()],
+    match_indices: [OnceLock<MatchIndex>; Subject::ALL.len()],
 }
 
 /// An index from match keys to the items of a file that have them.
@@ -70,7 +70,7 @@ pub(super) fn mix(hash: u64, value: u64) -> u64 {
 }
 
 pub(super) fn count(asset: &Asset, subject: Subject) -> usize {
-    [asset.nodes.len(), asset.materials.len(), asset.images.len()][subject as usize]
+    [asset.nodes.len(), asset.materials.len(), asset.images.len(), asset.animations.len()][subject as usize]
 }
 
 pub(super) fn name(asset: &Asset, subject: Subject, index: usize) -> Option<&str> {
@@ -78,6 +78,7 @@ pub(super) fn name(asset: &Asset, subject: Subject, index: usize) -> Option<&str
         Subject::Node => asset.nodes.get(index)?.name.as_deref()?,
         Subject::Material => asset.materials.get(index)?.name.as_deref()?,
         Subject::Image => asset.images.get(index)?.path.as_deref()?.file_name()?.to_str()?,
+        Subject::Clip => asset.animations.get(index)?.name.as_deref()?,
     };
     Some(name).filter(|name| !name.is_empty())
 }
@@ -125,6 +126,9 @@ pub(super) fn match_index(asset: &Asset, subject: Subject) -> Option<&MatchIndex
             Subject::Material => (Outline::new(&source.text)[Table::Materials].iter().enumerate())
                 .map(|(index, text)| [id(text.get("extras")), None, named(index), Some(hash(text.text()))])
                 .collect(),
+            Subject::Clip => (asset.animations.iter().enumerate())
+                .map(|(index, clip)| [None, None, named(index), Some(motion_fingerprint(clip))])
+                .collect(),
             Subject::Image => (asset.images.iter().enumerate())
                 .map(|(index, image)| [None, None, named(index), image.size.map(|_| hash(image.bytes()))])
                 .collect(),
@@ -171,4 +175,9 @@ pub(super) fn fingerprint(mesh: &Mesh) -> u64 {
     };
     let points = mesh.primitives.iter().flat_map(|primitive| &primitive.geometry.positions);
     mix(points.map(point).fold(0, u64::wrapping_add), mesh.triangle_count() as u64)
+}
+
+/// A sum over the channels' values, so that an exporter may write them in any order.
+fn motion_fingerprint(clip: &Animation) -> u64 {
+    clip.channels.iter().map(|channel| hash(bytemuck::cast_slice(&channel.values))).fold(0, u64::wrapping_add)
 }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use maquette_scene::{Asset, AssetId, Edit, Scene};
+use maquette_scene::{Asset, AssetId, Edit, PackedImage, Scene, VariantChanges};
 
 use super::bindings::{Subject, recover, resolve};
 use super::provider::AssetProvider;
@@ -41,10 +41,14 @@ pub(super) struct Expansion<'a> {
     pub(super) unresolved: UnresolvedEdits,
     /// Applied once everything is resolved.
     pub(super) edits: Vec<Edit>,
+    /// Gathered from the assets' records.
+    pub(super) variant_changes: VariantChanges,
+    /// Those of the materials so far.
+    pub(super) packed_images: Vec<PackedImage>,
     ids: HashMap<String, AssetId>,
     lost_bindings: HashMap<String, HashSet<String>>,
     /// By asset and subject.
-    matches: Vec<[HashMap<String, Option<u32>>; 3]>,
+    matches: Vec<[HashMap<String, Option<u32>>; Subject::ALL.len()]>,
 }
 
 impl<'a> Expansion<'a> {
@@ -54,8 +58,8 @@ impl<'a> Expansion<'a> {
         lost_bindings: HashMap<String, HashSet<String>>,
     ) -> Self {
         let unresolved = UnresolvedEdits { path: Some(paths::absolute(path)), ..UnresolvedEdits::default() };
-        let (scene, edits, ids, matches) = Default::default();
-        Self { path, provider, scene, unresolved, edits, ids, lost_bindings, matches }
+        let (scene, edits, variant_changes, packed_images, ids, matches) = Default::default();
+        Self { path, provider, scene, unresolved, edits, variant_changes, packed_images, ids, lost_bindings, matches }
     }
 
     /// The file that a stored path names. Earlier releases stored paths from a link's folder, not its target's.
@@ -90,6 +94,7 @@ impl<'a> Expansion<'a> {
             });
             matches.collect()
         });
+        saved.variant_changes = self.apply_variant_changes(asset_id, record.variants);
         match record.variant.as_ref().and_then(|name| asset.variants.iter().position(|other| **other == **name)) {
             Some(variant) => self.edits.push(Edit::Variant(asset_id, Some(variant as u32))),
             None => saved.variant = record.variant,
@@ -111,6 +116,9 @@ impl<'a> Expansion<'a> {
         if let Some(variant) = &saved.variant {
             self.note(ProblemKind::Orphan, &place, format!("{stored_path} no longer has the variant \"{variant}\""));
         }
+        for variant in saved.variant_changes.keys().filter(|&name| Some(name) != saved.variant.as_ref()) {
+            self.note(ProblemKind::Orphan, &place, format!("{stored_path} no longer has the variant \"{variant}\""));
+        }
         for (subject, orphans) in Subject::ALL.into_iter().zip(&saved.orphans) {
             for (key, binding) in orphans {
                 let message = format!(
@@ -118,7 +126,7 @@ impl<'a> Expansion<'a> {
                     binding.describe(subject)
                 );
                 let mut problem = Problem::new(ProblemKind::Orphan, self.path, &place, message);
-                if subject != Subject::Image {
+                if matches!(subject, Subject::Node | Subject::Material) {
                     problem = problem.with(FixAction::RelinkOrphan {
                         asset: saved.id.clone(),
                         subject,

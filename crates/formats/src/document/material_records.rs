@@ -7,7 +7,7 @@ use maquette_scene::{AlphaMode, Filter, Material, TextureSlot, TextureUse, Wrap}
 use serde::{Deserialize, Serialize};
 
 use super::references::{ImageRef, MaterialRef};
-use super::values::{Reach, Real, Short, file_enum, reals, sparse_record, vector};
+use super::values::{Reach, Real, Short, file_enum, is_default, reals, sparse_record, vector};
 
 file_enum!(FileAlphaMode for AlphaMode { Opaque, Mask, Blend });
 file_enum!(FileWrap for Wrap { Repeat, Mirror, Clamp });
@@ -74,7 +74,10 @@ material_record! {
 
 impl MaterialRecord {
     pub(super) fn images_mut(&mut self) -> impl Iterator<Item = &mut ImageRef> {
-        self.textures.iter_mut().flatten().filter_map(|(_, texture)| texture.image.as_mut())
+        self.textures.iter_mut().flatten().flat_map(|(_, texture)| {
+            let sources = texture.packed.iter_mut().flatten().map(|(_, source)| &mut source.image);
+            texture.image.iter_mut().chain(sources)
+        })
     }
 
     /// Applies every value but the textures and `copy_of`.
@@ -102,8 +105,31 @@ pub(super) enum Mipmap {
     Linear,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) enum ColorChannel {
+    Red,
+    Green,
+    Blue,
+    Alpha,
+}
+
+impl ColorChannel {
+    pub(super) const ALL: [Self; 4] = [Self::Red, Self::Green, Self::Blue, Self::Alpha];
+}
+
+/// Where one channel of a packed image comes from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ChannelRecord {
+    pub(super) image: ImageRef,
+    pub(super) channel: ColorChannel,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) inverted: bool,
+}
+
 sparse_record!(TextureRecord {
     image: ImageRef,
+    packed: BTreeMap<ColorChannel, ChannelRecord>,
     uv_set: u32,
     wrap: [FileWrap; 2],
     magnify: FileFilter,
@@ -115,11 +141,17 @@ sparse_record!(TextureRecord {
 });
 
 impl TextureRecord {
+    /// Its image, or those that its image is packed from.
+    pub(super) fn images(&self) -> impl Iterator<Item = &ImageRef> {
+        self.image.iter().chain(self.packed.iter().flatten().map(|(_, source)| &source.image))
+    }
+
     /// Everything but the image.
     pub(super) fn of(texture: &TextureUse) -> Self {
         let TextureUse { sampler, uv_set, transform, .. } = texture;
         Self {
             image: None,
+            packed: None,
             uv_set: Some(*uv_set),
             wrap: Some(sampler.wrap.map(Into::into)),
             magnify: Some(sampler.magnify.into()),

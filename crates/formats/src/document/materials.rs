@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
-use maquette_scene::{Edit, Image, Material, MaterialId, Scene, TextureUse};
+use maquette_scene::{Edit, Image, ImageChannel, Material, MaterialId, Scene, TextureUse};
 
 use super::bindings::Subject;
 use super::links::{Expansion, Link};
-use super::material_records::{MaterialRecord, TextureRecord};
+use super::material_records::{ChannelRecord, ColorChannel, MaterialRecord, TextureRecord};
 use super::namer::Namer;
 use super::references::{ImageRef, MaterialRef};
 use super::unresolved::UnresolvedEdits;
@@ -68,7 +68,17 @@ fn between(
         let old = base.textures.get(slot);
         let plain = TextureUse::new(texture.image.clone());
         let mut record = TextureRecord::of(texture).minus(&TextureRecord::of(old.unwrap_or(&plain)));
-        if !old.is_some_and(|old| Arc::ptr_eq(&old.image, &texture.image)) {
+        if let Some(packed) = material.packing_of(&texture.image) {
+            let records = record.packed.insert(BTreeMap::new());
+            for (target, source) in ColorChannel::ALL.into_iter().zip(&packed.channels) {
+                let Some(source) = source else { continue };
+                let channel = ColorChannel::ALL[usize::from(source.channel) % 4];
+                records.insert(
+                    target,
+                    ChannelRecord { image: name(&source.image)?, channel, inverted: source.is_inverted },
+                );
+            }
+        } else if !old.is_some_and(|old| Arc::ptr_eq(&old.image, &texture.image)) {
             record.image = Some(name(&texture.image)?);
         }
         textures.insert((*slot).into(), record);
@@ -165,8 +175,11 @@ impl Expansion<'_> {
             .textures
             .retain(|&slot, _| !record.without.as_ref().is_some_and(|without| without.contains(&slot.into())));
         for (&slot, record) in record.textures.iter().flatten() {
-            if let Some(image) = &record.image {
-                let image = self.image(image, files)?;
+            let image = match (&record.packed, &record.image) {
+                (Some(channels), _) => Some(self.packed_image(channels, material, files)?),
+                (None, image) => image.as_ref().map(|image| self.image(image, files)).transpose()?,
+            };
+            if let Some(image) = image {
                 let texture = material.textures.entry(slot.into()).or_insert_with(|| TextureUse::new(image.clone()));
                 texture.image = image;
             }
@@ -175,6 +188,36 @@ impl Expansion<'_> {
             }
         }
         Ok(())
+    }
+
+    /// An image that is packed from the same images already is used again, so that slots share it and a reload does not
+    /// pack it anew.
+    fn packed_image(
+        &mut self,
+        records: &BTreeMap<ColorChannel, ChannelRecord>,
+        material: &mut Material,
+        files: &mut HashMap<String, Arc<Image>>,
+    ) -> Result<Arc<Image>, Error> {
+        let mut channels: [Option<ImageChannel>; 4] = Default::default();
+        for (&target, source) in records {
+            let image = self.image(&source.image, files)?;
+            channels[target as usize] =
+                Some(ImageChannel { image, channel: source.channel as u8, is_inverted: source.inverted });
+        }
+        let earlier = self
+            .provider
+            .previous
+            .into_iter()
+            .flat_map(Scene::edited_materials)
+            .flat_map(|entry| &entry.1.packed_images);
+        let known = self.packed_images.iter().chain(earlier).find(|packed| packed.channels == channels).cloned();
+        let packed = known.unwrap_or_else(|| images::pack(channels));
+        for list in [&mut self.packed_images, &mut material.packed_images] {
+            if !list.contains(&packed) {
+                list.push(packed.clone());
+            }
+        }
+        Ok(packed.image)
     }
 
     fn image(&mut self, name: &ImageRef, files: &mut HashMap<String, Arc<Image>>) -> Result<Arc<Image>, Error> {

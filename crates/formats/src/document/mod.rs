@@ -7,6 +7,8 @@ mod assemble;
 mod bindings;
 mod capture;
 mod capture_meshes;
+mod clip_records;
+mod clips;
 mod diff;
 mod expand;
 mod expand_meshes;
@@ -29,6 +31,7 @@ mod syntax;
 mod unresolved;
 mod usage;
 mod values;
+mod variants;
 mod version;
 
 use std::path::Path;

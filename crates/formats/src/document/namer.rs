@@ -9,6 +9,7 @@ use super::bindings::{Binding, Subject};
 use super::records::{AssetRecord, Document};
 use super::references::{MaterialRef, NodeRef};
 use super::unresolved::{AssetBindings, UnresolvedEdits};
+use super::variants;
 use crate::error::{Fallible, refused};
 use crate::gltf::Source;
 use crate::paths;
@@ -126,6 +127,7 @@ impl<'a> Namer<'a> {
             }
             let chosen = self.scene.variant(id).and_then(|variant| asset.variants.get(variant as usize));
             record.variant = chosen.map(|name| name.to_string()).or_else(|| saved?.variant.clone());
+            record.variants = variants::capture_changes(self.scene, id);
             for (subject, orphans) in saved.into_iter().flat_map(|saved| Subject::ALL.into_iter().zip(&saved.orphans)) {
                 let wanted = orphans.iter().filter(|(key, _)| mentions.contains(key.as_str()));
                 record.bindings_mut(subject).extend(wanted.map(|(key, binding)| (key.clone(), binding.clone())));

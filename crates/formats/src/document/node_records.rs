@@ -7,12 +7,14 @@ use glam::{DQuat, DVec4};
 use maquette_scene::{CameraProjection, Light, Node, NodeProperties, Shape};
 use serde::{Deserialize, Serialize};
 
+use super::clip_records::TrackRecords;
 use super::instance_records::InstancesRecord;
 use super::light_records::{CameraRecord, LightRecord};
 use super::mesh_records::{MeshRef, RigRecord};
-use super::references::{MaterialRef, NodeRef};
+use super::references::{ClipRef, MaterialRef, NodeRef};
 use super::syntax::unique_keys;
-use super::values::{Real, file_enum, is_default, reals, vector};
+use super::values::{Real, Short, file_enum, is_default, reals, vector};
+use super::variants::VariantAssignments;
 use crate::json;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -67,6 +69,14 @@ pub(super) struct NodeRecord {
     /// By primitive.
     #[serde(skip_serializing_if = "is_default", deserialize_with = "unique_keys")]
     pub(super) materials: BTreeMap<u32, MaterialRef>,
+    /// By variant and primitive.
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "unique_keys")]
+    pub(super) variants: VariantAssignments,
+    #[serde(skip_serializing_if = "is_default")]
+    weights: Vec<Short>,
+    /// By clip.
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "unique_keys")]
+    pub(super) keys: BTreeMap<ClipRef, TrackRecords>,
     /// What the source has and the node no longer does.
     #[serde(skip_serializing_if = "is_default")]
     without: BTreeSet<Part>,
@@ -115,6 +125,7 @@ impl NodeRecord {
             visible: changed(!old.invisible, !new.invisible),
             hidden: new.hidden,
             locked: new.locked,
+            weights: new.weights.iter().copied().map(Short).collect(),
             shape: new.shape.map(Into::into),
             light: (changed(old.light.as_deref(), new.light.as_deref()).flatten())
                 .map(|new| light(Some(new)).minus(&light(old.light.as_deref())).into()),
@@ -141,6 +152,7 @@ impl NodeRecord {
         details.invisible = self.visible.map_or(details.invisible, |visible| !visible);
         details.hidden |= self.hidden;
         details.locked |= self.locked;
+        details.weights = self.weights.iter().map(|weight| weight.0).collect();
         details.shape = self.shape.map(Into::into).or(details.shape);
         if let Some(extras) = &self.extras {
             json::check(extras, 0).map_err(|cause| format!("in its extras, {cause}"))?;

@@ -7,13 +7,15 @@ use maquette_scene::{DerivedMesh, StableId};
 use serde::{Deserialize, Serialize};
 
 use super::bindings::{Binding, Subject};
+use super::clip_records::{ChoiceRecord, ClipRecord};
 use super::lighting_record::LightingRecord;
 use super::material_records::MaterialRecord;
 use super::mesh_records::{MeshRecord, MeshRef};
 use super::node_records::NodeRecord;
-use super::references::{Hex, ImageRef, MaterialRef, NodeRef};
+use super::references::{ClipRef, Hex, ImageRef, MaterialRef, NodeRef};
 use super::syntax::unique_keys;
 use super::values::is_default;
+use super::variants::VariantChangeRecords;
 use super::version::Version;
 use crate::gltf::FixCategory;
 
@@ -37,6 +39,16 @@ pub(crate) struct Document {
     /// In a captured document: the meshes that its scene had, which rebuilding it may use again.
     #[serde(skip)]
     pub(super) mesh_results: HashMap<MeshRef, Arc<DerivedMesh>>,
+    /// The names of the made variants.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) variants: Vec<String>,
+    /// The variant that is shown where no asset's is chosen.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) variant: Option<String>,
+    #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) clips: BTreeMap<ClipRef, ClipRecord>,
+    #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) playing: BTreeMap<NodeRef, ChoiceRecord>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) lighting: LightingRecord,
     /// The lines of each list of scattered copies. It is filled only while the document is read or printed.
@@ -50,6 +62,8 @@ pub(crate) struct AssetRecord {
     pub(crate) path: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) variant: Option<String>,
+    #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) variants: VariantChangeRecords,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub(crate) fixes: BTreeSet<FixCategory>,
     /// The file that replaces each image URI.
@@ -61,6 +75,8 @@ pub(crate) struct AssetRecord {
     materials: BTreeMap<String, Binding>,
     #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "BTreeMap::is_empty")]
     images: BTreeMap<String, Binding>,
+    #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "BTreeMap::is_empty")]
+    clips: BTreeMap<String, Binding>,
 }
 
 impl AssetRecord {
@@ -69,6 +85,7 @@ impl AssetRecord {
             Subject::Node => &mut self.nodes,
             Subject::Material => &mut self.materials,
             Subject::Image => &mut self.images,
+            Subject::Clip => &mut self.clips,
         }
     }
 }
@@ -82,6 +99,15 @@ impl Document {
     /// The stored path of the environment's image, if it has one.
     pub(crate) fn environment_file_mut(&mut self) -> Option<&mut String> {
         self.lighting.file_mut()
+    }
+
+    /// Whether the document has the placement or made node that a key of `playing` names.
+    pub(super) fn has_model(&self, model: &NodeRef) -> bool {
+        match model {
+            NodeRef::Source(StableId::PRIMARY, _) => self.main.is_some(),
+            NodeRef::Source(key, _) | NodeRef::Made(key) => self.nodes.contains_key(&Hex(key.0)),
+            NodeRef::Root => false,
+        }
     }
 
     /// Every binding that some record refers to, as its asset's id and its key.
@@ -102,15 +128,20 @@ impl Document {
             mentions
                 .extend(record.subtrees.iter().flatten().filter_map(|key| Some((record.asset.as_deref()?, &**key))));
             mentions.extend(record.materials.values().filter_map(MaterialRef::source));
+            mentions.extend(record.variants.values().flat_map(BTreeMap::values).filter_map(MaterialRef::source));
+            mentions.extend(record.keys.keys().filter_map(ClipRef::source));
         }
         let meshes = records().filter_map(|record| record.mesh.as_ref());
         mentions.extend(meshes.chain(self.meshes.values().flat_map(MeshRecord::inputs)).filter_map(MeshRef::source));
         for (material, record) in &self.materials {
             mentions.extend(material.source());
             mentions.extend(record.copy_of.as_ref().and_then(MaterialRef::source));
-            mentions
-                .extend(record.textures.iter().flatten().filter_map(|(_, texture)| texture.image.as_ref()?.source()));
+            mentions.extend(
+                record.textures.iter().flatten().flat_map(|(_, texture)| texture.images()).filter_map(ImageRef::source),
+            );
         }
+        let clips = self.clips.iter().flat_map(|(clip, record)| record.from.iter().chain([clip]));
+        mentions.extend(clips.chain(self.playing.values().map(|choice| &choice.clip)).filter_map(ClipRef::source));
         mentions
     }
 
@@ -118,7 +149,7 @@ impl Document {
     /// the last edit of a node while another starts to use it.
     pub(super) fn lost_bindings(&self) -> HashMap<String, HashSet<String>> {
         let binds = |asset: &AssetRecord, key| {
-            [&asset.nodes, &asset.materials, &asset.images].iter().any(|table| table.contains_key(key))
+            [&asset.nodes, &asset.materials, &asset.images, &asset.clips].iter().any(|table| table.contains_key(key))
         };
         let mut lost: HashMap<_, HashSet<_>> = HashMap::new();
         for (asset, key) in self.mentions() {
@@ -149,6 +180,8 @@ impl Document {
         };
         self.overrides.retain(|node, _| node.binding() != key);
         self.materials.retain(|material, _| material.binding() != key);
+        self.clips.retain(|clip, record| record.from.iter().chain([clip]).all(|clip| clip.binding() != key));
+        self.playing.retain(|_, choice| choice.clip.binding() != key);
         for record in self.nodes.values_mut().chain(self.overrides.values_mut()) {
             if record.parent.as_ref().and_then(NodeRef::binding) == key {
                 record.parent = Some(NodeRef::Root);
@@ -159,13 +192,18 @@ impl Document {
             record.materials.retain(|_, material| material.binding() != key);
             record.mesh.iter_mut().for_each(forget_mesh);
             record.rig.iter_mut().for_each(|rig| drop(rig.deformer.take_if(|node| node.binding() == key)));
+            record
+                .variants
+                .values_mut()
+                .for_each(|materials| materials.retain(|_, material| material.binding() != key));
+            record.keys.retain(|clip, _| clip.binding() != key);
         }
         self.meshes.values_mut().flat_map(MeshRecord::inputs_mut).for_each(forget_mesh);
         for material in self.materials.values_mut() {
             material.copy_of.take_if(|original| original.binding() == key);
         }
         for textures in self.materials.values_mut().filter_map(|material| material.textures.as_mut()) {
-            textures.retain(|_, texture| texture.image.as_ref().and_then(ImageRef::binding) != key);
+            textures.retain(|_, texture| texture.images().all(|image| image.binding() != key));
         }
     }
 }

@@ -25,7 +25,7 @@ macro_rules! stored_as_text {
 
 pub(super) use stored_as_text;
 
-stored_as_text!(Hex, NodeRef, MaterialRef);
+stored_as_text!(Hex, NodeRef, MaterialRef, ClipRef);
 
 /// A random id or a hash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -85,42 +85,50 @@ impl Display for NodeRef {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-pub(super) enum MaterialRef {
-    Made(StableId),
-    /// An asset's id, and one of its bindings.
-    Source(String, String),
-}
-
-impl MaterialRef {
-    const EXPECTED: &str = "a material's id, or an asset and a binding such as \"room/1f2e3d4c-Oak\"";
-
-    fn parse(text: &str) -> Option<Self> {
-        Some(match text.rsplit_once('/') {
-            None => Self::Made(StableId(Hex::parse(text)?.0)),
-            Some((asset, binding)) => Self::Source(asset.to_owned(), binding.to_owned()),
-        })
-    }
-
-    pub(super) fn binding(&self) -> Option<&str> {
-        Some(self.source()?.1)
-    }
-
-    /// The asset's id and the binding.
-    pub(super) fn source(&self) -> Option<(&str, &str)> {
-        if let Self::Source(asset, binding) = self { Some((asset, binding)) } else { None }
-    }
-}
-
-impl Display for MaterialRef {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Made(key) => Hex(key.0).fmt(formatter),
-            Self::Source(asset, binding) => write!(formatter, "{asset}/{binding}"),
+/// Declares a reference to something that either the editor made or an asset has.
+macro_rules! made_or_source {
+    ($name:ident, $expected:literal) => {
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        #[serde(try_from = "String", into = "String")]
+        pub(super) enum $name {
+            Made(StableId),
+            /// An asset's id, and one of its bindings.
+            Source(String, String),
         }
-    }
+
+        impl $name {
+            const EXPECTED: &str = $expected;
+
+            fn parse(text: &str) -> Option<Self> {
+                Some(match text.rsplit_once('/') {
+                    None => Self::Made(StableId(Hex::parse(text)?.0)),
+                    Some((asset, binding)) => Self::Source(asset.to_owned(), binding.to_owned()),
+                })
+            }
+
+            pub(super) fn binding(&self) -> Option<&str> {
+                Some(self.source()?.1)
+            }
+
+            /// The asset's id and the binding.
+            pub(super) fn source(&self) -> Option<(&str, &str)> {
+                if let Self::Source(asset, binding) = self { Some((asset, binding)) } else { None }
+            }
+        }
+
+        impl Display for $name {
+            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                match self {
+                    Self::Made(key) => Hex(key.0).fmt(formatter),
+                    Self::Source(asset, binding) => write!(formatter, "{asset}/{binding}"),
+                }
+            }
+        }
+    };
 }
+
+made_or_source!(MaterialRef, "a material's id, or an asset and a binding such as \"room/1f2e3d4c-Oak\"");
+made_or_source!(ClipRef, "a clip's id, or an asset and a binding such as \"fox/1f2e3d4c-Walk\"");
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum ImageRef {

@@ -7,10 +7,12 @@ use std::sync::{Arc, LazyLock};
 use maquette_scene::{AssetId, Image, MaterialId, MeshInput, MeshRecipe, NodeId, Scene, StableId};
 
 use super::bindings::{Binding, Subject};
+use super::clips::UnresolvedClips;
 use super::material_records::MaterialRecord;
 use super::mesh_records::MeshRef;
 use super::node_records::NodeRecord;
 use super::references::{ImageRef, MaterialRef, NodeRef};
+use super::variants::{VariantAssignments, VariantChangeRecords};
 use crate::Problem;
 
 /// Edits whose node, material or image is missing, with the names under which the document stored its assets.
@@ -34,6 +36,10 @@ pub(crate) struct UnresolvedEdits {
     pub(super) recipes: HashMap<MeshRef, Arc<MeshRecipe>>,
     /// The orphaned nodes whose skin and morph weights parts are to use.
     pub(super) deformers: HashMap<NodeId, NodeRef>,
+    /// Assignments of orphaned materials in variants.
+    pub(super) variant_assignments: HashMap<NodeId, VariantAssignments>,
+    /// Clips that are not there, and what refers to them.
+    pub(super) clips: UnresolvedClips,
     /// The orphaned tops of duplicates, by placement.
     pub(super) subtrees: HashMap<StableId, Vec<String>>,
     /// Placements that show nothing because of what is missing, not because the artist deleted them.
@@ -48,10 +54,12 @@ pub(crate) struct AssetBindings {
     pub(crate) id: String,
     /// A variant that the file no longer has.
     pub(super) variant: Option<String>,
+    /// Changes to variants that the file no longer has.
+    pub(super) variant_changes: VariantChangeRecords,
     /// By subject, the key that each index is stored under.
-    pub(super) keys: [HashMap<u32, String>; 3],
+    pub(super) keys: [HashMap<u32, String>; Subject::ALL.len()],
     /// By subject, the bindings that match nothing.
-    pub(super) orphans: [BTreeMap<String, Binding>; 3],
+    pub(super) orphans: [BTreeMap<String, Binding>; Subject::ALL.len()],
 }
 
 impl UnresolvedEdits {

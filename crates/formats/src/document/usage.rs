@@ -18,7 +18,7 @@ pub(super) fn is_in_use(scene: &Scene, placement: &Placement) -> bool {
         || UnresolvedEdits::of(scene).dormant.contains(&placement.key)
 }
 
-/// Those that are placed, that a recipe draws on, or that the document was opened with.
+/// Those that are placed, that a recipe draws on, that a placed one has clips from, or that the document was opened with.
 pub(crate) fn assets_in_use(scene: &Scene) -> impl Iterator<Item = &Arc<Asset>> {
     let (mut used, mut unplaced): (BTreeSet<AssetId>, BTreeSet<AssetId>) = Default::default();
     unplaced.extend(UnresolvedEdits::of(scene).assets.keys());
@@ -30,6 +30,9 @@ pub(crate) fn assets_in_use(scene: &Scene) -> impl Iterator<Item = &Arc<Asset>> 
     }
     used.extend(scene.recipe_assets());
     unplaced.retain(|asset| !used.contains(asset));
+    let imports = scene.edited_clips().filter_map(|(_, clip)| clip.imported.as_ref());
+    unplaced
+        .extend(imports.filter(|clip| used.contains(&clip.onto) && !used.contains(&clip.from)).map(|clip| clip.from));
     used.into_iter().chain(unplaced).map(|id| scene.asset(id))
 }
 
@@ -70,13 +73,13 @@ pub(crate) fn owner_of(scene: &Scene, image: &Arc<Image>) -> Option<(AssetId, u3
 
 /// The images that the artist gave to materials and that belong to no asset.
 pub(crate) fn loose_images(scene: &Scene) -> Vec<Arc<Image>> {
-    let mut images = scene.edited_materials().flat_map(|(_, material)| material.textures.values()).peekable();
+    let mut images = scene.edited_materials().flat_map(|(_, material)| material.source_images()).peekable();
     if images.peek().is_none() {
         return Vec::new();
     }
     let mut seen: HashSet<*const Image> =
         scene.assets().flat_map(|(_, asset)| &asset.images).map(Arc::as_ptr).collect();
-    images.map(|texture| &texture.image).filter(|image| seen.insert(Arc::as_ptr(image))).cloned().collect()
+    images.filter(|image| seen.insert(Arc::as_ptr(image))).cloned().collect()
 }
 
 /// A loose image that was read from `path` and is `wanted`. Links are looked at only if no path is equal, and only for

@@ -19,4 +19,4 @@ pub(crate) use external::external_uris;
 pub(crate) use read::{load, read};
 pub(crate) use source::{AppliedFixes, FixCategory, Source};
 pub(crate) use tables::{Outline, Table};
-pub(crate) use write::{Composed, compose, copy_into};
+pub(crate) use write::{Composed, SCENE_CLIP, compose, copy_into};

@@ -1,6 +1,6 @@
 //! What is kept of a file beside its decoded asset: all that an export needs to give it back unchanged.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -88,6 +88,8 @@ pub(crate) struct Source {
     pub(super) buffers: Vec<Stored>,
     pub(super) images: Vec<Stored>,
     pub(super) light_profiles: Vec<Stored>,
+    /// The numbers of each accessor that an animation's sampler uses, for trimming and retiming.
+    pub(super) keyframes: HashMap<usize, Arc<[f32]>>,
     /// Whether the file held `NaN` or `Infinity`, which `text` has as `null`.
     pub(super) had_non_numbers: bool,
     /// The extensions that occur in the text, whether it declares them or not.

@@ -1,6 +1,7 @@
 //! Images are told apart by their first bytes, never by their label, and only their header is read on opening.
 
 mod ktx;
+mod packing;
 
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, RgbImage};
 use maquette_scene::{Image, Pixels};
 
+pub(crate) use self::packing::pack;
 use crate::bytes::Bytes;
 use crate::error::{Fallible, refused};
 use crate::{OpenOptions, disk, limits, paths};
@@ -75,6 +77,12 @@ pub(crate) fn from_bytes(label: String, path: Option<PathBuf>, bytes: Bytes) -> 
 /// Stands in for an image that is absent or unreadable. Decoding it gives `cause`.
 pub(crate) fn placeholder(label: String, path: Option<PathBuf>, cause: String) -> Arc<Image> {
     Arc::new(Image { label, path, size: None, encoded: Arc::new([]), decoder: Arc::new(move |_| Err(cause.clone())) })
+}
+
+pub(crate) fn encode_png(image: &DynamicImage) -> Fallible<Vec<u8>> {
+    let mut png = Cursor::new(Vec::new());
+    image.write_to(&mut png, ImageFormat::Png).map_err(refused)?;
+    Ok(png.into_inner())
 }
 
 /// Whether the file was written to its end. Decoders forgive a JPEG that was not.

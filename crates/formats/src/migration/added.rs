@@ -38,7 +38,13 @@ pub(super) fn reserve_added_nodes(
 fn with_origin(node: &Node, origin: NodeSource) -> Node {
     Node {
         origin,
-        details: NodeProperties { materials: Vec::new(), mesh: None, rig: None, ..node.details.clone() },
+        details: NodeProperties {
+            materials: Vec::new(),
+            variant_materials: Default::default(),
+            mesh: None,
+            rig: None,
+            ..node.details.clone()
+        },
         ..*node
     }
 }

@@ -24,13 +24,20 @@ pub(super) fn merge(rebase: &Rebase, edited: &Scene, nodes: &NodeMap, scene: &mu
             merger.counterparts(Some(id))?;
         }
     }
+    let to_exported = NodeMap::by_origin(edited, &rebase.exported, document::follow_node);
     let mut edits = Vec::new();
     for (id, new) in edited.walk_all().filter_map(|id| Some((id, nodes.get(id)?))) {
         let mut details = None;
+        let exported = to_exported.get(id).map_or(&[][..], |old| &rebase.exported[old].details.variant_materials);
+        for entry in edited[id].details.variant_materials.iter().filter(|entry| !exported.contains(entry)) {
+            let material = merger.counterparts(Some(entry.material))?.first().copied();
+            let details = details.get_or_insert_with(|| merger.scene[new].details.clone());
+            details.assign_in_variant(&entry.variant, entry.primitive, material);
+        }
         for primitive in 0..primitive_count(edited, id) {
             let wanted = edited.material_of(id, primitive);
             let shown = merger.scene.material_of(new, primitive);
-            if wanted.is_none() && shown.is_none() {
+            if (wanted.is_none() && shown.is_none()) || edited.variant_material(id, primitive).is_some() {
                 continue;
             }
             let counterparts = merger.counterparts(wanted)?;
@@ -77,10 +84,12 @@ impl<'a> Merger<'a> {
     fn choose_variant(&mut self) -> Result<(), EditError> {
         let newly_chosen = self.edited.assets().find_map(|(id, asset)| {
             let before = self.rebase.exported.variant(self.rebase.exported_asset(asset)?);
-            asset.variants.get(self.edited.variant(id).filter(|&variant| Some(variant) != before)? as usize)
+            self.edited.variant_name(id, self.edited.variant(id).filter(|&variant| Some(variant) != before)?)
         });
-        let variant = self.scene.asset(NEW_FILE).variants.iter().position(|name| Some(name) == newly_chosen);
-        self.scene.apply(vec![Edit::Variant(NEW_FILE, variant.map(|variant| variant as u32))]).map(drop)
+        let newly_chosen = newly_chosen.or(self.scene.variant_changes().chosen.as_ref());
+        let variant =
+            self.scene.asset_variants(NEW_FILE).find(|&(_, name)| Some(name) == newly_chosen).map(|entry| entry.0);
+        self.scene.apply(vec![Edit::Variant(NEW_FILE, variant)]).map(drop)
     }
 
     /// The id and values that a material of `edited` had at the export.
@@ -169,7 +178,7 @@ impl<'a> Merger<'a> {
 
 /// Equality that compares images by their bytes.
 fn looks_same(a: &Material, b: &Material) -> bool {
-    *a == Material { textures: a.textures.clone(), ..b.clone() }
+    *a == Material { textures: a.textures.clone(), packed_images: a.packed_images.clone(), ..b.clone() }
         && a.textures.keys().eq(b.textures.keys())
         && a.textures.values().zip(b.textures.values()).all(|(a, b)| a.image.bytes() == b.image.bytes())
 }

@@ -5,6 +5,7 @@
 //! any of them what the operation did to its snapshot.
 
 mod added;
+mod clips;
 mod materials;
 mod meshes;
 mod nodes;

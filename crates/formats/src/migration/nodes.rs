@@ -138,6 +138,9 @@ pub(super) fn merged_details(
         lens: merged(&exported.lens, &edited.lens, &rebased.lens),
         extras: merged(&exported.extras, &edited.extras, &rebased.extras),
         materials: Vec::new(),
+        variant_materials: Default::default(),
+        tracks: Default::default(),
+        weights: merged(&exported.weights, &edited.weights, &rebased.weights),
         file_scenes: merged(&exported.file_scenes, &edited.file_scenes, &rebased.file_scenes),
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use maquette_scene::{Asset, Edit, NodeMap, NodeProperties, Scene};
 
-use super::{Change, Migrated, Migration, materials, meshes, nodes};
+use super::{Change, Migrated, Migration, clips, materials, meshes, nodes};
 use crate::document::{self, AssetProvider, UnresolvedEdits};
 use crate::error::{Fallible, InFile, refused};
 use crate::{Error, OpenOptions};
@@ -38,7 +38,10 @@ pub(crate) fn rebase(
         let NodeProperties { hidden, locked, .. } = exported[id].details;
         Some(Edit::Details(new, Box::new(NodeProperties { hidden, locked, ..scene[new].details.clone() })))
     });
-    let edits = flags.chain([Edit::Lighting(Box::new(exported.lighting().clone()))]).collect();
+    let edits = flags
+        .chain(clips::choose_scene_clip(exported, &scene))
+        .chain([Edit::Lighting(Box::new(exported.lighting().clone()))])
+        .collect();
     scene.apply(edits).map_err(refused).in_file(&path)?;
     scene.show_scene(exported.shown_scene());
     scene.attach(UnresolvedEdits::after_export(exported, document));
@@ -55,6 +58,7 @@ impl Rebase {
             let mut scene = self.rebased.clone();
             let nodes = nodes::merge(self, edited, &mut scene).map_err(refused)?;
             meshes::merge(self, edited, &nodes, &mut scene)?;
+            clips::merge(self, edited, &nodes, &mut scene).map_err(refused)?;
             materials::merge(self, edited, &nodes, &mut scene).map_err(refused)?;
             scene.apply(vec![Edit::Lighting(Box::new(edited.lighting().clone()))]).map_err(refused)?;
             Ok((scene, nodes))

@@ -1,8 +1,10 @@
+mod clips;
 mod dangling;
 mod documents;
 mod edits;
 mod exporting;
 mod extensions;
+mod finishes;
 mod fixes;
 mod instances;
 mod merging;

@@ -54,7 +54,7 @@ pub(super) fn restore_used_records(merged: &mut Value, versions: &Versions<Value
     let sides = [&versions.ours, &versions.theirs];
     // A recipe that is restored may start from another.
     while restore_table(merged, &sides, "meshes") {}
-    for table in ["materials", "assets"] {
+    for table in ["materials", "clips", "assets"] {
         restore_table(merged, &sides, table);
     }
     let used = mentioned_ids(merged);

@@ -49,7 +49,7 @@ impl<'a> Merger<'a> {
         let may_be_absent = match self.path.as_slice() {
             _ if brackets != Brackets::Record => true,
             ["overrides", ..] | ["lighting"] => true,
-            ["materials", key, ..] => key.contains('/'),
+            ["materials" | "clips", key, ..] => key.contains('/'),
             _ => false,
         };
         [values.ours, values.theirs].into_iter().all(|value| match value {

@@ -28,7 +28,8 @@ pub(super) fn read_skins(data: &Data<'_>) -> Fallible<Vec<Skin>> {
     data.reader.outline[Table::Skins].iter().enumerate().map(read).collect()
 }
 
-pub(super) fn read_animations(data: &Data<'_>) -> Fallible<Vec<Animation>> {
+/// `keyframes` gets the numbers of every sampler, by accessor.
+pub(super) fn read_animations(data: &Data<'_>, keyframes: &mut HashMap<usize, Arc<[f32]>>) -> Fallible<Vec<Animation>> {
     let mut keys = Keyframes { data, read: HashMap::new() };
     let mut animations = Vec::new();
     for (index, &animation) in data.reader.outline[Table::Animations].iter().enumerate() {
@@ -44,11 +45,13 @@ pub(super) fn read_animations(data: &Data<'_>) -> Fallible<Vec<Animation>> {
             match keys.channel(channel, *sampler)? {
                 Some(channel) if is_playable(&channel) => channels.push(channel),
                 Some(_) => data.reader.wrong_value(place(), "its times and values do not match, so it is not played"),
-                None => {}
+                // Nothing plays these, so a fault in them is no reason to refuse the file.
+                None => drop(["input", "output"].map(|key| keys.floats(sampler.get(key)))),
             }
         }
         animations.push(Animation { name: super::name(animation), channels });
     }
+    *keyframes = keys.read;
     Ok(animations)
 }
 
@@ -90,6 +93,7 @@ impl Keyframes<'_> {
             let elements = self.data.elements(index)?;
             let floats = match elements.width {
                 1 => self.data.convert(&elements, index, |parts: [f32; 1]| parts)?.into_flattened(),
+                2 => self.data.convert(&elements, index, |parts: [f32; 2]| parts)?.into_flattened(),
                 3 => self.data.convert(&elements, index, |parts: [f32; 3]| parts)?.into_flattened(),
                 4 => self.data.convert(&elements, index, |parts: [f32; 4]| parts)?.into_flattened(),
                 _ => Vec::new(),

@@ -1,6 +1,6 @@
 //! Decodes each distinct geometry once, in parallel, and assembles the meshes from them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -56,6 +56,15 @@ pub(super) fn read_meshes(data: &Data<'_>, options: &OpenOptions<'_>) -> Fallibl
         })
     };
     Ok(meshes.par_iter().zip(keys).map(assemble).collect())
+}
+
+/// glTF has no place for them, so exporters agree on this custom property.
+pub(super) fn morph_target_names(meshes: &[Json<'_>]) -> BTreeMap<u32, Vec<Arc<str>>> {
+    let names = |mesh: &Json<'_>| {
+        mesh.get("extras/targetNames").items().map(|name| name.string().unwrap_or_default().into()).collect()
+    };
+    let named = (0..).zip(meshes).filter(|(_, mesh)| mesh.text().contains("targetNames"));
+    named.map(|(index, mesh)| (index, names(mesh))).collect()
 }
 
 pub(super) fn weights(list: Json<'_>) -> Vec<f32> {

@@ -70,11 +70,10 @@ fn strip(draft: &mut Draft<'_>, names: &[String]) {
     let is_aimed = |channel: &Json<'_>| {
         !names.iter().any(|name| channel.get(POINTER).string().is_some_and(|pointer| pointer.contains(name)))
     };
-    draft[Table::Animations].items_mut().retain_mut(|animation| {
+    for animation in draft[Table::Animations].items_mut() {
         let channels = json::list(Json::new(animation).get("channels").items().filter(is_aimed).map(Json::text));
         *animation = json::set(animation, "channels", &channels).into();
-        channels != "[]"
-    });
+    }
 }
 
 /// The value with these extensions removed at any depth, but not from within `extras`.

@@ -10,6 +10,7 @@ use maquette_scene::{NodeId, Shape};
 
 use super::draft::Draft;
 use super::materials::Materials;
+use super::variant_edits::NodeMappings;
 use super::{Export, schema};
 use crate::error::Fallible;
 use crate::gltf::extensions::PRIMITIVE_VARIANTS;
@@ -26,22 +27,29 @@ impl Export<'_> {
         materials.write_edited(&mut self.draft)?;
         let mut assignments = Vec::new();
         let has_assignments =
-            |id: NodeId| !self.scene[id].details.materials.is_empty() && self.scene.mesh(id).is_some();
+            |id: NodeId| self.scene[id].details.assigned_materials().next().is_some() && self.scene.mesh(id).is_some();
         for &id in self.plan.nodes.iter().filter(|&&id| has_assignments(id)) {
             let mut assigned = BTreeMap::new();
             for &(primitive, material) in &self.scene[id].details.materials {
                 assigned.extend(materials.index(&mut self.draft, material)?.map(|material| (primitive, material)));
             }
-            assignments.push((self.plan.index(id), assigned));
+            let mut in_variants = NodeMappings::new();
+            for entry in self.scene[id].details.variant_materials.iter() {
+                if let Some(material) = materials.index(&mut self.draft, entry.material)? {
+                    in_variants.entry(entry.primitive).or_default().insert(entry.variant.clone(), material);
+                }
+            }
+            assignments.push((id, assigned, in_variants));
         }
         self.reassigned_materials.extend(materials.reassigned);
         self.released.extend(materials.released.into_iter().map(|texture| (Table::Textures, texture)));
         self.copies.extend(materials.copies);
-        let with_assigned = |(node, assigned): (u32, BTreeMap<u32, u32>)| {
+        let with_assigned = |(id, assigned, in_variants): (NodeId, BTreeMap<u32, u32>, NodeMappings)| {
+            let node = self.plan.index(id);
             let mesh = edit_primitives(self.element_of(node, "mesh", Table::Meshes), |at, primitive| {
                 Some(json::set(&json::remove(primitive.text(), PRIMITIVE_VARIANTS), "material", assigned.get(&at)?))
             });
-            (node, mesh)
+            (node, self.with_variant_materials(id, &mesh, &in_variants))
         };
         let wanted = assignments.into_iter().map(with_assigned).collect();
         self.give(Table::Meshes, "mesh", wanted);

@@ -3,6 +3,7 @@
 
 mod attributes;
 mod channels;
+mod clips;
 mod compact;
 mod credits;
 mod dangling;
@@ -30,6 +31,7 @@ mod sharing;
 mod storage;
 mod textures;
 mod transform;
+mod variant_edits;
 mod variants;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -43,6 +45,7 @@ use crate::bytes::Bytes;
 use crate::error::{Fallible, InFile, refused};
 use crate::output::Output;
 use crate::{Error, ExportOptions, ProblemKind, Report, document, paths};
+pub(crate) use clips::SCENE_CLIP;
 use draft::Draft;
 use plan::Plan;
 use prune::Garbage;
@@ -97,7 +100,8 @@ pub(crate) fn compose(
         let asset = scene.asset(id);
         let source = source_of(asset).in_file(&asset.path)?;
         report.corrected += source.property_fixes.len();
-        let own = Draft::new(asset, source);
+        let mut own = Draft::new(asset, source);
+        variant_edits::rename(&mut own, scene, id);
         if offsets.is_empty() {
             first = Some((asset, source));
             variant_indices.insert(id, (0..own[Table::Variants].len()).collect());
@@ -151,6 +155,7 @@ impl Export<'_> {
         self.write_credits();
         self.write_scenes(reason_to_keep.is_some() && !self.plan.deleted.is_empty());
         self.write_lights_and_cameras();
+        self.write_variant_list(reason_to_keep.is_some());
         self.write_meshes_and_materials()?;
         let own_skins = self.draft[Table::Skins].len();
         self.copy_skins();
@@ -159,6 +164,8 @@ impl Export<'_> {
         self.check_skins(own_skins, &parents_before)?;
         self.copy_weight_channels();
         self.copy_channels();
+        self.write_morph_weights();
+        let has_scene_clip = self.write_clips(reason_to_keep.is_some())?;
         self.write_instances(options.instances_as_nodes)?;
         self.note_copied_extensions(unknown_extensions);
         self.report.removed = self.plan.deleted.len();
@@ -170,11 +177,12 @@ impl Export<'_> {
         if unresolved.len() > idle.len() {
             self.report.note("animation of values that no longer exist removed");
         }
-        match reason_to_keep {
+        match &reason_to_keep {
             Some(_) if unresolved.is_empty() => {}
             Some(_) => channels::disconnect_channels(&mut self.draft, |id, _| unresolved.contains(&id)),
             None => self.remove_unused(&unresolved),
         }
+        self.order_clips(has_scene_clip, reason_to_keep.is_some());
         Ok(())
     }
 

@@ -32,8 +32,8 @@ pub(super) fn assets(scene: &Scene) -> Vec<AssetId> {
         NodeSource::Source { placement, .. } | NodeSource::Wrapper(placement) => Some(placement),
         NodeSource::Made(_) => None,
     });
-    let assigned = scene.walk_all().flat_map(|id| &scene[id].details.materials);
-    let assigned = assigned.filter_map(|&(_, id)| id.asset().or_else(|| scene.material(id)?.copied_from?.asset()));
+    let assigned = scene.walk_all().flat_map(|id| scene[id].details.assigned_materials());
+    let assigned = assigned.filter_map(|id| id.asset().or_else(|| scene.material(id)?.copied_from?.asset()));
     let placed = scene.primary().into_iter().chain(placed).map(|placement| scene.placement(placement).asset);
     let all = placed.chain(assigned).chain(scene.recipe_assets());
     let mut seen = vec![false; scene.assets().count()];

@@ -68,7 +68,9 @@ pub(super) fn prune(draft: &mut Draft<'_>, garbage: &Garbage<'_>, report: &mut R
     let removed = nodes.chain(skins).chain(unused).collect();
     remove(draft, &mut liveness, removed);
     for animation in 0..draft[Table::Animations].len() {
-        remove_obsolete_channels(draft, animation, garbage.channels, &mut liveness);
+        if !liveness[Table::Animations][animation as usize].is_removed {
+            remove_obsolete_channels(draft, animation, garbage.channels, &mut liveness);
+        }
     }
     let freed = compact(draft, &liveness);
     if freed > 0 {

@@ -1,14 +1,14 @@
 //! `KHR_materials_variants`: merges the lists of several models by name, and writes the chosen variants.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 
-use super::Export;
 use super::draft::Draft;
 use super::meshes::edit_primitives;
+use super::{Export, variant_edits};
 use crate::gltf::tables::Table;
 use crate::json::{self, Json};
 
-const MAPPINGS: &str = "extensions/KHR_materials_variants/mappings";
+pub(super) const MAPPINGS: &str = "extensions/KHR_materials_variants/mappings";
 
 /// Adds the variants of `other` whose names `draft` lacks, and returns the index in `draft` of each.
 /// Variants of one model that share a name stay distinct, since a primitive may map each variant only once.
@@ -34,6 +34,7 @@ impl Export<'_> {
     /// showed a primitive's old default get a mapping to it, so that they look as they did.
     pub(super) fn write_variants(&mut self) {
         let mut default_material = None;
+        let made: Vec<u32> = self.scene.variant_changes().made.iter().map(|name| self.variant_index(name)).collect();
         for (&id, offsets) in &self.offsets {
             let (Some(chosen), asset) = (self.scene.variant(id), self.scene.asset(id)) else { continue };
             for (index, mesh) in (offsets[Table::Meshes]..).zip(&asset.meshes) {
@@ -45,8 +46,13 @@ impl Export<'_> {
                         return None;
                     }
                     let is_mapped = |variant: u32| primitive.variants.iter().any(|mapping| mapping.0 == variant);
-                    let unmapped = (0..).zip(&self.variant_indices[&id]).filter(|(variant, _)| !is_mapped(*variant));
-                    let unmapped: Vec<u32> = unmapped.map(|(_, &merged)| merged).collect();
+                    let unmapped = (0..)
+                        .zip(&self.variant_indices[&id])
+                        .filter(|&(variant, _)| !is_mapped(variant) && self.scene.variant_name(id, variant).is_some());
+                    let unmapped: BTreeSet<u32> =
+                        unmapped.map(|(_, &merged)| merged).chain(made.iter().copied()).collect();
+                    let is_listed = |variant: &u32| variant_edits::read_mappings(text).contains_key(variant);
+                    let unmapped: Vec<u32> = unmapped.into_iter().filter(|variant| !is_listed(variant)).collect();
                     let new = offsets[Table::Materials] + material;
                     self.reassigned_materials.insert(new);
                     let edited = json::set(text.text(), "material", new);
@@ -60,7 +66,7 @@ impl Export<'_> {
                 });
                 self.draft[Table::Meshes].replace(index, text);
             }
-            let name = asset.variants.get(chosen as usize);
+            let name = self.scene.variant_name(id, chosen);
             self.report.notes.extend(name.map(|name| format!("the variant \"{name}\" made the default")));
         }
     }
