@@ -35,12 +35,16 @@ pub enum Space {
     Local,
     /// The camera's.
     View,
+    /// The parent's, given as [`GizmoConfig::local_axes`](crate::GizmoConfig::local_axes).
+    Parent,
+    /// Axes taken from a node or a face, given as [`GizmoConfig::local_axes`](crate::GizmoConfig::local_axes).
+    Custom,
 }
 
 impl Space {
     /// Its name for people.
     pub fn label(self) -> &'static str {
-        ["Auto", "World", "Local", "View"][self as usize]
+        ["Auto", "World", "Local", "View", "Parent", "Custom"][self as usize]
     }
 
     pub(crate) fn for_handles(self, operation: Operation) -> Self {
@@ -56,7 +60,7 @@ impl Space {
 
     /// Where a second press of an axis key goes.
     pub(crate) fn other(self) -> Self {
-        if self == Self::Local { Self::World } else { Self::Local }
+        if matches!(self, Self::Local | Self::Parent | Self::Custom) { Self::World } else { Self::Local }
     }
 }
 

@@ -12,7 +12,7 @@ use crate::paint::{GOLD, NEUTRAL, SHADOW, fan, shadowed_line, shadowed_ring};
 use crate::{Amount, Constraint, Emphasis, Handle, Handles, Manipulation, Operation, Snap, SnapTarget, TransformDelta};
 
 /// Ticks closer together than this would merge into a band.
-const LEAST_TICK_GAP_PT: f64 = 4.0;
+const MIN_TICK_GAP_PT: f64 = 4.0;
 const DASH_PT: f64 = 5.0;
 
 impl Manipulation {
@@ -49,7 +49,11 @@ impl Manipulation {
     }
 
     fn paint_handles(&self, held: Handle, change: &TransformDelta, others_opacity: f32, shapes: &mut Shapes) {
-        let start = Handles { camera: *self.camera(), ..Handles::new(self.operation, &self.setup) };
+        let start = Handles {
+            camera: *self.camera(),
+            is_combined: self.is_combined,
+            ..Handles::new(self.operation, &self.setup)
+        };
         let now = match change.amount {
             Amount::Move(_) => Handles { pivot: start.pivot + change.amount.offset(&change.axes), ..start },
             Amount::Rotate { .. } if held == Handle::Centre => {
@@ -124,7 +128,7 @@ impl Manipulation {
     /// Dots at the neighbouring places where the move could land.
     fn paint_move_ticks(&self, position: DVec3, axes: &DMat3, snap: &Snap, shapes: &mut Shapes) {
         let step = snap.steps.metres;
-        if step < 2.0 * LEAST_TICK_GAP_PT * self.camera().metres_per_point(position) {
+        if step < 2.0 * MIN_TICK_GAP_PT * self.camera().metres_per_point(position) {
             return;
         }
         let (u, v, reach): (DVec3, DVec3, [i32; 2]) = match *self.constraint().free_axes() {
@@ -158,7 +162,7 @@ impl Manipulation {
         shadowed_line(shapes, centre, centre + x, 1.25, NEUTRAL.faded(0.7));
         shadowed_line(shapes, centre, centre + rim(angle), 2.0, GOLD);
         let Some(mut tick) = tick.filter(|&tick| tick > 1e-6) else { return };
-        while tick * radius_pt < LEAST_TICK_GAP_PT {
+        while tick * radius_pt < MIN_TICK_GAP_PT {
             tick *= 5.0;
         }
         shapes.ring(centre, x * 1.08, y * 1.08, (radius_pt * 0.09) as f32, SHADOW.faded(0.8));

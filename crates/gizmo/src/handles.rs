@@ -9,7 +9,10 @@ use crate::{Constraint, Operation, Space};
 pub(crate) const CENTRE_RADIUS: f64 = 0.15;
 pub(crate) const VIEW_RING_RADIUS: f64 = 1.22;
 const SQUARE_SPAN: [f64; 2] = [0.34, 0.56];
-const LEAST_ARM_ON_SCREEN: f64 = 0.5;
+const COMBINED_SQUARE_SPAN: [f64; 2] = [0.26, 0.44];
+const COMBINED_ARROW_SPAN: [f64; 2] = [1.32, 1.62];
+const COMBINED_ARM_LENGTH: f64 = 0.68;
+const MIN_ARM_ON_SCREEN: f64 = 0.5;
 
 /// Sines of the angle to the line of sight between which arms and squares fade in.
 pub(crate) const ARM_FADE: [f64; 2] = [0.12, 0.26];
@@ -22,7 +25,7 @@ pub struct GizmoConfig {
     pub camera: Camera,
     /// Where the handles stand, in the world.
     pub pivot: DVec3,
-    /// Unit, independent columns.
+    /// The axes of the local, parent or custom space, as unit, independent columns.
     pub local_axes: DMat3,
     /// Whose axes handles and locks use.
     pub space: Space,
@@ -33,10 +36,15 @@ pub struct GizmoConfig {
 }
 
 impl GizmoConfig {
+    /// The unit axes that the handles of `operation` lie along.
+    pub fn handle_axes(&self, operation: Operation) -> DMat3 {
+        self.axes(self.space.for_handles(operation))
+    }
+
     pub(crate) fn axes(&self, space: Space) -> DMat3 {
         match space {
             Space::Auto | Space::World => DMat3::IDENTITY,
-            Space::Local => self.local_axes,
+            Space::Local | Space::Parent | Space::Custom => self.local_axes,
             Space::View => DMat3::from_quat(self.camera.orientation),
         }
     }
@@ -70,6 +78,7 @@ impl Handle {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Figure {
     Arm {
+        base: DVec3,
         tip: DVec3,
     },
     Square {
@@ -103,14 +112,21 @@ pub struct Handles {
     pub(crate) size_pt: f64,
     /// Shafts and squares stretch by these while scaling.
     pub(crate) stretch: DVec3,
+    /// Whether they are laid out to share the pivot with the other two operations' handles.
+    pub(crate) is_combined: bool,
 }
 
 impl Handles {
     /// The handles of the tool for `operation`.
     pub fn new(operation: Operation, setup: &GizmoConfig) -> Self {
         let GizmoConfig { camera, pivot, size_pt, .. } = *setup;
-        let axes = setup.axes(setup.space.for_handles(operation));
-        Self { operation, camera, pivot, axes, size_pt, stretch: DVec3::ONE }
+        let axes = setup.handle_axes(operation);
+        Self { operation, camera, pivot, axes, size_pt, stretch: DVec3::ONE, is_combined: false }
+    }
+
+    /// The handles of `operation` when all three show at once: arrows outside the rings, and scale arms inside them.
+    pub fn combined(operation: Operation, setup: &GizmoConfig) -> Self {
+        Self { is_combined: true, ..Self::new(operation, setup) }
     }
 
     /// The handle size in metres.
@@ -127,6 +143,9 @@ impl Handles {
         use Handle::{Axis, Centre, Plane, ViewRing};
         let handles: &[Handle] = match self.operation {
             _ if self.size() <= 0.0 => &[],
+            Operation::Move if self.is_combined => &[Plane(0), Plane(1), Plane(2), Axis(0), Axis(1), Axis(2)],
+            Operation::Rotate if self.is_combined => &[ViewRing, Axis(0), Axis(1), Axis(2)],
+            Operation::Scale if self.is_combined => &[Axis(0), Axis(1), Axis(2), Centre],
             Operation::Rotate => &[Centre, ViewRing, Axis(0), Axis(1), Axis(2)],
             Operation::Move | Operation::Scale => &[Plane(0), Plane(1), Plane(2), Axis(0), Axis(1), Axis(2), Centre],
         };
@@ -150,14 +169,21 @@ impl Handles {
             }
             (_, Handle::Axis(axis)) => {
                 let sine = self.axes.col(axis).cross(toward_eye).length();
-                let length = size * (LEAST_ARM_ON_SCREEN / sine.max(ARM_FADE[0])).max(1.0) * self.stretch[axis];
-                (Figure::Arm { tip: self.axes.col(axis) * length }, fade(ARM_FADE, sine))
+                let length = size * (MIN_ARM_ON_SCREEN / sine.max(ARM_FADE[0])).max(1.0) * self.stretch[axis];
+                let span = match self.operation {
+                    Operation::Move if self.is_combined => COMBINED_ARROW_SPAN,
+                    _ if self.is_combined => [0.0, COMBINED_ARM_LENGTH],
+                    _ => [0.0, 1.0],
+                };
+                let [base, tip] = span.map(|share| self.axes.col(axis) * length * share);
+                (Figure::Arm { base, tip }, fade(ARM_FADE, sine))
             }
             (_, Handle::Plane(axis)) => {
                 let [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
-                let half = (SQUARE_SPAN[1] - SQUARE_SPAN[0]) * 0.5;
+                let span = if self.is_combined { COMBINED_SQUARE_SPAN } else { SQUARE_SPAN };
+                let half = (span[1] - span[0]) * 0.5;
                 let along = |axis: usize, side: f64| {
-                    self.axes.col(axis) * size * ((SQUARE_SPAN[0] + half) * self.stretch[axis] + side * half)
+                    self.axes.col(axis) * size * ((span[0] + half) * self.stretch[axis] + side * half)
                 };
                 let corners =
                     [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(|(a, b)| along(u, a) + along(v, b));

@@ -1,7 +1,7 @@
 //! Transform handles and Blender-style modal transforms, as pure maths: pointer and keys in, a change and shapes out.
 //!
 //! Handles and G/R/S share one pipeline in [`Manipulation`]: pointer track, constraint, snap, typed override.
-//! It yields the total [`TransformDelta`] since the start, to be applied to start snapshots.
+//! Other tools are made of [`Grip`]s and a [`Slider`]. A manipulation yields the total [`TransformDelta`] since the start, to be applied to start snapshots.
 //!
 //! ```
 //! use glam::{DMat3, DVec2, DVec3};
@@ -32,12 +32,15 @@ mod delta;
 mod deprecated;
 mod expression;
 mod feedback;
+mod grip;
+mod guides;
 mod handles;
 mod hit;
 mod manipulation;
 mod mapping;
 mod paint;
 mod readout;
+mod slider;
 mod snap;
 mod solve;
 mod track;
@@ -46,8 +49,11 @@ mod typed;
 pub use delta::{Amount, Constraint, Operation, Space, TransformDelta};
 pub use deprecated::*;
 pub use expression::{Unit, evaluate};
+pub use grip::{Grip, GripShape};
+pub use guides::Guide;
 pub use handles::{GizmoConfig, Handle, Handles};
 pub use manipulation::Manipulation;
 pub use paint::Emphasis;
 pub use readout::{Readout, ReadoutField, format_number};
+pub use slider::Slider;
 pub use snap::{Snap, SnapSteps, SnapTarget};

@@ -1,6 +1,6 @@
 //! The state of one handle drag or modal transform, and what each input does to it.
 
-use glam::{DMat3, DVec2};
+use glam::{DMat3, DVec2, DVec3};
 use maquette_geom::Camera;
 
 use crate::handles::plane_normal;
@@ -9,9 +9,9 @@ use crate::track::Track;
 use crate::typed::Typed;
 use crate::{Constraint, GizmoConfig, Handle, Operation, Space};
 
-const PRECISE_SPEED: f64 = 0.1;
+pub(crate) const PRECISE_SPEED: f64 = 0.1;
 /// A middle drag shorter than this has no direction yet.
-const LEAST_PICK_TRAVEL_PT: f64 = 4.0;
+const MIN_PICK_TRAVEL_PT: f64 = 4.0;
 
 /// A variation on the operation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub(crate) enum Style {
     Mirror,
 }
 
-/// Pivot and axes are frozen when it starts.
+/// One handle drag or modal transform. Its pivot and axes are frozen when it starts.
 #[derive(Clone, Debug)]
 pub struct Manipulation {
     pub(crate) setup: GizmoConfig,
@@ -34,6 +34,8 @@ pub struct Manipulation {
     pub(crate) track: Track,
     pub(crate) typed: Typed,
     pub(crate) is_precise: bool,
+    /// Whether it began on one of the combined handles.
+    pub(crate) is_combined: bool,
 }
 
 impl Manipulation {
@@ -49,6 +51,7 @@ impl Manipulation {
             track: Track::new(setup.camera, setup.pivot, setup.size_pt, pointer),
             typed: Typed::default(),
             is_precise: false,
+            is_combined: false,
         };
         manipulation.remap();
         manipulation
@@ -73,7 +76,20 @@ impl Manipulation {
         manipulation
     }
 
-    /// Keys can change it on the way.
+    /// What a press on one of the [combined](crate::Handles::combined) handles starts.
+    pub fn from_combined_handle(operation: Operation, handle: Handle, setup: GizmoConfig, pointer: DVec2) -> Self {
+        Self { is_combined: true, ..Self::from_handle(operation, handle, setup, pointer) }
+    }
+
+    /// Starts again from nothing with another pivot, which then follows the pointer from `pointer`. The lock stays.
+    pub fn restart_at(&mut self, pivot: DVec3, camera: Camera, pointer: DVec2) {
+        self.setup.pivot = pivot;
+        self.handle = None;
+        self.track = Track::new(camera, pivot, self.setup.size_pt, pointer);
+        self.remap();
+    }
+
+    /// The operation, which keys can change on the way.
     pub fn operation(&self) -> Operation {
         self.operation
     }
@@ -137,7 +153,8 @@ impl Manipulation {
         if toggles {
             self.lock = Constraint::Free;
         }
-        (self.operation, self.handle) = (operation, None);
+        self.operation = operation;
+        self.handle = None;
         self.style = if toggles { Style::Trackball } else { Style::Plain };
         self.remap();
     }
@@ -163,7 +180,7 @@ impl Manipulation {
 
     /// Locks the axis that runs most nearly along `travel` on screen.
     pub fn lock_nearest_axis(&mut self, travel: DVec2, as_plane: bool) {
-        if travel.length() < LEAST_PICK_TRAVEL_PT {
+        if travel.length() < MIN_PICK_TRAVEL_PT {
             return;
         }
         let space = self.setup.space.for_keys();
@@ -216,7 +233,9 @@ impl Manipulation {
     }
 
     fn set_lock(&mut self, lock: Constraint, space: Space) {
-        (self.lock, self.lock_space, self.handle) = (lock, space, None);
+        self.lock = lock;
+        self.lock_space = space;
+        self.handle = None;
         if self.style == Style::Trackball && lock != Constraint::Free {
             self.style = Style::Plain;
         }

@@ -17,7 +17,7 @@ const EDGE_ON_RING: f64 = 0.15;
 const DEPTH_RANGE: [f64; 2] = [0.02, 2000.0];
 /// A grab whose depth is further than this factor from the pivot's would move at the wrong speed.
 const FAIR_GRAB: f64 = 1.6;
-const LEAST_SCALE_DISTANCE_PT: f64 = 10.0;
+const MIN_SCALE_DISTANCE_PT: f64 = 10.0;
 
 /// Moves give a world offset, and balls a rotation vector. The rest give one number, in `x`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -186,7 +186,7 @@ fn ratio_growth(stroke: &Stroke, reference: &Reference, is_arm: bool) -> f64 {
         let offset = pointer - stroke.centre;
         offset.length() * if is_arm { fade([0.0, 0.5], outwards.dot(offset.normalize_or_zero())) } else { 1.0 }
     };
-    let unit = first.from.distance(first.centre).max(LEAST_SCALE_DISTANCE_PT);
-    let least_start = if reference.so_far == DVec3::ZERO { LEAST_SCALE_DISTANCE_PT } else { 0.0 };
+    let unit = first.from.distance(first.centre).max(MIN_SCALE_DISTANCE_PT);
+    let least_start = if reference.so_far == DVec3::ZERO { MIN_SCALE_DISTANCE_PT } else { 0.0 };
     (reach(stroke.to) - reach(stroke.from).max(least_start)) / unit
 }

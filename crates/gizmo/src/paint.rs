@@ -36,7 +36,7 @@ impl Handles {
         // Nothing here is depth tested, so what is nearer is painted later.
         let mut parts: Vec<Part> = self.parts().collect();
         let nearness = |part: &Part| match part.figure {
-            Figure::Arm { tip } => tip.dot(self.toward_eye()),
+            Figure::Arm { tip, .. } => tip.dot(self.toward_eye()),
             _ => 0.0,
         };
         parts.sort_by(|a, b| nearness(a).total_cmp(&nearness(b)));
@@ -56,7 +56,7 @@ impl Handles {
         let (pivot, size) = (self.pivot, self.size());
         let facing = |radius: f64| (self.camera.right() * size * radius, self.camera.up() * size * radius);
         match part.figure {
-            Figure::Arm { tip } => self.paint_arm(tip, color, glow, shapes),
+            Figure::Arm { base, tip } => self.paint_arm([base, tip], color, glow, shapes),
             Figure::Square { corners } => {
                 let corners = corners.map(|corner| pivot + corner);
                 shapes.fill(&corners, color.faded(0.32 + 0.4 * glow));
@@ -92,7 +92,7 @@ impl Handles {
         }
     }
 
-    fn paint_arm(&self, tip: DVec3, color: Color, glow: f32, shapes: &mut Shapes) {
+    fn paint_arm(&self, [foot, tip]: [DVec3; 2], color: Color, glow: f32, shapes: &mut Shapes) {
         let (pivot, size) = (self.pivot, self.size());
         let Some(direction) = tip.try_normalize() else { return };
         let foreshortening = direction.cross(self.toward_eye()).length().max(0.1);
@@ -110,7 +110,7 @@ impl Handles {
             self.paint_cube(pivot + tip, CUBE_HALF, color, shapes);
             tip - direction * size * CUBE_HALF
         };
-        let start = direction * size * (CENTRE_RADIUS + 0.03) / foreshortening;
+        let start = direction * foot.length().max(size * (CENTRE_RADIUS + 0.03) / foreshortening);
         if (end - start).dot(direction) > 0.0 {
             shadowed_line(shapes, pivot + start, pivot + end, SHAFT_WIDTH_PT + glow * 0.75, color);
         }
@@ -127,7 +127,7 @@ impl Handles {
     }
 }
 
-fn shadow_of(color: Color) -> Color {
+pub(crate) fn shadow_of(color: Color) -> Color {
     SHADOW.faded(color.0[3])
 }
 

@@ -5,6 +5,7 @@ use std::fmt;
 use maquette_geom::AXIS_NAMES;
 
 use crate::manipulation::Style;
+use crate::typed::Typed;
 use crate::{Amount, Constraint, Manipulation, TransformDelta, Unit};
 
 /// One value of a [`Readout`].
@@ -71,7 +72,10 @@ impl Manipulation {
             }
             Amount::Scale(factors) => (Unit::Plain, per_axis(factors)),
         };
-        let fields = values.into_iter().enumerate().map(|(index, (axis, value))| self.field(index, axis, value, unit));
+        let fields = values
+            .into_iter()
+            .enumerate()
+            .map(|(index, (axis, value))| self.typed.readout_field(index, axis, value, unit, self.is_precise));
         let space = change.space.label();
         let constraint = match constraint {
             Constraint::Free if self.is_mirror() => "choose an axis: X, Y or Z".to_owned(),
@@ -82,21 +86,31 @@ impl Manipulation {
         };
         Readout { title: self.label(), fields: fields.collect(), constraint }
     }
+}
 
-    fn field(&self, index: usize, axis: Option<usize>, value: f64, unit: Unit) -> ReadoutField {
-        let has_caret = self.is_typing() && index == self.typed.caret();
-        let Some(typed) = self.typed.field(index) else {
+impl Typed {
+    /// Describes field `index`, whose value is `value` whether it was typed or dragged.
+    pub(crate) fn readout_field(
+        &self,
+        index: usize,
+        axis: Option<usize>,
+        value: f64,
+        unit: Unit,
+        is_precise: bool,
+    ) -> ReadoutField {
+        let has_caret = self.is_active() && index == self.caret();
+        let Some(typed) = self.field(index) else {
             // A steady number of decimals keeps the text from jittering in a drag.
-            let decimals = if unit == Unit::Angle { 1 } else { 3 } + usize::from(self.is_precise);
-            let text = match (has_caret, self.is_typing()) {
+            let decimals = if unit == Unit::Angle { 1 } else { 3 } + usize::from(is_precise);
+            let text = match (has_caret, self.is_active()) {
                 (true, _) => String::new(),
                 (_, true) => format_number(value, 6),
                 _ => format!("{:.decimals$}", if format_number(value, decimals) == "0" { 0.0 } else { value }),
             };
             return ReadoutField { axis, text, has_caret, suffix: unit.suffix().to_owned(), is_invalid: false };
         };
-        let (text, closing) = typed.shown(self.is_in_expression());
-        let is_computed = self.is_in_expression() || text.contains('/');
+        let (text, closing) = typed.shown(self.in_expression);
+        let is_computed = self.in_expression || text.contains('/');
         let result = if is_computed { format!(" = {}", format_number(value, 6)) } else { String::new() };
         let suffix = format!("{closing}{result}{}", unit.suffix());
         ReadoutField { axis, text, has_caret, suffix, is_invalid: !typed.is_valid(unit) }

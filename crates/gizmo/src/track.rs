@@ -109,12 +109,23 @@ impl Track {
         self.begin_stroke(Stroke::new(camera, self.pivot, pointer, self.current.speed));
     }
 
+    /// Measures the whole path again, for a point at `pivot`.
+    pub(crate) fn set_pivot(&mut self, pivot: DVec3, mapping: Mapping) {
+        self.pivot = pivot;
+        self.mapping = mapping;
+        self.measure_again();
+    }
+
     pub(crate) fn set_mapping(&mut self, mapping: Mapping) {
         if std::mem::replace(&mut self.mapping, mapping) != mapping {
-            let add = |sum: DVec3, stroke: &Stroke| sum + self.measure(stroke, sum).unwrap_or_default();
-            self.finished_sum = self.finished.iter().fold(DVec3::ZERO, add);
-            self.held = self.measure(&self.current, self.finished_sum).unwrap_or_default();
+            self.measure_again();
         }
+    }
+
+    fn measure_again(&mut self) {
+        let add = |sum: DVec3, stroke: &Stroke| sum + self.measure(stroke, sum).unwrap_or_default();
+        self.finished_sum = self.finished.iter().fold(DVec3::ZERO, add);
+        self.held = self.measure(&self.current, self.finished_sum).unwrap_or_default();
     }
 
     fn begin_stroke(&mut self, stroke: Stroke) {

@@ -104,6 +104,11 @@ impl Typed {
         self.fields[index].value(unit, 0.0)
     }
 
+    /// The first field's value, or `blank` while its text has none.
+    pub(crate) fn first_value(&self, unit: Unit, blank: f64) -> f64 {
+        self.fields[0].value(unit, blank)
+    }
+
     /// A scale factor: untyped fields copy the first, except the one with the caret.
     pub(crate) fn factor(&self, index: usize) -> f64 {
         let copies_first = !self.fields[index].is_typed && index != self.caret;

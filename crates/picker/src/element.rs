@@ -19,6 +19,10 @@ impl Element {
         Self { corners: [a.as_dvec3(), b.as_dvec3(), c.as_dvec3()], count }
     }
 
+    pub(crate) fn triangle(corners: [DVec3; 3]) -> Self {
+        Self { corners, count: 3 }
+    }
+
     #[inline]
     pub(crate) fn transformed(self, matrix: &DAffine3) -> Self {
         let corner = |at: usize| matrix.transform_point3(self.corners[at]);

@@ -1,4 +1,4 @@
-//! Ray, pointer, box, nearest-vertex and drop queries over a scene.
+//! Ray, pointer, box, lasso, face, nearest-vertex and drop queries over a scene.
 //!
 //! There are two levels of bounding volume hierarchy: a tree for each primitive, shared by its instances and built
 //! when first reached or in the background, and refitted trees over the instances. No ray slips between neighbouring
@@ -32,33 +32,39 @@ mod build_queue;
 mod chunk_bvh;
 mod cluster;
 mod contact;
+mod cut_out;
 mod element;
+mod face;
 mod instance;
 mod intersect;
 mod mesh_bvh;
 mod mesh_bvh_cache;
+mod outline;
 mod query;
 mod scene_bvh;
 mod screen_space;
+mod section;
 mod tree;
 
 use glam::DVec2;
 use maquette_geom::{Aabb, Camera, ClipPlanes, Ray};
 use maquette_scene::{NodeId, Scene};
 
+use cut_out::AlphaMasks;
 use mesh_bvh_cache::MeshBvhCache;
 use query::Query;
-pub use query::{Hit, ScreenQuery, Vertex};
+pub use query::{Face, Hit, ScreenQuery, Vertex};
 use scene_bvh::SceneBvh;
 
 /// Answers spatial questions about a scene's visible nodes, in their present pose.
 ///
 /// Every query first catches up with the scene it is given, and considers only the nodes for which `filter` is true.
-/// Screen positions and reaches are in points, as [`Camera`] measures them.
+/// What the scene's section cuts away does not count. Screen positions and reaches are in points, as [`Camera`] measures them.
 #[derive(Debug, Default)]
 pub struct Picker {
     meshes: MeshBvhCache,
     tlas: SceneBvh,
+    masks: AlphaMasks,
 }
 
 impl Picker {
@@ -94,7 +100,14 @@ impl Picker {
         clip: ClipPlanes,
         filter: &'a dyn Fn(NodeId) -> bool,
     ) -> ScreenQuery<'a> {
-        ScreenQuery { query: self.query(scene, filter), camera: *camera, clip }
+        self.sync(scene);
+        ScreenQuery {
+            query: self.synced_query(scene, filter),
+            camera: *camera,
+            clip,
+            masks: &self.masks,
+            may_wait: true,
+        }
     }
 
     /// [`ScreenQuery::under_pointer`] with no clip planes.
@@ -145,6 +158,17 @@ impl Picker {
         self.on_screen(scene, camera, ClipPlanes::NONE, filter).nearest_vertex(pointer, reach_pt, visible_only)
     }
 
+    /// The `count` nodes whose loose boxes lie nearest to `around`, nearest first.
+    pub fn nearest_nodes(
+        &mut self,
+        scene: &Scene,
+        around: &Aabb,
+        count: usize,
+        filter: &dyn Fn(NodeId) -> bool,
+    ) -> Vec<NodeId> {
+        self.query(scene, filter).nearest_nodes(around, count)
+    }
+
     /// How far the own geometry of the `falling` nodes can move along -Y before it lands on another node's.
     ///
     /// Zero when it rests on or cuts through something already, and `None` when nothing is beneath it. It slides past
@@ -168,6 +192,11 @@ impl Picker {
 
     fn query<'a>(&'a mut self, scene: &'a Scene, filter: &'a dyn Fn(NodeId) -> bool) -> Query<'a> {
         self.sync(scene);
-        Query { scene, tlas: &self.tlas, filter, has_lines_or_points: self.meshes.has_lines_or_points() }
+        self.synced_query(scene, filter)
+    }
+
+    fn synced_query<'a>(&'a self, scene: &'a Scene, filter: &'a dyn Fn(NodeId) -> bool) -> Query<'a> {
+        let has_lines_or_points = self.meshes.has_lines_or_points();
+        Query { scene, tlas: &self.tlas, filter, has_lines_or_points, section: section::section_of(scene) }
     }
 }

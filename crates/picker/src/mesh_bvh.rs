@@ -1,5 +1,6 @@
 //! The bottom level (BLAS): one primitive's elements and their tree, which is built when first needed.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use glam::{DAffine3, Vec3};
@@ -8,7 +9,8 @@ use maquette_scene::{Geometry, Primitive, Topology};
 
 use crate::cluster::{Cluster, MAX_ELEMENTS};
 use crate::element::Element;
-use crate::tree::{Bounds, Members, Quad, Ranks, Tree};
+use crate::face::FaceCache;
+use crate::tree::{Bounds, MISS, Members, Quad, Ranks, STOP, Tree};
 
 #[derive(Debug)]
 pub(crate) struct MeshBvh {
@@ -17,11 +19,23 @@ pub(crate) struct MeshBvh {
     pose: Option<Vec<Vec3>>,
     pub(crate) bounds: Aabb,
     tree: OnceLock<Tree>,
+    /// A tree whose leaves are element numbers, which clusters do not keep. Only masked materials need it.
+    element_tree: OnceLock<Tree>,
+    is_element_tree_started: AtomicBool,
+    pub(crate) faces: FaceCache,
 }
 
 impl MeshBvh {
     pub(crate) fn at_rest(primitive: &Primitive) -> Self {
-        Self { geometry: primitive.geometry.clone(), pose: None, bounds: primitive.bounds, tree: OnceLock::new() }
+        Self {
+            geometry: primitive.geometry.clone(),
+            pose: None,
+            bounds: primitive.bounds,
+            tree: OnceLock::new(),
+            element_tree: OnceLock::new(),
+            is_element_tree_started: AtomicBool::new(false),
+            faces: FaceCache::default(),
+        }
     }
 
     pub(crate) fn posed(primitive: &Primitive, posed: Geometry) -> Self {
@@ -80,6 +94,49 @@ impl MeshBvh {
             if rank(&element.bounds()) < limit { visit(element, limit) } else { limit }
         };
         self.search(limit, Quad::ranking_in(space_from_mesh, &rank), |cluster, limit| cluster.visit(limit, &mut visit))
+    }
+
+    pub(crate) fn geometry(&self) -> &Arc<Geometry> {
+        &self.geometry
+    }
+
+    /// The vertex numbers of a triangle that a search has visited.
+    pub(crate) fn vertices_of(&self, triangle: &Element) -> Option<[usize; 3]> {
+        let wanted = triangle.bounds();
+        let rank = |bounds: &Aabb| if bounds.intersects(&wanted) { 0.0 } else { MISS };
+        let mut found = None;
+        self.element_tree().search(MISS, Quad::ranking_in(&DAffine3::IDENTITY, rank), |leaf, limit| {
+            let is_it =
+                |vertices: &[usize; 3]| vertices.map(|vertex| self.positions()[vertex].as_dvec3()) == **triangle;
+            found = leaf.iter().map(|&element| self.triangle_vertices(element)).find(is_it);
+            if found.is_some() { STOP } else { limit }
+        });
+        found
+    }
+
+    /// Starts building the tree of [`MeshBvh::vertices_of`] in the background, and says whether it is there.
+    pub(crate) fn prepare_element_tree(self: &Arc<Self>) -> bool {
+        if !self.is_element_tree_started.swap(true, Ordering::Relaxed) {
+            let bvh = self.clone();
+            _ = std::thread::Builder::new().name("picker".into()).spawn(move || _ = bvh.element_tree());
+        }
+        self.element_tree.get().is_some()
+    }
+
+    fn element_tree(&self) -> &Tree {
+        let bounds = |element: u32| {
+            let corners = self.triangle_vertices(element).map(|vertex| Bounds::point(self.positions()[vertex]));
+            corners.into_iter().fold(Bounds::EMPTY, Bounds::union)
+        };
+        let pack = |elements: Members, words: &mut Vec<u32>| {
+            words.extend(elements.clone());
+            elements.map(bounds).fold(Bounds::EMPTY, Bounds::union)
+        };
+        self.element_tree.get_or_init(|| Tree::build(self.geometry.triangle_count(), MAX_ELEMENTS, bounds, pack))
+    }
+
+    fn triangle_vertices(&self, element: u32) -> [usize; 3] {
+        std::array::from_fn(|corner| self.geometry.indices[element as usize * 3 + corner] as usize)
     }
 
     fn corner_count(&self) -> usize {

@@ -33,7 +33,15 @@ impl MeshBvhCache {
             }
             self.assets_seen += 1;
         }
+        if !matches!(scene.changes_since(self.revision), Changes::Some { altered: [], .. }) {
+            self.drop_unused();
+        }
         self.revision = scene.revision();
+    }
+
+    /// Drops the BVHs whose geometry nobody else holds, such as the past previews of a mesh edit.
+    fn drop_unused(&mut self) {
+        self.bvhs.retain(|_, bvh| Arc::strong_count(bvh.geometry()) > 1);
     }
 
     pub(crate) fn has_lines_or_points(&self) -> bool {

@@ -9,6 +9,7 @@ use crate::cluster::Cluster;
 use crate::element::Element;
 use crate::instance::Instance;
 use crate::intersect::{Shaft, Slabs, ray_from_mesh, z_crossing, z_entry};
+use crate::section::span_along;
 use crate::tree::Quad;
 
 /// Where a ray or the pointer meets a node's geometry.
@@ -74,6 +75,14 @@ impl Query<'_> {
         if !(ray.origin.is_finite() && ray.direction.is_finite()) || ray.direction == DVec3::ZERO {
             return limit;
         }
+        let span = self.section.map(|section| span_along(&section, ray));
+        let mut visit = |crossing: &Crossing, limit| {
+            if span.as_ref().is_none_or(|span| span.contains(&crossing.distance)) {
+                visit(crossing, limit)
+            } else {
+                limit
+            }
+        };
         self.search(
             limit,
             |tree| {

@@ -13,6 +13,7 @@ use super::Query;
 use crate::contact::gaps;
 use crate::element::Element;
 use crate::instance::Instance;
+use crate::section::visit_clipped;
 use crate::tree::MISS;
 
 /// The share of the falling geometry's size within which things count as touching: a few steps of `f32`.
@@ -60,8 +61,11 @@ impl DropQuery<'_> {
     /// The least `measure` of the obstacles' elements beneath `bounds`, or `limit` if that is less.
     fn least_beneath(&self, bounds: &Aabb, limit: f64, measure: impl Fn(&Element) -> f64) -> f64 {
         let rank = |below: &Aabb| self.bound_on_box(bounds, below);
+        let section = self.obstacles.section_in(&self.from_world);
         self.obstacles.search_in(&self.from_world, limit, rank, |instance, from_mesh, limit| {
-            instance.bvh.search_in(from_mesh, limit, rank, |below, limit| limit.min(measure(&below)))
+            instance.bvh.search_in(from_mesh, limit, rank, |below, limit| {
+                visit_clipped(below, section, limit, |below, limit| limit.min(measure(&below)))
+            })
         })
     }
 

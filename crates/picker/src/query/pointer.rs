@@ -2,11 +2,15 @@
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use glam::DVec2;
 use maquette_geom::{Aabb, Ray};
+use maquette_scene::AlphaMode;
 
+use super::cast::Crossing;
 use super::{Hit, ScreenQuery};
+use crate::cut_out::barycentric;
 use crate::element::Element;
 use crate::screen_space::ScreenSpace;
 use crate::tree::{MISS, Quad};
@@ -55,13 +59,31 @@ impl ScreenQuery<'_> {
         best.map(|candidate| candidate.hit)
     }
 
+    /// The ray under the pointer, and the distances along it that lie between the clip planes.
+    pub(super) fn pointer_ray(&self, pointer: DVec2) -> (Ray, Range<f64>) {
+        let camera = &self.camera;
+        let ray = camera.ray_into(pointer, &self.query.tlas.bounds());
+        let distance_at = |depth: f64| (depth - camera.depth(ray.origin)) / ray.direction.dot(camera.forward());
+        (ray, distance_at(self.clip.near)..distance_at(self.clip.far))
+    }
+
+    /// Whether the ray passes through a part of a masked material that is not drawn.
+    pub(super) fn is_cut_out(&self, crossing: &Crossing, ray: &Ray) -> bool {
+        let Crossing { instance, triangle, world_from_mesh, .. } = *crossing;
+        let scene = self.query.scene;
+        let material = scene.material_of(instance.node, instance.primitive as usize).and_then(|id| scene.material(id));
+        material.is_some_and(|material| {
+            let weights = || barycentric(&triangle.transformed(world_from_mesh), ray.at(crossing.distance));
+            material.alpha_mode == AlphaMode::Mask
+                && self.masks.is_cut_out(material, &instance.bvh, &triangle, weights(), self.may_wait)
+        })
+    }
+
     fn candidates(&self, pointer: DVec2, reach_pt: f64, mut visit: impl FnMut(Candidate, f64) -> f64) {
-        let Self { query, camera, clip } = self;
-        let ray = camera.ray_into(pointer, &query.tlas.bounds());
-        let [near, far] =
-            [clip.near, clip.far].map(|depth| (depth - camera.depth(ray.origin)) / ray.direction.dot(camera.forward()));
-        let limit = query.crossings(&ray, far, |crossing, limit| {
-            if crossing.distance < near {
+        let Self { query, camera, clip, .. } = self;
+        let (ray, depths) = self.pointer_ray(pointer);
+        let limit = query.crossings(&ray, depths.end, |crossing, limit| {
+            if crossing.distance < depths.start || self.is_cut_out(crossing, &ray) {
                 return limit;
             }
             let is_drawn = query.draws_face(crossing.instance, crossing.is_front);
@@ -105,6 +127,9 @@ impl ScreenQuery<'_> {
                 }
                 let (node, primitive) = (instance.node, instance.primitive as usize);
                 let point = world_from_mesh.transform_point3(ends[0].lerp(ends[1], share));
+                if !self.query.keeps(point) {
+                    return limit;
+                }
                 let gpu_instance = instance.gpu_instance(self.query.scene);
                 visit(Hit { node, primitive, gpu_instance, distance, point, normal: -ray.direction }, limit)
             };

@@ -10,6 +10,7 @@ use super::Query;
 use super::drop::{TOUCH, narrowed};
 use crate::contact::gaps;
 use crate::element::Element;
+use crate::section::visit_clipped;
 use crate::tree::MISS;
 
 /// The steepest surface that counts as a floor, as rise over run: about 60°.
@@ -71,9 +72,13 @@ impl Query<'_> {
         let rank = |other: &Aabb| if reach.intersects(other) { 0.0 } else { MISS };
         self.search_in(from_world, MISS, rank, |instance, from_mesh, limit| {
             let is_mirrored = from_mesh.matrix3.determinant() < 0.0;
-            instance.bvh.search_in(from_mesh, limit, rank, |element, limit| match Floor::new(element, is_mirrored) {
-                Some(floor) if !visit(&floor) => 0.0,
-                _ => limit,
+            instance.bvh.search_in(from_mesh, limit, rank, |element, limit| {
+                visit_clipped(element, self.section_in(from_world), limit, |part, limit| {
+                    match Floor::new(part, is_mirrored) {
+                        Some(floor) if !visit(&floor) => 0.0,
+                        _ => limit,
+                    }
+                })
             })
         });
     }

@@ -85,7 +85,11 @@ impl ScreenQuery<'_> {
                     let vertex = Vertex { node: instance.node, position: world_from_mesh.transform_point3(corner) };
                     let candidate = Candidate { vertex, distance_pt: screen.distance_pt(seen), depth: seen.z };
                     let is_better = candidate.distance_pt < limit && best.is_none_or(|best| candidate.beats(&best));
-                    if is_better && screen.clip.contains(seen.z) && accepts(vertex.position) {
+                    if is_better
+                        && screen.clip.contains(seen.z)
+                        && self.query.keeps(vertex.position)
+                        && accepts(vertex.position)
+                    {
                         (best, limit) = (Some(candidate), limit.min(candidate.distance_pt + TIE_PT));
                     }
                 }
@@ -96,17 +100,15 @@ impl ScreenQuery<'_> {
     }
 
     /// Whether a drawn face lies between `position` and the near plane.
-    fn is_hidden(&self, position: DVec3) -> bool {
-        let Self { query, camera, clip } = self;
+    pub(super) fn is_hidden(&self, position: DVec3) -> bool {
+        let Self { query, camera, clip, .. } = self;
         let toward_eye = camera.toward_eye(position);
         let ray = Ray::new(position + toward_eye * SKIN_PT * camera.metres_per_point(position), toward_eye);
         let near = if camera.is_orthographic() { clip.near } else { clip.near.max(0.0) };
         let length = (near - camera.depth(ray.origin)) / toward_eye.dot(camera.forward());
         // The eye sees the other side of each face that this ray meets.
-        query.crossings(
-            &ray,
-            length,
-            |face, limit| if query.draws_face(face.instance, !face.is_front) { STOP } else { limit },
-        ) == STOP
+        query.crossings(&ray, length, |face, limit| {
+            if query.draws_face(face.instance, !face.is_front) && !self.is_cut_out(face, &ray) { STOP } else { limit }
+        }) == STOP
     }
 }

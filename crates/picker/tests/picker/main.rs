@@ -1,6 +1,7 @@
 mod brute_force;
 mod changes;
 mod drops;
+mod features;
 mod pointer;
 mod rays;
 mod scenes;
