@@ -12,7 +12,7 @@ use crate::message::printable;
 use crate::state::{Level, ProblemRow};
 
 /// Deeper nodes show their depth as a number, or a long chain would print a triangle of spaces.
-const DEEPEST_INDENT: usize = 24;
+const MAX_INDENT: usize = 24;
 
 #[derive(Serialize)]
 struct NodeJson<'a> {
@@ -106,8 +106,8 @@ pub(super) fn text(scene: &Scene, problems: &[ProblemRow], out: &mut dyn Write) 
     for id in scene.walk() {
         let depth = scene.parent(id).map_or(0, |parent| depths[parent.index()] + 1);
         depths[id.index()] = depth;
-        let deep = if depth > DEEPEST_INDENT { format!("[{depth}] ") } else { String::new() };
-        let (indent, label) = ("  ".repeat(depth.min(DEEPEST_INDENT)), printable(&scene.label(id)));
+        let deep = if depth > MAX_INDENT { format!("[{depth}] ") } else { String::new() };
+        let (indent, label) = ("  ".repeat(depth.min(MAX_INDENT)), printable(&scene.label(id)));
         writeln!(out, "{indent}{deep}{label} ({})", facts(scene, id).join(", "))?;
     }
     writeln!(out)?;

@@ -45,9 +45,9 @@ use crate::config::{DrawerTab, Layout};
 use crate::state::{AppState, TabId};
 
 /// Widths in points. The side panels give way to keep the toolbar whole, and in the end share one column.
-const LEAST_MIDDLE: f32 = 380.0;
-const LEAST_OUTLINER: f32 = 180.0;
-const LEAST_INSPECTOR: f32 = 260.0;
+const MIN_MIDDLE_WIDTH: f32 = 380.0;
+const MIN_OUTLINER_WIDTH: f32 = 180.0;
+const MIN_INSPECTOR_WIDTH: f32 = 260.0;
 
 pub(crate) struct Shell {
     ctx: Context,
@@ -168,11 +168,11 @@ impl Shell {
     /// The inspector goes first, so that it takes what was typed before a click in the outliner changes its subject.
     fn side_panels(&mut self, ui: &mut Ui, state: &mut AppState) {
         let Layout { outliner, outliner_width, inspector, inspector_width, .. } = state.layout;
-        let spare = ui.available_width() - LEAST_MIDDLE;
-        let share_a_column = outliner && inspector && spare < LEAST_OUTLINER + LEAST_INSPECTOR;
+        let spare = ui.available_width() - MIN_MIDDLE_WIDTH;
+        let share_a_column = outliner && inspector && spare < MIN_OUTLINER_WIDTH + MIN_INSPECTOR_WIDTH;
         if inspector {
-            let widest = if outliner && !share_a_column { spare - LEAST_OUTLINER } else { spare };
-            let (panel, limits) = (Panel::right("inspector"), LEAST_INSPECTOR..=widest);
+            let widest = if outliner && !share_a_column { spare - MIN_OUTLINER_WIDTH } else { spare };
+            let (panel, limits) = (Panel::right("inspector"), MIN_INSPECTOR_WIDTH..=widest);
             state.layout.inspector_width = layout::resizable(ui, panel, inspector_width, limits, |ui| {
                 if !share_a_column {
                     return self.inspector.show(ui, state);
@@ -185,7 +185,8 @@ impl Shell {
             });
         }
         if outliner && !share_a_column {
-            let (panel, limits) = (Panel::left("outliner"), LEAST_OUTLINER..=ui.available_width() - LEAST_MIDDLE);
+            let (panel, limits) =
+                (Panel::left("outliner"), MIN_OUTLINER_WIDTH..=ui.available_width() - MIN_MIDDLE_WIDTH);
             state.layout.outliner_width =
                 layout::resizable(ui, panel, outliner_width, limits, |ui| self.outliner.show(ui, state));
         }

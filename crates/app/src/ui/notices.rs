@@ -7,11 +7,11 @@ use super::theme::{self, colors};
 use super::widgets::{self, Button, paint};
 use crate::state::{Level, Notice};
 
-const MOST_SHOWN: usize = 4;
+const MAX_SHOWN: usize = 4;
 const WIDTH: f32 = 340.0;
-const LEAST_WIDTH: f32 = 200.0;
+const MIN_WIDTH: f32 = 200.0;
 const MARGIN: f32 = 12.0;
-pub(super) const LEAST_ROOM: f32 = LEAST_WIDTH + 2.0 * MARGIN;
+pub(super) const MIN_ROOM: f32 = MIN_WIDTH + 2.0 * MARGIN;
 
 #[derive(Default)]
 pub(super) struct Notices {
@@ -46,8 +46,8 @@ impl Notices {
             self.shown.push((notice, until));
         }
         self.shown.retain(|(_, until)| *until > now);
-        while self.shown.len() > MOST_SHOWN {
-            let least_grave = (0..MOST_SHOWN).min_by_key(|&index| self.shown[index].0.level);
+        while self.shown.len() > MAX_SHOWN {
+            let least_grave = (0..MAX_SHOWN).min_by_key(|&index| self.shown[index].0.level);
             self.shown.remove(least_grave.unwrap_or(0));
         }
         let Some(next) = self.shown.iter().map(|(_, until)| *until).min_by(f64::total_cmp) else { return };
@@ -55,7 +55,7 @@ impl Notices {
             ui.request_repaint_after_secs((next - now) as f32);
         }
         widgets::floating(ui, "Notices", (Align2::RIGHT_BOTTOM, room.shrink(MARGIN).right_bottom()), |ui| {
-            ui.set_width((room.width() - 2.0 * MARGIN).clamp(LEAST_WIDTH, WIDTH));
+            ui.set_width((room.width() - 2.0 * MARGIN).clamp(MIN_WIDTH, WIDTH));
             for (index, (notice, until)) in self.shown.iter_mut().enumerate() {
                 let card =
                     ui.push_id(index, |ui| theme::card(ui).inner_margin(8).show(ui, |ui| card(ui, notice))).inner;

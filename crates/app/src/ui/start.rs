@@ -15,7 +15,7 @@ use crate::state::AppState;
 
 const ICON_SIZE: f32 = 48.0;
 const WIDTH: f32 = 420.0;
-const MOST_RECENT: usize = 6;
+const MAX_RECENT: usize = 6;
 
 pub(super) fn show(ui: &Ui, state: &mut AppState) {
     let viewport = state.viewport.rect;
@@ -99,7 +99,7 @@ fn recent(ui: &mut Ui, files: &[PathBuf]) -> Option<PathBuf> {
     let mut chosen = None;
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        for path in files.iter().take(MOST_RECENT) {
+        for path in files.iter().take(MAX_RECENT) {
             if recent_row(ui, path) {
                 chosen = Some(path.clone());
             }

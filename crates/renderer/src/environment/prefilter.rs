@@ -12,7 +12,7 @@ use crate::sampling::{ggx_half_vector, hammersley};
 /// The side of the level that holds a roughness of 1.
 const ROUGHEST_SIZE: usize = 8;
 /// Above this side a texel is as wide as the lobe, so averaging is filter enough.
-const LARGEST_FILTERED_SIZE: usize = 64;
+const MAX_FILTERED_SIZE: usize = 64;
 /// How many levels apart a roughness and its half lie. `lights.wesl` has the same number.
 const LEVELS_PER_OCTAVE: f32 = 1.25;
 
@@ -21,11 +21,7 @@ pub(super) fn prefilter(radiance: Cube) -> Prefiltered {
     let pyramid: Vec<Cube> =
         std::iter::successors(Some(radiance), |cube| (cube.size > ROUGHEST_SIZE).then(|| cube.halved())).collect();
     let level = |(index, cube): (usize, &Cube)| {
-        if index == 0 || cube.size > LARGEST_FILTERED_SIZE {
-            to_half(cube)
-        } else {
-            to_half(&blur(&pyramid, cube.size))
-        }
+        if index == 0 || cube.size > MAX_FILTERED_SIZE { to_half(cube) } else { to_half(&blur(&pyramid, cube.size)) }
     };
     let levels = pyramid.iter().enumerate().map(level).collect();
     Prefiltered { size, levels, irradiance: irradiance(&pyramid[pyramid.len() - 3]) }

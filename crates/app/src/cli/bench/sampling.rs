@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 /// Taken however slow they are.
-const FEWEST: usize = 3;
+const MIN_COUNT: usize = 3;
 
 pub(super) struct Sampler {
     pub(super) budget: Duration,
@@ -16,7 +16,7 @@ impl Sampler {
     /// Calls `sample` with 0, 1, 2 and so on, at most `most` times. It returns the time of the part that counts.
     pub(super) fn take(&self, most: usize, mut sample: impl FnMut(usize) -> Result<Duration>) -> Result<Samples> {
         let started = Instant::now();
-        let rounds = (0..most).take_while(|&round| round < FEWEST || started.elapsed() < self.budget);
+        let rounds = (0..most).take_while(|&round| round < MIN_COUNT || started.elapsed() < self.budget);
         let mut times = rounds.map(&mut sample).collect::<Result<Vec<_>>>()?;
         times.sort();
         Ok(Samples(times))

@@ -12,7 +12,7 @@ use crate::ui::widgets::{self, Button, paint};
 
 const ROW_HEIGHT: f32 = 28.0;
 /// With more than this, each gets one line, so that only those on screen need be laid out.
-const MOST_IN_FULL: usize = 100;
+const MAX_IN_FULL: usize = 100;
 
 pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
     if state.problems.is_empty() {
@@ -29,7 +29,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
         let chosen = problems[range].iter().filter_map(|problem| row(ui, problem, wrap));
         state.actions.extend(chosen.map(|problem| Action::Request(Request::Fix { problem, path: None })));
     };
-    if problems.len() <= MOST_IN_FULL {
+    if problems.len() <= MAX_IN_FULL {
         list.show(ui, |ui| rows(ui, 0..problems.len(), TextWrapMode::Wrap));
     } else {
         list.show_rows(ui, ROW_HEIGHT, problems.len(), |ui, visible| rows(ui, visible, TextWrapMode::Truncate));

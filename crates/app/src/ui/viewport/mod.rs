@@ -59,7 +59,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) -> Rect {
     };
     let corner = (Align2::LEFT_BOTTOM, area.shrink(MARGIN).left_bottom());
     let card = widgets::floating(ui, "Last operation", corner, |ui| adjust::show(ui, state, &operation));
-    if area.right() - card.right() >= notices::LEAST_ROOM {
+    if area.right() - card.right() >= notices::MIN_ROOM {
         free.with_min_x(card.right())
     } else {
         free.with_max_y(card.top().min(free.bottom()))

@@ -94,8 +94,8 @@ fn label_width(ui: &Ui, label: &str) -> f32 {
 
 /// Options side by side where the row has room for that, and otherwise in a menu. Returns the one that is chosen.
 pub(in crate::ui) fn one_of(ui: &mut Ui, name: &str, mut chosen: usize, labels: &[String]) -> usize {
-    const LEAST_PADDING: f32 = 12.0;
-    if labels.iter().map(|label| label_width(ui, label) + LEAST_PADDING).sum::<f32>() > ui.available_width() {
+    const MIN_PADDING: f32 = 12.0;
+    if labels.iter().map(|label| label_width(ui, label) + MIN_PADDING).sum::<f32>() > ui.available_width() {
         return dropdown(ui, name, (chosen, &labels[chosen]), labels.iter().cloned().enumerate()).unwrap_or(chosen);
     }
     segmented(ui, &mut chosen, &labels.iter().map(String::as_str).enumerate().collect::<Vec<_>>());

@@ -9,7 +9,7 @@ use crate::ui::theme::{ROW, colors};
 
 const ICON_COLUMN: f32 = 30.0;
 const SIDE: f32 = 8.0;
-const WIDEST_MENU: f32 = 420.0;
+const MAX_MENU_WIDTH: f32 = 420.0;
 
 #[must_use]
 #[derive(Default)]
@@ -58,7 +58,7 @@ impl Widget for ListRow<'_> {
     fn ui(self, ui: &mut Ui) -> Response {
         // A menu is as wide as its rows ask, and then stretches them; a list gives them its width.
         let in_menu = egui::menu::is_in_menu(ui);
-        let room = if in_menu { WIDEST_MENU } else { ui.available_width() } - ICON_COLUMN - SIDE;
+        let room = if in_menu { MAX_MENU_WIDTH } else { ui.available_width() } - ICON_COLUMN - SIDE;
         let label = paint::line(ui, self.label, fonts::body(), room);
         let detail_room = room - label.size().x - 24.0;
         let detail = paint::line(ui, if detail_room > 24.0 { self.detail } else { "" }, fonts::small(), detail_room);

@@ -11,7 +11,7 @@ use crate::ui::theme::{RADIUS, colors};
 
 pub(in crate::ui) const ICON: f32 = 14.0;
 /// No line shows more characters than this, so a name of megabytes is never shaped whole.
-const LONGEST_LINE: usize = 300;
+const MAX_LINE_LENGTH: usize = 300;
 
 pub(in crate::ui) fn icon(ui: &Ui, centre: Pos2, icon: Icon, color: Color32) {
     sized_icon(ui, centre, icon, ICON, color);
@@ -31,7 +31,7 @@ pub(in crate::ui) fn sized_icon(ui: &Ui, centre: Pos2, icon: Icon, size: f32, co
 
 /// A name made fit to show on one line.
 pub(in crate::ui) fn shortened(text: &str) -> String {
-    let text: String = text.chars().take(LONGEST_LINE).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    let text: String = text.chars().take(MAX_LINE_LENGTH).map(|c| if c.is_control() { ' ' } else { c }).collect();
     if text.is_ascii() { text } else { crate::ui::wording::in_visual_order(&text) }
 }
 
