@@ -19,4 +19,6 @@ pub enum Shading {
     Normals,
     /// See-through surfaces.
     XRay,
+    /// Clay that is red where a face is seen from behind, to find flipped faces.
+    BackFaces,
 }

@@ -46,6 +46,16 @@ pub struct Report {
     pub statistics: Statistics,
 }
 
+/// A picture in linear light, with the exposure applied and no tone mapping.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct HdrPixels {
+    pub width: u32,
+    pub height: u32,
+    /// Rows from the top. The colours are premultiplied by alpha, as OpenEXR expects.
+    pub rgba: Vec<f32>,
+}
+
 /// Counts of what the scene holds and what drawing it took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use maquette_geom::Shading;
 
+use crate::targets::MAX_PEELED_LAYERS;
 use crate::{Gpu, Quality, Settings};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,10 +17,15 @@ pub(crate) struct QualityProfile {
     pub(crate) rest: Duration,
     pub(crate) shadow_size: u32,
     pub(crate) cascades: usize,
+    /// The most layers of the shadow atlas. Each holds up to sixteen tiles.
+    pub(crate) atlas_layers: u32,
     /// A scene with more triangles than this, even at its coarsest, casts no shadows.
     pub(crate) shadow_triangles: u64,
     pub(crate) occlusion_slices: u32,
     pub(crate) occlusion_steps: u32,
+    pub(crate) reflection_steps: u32,
+    /// Whether a moving view has screen-space reflections. If not, they come when it is still.
+    pub(crate) reflects_in_motion: bool,
     /// A scene with fewer triangles than this is always drawn in full.
     pub(crate) min_triangles_for_lods: u64,
     /// How far a level of detail may stray from the full mesh, in the first sample and in the later ones.
@@ -36,9 +42,12 @@ impl QualityProfile {
         rest: Duration::ZERO,
         shadow_size: 1536,
         cascades: 3,
+        atlas_layers: 3,
         shadow_triangles: 1_500_000,
         occlusion_slices: 1,
         occlusion_steps: 4,
+        reflection_steps: 24,
+        reflects_in_motion: false,
         min_triangles_for_lods: 250_000,
         error_px: [0.8, 0.8],
         light_cutoff_lux: 0.01,
@@ -50,6 +59,9 @@ impl QualityProfile {
         refinement_triangles: 160_000_000,
         shadow_size: 2048,
         cascades: 4,
+        atlas_layers: 4,
+        reflection_steps: 32,
+        reflects_in_motion: true,
         shadow_triangles: 20_000_000,
         occlusion_slices: 2,
         min_triangles_for_lods: 1_000_000,
@@ -64,6 +76,8 @@ impl QualityProfile {
         shadow_triangles: u64::MAX,
         occlusion_slices: 3,
         occlusion_steps: 6,
+        atlas_layers: 6,
+        reflection_steps: 48,
         min_triangles_for_lods: 2_000_000,
         error_px: [0.5, 0.15],
         light_cutoff_lux: 0.002,
@@ -91,6 +105,11 @@ impl QualityProfile {
     pub(crate) fn error_px(&self, shading: Shading, sample_index: u32, triangles: u64) -> f32 {
         let shows_true_edges = shading == Shading::Wireframe && triangles <= 10 * self.min_triangles_for_lods;
         if shows_true_edges { 0.0 } else { self.error_px[usize::from(sample_index > 0)] }
+    }
+
+    /// How many layers of blended surfaces to put in order pixel by pixel. Each draws their `triangles` twice more.
+    pub(crate) fn peeled_layers(&self, triangles: u64) -> usize {
+        (self.min_triangles_for_lods / triangles.max(1)).min(MAX_PEELED_LAYERS as u64) as usize
     }
 
     /// How many samples to gather when each draws `triangles`. Too few would look worse than one with smoothed edges.

@@ -10,10 +10,11 @@ use maquette_scene::Pixels;
 
 use crate::gpu_scene::{GpuScene, OutlineIds, ShadingLease, UploadTotals, WaitMode};
 use crate::passes::{Layouts, PassInput, ViewCache};
+use crate::pixel_rect::PixelRect;
 use crate::profile::QualityProfile;
 use crate::targets::Targets;
 use crate::view::View;
-use crate::{Frame, Gpu, GpuError, RenderContext, Report, Settings, Statistics, readback};
+use crate::{Frame, Gpu, GpuError, HdrPixels, RenderContext, Report, Settings, Statistics, readback};
 
 /// How often to look for meshes and textures that the picture lacks.
 const INCOMPLETE_POLL: Duration = Duration::from_millis(15);
@@ -37,6 +38,10 @@ pub struct RenderView {
     /// The scene's generation that the samples show.
     generation: u64,
     samples: u32,
+    /// Whether the samples keep their full range of light.
+    is_hdr: bool,
+    /// Whether the one sample so far is a draft: see [`PassInput::is_draft`].
+    is_draft: bool,
     draw_calls: Cell<u64>,
     /// The scene's totals at the last report.
     uploaded: UploadTotals,
@@ -74,6 +79,8 @@ impl RenderView {
             dirty: DirtyLayers::default(),
             generation: 0,
             samples: 0,
+            is_hdr: false,
+            is_draft: false,
             draw_calls: Cell::new(0),
             uploaded: context.scene.uploaded,
         }
@@ -85,7 +92,7 @@ impl RenderView {
         if self.gpu.lost().is_some() {
             return false;
         }
-        self.sync(context, frame, WaitMode::Interactive);
+        self.sync(context, frame, WaitMode::Interactive, false);
         self.dirty.picture = self.samples == 0 || self.refinement_wait(context) == Some(Duration::ZERO);
         self.dirty.is_any()
     }
@@ -99,7 +106,7 @@ impl RenderView {
         // Meshes and textures may have arrived while another view was followed.
         self.restart_if_outdated(&context.scene);
         if self.dirty.picture {
-            self.draw_sample(context);
+            self.draw_sample(context, self.samples == 0 && !self.profile.reflects_in_motion);
         }
         self.draw_overlays(context);
         let poll = if context.scene.is_complete() { BACKGROUND_POLL } else { INCOMPLETE_POLL };
@@ -109,20 +116,36 @@ impl RenderView {
 
     /// Waits for every mesh and texture, draws the final picture and reads it back.
     pub fn snapshot(&mut self, context: &mut RenderContext, frame: &Frame) -> Result<(Pixels, Report), GpuError> {
+        self.finish(context, frame, false)?;
+        Ok((self.read_pixels()?, self.report(context)))
+    }
+
+    /// Like [`RenderView::snapshot`], but gives the light itself: with no tone mapping, outlines or shapes.
+    pub fn snapshot_hdr(
+        &mut self,
+        context: &mut RenderContext,
+        frame: &Frame,
+    ) -> Result<(HdrPixels, Report), GpuError> {
+        self.finish(context, frame, true)?;
+        Ok((readback::read_hdr_pixels(&self.gpu, self.targets.average.texture())?, self.report(context)))
+    }
+
+    /// Waits for every mesh and texture, and draws the final picture.
+    fn finish(&mut self, context: &mut RenderContext, frame: &Frame, is_hdr: bool) -> Result<(), GpuError> {
         let size = wanted_size(frame);
         let limit = self.gpu.device.limits().max_texture_dimension_2d;
         if size.max_element() > limit {
             return Err(GpuError::TooLarge { width: size.x, height: size.y, limit });
         }
         self.gpu.wait()?;
-        self.sync(context, frame, WaitMode::Complete);
+        self.sync(context, frame, WaitMode::Complete, is_hdr);
         while self.samples == 0 || self.refinement_wait(context).is_some() {
-            self.draw_sample(context);
+            self.draw_sample(context, false);
             self.gpu.wait()?;
             self.dirty.picture = true;
         }
         self.draw_overlays(context);
-        Ok((self.read_pixels()?, self.report(context)))
+        Ok(())
     }
 
     /// The picture: `Rgba8Unorm`, holding sRGB values.
@@ -135,7 +158,7 @@ impl RenderView {
         readback::read_pixels(&self.gpu, self.texture().texture())
     }
 
-    fn sync(&mut self, context: &mut RenderContext, frame: &Frame, wait_mode: WaitMode) {
+    fn sync(&mut self, context: &mut RenderContext, frame: &Frame, wait_mode: WaitMode, is_hdr: bool) {
         // Lets the last frame's counts arrive.
         self.gpu.device.poll(wgpu::PollType::Poll).ok();
         let size = fitted(wanted_size(frame), self.gpu.device.limits().max_texture_dimension_2d);
@@ -146,9 +169,13 @@ impl RenderView {
         self.profile = QualityProfile::new(&self.gpu, frame.settings);
         self.lease = Some(context.scene.lease(frame.settings.shading));
         context.scene.sync(frame.scene, &self.profile, wait_mode, &mut context.notices);
+        if frame.settings.ground {
+            context.scene.ground.sync(frame.scene);
+        }
         self.restart_if_outdated(&context.scene);
-        if resized || frame.camera != self.camera || *frame.settings != self.settings {
+        if resized || is_hdr != self.is_hdr || frame.camera != self.camera || *frame.settings != self.settings {
             self.camera = frame.camera;
+            self.is_hdr = is_hdr;
             self.settings = frame.settings.clone();
             self.samples = 0;
         }
@@ -179,7 +206,7 @@ impl RenderView {
     /// How long until the next sample is due, if the picture wants another.
     fn refinement_wait(&self, context: &RenderContext) -> Option<Duration> {
         let wanted = self.profile.samples_for(self.cache.culling.stats().triangles);
-        (self.samples < wanted && context.scene.is_complete())
+        ((self.samples < wanted || self.is_draft) && context.scene.is_complete())
             .then(|| self.profile.rest.saturating_sub(context.last_change.elapsed()))
     }
 
@@ -193,7 +220,9 @@ impl RenderView {
         let Settings { shading, clip_planes, .. } = self.settings;
         let error_px = self.profile.error_px(shading, sample_index, scene.triangle_count);
         let view = View::of_camera(&self.camera, clip_planes, self.targets.size, &scene.bounds, shading);
-        let view = View { sample_index, error_px, ..view };
+        let ground = scene.ground.height().filter(|_| self.settings.ground && view.is_lit());
+        let covered = if ground.is_some() { PixelRect::whole(view.size) } else { view.covered };
+        let view = View { sample_index, error_px, ground, covered, section: scene.section, ..view };
         let input = PassInput {
             layouts,
             gpu: &self.gpu,
@@ -205,20 +234,27 @@ impl RenderView {
             targets: &self.targets,
             profile: &self.profile,
             draw_calls: &self.draw_calls,
+            is_hdr: self.is_hdr,
+            is_draft: self.is_draft,
             view,
             view_group: layouts.bind_view(scene, &view),
         };
         (input, &mut self.cache)
     }
 
-    fn draw_sample(&mut self, context: &mut RenderContext) {
+    fn draw_sample(&mut self, context: &mut RenderContext, allows_draft: bool) {
+        if self.is_draft {
+            self.samples = 0;
+        }
+        let tables = context.scene.draw_tables(self.settings.shading);
+        self.is_draft = allows_draft && tables.is_some_and(|tables| tables.plan.has_glossy_surfaces);
         let _span = tracing::debug_span!(target: "timing", "sample").entered();
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         self.draw_calls.set(0);
         let (input, cache) = self.pass_input(&context.layouts, &context.scene, self.samples);
         context.passes.sample(&mut encoder, &input, cache, &mut context.notices);
         self.gpu.queue.submit([encoder.finish()]);
-        self.samples += 1;
+        self.samples = if self.cache.is_provisional() { 0 } else { self.samples + 1 };
     }
 
     fn draw_overlays(&mut self, context: &mut RenderContext) {

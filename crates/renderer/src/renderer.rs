@@ -2,7 +2,7 @@
 
 use maquette_scene::Pixels;
 
-use crate::{Frame, Gpu, GpuError, RenderContext, RenderView, Report};
+use crate::{Frame, Gpu, GpuError, HdrPixels, RenderContext, RenderView, Report};
 
 /// A [`RenderContext`] with a single [`RenderView`]. Several can share one [`Gpu`], each on its own thread.
 pub struct Renderer {
@@ -38,6 +38,16 @@ impl Renderer {
     /// Waits for every mesh and texture, draws the final picture and reads it back.
     pub fn snapshot(&mut self, frame: &Frame) -> Result<(Pixels, Report), GpuError> {
         self.view.snapshot(&mut self.context, frame)
+    }
+
+    /// Like [`Renderer::snapshot`], but gives the light itself: with no tone mapping, outlines or shapes.
+    pub fn snapshot_hdr(&mut self, frame: &Frame) -> Result<(HdrPixels, Report), GpuError> {
+        self.view.snapshot_hdr(&mut self.context, frame)
+    }
+
+    /// Measures the exposure that suits `frame`: see [`RenderContext::auto_exposure`].
+    pub fn auto_exposure(&mut self, frame: &Frame) -> Result<Option<f32>, GpuError> {
+        self.context.auto_exposure(frame)
     }
 
     /// The picture: `Rgba8Unorm`, holding sRGB values.

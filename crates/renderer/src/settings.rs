@@ -29,6 +29,8 @@ pub enum Background {
     Environment {
         blur: f32,
     },
+    /// Nothing. The picture has straight alpha, which also holds the shadows on the ground.
+    Transparent,
 }
 
 impl Default for Background {
@@ -51,6 +53,10 @@ pub struct Settings {
     pub environment_intensity: f32,
     /// The exposure in stops. At zero, a luminance of 1 is about white.
     pub exposure: f32,
+    /// Whether an unseen ground at the scene's lowest point catches shadows.
+    pub ground: bool,
+    /// Whether light that is brighter than white glows.
+    pub bloom: bool,
     pub quality: Quality,
     /// The planes of a scene camera. Debug shapes are not clipped by them.
     pub clip_planes: ClipPlanes,
@@ -68,6 +74,8 @@ impl Default for Settings {
             environment_rotation: 0.0,
             environment_intensity: 1.0,
             exposure: 0.0,
+            ground: false,
+            bloom: false,
             quality: Quality::default(),
             clip_planes: ClipPlanes::NONE,
             force_cpu_culling: false,

@@ -18,6 +18,11 @@ pub(crate) const MASK: TextureFormat = TextureFormat::R32Uint;
 /// The format of finished pictures. It holds sRGB values, as the user interface expects.
 pub(crate) const PICTURE: TextureFormat = TextureFormat::Rgba8Unorm;
 
+/// How many layers of blended surfaces can be put in order pixel by pixel.
+pub(crate) const MAX_PEELED_LAYERS: usize = 4;
+/// The smallest image of the bloom chain is at least this high, so the glow is the same share of any picture.
+const MIN_BLOOM_HEIGHT: u32 = 8;
+
 const DRAWN: TextureUsages = TextureUsages::RENDER_ATTACHMENT;
 const COMPUTED: TextureUsages = TextureUsages::STORAGE_BINDING;
 const COPIED: TextureUsages = DRAWN.union(TextureUsages::COPY_SRC).union(TextureUsages::COPY_DST);
@@ -41,6 +46,9 @@ pub(crate) struct Targets {
     pyramid: OnceCell<TextureView>,
     behind: OnceCell<TextureView>,
     mask: OnceCell<[TextureView; 2]>,
+    reflected: OnceCell<TextureView>,
+    bloom: OnceCell<TextureView>,
+    peeled: [OnceCell<TextureView>; MAX_PEELED_LAYERS],
 }
 
 impl Targets {
@@ -54,8 +62,8 @@ impl Targets {
             gbuffer: full("G-buffer", GBUFFER, DRAWN),
             noisy_occlusion: half("noisy occlusion"),
             occlusion: half("occlusion"),
-            radiance: full("radiance", RADIANCE, DRAWN | COMPUTED),
-            average: full("average", RADIANCE, DRAWN),
+            radiance: full("radiance", RADIANCE, COPIED | COMPUTED),
+            average: full("average", RADIANCE, COPIED),
             steady_depth: full("steady depth", DEPTH, COPIED),
             picture: full("picture", PICTURE, COPIED),
             outlined: full("outlined picture", PICTURE, COPIED),
@@ -63,6 +71,9 @@ impl Targets {
             pyramid: OnceCell::new(),
             behind: OnceCell::new(),
             mask: OnceCell::new(),
+            reflected: OnceCell::new(),
+            bloom: OnceCell::new(),
+            peeled: Default::default(),
         }
     }
 
@@ -76,6 +87,26 @@ impl Targets {
     /// What lies behind transmissive surfaces.
     pub(crate) fn behind(&self) -> &TextureView {
         self.behind.get_or_init(|| TextureSpec::new("behind", RADIANCE, self.size, DRAWN).mipmapped().create(&self.gpu))
+    }
+
+    /// The radiance with screen-space reflections, before it is copied back.
+    pub(crate) fn reflected(&self) -> &TextureView {
+        let usage = COMPUTED | TextureUsages::COPY_SRC;
+        self.reflected.get_or_init(|| TextureSpec::new("reflected", RADIANCE, self.size, usage).create(&self.gpu))
+    }
+
+    /// The chain of ever smaller images that spreads the glow.
+    pub(crate) fn bloom(&self) -> &TextureView {
+        let size = halved(self.size);
+        let levels = (size.y / MIN_BLOOM_HEIGHT).max(1).ilog2() + 1;
+        self.bloom.get_or_init(|| {
+            TextureSpec { levels, ..TextureSpec::new("bloom", RADIANCE, size, DRAWN) }.create(&self.gpu)
+        })
+    }
+
+    /// The depth of one layer of blended surfaces, nearest first.
+    pub(crate) fn peeled(&self, layer: usize) -> &TextureView {
+        self.peeled[layer].get_or_init(|| TextureSpec::new("peeled depth", DEPTH, self.size, DRAWN).create(&self.gpu))
     }
 
     /// The outlines' mask and its own depth.

@@ -39,6 +39,10 @@ pub(crate) struct View {
     pub(crate) error_px: f32,
     /// Every sample but the first is taken off the pixel's centre.
     pub(crate) sample_index: u32,
+    /// The world box outside which nothing is drawn.
+    pub(crate) section: Option<Aabb>,
+    /// The height of the ground that catches shadows, if it is on.
+    pub(crate) ground: Option<f64>,
 }
 
 /// `View` in `view.wesl`.
@@ -61,6 +65,10 @@ pub(crate) struct ViewUniform {
     pub(crate) near: f32,
     pub(crate) far: f32,
     covered_corner: UVec2,
+    section_min: Vec3,
+    ground_height: f32,
+    section_max: Vec3,
+    padding: f32,
 }
 
 impl ViewUniform {
@@ -87,6 +95,8 @@ impl View {
             shading,
             error_px: 0.0,
             sample_index: 0,
+            section: None,
+            ground: None,
         };
         let [nearest, farthest] = view.distances_to(contents);
         if view.is_perspective {
@@ -101,6 +111,11 @@ impl View {
         }
         view.covered = view.rectangle_of(contents, COVERED_MARGIN_PX).unwrap_or_default();
         view
+    }
+
+    /// Whether the view shows the final look, with the scene's lights and their shadows.
+    pub(crate) fn is_lit(&self) -> bool {
+        shading_code(self.shading) == 0
     }
 
     /// This view without a scene camera's near plane, which must not hide handles that can be grabbed.
@@ -153,6 +168,16 @@ impl View {
         PixelRect::between(low, high)
     }
 
+    /// Whether any of `bounds` may lie within the sides of the view.
+    pub(crate) fn may_see(&self, bounds: &Aabb) -> bool {
+        let outside = |corner: DVec3| {
+            let point = self.along_axes(corner);
+            let half = (self.size.as_dvec2() * 0.5 + 1.0) * self.pixel_size_at(point.z);
+            DVec4::new(point.x, -point.x, point.y, -point.y).cmpgt(DVec4::new(half.x, half.x, half.y, half.y)).bitmask()
+        };
+        !bounds.is_empty() && bounds.corners().into_iter().fold(u32::MAX, |all, corner| all & outside(corner)) == 0
+    }
+
     fn clip_from_eye(&self, jitter_px: DVec2) -> DMat4 {
         let size = self.size.as_dvec2();
         let scale = 2.0 / (size * self.pixel_size);
@@ -171,11 +196,15 @@ impl View {
     pub(crate) fn uniform(&self) -> ViewUniform {
         let jitter_px = sampling::jitter_px(self.sample_index);
         let (eye_cell, eye_remainder) = split_position(self.eye);
+        let section = self.section.unwrap_or(Aabb::new(DVec3::NEG_INFINITY, DVec3::INFINITY));
+        // A face that lies exactly in a side of the section stays whole.
+        let slack = 1e-5 * self.far.abs();
+        let from_eye = |point: DVec3| (point - self.eye).clamp(DVec3::splat(-MAX_FAR), DVec3::splat(MAX_FAR)).as_vec3();
         let axis = |local: DVec3| (self.orientation * local).as_vec3();
         ViewUniform {
             clip_from_eye: self.clip_from_eye(jitter_px.as_dvec2()).as_mat4(),
             eye_cell,
-            shading: self.shading as u32,
+            shading: shading_code(self.shading),
             eye_remainder,
             perspective: f32::from(self.is_perspective),
             right: axis(DVec3::X),
@@ -189,6 +218,23 @@ impl View {
             near: self.near as f32,
             far: if self.is_perspective { self.perspective_far } else { self.far } as f32,
             covered_corner: self.covered.corner,
+            section_min: from_eye(section.min - slack),
+            ground_height: (self.ground.unwrap_or_default() - self.eye.y) as f32,
+            section_max: from_eye(section.max + slack),
+            padding: 0.0,
         }
+    }
+}
+
+/// The number of a shading mode in `view.wesl`.
+fn shading_code(shading: Shading) -> u32 {
+    match shading {
+        Shading::Albedo => 1,
+        Shading::Solid => 2,
+        Shading::Wireframe => 3,
+        Shading::Normals => 4,
+        Shading::XRay => 5,
+        Shading::BackFaces => 6,
+        _ => 0,
     }
 }

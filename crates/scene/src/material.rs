@@ -82,6 +82,10 @@ pub enum TextureSlot {
     Iridescence,
     /// In green, from the least thickness to the greatest.
     IridescenceThickness,
+    /// In alpha.
+    DiffuseTransmission,
+    /// sRGB.
+    DiffuseTransmissionColor,
 }
 
 /// What lies outside texture coordinates of 0 to 1.
@@ -232,6 +236,12 @@ pub struct Material {
     pub iridescence_ior: f64,
     /// Least and greatest thickness, in nanometres.
     pub iridescence_thickness: [f64; 2],
+    /// How far a volume splits light into colours: 20 over the Abbe number.
+    pub dispersion: f64,
+    /// The share of diffuse light that is scattered through to the other side, as in leaves and paper.
+    pub diffuse_transmission: f64,
+    /// The tint of that light.
+    pub diffuse_transmission_color: DVec3,
     /// Only the slots that have one.
     pub textures: BTreeMap<TextureSlot, TextureUse>,
     /// What those of its textures' images that were packed from others are made of.
@@ -274,6 +284,9 @@ impl Default for Material {
             iridescence: 0.0,
             iridescence_ior: 1.3,
             iridescence_thickness: [100.0, 400.0],
+            dispersion: 0.0,
+            diffuse_transmission: 0.0,
+            diffuse_transmission_color: DVec3::ONE,
             textures: BTreeMap::new(),
             packed_images: Vec::new(),
             copied_from: None,

@@ -185,13 +185,14 @@ pub(super) struct Bench {
 }
 
 fn shading_parser() -> impl TypedValueParser<Value = Shading> {
-    const MODES: [(&str, Shading); 6] = [
+    const MODES: [(&str, Shading); 7] = [
         ("lit", Shading::Lit),
         ("albedo", Shading::Albedo),
         ("solid", Shading::Solid),
         ("wireframe", Shading::Wireframe),
         ("normals", Shading::Normals),
         ("x-ray", Shading::XRay),
+        ("back-faces", Shading::BackFaces),
     ];
     PossibleValuesParser::new(MODES.map(|(name, _)| name))
         .try_map(|given| MODES.into_iter().find(|(name, _)| *name == given).map(|(_, mode)| mode).ok_or("unknown mode"))

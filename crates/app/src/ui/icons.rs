@@ -106,6 +106,7 @@ pub(super) const COMMANDS: &[(&str, Icon)] = &[
     ("shading-wireframe", Icon::Grid2x2),
     ("shading-normals", Icon::ArrowUpFromDot),
     ("shading-x-ray", Icon::Blend),
+    ("shading-back-faces", Icon::SendToBack),
     ("toggle-statistics", Icon::ChartNoAxesColumn),
     ("environment", Icon::SunMedium),
     ("play", Icon::Play),

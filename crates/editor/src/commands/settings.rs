@@ -151,6 +151,7 @@ pub(super) const SHADING: &[Command] = &[
     shading!("shading-wireframe", "Wireframe", "Show the edges of triangles.", Shading::Wireframe),
     shading!("shading-normals", "Normals", "Show surface directions as colours.", Shading::Normals),
     shading!("shading-x-ray", "X-ray", "See through surfaces.", Shading::XRay),
+    shading!("shading-back-faces", "Back faces", "Show faces that are seen from behind in red.", Shading::BackFaces),
     Command::new("toggle-x-ray", "Toggle x-ray", "Switch between x-ray and lit shading.", |context, _| {
         let shading = &mut context.display_mut().shading;
         *shading = if *shading == Shading::XRay { Shading::Lit } else { Shading::XRay };

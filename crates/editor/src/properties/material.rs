@@ -18,6 +18,7 @@ const ALPHA_MODES: PropertyType =
 const STRENGTH: PropertyType = number(PropertyUnit::Other("×"), 0.0, 1e9);
 const NORMAL_SCALE: PropertyType = number(PropertyUnit::Factor, -100.0, 100.0);
 const IOR: PropertyType = number(PropertyUnit::Factor, 1.0, 10.0);
+const DISPERSION: PropertyType = number(PropertyUnit::Factor, 0.0, 20.0);
 const THICKNESS: PropertyType = number(PropertyUnit::MeshUnits, 0.0, 1e9);
 const DEPTH: PropertyType = PropertyType::Number(NumberType { max: f64::INFINITY, ..DISTANCE });
 const TURN: PropertyType = number(PropertyUnit::Angle, -360.0, 360.0);
@@ -70,6 +71,11 @@ const MATERIAL: &[Def] = &[
     extension("thickness", "Thickness", THICKNESS, field!(|m| m.thickness)).has_effect(transmits),
     extension("attenuation-color", "Volume colour", Color, field!(|m| m.attenuation_color)).has_effect(transmits),
     extension("attenuation-distance", "Colour depth", DEPTH, field!(|m| m.attenuation_distance)).has_effect(transmits),
+    extension("dispersion", "Dispersion", DISPERSION, field!(|m| m.dispersion))
+        .has_effect(|m| transmits(m).and(ensure(m.thickness > 0.0, "thickness"))),
+    extension("diffuse-transmission", "Translucency", FRACTION, field!(|m| m.diffuse_transmission)),
+    extension("diffuse-transmission-color", "Translucent tint", Color, field!(|m| m.diffuse_transmission_color))
+        .has_effect(translucent),
     extension("anisotropy", "Anisotropy", FRACTION, field!(|m| m.anisotropy)),
     extension("anisotropy-rotation", "Grain angle", TURN, field!(|m| m.anisotropy_rotation))
         .has_effect(|m| ensure(m.anisotropy > 0.0, "anisotropy")),
@@ -118,6 +124,10 @@ fn textured(material: &Material, slot: TextureSlot) -> Result<(), &'static str> 
 
 pub(super) fn transmits(material: &Material) -> Result<(), &'static str> {
     ensure(material.transmission > 0.0, "transmission")
+}
+
+pub(super) fn translucent(material: &Material) -> Result<(), &'static str> {
+    ensure(material.diffuse_transmission > 0.0, "translucency")
 }
 
 pub(super) fn iridescent(material: &Material) -> Result<(), &'static str> {

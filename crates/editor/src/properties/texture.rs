@@ -7,7 +7,7 @@ use maquette_scene::Filter::{Linear, Nearest};
 use maquette_scene::Wrap::{Clamp, Mirror, Repeat};
 use maquette_scene::{Edit, Material, MaterialId, Scene, TextureSlot, TextureUse};
 
-use super::material::{iridescent, lit, metal_rough, spec_gloss, transmits};
+use super::material::{iridescent, lit, metal_rough, spec_gloss, translucent, transmits};
 use super::value::field;
 use super::value_type::{choice, number};
 use super::{PropertyDef, PropertyOwner, PropertyType, PropertyUnit, ensure};
@@ -50,6 +50,11 @@ pub const TEXTURE_SLOTS: &[PropertyDef<Material>] = &[
         .has_effect(|m| ensure(m.sheen_color != DVec3::ZERO, "sheen")),
     slot!(extension Transmission, "transmission", "Transmission").enables(|m| raise(&mut m.transmission)),
     slot!(extension Thickness, "thickness", "Thickness").enables(|m| raise(&mut m.thickness)).has_effect(transmits),
+    slot!(extension DiffuseTransmission, "diffuse-transmission", "Translucency")
+        .enables(|m| raise(&mut m.diffuse_transmission)),
+    slot!(extension DiffuseTransmissionColor, "diffuse-transmission-color", "Translucent tint")
+        .enables(|m| raise_color(&mut m.diffuse_transmission_color))
+        .has_effect(translucent),
     slot!(extension Anisotropy, "anisotropy", "Anisotropy").enables(|m| raise(&mut m.anisotropy)),
     slot!(extension Iridescence, "iridescence", "Iridescence").enables(|m| raise(&mut m.iridescence)),
     slot!(extension IridescenceThickness, "iridescence-thickness", "Film thickness").has_effect(iridescent),

@@ -15,7 +15,7 @@ file_enum!(FileFilter for Filter { Nearest, Linear });
 file_enum!(FileSlot for TextureSlot {
     BaseColor, MetallicRoughness, Normal, Occlusion, Emissive, Specular, SpecularColor, SpecularGlossiness, Clearcoat,
     ClearcoatRoughness, ClearcoatNormal, SheenColor, SheenRoughness, Transmission, Thickness, Anisotropy, Iridescence,
-    IridescenceThickness,
+    IridescenceThickness, DiffuseTransmission, DiffuseTransmissionColor,
 });
 
 /// Lists each plain value once, for the record's field and for both directions of copying.
@@ -67,9 +67,12 @@ material_record! {
     numbers {
         metallic roughness emissive_strength normal_scale occlusion_strength alpha_cutoff ior specular clearcoat
         clearcoat_roughness clearcoat_normal_scale sheen_roughness transmission thickness anisotropy
-        anisotropy_rotation iridescence iridescence_ior
+        anisotropy_rotation iridescence iridescence_ior dispersion diffuse_transmission
     }
-    vectors { base_color: 4 emissive: 3 specular_color: 3 sheen_color: 3 attenuation_color: 3 iridescence_thickness: 2 }
+    vectors {
+        base_color: 4 emissive: 3 specular_color: 3 sheen_color: 3 attenuation_color: 3 iridescence_thickness: 2
+        diffuse_transmission_color: 3
+    }
 }
 
 impl MaterialRecord {

@@ -17,6 +17,8 @@ const SHOWN: &[&str] = &[
     "KHR_lights_punctual",
     "KHR_materials_anisotropy",
     "KHR_materials_clearcoat",
+    "KHR_materials_diffuse_transmission",
+    "KHR_materials_dispersion",
     "KHR_materials_emissive_strength",
     "KHR_materials_ior",
     "KHR_materials_iridescence",
@@ -35,14 +37,7 @@ const SHOWN: &[&str] = &[
 ];
 
 /// Known extensions that affect the picture in other viewers, but not in the editor.
-const PRESERVED: &[&str] = &[
-    "EXT_lights_ies",
-    "EXT_texture_avif",
-    "KHR_animation_pointer",
-    "KHR_materials_diffuse_transmission",
-    "KHR_materials_dispersion",
-    "MSFT_lod",
-];
+const PRESERVED: &[&str] = &["EXT_lights_ies", "EXT_texture_avif", "KHR_animation_pointer", "MSFT_lod"];
 
 /// Known extensions that have no effect on the picture.
 const NON_VISUAL: &[&str] =

@@ -59,6 +59,9 @@ const NUMBERS: &[(&str, Numbers)] = &[
     (extension!("iridescence", "iridescenceIor"), |m| from_mut(&mut m.iridescence_ior)),
     (extension!("iridescence", "iridescenceThicknessMinimum"), |m| &mut m.iridescence_thickness[..1]),
     (extension!("iridescence", "iridescenceThicknessMaximum"), |m| &mut m.iridescence_thickness[1..]),
+    (extension!("dispersion", "dispersion"), |m| from_mut(&mut m.dispersion)),
+    (extension!("diffuse_transmission", "diffuseTransmissionFactor"), |m| from_mut(&mut m.diffuse_transmission)),
+    (extension!("diffuse_transmission", "diffuseTransmissionColorFactor"), |m| m.diffuse_transmission_color.as_mut()),
 ];
 
 /// Each texture slot's path.
@@ -90,6 +93,8 @@ const TEXTURES: &[(TextureSlot, &str)] = &[
     (TextureSlot::Anisotropy, extension!("anisotropy", "anisotropyTexture")),
     (TextureSlot::Iridescence, extension!("iridescence", "iridescenceTexture")),
     (TextureSlot::IridescenceThickness, extension!("iridescence", "iridescenceThicknessTexture")),
+    (TextureSlot::DiffuseTransmission, extension!("diffuse_transmission", "diffuseTransmissionTexture")),
+    (TextureSlot::DiffuseTransmissionColor, extension!("diffuse_transmission", "diffuseTransmissionColorTexture")),
 ];
 
 /// The extensions whose specifications exclude an unlit material. All but the last two exclude spec-gloss as well.

@@ -3,7 +3,7 @@
 use glam::{Mat3, Vec3, Vec3Swizzles};
 
 use super::{CullStats, VisibleSet};
-use crate::gpu_scene::{Batch, InstanceRow};
+use crate::gpu_scene::{Batch, InstanceRow, RenderQueue};
 use crate::passes::PassInput;
 use crate::view::ViewUniform;
 
@@ -23,11 +23,20 @@ pub(super) fn cull(input: &PassInput, rows: impl Iterator<Item = u32>) -> (Visib
     (list(input, &choices), drawn)
 }
 
-/// The transmissive and blended rows, farthest first.
-pub(crate) fn back_to_front(input: &PassInput) -> VisibleSet {
+/// The transmissive and blended rows, farthest first, and the triangles of the blended ones if any is in view.
+pub(crate) fn back_to_front(input: &PassInput) -> (VisibleSet, Option<u64>) {
     let mut choices = choose(input, input.tables.plan.sorted_rows.iter().copied());
     choices.sort_by(|a, b| b.distance.total_cmp(&a.distance));
-    list(input, &choices)
+    let plan = &input.tables.plan;
+    let is_blended = |command: &usize| {
+        plan.runs[plan.run_of_command[*command] as usize].state.variant.material.queue == RenderQueue::Blended
+    };
+    let blended = choices.iter().map(|choice| choice.command as usize).filter(is_blended);
+    // A draw call costs about as much as this many triangles, and sorted rows seldom share one.
+    const DRAW_COST: u64 = 100;
+    let triangles =
+        blended.map(|command| u64::from(plan.commands[command].index_count / 3).max(DRAW_COST)).reduce(|a, b| a + b);
+    (list(input, &choices), triangles)
 }
 
 fn list(input: &PassInput, choices: &[CulledRow]) -> VisibleSet {

@@ -28,6 +28,8 @@ pub(super) struct GpuCuller {
     /// Bound in place of flags when all rows are culled.
     no_flags: wgpu::Buffer,
     choices: GrowingBuffer,
+    /// The visible rows of a light's view. Each is drawn before the next is culled, so they can share it.
+    shadow_rows: GrowingBuffer,
 }
 
 impl GpuCuller {
@@ -44,6 +46,7 @@ impl GpuCuller {
             layout,
             pyramid_layout,
             no_flags: gpu.buffer("no flags", BufferUsages::STORAGE, 0),
+            shadow_rows: GrowingBuffer::new(gpu, "shadow rows", BufferUsages::STORAGE | BufferUsages::VERTEX),
             choices: GrowingBuffer::new(gpu, "choices", BufferUsages::STORAGE),
         }
     }
@@ -62,7 +65,12 @@ impl GpuCuller {
         self.choices.reserve(gpu, row_count * 8);
         let command_bytes = size_of_val(tables.plan.commands.as_slice()) as u64;
         let commands = gpu.buffer("commands", BufferUsages::STORAGE | BufferUsages::INDIRECT, command_bytes);
-        let instances = gpu.buffer("visible rows", BufferUsages::STORAGE | BufferUsages::VERTEX, row_count as u64 * 4);
+        let instances = if matches!(phase, CullPhase::AllRows) && stats.is_none() {
+            self.shadow_rows.reserve(gpu, row_count * 4);
+            self.shadow_rows.raw.clone()
+        } else {
+            gpu.buffer("visible rows", BufferUsages::STORAGE | BufferUsages::VERTEX, row_count as u64 * 4)
+        };
         let totals = gpu.buffer("totals", BufferUsages::STORAGE | BufferUsages::COPY_SRC, 8);
         encoder.copy_buffer_to_buffer(&tables.command_buffer.raw, 0, &commands, 0, command_bytes);
 

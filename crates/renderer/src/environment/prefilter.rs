@@ -5,8 +5,8 @@ use std::f32::consts::PI;
 use glam::Vec3;
 use half::f16;
 
-use super::Prefiltered;
 use super::cube::Cube;
+use super::{KeyLight, Prefiltered, key_light};
 use crate::sampling::{ggx_half_vector, hammersley};
 
 /// The side of the level that holds a roughness of 1.
@@ -16,7 +16,8 @@ const MAX_FILTERED_SIZE: usize = 64;
 /// How many levels apart a roughness and its half lie. `lights.wesl` has the same number.
 const LEVELS_PER_OCTAVE: f32 = 1.25;
 
-pub(super) fn prefilter(radiance: Cube) -> Prefiltered {
+/// Without `added_key`, the brightest part of `radiance` becomes the key light.
+pub(super) fn prefilter(radiance: Cube, added_key: Option<KeyLight>) -> Prefiltered {
     let size = radiance.size as u32;
     let pyramid: Vec<Cube> =
         std::iter::successors(Some(radiance), |cube| (cube.size > ROUGHEST_SIZE).then(|| cube.halved())).collect();
@@ -24,7 +25,8 @@ pub(super) fn prefilter(radiance: Cube) -> Prefiltered {
         if index == 0 || cube.size > MAX_FILTERED_SIZE { to_half(cube) } else { to_half(&blur(&pyramid, cube.size)) }
     };
     let levels = pyramid.iter().enumerate().map(level).collect();
-    Prefiltered { size, levels, irradiance: irradiance(&pyramid[pyramid.len() - 3]) }
+    let key_light = added_key.or_else(|| key_light::find(&pyramid[pyramid.len() - 4], &pyramid[pyramid.len() - 1]));
+    Prefiltered { size, levels, irradiance: irradiance(&pyramid[pyramid.len() - 3]), key_light }
 }
 
 fn to_half(cube: &Cube) -> Vec<[f16; 4]> {
@@ -59,10 +61,17 @@ fn basis(Vec3 { x, y, z }: Vec3) -> [f32; 9] {
     [1.0, x, y, z, x * y, y * z, z * x, 3.0 * z * z - 1.0, x * x - y * y]
 }
 
-/// Ramamoorthi and Hanrahan 2001, "An Efficient Representation for Irradiance Environment Maps".
+/// Each harmonic's squared constant times 4π, times its band's share of the cosine lobe.
+const WEIGHTS: [f32; 9] = [1.0, 2.0, 2.0, 2.0, 3.75, 3.75, 3.75, 0.3125, 0.9375];
+
+/// The part of the irradiance that comes from a key light in the map.
+pub(super) fn key_irradiance(key: &KeyLight) -> [Vec3; 9] {
+    let polynomials = basis(key.direction);
+    std::array::from_fn(|index| key.illuminance * polynomials[index] * WEIGHTS[index] / (4.0 * PI))
+}
+
+/// The irradiance of Ramamoorthi and Hanrahan 2001, "An Efficient Representation for Irradiance Environment Maps".
 fn irradiance(radiance: &Cube) -> [Vec3; 9] {
-    // Each harmonic's squared constant times 4π, times its band's share of the cosine lobe.
-    const WEIGHTS: [f32; 9] = [1.0, 2.0, 2.0, 2.0, 3.75, 3.75, 3.75, 0.3125, 0.9375];
     let sphere: f32 = radiance.patches().map(|(_, angle, _)| angle).sum();
     let mut sums = [Vec3::ZERO; 9];
     for (direction, angle, value) in radiance.patches() {
@@ -77,7 +86,7 @@ mod tests {
 
     #[test]
     fn a_white_sky_over_black_ground_lights_up_fully_and_sideways_by_half() {
-        let sky = prefilter(Cube::from_fn(64, |direction| Vec3::splat(f32::from(direction.y > 0.0))));
+        let sky = prefilter(Cube::from_fn(64, |direction| Vec3::splat(f32::from(direction.y > 0.0))), None);
         let lit = |normal: Vec3| basis(normal).iter().zip(sky.irradiance).map(|(b, weight)| weight.x * b).sum::<f32>();
         for (normal, expected) in [(Vec3::Y, 1.0), (Vec3::X, 0.5), (Vec3::NEG_Y, 0.0)] {
             assert!((lit(normal) - expected).abs() < 0.01, "{normal}: {}", lit(normal));

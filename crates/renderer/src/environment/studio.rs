@@ -7,11 +7,12 @@ use std::sync::LazyLock;
 
 use glam::{Vec2, Vec3};
 
-use super::Environment;
+use super::{BUILT_IN_SIZE, Environment, KeyLight};
 
-/// Towards the key light, which stands high on the viewer's left.
-pub(crate) const KEY_DIRECTION: Vec3 = Vec3::new(-0.36, 0.77, 0.527);
-pub(crate) const KEY_ILLUMINANCE: f32 = 1.8;
+/// The direction towards the key light, which stands high on the viewer's left.
+const KEY_DIRECTION: Vec3 = Vec3::new(-0.36, 0.77, 0.527);
+const KEY_ILLUMINANCE: f32 = 1.8;
+const KEY_SPREAD: f32 = 0.2;
 
 /// Each soft box's direction, half size as seen from one metre, and luminance.
 const SOFT_BOXES: [(Vec3, Vec2, f32); 5] = [
@@ -29,7 +30,13 @@ pub(crate) fn environment() -> &'static Environment {
             let across = Vec3::Y.cross(normal).normalize();
             (normal, across / half_size.x, normal.cross(across) / half_size.y, luminance)
         });
-        Environment::from_radiance(256, |direction| {
+        let key_light = KeyLight {
+            direction: KEY_DIRECTION.normalize(),
+            illuminance: Vec3::splat(KEY_ILLUMINANCE),
+            spread: KEY_SPREAD,
+            is_in_map: false,
+        };
+        Environment::from_radiance(BUILT_IN_SIZE, Some(key_light), |direction| {
             let glow = |&(normal, across, up, luminance): &(Vec3, Vec3, Vec3, f32)| {
                 let on_box = Vec2::new(direction.dot(across), direction.dot(up)) / direction.dot(normal).max(1e-3);
                 luminance * soft_box(on_box)
@@ -53,7 +60,7 @@ fn soft_box(point: Vec2) -> f32 {
     smoothstep(1.35, 0.65, cubed.length_squared()) * (1.1 - 0.2 * point.length_squared().min(2.0))
 }
 
-fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
+pub(super) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }

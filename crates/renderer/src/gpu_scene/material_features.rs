@@ -10,6 +10,8 @@ pub(super) const MATERIAL_TEXTURES: usize = 11;
 
 /// From this alpha up, a blended surface hides what is behind it. `gbuffer.wesl` has the same number.
 const NEARLY_OPAQUE: f64 = 0.995;
+/// Screen-space reflections fade out towards this roughness. `reflections.wesl` has the same number.
+const MAX_GLOSSY_ROUGHNESS: f64 = 0.45;
 
 /// The pass that shades a material, in drawing order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,6 +48,8 @@ impl MaterialFeatures {
             material.transmission,
             material.anisotropy,
             material.iridescence,
+            material.dispersion.min(material.transmission).min(material.thickness),
+            material.diffuse_transmission,
         ];
         let layers = (0..).zip(strengths).map(|(bit, strength)| u8::from(strength > 0.0) << bit).sum();
         let bindings = || material.textures.keys().map(|&slot| core_binding(slot));
@@ -73,6 +77,15 @@ impl MaterialFeatures {
             extra_textures,
         }
     }
+}
+
+/// Whether any of a material may be smooth enough for screen-space reflections.
+pub(super) fn is_glossy(material: &Material) -> bool {
+    let roughness = material.specular_glossiness.map_or(material.roughness, |specular| 1.0 - specular.w);
+    let is_smooth = roughness < MAX_GLOSSY_ROUGHNESS
+        || material.textures.contains_key(&TextureSlot::MetallicRoughness)
+        || (material.clearcoat > 0.0 && material.clearcoat_roughness < MAX_GLOSSY_ROUGHNESS);
+    is_smooth && !material.unlit && material.transmission == 0.0 && material.alpha_mode != AlphaMode::Blend
 }
 
 /// Which of the five fixed textures a slot is bound as. The extensions' slots share a few more.
@@ -115,7 +128,7 @@ pub(super) fn for_shading(material: &Material, shading: Shading) -> Material {
             alpha_cutoff: material.alpha_cutoff,
             double_sided: material.double_sided,
             normal_scale: material.normal_scale,
-            unlit: shading != Shading::Solid,
+            unlit: !matches!(shading, Shading::Solid | Shading::BackFaces),
             textures: material
                 .textures
                 .iter()
@@ -129,6 +142,7 @@ pub(super) fn for_shading(material: &Material, shading: Shading) -> Material {
         Shading::Lit if !material.unlit => without_hidden_textures(material.clone()),
         Shading::Normals => plain(&[TextureSlot::Normal]),
         Shading::Solid => Material { roughness: 0.45, ..plain(&[]) },
+        Shading::BackFaces => Material { double_sided: true, ..plain(&[]) },
         Shading::Wireframe | Shading::XRay => Material { double_sided: true, ..Material::clay("") },
         _ => plain(&[TextureSlot::BaseColor]),
     }

@@ -4,12 +4,10 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat2, Vec2, Vec3, Vec4};
 use maquette_scene::{AlphaMode, Material, TextureSlot, TextureUse};
 
-use super::material_features::{
-    CORE_TEXTURES, MATERIAL_TEXTURES, MaterialFeatures, RenderQueue, core_binding, dielectric_f0,
-};
+use super::material_features::{CORE_TEXTURES, MATERIAL_TEXTURES, core_binding, dielectric_f0};
 
 /// The extensions' texture slots, in the order of the constants in `material_data.wesl`.
-const EXTRA_SLOTS: [TextureSlot; 12] = [
+const EXTRA_SLOTS: [TextureSlot; 14] = [
     TextureSlot::Specular,
     TextureSlot::SpecularColor,
     TextureSlot::Clearcoat,
@@ -22,6 +20,8 @@ const EXTRA_SLOTS: [TextureSlot; 12] = [
     TextureSlot::Anisotropy,
     TextureSlot::Iridescence,
     TextureSlot::IridescenceThickness,
+    TextureSlot::DiffuseTransmission,
+    TextureSlot::DiffuseTransmissionColor,
 ];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -50,23 +50,21 @@ pub(super) struct MaterialUniform {
     iridescence_thickness_nm: Vec2,
     iridescence: f32,
     iridescence_ior: f32,
-    extra_of_slot: [u32; 12],
+    extra_of_slot: [u32; 16],
     uv_transforms: [[Vec4; 3]; MATERIAL_TEXTURES],
     flags: u32,
-    padding: [u32; 3],
+    dispersion: f32,
+    diffuse_transmission: f32,
+    padding: f32,
+    diffuse_transmission_color: Vec4,
 }
 
 impl MaterialUniform {
     /// The values with no texture attached. The values that white would make wrong are held back until [`Self::attach`].
-    pub(super) fn new(material: &Material, features: &MaterialFeatures) -> Self {
+    pub(super) fn new(material: &Material) -> Self {
         let share = |value: f64| (value as f32).clamp(0.0, 1.0);
         let glossiness = material.specular_glossiness.map(|specular| specular.w);
-        let flags = [
-            material.unlit,
-            material.alpha_mode == AlphaMode::Blend,
-            glossiness.is_some(),
-            features.queue != RenderQueue::Deferred,
-        ];
+        let flags = [material.unlit, material.alpha_mode == AlphaMode::Blend, glossiness.is_some()];
         let optical_depth = material.attenuation_color.map(|part| -part.clamp(1e-6, 1.0).ln());
         Self {
             base_color: material.base_color.as_vec4(),
@@ -97,7 +95,14 @@ impl MaterialUniform {
             iridescence_thickness_nm: material.iridescence_thickness.map(|nm| nm as f32).into(),
             iridescence: share(material.iridescence),
             iridescence_ior: material.iridescence_ior.max(1.0) as f32,
-            extra_of_slot: [u32::MAX; 12],
+            dispersion: material.dispersion.max(0.0) as f32,
+            diffuse_transmission: share(material.diffuse_transmission),
+            diffuse_transmission_color: material
+                .diffuse_transmission_color
+                .as_vec3()
+                .clamp(Vec3::ZERO, Vec3::ONE)
+                .extend(0.0),
+            extra_of_slot: [u32::MAX; 16],
             flags: (0..).zip(flags).map(|(bit, is_set)| u32::from(is_set) << bit).sum(),
             ..Self::zeroed()
         }

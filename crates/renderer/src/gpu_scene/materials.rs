@@ -39,7 +39,7 @@ impl MaterialKey {
 
 /// A material as one shading mode shows it.
 pub(super) struct GpuMaterial {
-    values: Material,
+    pub(super) values: Material,
     pub(super) features: MaterialFeatures,
     /// The bind group, once [`MaterialTable::bind`] has made it.
     pub(super) group: Option<wgpu::BindGroup>,
@@ -138,7 +138,7 @@ impl MaterialTable {
         let used = unbound.iter().flat_map(|material| &material.values.textures);
         self.textures.request(gpu, used.map(|(&slot, texture)| TextureKey::new(slot, texture)), jobs, notices);
         for material in unbound {
-            let mut uniform = MaterialUniform::new(&material.values, &material.features);
+            let mut uniform = MaterialUniform::new(&material.values);
             let mut pairs =
                 vec![(self.white.clone(), self.textures.sampler(gpu, Sampler::default())); MATERIAL_TEXTURES];
             material.pending_textures.clear();

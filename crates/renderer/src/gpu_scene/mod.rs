@@ -5,6 +5,7 @@
 
 mod arena;
 mod draw_tables;
+mod ground;
 mod history;
 mod instances;
 mod material_features;
@@ -36,6 +37,7 @@ pub(crate) use sync::WaitMode;
 use crate::Gpu;
 use crate::gpu::BindLayout;
 use crate::prepare::{JobPriority, Jobs, PreparedMesh};
+use ground::GroundLevel;
 use history::ChangeHistory;
 use instances::InstanceTable;
 use materials::MaterialTable;
@@ -82,6 +84,9 @@ pub(crate) struct GpuScene {
     pub(crate) lights: BTreeMap<NodeId, (Light, DAffine3)>,
     /// A world box that holds everything that is drawn.
     pub(crate) bounds: Aabb,
+    /// The scene's section box.
+    pub(crate) section: Option<Aabb>,
+    pub(crate) ground: GroundLevel,
     pub(crate) history: ChangeHistory,
     /// Counts the times that nodes came, went or changed parent.
     pub(crate) hierarchy_revision: u64,
@@ -105,6 +110,8 @@ impl GpuScene {
             triangle_count: 0,
             lights: BTreeMap::new(),
             bounds: Aabb::EMPTY,
+            section: None,
+            ground: GroundLevel::default(),
             history: ChangeHistory::default(),
             hierarchy_revision: 0,
             uploaded: UploadTotals::default(),

@@ -9,7 +9,7 @@ use maquette_geom::Shading;
 use wgpu::util::DrawIndexedIndirectArgs;
 
 use super::instances::InstanceTable;
-use super::material_features::{MaterialFeatures, RenderQueue};
+use super::material_features::{MaterialFeatures, RenderQueue, is_glossy};
 use super::materials::MaterialTable;
 use super::parts::{GpuMesh, MeshPart, MeshParts};
 use crate::prepare::{DrawMode, MAX_LODS, vertex};
@@ -71,6 +71,8 @@ pub(crate) struct DrawPlan {
     pub(crate) variants: Vec<PipelineVariant>,
     /// The rows that have to be drawn from back to front.
     pub(crate) sorted_rows: Vec<u32>,
+    /// Whether any opaque material is smooth enough for screen-space reflections.
+    pub(crate) has_glossy_surfaces: bool,
     /// The triangles of all rows at their coarsest LOD.
     pub(crate) coarsest_triangles: u64,
 }
@@ -90,6 +92,7 @@ impl DrawPlan {
 
             let Some(mesh) = &part.mesh else { continue };
             plan.coarsest_triangles += rows * mesh.lods.last().map_or(0, |lod| lod.indices.len() as u64 / 3);
+            plan.has_glossy_surfaces |= is_glossy(&materials.slots[key.material].shaded[&shading].values);
             let variant = PipelineVariant {
                 material: features(key.material),
                 mode: DrawMode::of(&source.geometry),

@@ -47,6 +47,7 @@ impl GpuScene {
         let mut dirty = SyncDirty::default();
         self.sync_shadings();
         self.sync_nodes(scene, &mut dirty, notices);
+        dirty.everywhere |= replace(&mut self.section, scene.section()) != scene.section();
         if take(&mut self.instances.overflowed) {
             notices.add("Some objects are not shown: the scene has more than this graphics adapter can hold");
         }

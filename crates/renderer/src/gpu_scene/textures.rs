@@ -30,8 +30,13 @@ pub(super) struct TextureKey {
 
 impl TextureKey {
     pub(super) fn new(slot: TextureSlot, texture: &TextureUse) -> Self {
-        use TextureSlot::{BaseColor, Emissive, SheenColor, SpecularColor, SpecularGlossiness};
-        let is_srgb = matches!(slot, BaseColor | Emissive | SheenColor | SpecularColor | SpecularGlossiness);
+        use TextureSlot::{
+            BaseColor, DiffuseTransmissionColor, Emissive, SheenColor, SpecularColor, SpecularGlossiness,
+        };
+        let is_srgb = matches!(
+            slot,
+            BaseColor | Emissive | SheenColor | SpecularColor | SpecularGlossiness | DiffuseTransmissionColor
+        );
         Self { image: ByAddress(texture.image.clone()), is_srgb }
     }
 }

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use glam::DVec3;
 
+use super::punctual::PunctualLight;
 use crate::view::View;
 
 /// `lights.wesl` has the same number.
@@ -41,7 +42,7 @@ pub(super) struct LightBins {
 
 impl LightBins {
     /// The slices span `nearest` to `farthest`: evenly in an orthographic view, otherwise by equal ratios.
-    pub(super) fn new(view: &View, [nearest, farthest]: [f64; 2], lights: &[LightBounds]) -> Self {
+    pub(super) fn new(view: &View, [nearest, farthest]: [f64; 2], lights: &[PunctualLight]) -> Self {
         let slice_start = if view.is_perspective { nearest.max(view.far / 512.0) } else { nearest };
         let depth_of = |distance: f64| {
             if view.is_perspective { (distance / slice_start).max(1.0).log2() } else { distance - slice_start }
@@ -52,7 +53,7 @@ impl LightBins {
         let words = lights.len().div_ceil(32);
         let mut masks = vec![0; 3 * BINS * words];
         for (index, light) in lights.iter().enumerate() {
-            let reaches = |axis: usize, bin: usize| match (light, axis) {
+            let reaches = |axis: usize, bin: usize| match (&light.bounds, axis) {
                 (LightBounds::Everywhere, _) => true,
                 (&LightBounds::Sphere { centre, radius }, 0) => {
                     crosses(view, view.size.x, bin..bin + 1, [centre.x, centre.z], radius)

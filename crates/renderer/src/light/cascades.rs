@@ -12,8 +12,8 @@ use crate::view::View;
 pub(crate) const MAX_CASCADES: usize = 4;
 /// Each cascade ends this many times nearer than the one before.
 const RATIO: f64 = 3.5;
-/// How far a caster's level of detail may stray: less than `sun_shadow.wesl` lifts a surface.
-const ERROR_TEXELS: f32 = 1.3;
+/// How far a caster's level of detail may stray: less than `shadow.wesl` lifts a surface.
+pub(super) const ERROR_TEXELS: f32 = 1.3;
 
 /// `Cascade` in `lights.wesl`.
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -1,14 +1,17 @@
 //! Gathers the environment, the sun and the scene's lights into the one bind group that all shading reads.
 
+pub(crate) mod atlas;
 mod bins;
 pub(crate) mod cascades;
 mod frame_lights;
+mod light_shadow;
+mod punctual;
 
 use std::sync::{Arc, Weak};
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Mat3A, UVec2, Vec3, Vec4};
-use maquette_geom::{Color, Shading, linear_from_srgb};
+use maquette_geom::{Color, linear_from_srgb};
 use wgpu::{BufferUsages, TextureFormat, TextureUsages, TextureView};
 
 pub(crate) use frame_lights::FrameLights;
@@ -16,9 +19,11 @@ pub(crate) use frame_lights::FrameLights;
 use crate::environment::{Prefiltered, albedo_table, studio};
 use crate::gpu::{BindLayout, Binding, TextureSpec, write_level};
 use crate::passes::{Layouts, PassInput, ShadowMaps};
-use crate::{Background, Environment, Gpu, Settings};
+use crate::{Background, Environment, Gpu};
+use atlas::MAX_SHADOWED_LIGHTS;
 use bins::LightBins;
 use cascades::{CascadeUniform, MAX_CASCADES};
+use light_shadow::LightShadowUniform;
 
 /// How many lights can be in view at once. `lights.wesl` has the same number.
 const MAX_LIGHTS: usize = 1024;
@@ -42,8 +47,9 @@ struct LightingUniform {
     irradiance: [Vec4; 9],
     environment_from_world: [Vec4; 3],
     cascades: [CascadeUniform; MAX_CASCADES],
+    light_shadows: [LightShadowUniform; MAX_SHADOWED_LIGHTS],
     sun_direction: Vec3,
-    padding: u32,
+    sun_spread: f32,
     sun_illuminance: Vec3,
     exposure: f32,
     background_top: Vec3,
@@ -54,13 +60,16 @@ struct LightingUniform {
     bin_words: u32,
     slice_start: f32,
     slice_scale: f32,
+    shadowed_mask: u32,
+    atlas_grid: u32,
+    atlas_layer: u32,
+    padding: u32,
 }
 
 /// The bind group, and what shaders that read it must be specialised for.
 pub(crate) struct LightBindings {
     pub(crate) group: wgpu::BindGroup,
-    pub(crate) constants: [(&'static str, u32); 2],
-    pub(crate) shows_environment: bool,
+    pub(crate) constants: [(&'static str, u32); 4],
 }
 
 pub(crate) struct LightBinder {
@@ -108,45 +117,47 @@ impl LightBinder {
         cube
     }
 
-    pub(crate) fn bind(
-        &mut self,
-        input: &PassInput,
-        settings: &Settings,
-        sources: &FrameLights,
-        shadows: &ShadowMaps,
-    ) -> LightBindings {
-        let gpu = input.gpu;
-        let own = settings.environment.as_ref().filter(|_| settings.shading != Shading::Solid);
-        let environment = own.unwrap_or_else(|| studio::environment());
+    pub(crate) fn bind(&mut self, input: &PassInput, lights: &FrameLights, shadows: &ShadowMaps) -> LightBindings {
+        let PassInput { gpu, settings, .. } = *input;
+        let environment = &lights.environment;
         let cube = self.cube_map(gpu, environment);
-
         let (top, bottom, background_blur) = match settings.background {
             Background::Solid(color) => (color, color, 0.0),
             Background::Gradient { top, bottom } => (top, bottom, 0.0),
             Background::Environment { blur } => (Color::hex(0), Color::hex(0), blur.clamp(0.0, 1.0)),
+            Background::Transparent => (Color::hex(0), Color::hex(0), 0.0),
         };
-        let bins = LightBins::new(&input.view, input.view.distances_to(&input.scene.bounds), &sources.bounds);
-        let turn = Mat3A::from(Mat3::from_quat(sources.world_from_environment.conjugate()));
+        let bins = LightBins::new(&input.view, input.view.distances_to(&input.scene.bounds), &lights.punctual);
+        let turn = Mat3A::from(Mat3::from_quat(lights.world_from_environment.conjugate()));
+        let sun_in_map = lights.sun.is_some_and(|sun| sun.is_in_map);
+        let irradiance = if sun_in_map { environment.0.irradiance_without_key() } else { environment.0.irradiance };
+        let shadowed = shadows.atlas.shadowed_count;
+        let rows: Vec<_> = lights.punctual.iter().map(|light| light.row).collect();
         let uniform = LightingUniform {
-            irradiance: environment.0.irradiance.map(|weight| weight.extend(0.0)),
+            irradiance: irradiance.map(|weight| weight.extend(0.0)),
             environment_from_world: [0, 1, 2].map(|axis| turn.col(axis).extend(0.0)),
             cascades: shadows.cascades.uniforms(input.view.eye),
-            sun_direction: sources.sun_direction.as_vec3(),
-            padding: 0,
-            sun_illuminance: sources.sun_illuminance,
-            exposure: sources.exposure,
+            light_shadows: shadows.atlas.uniforms(&lights.punctual[..shadowed], input.view.eye),
+            sun_direction: lights.sun.map_or(Vec3::Y, |sun| sun.direction.as_vec3()),
+            sun_spread: lights.sun.map_or(0.0, |sun| sun.spread),
+            sun_illuminance: lights.sun.map_or(Vec3::ZERO, |sun| sun.illuminance),
+            exposure: lights.exposure,
             background_top: linear(top),
             background_blur,
             background_bottom: linear(bottom),
-            environment_intensity: sources.environment_intensity,
+            environment_intensity: lights.environment_intensity,
             roughest_level: (environment.0.levels.len() - 1) as f32,
             bin_words: bins.words as u32,
             slice_start: bins.slice_start as f32,
             slice_scale: bins.slice_scale as f32,
+            shadowed_mask: ((1_u64 << shadowed) - 1) as u32,
+            atlas_grid: shadows.atlas.layout.grid.max(1),
+            atlas_layer: shadows.cascade_layers,
+            padding: 0,
         };
         let group = self.layout.bind(&[
             &gpu.uniform(&uniform),
-            &uniform_array(gpu, &sources.lights, MAX_LIGHTS),
+            &uniform_array(gpu, &rows, MAX_LIGHTS),
             &uniform_array(gpu, &bins.masks, bins::MAX_WORDS),
             &cube,
             &self.albedo_table,
@@ -155,10 +166,13 @@ impl LightBinder {
             &self.smooth_sampler,
             &self.shadow_sampler,
         ]);
-        let shows_environment = matches!(settings.background, Background::Environment { .. });
-        let constants =
-            [("SHADOWS", u32::from(!shadows.cascades.is_empty())), ("PUNCTUAL_LIGHTS", uniform.bin_words.min(1))];
-        LightBindings { group, constants, shows_environment }
+        let constants = [
+            ("SHADOWS", !shadows.cascades.is_empty()),
+            ("SUN_IN_MAP", sun_in_map),
+            ("SHADOWED_LIGHTS", shadowed > 0),
+            ("UNSHADOWED_LIGHTS", shadowed < rows.len()),
+        ];
+        LightBindings { group, constants: constants.map(|(name, is_on)| (name, u32::from(is_on))) }
     }
 }
 

@@ -30,7 +30,9 @@ impl Antialias {
         let mut pass = render_pass(encoder, "antialias", Some(&input.targets.picture), None, true);
         for area in smoothed.surroundings(input.view.size).chain(PixelRect::between(smoothed.corner, smoothed.end())) {
             area.set_scissor(&mut pass);
-            let spec = RenderSpec::screen("fragment", targets::PICTURE).with("SMOOTH_EDGES", area == smoothed);
+            let spec = RenderSpec::screen("fragment", targets::PICTURE)
+                .with("SMOOTH_EDGES", area == smoothed)
+                .with("TRANSPARENT", input.is_transparent());
             self.program.fill(&mut pass, spec, &[&input.view_group, &group]);
         }
     }

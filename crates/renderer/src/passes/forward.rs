@@ -1,9 +1,10 @@
-//! Draws over the lit G-buffer what it cannot hold: layered materials, then glass, then blended surfaces from back to
-//! front. The see-through shading modes are drawn here alone.
+//! Draws over the lit G-buffer what it cannot hold: layered materials, then glass, then blended surfaces.
+//! The see-through shading modes are drawn here alone.
 
 use maquette_geom::Shading;
-use wgpu::{CommandEncoder, Face, TextureView};
+use wgpu::{CommandEncoder, TextureView};
 
+use super::blended::Blended;
 use super::{Layouts, PassInput};
 use crate::cull::{VisibleSet, back_to_front};
 use crate::gpu::{BindLayout, Binding, Program, RenderSpec, Shader, blended, depth_state, level_view, render_pass};
@@ -16,6 +17,7 @@ pub(super) struct Forward {
     program: Program,
     behind_program: Program,
     one_texture: BindLayout,
+    blended: Blended,
 }
 
 impl Forward {
@@ -26,45 +28,46 @@ impl Forward {
             program: Program::new(gpu, Shader::FORWARD, &[view, material, lights, &one_texture]),
             behind_program: Program::new(gpu, Shader::BEHIND, &[view, &one_texture, lights]),
             one_texture,
+            blended: Blended::new(layouts),
         }
     }
 
-    pub(super) fn draw(
+    /// Shades the opaque materials that have layers.
+    pub(super) fn draw_opaque(
         &self,
         encoder: &mut CommandEncoder,
         input: &PassInput,
         lights: &LightBindings,
         opaque: &[VisibleSet],
     ) {
-        let (plan, radiance) = (&input.tables.plan, &input.targets.radiance);
-        let draw = |encoder: &mut CommandEncoder, visible: &VisibleSet, queue: RenderQueue, target: &TextureView| {
-            if plan.has_queue(queue) {
-                self.draw_queue(encoder, input, lights, visible, queue, target);
-            }
-        };
-        opaque.iter().for_each(|visible| draw(encoder, visible, RenderQueue::Forward, radiance));
-        if plan.sorted_rows.is_empty() {
+        if input.tables.plan.has_queue(RenderQueue::Forward) {
+            opaque.iter().for_each(|visible| self.draw_queue(encoder, input, lights, visible, RenderQueue::Forward));
+        }
+    }
+
+    /// Shades the transmissive and the blended materials.
+    pub(super) fn draw_sorted(&self, encoder: &mut CommandEncoder, input: &PassInput, lights: &LightBindings) {
+        if input.tables.plan.sorted_rows.is_empty() {
             return;
         }
-        let sorted = back_to_front(input);
-        if plan.has_queue(RenderQueue::Transmissive) {
+        let radiance = &input.targets.radiance;
+        let (sorted, blended_triangles) = back_to_front(input);
+        if input.tables.plan.has_queue(RenderQueue::Transmissive) {
             let behind = input.targets.behind();
             let sharpest = level_view(behind, 0, 0);
             self.filter(encoder, input, lights, "compose", radiance, &sharpest);
-            draw(encoder, &sorted, RenderQueue::Blended, &sharpest);
-            for level in 1..behind.texture().mip_level_count() {
-                self.filter(
-                    encoder,
-                    input,
-                    lights,
-                    "halve",
-                    &level_view(behind, level - 1, 0),
-                    &level_view(behind, level, 0),
-                );
+            if input.tables.plan.has_queue(RenderQueue::Blended) {
+                self.blended.draw(encoder, input, lights, &sorted, &sharpest, 0);
             }
-            draw(encoder, &sorted, RenderQueue::Transmissive, radiance);
+            for level in 1..behind.texture().mip_level_count() {
+                let [larger, smaller] = [level - 1, level].map(|level| level_view(behind, level, 0));
+                self.filter(encoder, input, lights, "halve", &larger, &smaller);
+            }
+            self.draw_queue(encoder, input, lights, &sorted, RenderQueue::Transmissive);
         }
-        draw(encoder, &sorted, RenderQueue::Blended, radiance);
+        if let Some(triangles) = blended_triangles {
+            self.blended.draw(encoder, input, lights, &sorted, radiance, input.profile.peeled_layers(triangles));
+        }
     }
 
     fn draw_queue(
@@ -74,28 +77,23 @@ impl Forward {
         lights: &LightBindings,
         visible: &VisibleSet,
         queue: RenderQueue,
-        target: &TextureView,
     ) {
-        let behind = if queue == RenderQueue::Transmissive { input.targets.behind() } else { &input.targets.average };
-        let mut pass = render_pass(encoder, "forward", Some(target), Some(&input.targets.depth), false);
+        let is_glass = queue == RenderQueue::Transmissive;
+        let behind = if is_glass { input.targets.behind() } else { &input.targets.average };
+        let mut pass =
+            render_pass(encoder, "forward", Some(&input.targets.radiance), Some(&input.targets.depth), false);
         pass.set_bind_group(2, &lights.group, &[]);
         pass.set_bind_group(3, &self.one_texture.bind(&[behind]), &[]);
         visible.draw(&mut pass, input, |variant| {
-            let spec =
-                RenderSpec { depth: Some(depth_state(queue == RenderQueue::Transmissive)), ..spec(variant, lights) };
-            let culled = match variant.material.queue {
-                other if other != queue => vec![],
-                // The far side first, so that a closed shape blends in order.
-                RenderQueue::Blended if variant.material.is_double_sided && variant.has_faces() => {
-                    vec![Some(Face::Front), Some(Face::Back)]
+            let mut spec = RenderSpec { depth: Some(depth_state(is_glass)), ..shading_spec(variant, input, lights) };
+            if is_glass && input.is_transparent() {
+                spec = spec.with("TRANSPARENT", true);
+                // Glass brings what lies behind it along, so that must not show through a second time.
+                if !variant.material.is_cut_out {
+                    spec.target = Some(targets::RADIANCE.into());
                 }
-                _ => vec![spec.primitive.cull_mode],
-            };
-            let with_culled = move |cull_mode| RenderSpec {
-                primitive: wgpu::PrimitiveState { cull_mode, ..spec.primitive },
-                ..spec.clone()
-            };
-            culled.into_iter().map(with_culled).map(|spec| self.program.render(spec))
+            }
+            (variant.material.queue == queue).then(|| self.program.render(spec))
         });
     }
 
@@ -108,8 +106,7 @@ impl Forward {
         source: &TextureView,
         target: &TextureView,
     ) {
-        let spec =
-            RenderSpec::screen(entry_point, targets::RADIANCE).with("ENVIRONMENT_BACKGROUND", lights.shows_environment);
+        let spec = input.with_background(RenderSpec::screen(entry_point, targets::RADIANCE));
         let mut pass = render_pass(encoder, "behind", Some(target), None, true);
         self.behind_program.fill(
             &mut pass,
@@ -141,15 +138,17 @@ impl Forward {
         pass.set_bind_group(2, &lights.group, &[]);
         pass.set_bind_group(3, &self.one_texture.bind(&[&input.targets.average]), &[]);
         visible.draw(&mut pass, input, |variant| {
-            let mut spec = RenderSpec { fragment: Some("fragment_see_through"), ..spec(variant, lights) };
+            let mut spec =
+                RenderSpec { fragment: Some("fragment_see_through"), ..shading_spec(variant, input, lights) };
             spec.primitive.polygon_mode = polygon_mode;
             Some(self.program.render(spec))
         });
     }
 }
 
-fn spec(variant: &PipelineVariant, lights: &LightBindings) -> RenderSpec {
-    let mut spec = RenderSpec { target: Some(blended(targets::RADIANCE)), ..variant.spec() };
+/// A pipeline of `forward.wesl` that blends into the radiance.
+pub(super) fn shading_spec(variant: &PipelineVariant, input: &PassInput, lights: &LightBindings) -> RenderSpec {
+    let mut spec = RenderSpec { target: Some(blended(targets::RADIANCE)), ..variant.spec(&input.view) };
     spec.constants.extend(lights.constants);
     spec.with("LAYERS", variant.material.layers).with("EXTRA_TEXTURES", variant.material.extra_textures)
 }

@@ -3,6 +3,7 @@
 use super::{Layouts, PassInput};
 use crate::cull::VisibleSet;
 use crate::gpu::{Program, RenderSpec, Shader, depth_state, render_pass};
+use crate::gpu_scene::RenderQueue;
 use crate::targets;
 
 pub(super) struct GBuffer(Program);
@@ -25,7 +26,7 @@ impl GBuffer {
             let spec = || RenderSpec {
                 depth: Some(depth_state(true)),
                 target: Some(targets::GBUFFER.into()),
-                ..variant.spec()
+                ..variant.spec(&input.view).with("FORWARD_SHADED", variant.material.queue != RenderQueue::Deferred)
             };
             variant.material.fills_gbuffer.then(|| self.0.render(spec()))
         });

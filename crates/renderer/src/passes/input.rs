@@ -10,7 +10,7 @@ use crate::prepare::{DrawMode, vertex};
 use crate::profile::QualityProfile;
 use crate::targets::Targets;
 use crate::view::View;
-use crate::{Gpu, Settings, light};
+use crate::{Background, Gpu, Settings, light};
 
 /// The shared bind group layouts. Group 0 is the view. Group 1 is a mesh's material, or else the pass's own. Group 2 is the lights.
 pub(crate) struct Layouts {
@@ -56,11 +56,31 @@ pub(crate) struct PassInput<'a> {
     pub(crate) targets: &'a Targets,
     pub(crate) profile: &'a QualityProfile,
     pub(crate) draw_calls: &'a Cell<u64>,
+    /// Whether the picture keeps its full range of light, with no tone mapping.
+    pub(crate) is_hdr: bool,
+    /// Whether this sample does without reflections for speed, and will be taken again when the view is still.
+    pub(crate) is_draft: bool,
     pub(crate) view: View,
     pub(crate) view_group: wgpu::BindGroup,
 }
 
 impl PassInput<'_> {
+    /// Whether the view shows the final look, with the scene's lights and their shadows.
+    pub(crate) fn is_lit(&self) -> bool {
+        self.view.is_lit()
+    }
+
+    pub(crate) fn is_transparent(&self) -> bool {
+        self.settings.background == Background::Transparent
+    }
+
+    /// The overrides of `background.wesl`.
+    pub(super) fn with_background(&self, spec: RenderSpec) -> RenderSpec {
+        spec.with("ENVIRONMENT_BACKGROUND", matches!(self.settings.background, Background::Environment { .. }))
+            .with("TRANSPARENT", self.is_transparent())
+            .with("HDR", self.is_hdr)
+    }
+
     /// The same input from another point of view, such as a light's.
     pub(crate) fn seen_from(&self, view: View) -> Self {
         Self { view, view_group: self.layouts.bind_view(self.scene, &view), ..*self }
@@ -69,7 +89,7 @@ impl PassInput<'_> {
 
 impl PipelineVariant {
     /// A pipeline for this variant, with a shader that includes `material.wesl`. It has no targets yet.
-    pub(super) fn spec(&self) -> RenderSpec {
+    pub(super) fn spec(&self, view: &View) -> RenderSpec {
         let primitive = wgpu::PrimitiveState {
             topology: self.mode.topology(),
             front_face: if self.is_mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
@@ -87,12 +107,13 @@ impl PipelineVariant {
             .with("SQUARES", self.mode == DrawMode::Squares)
             .with("TEXTURES", self.material.textures)
             .with("CUTOUT", self.material.is_cut_out)
+            .with("SECTION", view.section.is_some())
     }
 
     /// A pipeline for passes that only need the silhouette. Fewer variants differ in that, so fewer are compiled.
-    pub(super) fn silhouette_spec(&self) -> RenderSpec {
+    pub(super) fn silhouette_spec(&self, view: &View) -> RenderSpec {
         let mut plain = *self;
         plain.material.textures = self.material.textures.min(self.material.is_cut_out.into());
-        plain.spec()
+        plain.spec(view)
     }
 }

@@ -3,14 +3,18 @@
 //! All views share the passes and their pipelines. What a view keeps between frames is in its [`ViewCache`].
 
 mod antialias;
+mod blended;
+mod bloom;
 mod debug_draw;
 mod forward;
 mod gbuffer;
 mod grid;
+mod ground;
 mod input;
 mod lighting;
 mod occlusion;
 mod outline;
+mod reflections;
 mod shadows;
 mod tone_map;
 
@@ -37,6 +41,11 @@ impl ViewCache {
     pub(crate) fn new(gpu: &Gpu) -> Self {
         Self { culling: CullHistory::new(gpu), shadows: ShadowMaps::new(gpu), outline: None }
     }
+
+    /// Whether the last sample lacked some shadows, and so must be taken again.
+    pub(crate) fn is_provisional(&self) -> bool {
+        self.shadows.atlas.is_incomplete
+    }
 }
 
 pub(crate) struct Passes {
@@ -46,7 +55,10 @@ pub(crate) struct Passes {
     gbuffer: gbuffer::GBuffer,
     occlusion: occlusion::Occlusion,
     lighting: lighting::Lighting,
+    ground: ground::Ground,
     forward: forward::Forward,
+    reflections: reflections::Reflections,
+    bloom: bloom::Bloom,
     tone_map: tone_map::ToneMap,
     antialias: antialias::Antialias,
     outline: outline::Outline,
@@ -62,7 +74,10 @@ impl Passes {
             gbuffer: gbuffer::GBuffer::new(layouts),
             occlusion: occlusion::Occlusion::new(layouts),
             lighting: lighting::Lighting::new(layouts),
+            ground: ground::Ground::new(layouts),
             forward: forward::Forward::new(layouts),
+            reflections: reflections::Reflections::new(layouts),
+            bloom: bloom::Bloom::new(layouts),
             tone_map: tone_map::ToneMap::new(layouts),
             antialias: antialias::Antialias::new(layouts),
             outline: outline::Outline::new(layouts),
@@ -75,16 +90,14 @@ impl Passes {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         input: &PassInput,
-
         cache: &mut ViewCache,
         notices: &mut Notices,
     ) {
         let PassInput { settings, targets, .. } = *input;
         let shading = settings.shading;
-        let sources = FrameLights::gather(input, settings, notices);
-        let sun = sources.sun().filter(|_| shading == Shading::Lit);
-        self.shadows.update(encoder, input, &mut self.culler, sun, &mut cache.shadows);
-        let lights = self.light_binder.bind(input, settings, &sources, &cache.shadows);
+        let mut frame_lights = FrameLights::gather(input, notices);
+        self.shadows.update(encoder, input, &mut self.culler, &mut frame_lights, &mut cache.shadows);
+        let lights = self.light_binder.bind(input, &frame_lights, &cache.shadows);
 
         let is_see_through = matches!(shading, Shading::Wireframe | Shading::XRay);
         let mut visible = vec![self.culler.first_round(encoder, input, &mut cache.culling, !is_see_through)];
@@ -97,13 +110,23 @@ impl Passes {
                 self.gbuffer.draw(encoder, input, &newly_seen, false);
                 visible.push(newly_seen);
             }
-            if matches!(shading, Shading::Lit | Shading::Solid) {
+            if input.is_lit() || matches!(shading, Shading::Solid | Shading::BackFaces) {
                 self.occlusion.compute(encoder, input);
             }
             self.lighting.compute(encoder, input, &lights);
-            self.forward.draw(encoder, input, &lights, &visible);
+            if input.view.ground.is_some() {
+                self.ground.compute(encoder, input, &lights);
+            }
+            self.forward.draw_opaque(encoder, input, &lights, &visible);
+            if input.tables.plan.has_glossy_surfaces && !input.is_draft {
+                self.reflections.compute(encoder, input, &lights);
+            }
+            self.forward.draw_sorted(encoder, input, &lights);
         }
-        self.tone_map.draw(encoder, input, &lights, settings.grid);
+        if settings.bloom && input.is_lit() {
+            self.bloom.draw(encoder, input);
+        }
+        self.tone_map.draw(encoder, input, &lights, input.view.sample_index);
         if input.view.sample_index == 0 {
             copy_texture(encoder, &targets.depth, &targets.steady_depth);
         }

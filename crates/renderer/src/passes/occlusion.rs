@@ -18,7 +18,11 @@ impl Occlusion {
 
     pub(super) fn compute(&self, encoder: &mut wgpu::CommandEncoder, input: &PassInput) {
         let PassInput { targets, profile, .. } = *input;
-        let constants = [("SLICES", profile.occlusion_slices), ("STEPS", profile.occlusion_steps)];
+        let constants = [
+            ("SLICES", profile.occlusion_slices),
+            ("STEPS", profile.occlusion_steps),
+            ("GROUND", input.view.ground.is_some().into()),
+        ];
         let steps = [
             ("search", &targets.depth, &targets.noisy_occlusion),
             ("blur", &targets.noisy_occlusion, &targets.occlusion),

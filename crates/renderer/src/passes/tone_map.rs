@@ -19,31 +19,37 @@ pub(super) struct ToneMap {
 
 impl ToneMap {
     pub(super) fn new(layouts: &Layouts) -> Self {
-        let layout =
-            BindLayout::new(&layouts.gpu, "tone map", &[Binding::Unfiltered, Binding::Unfiltered, Binding::Uniform]);
+        let layout = BindLayout::new(
+            &layouts.gpu,
+            "tone map",
+            &[Binding::Unfiltered, Binding::Unfiltered, Binding::Uniform, Binding::Filtered],
+        );
         Self {
             program: Program::new(&layouts.gpu, Shader::TONE_MAP, &[&layouts.view, &layout, &layouts.lights]),
             layout,
         }
     }
 
+    /// Adds the radiance to an average that holds `averaged` samples so far.
     pub(super) fn draw(
         &self,
         encoder: &mut wgpu::CommandEncoder,
         input: &PassInput,
         lights: &LightBindings,
-        has_grid: bool,
+        averaged: u32,
     ) {
-        let PassInput { targets, view, .. } = *input;
-        let group =
-            self.layout.bind(&[&targets.radiance, &targets.depth, &input.gpu.uniform(&GridUniform::new(&view))]);
+        let PassInput { targets, view, settings, .. } = *input;
+        let has_bloom = settings.bloom && input.is_lit();
+        let grid = input.gpu.uniform(&GridUniform::new(&view));
+        let bloom = if has_bloom { targets.bloom() } else { &targets.radiance };
+        let group = self.layout.bind(&[&targets.radiance, &targets.depth, &grid, bloom]);
         let blend = Some(wgpu::BlendState { color: RUNNING_MEAN, alpha: RUNNING_MEAN });
         let spec = RenderSpec::screen("fragment", wgpu::ColorTargetState { blend, ..targets::RADIANCE.into() })
-            .with("GRID", has_grid)
-            .with("ENVIRONMENT_BACKGROUND", lights.shows_environment);
-        let mut pass = render_pass(encoder, "tone map", Some(&targets.average), None, view.sample_index == 0);
-        let share = f64::from(view.sample_index + 1).recip();
+            .with("GRID", settings.grid)
+            .with("BLOOM", has_bloom);
+        let mut pass = render_pass(encoder, "tone map", Some(&targets.average), None, averaged == 0);
+        let share = f64::from(averaged + 1).recip();
         pass.set_blend_constant(wgpu::Color { r: share, g: share, b: share, a: share });
-        self.program.fill(&mut pass, spec, &[&input.view_group, &group, &lights.group]);
+        self.program.fill(&mut pass, input.with_background(spec), &[&input.view_group, &group, &lights.group]);
     }
 }

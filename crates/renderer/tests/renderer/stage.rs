@@ -152,6 +152,11 @@ impl Picture {
         self.all().nth((y * self.pixels.width + x) as usize).unwrap()
     }
 
+    pub(crate) fn alpha_of(&self, point: DVec3) -> u8 {
+        let pixel = self.camera.project(point).unwrap().as_uvec2();
+        self.pixels.rgba[(pixel.y * self.pixels.width + pixel.x) as usize * 4 + 3]
+    }
+
     pub(crate) fn of(&self, point: DVec3) -> Rgb {
         let pixel = self.camera.project(point).unwrap() * f64::from(self.pixels.width) / self.camera.viewport.x;
         self.pixel(pixel.x as u32, pixel.y as u32)

@@ -27,8 +27,10 @@ const CURSOR: &[Item] = &[Commands(
     "selection-to-cursor selection-to-active selection-to-grid - \
      cursor-to-selection cursor-to-active cursor-to-grid cursor-to-origin - toggle-cursor",
 )];
-const SHADING: &[Item] =
-    &[Commands("shading-lit shading-albedo shading-solid shading-wireframe shading-normals shading-x-ray")];
+const SHADING: &[Item] = &[
+    Commands("shading-lit shading-albedo shading-solid shading-wireframe shading-normals shading-x-ray"),
+    Commands("shading-back-faces"),
+];
 pub(in crate::ui) const OVERLAYS: &[Item] =
     &[Commands("toggle-grid toggle-icons toggle-cursor toggle-camera-preview toggle-statistics")];
 /// The menu in the header of each of several viewports.

@@ -138,6 +138,7 @@ pub(super) const KEYWORDS: &[(&str, &str)] = &[
     ("shading-solid", "clay, matcap, default material"),
     ("shading-wireframe", "edges, wires"),
     ("shading-x-ray", "xray, transparent, see through, ghost"),
+    ("shading-back-faces", "face orientation, flipped normals, backface, inside out"),
     ("shading-menu", "draw mode, viewport shading"),
     ("toggle-grid", "show grid, hide grid, floor grid"),
     ("toggle-icons", "gizmos, overlays, extras"),

@@ -56,6 +56,7 @@ fn shading_command(shading: Shading) -> &'static str {
         Shading::Wireframe => "shading-wireframe",
         Shading::Normals => "shading-normals",
         Shading::XRay => "shading-x-ray",
+        Shading::BackFaces => "shading-back-faces",
         _ => "shading-lit",
     }
 }

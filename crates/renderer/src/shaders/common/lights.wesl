@@ -3,7 +3,16 @@
 import package::common::punctual::Light;
 import package::common::view::{pixel_size_at, view};
 
+// Whether the sun has shadow maps.
+override SHADOWS: bool = false;
+// Whether the sun is the brightest part of the environment map, whose reflections then already show it.
+override SUN_IN_MAP: bool = false;
+// Whether there are other lights with shadow maps, and others without.
+override SHADOWED_LIGHTS: bool = false;
+override UNSHADOWED_LIGHTS: bool = false;
+
 const MAX_LIGHTS: u32 = 1024u;
+const MAX_SHADOWED_LIGHTS: u32 = 32u;
 const CASCADES: u32 = 4u;
 const BINS: u32 = 32u;
 // `environment/prefilter.rs` has the same number.
@@ -17,12 +26,29 @@ struct Cascade {
     texel_size: f32,
 }
 
+// How a punctual light's tiles of the shadow atlas see the scene.
+struct LightShadow {
+    origin: vec3f,
+    first_tile: u32,
+    // The direction of its one tile, or zero for the six faces of a cube.
+    axis: vec3f,
+    // Half the width of a tile's view, at a distance of one if it is in perspective.
+    half_width: f32,
+    // The near plane, which is negative for a directional light.
+    near: f32,
+    far: f32,
+}
+
 struct Lighting {
     irradiance: array<vec4f, 9>,
     environment_from_world: mat3x3f,
     // Coarsest first. The unused ones are zero, and so hold no point.
     cascades: array<Cascade, CASCADES>,
+    // The lights that have a shadow come first in `lights`.
+    light_shadows: array<LightShadow, MAX_SHADOWED_LIGHTS>,
     sun_direction: vec3f,
+    // The sun's angular radius, which sets how fast its shadows soften.
+    sun_spread: f32,
     sun_illuminance: vec3f,
     exposure: f32,
     background_top: vec3f,
@@ -35,6 +61,11 @@ struct Lighting {
     // The distance at which the first slice starts, and the slices' density.
     slice_start: f32,
     slice_scale: f32,
+    // A bit for each of the first lights that has a shadow.
+    shadowed_mask: u32,
+    // The tiles along one side of an atlas layer, and the layer of `shadow_maps` where the atlas starts.
+    atlas_grid: u32,
+    atlas_layer: u32,
 }
 
 @group(2) @binding(0) var<uniform> lighting: Lighting;
@@ -54,7 +85,7 @@ fn environment_radiance(direction: vec3f, roughness: f32) -> vec3f {
     return textureSampleLevel(environment_texture, smooth_sampler, turned, level).rgb * lighting.environment_intensity;
 }
 
-// Over π: the radiance of a white matte surface.
+// The irradiance over π, without the sun: the radiance of a white matte surface.
 fn environment_irradiance(normal: vec3f) -> vec3f {
     let n = lighting.environment_from_world * normal;
     let sum = lighting.irradiance[0]
@@ -75,6 +106,11 @@ fn bins_of(pixel: vec2f, distance: f32) -> vec3u {
 
 fn bin_word(index: u32) -> u32 {
     return light_bins[index / 4u][index % 4u];
+}
+
+// A bit for each of 32 lights that reaches a cluster, given one word of its column, row and slice.
+fn lights_in(words: vec3u) -> u32 {
+    return bin_word(words.x) & bin_word(words.y) & bin_word(words.z);
 }
 
 // Upsamples the half-size occlusion from the texels that lie at this distance. With none, as on glass, it is 1.

@@ -5,15 +5,19 @@ import package::common::material_data::{BLENDED, Material, SPECULAR_GLOSSINESS, 
 import package::common::math::unit;
 import package::common::mesh::{RICH, Varyings};
 import package::common::surface::{MIN_ROUGHNESS, Surface};
-import package::common::view::{SHADING_NORMALS, SHADING_SOLID, toward_eye, view};
+import package::common::view::{SHADING_BACK_FACES, SHADING_NORMALS, SHADING_SOLID, toward_eye, view};
 
 // 0 for no texture, 1 for base colour alone, 2 for all five.
 override TEXTURES: u32;
 override CUTOUT: bool;
+// Whether the view has a section box.
+override SECTION: bool;
 // Points and lines have no face to take a normal from.
 override HAS_FACES: bool;
 
 const CLAY: vec3f = vec3f(0.56);
+const FRONT_FACE: vec3f = vec3f(0.36, 0.45, 0.62);
+const BACK_FACE: vec3f = vec3f(0.85, 0.06, 0.05);
 
 @group(1) @binding(0) var<uniform> material: Material;
 @group(1) @binding(1) var base_color_texture: texture_2d<f32>;
@@ -61,9 +65,10 @@ fn base_color(in: Varyings) -> vec4f {
     return saturate(color);
 }
 
-// A blended surface counts as solid from `blended_cutoff` up.
-fn is_cut_out(alpha: f32, blended_cutoff: f32) -> bool {
-    return CUTOUT && alpha < select(material.alpha_cutoff, blended_cutoff, has(BLENDED));
+// Whether alpha or the section box removes a fragment. A blended surface counts as solid from `blended_cutoff` up.
+fn is_cut_out(position: vec3f, alpha: f32, blended_cutoff: f32) -> bool {
+    let is_outside = any(position < view.section_min) | any(position > view.section_max);
+    return (SECTION & is_outside) | (CUTOUT & (alpha < select(material.alpha_cutoff, blended_cutoff, has(BLENDED))));
 }
 
 // Tangent, bitangent and normal, turned round on a back face. Without normals a face is flat.
@@ -93,7 +98,7 @@ fn filtered_roughness(roughness: f32, normal: vec3f) -> f32 {
     return clamp(sqrt(sqrt(alpha * alpha + spread)), MIN_ROUGHNESS, 1.0);
 }
 
-fn material_surface(in: Varyings, frame: mat3x3f, color: vec3f) -> Surface {
+fn material_surface(in: Varyings, front_facing: bool, frame: mat3x3f, color: vec3f) -> Surface {
     var surface = Surface(
         in.position, frame[2], color, material.metallic, material.roughness,
         min(material.dielectric_f0, vec3f(1.0)) * material.specular, material.specular, 1.0, material.emission,
@@ -117,5 +122,7 @@ fn material_surface(in: Varyings, frame: mat3x3f, color: vec3f) -> Surface {
     let normal_color = surface.normal * 0.5 + 0.5;
     surface.base_color = select(surface.base_color, normal_color * normal_color, view.shading == SHADING_NORMALS);
     surface.base_color = select(surface.base_color, CLAY, view.shading == SHADING_SOLID);
+    let side_color = select(BACK_FACE, FRONT_FACE, front_facing | !HAS_FACES);
+    surface.base_color = select(surface.base_color, side_color, view.shading == SHADING_BACK_FACES);
     return surface;
 }

@@ -4,7 +4,7 @@
 const UNLIT: u32 = 1u;
 const BLENDED: u32 = 2u;
 const SPECULAR_GLOSSINESS: u32 = 4u;
-const FORWARD: u32 = 8u;
+
 
 // The texture slots of the extensions, as indices into `Material::extra_of_slot`.
 const SPECULAR: u32 = 0u;
@@ -19,6 +19,8 @@ const THICKNESS: u32 = 8u;
 const ANISOTROPY: u32 = 9u;
 const IRIDESCENCE: u32 = 10u;
 const IRIDESCENCE_THICKNESS: u32 = 11u;
+const DIFFUSE_TRANSMISSION: u32 = 12u;
+const DIFFUSE_TRANSMISSION_COLOR: u32 = 13u;
 
 struct UvTransform {
     // Weights of the first set's u and v, and of the second set's.
@@ -52,7 +54,10 @@ struct Material {
     iridescence: f32,
     iridescence_ior: f32,
     // For each of the extensions' texture slots, which of the extra textures holds it.
-    extra_of_slot: array<vec4u, 3>,
+    extra_of_slot: array<vec4u, 4>,
     uv_transforms: array<UvTransform, 11>,
     flags: u32,
+    dispersion: f32,
+    diffuse_transmission: f32,
+    diffuse_transmission_color: vec3f,
 }

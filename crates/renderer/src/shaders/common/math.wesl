@@ -9,7 +9,11 @@ fn max3(value: vec3f) -> f32 {
     return max(value.x, max(value.y, value.z));
 }
 
-// Survives vectors whose squared length would overflow or vanish; zero stays zero.
+fn luminance(color: vec3f) -> f32 {
+    return dot(color, vec3f(0.2126, 0.7152, 0.0722));
+}
+
+// The vector at unit length. It survives vectors whose squared length would overflow or vanish; zero stays zero.
 fn unit(vector: vec3f) -> vec3f {
     let scaled = vector / max(max3(abs(vector)), 1e-30);
     return scaled * inverseSqrt(max(dot(scaled, scaled), 1e-12));

@@ -6,7 +6,9 @@ import package::common::brdf::{
 };
 import package::common::math::{PI, max3};
 import package::common::punctual::Incidence;
-import package::common::surface::{HAS_ANISOTROPY, HAS_CLEARCOAT, HAS_IRIDESCENCE, HAS_SHEEN, Layers, Surface};
+import package::common::surface::{
+    HAS_ANISOTROPY, HAS_CLEARCOAT, HAS_DIFFUSE_TRANSMISSION, HAS_IRIDESCENCE, HAS_SHEEN, Layers, Surface,
+};
 
 const CLEARCOAT_F0: f32 = 0.04;
 
@@ -19,6 +21,8 @@ struct Response {
     diffuse: vec3f,
     // The tint of light that passes through.
     through: vec3f,
+    // The albedo for light that is scattered through from the other side.
+    translucency: vec3f,
     specular: vec3f,
     // Makes up the energy that a single bounce loses.
     compensation: vec3f,
@@ -55,6 +59,11 @@ fn respond(surface: Surface, layers: Layers, to_eye: vec3f, table: texture_2d<f3
     out.diffuse = surface.base_color * (1.0 - surface.metallic) * (1.0 - max3(dielectric));
     out.through = out.diffuse * layers.transmission;
     out.diffuse -= out.through;
+    if HAS_DIFFUSE_TRANSMISSION {
+        let share = (1.0 - surface.metallic) * (1.0 - max3(dielectric)) * (1.0 - layers.transmission);
+        out.translucency = layers.diffuse_transmission_color * layers.diffuse_transmission * share;
+        out.diffuse *= 1.0 - layers.diffuse_transmission;
+    }
     if HAS_SHEEN {
         out.sheen_albedo = albedo_weights(table, filtering, out.n_dot_v, layers.sheen_roughness).z;
     }
@@ -84,6 +93,9 @@ fn direct_light(surface: Surface, layers: Layers, response: Response, light: Inc
     }
     let fresnel = mix(response.f0, vec3f(response.f90), grazing);
     var reflected = (response.diffuse / PI + fresnel * response.compensation * lobe) * n_dot_l;
+    if HAS_DIFFUSE_TRANSMISSION {
+        reflected += response.translucency / PI * saturate(-dot(surface.normal, light.direction));
+    }
     if HAS_SHEEN {
         let sheen = sheen_lobe(response.n_dot_v, n_dot_l, n_dot_h, layers.sheen_roughness * layers.sheen_roughness);
         reflected = under_sheen(reflected, layers, response) + layers.sheen_color * sheen * n_dot_l;

@@ -9,6 +9,8 @@ override HAS_SHEEN: bool = (LAYERS & 2u) != 0u;
 override HAS_TRANSMISSION: bool = (LAYERS & 4u) != 0u;
 override HAS_ANISOTROPY: bool = (LAYERS & 8u) != 0u;
 override HAS_IRIDESCENCE: bool = (LAYERS & 16u) != 0u;
+override HAS_DISPERSION: bool = (LAYERS & 32u) != 0u;
+override HAS_DIFFUSE_TRANSMISSION: bool = (LAYERS & 64u) != 0u;
 
 const MIN_ROUGHNESS: f32 = 0.04;
 
@@ -41,6 +43,8 @@ struct Layers {
     iridescence: f32,
     iridescence_ior: f32,
     iridescence_thickness_nm: f32,
+    diffuse_transmission: f32,
+    diffuse_transmission_color: vec3f,
 }
 
 // Colours are stored as square roots, which spends the bits much as sRGB does.

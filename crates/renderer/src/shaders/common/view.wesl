@@ -10,6 +10,10 @@ const SHADING_SOLID: u32 = 2u;
 const SHADING_WIREFRAME: u32 = 3u;
 const SHADING_NORMALS: u32 = 4u;
 const SHADING_X_RAY: u32 = 5u;
+const SHADING_BACK_FACES: u32 = 6u;
+
+// A distance that stands for no surface.
+const NOWHERE: f32 = 1e30;
 
 struct View {
     clip_from_eye: mat4x4f,
@@ -31,6 +35,11 @@ struct View {
     far: f32,
     // Of the pixels that the scene may cover. Compute passes start there.
     covered_corner: vec2u,
+    // The section box, outside which nothing is drawn.
+    section_min: vec3f,
+    // The height of the ground that catches shadows.
+    ground_height: f32,
+    section_max: vec3f,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -48,6 +57,27 @@ fn distance_from_depth(depth: f32) -> f32 {
 fn position_at(pixel: vec2f, distance: f32) -> vec3f {
     let across = (pixel + view.jitter_px - 0.5 * view.size_px) * pixel_size_at(distance);
     return view.right * across.x - view.up * across.y + view.forward * distance;
+}
+
+// The pixel and the depth of a position.
+fn project(position: vec3f) -> vec3f {
+    let clip = view.clip_from_eye * vec4f(position, 1.0);
+    let normalised = clip.xyz / max(clip.w, 1e-20);
+    return vec3f((normalised.xy * vec2f(0.5, -0.5) + 0.5) * view.size_px, normalised.z);
+}
+
+// How far in front of the eye a pixel's ray meets the ground from above, or `NOWHERE`.
+fn ground_distance(pixel: vec2f) -> f32 {
+    let start = position_at(pixel, 0.0).y;
+    let step = select(view.forward.y, position_at(pixel, 1.0).y, view.perspective > 0.0);
+    let distance = (view.ground_height - start) / min(step, -1e-6);
+    return select(NOWHERE, distance, (step < -1e-6) & ((distance > 0.0) | (view.perspective == 0.0)));
+}
+
+// Noise from 0 to 1 that differs between neighbouring pixels and between samples (Jimenez 2014, "Next Generation Post
+// Processing in Call of Duty: Advanced Warfare").
+fn pixel_noise(pixel: vec2f) -> f32 {
+    return fract(52.9829189 * fract(dot(pixel, vec2f(0.06711056, 0.00583715))) + f32(view.sample_index) * 0.618034);
 }
 
 fn clip_from_pixel(pixel: vec2f) -> vec4f {

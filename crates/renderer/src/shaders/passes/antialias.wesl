@@ -6,19 +6,21 @@ import package::common::screen::vertex_screen;
 import package::common::view::view;
 
 override SMOOTH_EDGES: bool;
+override TRANSPARENT: bool;
 
 @group(1) @binding(0) var average: texture_2d<f32>;
 @group(1) @binding(1) var smooth_sampler: sampler;
 
-fn color_at(pixel: vec2f) -> vec3f {
-    return textureSampleLevel(average, smooth_sampler, pixel / view.size_px, 0.0).rgb;
+fn color_at(pixel: vec2f) -> vec4f {
+    return textureSampleLevel(average, smooth_sampler, pixel / view.size_px, 0.0);
 }
 
-fn lightness(color: vec3f) -> f32 {
-    return sqrt(dot(color, vec3f(0.3, 0.55, 0.15)));
+fn lightness(color: vec4f) -> f32 {
+    // A transparent pixel counts as grey, so that dark things keep an edge against it.
+    return sqrt(dot(color.rgb, vec3f(0.3, 0.55, 0.15)) + 0.2 * saturate(1.0 - color.a));
 }
 
-fn smooth_edge(pixel: vec2f, centre: vec3f) -> vec3f {
+fn smooth_edge(pixel: vec2f, centre: vec4f) -> vec4f {
     let corners = vec4f(
         lightness(color_at(pixel + vec2f(-0.5, -0.5))),
         lightness(color_at(pixel + vec2f(0.5, -0.5))),
@@ -41,12 +43,14 @@ fn smooth_edge(pixel: vec2f, centre: vec3f) -> vec3f {
 
 @fragment
 fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    var color = textureLoad(average, vec2i(pixel.xy), 0).rgb;
+    var mean = textureLoad(average, vec2i(pixel.xy), 0);
     if SMOOTH_EDGES {
-        color = smooth_edge(pixel.xy, color);
+        mean = smooth_edge(pixel.xy, mean);
     }
+    // The picture has straight alpha.
+    let color = select(mean.rgb, mean.rgb / max(mean.a, 1e-4), TRANSPARENT);
     let encoded = select(1.055 * pow(color, vec3f(1.0 / 2.4)) - 0.055, color * 12.92, color < vec3f(0.0031308));
     // Breaks up banding, yet by less than half a step, so an exact colour stays exact.
     let dither = fract(dot(pixel.xy, vec2f(0.7548777, 0.5698403))) - 0.5;
-    return vec4f(encoded + dither * 0.6 / 255.0, 1.0);
+    return vec4f(encoded + dither * 0.6 / 255.0, select(1.0, mean.a, TRANSPARENT));
 }

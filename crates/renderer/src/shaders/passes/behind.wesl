@@ -10,7 +10,8 @@ import package::common::tone_curve::lift_shadows;
 @fragment
 fn compose(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let scene = textureLoad(source, vec2i(pixel.xy), 0);
-    return vec4f(scene.rgb + lift_shadows(background(pixel.xy)) * (1.0 - scene.a), 1.0);
+    let behind = background(pixel.xy);
+    return scene + vec4f(lift_shadows(behind.rgb), behind.a) * (1.0 - scene.a);
 }
 
 // Four bilinear taps make a tent, which hides the blocks that plain halving leaves.

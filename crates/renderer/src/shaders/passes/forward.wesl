@@ -1,26 +1,34 @@
 // Shades what the G-buffer cannot hold: layered, transmissive and blended materials, and the see-through modes.
 
-import package::common::lights::{lighting, smooth_sampler};
+import package::common::lights::{albedo_table, lighting, smooth_sampler};
 import package::common::material::{
     HAS_FACES, base_color, extra0_sampler, extra0_texture, extra1_sampler, extra1_texture, extra2_sampler,
     extra2_texture, extra3_sampler, extra3_texture, extra4_sampler, extra4_texture, extra5_sampler, extra5_texture,
     filtered_roughness, has, is_cut_out, mapped_normal, material, material_surface, tangent_frame, texel,
 };
 import package::common::material_data::{
-    ANISOTROPY, BLENDED, CLEARCOAT, CLEARCOAT_NORMAL, CLEARCOAT_ROUGHNESS, IRIDESCENCE, IRIDESCENCE_THICKNESS,
-    SHEEN_COLOR, SHEEN_ROUGHNESS, SPECULAR, SPECULAR_COLOR, SPECULAR_GLOSSINESS, THICKNESS, TRANSMISSION,
+    ANISOTROPY, BLENDED, CLEARCOAT, CLEARCOAT_NORMAL, CLEARCOAT_ROUGHNESS, DIFFUSE_TRANSMISSION,
+    DIFFUSE_TRANSMISSION_COLOR, IRIDESCENCE, IRIDESCENCE_THICKNESS, SHEEN_COLOR, SHEEN_ROUGHNESS, SPECULAR,
+    SPECULAR_COLOR, SPECULAR_GLOSSINESS, THICKNESS, TRANSMISSION,
 };
-import package::common::math::{max3, unit};
+import package::common::math::{luminance, max3, unit};
 import package::common::mesh::{Varyings, vertex_plain, vertex_rich};
+import package::common::response::respond;
 import package::common::row::{InstanceRow, linear_part, rows};
 import package::common::shade::shade;
-import package::common::surface::{HAS_TRANSMISSION, Layers, Surface};
-import package::common::view::{SHADING_WIREFRAME, toward_eye, view};
+import package::common::surface::{HAS_DIFFUSE_TRANSMISSION, HAS_DISPERSION, HAS_TRANSMISSION, Layers, Surface};
+import package::common::view::{SHADING_WIREFRAME, project, toward_eye, view};
 
 // How many textures the extensions have.
 override EXTRA_TEXTURES: u32;
+// Whether the picture has no background, so that glass is as clear as what lies behind it.
+override TRANSPARENT: bool = false;
+// Whether to draw only the blended fragments behind `peeled_depth`.
+override BEHIND_PEELED: bool = false;
 
 @group(3) @binding(0) var behind_texture: texture_2d<f32>;
+// Blended surfaces bind this in its place: the depth of the last layer that was peeled off.
+@group(3) @binding(0) var peeled_depth: texture_2d<f32>;
 
 var<private> extras: array<vec4f, 6>;
 
@@ -54,17 +62,28 @@ fn scale_along(row: InstanceRow, direction: vec3f) -> f32 {
     return size * abs(dot(m[0], cofactor[0])) / max(length(direction * cofactor), 1e-12);
 }
 
-// Follows the refracted ray through the volume and looks up the picture so far where it leaves.
-fn light_from_behind(surface: Surface, row: InstanceRow) -> vec3f {
-    let direction = refract(-toward_eye(surface.position), surface.normal, 1.0 / material.ior);
+// Follows the refracted ray through the volume and looks up the picture so far where it leaves. Alpha is how much of
+// the background is hidden or absorbed on the way.
+fn refracted_light(surface: Surface, row: InstanceRow, ior: f32) -> vec4f {
+    let direction = refract(-toward_eye(surface.position), surface.normal, 1.0 / ior);
     // Thickness is in the mesh's units, and absorption in the world's.
     let path = material.thickness * extra(THICKNESS).g * scale_along(row, direction);
-    let exit = surface.position + direction * path;
-    let clip = view.clip_from_eye * vec4f(exit, 1.0);
-    let uv = clip.xy / max(clip.w, 1e-9) * vec2f(0.5, -0.5) + 0.5;
-    let blur_px = surface.roughness * surface.roughness * saturate(2.0 * material.ior - 2.0) * 0.3 * view.size_px.y;
-    let behind = textureSampleLevel(behind_texture, smooth_sampler, uv, log2(max(blur_px, 1.0))).rgb;
-    return behind * exp(-material.absorption * path);
+    let uv = project(surface.position + direction * path).xy / view.size_px;
+    let blur_px = surface.roughness * surface.roughness * saturate(2.0 * ior - 2.0) * 0.3 * view.size_px.y;
+    let behind = textureSampleLevel(behind_texture, smooth_sampler, uv, log2(max(blur_px, 1.0)));
+    let passing = exp(-material.absorption * path);
+    return vec4f(behind.rgb * passing, mix(1.0, behind.a, luminance(passing)));
+}
+
+// With dispersion, red is bent less than green and blue more, as KHR_materials_dispersion specifies.
+fn light_from_behind(surface: Surface, row: InstanceRow) -> vec4f {
+    var light = refracted_light(surface, row, material.ior);
+    if HAS_DISPERSION {
+        let half_spread = (material.ior - 1.0) * 0.025 * material.dispersion;
+        light.r = refracted_light(surface, row, max(material.ior - half_spread, 1.0)).r;
+        light.b = refracted_light(surface, row, material.ior + half_spread).b;
+    }
+    return light;
 }
 
 fn material_layers(in: Varyings, frame: mat3x3f, surface: Surface) -> Layers {
@@ -75,9 +94,11 @@ fn material_layers(in: Varyings, frame: mat3x3f, surface: Surface) -> Layers {
     layers.clearcoat_normal = mapped_normal(frame, coat_bump, material.clearcoat_normal_scale);
     layers.sheen_color = material.sheen_color * extra(SHEEN_COLOR).rgb;
     layers.sheen_roughness = max(material.sheen_roughness * extra(SHEEN_ROUGHNESS).a, 0.1);
-    if HAS_TRANSMISSION {
-        layers.transmission = material.transmission * extra(TRANSMISSION).r;
-        layers.transmitted = light_from_behind(surface, rows[in.row]);
+    if HAS_DIFFUSE_TRANSMISSION {
+        let path = material.thickness * extra(THICKNESS).g * scale_along(rows[in.row], surface.normal);
+        let color = material.diffuse_transmission_color * extra(DIFFUSE_TRANSMISSION_COLOR).rgb;
+        layers.diffuse_transmission = material.diffuse_transmission * extra(DIFFUSE_TRANSMISSION).a;
+        layers.diffuse_transmission_color = color * exp(-material.absorption * path);
     }
 
     let grain = extra_or(ANISOTROPY, vec4f(1.0, 0.5, 1.0, 1.0));
@@ -93,22 +114,54 @@ fn material_layers(in: Varyings, frame: mat3x3f, surface: Surface) -> Layers {
     return layers;
 }
 
-@fragment
-fn fragment(in: Varyings, @builtin(front_facing) front_facing: bool) -> @location(0) vec4f {
+// Everything that the material says about a fragment, except its transmission.
+struct MaterialSample {
+    surface: Surface,
+    layers: Layers,
+    alpha: f32,
+}
+
+fn sample_material(in: Varyings, front_facing: bool) -> MaterialSample {
     let color = base_color(in);
     let frame = tangent_frame(in, front_facing);
-    var surface = material_surface(in, frame, color.rgb);
+    var surface = material_surface(in, front_facing, frame, color.rgb);
     if EXTRA_TEXTURES > 0u {
         read_extras(in.uvs);
         surface.dielectric_f90 *= extra(SPECULAR).a;
         let tinted = min(material.dielectric_f0 * extra(SPECULAR_COLOR).rgb, vec3f(1.0)) * surface.dielectric_f90;
         surface.dielectric_f0 = select(tinted, surface.dielectric_f0, has(SPECULAR_GLOSSINESS));
     }
-    let layers = material_layers(in, frame, surface);
-    if is_cut_out(color.a, 1e-3) {
+    return MaterialSample(surface, material_layers(in, frame, surface), color.a);
+}
+
+@fragment
+fn fragment(in: Varyings, @builtin(front_facing) front_facing: bool) -> @location(0) vec4f {
+    var found = sample_material(in, front_facing);
+    var coverage = 1.0;
+    if HAS_TRANSMISSION {
+        let behind = light_from_behind(found.surface, rows[in.row]);
+        found.layers.transmission = material.transmission * extra(TRANSMISSION).r;
+        found.layers.transmitted = behind.rgb;
+        if TRANSPARENT {
+            let to_eye = toward_eye(in.position);
+            let through = respond(found.surface, found.layers, to_eye, albedo_table, smooth_sampler).through;
+            coverage = mix(1.0, behind.a, luminance(through));
+        }
+    }
+    if is_cut_out(in.position, found.alpha, 1e-3) {
         discard;
     }
-    return vec4f(shade(surface, layers, in.clip.xy), 1.0) * select(1.0, color.a, has(BLENDED));
+    return vec4f(shade(found.surface, found.layers, in.clip.xy), coverage) * select(1.0, found.alpha, has(BLENDED));
+}
+
+@fragment
+fn fragment_blended(in: Varyings, @builtin(front_facing) front_facing: bool) -> @location(0) vec4f {
+    let found = sample_material(in, front_facing);
+    let is_peeled = BEHIND_PEELED && in.clip.z >= textureLoad(peeled_depth, vec2i(in.clip.xy), 0).r;
+    if is_cut_out(in.position, found.alpha, 1e-3) | is_peeled {
+        discard;
+    }
+    return vec4f(shade(found.surface, found.layers, in.clip.xy), 1.0) * found.alpha;
 }
 
 // Wireframe and x-ray. One colour for everything, so the order of drawing does not matter.
@@ -117,5 +170,8 @@ fn fragment_see_through(in: Varyings, @builtin(front_facing) front_facing: bool)
     let edge_on = 1.0 - abs(dot(tangent_frame(in, front_facing)[2], toward_eye(in.position)));
     let opacity = select(0.07 + 0.5 * edge_on * edge_on, 0.6, (view.shading == SHADING_WIREFRAME) | !HAS_FACES);
     let on_light = lighting.background_top.g + lighting.background_bottom.g > 0.5;
+    if is_cut_out(in.position, 1.0, 0.0) {
+        discard;
+    }
     return vec4f(select(vec3f(0.5, 0.58, 0.68), vec3f(0.01, 0.016, 0.03), on_light), 1.0) * opacity;
 }

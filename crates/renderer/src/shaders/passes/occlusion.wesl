@@ -2,14 +2,18 @@
 // Indirect Occlusion"). Each texel holds visibility and the distance it was found at.
 
 import package::common::math::{PI, decode_direction};
-import package::common::view::{distance_from_depth, pixel_size_at, position_at, toward_eye, view};
+import package::common::view::{
+    NOWHERE, distance_from_depth, ground_distance, pixel_size_at, position_at, toward_eye, view,
+};
 
 override SLICES: u32;
 override STEPS: u32;
+// Whether the ground that catches shadows is occluded too.
+override GROUND: bool;
 
 // The reach is a share of the picture's height, so it suits a ring as well as a city.
 const REACH: f32 = 0.07;
-const NOWHERE: f32 = 1e30;
+
 
 @group(1) @binding(0) var source: texture_2d<f32>;
 @group(1) @binding(1) var gbuffer: texture_2d<u32>;
@@ -51,11 +55,13 @@ fn search(@builtin(global_invocation_id) thread: vec3u) {
         return;
     }
     let depth = textureLoad(source, id * 2u, 0).r;
+    let pixel = vec2f(id * 2u) + 0.5;
+    let is_ground = GROUND & (depth == 0.0);
+    let distance = select(select(NOWHERE, ground_distance(pixel), is_ground), distance_from_depth(depth), depth > 0.0);
     var found = vec2f(1.0, NOWHERE);
-    if depth > 0.0 {
-        let pixel = vec2f(id * 2u) + 0.5;
-        let position = position_at(pixel, distance_from_depth(depth));
-        let normal = decode_direction(textureLoad(gbuffer, id * 2u, 0).y);
+    if distance < NOWHERE {
+        let position = position_at(pixel, distance);
+        let normal = select(decode_direction(textureLoad(gbuffer, id * 2u, 0).y), vec3f(0.0, 1.0, 0.0), is_ground);
         let to_eye = toward_eye(position);
         // Sixteen directions in each block of four by four, which `blur` then averages.
         let cell = f32(((id.x & 3u) * 4u + (id.y & 3u) * 7u) & 15u);
@@ -73,7 +79,7 @@ fn search(@builtin(global_invocation_id) thread: vec3u) {
             let open = 4.0 * (cos(lean) + lean * sin(lean));
             light += length(in_slice) * vec2f(arc(ahead, lean) + arc(-behind, lean), open);
         }
-        found = vec2f(light.x / light.y, distance_from_depth(depth));
+        found = vec2f(light.x / light.y, distance);
     }
     textureStore(destination, id, vec4f(found, 0.0, 0.0));
 }

@@ -12,7 +12,7 @@ fn fragment(in: Varyings) -> @location(0) u32 {
     let distance = distance_from_depth(in.clip.z);
     let scene = distance_from_depth(textureLoad(scene_depth, vec2i(in.clip.xy), 0).r);
     let in_sight = distance <= scene + 0.5 * pixel_size_at(distance);
-    if is_cut_out(base_color(in).a, 0.02) {
+    if is_cut_out(in.position, base_color(in).a, 0.02) {
         discard;
     }
     return (marks[in.row] << 1u) | u32(in_sight);

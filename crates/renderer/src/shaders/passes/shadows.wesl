@@ -3,10 +3,10 @@
 import package::common::material::{base_color, is_cut_out};
 import package::common::mesh::{Varyings, vertex_plain, vertex_rich};
 
-// Only cut-out materials have a fragment stage.
+// The fragment stage is used only for cut-out materials, and with a section box.
 @fragment
 fn fragment(in: Varyings) {
-    if is_cut_out(base_color(in).a, 0.5) {
+    if is_cut_out(in.position, base_color(in).a, 0.5) {
         discard;
     }
 }

@@ -1,0 +1,187 @@
+//! Shares the tiles of the shadow atlas among the punctual lights.
+//!
+//! The lights that are brightest in view come first. A light keeps its tiles, also out of view, until another needs the
+//! room, and a tile is drawn again only when the light or something in its reach has changed.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use bytemuck::Zeroable;
+use glam::{DQuat, DVec3, UVec2};
+use maquette_scene::NodeId;
+use range_alloc::RangeAllocator;
+
+use super::light_shadow::{LightShadowUniform, ShadowProjection};
+use super::punctual::PunctualLight;
+use crate::gpu_scene::ShadowDirtyRegion;
+use crate::passes::PassInput;
+use crate::pixel_rect::PixelRect;
+use crate::view::View;
+
+/// How many lights can have a shadow at once. `lights.wesl` has the same number.
+pub(super) const MAX_SHADOWED_LIGHTS: usize = 32;
+/// The most tiles along one side of a layer.
+const MAX_GRID: u32 = 4;
+/// How many tiles are given out in one frame while the camera moves. The rest wait, to keep the frame rate even.
+const MAX_NEW_TILES_IN_MOTION: u32 = 6;
+/// A light that has a shadow counts as this much brighter, so that two similar lights do not keep swapping.
+const HYSTERESIS: f64 = 1.5;
+
+/// How the atlas is cut into tiles. The fewer lights a scene has, the larger their tiles.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct AtlasLayout {
+    /// The tiles along one side of a layer.
+    pub(crate) grid: u32,
+    pub(crate) layers: u32,
+}
+
+impl AtlasLayout {
+    pub(crate) fn new(wanted_tiles: u32, max_layers: u32) -> Self {
+        let grid = match wanted_tiles {
+            ..=2 => 1,
+            tiles if tiles <= 4 * max_layers => 2,
+            _ => MAX_GRID,
+        };
+        Self { grid, layers: wanted_tiles.div_ceil(grid * grid).min(max_layers) }
+    }
+
+    fn tile_count(self) -> u32 {
+        self.grid * self.grid * self.layers
+    }
+}
+
+/// A tile that must be drawn.
+pub(crate) struct DirtyTile {
+    pub(crate) view: View,
+    pub(crate) layer: u32,
+    pub(crate) rect: PixelRect,
+}
+
+struct CachedShadow {
+    tiles: Range<u32>,
+    /// The projection and the scene's generation that the tiles show, once they have been drawn.
+    drawn: Option<(ShadowProjection, u64)>,
+}
+
+/// Which light has which tiles, in one view.
+pub(crate) struct ShadowAtlas {
+    pub(crate) layout: AtlasLayout,
+    free: RangeAllocator<u32>,
+    shadows: BTreeMap<NodeId, CachedShadow>,
+    /// The camera's place at the last update.
+    camera: Option<(DVec3, DQuat)>,
+    /// How many of the frame's first lights have a shadow.
+    pub(super) shadowed_count: usize,
+    /// Whether a light is waiting for the camera to stop.
+    pub(crate) is_incomplete: bool,
+}
+
+impl ShadowAtlas {
+    pub(crate) fn new(layout: AtlasLayout) -> Self {
+        Self {
+            layout,
+            free: RangeAllocator::new(0..layout.tile_count().max(1)),
+            shadows: BTreeMap::new(),
+            camera: None,
+            shadowed_count: 0,
+            is_incomplete: false,
+        }
+    }
+
+    /// Moves the lights that get a shadow to the front of `lights`, and returns the tiles to draw for them.
+    pub(crate) fn update(&mut self, input: &PassInput, lights: &mut [PunctualLight]) -> Vec<DirtyTile> {
+        let camera = (input.view.eye, input.view.orientation);
+        let is_moving = self.camera.replace(camera).is_some_and(|before| before != camera);
+        self.choose(lights, if is_moving { MAX_NEW_TILES_IN_MOTION } else { u32::MAX });
+        let chosen = &lights[..self.shadowed_count];
+        if !self.allocate(chosen) {
+            self.shadows.retain(|id, shadow| {
+                let stays = chosen.iter().any(|light| light.id == *id);
+                if !stays {
+                    self.free.free_range(shadow.tiles.clone());
+                }
+                stays
+            });
+            if !self.allocate(chosen) {
+                // The free tiles are scattered. The chosen lights always fit in an empty atlas.
+                self.shadows.clear();
+                self.free.reset();
+                self.allocate(chosen);
+            }
+        }
+        let mut dirty = Vec::new();
+        for light in chosen {
+            self.refresh(input, light, &mut dirty);
+        }
+        dirty
+    }
+
+    fn choose(&mut self, lights: &mut [PunctualLight], mut new_tiles: u32) {
+        let has_tiles = |light: &PunctualLight| self.shadows.contains_key(&light.id);
+        let score = |light: &PunctualLight| light.importance * if has_tiles(light) { HYSTERESIS } else { 1.0 };
+        lights.sort_by(|a, b| score(b).total_cmp(&score(a)));
+        let mut room = self.layout.tile_count();
+        self.shadowed_count = 0;
+        self.is_incomplete = false;
+        for at in 0..lights.len() {
+            let tiles = lights[at].shadow.tile_count();
+            if tiles > room || self.shadowed_count == MAX_SHADOWED_LIGHTS {
+                continue;
+            }
+            if !has_tiles(&lights[at]) {
+                if tiles > new_tiles {
+                    self.is_incomplete = true;
+                    continue;
+                }
+                new_tiles -= tiles;
+            }
+            room -= tiles;
+            lights.swap(self.shadowed_count, at);
+            self.shadowed_count += 1;
+        }
+    }
+
+    /// Gives tiles to the lights that lack them. Returns whether there was room.
+    fn allocate(&mut self, lights: &[PunctualLight]) -> bool {
+        for light in lights {
+            let count = light.shadow.tile_count();
+            if self.shadows.get(&light.id).is_some_and(|shadow| shadow.tiles.len() == count as usize) {
+                continue;
+            }
+            let Ok(tiles) = self.free.allocate_range(count) else { return false };
+            if let Some(old) = self.shadows.insert(light.id, CachedShadow { tiles, drawn: None }) {
+                self.free.free_range(old.tiles);
+            }
+        }
+        true
+    }
+
+    /// Adds those of a light's tiles that are out of date to `dirty`.
+    fn refresh(&mut self, input: &PassInput, light: &PunctualLight, dirty: &mut Vec<DirtyTile>) {
+        let Some(shadow) = self.shadows.get_mut(&light.id) else { return };
+        let history = &input.scene.history;
+        let region = match shadow.drawn.replace((light.shadow, history.generation())) {
+            Some((projection, generation)) if projection == light.shadow => history.dirty_since(generation),
+            _ => ShadowDirtyRegion::Everywhere,
+        };
+        let grid = self.layout.grid;
+        let size = input.profile.shadow_size / grid;
+        for (face, tile) in (0..).zip(shadow.tiles.clone()) {
+            let view = light.shadow.view(&input.view, face, size);
+            let is_dirty = match region {
+                ShadowDirtyRegion::Within(bounds) => light.shadow.reaches(&bounds) && view.may_see(&bounds),
+                ShadowDirtyRegion::Everywhere => true,
+            };
+            if is_dirty {
+                let rect = PixelRect { corner: UVec2::new(tile, tile / grid) % grid * size, size: view.size };
+                dirty.push(DirtyTile { view, layer: tile / (grid * grid), rect });
+            }
+        }
+    }
+
+    /// The shadows of the first of `lights`, for a shader whose eye is at `eye`.
+    pub(super) fn uniforms(&self, lights: &[PunctualLight], eye: DVec3) -> [LightShadowUniform; MAX_SHADOWED_LIGHTS] {
+        let uniform = |light: &PunctualLight| Some(light.shadow.uniform(eye, self.shadows.get(&light.id)?.tiles.start));
+        std::array::from_fn(|index| lights.get(index).and_then(uniform).unwrap_or_else(LightShadowUniform::zeroed))
+    }
+}

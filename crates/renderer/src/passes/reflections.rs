@@ -1,0 +1,37 @@
+//! Screen-space reflections of opaque surfaces in each other.
+
+use super::{Layouts, PassInput};
+use crate::gpu::{BindLayout, Binding, Program, Shader, dispatch_over};
+use crate::light::LightBindings;
+use crate::targets;
+
+pub(super) struct Reflections {
+    program: Program,
+    layout: BindLayout,
+}
+
+impl Reflections {
+    pub(super) fn new(layouts: &Layouts) -> Self {
+        let bindings =
+            [Binding::Unfiltered, Binding::Integers, Binding::Unfiltered, Binding::Writable(targets::RADIANCE)];
+        let layout = BindLayout::new(&layouts.gpu, "reflections", &bindings);
+        Self {
+            program: Program::new(&layouts.gpu, Shader::REFLECTIONS, &[&layouts.view, &layout, &layouts.lights]),
+            layout,
+        }
+    }
+
+    pub(super) fn compute(&self, encoder: &mut wgpu::CommandEncoder, input: &PassInput, lights: &LightBindings) {
+        let PassInput { targets, view, .. } = *input;
+        let group = self.layout.bind(&[&targets.depth, &targets.gbuffer, &targets.radiance, targets.reflected()]);
+        let constants = [&lights.constants[..], &[("STEPS", input.profile.reflection_steps)]].concat();
+        let pipeline = self.program.compute("reflect_scene", &constants);
+        dispatch_over(encoder, &pipeline, &[&input.view_group, &group, &lights.group], view.covered.size);
+        let origin = wgpu::Origin3d { x: view.covered.corner.x, y: view.covered.corner.y, z: 0 };
+        let [from, to] = [targets.reflected(), &targets.radiance]
+            .map(|whole| wgpu::TexelCopyTextureInfo { origin, ..whole.texture().as_image_copy() });
+        let extent =
+            wgpu::Extent3d { width: view.covered.size.x, height: view.covered.size.y, depth_or_array_layers: 1 };
+        encoder.copy_texture_to_texture(from, to, extent);
+    }
+}
