@@ -21,4 +21,6 @@ pub enum Shading {
     XRay,
     /// Clay that is red where a face is seen from behind, to find flipped faces.
     BackFaces,
+    /// Path traced, with bounced light. It refines while nothing moves.
+    Traced,
 }

@@ -10,6 +10,7 @@ use crate::RenderView;
 use crate::gpu_scene::GpuScene;
 use crate::notices::Notices;
 use crate::passes::{Layouts, Passes};
+use crate::trace::Tracer;
 
 /// One scene on the GPU, which any number of [`RenderView`]s draw. Several contexts can share one [`Gpu`], each on its
 /// own thread.
@@ -17,6 +18,7 @@ pub struct RenderContext {
     pub(crate) gpu: Gpu,
     pub(crate) layouts: Layouts,
     pub(crate) passes: Passes,
+    pub(crate) tracer: Tracer,
     pub(crate) scene: GpuScene,
     pub(crate) notices: Notices,
     /// When any view last changed. No view is refined while the artist works in another.
@@ -31,6 +33,7 @@ impl RenderContext {
         Self {
             gpu: gpu.clone(),
             passes: Passes::new(&layouts),
+            tracer: Tracer::new(&layouts),
             layouts,
             scene,
             notices: Notices::default(),

@@ -42,6 +42,7 @@ mod renderer;
 mod sampling;
 mod settings;
 mod targets;
+mod trace;
 mod view;
 
 pub use context::RenderContext;
@@ -50,4 +51,4 @@ pub use environment::Environment;
 pub use frame::{Frame, HdrPixels, Highlights, Report, Statistics};
 pub use render_view::RenderView;
 pub use renderer::Renderer;
-pub use settings::{Background, Quality, Settings};
+pub use settings::{Background, DepthOfField, Quality, Settings};

@@ -1,6 +1,8 @@
 //! One picture of a context's scene. It decides how much each frame has to redraw: the scene, the outlines, the
 //! shapes, or nothing.
 
+mod traced;
+
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
@@ -9,10 +11,11 @@ use maquette_geom::{Camera, DrawList, Projection};
 use maquette_scene::Pixels;
 
 use crate::gpu_scene::{GpuScene, OutlineIds, ShadingLease, UploadTotals, WaitMode};
-use crate::passes::{Layouts, PassInput, ViewCache};
+use crate::passes::{Layouts, PassInput, SAMPLES_WITHOUT_SMOOTHING, ViewCache};
 use crate::pixel_rect::PixelRect;
 use crate::profile::QualityProfile;
 use crate::targets::Targets;
+use crate::trace::TracedView;
 use crate::view::View;
 use crate::{Frame, Gpu, GpuError, HdrPixels, RenderContext, Report, Settings, Statistics, readback};
 
@@ -31,7 +34,10 @@ pub struct RenderView {
     /// The shading mode of the last frame that was followed, if there was one.
     lease: Option<ShadingLease>,
     camera: Camera,
+    /// The last frame's settings, with lit shading in place of traced.
     settings: Settings,
+    /// Present in traced shading. The first sample is still a lit one, which gives the depth and a preview.
+    traced: Option<TracedView>,
     profile: QualityProfile,
     shapes: DrawList,
     dirty: DirtyLayers,
@@ -74,6 +80,7 @@ impl RenderView {
             lease: None,
             camera: Camera::look_at(DVec3::Z, DVec3::ZERO, Projection::Orthographic { height: 1.0 }, DVec2::ONE),
             settings: Settings::default(),
+            traced: None,
             profile: QualityProfile::new(gpu, &Settings::default()),
             shapes: DrawList::default(),
             dirty: DirtyLayers::default(),
@@ -93,6 +100,7 @@ impl RenderView {
             return false;
         }
         self.sync(context, frame, WaitMode::Interactive, false);
+        self.follow_traced(context, frame.scene, WaitMode::Interactive);
         self.dirty.picture = self.samples == 0 || self.refinement_wait(context) == Some(Duration::ZERO);
         self.dirty.is_any()
     }
@@ -106,7 +114,7 @@ impl RenderView {
         // Meshes and textures may have arrived while another view was followed.
         self.restart_if_outdated(&context.scene);
         if self.dirty.picture {
-            self.draw_sample(context, self.samples == 0 && !self.profile.reflects_in_motion);
+            self.dirty.picture = self.refine(context, self.samples == 0 && !self.profile.reflects_in_motion);
         }
         self.draw_overlays(context);
         let poll = if context.scene.is_complete() { BACKGROUND_POLL } else { INCOMPLETE_POLL };
@@ -139,8 +147,9 @@ impl RenderView {
         }
         self.gpu.wait()?;
         self.sync(context, frame, WaitMode::Complete, is_hdr);
+        self.follow_traced(context, frame.scene, WaitMode::Complete);
         while self.samples == 0 || self.refinement_wait(context).is_some() {
-            self.draw_sample(context, false);
+            self.refine(context, false);
             self.gpu.wait()?;
             self.dirty.picture = true;
         }
@@ -167,17 +176,25 @@ impl RenderView {
             self.targets = Targets::new(&self.gpu, size);
         }
         self.profile = QualityProfile::new(&self.gpu, frame.settings);
-        self.lease = Some(context.scene.lease(frame.settings.shading));
+        let (settings, has_switched) = self.switch_tracing(context, frame.settings);
+        self.lease = Some(context.scene.lease(settings.shading));
         context.scene.sync(frame.scene, &self.profile, wait_mode, &mut context.notices);
         if frame.settings.ground {
             context.scene.ground.sync(frame.scene);
         }
         self.restart_if_outdated(&context.scene);
-        if resized || is_hdr != self.is_hdr || frame.camera != self.camera || *frame.settings != self.settings {
+        context.tracer.release_if_unused(&context.scene);
+        if std::mem::replace(&mut self.is_hdr, is_hdr) != is_hdr {
+            // Traced samples hold the full range either way, so they only need showing again.
+            match self.traced.as_mut().filter(|traced| traced.is_shown()) {
+                Some(traced) => traced.show_again(),
+                None => self.restart(),
+            }
+        }
+        if resized || has_switched || frame.camera != self.camera || settings != self.settings {
             self.camera = frame.camera;
-            self.is_hdr = is_hdr;
-            self.settings = frame.settings.clone();
-            self.samples = 0;
+            self.settings = settings;
+            self.restart();
         }
         let mask =
             self.outline_ids.update(&self.gpu, frame.scene, &context.scene, &frame.highlights) || self.samples == 0;
@@ -197,17 +214,29 @@ impl RenderView {
     fn restart_if_outdated(&mut self, scene: &GpuScene) {
         if self.generation != scene.history.generation() {
             self.generation = scene.history.generation();
-            self.samples = 0;
+            self.restart();
             self.dirty.picture = true;
             self.dirty.mask = true;
         }
     }
 
+    fn restart(&mut self) {
+        self.samples = 0;
+        if let Some(traced) = &mut self.traced {
+            traced.restart();
+        }
+    }
+
     /// How long until the next sample is due, if the picture wants another.
     fn refinement_wait(&self, context: &RenderContext) -> Option<Duration> {
+        let rest = self.profile.rest.saturating_sub(context.last_change.elapsed());
         let wanted = self.profile.samples_for(self.cache.culling.stats().triangles);
-        ((self.samples < wanted || self.is_draft) && context.scene.is_complete())
-            .then(|| self.profile.rest.saturating_sub(context.last_change.elapsed()))
+        let wait = match self.active_tracing(context) {
+            Some(traced) if !traced.is_ready(&context.tracer, &context.scene) => Some(rest.max(INCOMPLETE_POLL)),
+            Some(traced) => (!traced.is_final(&self.settings)).then_some(rest),
+            None => (self.samples < wanted || self.is_draft).then_some(rest),
+        };
+        wait.filter(|_| context.scene.is_complete())
     }
 
     /// The input of the passes for one sample, and the cache that they may change meanwhile.
@@ -258,7 +287,9 @@ impl RenderView {
     }
 
     fn draw_overlays(&mut self, context: &mut RenderContext) {
-        let Self { dirty, samples, .. } = *self;
+        let dirty = self.dirty;
+        let is_traced = self.traced.as_ref().is_some_and(TracedView::is_shown);
+        let samples = if is_traced { SAMPLES_WITHOUT_SMOOTHING } else { self.samples };
         if !dirty.is_any() {
             return;
         }
@@ -285,6 +316,7 @@ impl RenderView {
         let scene = &context.scene;
         let drawn = self.cache.culling.stats();
         let before = std::mem::replace(&mut self.uploaded, scene.uploaded);
+        let traced_bytes = self.traced.as_mut().map_or(0, |traced| traced.take_bytes_written(&context.tracer));
         let statistics = Statistics {
             instances: scene.instance_count,
             triangles: scene.triangle_count,
@@ -294,9 +326,9 @@ impl RenderView {
             draw_calls: self.draw_calls.get(),
             lights: scene.lights.len() as u64,
             rows_written: scene.uploaded.rows - before.rows,
-            bytes_written: scene.uploaded.bytes - before.bytes,
-            gpu_bytes: scene.size_in_bytes(),
-            samples: self.samples,
+            bytes_written: scene.uploaded.bytes - before.bytes + traced_bytes,
+            gpu_bytes: scene.size_in_bytes() + context.tracer.size_in_bytes(),
+            samples: self.active_tracing(context).map_or(self.samples, TracedView::samples),
             pending_jobs: scene.pending_jobs(),
         };
         let notices = context.notices.take();

@@ -39,6 +39,22 @@ impl Default for Background {
     }
 }
 
+/// A lens that is sharp at one distance only. Its lengths are in world units.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct DepthOfField {
+    /// How far in front of the eye the sharp plane lies.
+    pub focus_distance: f64,
+    /// The radius of the lens. A wider one blurs more.
+    pub aperture_radius: f64,
+}
+
+impl DepthOfField {
+    /// Whether both lengths are above zero, and within the range of the GPU's floats.
+    pub(crate) fn is_blurring(self) -> bool {
+        [self.focus_distance, self.aperture_radius].iter().all(|&length| length > 0.0 && (length as f32).is_normal())
+    }
+}
+
 /// How a view looks. Start from the default, and set what differs.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -62,6 +78,12 @@ pub struct Settings {
     pub clip_planes: ClipPlanes,
     /// Culls on the CPU even where the GPU would be faster, to compare the two.
     pub force_cpu_culling: bool,
+    /// The samples of each pixel at which a traced picture is final.
+    pub samples: u32,
+    /// Whether a traced picture's noise is filtered.
+    pub denoise: bool,
+    /// Blurs a traced perspective picture as a camera's lens would.
+    pub depth_of_field: Option<DepthOfField>,
 }
 
 impl Default for Settings {
@@ -79,6 +101,9 @@ impl Default for Settings {
             quality: Quality::default(),
             clip_planes: ClipPlanes::NONE,
             force_cpu_culling: false,
+            samples: 256,
+            denoise: true,
+            depth_of_field: None,
         }
     }
 }

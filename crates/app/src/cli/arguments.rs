@@ -185,8 +185,9 @@ pub(super) struct Bench {
 }
 
 fn shading_parser() -> impl TypedValueParser<Value = Shading> {
-    const MODES: [(&str, Shading); 7] = [
+    const MODES: [(&str, Shading); 8] = [
         ("lit", Shading::Lit),
+        ("traced", Shading::Traced),
         ("albedo", Shading::Albedo),
         ("solid", Shading::Solid),
         ("wireframe", Shading::Wireframe),

@@ -103,6 +103,7 @@ pub(super) const COMMANDS: &[(&str, Icon)] = &[
     ("toggle-camera-preview", Icon::PictureInPicture2),
     ("fly", Icon::Plane),
     ("shading-lit", Icon::Eclipse),
+    ("shading-traced", Icon::Aperture),
     ("shading-wireframe", Icon::Grid2x2),
     ("shading-normals", Icon::ArrowUpFromDot),
     ("shading-x-ray", Icon::Blend),

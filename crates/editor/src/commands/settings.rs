@@ -146,6 +146,7 @@ pub(super) const SNAPPING: &[Command] = &[
 
 pub(super) const SHADING: &[Command] = &[
     shading!("shading-lit", "Lit", "Show materials under the scene's lights and the environment.", Shading::Lit),
+    shading!("shading-traced", "Traced", "Follow light as it bounces, refining while nothing moves.", Shading::Traced),
     shading!("shading-albedo", "Albedo", "Show base colours without light.", Shading::Albedo),
     shading!("shading-solid", "Solid", "Show shapes in plain clay.", Shading::Solid),
     shading!("shading-wireframe", "Wireframe", "Show the edges of triangles.", Shading::Wireframe),

@@ -15,20 +15,26 @@ pub(crate) enum Binding {
     Integers,
     Cube,
     DepthArray,
+    /// A storage texture that is only read, which software adapters do faster than any other read.
+    Readable(wgpu::TextureFormat),
+    ReadableLayers(wgpu::TextureFormat),
     Writable(wgpu::TextureFormat),
+    WritableLayers(wgpu::TextureFormat),
     Sampler,
     ComparisonSampler,
 }
 
 impl Binding {
     fn binding_type(self) -> wgpu::BindingType {
-        use wgpu::{TextureSampleType as Sample, TextureViewDimension as Dimension};
+        use wgpu::{StorageTextureAccess as Access, TextureSampleType as Sample, TextureViewDimension as Dimension};
         let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
         let texture = |sample_type, view_dimension| wgpu::BindingType::Texture {
             sample_type,
             view_dimension,
             multisampled: false,
         };
+        let storage =
+            |access, format, view_dimension| wgpu::BindingType::StorageTexture { access, format, view_dimension };
         match self {
             Self::Uniform => buffer(wgpu::BufferBindingType::Uniform),
             Self::Storage => buffer(wgpu::BufferBindingType::Storage { read_only: true }),
@@ -38,11 +44,10 @@ impl Binding {
             Self::Integers => texture(Sample::Uint, Dimension::D2),
             Self::Cube => texture(Sample::Float { filterable: true }, Dimension::Cube),
             Self::DepthArray => texture(Sample::Depth, Dimension::D2Array),
-            Self::Writable(format) => wgpu::BindingType::StorageTexture {
-                access: wgpu::StorageTextureAccess::WriteOnly,
-                format,
-                view_dimension: Dimension::D2,
-            },
+            Self::Writable(format) => storage(Access::WriteOnly, format, Dimension::D2),
+            Self::WritableLayers(format) => storage(Access::WriteOnly, format, Dimension::D2Array),
+            Self::Readable(format) => storage(Access::ReadOnly, format, Dimension::D2),
+            Self::ReadableLayers(format) => storage(Access::ReadOnly, format, Dimension::D2Array),
             Self::Sampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
             Self::ComparisonSampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
         }
@@ -51,7 +56,11 @@ impl Binding {
     fn visibility(self) -> wgpu::ShaderStages {
         match self {
             Self::Uniform | Self::Storage => wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE,
-            Self::WritableStorage | Self::Writable(_) => wgpu::ShaderStages::COMPUTE,
+            Self::WritableStorage
+            | Self::Writable(_)
+            | Self::WritableLayers(_)
+            | Self::Readable(_)
+            | Self::ReadableLayers(_) => wgpu::ShaderStages::COMPUTE,
             _ => wgpu::ShaderStages::FRAGMENT | wgpu::ShaderStages::COMPUTE,
         }
     }

@@ -41,6 +41,16 @@ shaders! {
     REFLECTIONS: "reflections",
     SHADOWS: "shadows",
     TONE_MAP: "tone_map",
+    TRACE_ACCUMULATE: "trace_accumulate",
+    TRACE_CAMERA: "trace_camera",
+    TRACE_COMPOSE: "trace_compose",
+    TRACE_DEMODULATE: "trace_demodulate",
+    TRACE_DENOISE: "trace_denoise",
+    TRACE_DISPATCH: "trace_dispatch",
+    TRACE_GROUND: "trace_ground",
+    TRACE_INTERSECT: "trace_intersect",
+    TRACE_SHADE: "trace_shade",
+    TRACE_SHADOW: "trace_shadow",
 }
 
 #[cfg(test)]

@@ -41,7 +41,7 @@ pub(crate) struct MaterialFeatures {
 }
 
 impl MaterialFeatures {
-    pub(super) fn of(material: &Material) -> Self {
+    pub(crate) fn of(material: &Material) -> Self {
         let strengths = [
             material.clearcoat,
             material.sheen_color.max_element(),

@@ -1,7 +1,7 @@
 //! A material's values as `material_data.wesl` reads them.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat2, Vec2, Vec3, Vec4};
+use glam::{Affine2, Vec2, Vec3, Vec4};
 use maquette_scene::{AlphaMode, Material, TextureSlot, TextureUse};
 
 use super::material_features::{CORE_TEXTURES, MATERIAL_TEXTURES, core_binding, dielectric_f0};
@@ -24,11 +24,12 @@ const EXTRA_SLOTS: [TextureSlot; 14] = [
     TextureSlot::DiffuseTransmissionColor,
 ];
 
+/// A material's numbers, as both lit and traced shading read them.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct MaterialUniform {
+pub(crate) struct MaterialValues {
     base_color: Vec4,
-    emission: Vec3,
+    pub(crate) emission: Vec3,
     alpha_cutoff: f32,
     dielectric_f0: Vec3,
     specular: f32,
@@ -38,7 +39,7 @@ pub(super) struct MaterialUniform {
     occlusion_strength: f32,
     sheen_color: Vec3,
     sheen_roughness: f32,
-    absorption: Vec3,
+    pub(crate) absorption: Vec3,
     thickness: f32,
     clearcoat: f32,
     clearcoat_roughness: f32,
@@ -50,35 +51,36 @@ pub(super) struct MaterialUniform {
     iridescence_thickness_nm: Vec2,
     iridescence: f32,
     iridescence_ior: f32,
-    extra_of_slot: [u32; 16],
-    uv_transforms: [[Vec4; 3]; MATERIAL_TEXTURES],
-    flags: u32,
-    dispersion: f32,
+    diffuse_transmission_color: Vec3,
     diffuse_transmission: f32,
-    padding: f32,
-    diffuse_transmission_color: Vec4,
+    dispersion: f32,
+    flags: u32,
+    padding: [u32; 2],
 }
 
-impl MaterialUniform {
-    /// The values with no texture attached. The values that white would make wrong are held back until [`Self::attach`].
-    pub(super) fn new(material: &Material) -> Self {
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct MaterialUniform {
+    values: MaterialValues,
+    extra_of_slot: [u32; 16],
+    uv_transforms: [[Vec4; 3]; MATERIAL_TEXTURES],
+}
+
+impl MaterialValues {
+    pub(crate) fn new(material: &Material) -> Self {
         let share = |value: f64| (value as f32).clamp(0.0, 1.0);
         let glossiness = material.specular_glossiness.map(|specular| specular.w);
         let flags = [material.unlit, material.alpha_mode == AlphaMode::Blend, glossiness.is_some()];
         let optical_depth = material.attenuation_color.map(|part| -part.clamp(1e-6, 1.0).ln());
         Self {
             base_color: material.base_color.as_vec4(),
-            emission: if material.textures.contains_key(&TextureSlot::Emissive) {
-                Vec3::ZERO
-            } else {
-                emission(material)
-            },
+            emission: emission(material),
             alpha_cutoff: if material.alpha_mode == AlphaMode::Mask { material.alpha_cutoff as f32 } else { 0.0 },
             dielectric_f0: dielectric_f0(material).as_vec3().max(Vec3::ZERO),
             specular: share(material.specular),
             metallic: if glossiness.is_some() { 0.0 } else { share(material.metallic) },
             roughness: share(glossiness.map_or(material.roughness, |glossiness| 1.0 - glossiness)),
-            normal_scale: 0.0,
+            normal_scale: material.normal_scale as f32,
             occlusion_strength: share(material.occlusion_strength),
             sheen_color: material.sheen_color.as_vec3().map(|part| part.clamp(0.0, 1.0)),
             sheen_roughness: share(material.sheen_roughness),
@@ -97,15 +99,21 @@ impl MaterialUniform {
             iridescence_ior: material.iridescence_ior.max(1.0) as f32,
             dispersion: material.dispersion.max(0.0) as f32,
             diffuse_transmission: share(material.diffuse_transmission),
-            diffuse_transmission_color: material
-                .diffuse_transmission_color
-                .as_vec3()
-                .clamp(Vec3::ZERO, Vec3::ONE)
-                .extend(0.0),
-            extra_of_slot: [u32::MAX; 16],
+            diffuse_transmission_color: material.diffuse_transmission_color.as_vec3().clamp(Vec3::ZERO, Vec3::ONE),
             flags: (0..).zip(flags).map(|(bit, is_set)| u32::from(is_set) << bit).sum(),
-            ..Self::zeroed()
+            padding: [0; 2],
         }
+    }
+}
+
+impl MaterialUniform {
+    /// The values with no texture attached. The values that white would make wrong are held back until [`Self::attach`].
+    pub(super) fn new(material: &Material) -> Self {
+        let mut values = MaterialValues { normal_scale: 0.0, ..MaterialValues::new(material) };
+        if material.textures.contains_key(&TextureSlot::Emissive) {
+            values.emission = Vec3::ZERO;
+        }
+        Self { values, extra_of_slot: [u32::MAX; 16], ..Self::zeroed() }
     }
 
     /// Takes a texture into use and returns which of the material's textures to bind it as, if any is left.
@@ -120,8 +128,8 @@ impl MaterialUniform {
         })?;
         self.uv_transforms[binding] = uv_transform(texture);
         match slot {
-            TextureSlot::Normal => self.normal_scale = material.normal_scale as f32,
-            TextureSlot::Emissive => self.emission = emission(material),
+            TextureSlot::Normal => self.values.normal_scale = material.normal_scale as f32,
+            TextureSlot::Emissive => self.values.emission = emission(material),
             _ => {}
         }
         Some(binding)
@@ -133,9 +141,14 @@ fn emission(material: &Material) -> Vec3 {
 }
 
 /// `KHR_texture_transform` turns anticlockwise as the image is seen, with v pointing down.
-fn uv_transform(texture: &TextureUse) -> [Vec4; 3] {
+pub(crate) fn uv_from_set(texture: &TextureUse) -> Affine2 {
     let transform = texture.transform;
-    let rows = Mat2::from_scale_angle(transform.scale, -transform.rotation).transpose();
+    Affine2::from_scale_angle_translation(transform.scale, -transform.rotation, transform.offset)
+}
+
+fn uv_transform(texture: &TextureUse) -> [Vec4; 3] {
+    let transform = uv_from_set(texture);
+    let rows = transform.matrix2.transpose();
     let in_set = |row: Vec2| Vec4::from(if texture.uv_set == 0 { (row, Vec2::ZERO) } else { (Vec2::ZERO, row) });
-    [in_set(rows.x_axis), in_set(rows.y_axis), (transform.offset, Vec2::ZERO).into()]
+    [in_set(rows.x_axis), in_set(rows.y_axis), (transform.translation, Vec2::ZERO).into()]
 }

@@ -4,6 +4,7 @@
 //! A node has instance rows; a row belongs to a batch; a batch is one part of a mesh with one material.
 
 mod arena;
+mod contents;
 mod draw_tables;
 mod ground;
 mod history;
@@ -28,11 +29,14 @@ use maquette_scene::{Asset, Light, NodeId, Revision};
 
 pub(crate) use draw_tables::{DrawTables, ShadingLease};
 pub(crate) use history::ShadowDirtyRegion;
-pub(crate) use material_features::RenderQueue;
+pub(crate) use material_features::{MaterialFeatures, RenderQueue};
+pub(crate) use material_uniform::{MaterialValues, uv_from_set};
 pub(crate) use outline_ids::OutlineIds;
+pub(crate) use parts::PartKey;
 pub(crate) use plan::{Batch, DrawPlan, DrawRun, DrawState, PipelineVariant};
 pub(crate) use row::{InstanceRow, split_position};
 pub(crate) use sync::WaitMode;
+pub(crate) use textures::is_srgb;
 
 use crate::Gpu;
 use crate::gpu::BindLayout;
@@ -41,7 +45,7 @@ use ground::GroundLevel;
 use history::ChangeHistory;
 use instances::InstanceTable;
 use materials::MaterialTable;
-use parts::{MeshParts, PartKey};
+use parts::MeshParts;
 use slab::ByAddress;
 use textures::TextureKey;
 

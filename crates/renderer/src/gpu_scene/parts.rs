@@ -18,17 +18,17 @@ const MAX_INDICES: u64 = 3 << 17;
 const MIN_INSTANCES_TO_AWAIT_LODS: u64 = 8;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct PartKey {
-    pub(super) geometry: ByAddress<Geometry>,
-    pub(super) indices: Range<usize>,
+pub(crate) struct PartKey {
+    pub(crate) geometry: ByAddress<Geometry>,
+    pub(crate) indices: Range<usize>,
     /// The texture coordinates to make tangents from.
-    pub(super) tangent_uvs: Option<usize>,
+    pub(crate) tangent_uvs: Option<usize>,
     /// The node that skins or morphs it. Such a node has vertices of its own.
-    pub(super) posed_by: Option<NodeId>,
+    pub(crate) posed_by: Option<NodeId>,
 }
 
 impl PartKey {
-    pub(super) fn triangles(&self) -> u64 {
+    pub(crate) fn triangles(&self) -> u64 {
         if self.geometry.topology == Topology::Triangles { self.indices.len() as u64 / 3 } else { 0 }
     }
 }

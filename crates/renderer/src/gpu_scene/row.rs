@@ -50,7 +50,7 @@ impl InstanceRow {
         Vec3::from(self.columns.map(|column| column.w))
     }
 
-    pub(super) fn world_from_mesh(&self) -> DAffine3 {
+    pub(crate) fn world_from_mesh(&self) -> DAffine3 {
         let translation = self.cell.as_dvec3() * CELL_SIZE + self.remainder().as_dvec3();
         DAffine3::from_mat3_translation(self.linear_part().as_dmat3(), translation)
     }

@@ -30,15 +30,14 @@ pub(super) struct TextureKey {
 
 impl TextureKey {
     pub(super) fn new(slot: TextureSlot, texture: &TextureUse) -> Self {
-        use TextureSlot::{
-            BaseColor, DiffuseTransmissionColor, Emissive, SheenColor, SpecularColor, SpecularGlossiness,
-        };
-        let is_srgb = matches!(
-            slot,
-            BaseColor | Emissive | SheenColor | SpecularColor | SpecularGlossiness | DiffuseTransmissionColor
-        );
-        Self { image: ByAddress(texture.image.clone()), is_srgb }
+        Self { image: ByAddress(texture.image.clone()), is_srgb: is_srgb(slot) }
     }
+}
+
+/// Whether a slot's image holds sRGB colours.
+pub(crate) fn is_srgb(slot: TextureSlot) -> bool {
+    use TextureSlot::{BaseColor, DiffuseTransmissionColor, Emissive, SheenColor, SpecularColor, SpecularGlossiness};
+    matches!(slot, BaseColor | Emissive | SheenColor | SpecularColor | SpecularGlossiness | DiffuseTransmissionColor)
 }
 
 struct CachedTexture {
@@ -158,8 +157,9 @@ pub(super) fn upload(gpu: &Gpu, label: &str, mut pixels: Pixels, is_srgb: bool) 
     let format = if is_srgb { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
     // A label is the user's text, and drivers read it as a C string.
     let label = label.replace('\0', "");
-    let spec =
-        TextureSpec::new(&label, format, UVec2::new(pixels.width, pixels.height), TextureUsages::COPY_DST).mipmapped();
+    // Traced shading copies it into an atlas.
+    let usage = TextureUsages::COPY_DST | TextureUsages::COPY_SRC;
+    let spec = TextureSpec::new(&label, format, UVec2::new(pixels.width, pixels.height), usage).mipmapped();
     let view = spec.create(gpu);
     for level in 0..spec.levels {
         if level > 0 {

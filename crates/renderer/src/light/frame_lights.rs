@@ -46,9 +46,7 @@ pub(crate) struct FrameLights {
 
 impl FrameLights {
     pub(crate) fn gather(input: &PassInput, notices: &mut Notices) -> Self {
-        let Settings { shading, environment, exposure, environment_rotation, environment_intensity, .. } =
-            input.settings;
-        if matches!(shading, Shading::Solid | Shading::BackFaces) {
+        if matches!(input.settings.shading, Shading::Solid | Shading::BackFaces) {
             // The studio turns with the viewer, so that no side of a form is ever in the dark.
             return Self::ambient(
                 studio::environment(),
@@ -57,16 +55,21 @@ impl FrameLights {
                 input.view.orientation * DQuat::from_rotation_x(0.35),
             );
         }
-        let mut lights = Self::ambient(
-            environment.as_ref().unwrap_or_else(|| studio::environment()),
-            exposure.clamp(-40.0, 40.0).exp2(),
-            environment_intensity.max(0.0),
-            DQuat::from_rotation_y(f64::from(*environment_rotation)),
-        );
+        let mut lights = Self::of_environment(input.settings);
         if input.is_lit() {
             lights.add_scene_lights(input, notices);
         }
         lights
+    }
+
+    /// The environment and its key light, without the scene's lights.
+    pub(crate) fn of_environment(settings: &Settings) -> Self {
+        Self::ambient(
+            settings.environment.as_ref().unwrap_or_else(|| studio::environment()),
+            settings.exposure.clamp(-40.0, 40.0).exp2(),
+            settings.environment_intensity.max(0.0),
+            DQuat::from_rotation_y(f64::from(settings.environment_rotation)),
+        )
     }
 
     fn ambient(environment: &Environment, exposure: f32, intensity: f32, turn: DQuat) -> Self {
@@ -88,15 +91,11 @@ impl FrameLights {
     }
 
     fn add_scene_lights(&mut self, input: &PassInput, notices: &mut Notices) {
-        let all = input.scene.lights.iter();
-        let mut lights: Vec<_> =
-            all.filter_map(|(&id, (light, world))| WorldLight::new(id, light, world, self.exposure)).collect();
+        let mut lights = WorldLight::brightest_first(input, self.exposure);
         let corners = input.scene.bounds.corners();
         if lights.iter().any(|light| corners.iter().all(|&corner| light.illuminance_at(corner) > BLINDING_LUX)) {
             notices.add("The scene's lights are far brighter than white: lower the exposure to see it");
         }
-        let eye = input.view.eye;
-        lights.sort_by(|a, b| b.illuminance_at(eye).total_cmp(&a.illuminance_at(eye)));
         if let Some(at) = lights.iter().position(|light| light.kind == LightKind::Directional) {
             let WorldLight { axis, intensity, .. } = lights[at];
             let outshines =

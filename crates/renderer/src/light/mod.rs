@@ -15,6 +15,7 @@ use maquette_geom::{Color, linear_from_srgb};
 use wgpu::{BufferUsages, TextureFormat, TextureUsages, TextureView};
 
 pub(crate) use frame_lights::FrameLights;
+pub(crate) use punctual::WorldLight;
 
 use crate::environment::{Prefiltered, albedo_table, studio};
 use crate::gpu::{BindLayout, Binding, TextureSpec, write_level};
@@ -74,7 +75,7 @@ pub(crate) struct LightBindings {
 
 pub(crate) struct LightBinder {
     layout: BindLayout,
-    albedo_table: TextureView,
+    pub(crate) albedo_table: TextureView,
     /// The cube map of each environment that is still alive. Views in different modes use different ones.
     environments: Vec<(Weak<Prefiltered>, TextureView)>,
     smooth_sampler: wgpu::Sampler,

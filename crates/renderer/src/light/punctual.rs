@@ -31,18 +31,28 @@ pub(crate) struct PunctualLight {
 }
 
 /// A light of the scene in world space, with the exposure multiplied in.
-pub(super) struct WorldLight {
+pub(crate) struct WorldLight {
     id: NodeId,
-    pub(super) kind: LightKind,
-    range: Option<f64>,
-    position: DVec3,
-    pub(super) axis: DVec3,
-    pub(super) intensity: Vec3,
+    pub(crate) kind: LightKind,
+    pub(crate) range: Option<f64>,
+    pub(crate) position: DVec3,
+    pub(crate) axis: DVec3,
+    pub(crate) intensity: Vec3,
 }
 
 impl WorldLight {
+    /// The scene's lights that are on, the brightest at the eye first.
+    pub(crate) fn brightest_first(input: &PassInput, exposure: f32) -> Vec<Self> {
+        let all = input.scene.lights.iter();
+        let mut lights: Vec<_> =
+            all.filter_map(|(&id, (light, world))| Self::new(id, light, world, exposure)).collect();
+        let eye = input.view.eye;
+        lights.sort_by(|a, b| b.illuminance_at(eye).total_cmp(&a.illuminance_at(eye)));
+        lights
+    }
+
     /// Returns `None` for a light that is off.
-    pub(super) fn new(id: NodeId, light: &Light, world: &DAffine3, exposure: f32) -> Option<Self> {
+    fn new(id: NodeId, light: &Light, world: &DAffine3, exposure: f32) -> Option<Self> {
         let intensity = (light.color * light.intensity).as_vec3().max(Vec3::ZERO) * exposure;
         (intensity.is_finite() && intensity != Vec3::ZERO).then(|| Self {
             id,
@@ -60,8 +70,16 @@ impl WorldLight {
         f64::from(self.intensity.max_element()) / falloff
     }
 
+    /// The `cone_axis` and `cone_offset` of [`LightRow`].
+    pub(crate) fn cone(&self) -> (Vec3, f32) {
+        let LightKind::Spot { inner_angle, outer_angle } = self.kind else { return (Vec3::ZERO, 1.0) };
+        let steepness = (inner_angle.cos() - outer_angle.cos()).max(1e-3).recip();
+        ((self.axis * steepness).as_vec3(), (-outer_angle.cos() * steepness) as f32)
+    }
+
     pub(super) fn for_frame(&self, input: &PassInput) -> PunctualLight {
-        let mut row = LightRow { intensity: self.intensity, cone_offset: 1.0, ..LightRow::zeroed() };
+        let (cone_axis, cone_offset) = self.cone();
+        let mut row = LightRow { intensity: self.intensity, cone_axis, cone_offset, ..LightRow::zeroed() };
         let importance = self.illuminance_at(input.view.eye);
         if self.kind == LightKind::Directional {
             row.position = -self.axis.as_vec3();
@@ -76,10 +94,7 @@ impl WorldLight {
         let mut shadow = ShadowProjection::point(self.position, range);
         let mut centre = self.position;
         let mut radius = range;
-        if let LightKind::Spot { inner_angle, outer_angle } = self.kind {
-            let steepness = (inner_angle.cos() - outer_angle.cos()).max(1e-3).recip();
-            row.cone_axis = (self.axis * steepness).as_vec3();
-            row.cone_offset = (-outer_angle.cos() * steepness) as f32;
+        if let LightKind::Spot { outer_angle, .. } = self.kind {
             // A wider cone is bounded and shadowed like a point light.
             if outer_angle.cos() > 0.5 {
                 // The sphere through the cone's tip and rim.

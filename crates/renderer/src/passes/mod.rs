@@ -26,20 +26,24 @@ pub(crate) use shadows::ShadowMaps;
 
 use crate::Gpu;
 use crate::cull::{CullHistory, Culler};
+use crate::environment::studio;
 use crate::gpu::{copy_texture, render_pass};
-use crate::light::{FrameLights, LightBinder};
+use crate::light::{FrameLights, LightBinder, LightBindings};
 use crate::notices::Notices;
+use crate::trace::TraceResources;
 
 /// What the passes keep of one view from frame to frame, besides its render targets.
 pub(crate) struct ViewCache {
     pub(crate) culling: CullHistory,
     shadows: ShadowMaps,
     outline: Option<outline::OutlineMask>,
+    /// The lights of the last sample, which also hold the background.
+    lights: Option<LightBindings>,
 }
 
 impl ViewCache {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        Self { culling: CullHistory::new(gpu), shadows: ShadowMaps::new(gpu), outline: None }
+        Self { culling: CullHistory::new(gpu), shadows: ShadowMaps::new(gpu), outline: None, lights: None }
     }
 
     /// Whether the last sample lacked some shadows, and so must be taken again.
@@ -129,6 +133,24 @@ impl Passes {
         self.tone_map.draw(encoder, input, &lights, input.view.sample_index);
         if input.view.sample_index == 0 {
             copy_texture(encoder, &targets.depth, &targets.steady_depth);
+        }
+        cache.lights = Some(lights);
+    }
+
+    /// The textures of lit shading that traced shading uses too.
+    pub(crate) fn trace_resources(&mut self, input: &PassInput) -> TraceResources {
+        let environment = input.settings.environment.as_ref().unwrap_or_else(|| studio::environment());
+        let cube_map = self.light_binder.cube_map(input.gpu, environment);
+        TraceResources { cube_map, albedo_table: self.light_binder.albedo_table.clone() }
+    }
+
+    /// Replaces the average with the traced radiance. The first lit sample has left its depth for the grid.
+    pub(crate) fn present_traced(&self, encoder: &mut wgpu::CommandEncoder, input: &PassInput, cache: &ViewCache) {
+        if let Some(lights) = &cache.lights {
+            if input.settings.bloom {
+                self.bloom.draw(encoder, input);
+            }
+            self.tone_map.draw(encoder, input, lights, 0);
         }
     }
 

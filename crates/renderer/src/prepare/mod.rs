@@ -4,7 +4,7 @@ mod draw_mode;
 mod jobs;
 mod lod;
 pub(crate) mod mipmaps;
-mod subset;
+pub(crate) mod subset;
 mod tangents;
 pub(crate) mod vertex;
 
@@ -40,22 +40,9 @@ pub(crate) struct PreparedMesh {
 impl MeshRequest {
     pub(crate) fn prepare(self) -> PreparedMesh {
         let mode = DrawMode::of(&self.geometry);
-        let mut geometry = self.geometry;
-        // Primitives may share one large set of vertices, of which each uses a few.
-        if self.indices.len() < geometry.indices.len() || geometry.positions.len() > geometry.indices.len() {
-            geometry = Arc::new(subset::of_indices(&geometry, self.indices));
-        }
+        let mut geometry = prepared_geometry(self.geometry, self.indices, self.tangent_uvs);
         if mode == DrawMode::Squares {
             geometry = Arc::new(draw_mode::squares(&geometry));
-        }
-        let morphs_tangents = geometry.morph_targets.iter().any(|target| !target.tangents.is_empty());
-        if !vertex::has_tangents(&geometry) && (!geometry.tangents.is_empty() || morphs_tangents) {
-            let geometry = Arc::make_mut(&mut geometry);
-            geometry.tangents.clear();
-            geometry.morph_targets.iter_mut().for_each(|target| target.tangents.clear());
-        }
-        if let Some(set) = self.tangent_uvs {
-            geometry = Arc::new(tangents::with_tangents(&geometry, set));
         }
         let mut indices = geometry.indices.clone();
         let mut lods = vec![Lod { indices: 0..indices.len() as u32, error: 0.0 }];
@@ -70,4 +57,26 @@ impl MeshRequest {
             geometry,
         }
     }
+}
+
+/// The elements in a range of a geometry's indices, with the tangents that glTF prescribes.
+pub(crate) fn prepared_geometry(
+    mut geometry: Arc<Geometry>,
+    indices: Range<usize>,
+    tangent_uvs: Option<usize>,
+) -> Arc<Geometry> {
+    // Primitives may share one large set of vertices, of which each uses a few.
+    if indices.len() < geometry.indices.len() || geometry.positions.len() > geometry.indices.len() {
+        geometry = Arc::new(subset::of_indices(&geometry, indices));
+    }
+    let morphs_tangents = geometry.morph_targets.iter().any(|target| !target.tangents.is_empty());
+    if !vertex::has_tangents(&geometry) && (!geometry.tangents.is_empty() || morphs_tangents) {
+        let geometry = Arc::make_mut(&mut geometry);
+        geometry.tangents.clear();
+        geometry.morph_targets.iter_mut().for_each(|target| target.tangents.clear());
+    }
+    if let Some(set) = tangent_uvs {
+        geometry = Arc::new(tangents::with_tangents(&geometry, set));
+    }
+    geometry
 }

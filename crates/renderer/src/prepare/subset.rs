@@ -21,7 +21,7 @@ pub(super) fn of_indices(geometry: &Geometry, range: Range<usize>) -> Geometry {
 }
 
 /// Vertex n of the result is vertex `sources[n]` of `geometry`.
-pub(super) fn of_vertices(geometry: &Geometry, sources: &[u32], indices: Vec<u32>) -> Geometry {
+pub(crate) fn of_vertices(geometry: &Geometry, sources: &[u32], indices: Vec<u32>) -> Geometry {
     let morph_target = |target: &MorphTarget| MorphTarget {
         positions: gather(&target.positions, sources),
         normals: gather(&target.normals, sources),

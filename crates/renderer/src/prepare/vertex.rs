@@ -9,7 +9,7 @@ const PLAIN_BYTES: u64 = 16;
 pub(crate) const RICH_BYTES: u64 = 48;
 
 /// No unit vector is encoded as this. `mesh.wesl` has the same value.
-const NO_NORMAL: u32 = 0x8000_8000;
+pub(crate) const NO_NORMAL: u32 = 0x8000_8000;
 
 const ATTRIBUTES: &[VertexAttribute] =
     &vertex_attr_array![1 => Float32x3, 2 => Uint32, 3 => Float32x4, 4 => Snorm16x4, 5 => Unorm16x4];
@@ -69,7 +69,7 @@ fn to_snorm(value: f32) -> i16 {
 }
 
 /// As `encode_direction` in `view.wesl`.
-fn encode_direction(direction: Vec3) -> u32 {
+pub(crate) fn encode_direction(direction: Vec3) -> u32 {
     let flat = direction.truncate() / direction.abs().element_sum();
     if !flat.is_finite() {
         return NO_NORMAL;

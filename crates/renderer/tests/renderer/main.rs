@@ -9,5 +9,6 @@ mod scale;
 mod shadows;
 mod shapes;
 mod stage;
+mod traced;
 mod updates;
 mod views;

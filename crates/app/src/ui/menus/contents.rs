@@ -28,7 +28,7 @@ const CURSOR: &[Item] = &[Commands(
      cursor-to-selection cursor-to-active cursor-to-grid cursor-to-origin - toggle-cursor",
 )];
 const SHADING: &[Item] = &[
-    Commands("shading-lit shading-albedo shading-solid shading-wireframe shading-normals shading-x-ray"),
+    Commands("shading-lit shading-traced shading-albedo shading-solid shading-wireframe shading-normals shading-x-ray"),
     Commands("shading-back-faces"),
 ];
 pub(in crate::ui) const OVERLAYS: &[Item] =

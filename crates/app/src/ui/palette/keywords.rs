@@ -134,6 +134,7 @@ pub(super) const KEYWORDS: &[(&str, &str)] = &[
     ("orbit-left", "tumble"),
     ("pan-left", "track"),
     ("shading-lit", "rendered, material preview, shaded, textured, pbr"),
+    ("shading-traced", "path tracing, ray tracing, cycles, global illumination, photoreal"),
     ("shading-albedo", "unlit, flat, base color, color"),
     ("shading-solid", "clay, matcap, default material"),
     ("shading-wireframe", "edges, wires"),

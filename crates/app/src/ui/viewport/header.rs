@@ -51,6 +51,7 @@ fn menu(state: &mut AppState, pane: &Pane, button: &Response, items: &[contents:
 
 fn shading_command(shading: Shading) -> &'static str {
     match shading {
+        Shading::Traced => "shading-traced",
         Shading::Albedo => "shading-albedo",
         Shading::Solid => "shading-solid",
         Shading::Wireframe => "shading-wireframe",

@@ -53,11 +53,11 @@ struct Material {
     iridescence_thickness_nm: vec2f,
     iridescence: f32,
     iridescence_ior: f32,
+    diffuse_transmission_color: vec3f,
+    diffuse_transmission: f32,
+    dispersion: f32,
+    flags: u32,
     // For each of the extensions' texture slots, which of the extra textures holds it.
     extra_of_slot: array<vec4u, 4>,
     uv_transforms: array<UvTransform, 11>,
-    flags: u32,
-    dispersion: f32,
-    diffuse_transmission: f32,
-    diffuse_transmission_color: vec3f,
 }

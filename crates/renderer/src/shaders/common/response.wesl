@@ -18,6 +18,8 @@ struct Response {
     n_dot_v: f32,
     f0: vec3f,
     f90: f32,
+    // The share of light that gets past the specular lobe.
+    below_specular: f32,
     diffuse: vec3f,
     // The tint of light that passes through.
     through: vec3f,
@@ -56,11 +58,12 @@ fn respond(surface: Surface, layers: Layers, to_eye: vec3f, table: texture_2d<f3
     out.f90 = mix(surface.dielectric_f90, 1.0, surface.metallic);
     out.specular = mix(dielectric, specular_albedo(metal_f0, 1.0, weights), surface.metallic);
     out.compensation = out.specular / max(out.f0 * weights.x + out.f90 * weights.y, vec3f(1e-5));
-    out.diffuse = surface.base_color * (1.0 - surface.metallic) * (1.0 - max3(dielectric));
+    out.below_specular = (1.0 - surface.metallic) * (1.0 - max3(dielectric));
+    out.diffuse = surface.base_color * out.below_specular;
     out.through = out.diffuse * layers.transmission;
     out.diffuse -= out.through;
     if HAS_DIFFUSE_TRANSMISSION {
-        let share = (1.0 - surface.metallic) * (1.0 - max3(dielectric)) * (1.0 - layers.transmission);
+        let share = out.below_specular * (1.0 - layers.transmission);
         out.translucency = layers.diffuse_transmission_color * layers.diffuse_transmission * share;
         out.diffuse *= 1.0 - layers.diffuse_transmission;
     }
