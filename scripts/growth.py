@@ -68,8 +68,8 @@ def drop_skinned_models(folder: Path, count: int) -> list[str]:
     for index in range(count):
         group = {"children": [3 * index + 1, 3 * index + 2], "translation": [2 * index, 3, 0]}
         nodes += [group, {"name": "Joint"}, {"mesh": 0, "skin": index}]
-    model = triangle_model(nodes) | {"skins": [{"joints": [3 * index + 1]} for index in range(count)]}
-    model["meshes"][0]["primitives"][0]["attributes"] |= {"JOINTS_0": 1, "WEIGHTS_0": 2}
+    model: Json = triangle_model(nodes) | {"skins": [{"joints": [3 * index + 1]} for index in range(count)]}
+    model["meshes"] = [{"primitives": [{"attributes": {"POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2}}]}]
     return ["edit", write(folder / "in.gltf", model), "-e", "run select-all", "-e", "run drop-to-floor"]
 
 

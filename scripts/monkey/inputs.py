@@ -11,7 +11,7 @@ VIEW_KEYS = """1 3 7 ctrl+1 5 0 9 4 8 f Home Home minus equal alt+z space shift+
     ctrl+alt+q ctrl+alt+q ctrl+alt+q ctrl+alt+w alt+f"""
 PANEL_KEYS = """F1 F2 F3 F6 F10 shift+F10 ctrl+f ctrl+b ctrl+h ctrl+comma comma period shift+s shift+a z
     Tab Up Down Down Left Right Return Return Escape Escape BackSpace"""
-FILE_KEYS = "ctrl+s ctrl+s ctrl+s ctrl+shift+s ctrl+e ctrl+shift+o ctrl+o F12"
+FILE_KEYS = "ctrl+s ctrl+s ctrl+s ctrl+shift+s ctrl+e ctrl+shift+o ctrl+o F12 shift+F12"
 GESTURE_KEYS = "x y z x y z shift+x shift+z c g r s 0 1 2 5 9 period minus slash asterisk Tab BackSpace"
 
 RELEASE_ALL = "mouseup 1 mouseup 2 mouseup 3 keyup shift keyup ctrl keyup alt"

@@ -102,6 +102,10 @@ impl JobProgress {
         self.cancelled.store(true, Relaxed);
     }
 
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed)
+    }
+
     /// The flag that [`JobProgress::cancel`] sets.
     pub(crate) fn cancel_flag(&self) -> &AtomicBool {
         &self.cancelled

@@ -73,6 +73,10 @@ pub enum Request {
     },
     /// Light the scene with an image.
     Environment(Option<PathBuf>),
+    /// Measure the light in the view, and set the exposure.
+    AutoExposure,
+    /// Show how the scene differs from a file.
+    Compare(Option<PathBuf>),
     /// Read the scene's files again.
     Reload,
     /// Save the viewport as a picture.
@@ -135,4 +139,6 @@ pub enum Panel {
     Search,
     /// Version and licence.
     About,
+    /// The render window.
+    Render,
 }

@@ -6,10 +6,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint};
 use maquette_geom::Shading;
 
+use super::render_arguments::Render;
 use crate::config::Quality;
-
-/// The longest side of a picture, which every adapter can draw.
-const LONGEST_SIDE: u32 = 8192;
+use crate::picture::MAX_SIDE;
 
 /// A desktop editor for arranging glTF scenes.
 ///
@@ -49,8 +48,14 @@ pub(super) enum Command {
     },
     /// Apply steps to a scene
     Edit(Edit),
-    /// Draw a scene to a PNG file
-    Render(Render),
+    /// Draw a picture of a scene, a turntable or a clip
+    Render(Box<Render>),
+    /// List the differences between two documents or models
+    Diff(Diff),
+    /// Merge two branches of a document, field by field
+    ///
+    /// Where both changed a field, ours is kept, the document is still written, and the exit status is 1.
+    Merge(Merge),
     /// Time opening, frames, picks and edits
     Bench(Bench),
     /// List every command's id, arguments and keys
@@ -117,47 +122,34 @@ pub(super) struct Edit {
 }
 
 #[derive(Args)]
-pub(super) struct Render {
-    #[command(flatten)]
-    pub(super) input: Input,
-    /// The PNG file to write
-    #[arg(short, long, value_name = "OUT.png", value_hint = ValueHint::FilePath)]
-    pub(super) output: PathBuf,
-    #[command(flatten)]
-    pub(super) steps: Steps,
-    #[command(flatten)]
-    pub(super) frame: Frame,
-    /// How surfaces are drawn [default: lit]
-    #[arg(long, value_name = "MODE", value_parser = shading_parser())]
-    pub(super) shading: Option<Shading>,
-    /// The exact sRGB colour behind the scene
-    #[arg(long, value_name = "RRGGBB", value_parser = parse_colour)]
-    pub(super) background: Option<u32>,
-    /// Show the grid, outlines, icons and handles
+pub(super) struct Diff {
+    /// The older file
+    #[arg(value_name = "A", value_hint = ValueHint::FilePath)]
+    pub(super) old: PathBuf,
+    /// The newer file
+    #[arg(value_name = "B", value_hint = ValueHint::FilePath)]
+    pub(super) new: PathBuf,
+    /// Print JSON
     #[arg(long)]
-    pub(super) overlays: bool,
+    pub(super) json: bool,
     #[command(flatten)]
-    pub(super) light: Light,
+    pub(super) reading: Reading,
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Lighting")]
-pub(super) struct Light {
-    /// Light the scene with this .hdr file instead of the built-in studio
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    pub(super) environment: Option<PathBuf>,
-    /// Turn the environment about Y
-    #[arg(long, value_name = "DEGREES", default_value_t = 0.0, value_parser = parse_finite, allow_negative_numbers = true)]
-    pub(super) environment_rotation: f32,
-    /// Multiply the environment's light
-    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = parse_finite)]
-    pub(super) environment_intensity: f32,
-    /// Draw the environment behind the scene
-    #[arg(long, conflicts_with = "background")]
-    pub(super) backdrop: bool,
-    /// Brighten or darken the picture
-    #[arg(long, value_name = "STOPS", default_value_t = 0.0, value_parser = parse_finite, allow_negative_numbers = true)]
-    pub(super) exposure: f32,
+pub(super) struct Merge {
+    /// The document that both branches began from
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub(super) base: PathBuf,
+    /// Our version
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub(super) ours: PathBuf,
+    /// Their version
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub(super) theirs: PathBuf,
+    /// The file to write [default: OURS]
+    #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
+    pub(super) output: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -184,7 +176,7 @@ pub(super) struct Bench {
     pub(super) json: bool,
 }
 
-fn shading_parser() -> impl TypedValueParser<Value = Shading> {
+pub(super) fn shading_parser() -> impl TypedValueParser<Value = Shading> {
     const MODES: [(&str, Shading); 8] = [
         ("lit", Shading::Lit),
         ("traced", Shading::Traced),
@@ -200,15 +192,9 @@ fn shading_parser() -> impl TypedValueParser<Value = Shading> {
 }
 
 fn parse_size(text: &str) -> Result<[u32; 2], String> {
-    let side = |text: &str| text.parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
+    let side = |text: &str| text.parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
     let size = text.split_once(['x', 'X']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
-    size.ok_or(format!("expected a width and a height from 1 to {LONGEST_SIDE}, such as 1280x720"))
-}
-
-fn parse_colour(text: &str) -> Result<u32, &'static str> {
-    let digits = text.strip_prefix('#').unwrap_or(text);
-    let well_formed = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-    u32::from_str_radix(digits, 16).ok().filter(|_| well_formed).ok_or("expected six hex digits, such as 3380cc")
+    size.ok_or(format!("expected a width and a height from 1 to {MAX_SIDE}, such as 1280x720"))
 }
 
 fn parse_finite(text: &str) -> Result<f32, &'static str> {

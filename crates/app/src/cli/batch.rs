@@ -4,32 +4,29 @@ use std::mem::ManuallyDrop;
 use std::path::Path;
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use glam::UVec2;
 use maquette_editor::{Editor, Effect, Event, Menu, Request};
 use maquette_formats::FileKind;
-use maquette_geom::Color;
 use maquette_scene::Scene;
 
 use super::arguments::{Input, Writing};
+use super::drawing::Drawing;
 use super::{describe, progress_line};
-use crate::config::Preferences;
 use crate::document::{self, DocumentFile, Permissions, ProblemRow, Response, Snapshot, TabList, Task, TaskInputs};
 use crate::jobs::JobRunner;
 use crate::message::{self, Level, Notice};
 use crate::paths::is_same_file;
-use crate::picture::{self, Look, Offscreen, Overlays};
+use crate::picture::Offscreen;
 
 pub(super) struct Batch {
     /// Never freed: the process is about to end, and a large scene takes long to take apart.
     pub(super) editor: ManuallyDrop<Editor>,
-    pub(super) preferences: Preferences,
-    pub(super) background: Option<Color>,
-    pub(super) offscreen: Option<Offscreen>,
+    pub(super) drawing: Drawing,
     tabs: TabList<DocumentFile>,
     permissions: Permissions,
     /// Held back until the end, since a failure prints one message only.
-    notices: Vec<Notice>,
+    pub(super) notices: Vec<Notice>,
 }
 
 impl Batch {
@@ -42,9 +39,7 @@ impl Batch {
         };
         let mut batch = Self {
             editor: ManuallyDrop::new(Editor::new(Scene::new())),
-            preferences: Preferences::default(),
-            background: None,
-            offscreen: None,
+            drawing: Drawing::default(),
             tabs: TabList::new(DocumentFile::Untitled),
             permissions,
             notices: Vec::new(),
@@ -71,7 +66,13 @@ impl Batch {
         ensure!(!self.editor.is_previewing(), "a gesture is still running");
         let file = self.tabs.active_mut();
         let snapshot = Snapshot::of(&self.editor);
-        let inputs = TaskInputs { snapshot, file: file.clone(), permissions: self.permissions, autosave: None };
+        let inputs = TaskInputs {
+            snapshot,
+            file: file.clone(),
+            permissions: self.permissions,
+            autosave: None,
+            starting_lighting: Default::default(),
+        };
         let outcome = progress_line::show_during(&task.label(), |progress| task.perform(&inputs, progress))?;
         self.notices.extend(outcome.apply(file, &mut self.editor, &inputs.snapshot)?);
         Ok(())
@@ -91,7 +92,11 @@ impl Batch {
 
     fn serve(&mut self, request: Request) -> Result<()> {
         match document::respond(request, &self.editor, self.tabs.active().saved_as(), None)? {
-            Response::Run(task) => self.perform(&task)?,
+            Response::Run(task) => {
+                // A step that names an environment file comes after the flag.
+                self.drawing.light.environment.take_if(|_| matches!(task, Task::SetEnvironment(_)));
+                self.perform(&task)?;
+            }
             Response::New => {
                 *self.tabs.active_mut() = DocumentFile::Untitled;
                 self.editor.open(Scene::new());
@@ -110,30 +115,17 @@ impl Batch {
                 drop(self.tabs.close(self.tabs.active_index(), &mut self.editor, DocumentFile::default))
             }
             Response::CycleTab(steps) => self.tabs.cycle(steps, &mut self.editor),
-            Response::SetEnvironment(path) => {
-                picture::load_environment(&path)?;
-                self.preferences.lighting.environment = Some(path);
+            Response::Screenshot(path) => {
+                let notices = self.drawing.save_screenshot(&mut self.editor, &path)?;
+                self.notices.extend(notices.into_iter().map(|text| Notice::new(Level::Warning, text)));
             }
-            Response::Screenshot(path) => self.save_picture(&path, Overlays::Shown)?,
+            Response::AutoExposure => self.drawing.auto_expose(&mut self.editor)?,
+            Response::Compare(_) => bail!("it works only in the window; use maquette diff"),
             // A right click is not a mistake, and dismissing its menu changes nothing.
             Response::ForPanels(Request::Menu(Menu::Context)) => {}
             Response::Quit | Response::ForPanels(_) => bail!("it works only in the window"),
         }
         Ok(())
-    }
-
-    pub(super) fn save_picture(&mut self, path: &Path, overlays: Overlays) -> Result<()> {
-        let environment =
-            self.preferences.lighting.environment.as_deref().map(picture::load_environment).transpose()?;
-        let mut look = Look::new(&self.preferences, environment, overlays);
-        if let Some(color) = self.background {
-            look.set_background(color);
-        }
-        let offscreen = self.offscreen.take().map_or_else(Offscreen::new, Ok)?;
-        let drawn = self.offscreen.insert(offscreen).snapshot(&mut self.editor, &look);
-        let (pixels, report) = drawn.with_context(|| path.display().to_string())?;
-        self.notices.extend(report.notices.into_iter().map(|text| Notice::new(Level::Warning, text)));
-        picture::write_png(path, &pixels)
     }
 
     pub(super) fn problems(&self) -> Vec<ProblemRow> {

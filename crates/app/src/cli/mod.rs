@@ -4,11 +4,14 @@ mod arguments;
 mod batch;
 mod bench;
 mod describe;
+mod drawing;
 mod listing;
 mod manual;
 mod progress_line;
 mod render;
+mod render_arguments;
 mod steps;
+mod teams;
 
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
@@ -46,6 +49,8 @@ fn run(command: Command, started: Instant) -> Result<()> {
         }
         Command::Edit(arguments) => edit(&arguments),
         Command::Render(arguments) => render::run(&arguments),
+        Command::Diff(arguments) => teams::diff(&arguments),
+        Command::Merge(arguments) => teams::merge(&arguments),
         Command::Bench(arguments) => bench::run(&arguments, started),
         Command::Commands => print(listing::write),
         Command::Completions { shell } => {

@@ -63,6 +63,8 @@ pub(crate) enum DrawerTab {
     Assets,
     Problems,
     History,
+    /// It has no button in the status bar: a comparison opens it.
+    Changes,
 }
 
 impl DrawerTab {
@@ -73,6 +75,7 @@ impl DrawerTab {
             Self::Assets => "Assets",
             Self::Problems => "Problems",
             Self::History => "History",
+            Self::Changes => "Changes",
         }
     }
 
@@ -82,6 +85,7 @@ impl DrawerTab {
             Self::Assets => "assets",
             Self::Problems => "problems",
             Self::History => "history",
+            Self::Changes => "compare",
         }
     }
 }
@@ -108,7 +112,7 @@ impl Section {
         match self {
             Self::Contents => "Contents",
             Self::Variants => "Material variants",
-            Self::Lighting => "Viewport lighting",
+            Self::Lighting => "Lighting",
             Self::Transform => "Transform",
             Self::Light => "Light",
             Self::Camera => "Camera",

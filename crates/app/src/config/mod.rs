@@ -3,11 +3,13 @@
 mod file;
 mod folders;
 mod layout;
+mod lighting;
 mod preferences;
 mod versioned;
 
 pub(crate) use self::file::{SettingsFile, Write};
 pub(crate) use self::folders::Folders;
 pub(crate) use self::layout::{DrawerTab, Layout, Section, WindowShape};
-pub(crate) use self::preferences::{Lighting, Preferences, Quality, ScrollDevice, Theme, finite_or};
+pub(crate) use self::lighting::StartingLighting;
+pub(crate) use self::preferences::{Preferences, Quality, ScrollDevice, Theme, finite_or};
 pub(crate) use self::versioned::{VERSION, from_ron, to_ron};

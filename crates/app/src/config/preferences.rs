@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::StartingLighting;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Preferences {
@@ -15,7 +17,7 @@ pub(crate) struct Preferences {
     pub(crate) scroll_device: ScrollDevice,
     /// Whether the scene follows its source files as they change on disk.
     pub(crate) live_reload: bool,
-    pub(crate) lighting: Lighting,
+    pub(crate) lighting: StartingLighting,
     /// What the asset browser lists.
     pub(crate) asset_folder: Option<PathBuf>,
 }
@@ -26,10 +28,7 @@ impl Preferences {
     /// Brings values that were typed into the file back to where the window is usable.
     pub(crate) fn within_limits(mut self) -> Self {
         self.ui_scale = finite_or(self.ui_scale, 1.0).clamp(*Self::UI_SCALES.start(), *Self::UI_SCALES.end());
-        let lighting = &mut self.lighting;
-        lighting.rotation_degrees = finite_or(lighting.rotation_degrees, 0.0);
-        lighting.intensity = finite_or(lighting.intensity, 1.0).max(0.0);
-        lighting.exposure_stops = finite_or(lighting.exposure_stops, 0.0);
+        self.lighting = self.lighting.within_limits();
         self
     }
 }
@@ -46,7 +45,7 @@ impl Default for Preferences {
             quality: Quality::Auto,
             scroll_device: ScrollDevice::Auto,
             live_reload: true,
-            lighting: Lighting::default(),
+            lighting: StartingLighting::default(),
             asset_folder: None,
         }
     }
@@ -68,29 +67,12 @@ pub(crate) enum ScrollDevice {
     Trackpad,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 pub(crate) enum Quality {
     /// Follows the adapter.
+    #[default]
     Auto,
     Low,
     Medium,
     High,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Lighting {
-    /// An `.hdr` file, or else the built-in studio.
-    pub(crate) environment: Option<PathBuf>,
-    pub(crate) rotation_degrees: f32,
-    pub(crate) intensity: f32,
-    /// Whether the environment is drawn behind the scene.
-    pub(crate) backdrop: bool,
-    pub(crate) exposure_stops: f32,
-}
-
-impl Default for Lighting {
-    fn default() -> Self {
-        Self { environment: None, rotation_degrees: 0.0, intensity: 1.0, backdrop: false, exposure_stops: 0.0 }
-    }
 }

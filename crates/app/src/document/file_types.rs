@@ -11,5 +11,6 @@ pub(crate) const SCENES: FileType = FileType { name: "Scenes", extensions: &["ro
 pub(crate) const DOCUMENTS: FileType = FileType { name: "Maquette documents", extensions: &["ron"] };
 pub(crate) const MODELS: FileType = FileType { name: "glTF files", extensions: &["glb", "gltf", "vrm"] };
 pub(crate) const IMAGES: FileType = FileType { name: "Images", extensions: &["png", "jpg", "jpeg", "webp", "ktx2"] };
-pub(crate) const ENVIRONMENTS: FileType = FileType { name: "Radiance HDR images", extensions: &["hdr"] };
+pub(crate) const ENVIRONMENTS: FileType = FileType { name: "HDR images", extensions: &["hdr", "exr"] };
+pub(crate) const RENDERS: FileType = FileType { name: "Pictures", extensions: &["png", "jpg", "jpeg", "webp", "exr"] };
 pub(crate) const PICTURES: FileType = FileType { name: "PNG images", extensions: &["png"] };

@@ -1,5 +1,6 @@
 //! The quick half of each task: what it does to the editor.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -28,6 +29,7 @@ pub(super) enum EditorChange {
     Import(Arc<Asset>, Option<DVec3>),
     ReplaceSelection(Arc<Asset>),
     Texture(MaterialId, TextureSlot, Arc<Image>),
+    Environment(PathBuf),
 }
 
 pub(crate) struct Outcome {
@@ -99,6 +101,7 @@ impl Outcome {
             }
             EditorChange::Import(asset, at) => editor.import(asset, at)?,
             EditorChange::ReplaceSelection(asset) => editor.replace_selection(asset)?,
+            EditorChange::Environment(path) => editor.set_environment_file(path)?,
             EditorChange::Texture(material, slot, image) => editor.set_texture(material, slot, Some(image))?,
         }
         Ok(self.notice)

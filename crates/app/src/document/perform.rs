@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use maquette_formats::{self as formats, ExportOptions, FileKind, OpenOptions, Overwrite, Refreshed, SaveOptions};
-use maquette_scene::Scene;
+use maquette_scene::{Edit, Lighting, Scene};
 
 use super::outcome::EditorChange;
 use super::{DocumentFile, Outcome, Permissions, Snapshot, Task};
 use crate::jobs::JobProgress;
 use crate::paths::{absolute, file_name, write_creating_folder};
+use crate::picture::load_environment;
 
 const SAMPLE: &[u8] = include_bytes!("../../../../assets/sample.glb");
 /// A notice names this many reloaded files, and counts the rest.
@@ -22,6 +23,8 @@ pub(crate) struct TaskInputs {
     pub(crate) permissions: Permissions,
     /// The document that holds the scene for crash recovery, if there is one.
     pub(crate) autosave: Option<PathBuf>,
+    /// What a model that is opened is lit by. A document has its own lighting.
+    pub(crate) starting_lighting: Lighting,
 }
 
 impl Task {
@@ -33,11 +36,14 @@ impl Task {
         options.allow_outside = inputs.permissions.allow_outside;
         options.progress = Some(&report);
         options.cancel = Some(progress.cancel_flag());
+        let lighting = &inputs.starting_lighting;
         Ok(match self {
-            Self::Open(path) => open(path, options, EditorChange::Open)?,
-            Self::OpenSample(folder) => open_sample(folder, options)?,
-            Self::Recover { autosave, file } => open(autosave, options, EditorChange::Recover)?.with_file(file.clone()),
-            Self::Revert(path) => open(path, options, EditorChange::Revert)?
+            Self::Open(path) => open(path, options, lighting, EditorChange::Open)?,
+            Self::OpenSample(folder) => open_sample(folder, options, lighting)?,
+            Self::Recover { autosave, file } => {
+                open(autosave, options, lighting, EditorChange::Recover)?.with_file(file.clone())
+            }
+            Self::Revert(path) => open(path, options, lighting, EditorChange::Revert)?
                 .with_notice(reload_notice(std::slice::from_ref(path)), Vec::new()),
             Self::Reload { asked_for } => match formats::refresh(scene, options)? {
                 Some(Refreshed { files, migrated, .. }) => {
@@ -55,6 +61,10 @@ impl Task {
             Self::ReplaceTexture { material, slot, path } => {
                 Outcome::new(EditorChange::Texture(*material, *slot, formats::load_image(scene, path)?))
             }
+            Self::SetEnvironment(path) => {
+                load_environment(path)?;
+                Outcome::new(EditorChange::Environment(absolute(path)))
+            }
             Self::Fix(chosen, file) => {
                 let label = chosen.fix.label().trim_end_matches('…');
                 Outcome::new(EditorChange::Replace(label, chosen.apply(scene, file.as_deref(), options)?))
@@ -65,20 +75,23 @@ impl Task {
     }
 }
 
-fn open(path: &Path, options: &OpenOptions, change: fn(Scene) -> EditorChange) -> Result<Outcome> {
-    let opened = formats::open(path, options)?;
+fn open(path: &Path, options: &OpenOptions, lighting: &Lighting, change: fn(Scene) -> EditorChange) -> Result<Outcome> {
+    let mut opened = formats::open(path, options)?;
+    if opened.kind != FileKind::Document {
+        opened.scene.apply(vec![Edit::Lighting(Box::new(lighting.clone()))])?;
+    }
     Ok(Outcome::new(change(opened.scene)).with_file(match opened.kind {
         FileKind::Document => DocumentFile::Saved(absolute(path), Some(opened.stamp)),
         _ => DocumentFile::Model(absolute(path)),
     }))
 }
 
-fn open_sample(folder: &Path, options: &OpenOptions) -> Result<Outcome> {
+fn open_sample(folder: &Path, options: &OpenOptions, lighting: &Lighting) -> Result<Outcome> {
     let path = folder.join("sample.glb");
     if std::fs::read(&path).ok().as_deref() != Some(SAMPLE) {
         write_creating_folder(&path, SAMPLE)?;
     }
-    Ok(open(&path, options, EditorChange::Open)?.with_file(DocumentFile::Sample))
+    Ok(open(&path, options, lighting, EditorChange::Open)?.with_file(DocumentFile::Sample))
 }
 
 fn reload_notice(files: &[PathBuf]) -> String {

@@ -20,7 +20,8 @@ pub(crate) enum Response {
     CloseTab,
     /// Go this many tabs to the right, wrapping round.
     CycleTab(isize),
-    SetEnvironment(PathBuf),
+    AutoExposure,
+    Compare(PathBuf),
     Screenshot(PathBuf),
     Quit,
     /// It is about panels, not files.
@@ -48,6 +49,7 @@ pub(crate) fn respond(
         Request::Import(path) => Task::Import { path: given(path)?, at: None },
         Request::ReplaceWithAsset(path) => Task::ReplaceSelection(given(path)?),
         Request::ReplaceTexture { material, slot, path } => Task::ReplaceTexture { material, slot, path: given(path)? },
+        Request::Environment(path) => Task::SetEnvironment(given(path)?),
         Request::Reload => Task::Reload { asked_for: true },
         Request::Fix { problem, path } => Task::Fix(ChosenFix::numbered(editor, problem)?, path),
         Request::New => return Ok(Response::New),
@@ -56,7 +58,8 @@ pub(crate) fn respond(
         Request::CloseTab => return Ok(Response::CloseTab),
         Request::NextTab => return Ok(Response::CycleTab(1)),
         Request::PreviousTab => return Ok(Response::CycleTab(-1)),
-        Request::Environment(path) => return Ok(Response::SetEnvironment(given(path)?)),
+        Request::AutoExposure => return Ok(Response::AutoExposure),
+        Request::Compare(path) => return Ok(Response::Compare(given(path)?)),
         Request::Screenshot(path) => return Ok(Response::Screenshot(given(path)?)),
         Request::Quit => return Ok(Response::Quit),
         other => return Ok(Response::ForPanels(other)),
@@ -98,6 +101,7 @@ impl PathQuery {
             Request::ReplaceWithAsset(_) => ("Replace the selection", PathKind::Existing(MODELS)),
             Request::ReplaceTexture { .. } => ("Choose a texture", PathKind::Existing(IMAGES)),
             Request::Environment(_) => ("Choose an environment", PathKind::Existing(ENVIRONMENTS)),
+            Request::Compare(_) => ("Compare with", PathKind::Existing(SCENES)),
             Request::Screenshot(_) => ("Save a screenshot", new(PICTURES, "png")),
             Request::Fix { problem, .. } => match ChosenFix::numbered(editor, *problem).ok()?.fix.needs() {
                 Needs::ImageFile => ("Relink the image", PathKind::Existing(IMAGES)),
@@ -128,6 +132,7 @@ fn path_mut(request: &mut Request) -> Option<&mut Option<PathBuf>> {
         | Request::Import(path)
         | Request::ReplaceWithAsset(path)
         | Request::Environment(path)
+        | Request::Compare(path)
         | Request::Screenshot(path)
         | Request::ReplaceTexture { path, .. }
         | Request::Fix { path, .. } => Some(path),

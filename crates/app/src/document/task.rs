@@ -34,6 +34,8 @@ pub(crate) enum Task {
         slot: TextureSlot,
         path: PathBuf,
     },
+    /// Lights the scene with an image, once it has proved readable.
+    SetEnvironment(PathBuf),
     Fix(ChosenFix, Option<PathBuf>),
     Save {
         path: PathBuf,
@@ -48,6 +50,7 @@ impl Task {
         match self {
             Self::OpenSample(_) | Self::Recover { .. } | Self::Reload { .. } | Self::Fix(..) => None,
             Self::Open(path) | Self::Revert(path) | Self::ReplaceSelection(path) | Self::Export(path) => Some(path),
+            Self::SetEnvironment(path) => Some(path),
             Self::Import { path, .. } | Self::ReplaceTexture { path, .. } | Self::Save { path, .. } => Some(path),
         }
     }
@@ -60,7 +63,9 @@ impl Task {
             Self::Reload { .. } => "Reloading",
             Self::Fix(..) => "Fixing",
             Self::Open(_) | Self::Revert(_) => "Opening",
-            Self::Import { .. } | Self::ReplaceSelection(_) | Self::ReplaceTexture { .. } => "Reading",
+            Self::Import { .. } | Self::ReplaceSelection(_) | Self::ReplaceTexture { .. } | Self::SetEnvironment(_) => {
+                "Reading"
+            }
             Self::Save { .. } => "Saving",
             Self::Export(_) => "Exporting",
         };

@@ -3,8 +3,9 @@
 use maquette_editor::{Editor, SceneView, ViewId};
 use maquette_geom::{Color, DrawList};
 use maquette_renderer::{self as renderer, Background, Environment, Frame, Highlights, Settings};
+use maquette_scene::Lighting;
 
-use crate::config::{Preferences, Quality};
+use crate::config::Quality;
 
 /// Enough to keep the backdrop from competing with the scene.
 const BACKDROP_BLUR: f32 = 0.15;
@@ -16,35 +17,29 @@ pub(crate) enum Overlays {
     Hidden,
 }
 
-/// How a picture looks, besides what the editor decides.
+/// How a picture looks, besides what the editor and its scene decide.
 #[derive(Clone)]
 pub(crate) struct Look {
-    settings: Settings,
+    quality: Quality,
+    /// The one that the lighting names, made or read. `None` is the studio.
+    environment: Option<Environment>,
     overlays: Overlays,
+    /// These two take the place of the scene's own.
+    lighting: Option<Lighting>,
+    background: Option<Color>,
 }
 
 impl Look {
-    pub(crate) fn new(preferences: &Preferences, environment: Option<Environment>, overlays: Overlays) -> Self {
-        let lighting = &preferences.lighting;
-        let mut settings = Settings::default();
-        if lighting.backdrop {
-            settings.background = Background::Environment { blur: BACKDROP_BLUR };
-        }
-        settings.environment = environment;
-        settings.environment_rotation = lighting.rotation_degrees.to_radians();
-        settings.environment_intensity = lighting.intensity;
-        settings.exposure = lighting.exposure_stops;
-        settings.quality = match preferences.quality {
-            Quality::Auto => renderer::Quality::Auto,
-            Quality::Low => renderer::Quality::Low,
-            Quality::Medium => renderer::Quality::Medium,
-            Quality::High => renderer::Quality::High,
-        };
-        Self { settings, overlays }
+    pub(crate) fn new(quality: Quality, environment: Option<Environment>, overlays: Overlays) -> Self {
+        Self { quality, environment, overlays, lighting: None, background: None }
+    }
+
+    pub(crate) fn set_lighting(&mut self, lighting: Lighting) {
+        self.lighting = Some(lighting);
     }
 
     pub(crate) fn set_background(&mut self, color: Color) {
-        self.settings.background = Background::Solid(color);
+        self.background = Some(color);
     }
 
     /// Calls `draw` with the frame of the active viewport.
@@ -63,7 +58,8 @@ impl Look {
         draw: impl FnOnce(&[(ViewId, Frame)]) -> T,
     ) -> T {
         let views = editor.views();
-        let settings: Vec<Settings> = views.iter().map(|view| self.settings_of(view)).collect();
+        let lighting = self.lighting.as_ref().unwrap_or(editor.scene().lighting());
+        let settings: Vec<Settings> = views.iter().map(|view| self.settings_of(view, lighting)).collect();
         let selection = editor.selection();
         let no_shapes = DrawList::default();
         let frames = views.iter().zip(&settings).map(|(view, settings)| {
@@ -87,8 +83,22 @@ impl Look {
         draw(&frames.collect::<Vec<_>>())
     }
 
-    fn settings_of(&self, view: &SceneView) -> Settings {
-        let mut settings = self.settings.clone();
+    fn settings_of(&self, view: &SceneView, lighting: &Lighting) -> Settings {
+        let mut settings = Settings::default();
+        let backdrop = lighting.backdrop.then_some(Background::Environment { blur: BACKDROP_BLUR });
+        settings.background = self.background.map(Background::Solid).or(backdrop).unwrap_or_default();
+        settings.environment = self.environment.clone();
+        settings.environment_rotation = lighting.rotation as f32;
+        settings.environment_intensity = lighting.intensity as f32;
+        settings.exposure = lighting.exposure as f32;
+        settings.ground = lighting.ground;
+        settings.bloom = lighting.bloom;
+        settings.quality = match self.quality {
+            Quality::Auto => renderer::Quality::Auto,
+            Quality::Low => renderer::Quality::Low,
+            Quality::Medium => renderer::Quality::Medium,
+            Quality::High => renderer::Quality::High,
+        };
         settings.shading = view.shading;
         settings.grid = view.grid && self.overlays == Overlays::Shown;
         settings.clip_planes = view.clip_planes;

@@ -2,7 +2,9 @@
 //!
 //! Panels change the editor, the preferences and the layout in place. For anything else they push an [`Action`].
 
+mod comparison;
 mod prompt;
+mod render;
 mod tabs;
 mod thumbnails;
 
@@ -13,7 +15,9 @@ use glam::DVec3;
 use maquette_editor::{Chord, Editor, Request, ViewId};
 use maquette_scene::Scene;
 
+pub(crate) use self::comparison::{ChangeKind, Comparison, ComparisonRow};
 pub(crate) use self::prompt::{Choice, Prompt, Role};
+pub(crate) use self::render::{RenderState, RenderStatus};
 pub(crate) use self::tabs::{TabId, TabLabel};
 pub(crate) use self::thumbnails::{Subject, Thumbnail, Thumbnails};
 use crate::config::{Layout, Preferences};
@@ -45,6 +49,9 @@ pub(crate) struct AppState {
     /// The glTF files under [`Preferences::asset_folder`], sorted; `None` while they are being listed.
     pub(crate) assets: Option<Vec<PathBuf>>,
     pub(crate) thumbnails: Thumbnails,
+    pub(crate) render: RenderState,
+    /// A panel ends the comparison by taking it away.
+    pub(crate) comparison: Option<Comparison>,
     pub(crate) key_capture: KeyCapture,
     /// Whether a file from outside is being dragged over the window.
     pub(crate) file_hovering: bool,
@@ -69,6 +76,8 @@ impl AppState {
             viewport: Viewport::default(),
             assets: None,
             thumbnails: Thumbnails::default(),
+            render: RenderState::default(),
+            comparison: None,
             key_capture: KeyCapture::Off,
             file_hovering: false,
             actions: Vec::new(),
@@ -98,6 +107,8 @@ pub(crate) enum Action {
     Request(Request),
     CancelProgress,
     ChooseAssetFolder,
+    SaveRender,
+    StopRender,
     SwitchTab(TabId),
     CloseTab(TabId),
 }

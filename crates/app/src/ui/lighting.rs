@@ -1,42 +1,70 @@
-//! How the viewport is lit. These are preferences: they never reach a saved or exported file.
-
-use std::ops::RangeInclusive;
+//! The rows for the scene's lighting. Each is an edit, and is saved in the document.
 
 use egui::Ui;
 use lucide_icons::Icon;
-use maquette_editor::Request;
+use maquette_editor::{PropertyType, PropertyValue};
+use maquette_scene::{EnvironmentSource, Lighting};
 
-use super::widgets::{self, Button, Quantity, Tip, property};
-use crate::document::file_name;
-use crate::state::{Action, AppState};
+use super::inspector::PropertyRows;
+use super::widgets::{self, Button, ListRow, property};
+use super::{commands, edits};
+use crate::config::StartingLighting;
+use crate::paths::file_name;
+use crate::state::AppState;
 
 pub(super) fn rows(ui: &mut Ui, state: &mut AppState) {
-    let lighting = &mut state.preferences.lighting;
-    property(ui, "Environment", |ui| {
-        widgets::trailing(ui, |ui| {
-            if lighting.environment.is_some() {
-                let reset = ui.add(Button::icon(Icon::X, "Use the built-in studio"));
-                if Tip::new("Use the built-in studio", "").on(reset).clicked() {
-                    lighting.environment = None;
+    environment_row(ui, state);
+    if let Some(rows) = PropertyRows::<Lighting>::new(state.editor.scene(), &[()]) {
+        rows.show(ui, state, false);
+    }
+    commands::wide_button(ui, state, "auto-exposure");
+}
+
+fn environment_name(lighting: &Lighting) -> String {
+    let entry = edits::property::<Lighting>("environment");
+    match (&lighting.environment, entry.value_type(lighting), entry.get(lighting)) {
+        (EnvironmentSource::File(path), ..) => file_name(path),
+        (_, PropertyType::Choice(choices), PropertyValue::Choice(position)) => choices[position].label.to_owned(),
+        _ => String::new(),
+    }
+}
+
+/// The built-in environments, and then a file.
+fn environment_row(ui: &mut Ui, state: &mut AppState) {
+    let entry = edits::property::<Lighting>("environment");
+    let lighting = state.editor.scene().lighting().clone();
+    let PropertyType::Choice(choices) = entry.value_type(&lighting) else { return };
+    let name = environment_name(&lighting);
+    property(ui, entry.label, |ui| {
+        let button = ui.add(Button::new(&name).named(entry.label).opens_menu().width(ui.available_width()));
+        widgets::menu(&button, |ui| {
+            for (position, choice) in choices.iter().enumerate() {
+                let value = PropertyValue::Choice(position);
+                if ui.add(ListRow::new(choice.label).checked(entry.get(&lighting) == value)).clicked() {
+                    edits::set(state, "Set environment", entry, &[()], value);
+                    ui.close();
                 }
             }
-            let name = lighting.environment.as_deref().map_or("Studio".to_owned(), file_name);
-            let button =
-                Button::new(&name).named("Environment").with_icon(Icon::FolderOpen).width(ui.available_width());
-            if Tip::new("Choose an environment…", "Light the viewport with an .hdr file.").on(ui.add(button)).clicked()
-            {
-                state.actions.push(Action::Request(Request::Environment(None)));
+            widgets::menu_line(ui);
+            if ui.add(ListRow::new("From an .hdr or .exr file…").icon(Icon::FolderOpen)).clicked() {
+                commands::run(state, "environment", &[]);
+                ui.close();
             }
         });
     });
-    number(ui, "Rotation", Quantity::Degrees, -360.0..=360.0, &mut lighting.rotation_degrees);
-    number(ui, "Strength", Quantity::Open(""), 0.0..=1000.0, &mut lighting.intensity);
-    number(ui, "Exposure", Quantity::Open(" stops"), -24.0..=24.0, &mut lighting.exposure_stops);
-    widgets::switch_row(ui, "Backdrop", &mut lighting.backdrop);
 }
 
-fn number(ui: &mut Ui, label: &str, quantity: Quantity, range: RangeInclusive<f64>, value: &mut f32) {
-    let mut wide = f64::from(*value);
-    widgets::number_row(ui, label, quantity, range, &mut wide);
-    *value = wide as f32;
+/// The preference: what a new scene or a newly opened model starts with.
+pub(super) fn starting_rows(ui: &mut Ui, state: &mut AppState) {
+    let of_scene = StartingLighting::of(state.editor.scene().lighting());
+    let starting = &mut state.preferences.lighting;
+    widgets::fact(ui, "Environment", &environment_name(&starting.to_scene()));
+    ui.horizontal(|ui| {
+        if ui.add_enabled(*starting != of_scene, Button::new("Use this scene's lighting")).clicked() {
+            *starting = of_scene;
+        }
+        if ui.add_enabled(*starting != StartingLighting::default(), Button::new("Reset the lighting")).clicked() {
+            *starting = StartingLighting::default();
+        }
+    });
 }

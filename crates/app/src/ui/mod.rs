@@ -18,6 +18,7 @@ mod notices;
 mod outliner;
 mod palette;
 mod prompt;
+mod render;
 mod search;
 mod snapping;
 mod start;
@@ -62,6 +63,7 @@ pub(crate) struct Shell {
     notices: notices::Notices,
     palette: palette::Palette,
     dialogs: dialogs::Dialogs,
+    render: render::RenderWindow,
     pointer_menu: menus::PointerMenu,
     focus: focus::Focus,
 }
@@ -80,6 +82,7 @@ impl Shell {
             notices: Default::default(),
             palette: Default::default(),
             dialogs: Default::default(),
+            render: Default::default(),
             pointer_menu: Default::default(),
             focus: Default::default(),
         }
@@ -99,6 +102,7 @@ impl Shell {
             Request::Panel(Panel::Preferences) => self.dialogs.open(dialogs::Which::Preferences),
             Request::Panel(Panel::Shortcuts) => self.dialogs.open(dialogs::Which::Shortcuts),
             Request::Panel(Panel::About) => self.dialogs.open(dialogs::Which::About),
+            Request::Panel(Panel::Render) => self.render.open(state),
             Request::Panel(Panel::Search) => {
                 layout.outliner = true;
                 self.outliner.search(&self.ctx);
@@ -116,7 +120,7 @@ impl Shell {
 
     /// Whether a key is for the panels rather than a shortcut.
     pub(crate) fn takes_key(&self, ctx: &Context, key: Key, modifiers: Modifiers) -> bool {
-        let covered = self.palette.is_open() || self.dialogs.is_open();
+        let covered = self.palette.is_open() || self.dialogs.is_open() || self.render.is_open();
         covered || self.focus.takes_key(ctx, key, modifiers)
     }
 
@@ -145,6 +149,7 @@ impl Shell {
         self.pointer_menu.show(ui, state);
         self.palette.show(ui, state);
         self.dialogs.show(ui, state);
+        self.render.show(ui, state);
         prompt::show(ui, state);
         // Panels that came before a change have yet to show it.
         if snapshot(state) != before || !state.notices.is_empty() {

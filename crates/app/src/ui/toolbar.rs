@@ -46,11 +46,10 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
 }
 
 fn display(ui: &mut Ui, state: &mut AppState, labelled: bool) {
-    let button = ui.add(Button::icon(Icon::SunMedium, "Viewport lighting").height(HEIGHT));
-    let button = Tip::new("Viewport lighting", "The environment and the exposure. They are not saved with the scene.")
-        .on(button);
+    let button = ui.add(Button::icon(Icon::SunMedium, "Lighting").height(HEIGHT));
+    let button = Tip::new("Lighting", "The environment and the exposure. They are saved in the document.").on(button);
     widgets::popover(ui, &button, Align::Max, 250.0, |ui| {
-        widgets::caption(ui, "Viewport lighting");
+        widgets::caption(ui, "Lighting");
         lighting::rows(ui, state);
     });
     let button = ui.add(Button::icon(Icon::Layers, "Overlays").height(HEIGHT));

@@ -95,7 +95,7 @@ impl WindowState {
     /// Returns whether any picture changed.
     fn draw_scene(&mut self, bench: &mut Workbench, interface_time: Duration) -> bool {
         let state = &mut bench.state;
-        let look = Look::new(&state.preferences, bench.environment.loaded.clone(), Overlays::Shown);
+        let look = Look::new(state.preferences.quality, bench.environment.loaded.clone(), Overlays::Shown);
         let pixels_per_point = self.egui.pixels_per_point();
         let reports = look.with_frames(&state.editor, pixels_per_point, |frames| self.presenter.draw_scene(frames));
         let textures = self.presenter.viewports.textures();

@@ -13,7 +13,7 @@ use maquette_editor::{Editor, Event};
 use maquette_formats::OpenOptions;
 use maquette_scene::{Image, Pixels};
 
-use crate::config::{Preferences, Quality};
+use crate::config::Quality;
 use crate::message;
 use crate::picture::{Look, Offscreen, Overlays};
 use crate::state::{Subject, Thumbnail, Thumbnails};
@@ -98,7 +98,7 @@ fn of_asset(path: &Path, cancel: &AtomicBool, kept: &mut Option<Offscreen>) -> R
     options.cancel = Some(cancel);
     editor.open(maquette_formats::open(path, &options)?.scene);
     let mut offscreen = kept.take().map_or_else(Offscreen::new, Ok)?;
-    let look = Look::new(&Preferences { quality: Quality::Low, ..Preferences::default() }, None, Overlays::Hidden);
+    let look = Look::new(Quality::Low, None, Overlays::Hidden);
     let (pixels, _) = offscreen.snapshot(&mut editor, &look)?;
     *kept = Some(offscreen);
     Ok(pixels)

@@ -21,6 +21,7 @@ const MIN_HUMAN_RESPONSE: Duration = Duration::from_millis(400);
 pub(super) enum PathPurpose {
     Request { tab: TabId, request: Request, then: Option<Leave> },
     AssetFolder,
+    Render,
 }
 
 /// A path that is being chosen.

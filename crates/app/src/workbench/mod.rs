@@ -4,6 +4,7 @@
 
 mod assets;
 mod autosave;
+mod comparison;
 mod config_files;
 mod dialogs;
 mod environment;
@@ -12,6 +13,7 @@ mod questions;
 mod queue;
 mod recovery;
 mod recovery_lock;
+mod rendering;
 mod requests;
 mod screenshots;
 mod settings;
@@ -25,10 +27,12 @@ use maquette_editor::Editor;
 use maquette_scene::Scene;
 
 use self::assets::AssetLister;
+use self::comparison::Comparer;
 use self::dialogs::PathChooser;
 use self::environment::EnvironmentLoader;
 use self::questions::Questions;
 use self::recovery::RecoveryOffers;
+use self::rendering::RenderJobs;
 use self::screenshots::ScreenshotWriter;
 use self::settings::SettingsWriter;
 use self::tab::{Tab, TabEvent};
@@ -63,6 +67,8 @@ pub(crate) struct Workbench {
     recovery: RecoveryOffers,
     assets: AssetLister,
     screenshots: ScreenshotWriter,
+    renders: RenderJobs,
+    comparer: Comparer,
     /// Files dropped together arrive one by one, and are dealt with together.
     dropped: Vec<PathBuf>,
     has_quit: bool,
@@ -84,6 +90,8 @@ impl Workbench {
             recovery: RecoveryOffers::default(),
             assets: AssetLister::default(),
             screenshots: ScreenshotWriter::default(),
+            renders: RenderJobs::default(),
+            comparer: Comparer::default(),
             dropped: Vec::new(),
             has_quit: false,
         }
@@ -91,12 +99,20 @@ impl Workbench {
 
     /// Opens the first of `files`, imports the others, and offers what a crash left behind.
     pub(crate) fn start(&mut self, files: Vec<PathBuf>) {
-        self.tabs.active_mut().shows_start_screen = files.is_empty();
+        self.show_start_screen(files.is_empty());
         self.open_and_import(files);
         for question in self.recovery.find(&self.services.folders.recovery) {
             self.questions.push(question);
         }
         self.advance(Instant::now());
+    }
+
+    /// Empties the active tab, which is new, so that it has the lighting of a new scene.
+    fn show_start_screen(&mut self, is_shown: bool) {
+        let tab = self.tabs.active_mut();
+        tab.starting_lighting = self.state.preferences.lighting.to_scene();
+        tab.clear(&mut self.state.editor);
+        tab.shows_start_screen = is_shown;
     }
 
     pub(crate) fn title(&self) -> String {
@@ -115,6 +131,8 @@ impl Workbench {
         let runner = &self.services.runner;
         changed |= self.assets.poll(&mut self.state, runner);
         changed |= self.environment.poll(&mut self.state, runner);
+        changed |= self.renders.poll(&mut self.state, self.environment.ready(), runner);
+        changed |= self.comparer.poll(&mut self.state, runner);
         changed |= self.screenshots.poll(&mut self.state);
         changed | self.settings.poll(now, &mut self.state, runner)
     }
@@ -122,11 +140,12 @@ impl Workbench {
     /// When [`Workbench::poll`] next has something to do by itself.
     pub(crate) fn next_deadline(&self) -> Option<Instant> {
         let of_tabs = self.tabs.iter(&self.state.editor).filter_map(|(tab, editor)| tab.next_deadline(editor));
-        of_tabs.chain(self.settings.due).min()
+        of_tabs.chain(self.settings.due).chain(self.renders.next_deadline()).min()
     }
 
     /// Has every tab check its files, as when the window regains the focus.
     pub(crate) fn check_disk(&mut self) {
+        self.environment.check_disk();
         self.tabs.iter(&self.state.editor).for_each(|(tab, _)| tab.watcher.schedule_check());
     }
 
@@ -150,6 +169,7 @@ impl Workbench {
             tab.finish(editor, !self.has_quit);
         }
         self.screenshots.wait();
+        self.renders.finish();
         self.settings.save_now(&self.state);
     }
 
@@ -169,6 +189,7 @@ impl Workbench {
         let may_reload = self.state.preferences.live_reload && !self.paths.is_open();
         (0..self.tabs.len()).find_map(|index| {
             let (tab, editor) = self.tabs.get_mut(index, &mut self.state.editor);
+            tab.starting_lighting = self.state.preferences.lighting.to_scene();
             Some((tab.id, tab.poll(editor, now, may_reload)?))
         })
     }

@@ -13,6 +13,7 @@ use super::questions::{self, Answer};
 use super::queue::QueueItem;
 use super::tab::Tab;
 use super::{Workbench, report_error};
+use crate::document::file_types::{ENVIRONMENTS, RENDERS};
 use crate::document::{self, PathKind, PathQuery, Response, Task};
 use crate::message::Level;
 use crate::paths::{absolute, has_extension};
@@ -53,6 +54,11 @@ impl Workbench {
                     let query = PathQuery { title: "Choose a folder of assets", kind: PathKind::Folder, given: None };
                     self.ask_for_path(query, PathPurpose::AssetFolder);
                 }
+                Action::SaveRender => {
+                    let kind = PathKind::New(RENDERS, self.tabs.active().file.name_with_extension("png"));
+                    self.ask_for_path(PathQuery { title: "Save the render", kind, given: None }, PathPurpose::Render);
+                }
+                Action::StopRender => self.renders.stop(),
                 Action::SwitchTab(id) => self.switch_to(id),
                 Action::CloseTab(id) => self.leave(id, Leave::Close),
             }
@@ -65,8 +71,8 @@ impl Workbench {
         self.state.file_hovering = false;
         if path.is_dir() {
             self.state.preferences.asset_folder = Some(absolute(&path));
-        } else if has_extension(&path, &["hdr"]) {
-            self.state.preferences.lighting.environment = Some(absolute(&path));
+        } else if has_extension(&path, ENVIRONMENTS.extensions) {
+            self.tabs.active_mut().run(Task::SetEnvironment(path), None);
         } else {
             self.dropped.push(path);
         }
@@ -109,11 +115,19 @@ impl Workbench {
             Ok(Response::Run(task)) if task.opens() => self.leave(id, Leave::Open(vec![task])),
             Ok(Response::Run(task)) => tab.run(task, then),
             Ok(Response::New) => self.leave(id, Leave::New),
-            Ok(Response::NewTab) => self.tabs.open(Tab::with_start_screen(&self.services), &mut self.state.editor),
+            Ok(Response::NewTab) => {
+                self.tabs.open(Tab::new(&self.services), &mut self.state.editor);
+                self.show_start_screen(true);
+            }
             Ok(Response::OpenInTab(path)) => self.open_in_tab(Task::Open(path)),
             Ok(Response::CloseTab) => self.leave(id, Leave::Close),
             Ok(Response::CycleTab(steps)) => self.tabs.cycle(steps, &mut self.state.editor),
-            Ok(Response::SetEnvironment(path)) => self.state.preferences.lighting.environment = Some(absolute(&path)),
+            Ok(Response::AutoExposure) => {
+                self.renders.measure_exposure(&self.state, self.environment.loaded.clone(), &self.services.runner)
+            }
+            Ok(Response::Compare(path)) => {
+                self.comparer.start(path, self.services.permissions.allow_outside, &mut self.state)
+            }
             Ok(Response::Screenshot(path)) => self.screenshots.write(path, &self.services.runner),
             Ok(Response::Quit) => self.quit(),
             Ok(Response::ForPanels(request)) => return Some(request),
@@ -136,6 +150,7 @@ impl Workbench {
             PathStep::Chosen(PathPurpose::AssetFolder, path) => {
                 self.state.preferences.asset_folder = Some(absolute(&path))
             }
+            PathStep::Chosen(PathPurpose::Render, path) => self.renders.save(path, &self.state, &self.services.runner),
             PathStep::Chosen(PathPurpose::Request { tab, request, then }, path) => {
                 self.dispatch(tab, document::with_path(request, path), then);
             }

@@ -26,7 +26,7 @@ impl ScreenshotWriter {
 
     pub(super) fn write(&mut self, path: PathBuf, runner: &JobRunner) {
         if let Some(pixels) = self.pixels.take() {
-            self.jobs.push(runner.spawn(|_| write_png(&path, &pixels?).map(|()| path)));
+            self.jobs.push(runner.spawn(|_| write_png(&path, pixels?).map(|()| path)));
         }
     }
 

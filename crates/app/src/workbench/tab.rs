@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use maquette_editor::{Editor, Request, StateId};
-use maquette_scene::Scene;
+use maquette_scene::{Edit, Lighting, Scene};
 
 use super::Services;
 use super::autosave::Autosave;
@@ -44,6 +44,8 @@ pub(super) struct Tab {
     pub(super) shows_start_screen: bool,
     /// Whether it was made for a file that has not opened yet.
     pub(super) is_provisional: bool,
+    /// The preferences' lighting, for a scene that has none of its own.
+    pub(super) starting_lighting: Lighting,
     /// Whether the artist let this scene's files read outside their folders.
     is_trusted: bool,
     /// The state that problems and watched files were last worked out for.
@@ -69,6 +71,7 @@ impl Tab {
             has_new_problems: false,
             shows_start_screen: false,
             is_provisional: false,
+            starting_lighting: Lighting::default(),
             is_trusted: false,
             scanned: None,
             events: VecDeque::new(),
@@ -101,7 +104,9 @@ impl Tab {
     }
 
     pub(super) fn clear(&mut self, editor: &mut Editor) {
-        editor.open(Scene::new());
+        let mut scene = Scene::new();
+        scene.apply(vec![Edit::Lighting(Box::new(self.starting_lighting.clone()))]).ok();
+        editor.open(scene);
         self.file = DocumentFile::Untitled;
         self.is_trusted = false;
         self.shows_start_screen = false;
@@ -200,6 +205,7 @@ impl Tab {
             file: self.file.clone(),
             permissions: queued.permissions,
             autosave: self.autosave.written_path(),
+            starting_lighting: self.starting_lighting.clone(),
         };
         let task = queued.task.clone();
         let job = self.services.runner.spawn(move |progress| task.perform(&inputs, progress));

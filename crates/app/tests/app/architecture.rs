@@ -62,7 +62,8 @@ fn the_window_and_the_gpu_stay_at_the_edge() {
 const APP_LAYERS: &[&[&str]] = &[
     &["logging", "message", "paths", "platform"],
     &["jobs", "config"],
-    &["document", "picture"],
+    &["picture"],
+    &["document"],
     &["state"],
     &["ui", "workbench"],
     &["window"],

@@ -6,10 +6,12 @@ mod copies;
 mod files;
 mod packed_uvs;
 mod pictures;
+mod renders;
 mod rigged_model;
 mod sandbox;
 #[cfg(target_os = "linux")]
 mod screen;
 #[cfg(target_os = "linux")]
+mod teams;
 mod whole_model;
 mod window;

@@ -1,7 +1,7 @@
 //! File commands. The editor has no file access, so each becomes a request to the host.
 
 use super::{Command, Parameter};
-use crate::Request;
+use crate::{Panel, Request};
 
 const PATH: &[Parameter] = &[Parameter::FILE];
 
@@ -41,6 +41,16 @@ pub(super) const FILE: &[Command] = &[
         "Export glTF…",
         "Write a .glb or .gltf in which only your edits differ.",
         |context, given| context.request(Request::Export(given.path(0))),
+    )
+    .takes(PATH),
+    Command::new("render", "Render…", "Make a picture, a turntable or a clip, with no editor aids.", |context, _| {
+        context.request(Request::Panel(Panel::Render))
+    }),
+    Command::new(
+        "compare",
+        "Compare with…",
+        "Show what was added, removed and moved since another version of the scene.",
+        |context, given| context.request(Request::Compare(given.path(0))),
     )
     .takes(PATH),
     Command::new("screenshot", "Save a screenshot…", "Save the viewport as a PNG.", |context, given| {

@@ -1,10 +1,11 @@
 //! Commands that set and revert the properties of nodes, lights and cameras, as the inspector's fields do.
 
 use maquette_gizmo::Unit;
-use maquette_scene::NodeProperties;
+use maquette_scene::{Lighting, NodeProperties};
 
 use super::{Command, Parameter};
 use crate::operations::dimensions::set_dimensions;
+use crate::operations::lighting::set_lighting;
 use crate::operations::properties::{set_custom_property, set_selected, set_transform};
 use crate::operations::revert::{REVERTIBLE, revert_selection};
 use crate::properties::TransformId::{Local, World};
@@ -87,6 +88,13 @@ pub(super) const PROPERTIES: &[Command] = &[
         "set-light", "Set a light's value", "Change the selected lights; colours are RRGGBB or three linear numbers.",
         LightValues "light"
     ),
+    Command::new(
+        "set-lighting",
+        "Set the lighting",
+        "Change the scene's lighting; an environment is studio, overcast, sky, night or a file.",
+        |context, given| set_lighting(context, &Lighting::PROPERTIES[given.whole(0)], given.text(1)),
+    )
+    .for_scripts(&[Parameter::choice("Field", names!(Lighting::PROPERTIES), 0), VALUE]),
     set_selected!("set-camera", "Set a camera's value", "Change the selected cameras.", LensValues "camera"),
     Command::on_document(
         "set-property",

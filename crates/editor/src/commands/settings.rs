@@ -168,8 +168,17 @@ pub(super) const SHADING: &[Command] = &[
         camera_preview
     ),
     overlay!("toggle-statistics", "Statistics", "Show counts and frame times.", statistics),
-    Command::new("environment", "Load environment…", "Light the scene with an .hdr image.", |context, given| {
-        context.request(Request::Environment(given.path(0)))
-    })
+    Command::new(
+        "environment",
+        "Load environment…",
+        "Light the scene with an .hdr or .exr image.",
+        |context, given| context.request(Request::Environment(given.path(0))),
+    )
     .takes(&[Parameter::FILE]),
+    Command::new(
+        "auto-exposure",
+        "Auto exposure",
+        "Set the exposure once, from the light in the view.",
+        |context, _| context.request(Request::AutoExposure),
+    ),
 ];

@@ -1,11 +1,12 @@
 //! The public operations on properties, materials and playback.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use maquette_scene::{AssetId, Image, MaterialId, NodeId, Playback, TextureSlot};
 
 use super::Editor;
-use crate::operations::{materials, properties, revert};
+use crate::operations::{lighting, materials, properties, revert};
 use crate::{MaterialReplacement, PropertyDef, PropertyOwner, PropertyValue, Refusal, Timeline, playback};
 
 impl Editor {
@@ -49,6 +50,12 @@ impl Editor {
     pub fn set_variant(&mut self, asset: AssetId, variant: Option<u32>) -> Result<(), Refusal> {
         self.interrupt();
         materials::set_variant(&mut self.context.document, asset, variant)
+    }
+
+    /// Lights the scene with the image at this absolute path, as an undo step.
+    pub fn set_environment_file(&mut self, path: PathBuf) -> Result<(), Refusal> {
+        self.interrupt();
+        lighting::set_environment_file(&mut self.context.document, path)
     }
 
     /// `None` when nothing in the scene is animated.

@@ -17,6 +17,7 @@ pub(crate) mod file_scenes;
 pub(crate) mod fixes;
 pub(crate) mod grouping;
 pub(crate) mod hierarchy;
+pub(crate) mod lighting;
 pub(crate) mod local_transform;
 pub(crate) mod materials;
 pub(crate) mod motion;

@@ -5,6 +5,7 @@
 
 mod camera;
 mod light;
+mod lighting;
 mod material;
 mod node;
 mod texture;

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 use maquette_geom::{Camera, ClipPlanes, DrawList, Shading};
-use maquette_scene::NodeId;
+use maquette_scene::{NodeId, Scene};
 
 use super::scene_camera::SceneCamera;
 use crate::LensValues;
@@ -48,6 +48,23 @@ pub struct SceneView {
     pub draw_list: DrawList,
 }
 
+impl SceneView {
+    /// The lit picture of this size that a camera node sees, with no editor aids. It holds the camera's whole frame.
+    pub fn through_camera(scene: &Scene, node: NodeId, size: DVec2) -> Option<Self> {
+        let scene_camera = SceneCamera::of(scene, node)?;
+        Some(Self {
+            id: ViewId::CameraPreview,
+            camera: scene_camera.camera(size, scene_camera.frame_size(size).y),
+            clip_planes: scene_camera.clip_planes(),
+            shading: Shading::Lit,
+            grid: false,
+            shows_aids: false,
+            hovered: None,
+            draw_list: DrawList::default(),
+        })
+    }
+}
+
 /// Every picture to draw in this frame: the viewports in reading order, then the camera preview if it is shown.
 pub(crate) fn scene_views(context: &Context, tools: &ToolStack) -> Vec<SceneView> {
     let viewports = context.viewports.iter().map(|(index, viewport)| SceneView {
@@ -74,14 +91,5 @@ pub(crate) fn camera_preview(context: &Context) -> Option<SceneView> {
         return None;
     }
     let size = scene_camera.frame_size(DVec2::new(width, width / LensValues::USUAL_ASPECT)).round().max(DVec2::ONE);
-    Some(SceneView {
-        id: ViewId::CameraPreview,
-        camera: scene_camera.camera(size, size.y),
-        clip_planes: scene_camera.clip_planes(),
-        shading: Shading::Lit,
-        grid: false,
-        shows_aids: false,
-        hovered: None,
-        draw_list: DrawList::default(),
-    })
+    SceneView::through_camera(&context.document.scene, node, size)
 }

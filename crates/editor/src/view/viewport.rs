@@ -108,7 +108,7 @@ impl Viewport {
     }
 
     /// The camera node whose view is shown.
-    pub(crate) fn looking_through(&self, scene: &Scene) -> Option<NodeId> {
+    pub fn looking_through(&self, scene: &Scene) -> Option<NodeId> {
         Some(self.scene_camera(scene)?.node)
     }
 

@@ -141,7 +141,8 @@ fn awkward() -> Driver {
 }
 
 fn document(driver: &Driver) -> String {
-    format!("{:?} {:?}", driver.snapshot(), driver.0.scene().edited_materials().collect::<Vec<_>>())
+    let scene = driver.0.scene();
+    format!("{:?} {:?} {:?}", driver.snapshot(), scene.edited_materials().collect::<Vec<_>>(), scene.lighting())
 }
 
 /// How often each command was given arguments, and how often it then succeeded.

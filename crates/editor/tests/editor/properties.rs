@@ -118,6 +118,7 @@ fn a_step_sets_every_property() {
     assert_steps_set::<LightValues>("set-light ", &[|| added("run add-spot-light"), || added("run add-sun")], active);
     let perspective = || added("run add-camera; run set-camera type perspective");
     assert_steps_set::<LensValues>("set-camera ", &[|| added("run add-camera"), perspective], active);
+    assert_steps_set::<maquette_scene::Lighting>("set-lighting ", &[Driver::one_cube], |_| ());
     let materials: [fn() -> Driver; 4] = [
         || wearing(Material::default()),
         || wearing(textured(Material::default())),

@@ -14,8 +14,7 @@ use self::sampling::{Sampler, milliseconds};
 use super::arguments::Bench;
 use super::batch::Batch;
 use super::describe;
-use crate::config::Preferences;
-use crate::picture::{Look, Overlays};
+use crate::picture::Overlays;
 
 /// Named results, in the order they were taken.
 #[derive(Default)]
@@ -41,8 +40,8 @@ impl Figures {
 
 pub(super) fn run(arguments: &Bench, started: Instant) -> Result<()> {
     let (mut batch, mut offscreen, opened) = Batch::open_for_drawing(&arguments.input, arguments.frame.size)?;
-    let preferences = Preferences { quality: arguments.frame.quality, ..Preferences::default() };
-    let look = Look::new(&preferences, None, Overlays::Shown);
+    batch.drawing.quality = arguments.frame.quality;
+    let look = batch.drawing.look(&batch.editor, Overlays::Shown)?;
     offscreen.snapshot(&mut batch.editor, &look)?;
     let first_frame = started.elapsed();
 

@@ -106,8 +106,8 @@ fn viewport(ui: &mut Ui, state: &mut AppState) {
         &mut state.editor.settings_mut().navigation.field_of_view,
     );
     ui.add_space(8.0);
-    widgets::caption(ui, "Lighting");
-    lighting::rows(ui, state);
+    widgets::caption(ui, "Lighting of a new scene");
+    lighting::starting_rows(ui, state);
 }
 
 fn navigation(ui: &mut Ui, state: &mut AppState) {

@@ -1,6 +1,7 @@
 //! The drawer under the viewport, which holds what is only wanted now and then. The status bar opens it.
 
 mod assets;
+mod changes;
 mod history;
 mod problems;
 
@@ -39,6 +40,9 @@ impl Drawer {
             if tab == DrawerTab::Assets {
                 self.assets.folder_button(ui, state);
             }
+            if tab == DrawerTab::Changes {
+                changes::summary(ui, state);
+            }
             widgets::trailing(ui, |ui| {
                 if Tip::new("Close", "").on(ui.add(Button::icon(Icon::X, "Close the drawer"))).clicked() {
                     state.layout.drawer = None;
@@ -51,6 +55,7 @@ impl Drawer {
         egui::Frame::new().inner_margin(egui::Margin::symmetric(6, 0)).show(ui, |ui| match tab {
             DrawerTab::Assets => self.assets.show(ui, state),
             DrawerTab::Problems => problems::show(ui, state),
+            DrawerTab::Changes => changes::show(ui, state),
             DrawerTab::History => self.history.show(ui, state),
         });
     }

@@ -21,6 +21,7 @@ use lucide_icons::Icon;
 use maquette_scene::NodeProperties;
 
 use self::inspected::InspectedNodes;
+pub(super) use self::property_rows::PropertyRows;
 use super::focus::{self, Region};
 use super::theme::{ROW, colors};
 use super::widgets::{self, TextField, paint};

@@ -11,7 +11,7 @@ use crate::ui::edits;
 use crate::ui::widgets::{self, Change, Entry, NumberField, Quantity};
 
 /// The rows for some lights, cameras, nodes or materials.
-pub(super) struct PropertyRows<'a, T: PropertyOwner> {
+pub(in crate::ui) struct PropertyRows<'a, T: PropertyOwner> {
     /// The owners that a row changes.
     ids: &'a [T::Id],
     /// The values that are shown: each as it is, and as its file has it. The first decides which rows there are.
@@ -43,7 +43,7 @@ impl Input {
 
 impl<'a, T: PropertyOwner> PropertyRows<'a, T> {
     /// `None` if the scene has none of the owners.
-    pub(super) fn new(scene: &Scene, ids: &'a [T::Id]) -> Option<Self> {
+    pub(in crate::ui) fn new(scene: &Scene, ids: &'a [T::Id]) -> Option<Self> {
         Self::sampled(scene, ids, ids)
     }
 
@@ -55,7 +55,7 @@ impl<'a, T: PropertyOwner> PropertyRows<'a, T> {
     }
 
     /// Shows the common properties, or else the advanced ones.
-    pub(super) fn show(&self, ui: &mut Ui, state: &mut AppState, is_advanced: bool) {
+    pub(in crate::ui) fn show(&self, ui: &mut Ui, state: &mut AppState, is_advanced: bool) {
         for property in T::PROPERTIES {
             if property.is_advanced == is_advanced && property.is_shown(&self.owners[0].0) {
                 self.row(ui, state, property);

@@ -43,7 +43,7 @@ const FILE: &[Item] = &[
     Commands("new new-tab open open-in-tab"),
     RecentFiles,
     Commands(
-        "open-sample - save save-as save-with-assets - import export screenshot - reload - next-tab previous-tab close-tab quit",
+        "open-sample - save save-as save-with-assets - import export - render screenshot - compare reload - next-tab previous-tab close-tab quit",
     ),
 ];
 
@@ -86,7 +86,7 @@ const VIEW: &[Item] = &[
     Commands("orthographic view-camera camera-to-view -"),
     Submenu("Shading", Some(Icon::Eclipse), SHADING),
     Submenu("Overlays", Some(Icon::Layers), OVERLAYS),
-    Commands("environment - play rest-pose -"),
+    Commands("environment auto-exposure - play rest-pose -"),
     Panels,
     Commands("assets problems"),
 ];

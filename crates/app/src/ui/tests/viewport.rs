@@ -118,7 +118,7 @@ fn statistics_and_lighting_are_reached_from_the_toolbar() {
     desk.click("Statistics");
     assert!(desk.shows("Draw calls 7"));
     desk.enter("Exposure", "-1.5");
-    assert_eq!(desk.state().preferences.lighting.exposure_stops, -1.5);
+    assert_eq!(desk.state().editor.scene().lighting().exposure, -1.5);
 }
 
 #[test]

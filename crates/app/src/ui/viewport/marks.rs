@@ -20,6 +20,9 @@ pub(super) fn paint(ui: &Ui, state: &AppState, pane: &Pane, view: &SceneView) {
     if let Some(frame) = pane.camera_frame {
         camera_frame(&painter, pane.rect, frame);
     }
+    if let Some(comparison) = &state.comparison {
+        super::changes::paint(&painter, pane, comparison);
+    }
     for label in &view.draw_list.labels {
         if let Some(at) = view.camera.project(label.at) {
             let galley = painter.layout_no_wrap(label.text.clone(), fonts::strong(), legible(label.color));

@@ -5,6 +5,7 @@ mod adjust;
 mod asset_drop;
 mod axes;
 mod camera_preview;
+mod changes;
 mod dividers;
 mod header;
 mod marks;
@@ -19,6 +20,7 @@ use self::pane::Pane;
 use super::theme::{self, colors};
 use super::widgets::{self, Button};
 use super::{commands, notices, start};
+use crate::config::DrawerTab;
 use crate::state::AppState;
 
 /// Shown until the first picture is ready.
@@ -128,7 +130,7 @@ fn button_strip(ui: &mut Ui, fill: Color32, buttons: impl FnOnce(&mut Ui)) {
     });
 }
 
-/// Says when things are isolated or a camera is looked through, and offers the way out.
+/// Says when things are isolated, compared or seen through a camera, and offers the way out.
 fn modes(ui: &Ui, state: &mut AppState) {
     let mut modes = vec![("isolate", "Leave isolation", Icon::Focus)];
     // Each of several viewports names its camera in its header.
@@ -136,7 +138,7 @@ fn modes(ui: &Ui, state: &mut AppState) {
         modes.push(("view-camera", "Leave the camera", Icon::Video));
     }
     modes.retain(|(id, ..)| state.editor.is_checked(id) == Some(true));
-    if modes.is_empty() {
+    if modes.is_empty() && state.comparison.is_none() {
         return;
     }
     let corner = state.viewport.rect.shrink(MARGIN).left_top() + header_room(state);
@@ -145,6 +147,12 @@ fn modes(ui: &Ui, state: &mut AppState) {
             ui.horizontal(|ui| {
                 for (id, text, icon) in modes {
                     commands::button(ui, state, id, Button::new(text).with_icon(icon));
+                }
+                if state.comparison.is_some()
+                    && ui.add(Button::new("Stop comparing").with_icon(Icon::GitCompare)).clicked()
+                {
+                    state.comparison = None;
+                    state.layout.drawer.take_if(|tab| *tab == DrawerTab::Changes);
                 }
             });
         });

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use maquette_editor::{Pivot, Preset};
 use maquette_geom::Shading;
-use maquette_scene::Scene;
+use maquette_scene::{EnvironmentSource, Scene};
 
 use crate::config::{Layout, Preferences, ScrollDevice, Theme, WindowShape};
 use crate::state::AppState;
@@ -26,7 +26,7 @@ fn version_1_files_still_open() {
     let (config, state) = version_1();
     assert_eq!(state.notices, []);
     assert_eq!((state.preferences.theme, state.preferences.ui_scale), (Theme::Light, 1.25));
-    assert_eq!(state.preferences.lighting.environment, Some("/art/dusk.hdr".into()));
+    assert_eq!(state.preferences.lighting.to_scene().environment, EnvironmentSource::File("/art/dusk.hdr".into()));
     let (settings, keymap) = (state.editor.settings(), state.editor.keymap());
     assert_eq!((settings.pivot, settings.snap.step, settings.navigation.fly_speed), (Pivot::Cursor, 0.25, 3.0));
     assert_eq!((keymap.preset(), keymap.command_for("F9".parse().unwrap())), (Preset::Industry, Some("export")));
@@ -80,7 +80,7 @@ fn typed_values_cannot_make_the_window_unusable() {
     let text = "\u{feff}// Mine\r(version: 1, window: (ui_scale: 0.0, lighting: (exposure_stops: NaN)))";
     std::fs::write(folder.path().join("preferences.ron"), text).unwrap();
     let preferences = load(folder.path()).1.preferences;
-    assert_eq!((preferences.ui_scale, preferences.lighting.exposure_stops), (0.5, 0.0));
+    assert_eq!((preferences.ui_scale, preferences.lighting.to_scene().exposure), (0.5, 0.0));
     std::fs::write(folder.path().join("workspace.ron"), "(version: 1, layout: (drawer_height: NaN))").unwrap();
     assert_eq!(load(folder.path()).1.layout, Layout::default());
 }

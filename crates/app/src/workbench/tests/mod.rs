@@ -2,6 +2,7 @@
 
 mod config_files;
 mod following;
+mod pictures;
 mod recovery;
 mod saving;
 mod tabs;

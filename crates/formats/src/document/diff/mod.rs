@@ -4,6 +4,7 @@ mod fields;
 mod matching;
 
 use std::collections::{BTreeSet, HashMap};
+use std::fmt;
 
 use maquette_scene::{MaterialId, NodeId, Scene};
 use serde_json::{Value, json};
@@ -30,6 +31,32 @@ pub struct Difference {
     pub old_node: Option<NodeId>,
     /// The node in the second scene.
     pub new_node: Option<NodeId>,
+}
+
+impl Difference {
+    /// The field and its two values, for people.
+    pub fn detail(&self) -> String {
+        match self.field.as_str() {
+            "added" | "removed" => self.field.clone(),
+            field => format!("{field} {} → {}", shown(&self.from), shown(&self.to)),
+        }
+    }
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}: {}", self.name, self.detail())
+    }
+}
+
+fn shown(value: &Value) -> String {
+    match value {
+        Value::Null => "none".to_owned(),
+        Value::Array(parts) => format!("({})", parts.iter().map(shown).collect::<Vec<_>>().join(", ")),
+        _ => {
+            value.as_f64().map_or_else(|| value.to_string(), |number| ((number * 1e6).round() / 1e6 + 0.0).to_string())
+        }
+    }
 }
 
 /// What changed from `old` to `new`: nodes in the order of the hierarchy, then materials, then the lighting.

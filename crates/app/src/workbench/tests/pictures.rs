@@ -1,0 +1,66 @@
+//! Lighting, the render window's work, and comparing with another file.
+
+use maquette_geom::Shading;
+use maquette_scene::{EnvironmentSource, Lighting};
+
+use super::*;
+use crate::config::StartingLighting;
+use crate::state::{ChangeKind, RenderStatus};
+
+fn lighting(app: &Fixture) -> &Lighting {
+    app.bench.state.editor.scene().lighting()
+}
+
+#[test]
+fn the_preferred_lighting_starts_new_scenes_and_leaves_documents_alone() {
+    let mut app = Fixture::saved();
+    let night = Lighting { environment: EnvironmentSource::Night, exposure: 1.5, ..Lighting::default() };
+    app.bench.state.preferences.lighting = StartingLighting::of(&night);
+    for (step, expected) in
+        [("new", &night), ("open DIR/room.ron", &Lighting::default()), ("open DIR/room.gltf", &night)]
+    {
+        app.step(&format!("run {step}"));
+        assert_eq!((lighting(&app), app.bench.state.editor.is_modified()), (expected, false), "{step}");
+    }
+}
+
+#[test]
+fn lighting_comes_back_after_a_crash() {
+    let mut app = Fixture::saved();
+    app.step("run set-lighting environment sky");
+    let mut app = app.restart();
+    app.answer("Recover");
+    assert_eq!(lighting(&app).environment, EnvironmentSource::Sky);
+}
+
+#[test]
+fn the_render_follows_its_options_and_is_saved() {
+    let mut app = Fixture::new();
+    app.step("run add-cube");
+    let render = &mut app.bench.state.render;
+    render.is_open = true;
+    render.options.shading = Shading::Lit;
+    for width in [32, 48] {
+        app.bench.state.render.options.size = glam::UVec2::new(width, 24);
+        app.wait_until(|bench| {
+            let render = &bench.state.render;
+            matches!(render.status, RenderStatus::Done(_)) && render.picture.as_ref().unwrap().pixels.width == width
+        });
+    }
+    let path = app.path("shot.exr");
+    app.bench.renders.save(path.clone(), &app.bench.state, &app.bench.services.runner);
+    app.bench.finish();
+    assert_eq!(image::image_dimensions(path).unwrap(), (48, 24));
+}
+
+#[test]
+fn a_comparison_follows_the_edits() {
+    let mut app = Fixture::saved();
+    app.step("run compare DIR/room.gltf");
+    app.raise_lamp();
+    app.step("run add-cube");
+    app.wait_until(|bench| bench.state.comparison.as_ref().unwrap().rows.len() == 2);
+    let rows = &app.bench.state.comparison.as_ref().unwrap().rows;
+    assert_eq!([rows[0].kind, rows[1].kind], [ChangeKind::Moved, ChangeKind::Added]);
+    assert_eq!([rows[0].old_bounds, rows[0].new_bounds].map(|bounds| bounds.unwrap().centre().y), [0.0, 1.0]);
+}
