@@ -4,6 +4,7 @@
   unique N    N turned parts, each with its own mesh of 504 triangles
   scan N      one bumpy closed mesh of about N triangles
   chain N     a hierarchy N nodes deep, each a small box
+  crowd N     N skinned characters of 4,992 triangles and 32 joints each, with one clip that sways them all
   textured N  N boxes, each with its own 2048x2048 PNG base colour texture
 
 The same arguments give the same bytes (for a given numpy and zlib).

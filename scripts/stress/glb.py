@@ -31,9 +31,9 @@ class Glb:
         self.binary += bytes(-len(data) % 4)
         return self.add("bufferViews", view)
 
-    def accessor(self, values: Array, target: int, bounds: bool = False) -> int:
+    def accessor(self, values: Array, target: int | None, bounds: bool = False) -> int:
         accessor: Json = {
-            "bufferView": self.view(values.tobytes(), target=target),
+            "bufferView": self.view(values.tobytes(), **({} if target is None else {"target": target})),
             "componentType": COMPONENT_TYPES[values.dtype.name],
             "count": len(values),
             "type": "SCALAR" if values.ndim == 1 else f"VEC{values.shape[1]}",

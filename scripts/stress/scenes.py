@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.random import Generator
 
-from .glb import Glb
+from .glb import ARRAY_BUFFER, Glb
 from .images import encode_png, value_noise
 from .meshes import Mesh, box, cube_lattice, lathe
 
@@ -121,6 +121,47 @@ def textured(glb: Glb, rng: Generator, count: int) -> None:
         glb.node(f"Crate_{i}", root, mesh=mesh, translation=grid_place(i, count, 1.6, height=0.5))
 
 
+def crowd(glb: Glb, rng: Generator, count: int) -> None:
+    joints, rings, height, phases = 32, 78, 1.8, 16
+    bone = height / (joints - 1)
+    add_palette(glb, rng, 1)
+    heights = np.linspace(0, height, rings)
+    body = lathe(0.2 + 0.06 * np.sin(heights * 7), heights, 32)
+    mesh = glb.mesh("Body", body, 0)
+    along = np.clip(body.positions[:, 1] / bone, 0, joints - 1)
+    nearest = np.clip(along.astype(int) - 1, 0, joints - 4)[:, None] + np.arange(4)
+    weights = np.exp(-((nearest - along[:, None]) ** 2))
+    glb.doc["meshes"][mesh]["primitives"][0]["attributes"] |= {
+        "JOINTS_0": glb.accessor(nearest.astype("<u2"), ARRAY_BUFFER),
+        "WEIGHTS_0": glb.accessor((weights / weights.sum(axis=1, keepdims=True)).astype("<f4"), ARRAY_BUFFER),
+    }
+    binds = np.tile(np.eye(4).ravel(), (joints, 1))
+    binds[:, 13] = -bone * np.arange(joints)
+    inverse_binds = glb.accessor(binds.astype("<f4"), None)
+    glb.doc["accessors"][inverse_binds]["type"] = "MAT4"
+
+    seconds = np.linspace(0, 2, 31)
+    times = glb.accessor(seconds.astype("<f4")[:, None], None, bounds=True)
+    glb.doc["accessors"][times]["type"] = "SCALAR"
+    samplers = []
+    for phase in range(phases):
+        half = 0.04 * np.sin(math.tau * (seconds / 2 + phase / phases))
+        turns = np.stack([0 * half, 0 * half, np.sin(half), np.cos(half)], axis=1)
+        samplers.append({"input": times, "output": glb.accessor(turns.astype("<f4"), None)})
+
+    root, channels = glb.node("Crowd"), []
+    for i in range(count):
+        character = glb.node(f"Character_{i}", root, translation=grid_place(i, count, 1.5))
+        chain = [glb.node(f"Joint_{i}_0", character)]
+        for j in range(1, joints):
+            chain.append(glb.node(f"Joint_{i}_{j}", chain[-1], translation=[0, bone, 0]))
+        skin = glb.add("skins", {"joints": chain, "inverseBindMatrices": inverse_binds})
+        glb.node(f"Body_{i}", character, mesh=mesh, skin=skin)
+        for j, joint in enumerate(chain):
+            channels.append({"sampler": (i + j // 2) % phases, "target": {"node": joint, "path": "rotation"}})
+    glb.add("animations", {"name": "Sway", "samplers": samplers, "channels": channels})
+
+
 KINDS: dict[str, Callable[[Glb, Generator, int], None]] = {
-    build.__name__: build for build in (city, unique, scan, chain, textured)
+    build.__name__: build for build in (city, unique, scan, chain, textured, crowd)
 }

@@ -33,6 +33,8 @@ pub(crate) struct QualityProfile {
     /// The illuminance, in lux at zero exposure, at which a light is taken to end.
     pub(crate) light_cutoff_lux: f32,
     pub(crate) culls_on_gpu: bool,
+    /// Whether compute shaders skin and morph.
+    pub(crate) deforms_on_gpu: bool,
 }
 
 impl QualityProfile {
@@ -52,6 +54,7 @@ impl QualityProfile {
         error_px: [0.8, 0.8],
         light_cutoff_lux: 0.01,
         culls_on_gpu: true,
+        deforms_on_gpu: true,
     };
 
     const MEDIUM: Self = Self {
@@ -91,11 +94,12 @@ impl QualityProfile {
             (Quality::High, _) | (Quality::Auto, wgpu::DeviceType::DiscreteGpu) => Self::HIGH,
             _ => Self::MEDIUM,
         };
-        // In software, plain code culls faster than an emulated shader.
+        // In software, plain code culls and skins faster than an emulated shader.
         let prefers_cpu = settings.force_cpu_culling || (gpu.is_software() && profile == Self::LOW);
         Self {
             rest: Duration::from_millis(if gpu.is_software() { 350 } else { 0 }),
             shadow_size: profile.shadow_size.min(gpu.device.limits().max_texture_dimension_2d),
+            deforms_on_gpu: !prefers_cpu,
             culls_on_gpu: !prefers_cpu && gpu.device.features().contains(wgpu::Features::INDIRECT_FIRST_INSTANCE),
             ..profile
         }

@@ -76,7 +76,7 @@ pub struct Settings {
     pub quality: Quality,
     /// The planes of a scene camera. Debug shapes are not clipped by them.
     pub clip_planes: ClipPlanes,
-    /// Culls on the CPU even where the GPU would be faster, to compare the two.
+    /// Culls and skins on the CPU even where the GPU would be faster, to compare the two.
     pub force_cpu_culling: bool,
     /// The samples of each pixel at which a traced picture is final.
     pub samples: u32,

@@ -7,7 +7,9 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DMat4};
 
-use crate::{Animation, CameraProjection, Image, Light, Material, Mesh, NodeProperties, Transform, UvTransform};
+use crate::{
+    Animation, CameraProjection, Image, Light, Material, Mesh, NodeProperties, PointerChannel, Transform, UvTransform,
+};
 
 /// An asset's position in its scene's list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -105,6 +107,8 @@ pub struct Asset {
     pub skins: Vec<Skin>,
     /// Its clips.
     pub animations: Vec<Animation>,
+    /// What those clips animate of its materials, lights and cameras.
+    pub pointer_channels: Vec<PointerChannel>,
     /// The names of `KHR_materials_variants`.
     pub variants: Vec<Arc<str>>,
     /// Whatever the reader keeps for export, such as the file's text and bytes.

@@ -23,7 +23,7 @@ pub enum Changes<'a> {
     Everything,
     /// Only these things changed.
     Some {
-        /// Nodes whose world matrix, skinning or morph weights changed.
+        /// Nodes whose world matrix, skinning or morph weights changed, or whose light or camera is animated.
         moved: &'a [NodeId],
         /// Nodes that were inserted, removed, reparented, shown or hidden, or whose details changed.
         /// They may have moved too.

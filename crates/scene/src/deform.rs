@@ -1,4 +1,4 @@
-//! Morphing and skinning on the CPU: the one answer that drawing, picking and bounds all use.
+//! Morphing and skinning on the CPU: the one answer that picking and bounds use, and that drawing agrees with.
 
 use glam::{DAffine3, DMat3, DMat4, DVec3, Mat3, Mat4, Vec3};
 
@@ -40,6 +40,20 @@ impl Scene {
         self.deform(id, &self.mesh(id)?.primitives.get(primitive)?.geometry)
     }
 
+    /// The matrices that take a node's morphed vertices into the space of [`Scene::mesh_world`]: one for each joint, and
+    /// one for the vertices that no joint holds. A node without a skin has no joints, and the identity.
+    pub fn skinning_matrices(&self, id: NodeId) -> (Vec<Mat4>, Mat4) {
+        let joints = self.joints(id);
+        if joints.is_empty() {
+            return (Vec::new(), Mat4::IDENTITY);
+        }
+        let mesh_from_world = self.mesh_world(id).inverse();
+        let in_mesh_space = |node: NodeId| DMat4::from(mesh_from_world * self.world(node));
+        let binds = joints.iter().zip(self.inverse_binds(id));
+        let matrices = binds.map(|(&joint, inverse_bind)| (in_mesh_space(joint) * inverse_bind).as_mat4());
+        (matrices.collect(), in_mesh_space(id).as_mat4())
+    }
+
     /// Like [`Scene::deformed`], for geometry derived from one of the node's primitives.
     pub fn deform(&self, id: NodeId, rest: &Geometry) -> Option<Geometry> {
         if !self.is_deformed(id) {
@@ -53,14 +67,9 @@ impl Scene {
             ..Geometry::default()
         };
         morph(&mut posed, rest, self.morph_weights(id));
-        let joints = self.joints(id);
+        let (joints, unweighted) = self.skinning_matrices(id);
         if !joints.is_empty() {
-            let mesh_from_world = DMat4::from(self.mesh_world(id).inverse());
-            let in_mesh_space = |world: DAffine3| mesh_from_world * DMat4::from(world);
-            let matrices: Vec<Mat4> = (joints.iter().zip(self.inverse_binds(id)))
-                .map(|(&joint, inverse_bind)| (in_mesh_space(self.world(joint)) * inverse_bind).as_mat4())
-                .collect();
-            bend(&mut posed, rest, &matrices, in_mesh_space(self.world(id)).as_mat4());
+            bend(&mut posed, rest, &joints, unweighted);
         }
         posed.positions.iter_mut().filter(|position| !position.is_finite()).for_each(|position| *position = Vec3::ZERO);
         Some(posed)

@@ -166,7 +166,9 @@ impl Scene {
     pub(crate) fn resample(&mut self) -> Vec<NodeId> {
         let sampler = |playhead| Sampler { scene: self, playhead, ranges: HashMap::new(), clips: HashMap::new() };
         let sampled = self.playhead().map(sampler).map(Sampler::sample).unwrap_or_default();
+        self.log_pointer_targets();
         let before = std::mem::replace(&mut self.pose.sampled, sampled);
+        self.log_pointer_targets();
         let mut stale = Vec::new();
         let mut morphed = Vec::new();
         for (id, posed) in before.nodes(self).chain(self.pose.sampled.nodes(self)) {
@@ -201,10 +203,17 @@ impl Scene {
 
     /// Each placement that shows one of its file's own clips, with that clip's index and the time in the file.
     pub fn playing_clips(&self) -> impl Iterator<Item = (PlacementId, usize, f32)> + '_ {
-        (0..).zip(&self.pose.sampled.placements).filter_map(|(placement, sampled)| match sampled.as_ref()?.moment {
-            (ClipId::Source { index, .. }, seconds) => Some((PlacementId(placement), index as usize, seconds)),
+        let placements = (0..self.pose.sampled.placements.len() as u32).map(PlacementId);
+        placements
+            .filter_map(|placement| self.playing_clip(placement).map(|(clip, seconds)| (placement, clip, seconds)))
+    }
+
+    /// The index of the file's own clip that a placement shows, and the time in the file.
+    pub(crate) fn playing_clip(&self, placement: PlacementId) -> Option<(usize, f32)> {
+        match self.pose.sampled.placements.get(placement.0 as usize)?.as_ref()?.moment {
+            (ClipId::Source { index, .. }, seconds) => Some((index as usize, seconds)),
             (ClipId::Made(_), _) => None,
-        })
+        }
     }
 
     /// Where a clip puts a node's origin in the world at each of these times of the untrimmed clip. Ancestors that the

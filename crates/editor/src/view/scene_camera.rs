@@ -17,7 +17,7 @@ pub(crate) struct SceneCamera {
 impl SceneCamera {
     /// The camera of `node`, unless the node is gone or has none.
     pub(crate) fn of(scene: &Scene, node: NodeId) -> Option<Self> {
-        let projection = *scene.get(node)?.details.lens.as_deref()?;
+        let projection = scene.shown_lens(node)?;
         let world = scene.world(node);
         let orientation = upright_rotation(world.matrix3).unwrap_or_else(|| Transform::from_matrix(&world).rotation);
         Some(Self { node, projection, eye: world.translation, orientation })

@@ -13,6 +13,7 @@ const SHOWN: &[&str] = &[
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
+    "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
     "KHR_materials_anisotropy",
@@ -37,7 +38,7 @@ const SHOWN: &[&str] = &[
 ];
 
 /// Known extensions that affect the picture in other viewers, but not in the editor.
-const PRESERVED: &[&str] = &["EXT_lights_ies", "EXT_texture_avif", "KHR_animation_pointer", "MSFT_lod"];
+const PRESERVED: &[&str] = &["EXT_lights_ies", "EXT_texture_avif", "MSFT_lod"];
 
 /// Known extensions that have no effect on the picture.
 const NON_VISUAL: &[&str] =

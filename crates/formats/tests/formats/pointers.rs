@@ -99,3 +99,20 @@ fn escaped_pointers_and_paths_play_and_are_renumbered() {
     delete(&mut scene, "Vice");
     assert_eq!(pointers(&folder.export(&scene, "out.gltf")), ["/nodes/2/scale"]);
 }
+
+#[test]
+fn channels_play_without_changing_the_scene() {
+    let mut scene = Folder::new().scene(&animating(&[INTENSITY, FOV, ROUGHNESS]));
+    let asset = scene.assets().next().unwrap().0;
+    let material = MaterialId::Source { asset, index: 0 };
+    let at_rest = scene.material(material).unwrap().clone();
+    assert_eq!(scene.clip_duration(maquette_scene::ClipId::Source { asset, index: 0 }), 1.0);
+    scene.set_playback(Some(maquette_scene::Playback { asset, clip: 0, seconds: 0.5 }));
+    assert_eq!(scene.shown_material(material).unwrap().roughness, 0.75);
+    assert_eq!(scene.walk().find_map(|id| scene.shown_light(id)).unwrap().intensity, 0.75);
+    let lens = scene.walk().find_map(|id| scene.shown_lens(id));
+    assert!(matches!(lens, Some(CameraProjection::Perspective { fov_y: 0.75, .. })));
+    assert_eq!(scene.material(material), Some(&at_rest));
+    scene.set_playback(None);
+    assert_eq!(scene.shown_material(material), Some(at_rest));
+}

@@ -28,6 +28,7 @@ shaders! {
     CLEAR_DEPTH: "clear_depth",
     CULL: "cull",
     DEBUG_DRAW: "debug_draw",
+    DEFORM: "deform",
     DEPTH_PYRAMID: "depth_pyramid",
     FORWARD: "forward",
     GBUFFER: "gbuffer",

@@ -46,7 +46,7 @@ impl Arena {
         }
         // Each page doubles the arena, so a small scene holds little and a large one has few pages.
         let page_size = self.size_in_bytes().max(MIN_PAGE_BYTES).min(Self::largest_allocation(gpu)).max(size);
-        let usage = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::INDEX;
+        let usage = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::INDEX | wgpu::BufferUsages::STORAGE;
         let buffer = gpu.unless_out_of_memory(|| gpu.buffer("meshes", usage, page_size))?;
         let mut free = RangeAllocator::new(0..buffer.size());
         let bytes = free.allocate_range(size).ok()?;

@@ -26,13 +26,13 @@ pub(super) enum MaterialKey {
 }
 
 impl MaterialKey {
-    fn values(self, scene: &Scene) -> &Arc<Material> {
+    fn values(self, scene: &Scene) -> Arc<Material> {
         static CLAY: LazyLock<Arc<Material>> = LazyLock::new(|| Arc::new(Material::clay("Clay")));
         static DEFAULT: LazyLock<Arc<Material>> = LazyLock::new(Arc::default);
         match self {
-            Self::Of(id) => scene.material(id).unwrap_or(&DEFAULT),
-            Self::Clay => &CLAY,
-            Self::Default => &DEFAULT,
+            Self::Of(id) => scene.shown_material(id).unwrap_or_else(|| DEFAULT.clone()),
+            Self::Clay => CLAY.clone(),
+            Self::Default => DEFAULT.clone(),
         }
     }
 }
@@ -63,10 +63,19 @@ pub(super) struct MaterialEntry {
 }
 
 impl MaterialEntry {
-    fn new(source: &Arc<Material>, shadings: &[Shading]) -> Self {
-        let shaded = shadings.iter().map(|&shading| (shading, GpuMaterial::new(source, shading))).collect();
-        Self { source: source.clone(), tangent_uvs: tangent_uvs(source), shaded }
+    fn new(source: Arc<Material>, shadings: &[Shading]) -> Self {
+        let shaded = shadings.iter().map(|&shading| (shading, GpuMaterial::new(&source, shading))).collect();
+        Self { tangent_uvs: tangent_uvs(&source), source, shaded }
     }
+}
+
+/// What changed materials put out of date, besides the picture.
+#[derive(Default)]
+pub(super) struct MaterialChanges {
+    /// Whether a mesh now needs other tangents.
+    pub(super) tangents: bool,
+    /// Whether a surface may cast another shadow.
+    pub(super) shadows: bool,
 }
 
 /// Every material that has been drawn, and their textures.
@@ -106,16 +115,19 @@ impl MaterialTable {
         self.shadings = shadings;
     }
 
-    /// Takes in changed values. Returns whether any mesh now needs other tangents.
-    pub(super) fn sync(&mut self, scene: &Scene) -> bool {
-        let mut needs_other_tangents = false;
+    /// Takes in edited and animated values.
+    pub(super) fn sync(&mut self, scene: &Scene) -> MaterialChanges {
+        let mut changed = MaterialChanges::default();
         for (key, entry) in self.slots.iter_mut() {
-            if !Arc::ptr_eq(&entry.source, key.values(scene)) {
-                let old = std::mem::replace(entry, MaterialEntry::new(key.values(scene), &self.shadings));
-                needs_other_tangents |= old.tangent_uvs != entry.tangent_uvs;
+            let values = key.values(scene);
+            if !Arc::ptr_eq(&entry.source, &values) {
+                let old = std::mem::replace(entry, MaterialEntry::new(values, &self.shadings));
+                let [before, after] = [&old.source, &entry.source].map(|source| MaterialFeatures::of(source));
+                changed.tangents |= old.tangent_uvs != entry.tangent_uvs;
+                changed.shadows |= before != after || after.is_cut_out || old.source.unlit != entry.source.unlit;
             }
         }
-        needs_other_tangents
+        changed
     }
 
     /// Frees the textures that no known material has, in any shading mode.

@@ -5,6 +5,7 @@
 
 mod arena;
 mod contents;
+mod deformer;
 mod draw_tables;
 mod ground;
 mod history;
@@ -15,6 +16,7 @@ mod materials;
 mod outline_ids;
 mod parts;
 mod plan;
+mod rest_pose;
 mod row;
 mod slab;
 mod sync;
@@ -41,6 +43,7 @@ pub(crate) use textures::is_srgb;
 use crate::Gpu;
 use crate::gpu::BindLayout;
 use crate::prepare::{JobPriority, Jobs, PreparedMesh};
+use deformer::Deformer;
 use ground::GroundLevel;
 use history::ChangeHistory;
 use instances::InstanceTable;
@@ -72,6 +75,7 @@ pub(crate) struct GpuScene {
     assets: Vec<(ByAddress<Asset>, Option<u32>)>,
     instances: InstanceTable,
     parts: MeshParts,
+    deformer: Deformer,
     materials: MaterialTable,
     /// The tables of each shading mode that a view shows.
     draw_tables: Vec<DrawTables>,
@@ -105,6 +109,7 @@ impl GpuScene {
             assets: Vec::new(),
             instances: InstanceTable::new(gpu),
             parts: MeshParts::new(gpu),
+            deformer: Deformer::new(gpu),
             materials: MaterialTable::new(gpu),
             draw_tables: Vec::new(),
             jobs: JobQueue::new(),

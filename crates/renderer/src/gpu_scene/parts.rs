@@ -5,15 +5,18 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use maquette_geom::Aabb;
-use maquette_scene::{Geometry, NodeId, Scene, Topology};
+use maquette_scene::{Geometry, NodeId, Topology};
 
 use super::arena::{Allocation, Arena};
+use super::rest_pose::RestPose;
 use super::slab::{ByAddress, KeyedSlab};
 use super::{JobQueue, JobResult};
 use crate::Gpu;
 use crate::prepare::{DrawMode, JobPriority, Lod, MeshRequest, PreparedMesh, can_simplify, vertex};
 
 const MAX_INDICES: u64 = 3 << 17;
+/// The most indices that are kept in parts that nothing draws.
+const MAX_UNUSED_INDICES: usize = 6_000_000;
 /// Simplifying a triangle takes about as long as drawing it this many times in software.
 const MIN_INSTANCES_TO_AWAIT_LODS: u64 = 8;
 
@@ -46,7 +49,10 @@ pub(super) struct MeshPart {
     pub(super) instances: u64,
     pub(super) mesh: Option<GpuMesh>,
     requested: RequestedDetail,
-    rest_pose: Option<Arc<Geometry>>,
+    /// The vertices as they were packed, if a node skins or morphs them.
+    pub(super) rest_geometry: Option<Arc<Geometry>>,
+    /// The same on the GPU, once it has been posed there.
+    pub(super) rest_pose: Option<Arc<RestPose>>,
 }
 
 /// Where a part lies in the arena.
@@ -87,12 +93,13 @@ impl MeshParts {
             instances: 0,
             mesh: None,
             requested: RequestedDetail::Nothing,
+            rest_geometry: None,
             rest_pose: None,
         })
     }
 
     /// Starts on the parts that are missing, and on levels of detail if the scene `is_heavy`. Those of a much repeated
-    /// part are needed even for the first picture; the others wait until there is `is_idle`.
+    /// part are needed even for the first picture; the others wait until the renderer `is_idle`.
     pub(super) fn request(&mut self, jobs: &mut JobQueue, is_heavy: bool, is_idle: bool) {
         for (key, part) in self.slots.iter_mut().filter(|(_, part)| part.instances > 0) {
             let with_lods = is_heavy
@@ -140,29 +147,19 @@ impl MeshParts {
         let is_posed = self.slots.key(number).posed_by.is_some();
         let part = &mut self.slots[number];
         part.bounds = prepared.bounds;
-        part.rest_pose = is_posed.then_some(prepared.geometry);
+        part.rest_geometry = is_posed.then_some(prepared.geometry);
         if let Some(old) = part.mesh.replace(mesh) {
             self.arena.release(old.allocation);
         }
         true
     }
 
-    /// Rewrites a skinned or morphed part's vertices and bounds for the scene's present pose.
-    pub(super) fn pose(&mut self, gpu: &Gpu, scene: &Scene, number: u32) {
-        let node = self.slots.key(number).posed_by;
-        let part = &mut self.slots[number];
-        let (Some(node), Some(rest), Some(mesh)) = (node, &part.rest_pose, &part.mesh) else { return };
-        let deformed = scene.deform(node, rest);
-        let posed = deformed.as_ref().unwrap_or(rest);
-        part.bounds = posed.bounds();
-        let buffer = self.arena.buffer(mesh.allocation.page);
-        let vertices = vertex::pack(posed, rest);
-        gpu.queue.write_buffer(buffer, mesh.allocation.bytes.start, bytemuck::cast_slice(&vertices));
-        self.bytes_written += size_of_val(&*vertices) as u64;
-    }
-
-    /// Frees the parts that nothing draws. Unless `thoroughly`, shared ones stay, ready for an undo or an unhide.
+    /// Frees the parts that nothing draws. Unless `thoroughly`, shared ones stay, ready for an undo or an unhide,
+    /// as long as they are few: a slider that remakes a mesh leaves a copy behind at every step.
     pub(super) fn sweep(&mut self, thoroughly: bool) {
+        let unused = self.slots.iter().filter(|(_, _, part)| part.instances == 0);
+        let unused_indices: usize = unused.map(|(_, key, _)| key.indices.len()).sum();
+        let thoroughly = thoroughly || unused_indices > MAX_UNUSED_INDICES;
         self.slots.retain(|_, key, part| {
             let stays = part.instances > 0 || !(thoroughly || key.posed_by.is_some());
             if let Some(mesh) = part.mesh.take_if(|_| !stays) {

@@ -60,7 +60,7 @@ impl GpuScene {
         self.receive_jobs(wait_mode, was_complete, &mut dirty, notices);
         // Once the picture is whole, the levels of detail can start.
         self.request_jobs(profile, wait_mode, false, notices);
-        self.pose(scene, &mut dirty);
+        self.pose(scene, profile, &mut dirty);
         let rows_written = self.instances.rows.flush(&self.gpu);
         self.uploaded.rows += rows_written;
         self.uploaded.bytes += rows_written * size_of::<InstanceRow>() as u64 + take(&mut self.parts.bytes_written);
@@ -93,9 +93,11 @@ impl GpuScene {
             }
         };
         if starts_again || has_new_materials {
-            starts_again |= self.materials.sync(scene);
+            let changed = self.materials.sync(scene);
+            starts_again |= changed.tangents;
             dirty.plan = true;
-            dirty.everywhere = true;
+            dirty.picture = true;
+            dirty.everywhere |= starts_again || changed.shadows;
         }
         match changes {
             Changes::Some { moved, altered, .. } if !starts_again => {
@@ -107,7 +109,8 @@ impl GpuScene {
                     dirty.picture |= self.place(scene, id);
                 }
                 for &id in moved {
-                    if let Some((_, world)) = self.lights.get_mut(&id) {
+                    if let Some((light, world)) = self.lights.get_mut(&id) {
+                        *light = scene.shown_light(id).unwrap_or(*light);
                         *world = scene.world(id);
                         dirty.picture = true;
                     }
@@ -125,7 +128,7 @@ impl GpuScene {
                 }
             }
         }
-        if dirty.everywhere {
+        if starts_again || has_new_materials {
             self.materials.sweep_textures();
         }
     }
@@ -158,8 +161,8 @@ impl GpuScene {
     /// Writes a node's rows and light. Returns whether it has or had a light.
     fn place(&mut self, scene: &Scene, id: NodeId) -> bool {
         self.instances.place(scene, id, &mut self.parts, &mut self.materials);
-        match scene.get(id).filter(|_| scene.is_visible(id)).and_then(|node| node.details.light.as_deref()) {
-            Some(&light) => {
+        match scene.shown_light(id).filter(|_| scene.is_visible(id)) {
+            Some(light) => {
                 self.lights.insert(id, (light, scene.world(id)));
                 true
             }
@@ -173,6 +176,7 @@ impl GpuScene {
         self.instances.batches.iter().for_each(|(_, key, rows)| self.parts.slots[key.part].instances += rows);
         self.instances.dirty_poses.retain(|&part| self.parts.slots[part].instances > 0);
         self.parts.sweep(drops_unused_parts);
+        self.deformer.sweep();
         self.instance_count = self.instances.batches.iter().map(|(_, _, rows)| rows).sum();
         self.triangle_count = self.parts.slots.iter().map(|(_, key, part)| key.triangles() * part.instances).sum();
     }
@@ -220,17 +224,18 @@ impl GpuScene {
         }
     }
 
-    fn pose(&mut self, scene: &Scene, dirty: &mut SyncDirty) {
+    fn pose(&mut self, scene: &Scene, profile: &QualityProfile, dirty: &mut SyncDirty) {
         let mut dirty_poses = take(&mut self.instances.dirty_poses);
         dirty_poses.sort_unstable();
         dirty_poses.dedup();
-        for part in dirty_poses {
-            let rows = self.parts.slots.key(part).posed_by.map(|node| self.instances.rows_of(node)).unwrap_or_default();
-            let before = self.bounds_of(rows.clone());
-            self.parts.pose(&self.gpu, scene, part);
-            self.instances.dirty_bounds = self.instances.dirty_bounds.union(before).union(self.bounds_of(rows));
-            dirty.plan = true;
-        }
+        let nodes = dirty_poses.iter().filter_map(|&part| self.parts.slots.key(part).posed_by);
+        let mut nodes: Vec<NodeId> = nodes.collect();
+        nodes.dedup();
+        let rows: Vec<u32> = nodes.into_iter().flat_map(|node| self.instances.rows_of(node)).collect();
+        let before = self.bounds_of(rows.iter().copied());
+        self.deformer.pose(scene, &mut self.parts, &dirty_poses, profile.deforms_on_gpu);
+        self.instances.dirty_bounds = self.instances.dirty_bounds.union(before).union(self.bounds_of(rows));
+        dirty.plan |= !dirty_poses.is_empty();
     }
 
     /// Brings the bounds up to date, and tells the views what they must redraw.

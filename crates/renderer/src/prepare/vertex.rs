@@ -8,7 +8,7 @@ use wgpu::{VertexAttribute, VertexBufferLayout, VertexStepMode, vertex_attr_arra
 const PLAIN_BYTES: u64 = 16;
 pub(crate) const RICH_BYTES: u64 = 48;
 
-/// No unit vector is encoded as this. `mesh.wesl` has the same value.
+/// No unit vector is encoded as this. `math.wesl` has the same value.
 pub(crate) const NO_NORMAL: u32 = 0x8000_8000;
 
 const ATTRIBUTES: &[VertexAttribute] =
@@ -68,7 +68,7 @@ fn to_snorm(value: f32) -> i16 {
     (value * 32767.0 + 0.5_f32.copysign(value)) as i16
 }
 
-/// As `encode_direction` in `view.wesl`.
+/// As `encode_direction` in `math.wesl`.
 pub(crate) fn encode_direction(direction: Vec3) -> u32 {
     let flat = direction.truncate() / direction.abs().element_sum();
     if !flat.is_finite() {

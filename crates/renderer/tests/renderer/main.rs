@@ -1,6 +1,7 @@
 //! Small pictures of scenes built here, checked at chosen pixels. They need an adapter; Mesa's software one will do.
 
 mod aids;
+mod deforming;
 mod effects;
 mod geometry;
 mod lighting;

@@ -176,7 +176,15 @@ impl Scene {
         let in_file = self.clip_animation(id).into_iter().flat_map(|(asset, animation)| {
             animation.channels.iter().filter(move |channel| !has_tracks || self.is_played(id, asset, channel))
         });
-        own.chain(in_file).filter_map(|channel| channel.times.last().copied()).fold(0.0, f32::max)
+        let pointers = match id {
+            ClipId::Source { asset, index } => Some(self.pointer_channels(asset, index as usize)),
+            ClipId::Made(_) => None,
+        };
+        let times = own
+            .chain(in_file)
+            .map(|channel| &channel.times)
+            .chain(pointers.into_iter().flatten().map(|channel| &channel.times));
+        times.filter_map(|times| times.last().copied()).fold(0.0, f32::max)
     }
 
     /// Whether any living node still follows a file's channel, and not a track of its own.

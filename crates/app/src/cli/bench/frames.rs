@@ -1,4 +1,4 @@
-//! Orbiting and dragging, from input to finished frame, with the whole scene in view and from street level.
+//! Orbiting, dragging and playing, from input to finished frame, with the whole scene in view and from street level.
 
 use std::f64::consts::TAU;
 use std::time::Duration;
@@ -52,6 +52,7 @@ pub(super) fn measure(
         stage.orbit(prefix, target, offset)?;
         stage.drag(prefix)?;
     }
+    stage.play()?;
     Ok(())
 }
 
@@ -121,6 +122,20 @@ impl Stage<'_> {
         self.editor.step(&Step::parse("keys Escape")?)?;
         self.editor.select(&[], SelectMode::Replace);
         Ok(())
+    }
+
+    /// Plays the first clip, a sixtieth of a second a frame.
+    fn play(&mut self) -> Result<()> {
+        if self.editor.timeline().is_none() {
+            self.figures.add("play_frame_ms", None::<f64>);
+            return Ok(());
+        }
+        self.editor.run("play", &[])?;
+        self.motion("play_frame_ms", |editor, _| {
+            editor.advance(1.0 / 60.0);
+            Ok(())
+        })?;
+        Ok(self.editor.run("rest-pose", &[])?)
     }
 
     /// The mesh whose middle is nearest to that of the view, on screen and then in depth.

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{DMat4, Mat4};
-use maquette_scene::{Animation, Channel, Interpolation, Property, Skin};
+use maquette_scene::{Animation, Channel, Interpolation, PointerChannel, Property, Skin};
 
 use super::accessor::Data;
+use super::pointer_targets;
 use crate::error::{Fallible, invalid};
 use crate::gltf::pointer::ChannelTarget;
 use crate::gltf::tables::Table;
@@ -29,7 +30,11 @@ pub(super) fn read_skins(data: &Data<'_>) -> Fallible<Vec<Skin>> {
 }
 
 /// `keyframes` gets the numbers of every sampler, by accessor.
-pub(super) fn read_animations(data: &Data<'_>, keyframes: &mut HashMap<usize, Arc<[f32]>>) -> Fallible<Vec<Animation>> {
+pub(super) fn read_animations(
+    data: &Data<'_>,
+    keyframes: &mut HashMap<usize, Arc<[f32]>>,
+) -> Fallible<(Vec<Animation>, Vec<PointerChannel>)> {
+    let mut pointer_channels = Vec::new();
     let mut keys = Keyframes { data, read: HashMap::new() };
     let mut animations = Vec::new();
     for (index, &animation) in data.reader.outline[Table::Animations].iter().enumerate() {
@@ -45,14 +50,13 @@ pub(super) fn read_animations(data: &Data<'_>, keyframes: &mut HashMap<usize, Ar
             match keys.channel(channel, *sampler)? {
                 Some(channel) if is_playable(&channel) => channels.push(channel),
                 Some(_) => data.reader.wrong_value(place(), "its times and values do not match, so it is not played"),
-                // Nothing plays these, so a fault in them is no reason to refuse the file.
-                None => drop(["input", "output"].map(|key| keys.floats(sampler.get(key)))),
+                None => pointer_channels.extend(keys.pointer_channels(index, channel, *sampler)),
             }
         }
         animations.push(Animation { name: super::name(animation), channels });
     }
     *keyframes = keys.read;
-    Ok(animations)
+    Ok((animations, pointer_channels))
 }
 
 /// Decodes each accessor once, as channels often share their times.
@@ -78,13 +82,29 @@ impl Keyframes<'_> {
                 None => return Ok(None),
             },
         };
-        let interpolation = match sampler.get("interpolation").string().as_deref() {
-            Some("STEP") => Interpolation::Step,
-            Some("CUBICSPLINE") => Interpolation::CubicSpline,
-            _ => Interpolation::Linear,
-        };
+        let interpolation = interpolation(sampler);
         let (times, values) = (self.floats(sampler.get("input"))?, self.floats(sampler.get("output"))?);
         Ok(Some(Channel { node: target.index, property, interpolation, times, values }))
+    }
+
+    /// What a channel drives of materials, lights and cameras. A fault in one is no reason to refuse the file.
+    fn pointer_channels(&mut self, clip: usize, channel: Json<'_>, sampler: Json<'_>) -> Vec<PointerChannel> {
+        let [times, values] = ["input", "output"].map(|key| self.floats(sampler.get(key)).unwrap_or_default());
+        let interpolation = interpolation(sampler);
+        let keys = Channel { node: 0, property: Property::Weights, interpolation, times, values };
+        let Some(pointer) = ChannelTarget::of_pointer(channel).filter(|_| is_playable(&keys)) else {
+            return Vec::new();
+        };
+        let (targets, first) = pointer_targets::read(self.data.reader.outline, &pointer);
+        let channel = |target| PointerChannel {
+            clip,
+            target,
+            first,
+            interpolation,
+            times: keys.times.clone(),
+            values: keys.values.clone(),
+        };
+        targets.into_iter().map(channel).collect()
     }
 
     fn floats(&mut self, accessor: Json<'_>) -> Fallible<Arc<[f32]>> {
@@ -101,6 +121,14 @@ impl Keyframes<'_> {
             self.read.insert(index, floats.into());
         }
         Ok(self.read[&index].clone())
+    }
+}
+
+fn interpolation(sampler: Json<'_>) -> Interpolation {
+    match sampler.get("interpolation").string().as_deref() {
+        Some("STEP") => Interpolation::Step,
+        Some("CUBICSPLINE") => Interpolation::CubicSpline,
+        _ => Interpolation::Linear,
     }
 }
 

@@ -19,6 +19,7 @@ mod materials;
 mod meshes;
 mod meshopt;
 mod nodes;
+mod pointer_targets;
 mod uv_decodings;
 mod validate;
 
@@ -156,6 +157,7 @@ fn decode(reader: &Reader<'_>, source: &mut Source, file_length: usize) -> Falli
     let (scenes, default_scene) = hierarchy::link(reader, &mut nodes, &mut source.disowned)?;
     let meshes = reader.options.during(0.6, 0.95, |options| meshes::read_meshes(&data, options))?;
     bounds::check(&data, &meshes)?;
+    let (animations, pointer_channels) = animation::read_animations(&data, &mut source.keyframes)?;
     Ok(Asset {
         path: reader.path.to_owned(),
         nodes,
@@ -168,7 +170,8 @@ fn decode(reader: &Reader<'_>, source: &mut Source, file_length: usize) -> Falli
         uv_decodings: Default::default(),
         images,
         skins: animation::read_skins(&data)?,
-        animations: animation::read_animations(&data, &mut source.keyframes)?,
+        animations,
+        pointer_channels,
         variants: reader.outline[Table::Variants].iter().map(|&variant| name(variant).unwrap_or_default()).collect(),
         source: None,
     })

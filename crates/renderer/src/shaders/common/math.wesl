@@ -19,6 +19,9 @@ fn unit(vector: vec3f) -> vec3f {
     return scaled * inverseSqrt(max(dot(scaled, scaled), 1e-12));
 }
 
+// No unit vector is encoded as this.
+const NO_NORMAL: u32 = 0x80008000u;
+
 // Unit vectors on an unfolded octahedron (Cigolle et al. 2014).
 fn encode_direction(direction: vec3f) -> u32 {
     let flat = direction.xy / max(dot(abs(direction), vec3f(1.0)), 1e-9);

@@ -1,6 +1,6 @@
 // The vertex stage of every pass that draws meshes.
 
-import package::common::math::{decode_direction, unit};
+import package::common::math::{NO_NORMAL, decode_direction, unit};
 import package::common::row::{eye_from_local, linear_part, rows};
 import package::common::view::view;
 
@@ -10,7 +10,7 @@ override RICH: bool;
 override SQUARES: bool;
 
 const POINT_SIZE_PT: f32 = 3.0;
-const NO_NORMAL: u32 = 0x80008000u;
+
 
 struct Vertex {
     @builtin(vertex_index) number: u32,
