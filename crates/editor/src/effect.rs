@@ -101,6 +101,12 @@ pub enum Request {
     NextTab,
     /// Go to the tab on the left.
     PreviousTab,
+    /// Load an asset for [`Editor::start_placing`](crate::Editor::start_placing).
+    Place(Option<PathBuf>),
+    /// Add an asset to [`Editor::chosen_pieces`](crate::Editor::chosen_pieces), or take it out if it is there.
+    ChoosePiece(Option<PathBuf>),
+    /// Save [`Editor::reusable`](crate::Editor::reusable), and load it to take the selection's place.
+    MakeReusable(Option<PathBuf>),
 }
 
 /// A menu that opens at the pointer.

@@ -59,6 +59,7 @@ pub(crate) fn migrate(context: &mut Context, scene: Scene, nodes: NodeMap, migra
 fn follow_swap(context: &mut Context, old: &Scene, nodes: NodeMap) {
     let document = &mut context.document;
     document.scene.copy_view_from(old, &nodes);
+    document.picked_copy = None;
     document.node_map = Some(document.node_map.as_ref().map(|earlier| earlier.then(&nodes)).unwrap_or(nodes));
     context.viewports.all_mut().iter_mut().for_each(|viewport| viewport.hover = Default::default());
 }

@@ -12,6 +12,8 @@ pub(crate) struct Session {
     pub(crate) clipboard: Option<Clipboard>,
     /// The chosen tool. Without one, the handles of [`Settings::tool`] show.
     pub(crate) tool: Option<ToolChoice>,
+    /// Whether a click takes a whole model, once a command has said.
+    pub(crate) picks_models: Option<bool>,
     /// Whether there is a window.
     pub(crate) is_interactive: bool,
     /// What the host has been asked to do, oldest first.
@@ -25,6 +27,7 @@ impl Session {
         self.keymap = other.keymap.clone();
         self.clipboard = other.clipboard.take();
         self.tool = other.tool;
+        self.picks_models = other.picks_models;
         self.effects.append(&mut other.effects);
     }
 }

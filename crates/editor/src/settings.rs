@@ -4,6 +4,8 @@ use maquette_geom::Shading;
 use maquette_gizmo::{Operation, SnapSteps, Space};
 use serde::{Deserialize, Serialize};
 
+use crate::{BrushSettings, PathSettings};
+
 /// The least and the most.
 pub(crate) const HANDLE_SIZES_PT: [u32; 2] = [30, 300];
 
@@ -149,6 +151,12 @@ pub struct Settings {
     pub hide_pointer: bool,
     /// How the view moves.
     pub navigation: Navigation,
+    /// Whether a dragged selection slides along what is in its way.
+    pub collides: bool,
+    /// How the scatter brush paints.
+    pub brush: BrushSettings,
+    /// How the path array lays its pieces.
+    pub path: PathSettings,
 }
 
 impl Default for Settings {
@@ -162,6 +170,9 @@ impl Default for Settings {
             ring_follows_plane: false,
             hide_pointer: false,
             navigation: Navigation::default(),
+            collides: false,
+            brush: BrushSettings::default(),
+            path: PathSettings::default(),
         }
     }
 }

@@ -42,6 +42,8 @@ pub struct AssetNode {
     pub weights: Option<Arc<[f32]>>,
     /// Node-from-instance matrices of `EXT_mesh_gpu_instancing`.
     pub instances: Option<Arc<[DAffine3]>>,
+    /// In a scene that is placed inside another: whether it is the top of a model that was placed there.
+    pub is_model: bool,
     /// Whether it has extensions that these fields do not cover, such as colliders or levels of detail. They may
     /// depend on the node and its space, so mending leaves both alone.
     pub has_other_extensions: bool,

@@ -13,6 +13,8 @@ pub(crate) struct Folders {
     pub(crate) data: PathBuf,
     /// Autosaves of unsaved changes.
     pub(crate) recovery: PathBuf,
+    /// The asset browser's pictures, which can always be made again.
+    pub(crate) thumbnails: PathBuf,
 }
 
 impl Folders {
@@ -21,11 +23,12 @@ impl Folders {
         // macOS keeps its Preferences folder for property lists.
         let config = if cfg!(target_os = "macos") { base.data_dir() } else { base.config_dir() };
         let state = base.state_dir().unwrap_or_else(|| base.data_dir());
-        Ok(Self::within(&config, &base.data_dir(), &state))
+        let thumbnails = base.cache_dir().join("maquette").join("thumbnails");
+        Ok(Self { thumbnails, ..Self::within(&config, &base.data_dir(), &state) })
     }
 
     pub(crate) fn within(config: &Path, data: &Path, state: &Path) -> Self {
         let [config, data, state] = [config, data, state].map(|base| base.join("maquette"));
-        Self { config, data, recovery: state.join("recovery") }
+        Self { config, data, recovery: state.join("recovery"), thumbnails: state.join("thumbnails") }
     }
 }

@@ -20,6 +20,8 @@ pub(crate) struct Preferences {
     pub(crate) lighting: StartingLighting,
     /// What the asset browser lists.
     pub(crate) asset_folder: Option<PathBuf>,
+    pub(crate) favourite_assets: Vec<PathBuf>,
+    pub(crate) tile_size: TileSize,
 }
 
 impl Preferences {
@@ -47,6 +49,8 @@ impl Default for Preferences {
             live_reload: true,
             lighting: StartingLighting::default(),
             asset_folder: None,
+            favourite_assets: Vec::new(),
+            tile_size: TileSize::Medium,
         }
     }
 }
@@ -56,6 +60,14 @@ pub(crate) enum Theme {
     Dark,
     Light,
     System,
+}
+
+/// The size of the asset browser's pictures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum TileSize {
+    Small,
+    Medium,
+    Large,
 }
 
 /// What the user scrolls with. A wheel zooms the view, and a trackpad orbits it.

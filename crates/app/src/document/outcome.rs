@@ -9,7 +9,7 @@ use maquette_editor::{Editor, SelectMode};
 use maquette_formats::{Migrated, Migration};
 use maquette_scene::{Asset, Image, MaterialId, Scene, TextureSlot};
 
-use super::{DocumentFile, Snapshot};
+use super::{DocumentFile, PieceUse, Snapshot};
 use crate::message::{Level, Notice};
 
 pub(super) enum EditorChange {
@@ -28,6 +28,7 @@ pub(super) enum EditorChange {
     Rebase(Migrated),
     Import(Arc<Asset>, Option<DVec3>),
     ReplaceSelection(Arc<Asset>),
+    Piece(Arc<Asset>, PieceUse),
     Texture(MaterialId, TextureSlot, Arc<Image>),
     Environment(PathBuf),
 }
@@ -102,6 +103,7 @@ impl Outcome {
             EditorChange::Import(asset, at) => editor.import(asset, at)?,
             EditorChange::ReplaceSelection(asset) => editor.replace_selection(asset)?,
             EditorChange::Environment(path) => editor.set_environment_file(path)?,
+            EditorChange::Piece(asset, purpose) => purpose.apply(editor, asset)?,
             EditorChange::Texture(material, slot, image) => editor.set_texture(material, slot, Some(image))?,
         }
         Ok(self.notice)

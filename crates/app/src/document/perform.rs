@@ -58,6 +58,9 @@ impl Task {
             Self::ReplaceSelection(path) => {
                 Outcome::new(EditorChange::ReplaceSelection(formats::load_asset(scene, path, options)?))
             }
+            Self::Piece(path, purpose) => {
+                Outcome::new(EditorChange::Piece(purpose.load(scene, path, options)?, purpose.clone()))
+            }
             Self::ReplaceTexture { material, slot, path } => {
                 Outcome::new(EditorChange::Texture(*material, *slot, formats::load_image(scene, path)?))
             }

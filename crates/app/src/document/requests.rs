@@ -7,7 +7,7 @@ use maquette_editor::{Editor, Request};
 use maquette_formats::Needs;
 
 use super::file_types::{DOCUMENTS, ENVIRONMENTS, FileType, IMAGES, MODELS, PICTURES, SCENES};
-use super::{ChosenFix, DocumentFile, Task};
+use super::{ChosenFix, DocumentFile, PieceUse, Task};
 use crate::config::Folders;
 
 /// What a host does for a request.
@@ -50,6 +50,9 @@ pub(crate) fn respond(
         Request::ReplaceWithAsset(path) => Task::ReplaceSelection(given(path)?),
         Request::ReplaceTexture { material, slot, path } => Task::ReplaceTexture { material, slot, path: given(path)? },
         Request::Environment(path) => Task::SetEnvironment(given(path)?),
+        Request::Place(path) => Task::Piece(given(path)?, PieceUse::Place),
+        Request::ChoosePiece(path) => Task::Piece(given(path)?, PieceUse::Choose),
+        Request::MakeReusable(path) => Task::Piece(given(path)?, PieceUse::MakeReusable(editor.reusable()?.into())),
         Request::Reload => Task::Reload { asked_for: true },
         Request::Fix { problem, path } => Task::Fix(ChosenFix::numbered(editor, problem)?, path),
         Request::New => return Ok(Response::New),
@@ -97,15 +100,20 @@ impl PathQuery {
                 let as_opened = editor.scene().primary_asset().and_then(|asset| asset.path.extension()?.to_str());
                 ("Export glTF", new(MODELS, as_opened.unwrap_or("glb")))
             }
-            Request::Import(_) => ("Import", PathKind::Existing(MODELS)),
-            Request::ReplaceWithAsset(_) => ("Replace the selection", PathKind::Existing(MODELS)),
+            Request::Import(_) => ("Import", PathKind::Existing(SCENES)),
+            Request::ReplaceWithAsset(_) => ("Replace the selection", PathKind::Existing(SCENES)),
+            Request::Place(_) => ("Place a piece", PathKind::Existing(SCENES)),
+            Request::MakeReusable(_) => {
+                let name = editor.selection().active().map_or("Piece".to_owned(), |id| editor.scene().label(id));
+                ("Make reusable", PathKind::New(DOCUMENTS, format!("{}.ron", name.replace(['/', '\\'], " "))))
+            }
             Request::ReplaceTexture { .. } => ("Choose a texture", PathKind::Existing(IMAGES)),
             Request::Environment(_) => ("Choose an environment", PathKind::Existing(ENVIRONMENTS)),
             Request::Compare(_) => ("Compare with", PathKind::Existing(SCENES)),
             Request::Screenshot(_) => ("Save a screenshot", new(PICTURES, "png")),
             Request::Fix { problem, .. } => match ChosenFix::numbered(editor, *problem).ok()?.fix.needs() {
                 Needs::ImageFile => ("Relink the image", PathKind::Existing(IMAGES)),
-                Needs::ModelFile => ("Relink the asset", PathKind::Existing(MODELS)),
+                Needs::ModelFile => ("Relink the asset", PathKind::Existing(SCENES)),
                 _ => return None,
             },
             _ => return None,
@@ -130,6 +138,8 @@ fn path_mut(request: &mut Request) -> Option<&mut Option<PathBuf>> {
         | Request::SaveWithAssets(path)
         | Request::Export(path)
         | Request::Import(path)
+        | Request::Place(path)
+        | Request::MakeReusable(path)
         | Request::ReplaceWithAsset(path)
         | Request::Environment(path)
         | Request::Compare(path)

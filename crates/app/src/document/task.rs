@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use glam::DVec3;
 use maquette_scene::{MaterialId, TextureSlot};
 
-use super::{ChosenFix, DocumentFile};
+use super::{ChosenFix, DocumentFile, PieceUse};
 use crate::paths::file_name;
 
 #[derive(Clone, Debug)]
@@ -29,6 +29,7 @@ pub(crate) enum Task {
         at: Option<DVec3>,
     },
     ReplaceSelection(PathBuf),
+    Piece(PathBuf, PieceUse),
     ReplaceTexture {
         material: MaterialId,
         slot: TextureSlot,
@@ -51,6 +52,7 @@ impl Task {
             Self::OpenSample(_) | Self::Recover { .. } | Self::Reload { .. } | Self::Fix(..) => None,
             Self::Open(path) | Self::Revert(path) | Self::ReplaceSelection(path) | Self::Export(path) => Some(path),
             Self::SetEnvironment(path) => Some(path),
+            Self::Piece(path, _) => Some(path),
             Self::Import { path, .. } | Self::ReplaceTexture { path, .. } | Self::Save { path, .. } => Some(path),
         }
     }
@@ -66,7 +68,8 @@ impl Task {
             Self::Import { .. } | Self::ReplaceSelection(_) | Self::ReplaceTexture { .. } | Self::SetEnvironment(_) => {
                 "Reading"
             }
-            Self::Save { .. } => "Saving",
+            Self::Save { .. } | Self::Piece(_, PieceUse::MakeReusable(_)) => "Saving",
+            Self::Piece(..) => "Reading",
             Self::Export(_) => "Exporting",
         };
         self.path().map_or(doing.to_owned(), |path| format!("{doing} {}", file_name(path)))
@@ -74,7 +77,7 @@ impl Task {
 
     /// Whether it names a node or a material by an id, which a reload may change.
     pub(crate) fn holds_ids(&self) -> bool {
-        matches!(self, Self::ReplaceTexture { .. } | Self::Fix(..))
+        matches!(self, Self::ReplaceTexture { .. } | Self::Fix(..) | Self::Piece(_, PieceUse::MakeReusable(_)))
     }
 
     /// Whether it leaves the present scene for another.

@@ -11,7 +11,7 @@ mod thumbnails;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use glam::DVec3;
+use glam::DVec2;
 use maquette_editor::{Chord, Editor, Request, ViewId};
 use maquette_scene::Scene;
 
@@ -46,7 +46,7 @@ pub(crate) struct AppState {
     /// New notices, which the panels take and show.
     pub(crate) notices: Vec<Notice>,
     pub(crate) viewport: Viewport,
-    /// The glTF files under [`Preferences::asset_folder`], sorted; `None` while they are being listed.
+    /// The models and saved scenes under [`Preferences::asset_folder`], sorted; `None` while they are being listed.
     pub(crate) assets: Option<Vec<PathBuf>>,
     pub(crate) thumbnails: Thumbnails,
     pub(crate) render: RenderState,
@@ -55,6 +55,8 @@ pub(crate) struct AppState {
     pub(crate) key_capture: KeyCapture,
     /// Whether a file from outside is being dragged over the window.
     pub(crate) file_hovering: bool,
+    /// Whether an asset is being dragged from the browser, so that its ghost should follow the pointer.
+    pub(crate) is_dragging_asset: bool,
     pub(crate) actions: Vec<Action>,
 }
 
@@ -80,6 +82,7 @@ impl AppState {
             comparison: None,
             key_capture: KeyCapture::Off,
             file_hovering: false,
+            is_dragging_asset: false,
             actions: Vec::new(),
         }
     }
@@ -96,11 +99,12 @@ impl AppState {
 /// What panels ask for besides the editor's commands.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
-    /// Places an asset at a world point, or else at the 3D cursor.
-    Import {
-        path: PathBuf,
-        at: Option<DVec3>,
-    },
+    /// Puts an asset's ghost under the pointer, in place of any other.
+    Place(PathBuf),
+    /// Leaves one copy of an asset at a point of the viewport area.
+    Drop(PathBuf, DVec2),
+    /// Takes the ghost away, or keeps it from appearing.
+    StopPlacing,
     /// Picks one of the prompt's choices, by position.
     Answer(usize),
     /// Served as if the editor had asked.

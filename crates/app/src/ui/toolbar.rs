@@ -13,9 +13,9 @@ use crate::state::AppState;
 
 const HEIGHT: f32 = 26.0;
 /// Below this width, menus show their icon alone.
-const LABELLED: f32 = 610.0;
+const LABELLED: f32 = 666.0;
 /// From this width on there is room for commands that the menus also have.
-const ROOMY: f32 = 690.0;
+const ROOMY: f32 = 746.0;
 
 pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
     let (labelled, roomy) = (ui.available_width() >= LABELLED, ui.available_width() >= ROOMY);
@@ -29,6 +29,9 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
             if commands::tip_with_keys_of(ui, state, tool, modal, response).clicked() {
                 commands::run(state, tool, &[]);
             }
+        }
+        if labelled {
+            ["tool-scatter", "tool-path"].into_iter().for_each(|tool| commands::icon_button(ui, state, tool));
         }
         divider(ui);
         choice(ui, state, Menu::Space, "space-menu", labelled);

@@ -141,12 +141,18 @@ impl WindowState {
                     if cancelled { KeyCapture::Off } else { KeyCapture::Caught(Chord::of(press, held)) };
                 self.lay_out(bench);
             }
-            Some(press) if state.editor.is_busy() || !self.panels_want(press, state) => {
+            Some(press) if self.tool_wants(state) || !self.panels_want(press, state) => {
                 self.send(Event::Key(press), bench);
             }
             Some(_) => self.give_to_panels(event, bench),
             None => drop(self.platform.on_window_event(&self.window, event)),
         }
+    }
+
+    /// A tool that waits for clicks leaves the keys to a text field or menu that the artist has gone to meanwhile.
+    fn tool_wants(&self, state: &AppState) -> bool {
+        let is_in_panel = self.egui.text_edit_focused() || self.egui.any_popup_open() || state.prompt.is_some();
+        state.editor.is_dragging() || (state.editor.is_busy() && !is_in_panel)
     }
 
     fn panels_want(&self, press: KeyPress, state: &AppState) -> bool {
@@ -155,7 +161,7 @@ impl WindowState {
 
     fn press(&mut self, event: &WindowEvent, button: MouseButton, bench: &mut Workbench) {
         // A press beside an open menu only closes it.
-        let busy = bench.state.editor.is_busy();
+        let busy = bench.state.editor.is_dragging();
         let for_editor = busy || (self.editor_has_pointer(&bench.state) && !self.egui.any_popup_open());
         if !busy {
             self.routing.held_by_panels.push(button);
@@ -183,7 +189,7 @@ impl WindowState {
     }
 
     fn editor_is_dragging(&self, state: &AppState) -> bool {
-        state.editor.is_busy() || !self.routing.held_by_editor.is_empty()
+        state.editor.is_dragging() || !self.routing.held_by_editor.is_empty()
     }
 
     fn editor_has_pointer(&self, state: &AppState) -> bool {
@@ -194,7 +200,7 @@ impl WindowState {
             let covered = self.egui.layer_id_at(pointer).is_some_and(|layer| layer.order != egui::Order::Background);
             state.viewport.rect.shrink(grip).contains(pointer) && !covered
         };
-        let free = state.prompt.is_none() && self.routing.held_by_panels.is_empty();
+        let free = state.prompt.is_none() && (self.routing.held_by_panels.is_empty() || state.is_dragging_asset);
         self.editor_is_dragging(state) || (free && self.routing.pointer.position().is_some_and(over_viewport))
     }
 

@@ -10,6 +10,7 @@ mod pointer;
 mod presenter;
 mod setup;
 mod software;
+mod thumbnail_cache;
 mod thumbnails;
 
 mod touch;

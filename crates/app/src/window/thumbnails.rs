@@ -1,7 +1,7 @@
 //! Makes thumbnails one at a time, on a thread with a graphics device of its own, so a bad file cannot stall or
 //! break the window's.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
@@ -11,8 +11,10 @@ use anyhow::{Context, Result, anyhow};
 use glam::DVec2;
 use maquette_editor::{Editor, Event};
 use maquette_formats::OpenOptions;
+use maquette_geom::Color;
 use maquette_scene::{Image, Pixels};
 
+use super::thumbnail_cache::ThumbnailCache;
 use crate::config::Quality;
 use crate::message;
 use crate::picture::{Look, Offscreen, Overlays};
@@ -21,6 +23,8 @@ use crate::workbench::Waker;
 
 /// In pixels: a tile of 96 points at twice the usual density.
 const SIDE: u32 = 192;
+/// A middle grey, against which both black and white pieces show.
+const BACKDROP: Color = Color::hex(0x8d_92_9b);
 /// How long the device is kept for another thumbnail. In software it holds about as much memory as the viewport.
 const LINGER: Duration = Duration::from_secs(5);
 
@@ -33,12 +37,13 @@ pub(super) struct ThumbnailWorker {
 }
 
 impl ThumbnailWorker {
-    pub(super) fn new(waker: Waker) -> Self {
+    pub(super) fn new(waker: Waker, cache_folder: PathBuf) -> Self {
         let (requests, inbox) = mpsc::channel();
         let (outbox, results) = mpsc::channel();
         let cancel = Arc::new(AtomicBool::new(false));
         let cancelled = cancel.clone();
         let thread = std::thread::spawn(move || {
+            let cache = std::cell::LazyCell::new(|| ThumbnailCache::open(cache_folder));
             let mut offscreen = None;
             let next = |offscreen: &mut Option<Offscreen>| {
                 inbox.recv_timeout(LINGER).ok().or_else(|| {
@@ -48,7 +53,10 @@ impl ThumbnailWorker {
             };
             while let Some(subject) = next(&mut offscreen) {
                 let picture = message::contain_panic(|| match &subject {
-                    Subject::Asset(path) => of_asset(path, &cancelled, &mut offscreen),
+                    Subject::Asset(path) => match cache.get(path) {
+                        Some(pixels) => Ok(pixels),
+                        None => cache.insert_with(path, || of_asset(path, &cancelled, &mut offscreen)),
+                    },
                     Subject::Image(image) => of_image(image),
                 });
                 outbox.send((subject, picture)).ok();
@@ -90,18 +98,19 @@ impl Drop for ThumbnailWorker {
     }
 }
 
-/// The renderer is put back only after a success, so a failed device is replaced.
-fn of_asset(path: &Path, cancel: &AtomicBool, kept: &mut Option<Offscreen>) -> Result<Pixels> {
+/// The picture, and the files that it shows. The renderer is put back only after a success, so a failed device is replaced.
+fn of_asset(path: &Path, cancel: &AtomicBool, kept: &mut Option<Offscreen>) -> Result<(Pixels, Vec<PathBuf>)> {
     let mut editor = Editor::new(Default::default());
     editor.handle(Event::Resized(DVec2::splat(SIDE.into())));
     let mut options = OpenOptions::default();
     options.cancel = Some(cancel);
     editor.open(maquette_formats::open(path, &options)?.scene);
     let mut offscreen = kept.take().map_or_else(Offscreen::new, Ok)?;
-    let look = Look::new(Quality::Low, None, Overlays::Hidden);
+    let mut look = Look::new(Quality::Low, None, Overlays::Hidden);
+    look.set_background(BACKDROP);
     let (pixels, _) = offscreen.snapshot(&mut editor, &look)?;
     *kept = Some(offscreen);
-    Ok(pixels)
+    Ok((pixels, maquette_formats::watched_files(editor.scene())))
 }
 
 fn of_image(image: &Image) -> Result<Pixels> {

@@ -63,7 +63,7 @@ impl WindowState {
             platform,
             routing: Routing::default(),
             capture: PointerCapture::Free,
-            thumbnails: ThumbnailWorker::new(waker),
+            thumbnails: ThumbnailWorker::new(waker, bench.folders().thumbnails.clone()),
             title: bench.title(),
             theme: None,
             animated_at: None,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
-use crate::document::file_types::MODELS;
+use crate::document::file_types::SCENES;
 use crate::jobs::{Job, JobRunner};
 use crate::message::{self, Level};
 use crate::paths::has_extension;
@@ -62,7 +62,7 @@ fn models_under(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
         }
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             entries.extend(path.read_dir().into_iter().flatten().flatten());
-        } else if has_extension(&path, MODELS.extensions) {
+        } else if has_extension(&path, SCENES.extensions) {
             models.push(path);
         }
     }
@@ -77,10 +77,10 @@ mod tests {
     #[test]
     fn models_are_found_in_subfolders_and_sorted_ignoring_case() {
         let folder = tempfile::tempdir().unwrap();
-        for name in ["b.glb", "A.GLTF", "a.bin", "more/c.glb", ".git/d.glb"] {
+        for name in ["b.glb", "A.GLTF", "a.bin", "more/c.ron", ".git/d.glb"] {
             crate::paths::write_creating_folder(&folder.path().join(name), b"").unwrap();
         }
-        let expected = ["A.GLTF", "b.glb", "more/c.glb"].map(|name| folder.path().join(name));
+        let expected = ["A.GLTF", "b.glb", "more/c.ron"].map(|name| folder.path().join(name));
         assert_eq!(models_under(folder.path()).unwrap(), expected);
     }
 }

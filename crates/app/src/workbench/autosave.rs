@@ -116,7 +116,7 @@ impl Autosave {
         self.due = None;
         self.written = Some(editor.state());
         let folder = self.locked_folder();
-        let scene = editor.scene().clone();
+        let scene = editor.committed_scene();
         let file = file.clone();
         let failure = format!("Unsaved changes cannot be kept for recovery in {}", self.root.display());
         let write = move || recovery_lock::write(&folder?, &file, &scene);

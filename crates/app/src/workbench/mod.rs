@@ -120,6 +120,10 @@ impl Workbench {
         format!("{mark}{} - Maquette", self.tabs.active().file.name())
     }
 
+    pub(crate) fn folders(&self) -> &Folders {
+        &self.services.folders
+    }
+
     /// Applies what jobs have finished, and starts what is due. Returns whether to draw again.
     pub(crate) fn poll(&mut self, now: Instant) -> bool {
         let mut changed = self.open_dropped_files();

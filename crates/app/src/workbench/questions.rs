@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
+use glam::DVec2;
+
 use super::dialogs::PathRequest;
 use super::leaving::Leave;
 use crate::document::{Consent, Permissions, Task};
@@ -27,7 +29,8 @@ pub(super) enum Answer {
     ReplaceFile(PathRequest, PathBuf),
     OpenFiles(Vec<PathBuf>),
     OpenFilesInTabs(Vec<PathBuf>),
-    ImportFiles(Vec<PathBuf>),
+    /// With the point of the viewport area where they were dropped, if it is known.
+    ImportFiles(Vec<PathBuf>, Option<DVec2>),
     Recover(Task),
     /// Remove this autosave.
     DiscardRecovery(PathBuf),
@@ -83,13 +86,13 @@ pub(super) fn consent(tab: TabId, consent: Consent, task: &Task) -> Question {
 }
 
 /// The question for models that were dropped on a scene.
-pub(super) fn import_or_open(files: Vec<PathBuf>) -> Question {
+pub(super) fn import_or_open(files: Vec<PathBuf>, pointer: Option<DVec2>) -> Question {
     let name = if let [file] = &files[..] { file_name(file) } else { format!("{} files", files.len()) };
     Question::new("Import or open?", format!("Add {name} to this scene, or open in its place?"))
         .cancel()
         .choice("Open", Role::Other, Answer::OpenFiles(files.clone()))
         .choice("New tab", Role::Other, Answer::OpenFilesInTabs(files.clone()))
-        .choice("Import", Role::Default, Answer::ImportFiles(files))
+        .choice("Import", Role::Default, Answer::ImportFiles(files, pointer))
 }
 
 #[derive(Default)]

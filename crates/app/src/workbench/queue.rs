@@ -146,6 +146,12 @@ impl TaskQueue {
         self.running.take_if(|running| !running.queued.task.writes()).is_some()
     }
 
+    /// Abandons the running and waiting tasks that `is_unwanted` accepts.
+    pub(super) fn cancel_where(&mut self, is_unwanted: impl Fn(&Task) -> bool) {
+        self.running.take_if(|running| is_unwanted(&running.queued.task));
+        self.waiting.retain(|item| !matches!(item, QueueItem::Task(queued) if is_unwanted(&queued.task)));
+    }
+
     /// Updates the running task's progress, and returns whether its job has ended.
     pub(super) fn poll(&mut self, now: Instant) -> bool {
         let Some(running) = &mut self.running else { return false };

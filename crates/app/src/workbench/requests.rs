@@ -14,7 +14,7 @@ use super::queue::QueueItem;
 use super::tab::Tab;
 use super::{Workbench, report_error};
 use crate::document::file_types::{ENVIRONMENTS, RENDERS};
-use crate::document::{self, PathKind, PathQuery, Response, Task};
+use crate::document::{self, PathKind, PathQuery, PieceUse, Response, Task};
 use crate::message::Level;
 use crate::paths::{absolute, has_extension};
 use crate::state::{Action, TabId};
@@ -43,7 +43,9 @@ impl Workbench {
         for action in actions {
             let active = self.tabs.active().id;
             match action {
-                Action::Import { path, at } => self.tabs.active_mut().run(Task::Import { path, at }, None),
+                Action::Place(path) => self.place(Some(Task::Piece(path, PieceUse::Place))),
+                Action::Drop(path, pointer) => self.place(Some(Task::Piece(path, PieceUse::DropAt(pointer)))),
+                Action::StopPlacing => self.place(None),
                 Action::Answer(choice) => self.answer(choice),
                 Action::Request(request) => drop(self.serve(request)),
                 Action::CancelProgress => {
@@ -67,6 +69,14 @@ impl Workbench {
         any
     }
 
+    /// Ends any placing, which would hold up the queue, and runs `task`.
+    fn place(&mut self, task: Option<Task>) {
+        self.state.editor.cancel();
+        let tab = self.tabs.active_mut();
+        tab.queue.cancel_where(|task| matches!(task, Task::Piece(_, PieceUse::Place)));
+        task.into_iter().for_each(|task| tab.run(task, None));
+    }
+
     pub(crate) fn drop_file(&mut self, path: PathBuf) {
         self.state.file_hovering = false;
         if path.is_dir() {
@@ -86,7 +96,7 @@ impl Workbench {
         if self.state.editor.scene().node_count() == 0 || has_extension(first, &["ron"]) {
             self.open_and_import(files);
         } else {
-            self.questions.push(questions::import_or_open(files));
+            self.questions.push(questions::import_or_open(files, self.state.editor.pointer()));
         }
         true
     }
@@ -186,7 +196,10 @@ impl Workbench {
             Answer::ReplaceFile(request, path) => self.follow_path_step(PathStep::Chosen(request.purpose, path)),
             Answer::OpenFiles(files) => self.open_and_import(files),
             Answer::OpenFilesInTabs(files) => files.into_iter().for_each(|path| self.open_in_tab(Task::Open(path))),
-            Answer::ImportFiles(files) => {
+            Answer::ImportFiles(mut files, Some(pointer)) if files.len() == 1 => {
+                self.place(files.pop().map(|path| Task::Piece(path, PieceUse::DropAt(pointer))));
+            }
+            Answer::ImportFiles(files, _) => {
                 files.into_iter().for_each(|path| self.tabs.active_mut().run(Task::Import { path, at: None }, None));
             }
             Answer::Recover(task) => self.open_in_tab(task),

@@ -59,6 +59,10 @@ fn is_mid_edit(editor: &Editor) -> bool {
     editor.is_busy() || editor.is_previewing()
 }
 
+fn waits_for_clicks(editor: &Editor) -> bool {
+    editor.is_busy() && !editor.is_dragging()
+}
+
 impl Tab {
     pub(super) fn new(services: &Services) -> Self {
         Self {
@@ -166,6 +170,11 @@ impl Tab {
             self.queue.waiting.push_back(QueueItem::CheckDisk);
         }
         if is_mid_edit(editor) {
+            // Placing can go on for as long as the artist likes, and what it has left must not wait to be kept.
+            if waits_for_clicks(editor) {
+                self.autosave.collect();
+                self.poll_autosave(editor, now);
+            }
             return;
         }
         self.queue.snapshot_writes(editor);
@@ -188,10 +197,14 @@ impl Tab {
         }
         if self.events.is_empty() {
             self.scan(editor);
-            let is_paused = self.is_replacing_source();
-            let warning = self.autosave.poll(now, editor, &self.file, is_paused);
-            self.events.extend(warning.map(|text| TabEvent::Notice(Notice::new(Level::Warning, text))));
+            self.poll_autosave(editor, now);
         }
+    }
+
+    fn poll_autosave(&mut self, editor: &Editor, now: Instant) {
+        let is_paused = self.is_replacing_source();
+        let warning = self.autosave.poll(now, editor, &self.file, is_paused);
+        self.events.extend(warning.map(|text| TabEvent::Notice(Notice::new(Level::Warning, text))));
     }
 
     fn is_replacing_source(&self) -> bool {
@@ -305,7 +318,7 @@ impl Tab {
     }
 
     pub(super) fn next_deadline(&self, editor: &Editor) -> Option<Instant> {
-        let autosave = self.autosave.due.filter(|_| !is_mid_edit(editor));
+        let autosave = self.autosave.due.filter(|_| !is_mid_edit(editor) || waits_for_clicks(editor));
         [autosave, self.watcher.check_due(), self.queue.next_deadline()].into_iter().flatten().min()
     }
 

@@ -12,7 +12,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("gizmo", &["geom"]),
     ("formats", &["geom", "scene", "mesh"]),
     ("renderer", &["geom", "scene"]),
-    ("editor", &["geom", "scene", "mesh", "picker", "gizmo"]),
+    ("editor", &["geom", "scene", "mesh", "picker", "gizmo", "physics"]),
     ("optimise", &[]),
     ("importers", &[]),
     ("mesh", &["scene"]),

@@ -1,7 +1,7 @@
 //! The groups that commands are listed in.
 
 use super::{
-    Command, add, animation, cursor, edit, file, fix, materials, object, place, properties, select, settings, tools,
+    Command, add, animation, cursor, edit, file, fix, level, materials, object, place, properties, select, settings, tools,
     transform, view, visibility, window,
 };
 
@@ -30,10 +30,11 @@ pub enum Group {
     Shading,
     Animation,
     Window,
+    Level,
 }
 
 /// In the order of [`Group`].
-const TABLE: [(Group, &str, &[Command]); 20] = [
+const TABLE: [(Group, &str, &[Command]); 21] = [
     (Group::File, "File", file::FILE),
     (Group::Edit, "Edit", edit::EDIT),
     (Group::Select, "Select", select::SELECT),
@@ -54,6 +55,7 @@ const TABLE: [(Group, &str, &[Command]); 20] = [
     (Group::Shading, "Shading", settings::SHADING),
     (Group::Animation, "Animation", animation::ANIMATION),
     (Group::Window, "Window", window::WINDOW),
+    (Group::Level, "Level", level::LEVEL),
 ];
 
 impl Group {

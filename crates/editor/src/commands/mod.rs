@@ -7,6 +7,7 @@ mod edit;
 mod file;
 mod fix;
 mod group;
+mod level;
 mod materials;
 mod object;
 mod parameter;

@@ -5,6 +5,7 @@ use crate::Request;
 use crate::operations::delete::{delete, require_deletable};
 use crate::operations::grouping::group;
 use crate::operations::hierarchy::{parent_to_active, require_parentable, unparent};
+use crate::operations::level::single_copy::{erase_copy, picked_copy};
 use crate::operations::order::{Reorder, reorder};
 use crate::operations::properties::rename;
 use crate::operations::transforms::duplicate_by;
@@ -28,9 +29,9 @@ pub(super) const OBJECT: &[Command] = &[
     .adjusts(Parameter::POSITION)
     .needs_selection(),
     Command::on_document("delete", "Delete", "Remove the selection and everything under it.", |document, _| {
-        delete(document)
+        if picked_copy(document).is_some() { erase_copy(document) } else { delete(document) }
     })
-    .needs(|context| require_deletable(&context.document)),
+    .needs(|context| if picked_copy(&context.document).is_some() { Ok(()) } else { require_deletable(&context.document) }),
     Command::new("rename", "Rename", "Change the active node's name.", |context, given| match given.text(0) {
         "" => context.request(Request::Rename),
         name => rename(&mut context.document, name),

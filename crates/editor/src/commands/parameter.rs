@@ -70,6 +70,10 @@ impl Parameter {
         Self { name, kind: ParameterKind::Text, default: "" }
     }
 
+    pub(super) const fn of_kind(name: &'static str, kind: ParameterKind) -> Self {
+        Self { name, kind, default: "" }
+    }
+
     pub(super) const fn xyz(unit: Unit, default: &'static str) -> [Self; 3] {
         [Self::number("X", unit, default), Self::number("Y", unit, default), Self::number("Z", unit, default)]
     }

@@ -131,6 +131,12 @@ pub(super) const SNAPPING: &[Command] = &[
         "When snapping to a surface, turn the selection to its normal.",
         settings.snap.align_to_normal
     ),
+    toggle!(
+        "collisions",
+        "Collisions",
+        "Make a dragged selection slide along walls instead of passing through them.",
+        settings.collides
+    ),
     Command::new("snap-steps", "Snap steps", "Set the steps of moves, rotations and scales.", |context, given| {
         require(given.vector(0).min_element() > 0.0, "a step must be more than zero")?;
         let snap = &mut context.session.settings.snap;

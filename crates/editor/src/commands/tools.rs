@@ -5,6 +5,8 @@ use maquette_gizmo::Operation;
 use super::{Command, Parameter};
 use crate::settings::HANDLE_SIZES_PT;
 use crate::tools::ToolChoice;
+use crate::tools::level::brush::BrushTool;
+use crate::tools::level::path::PathTool;
 use crate::tools::select::SelectTool;
 use crate::tools::transform::choose_operation;
 
@@ -35,6 +37,8 @@ pub(super) const TOOL: &[Command] = &[
     handles!("tool-move", "Move tool", "Show the move handles.", Operation::Move),
     handles!("tool-rotate", "Rotate tool", "Show the rotate handles.", Operation::Rotate),
     handles!("tool-scale", "Scale tool", "Show the scale handles.", Operation::Scale),
+    tool!("tool-scatter", "Scatter brush", "Paint copies of the chosen pieces onto surfaces; Shift erases.", BrushTool),
+    tool!("tool-path", "Path array", "Repeat the chosen pieces along clicked points.", PathTool),
     Command::new(
         "ring-plane",
         "Rings follow their plane",

@@ -5,14 +5,17 @@ mod icon_cache;
 pub(crate) mod step_label;
 mod transaction;
 
+use std::sync::Arc;
+
 use glam::DVec3;
 use maquette_picker::Picker;
-use maquette_scene::{NodeId, NodeMap, Scene};
+use maquette_scene::{Asset, NodeId, NodeMap, Scene};
 
 use self::anchor::AnchorCache;
 use self::icon_cache::IconCache;
 use self::transaction::Transaction;
 use crate::last_operation::Adjustable;
+use crate::operations::level::single_copy::PickedCopy;
 use crate::operations::transforms::RecordedTransform;
 use crate::refusal::{Outcome, require};
 use crate::{History, SelectMode, Selection, StateId};
@@ -32,6 +35,9 @@ pub(crate) struct Document {
     pub(crate) cursor: DVec3,
     /// The ends of the measurement that is shown.
     pub(crate) measurement: Option<[DVec3; 2]>,
+    /// The assets that the brush and the path array use in place of the selection.
+    pub(crate) palette: Vec<Arc<Asset>>,
+    pub(crate) picked_copy: Option<PickedCopy>,
     pub(crate) is_playing: bool,
     /// The transform that `repeat` applies.
     pub(crate) repeatable: Option<RecordedTransform>,
@@ -56,6 +62,8 @@ impl Document {
             node_map: None,
             cursor: DVec3::ZERO,
             measurement: None,
+            palette: Vec::new(),
+            picked_copy: None,
             is_playing: false,
             repeatable: None,
             adjustable: None,
@@ -77,6 +85,7 @@ impl Document {
         }
         let shown: Vec<NodeId> = ids.iter().copied().filter(|&id| self.scene.is_shown(id)).collect();
         self.selection.change(&shown, mode);
+        self.picked_copy = None;
     }
 
     /// Deselects the nodes that are no longer in the shown scene.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use maquette_scene::{Edit, NodeId};
+use maquette_scene::{Edit, NodeId, Scene};
 
 use super::Document;
 use super::step_label::step_label;
@@ -121,6 +121,22 @@ impl Document {
         let Some(transaction) = self.transaction.take() else { return };
         transaction.unstage.into_iter().rev().for_each(|inverse| self.revert(inverse));
         self.selection.set(&transaction.selection);
+    }
+
+    /// A copy of the scene without what the open transaction has changed.
+    pub(crate) fn committed_scene(&self) -> Scene {
+        let mut scene = self.scene.clone();
+        let batches = self.transaction.iter().flat_map(|open| open.unstage.iter().chain([&open.unpreview]).rev());
+        let reverted = scene.apply(batches.flatten().cloned().collect());
+        debug_assert!(reverted.is_ok(), "an inverse always applies");
+        scene
+    }
+
+    /// Selects again what was selected when the open transaction began.
+    pub(crate) fn restore_selection(&mut self) {
+        if let Some(transaction) = &self.transaction {
+            self.selection.set(&transaction.selection);
+        }
     }
 
     /// Applies `edits` as one undo step.

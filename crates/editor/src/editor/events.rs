@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::Editor;
 use crate::commands::{find, is_passive};
-use crate::input::{fly, hover, navigate, pick, pointer};
+use crate::input::{fly, hover, models, navigate, pick, pointer};
 use crate::last_operation::place_cursor;
 use crate::refusal::Outcome;
 use crate::tools::select::PendingClick;
@@ -88,10 +88,11 @@ impl Editor {
         }
         let context = &mut self.context;
         match (context.input.modal, press.key) {
+            (None, Key::Escape) if context.document.measurement.is_none() => models::leave(context),
             (None, Key::Escape) => measure::clear(&mut context.document),
             (Some(_), Key::Escape) => self.tools.cancel(context),
             (modal @ (None | Some(InputMode::Clicks)), _) => {
-                let may_run = |id: &&str| modal.is_none() || is_passive(id);
+                let may_run = |id: &&str| modal.is_none() || is_passive(id) || self.tools.current().yields_to_commands();
                 if let Some(id) = context.session.keymap.resolve(press, context.input.modifiers).filter(may_run)
                     && (!press.repeat || find(id)?.repeats)
                 {
@@ -156,9 +157,14 @@ impl Editor {
     fn release(&mut self, button: Button) -> Outcome {
         let context = &mut self.context;
         context.input.set_button(button, false);
-        if context.input.view_drag.as_ref().is_some_and(|drag| drag.button == Some(button)) {
+        if let Some(drag) = context.input.view_drag.as_ref().filter(|drag| drag.button == Some(button)) {
+            // Alt with a drag moves the view, but Alt with a click is the tool's.
+            let is_click = button == Button::Left && drag.is_still();
             navigate::release_view_drag(context, button)?;
-            return self.send(ToolEvent::ViewMoved).map(drop);
+            self.send(ToolEvent::ViewMoved)?;
+            if !is_click {
+                return Ok(());
+            }
         }
         self.send(ToolEvent::Release(button)).map(drop)
     }

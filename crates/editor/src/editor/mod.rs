@@ -1,6 +1,7 @@
 //! [`Editor`], the crate's public face. Its methods only pass work on to the document, the viewports and the tools.
 
 mod events;
+mod level;
 mod nodes;
 mod properties;
 mod run;

@@ -83,6 +83,11 @@ impl Editor {
         self.context.document.is_previewing()
     }
 
+    /// A copy of the scene as it is in [`Editor::state`], without any preview.
+    pub fn committed_scene(&self) -> Scene {
+        self.context.document.committed_scene()
+    }
+
     /// Notes which [`Editor::state`] is in the file. Edits may have gone on while it was written.
     pub fn mark_saved(&mut self, state: StateId) {
         self.context.document.saved = Some(state);

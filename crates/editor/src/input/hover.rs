@@ -6,6 +6,7 @@ use maquette_scene::{NodeId, Revision};
 
 use super::pick::node_under;
 use crate::context::Context;
+use crate::operations::level::layers::scattered_part;
 use crate::tools::{HandleId, InputMode, ToolStack};
 
 const EASE_SECONDS: f64 = 0.09;
@@ -78,7 +79,9 @@ pub(crate) fn advance_hover(context: &mut Context, tools: &ToolStack, seconds: f
     if !is_calm || !is_on_scene || !context.document.picker.is_ready(&context.document.scene) {
         context.viewports.active_mut().hover.forget_node();
     } else if context.viewports.active_mut().hover.looked_up.replace(now) != Some(now) {
-        context.viewports.active_mut().hover.node = node_under(context, now.0);
+        // Outlining a whole forest whenever the pointer crosses a tree would flicker, and cost as much as it has trees.
+        let node = node_under(context, now.0).filter(|&id| scattered_part(&context.document.scene, id).is_none());
+        context.viewports.active_mut().hover.node = node;
     }
     ease_hover(context, (seconds / EASE_SECONDS) as f32)
 }

@@ -2,14 +2,13 @@
 
 pub(crate) mod fly;
 pub(crate) mod hover;
+pub(crate) mod models;
 pub(crate) mod navigate;
 pub(crate) mod pick;
 pub(crate) mod pointer;
 
-use glam::DVec2;
-use maquette_scene::NodeId;
-
 use self::navigate::ViewDrag;
+use self::pick::Click;
 use self::pointer::Pointer;
 use crate::tools::InputMode;
 use crate::{Button, Modifiers};
@@ -27,8 +26,8 @@ pub(crate) struct Input {
     pub(crate) view_drag: Option<ViewDrag>,
     /// How the modal tool holds the input, if one is running.
     pub(crate) modal: Option<InputMode>,
-    /// Where the last selecting click was, and which of the overlapping nodes it chose.
-    last_click: Option<(DVec2, NodeId)>,
+    /// The last click that selected something.
+    last_click: Option<Click>,
 }
 
 impl Input {

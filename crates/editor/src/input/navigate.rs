@@ -31,11 +31,18 @@ pub(crate) struct ViewDrag {
     pub(crate) has_moved: bool,
     /// Travel that is not yet enough to tell a drag from a click.
     pending: DVec2,
+    /// The length of the pointer's whole way.
+    travelled_pt: f64,
 }
 
 impl ViewDrag {
     pub(crate) fn new(kind: DragKind, button: Option<Button>) -> Self {
-        Self { kind, button, has_moved: button != Some(Button::Right), pending: DVec2::ZERO }
+        Self { kind, button, has_moved: button != Some(Button::Right), pending: DVec2::ZERO, travelled_pt: 0.0 }
+    }
+
+    /// Whether the pointer has moved no more than it does in a click.
+    pub(crate) fn is_still(&self) -> bool {
+        self.travelled_pt <= CLICK_SLACK_PT
     }
 }
 
@@ -66,6 +73,7 @@ pub(crate) fn begin_view_drag(context: &mut Context, button: Button) -> bool {
 pub(crate) fn drag_view(context: &mut Context, travel: DVec2) {
     let Some(drag) = &mut context.input.view_drag else { return };
     drag.pending += travel;
+    drag.travelled_pt += travel.length();
     drag.has_moved |= drag.pending.length() > CLICK_SLACK_PT;
     if !drag.has_moved {
         return;

@@ -1,10 +1,13 @@
 //! What lies under the pointer, and selecting it by a click.
 
+use std::time::{Duration, Instant};
+
 use glam::{DVec2, DVec3};
 use maquette_picker::ScreenQuery;
 use maquette_scene::{NodeId, NodeKind};
 
 use super::CLICK_SLACK_PT;
+use super::models::{as_picked, enter, picks_models};
 use crate::context::Context;
 use crate::overlay::icons::shown_icons;
 use crate::{Modifiers, SelectMode};
@@ -14,6 +17,16 @@ const THIN_REACH_PT: f64 = 5.0;
 const ICON_REACH_PT: f64 = 11.0;
 /// Where the ground is further than this many orbit distances, a point is placed in the air instead.
 const MAX_GROUND_DISTANCE: f64 = 50.0;
+/// A slower second click goes on to what lies behind. It is generous, since a slow frame can delay a click.
+const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(800);
+
+/// A click that selected a node, which may be one of several that overlap there.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Click {
+    at: DVec2,
+    node: NodeId,
+    time: Instant,
+}
 
 /// Implements [`crate::Editor::surface_under`].
 pub(crate) fn surface_under(context: &mut Context, pointer: DVec2) -> DVec3 {
@@ -33,12 +46,12 @@ pub(crate) fn ground_under(context: &Context, pointer: DVec2) -> Option<DVec3> {
 
 pub(crate) fn node_under(context: &mut Context, pointer: DVec2) -> Option<NodeId> {
     let hit = pick_unlocked(context, |query| query.first_under_pointer(pointer, THIN_REACH_PT));
-    with_icons(context, pointer, hit.into_iter().collect()).first().copied()
+    as_picked(context, with_icons(context, pointer, hit.into_iter().collect())).first().copied()
 }
 
 fn nodes_under(context: &mut Context, pointer: DVec2) -> Vec<NodeId> {
     let hits = pick_unlocked(context, |query| query.under_pointer(pointer, THIN_REACH_PT));
-    with_icons(context, pointer, hits)
+    as_picked(context, with_icons(context, pointer, hits))
 }
 
 /// Runs a query over the unlocked nodes that the viewport shows.
@@ -74,6 +87,9 @@ pub(crate) fn icons_on_screen(context: &Context) -> impl Iterator<Item = (NodeId
 }
 
 pub(crate) fn select_by_click(context: &mut Context, at: DVec2) {
+    if is_double_click(context, at) && enter_at(context, at) {
+        return note_click(context, at, context.document.selection.active());
+    }
     let under = nodes_under(context, at);
     let previous = repeated_click(context, at).and_then(|previous| under.iter().position(|&id| id == previous));
     let is_adding = context.input.modifiers.shift;
@@ -85,7 +101,27 @@ pub(crate) fn select_by_click(context: &mut Context, at: DVec2) {
         _ => SelectMode::Replace,
     };
     context.document.select(chosen.as_slice(), mode);
-    context.input.last_click = chosen.map(|id| (at, id));
+    note_click(context, at, chosen);
+}
+
+fn note_click(context: &mut Context, at: DVec2, chosen: Option<NodeId>) {
+    context.input.last_click = chosen.map(|node| Click { at, node, time: Instant::now() });
+}
+
+/// Scripts have no time, so there any second click in the same place is a double click.
+fn is_double_click(context: &Context, at: DVec2) -> bool {
+    let is_soon = |click: Click| !context.session.is_interactive || click.time.elapsed() <= DOUBLE_CLICK_TIME;
+    picks_models(context)
+        && context.input.modifiers == Modifiers::default()
+        && repeated_click(context, at).is_some()
+        && context.input.last_click.is_some_and(is_soon)
+}
+
+/// Goes one level into the selected model, and says whether it did.
+fn enter_at(context: &mut Context, at: DVec2) -> bool {
+    let hit = pick_unlocked(context, |query| query.first_under_pointer(at, THIN_REACH_PT));
+    let Some(&part) = with_icons(context, at, hit.into_iter().collect()).first() else { return false };
+    enter(&mut context.document, part, hit.filter(|hit| hit.node == part).and_then(|hit| hit.gpu_instance))
 }
 
 /// A still press on a handle is a click on the scene behind it, where that is what the user must mean.
@@ -99,6 +135,7 @@ pub(crate) fn click_through_handle(context: &mut Context, at: DVec2, is_centre: 
 
 /// The node that the last click chose, if that was here and it is still active.
 fn repeated_click(context: &Context, at: DVec2) -> Option<NodeId> {
-    let (place, id) = context.input.last_click?;
-    (place.distance(at) <= CLICK_SLACK_PT && context.document.selection.active() == Some(id)).then_some(id)
+    let click = context.input.last_click?;
+    let is_active = context.document.selection.active() == Some(click.node);
+    (click.at.distance(at) <= CLICK_SLACK_PT && is_active).then_some(click.node)
 }

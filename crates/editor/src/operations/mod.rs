@@ -18,6 +18,7 @@ pub(crate) mod fixes;
 pub(crate) mod grouping;
 pub(crate) mod hierarchy;
 pub(crate) mod lighting;
+pub(crate) mod level;
 pub(crate) mod local_transform;
 pub(crate) mod materials;
 pub(crate) mod motion;

@@ -92,7 +92,7 @@ fn group_bounds(document: &Document) -> Outcome<Vec<Aabb>> {
 }
 
 /// From -1 to 1, by the SplitMix64 finaliser. Scripts rely on a seed's result, so this must never change.
-fn signed_noise(key: u64) -> f64 {
+pub(crate) fn signed_noise(key: u64) -> f64 {
     let mut bits = key.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);

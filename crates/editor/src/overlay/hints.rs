@@ -3,6 +3,8 @@
 use crate::Preset;
 use crate::context::Context;
 use crate::input::fly::is_flying;
+use crate::input::models::level_above;
+use crate::operations::level::single_copy::picked_copy;
 use crate::tools::Tool;
 
 /// One entry of the status bar.
@@ -70,6 +72,7 @@ pub(crate) fn idle_hints(context: &Context, tool_hints: Vec<Hint>) -> Vec<Hint> 
         Some(Hint { keys: context.session.keymap.chords_for(id).first()?.to_string(), action })
     };
     let commands: &[(&str, &str)] = match (context.document.selection.is_empty(), is_industry) {
+        _ if picked_copy(&context.document).is_some() => &[("delete", "Erase the copy"), ("move", "Move it as a node")],
         (true, _) => &[("add-menu", "Add"), ("frame-all", "Frame all")],
         (false, true) => &[
             ("tool-move", "Move"),
@@ -95,6 +98,7 @@ pub(crate) fn idle_hints(context: &Context, tool_hints: Vec<Hint>) -> Vec<Hint> 
         [("Middle or Alt+drag", "Orbit"), ("+Shift", "Pan")]
     };
     let clear = context.document.measurement.map(|_| ("Esc", "Clear measurement"));
+    let clear = clear.or(level_above(context).map(|_| ("Esc", "Leave the model")));
     (Hint::list(clear).into_iter().chain(first))
         .chain(commands.iter().filter_map(bound))
         .chain(Hint::list(view))

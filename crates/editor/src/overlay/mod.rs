@@ -13,6 +13,7 @@ use maquette_gizmo::format_number;
 use crate::Viewport;
 use crate::context::Context;
 use crate::document::Document;
+use crate::operations::level::single_copy::picked_copy;
 use crate::tools::{ToolStack, ToolView};
 
 const ACTIVE: Color = Color::hex(0xff_b8_4d);
@@ -37,6 +38,9 @@ pub(crate) fn overlay(context: &Context, tools: &ToolStack, viewport: &Viewport,
     }
     tools.paint(context, &ToolView { camera, hover: &viewport.hover, is_active }, &mut list);
     paint_origins(document, list.on_top());
+    if let Some((bounds, matrix)) = picked_copy(document).map(|picked| picked.frame) {
+        list.on_top().wire_box(&bounds, &matrix, 1.5, ACTIVE);
+    }
     list
 }
 

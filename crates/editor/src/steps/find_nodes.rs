@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use maquette_scene::{NodeId, PersistentId, Scene};
+use maquette_scene::{NodeId, NodeSource, PersistentId, Scene};
 use wildmatch::WildMatchPattern;
 
 use crate::refusal::{Outcome, Refusal};
@@ -37,6 +37,8 @@ pub(super) fn find_nodes(scene: &Scene, words: &[String]) -> Outcome<Vec<NodeId>
                 found.push(node.filter(|&id| scene.is_shown(id)).ok_or_else(missing)?);
             }
             (None, &[id], _) => found.push(id),
+            // A placed piece often has the name of its own mesh.
+            (None, [model, parts @ ..], _) if is_model_of(scene, *model, parts) => found.push(*model),
             (None, [], Some(id)) => found.push(by_id[&id].ok_or_else(missing)?),
             (None, [], None) if word.contains('*') => found.extend(matching(scene, word)?),
             (None, [], None) => return Err(Refusal::new(format!("no node is named \"{word}\""))),
@@ -47,6 +49,11 @@ pub(super) fn find_nodes(scene: &Scene, words: &[String]) -> Outcome<Vec<NodeId>
         }
     }
     Ok(found)
+}
+
+fn is_model_of(scene: &Scene, model: NodeId, parts: &[NodeId]) -> bool {
+    let is_inside = |&part: &NodeId| scene.ancestors(part).any(|above| above == model);
+    matches!(scene[model].origin, NodeSource::Wrapper(_)) && parts.iter().all(is_inside)
 }
 
 /// The nodes whose names match `pattern`, in the outliner's order.

@@ -7,6 +7,7 @@
 //! A tool changes the scene in a transaction: `begin`, then `stage` and `preview` on the document. The [`ToolStack`]
 //! commits it on [`Response::Confirm`], and cancels it on Escape, a right click, a refusal or any interruption.
 
+pub(crate) mod level;
 pub(crate) mod measure;
 pub(crate) mod select;
 mod stack;
@@ -113,6 +114,11 @@ pub(crate) trait Tool: Send + 'static {
 
     /// Whether the chosen tool stays drawn while this one is modal.
     fn shows_chosen_tool(&self) -> bool {
+        false
+    }
+
+    /// Whether the key of any command ends it while it waits for clicks, and then runs that command.
+    fn yields_to_commands(&self) -> bool {
         false
     }
 

@@ -5,6 +5,7 @@ use glam::DVec2;
 use super::{InputMode, Response, Tool, ToolEvent};
 use crate::context::Context;
 use crate::input::CLICK_SLACK_PT;
+use crate::input::models::as_picked;
 use crate::input::pick::{icons_on_screen, pick_unlocked, select_by_click};
 use crate::overlay::hints::idle_hints;
 use crate::refusal::Outcome;
@@ -72,6 +73,7 @@ impl BoxSelect {
         let mut inside = pick_unlocked(context, |query| query.in_rectangle([low, high]));
         let icons = icons_on_screen(context).filter(|(_, at)| at.cmpge(low).all() && at.cmple(high).all());
         inside.extend(icons.map(|icon| icon.0));
+        let mut inside = as_picked(context, inside);
         inside.sort_unstable();
         inside.dedup();
         let mode = mode_for(context.input.modifiers, self.mode);

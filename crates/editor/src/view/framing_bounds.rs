@@ -41,7 +41,7 @@ impl FramingBounds {
         let nodes = if visible.is_empty() { hidden } else { visible };
         let mut vertices = 0;
         let are_few = nodes.iter().all(|&id| {
-            vertices += scene.mesh(id).map_or(0, |mesh| mesh.vertex_count() * scene.instances(id).len());
+            vertices += scene.mesh(id).map_or(0, |mesh| mesh.vertex_count() * scene.instance_count(id));
             vertices <= MAX_VERTICES
         });
         let mut outline = Vec::new();

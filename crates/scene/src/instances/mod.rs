@@ -10,7 +10,6 @@ use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 
 use glam::{DAffine3, Vec3};
-use maquette_geom::Aabb;
 
 use self::chunk::Rows;
 pub use self::chunk::{Instance, InstanceChunk};
@@ -48,6 +47,16 @@ impl Instances {
     /// A list whose chunks are these runs, as a document stores them. A run that is too long is split.
     pub fn from_runs(runs: &[Vec<Instance>]) -> Self {
         Self::default().with_chunks(runs.iter().flat_map(|run| owned_chunks(run)))
+    }
+
+    /// One copy at the node's origin. It draws a mesh plainly, without its source's instances, skin or clips.
+    pub fn once_in_place() -> Self {
+        Self::from_runs(&[vec![Instance::from_matrix(&DAffine3::IDENTITY)]])
+    }
+
+    /// Whether it is [`Instances::once_in_place`], wherever the mesh is within that copy.
+    pub fn is_once_in_place(&self) -> bool {
+        self.is_scattered() && self.len() == 1 && self.copy_matrix(0) == Some(DAffine3::IDENTITY)
     }
 
     /// All the instances of a file's node.
@@ -138,12 +147,12 @@ impl Instances {
     }
 
     /// The list without the instances that `erases` accepts, given their index and their node-from-copy matrix.
-    /// Only chunks whose box of origins `may_erase` accepts are read.
-    pub fn without(&self, may_erase: impl Fn(&Aabb) -> bool, mut erases: impl FnMut(usize, &DAffine3) -> bool) -> Self {
+    /// Only the chunks that `may_erase` accepts are read.
+    pub fn without(&self, may_erase: impl Fn(&InstanceChunk) -> bool, mut erases: impl FnMut(usize, &DAffine3) -> bool) -> Self {
         let mut chunks = Vec::with_capacity(self.chunks().len());
         let mut first = 0;
         for chunk in self.chunks() {
-            chunks.push(match may_erase(&chunk.origins()) {
+            chunks.push(match may_erase(chunk) {
                 true => chunk.filtered(|index| !erases(first + index, &chunk.matrix(index))),
                 false => chunk.clone(),
             });

@@ -26,7 +26,7 @@ fn an_undo_step_holds_only_the_chunks_that_changed() {
     let mut scene = Scene::new();
     let all = field(300);
     let id = add(&mut scene, all.clone()).unwrap();
-    let erased = all.without(|origins| origins.min.length() < 3.0, |_, matrix| matrix.translation.length() < 3.0);
+    let erased = all.without(|chunk| chunk.origins().min.length() < 3.0, |_, matrix| matrix.translation.length() < 3.0);
     let undo = scene.apply(vec![Edit::instances(id, Some(erased))]).unwrap();
     assert_eq!((scene.instance_count(id), scene.total_instances()), (89_991, 89_991));
     assert!((40_000..60_000).contains(&undo[0].size_in_bytes()), "{}", undo[0].size_in_bytes());

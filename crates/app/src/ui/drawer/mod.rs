@@ -48,7 +48,7 @@ impl Drawer {
                     state.layout.drawer = None;
                 }
                 if tab == DrawerTab::Assets {
-                    self.assets.search(ui, state);
+                    self.assets.controls(ui, state);
                 }
             });
         });

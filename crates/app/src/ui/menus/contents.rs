@@ -19,9 +19,9 @@ use Item::{All, Commands, Panels, RecentFiles, Submenu};
 
 const ADD: &[Item] = &[Commands(
     "add-cube add-sphere add-cylinder add-cone add-plane add-torus - add-point-light add-spot-light add-sun - \
-     add-camera add-empty - import assets",
+     add-camera add-empty - import place assets",
 )];
-const PLACING: Item = Commands("drop-to-floor align distribute - array-linear array-radial randomise");
+const PLACING: Item = Commands("drop-to-floor settle align distribute - array-linear array-radial scatter randomise");
 const FIXING: Item = Commands("origin-to-bottom origin-to-centre origin-to-cursor - unit-scale fit-size z-up-to-y-up");
 const CURSOR: &[Item] = &[Commands(
     "selection-to-cursor selection-to-active selection-to-grid - \
@@ -62,7 +62,7 @@ const OBJECT: &[Item] = &[
     Submenu("Pivot", None, &[All(Group::Pivot)]),
     Submenu("Snapping", Some(Icon::Magnet), &[All(Group::Snapping)]),
     Commands(
-        "- parent unparent group reorder - hide unhide hide-others reveal isolate - lock unlock-all - replace new-material revert-material revert",
+        "- parent unparent group reorder - hide unhide hide-others reveal isolate - lock unlock-all - replace make-reusable extract-copy erase-copy - new-material revert-material revert",
     ),
 ];
 
@@ -94,7 +94,7 @@ const VIEW: &[Item] = &[
 pub(in crate::ui) const BAR: [(&str, &[Item]); 8] = [
     ("File", FILE),
     ("Edit", EDIT),
-    ("Select", &[All(Group::Select)]),
+    ("Select", &[All(Group::Select), Commands("- pick-models pick-parts")]),
     ("Add", ADD),
     ("Object", OBJECT),
     ("Arrange", ARRANGE),
@@ -110,7 +110,7 @@ const CONTEXT: &[Item] = &[
     Submenu("Place", Some(Icon::ArrowDownToLine), &[PLACING]),
     Submenu("Origin and size", Some(Icon::RulerDimensionLine), &[FIXING]),
     Submenu("Add", Some(Icon::Plus), ADD),
-    Commands("replace"),
+    Commands("replace make-reusable extract-copy"),
 ];
 
 /// A menu's title and items.

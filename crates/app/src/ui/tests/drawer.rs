@@ -22,22 +22,50 @@ fn an_asset_is_dropped_on_the_surface_under_the_pointer() {
     let point = desk.editor().camera().project(top).unwrap();
     let target = desk.state().viewport.rect.min + vec2(point.x as f32, point.y as f32);
     desk.drag(desk.centre("shelf"), target);
-    let [Action::Import { path, at: Some(at) }] = &desk.actions()[..] else { panic!("nothing was imported") };
-    assert!(path.ends_with("shelf.gltf") && at.abs_diff_eq(top, 0.01), "{at}");
+    let [Action::Place(_), Action::Drop(path, at)] = &desk.actions()[..] else { panic!("nothing was dropped") };
+    assert!(path.ends_with("shelf.gltf") && at.abs_diff_eq(point, 0.01), "{at}");
+}
+
+#[test]
+fn a_click_on_a_tile_places_it_or_gives_it_to_the_brush() {
+    let mut desk = with_assets();
+    desk.click("bed");
+    assert_eq!(desk.actions(), [Action::Place("kit/bed.glb".into())]);
+    desk.click("Scatter brush");
+    desk.click("shelf");
+    assert_eq!(desk.actions(), [Action::Request(Request::ChoosePiece(Some("kit/shelf.gltf".into())))]);
+    desk.click("Align");
+    assert!(desk.editor().settings().brush.align_to_normal);
+}
+
+#[test]
+fn folders_and_favourites_narrow_the_tiles() {
+    let mut desk = with_assets();
+    desk.change(|state| state.assets = Some(["kit/bed.glb", "kit/town/trees/oak.glb"].map(PathBuf::from).to_vec()));
+    assert!(!desk.shows("trees"));
+    desk.click("town");
+    assert!(desk.shows("oak") && desk.shows("trees") && !desk.shows("bed"));
+    desk.click("All assets");
+    desk.control("bed").click_secondary();
+    desk.settle();
+    desk.click("Add to favourites");
+    desk.click("Favourites");
+    assert!(desk.shows("bed") && !desk.shows("oak"));
 }
 
 #[test]
 fn a_new_asset_folder_opens_the_drawer() {
     let mut desk = Desk::new();
     desk.change(|state| state.preferences.asset_folder = Some("kit".into()));
-    assert!(desk.shows("Looking for glTF files"));
+    assert!(desk.shows("Looking for models"));
 }
 
 #[test]
 fn an_asset_dropped_elsewhere_is_not_placed() {
     let mut desk = with_assets();
     desk.drag(desk.centre("shelf"), desk.centre("Chair"));
-    assert!(desk.actions().is_empty() && desk.history().is_empty());
+    assert_eq!(desk.actions(), [Action::Place("kit/shelf.gltf".into()), Action::StopPlacing]);
+    assert!(desk.history().is_empty());
 }
 
 #[test]

@@ -45,7 +45,7 @@ fn rows(ui: &mut Ui, state: &mut AppState, fields: &[Field]) {
 }
 
 /// Returns the field's value, changed or not.
-fn row(ui: &mut Ui, field: &Field) -> f64 {
+pub(super) fn row(ui: &mut Ui, field: &Field) -> f64 {
     let mut value = field.value;
     match field.kind {
         ParameterKind::Number(unit) => {

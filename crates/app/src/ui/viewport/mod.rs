@@ -11,6 +11,7 @@ mod header;
 mod marks;
 mod pane;
 pub(super) mod readout;
+mod tool_options;
 
 use egui::{Align2, CentralPanel, Color32, CursorIcon, Rect, Ui, Vec2, vec2};
 use lucide_icons::Icon;
@@ -52,6 +53,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) -> Rect {
     if let Some(preview) = camera_preview::show(ui, state) {
         free = free.with_max_y(preview.top());
     }
+    let has_options = tool_options::show(ui, state, area.shrink(MARGIN).left_bottom());
     if state.editor.is_busy() {
         return free;
     }
@@ -59,7 +61,8 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) -> Rect {
     let Some(operation) = state.editor.last_operation().filter(|operation| !operation.fields.is_empty()) else {
         return free;
     };
-    let corner = (Align2::LEFT_BOTTOM, area.shrink(MARGIN).left_bottom());
+    let beside_options = vec2(if has_options { tool_options::CARD_WIDTH + MARGIN } else { 0.0 }, 0.0);
+    let corner = (Align2::LEFT_BOTTOM, area.shrink(MARGIN).left_bottom() + beside_options);
     let card = widgets::floating(ui, "Last operation", corner, |ui| adjust::show(ui, state, &operation));
     if area.right() - card.right() >= notices::MIN_ROOM {
         free.with_min_x(card.right())
@@ -85,10 +88,10 @@ fn paint_area(ui: &mut Ui, state: &mut AppState) {
     if let Some((values, pane)) = state.editor.readout().zip(panes.iter().find(|pane| pane.is_active)) {
         readout::show(ui, area, pane.rect.center_top() + vec2(0.0, 19.0) + header_room(state), &values);
     }
-    if state.editor.is_busy() || (ui.rect_contains_pointer(area.shrink(4.0)) && ui.dragged_id().is_none()) {
+    if state.editor.is_dragging() || (ui.rect_contains_pointer(area.shrink(4.0)) && ui.dragged_id().is_none()) {
         ui.set_cursor_icon(cursor_icon(state.editor.pointer_shape()));
     }
-    asset_drop::receive(ui, state, &panes);
+    asset_drop::receive(ui, state);
     if state.file_hovering {
         asset_drop::invite(ui, area);
     }

@@ -3,6 +3,7 @@
 use glam::{DAffine3, DVec2};
 use maquette_geom::{Aabb, DrawList};
 use maquette_gizmo::{GizmoConfig, Handle, Manipulation, Operation, Readout, Snap, SnapTarget, TransformDelta};
+use maquette_physics::Slider;
 
 use super::feedback::{ghost_box, transform_hints};
 use super::geometry_snap::SnapSource;
@@ -26,6 +27,8 @@ pub(super) struct TransformDrag {
     pub(super) config: GizmoConfig,
     pub(super) targets: TransformTargets,
     pub(super) source: SnapSource,
+    /// The selection among its obstacles, once a move has needed that.
+    pub(super) slider: Option<Slider>,
     pub(super) start_pointer: DVec2,
     /// The handle that was pressed, so that letting go confirms.
     pub(super) pressed: Option<Handle>,
@@ -68,6 +71,7 @@ impl TransformDrag {
             config,
             targets,
             source: SnapSource::default(),
+            slider: None,
             start_pointer,
             axis_pick: None,
             pivot: context.session.settings.pivot,
@@ -140,6 +144,7 @@ impl TransformDrag {
         };
         self.snap = target.map(|target| Snap { steps: context.session.settings.snap.steps(), target });
         self.change = self.manipulation.solve(self.snap.as_ref());
+        self.collide(context);
         self.is_dirty = false;
         let pivot = self.pivot.is_shared_in(&self.change).then_some(self.config.pivot);
         context.document.preview(self.targets.edits_for(&self.change, pivot, is_final))

@@ -1,5 +1,6 @@
 //! Moving, rotating and scaling: the handles, and the drag that they share with G, R and S.
 
+mod collision;
 mod drag;
 mod feedback;
 mod geometry_snap;
@@ -11,6 +12,7 @@ use maquette_gizmo::{Emphasis, GizmoConfig, Handles, Manipulation, Operation};
 use self::drag::TransformDrag;
 use super::{HandleId, Response, Tool, ToolEvent, ToolView};
 use crate::context::Context;
+use crate::operations::level::single_copy::{extract_copy, picked_copy};
 use crate::refusal::Outcome;
 use crate::{Button, Hint};
 
@@ -23,6 +25,10 @@ pub(crate) fn choose_operation(context: &mut Context, operation: Operation) {
 /// Chooses the tool as G, R and S do, and with a selection starts at once.
 pub(crate) fn start_modal(context: &mut Context, operation: Operation) -> Outcome {
     choose_operation(context, operation);
+    // Only a node can be transformed, so a picked copy becomes one.
+    if picked_copy(&context.document).is_some() {
+        extract_copy(&mut context.document)?;
+    }
     if context.document.selection.is_empty() {
         return Ok(());
     }

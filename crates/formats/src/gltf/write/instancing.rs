@@ -41,7 +41,7 @@ impl Export<'_> {
             let old = self.attributes_of(index);
             self.released.extend(old.iter().map(|&(_, accessor)| (Table::Accessors, accessor)));
             let attributes = match instances.is_empty() {
-                _ if as_nodes && !keeps_mesh => None,
+                _ if (as_nodes || instances.is_once_in_place()) && !keeps_mesh => None,
                 true if keeps_mesh => {
                     let nothing = Instance::from_matrix(&DAffine3::from_scale(DVec3::ZERO));
                     Some(add_attributes(&mut self.draft, &[nothing]))
@@ -98,6 +98,10 @@ impl Export<'_> {
     fn write_as_nodes(&mut self, id: NodeId, instances: &Instances) -> Fallible<()> {
         let index = self.plan.index(id);
         let nodes = &mut self.draft[Table::Nodes];
+        if instances.is_once_in_place() && instances.copy_from_mesh() == DAffine3::IDENTITY {
+            nodes.remove(index, EXTENSION);
+            return Ok(());
+        }
         if nodes.len() as usize + instances.len() > limits::MAX_NODES {
             let (label, limit) = (self.scene.label(id), limits::MAX_NODES / 1_000_000);
             return Err(refused(format!("as nodes, the instances of {label} would pass the limit of {limit} million")));

@@ -1,0 +1,53 @@
+//! The tasks that read a model in order to build with it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+use glam::DVec2;
+use maquette_editor::{Editor, Reusable};
+use maquette_formats::{self as formats, OpenOptions};
+use maquette_scene::{Asset, Scene};
+
+use crate::paths::is_same_file;
+
+/// What is done with a piece once it is read.
+#[derive(Clone, Debug)]
+pub(crate) enum PieceUse {
+    /// Its ghost goes under the pointer.
+    Place,
+    /// One copy is left at this point of the viewport area.
+    DropAt(DVec2),
+    /// It joins or leaves the pieces of the brush and the path array.
+    Choose,
+    /// The file is first written from the selection, whose place it then takes.
+    MakeReusable(Box<Reusable>),
+}
+
+impl PieceUse {
+    /// The slow half.
+    pub(super) fn load(&self, scene: &Scene, path: &Path, options: &OpenOptions) -> Result<Arc<Asset>> {
+        if let Self::MakeReusable(reusable) = self {
+            formats::save(reusable.scene(), path)?;
+        }
+        Ok(formats::load_asset(scene, path, options)?)
+    }
+
+    /// The quick half.
+    pub(super) fn apply(self, editor: &mut Editor, asset: Arc<Asset>) -> Result<()> {
+        match self {
+            Self::Place => editor.start_placing(&asset)?,
+            Self::DropAt(pointer) => editor.place_at(&asset, pointer)?,
+            Self::MakeReusable(reusable) => editor.replace_with_reusable(&reusable, &asset)?,
+            Self::Choose => {
+                let mut chosen = editor.chosen_pieces().to_vec();
+                match chosen.iter().position(|other| is_same_file(&other.path, &asset.path)) {
+                    Some(position) => drop(chosen.remove(position)),
+                    None => chosen.push(asset),
+                }
+                editor.choose_pieces(chosen);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,10 @@
+//! The tools for building a level.
+
+pub(crate) mod brush;
+mod ghosts;
+mod landing;
+pub(crate) mod options;
+pub(crate) mod path;
+pub(crate) mod place;
+pub(crate) mod settle;
+mod stroke;
