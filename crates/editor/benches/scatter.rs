@@ -47,7 +47,9 @@ fn scatter(criterion: &mut Criterion) {
         play(&mut editor, &format!("select Stone Floor\nrun scatter {count} 0 1\ncamera 0 20 20 0 0 0 fov 50"));
         play(&mut editor, "select Stone\ntool scatter\nrun tool-option radius 2\nrun tool-option density 20");
         play(&mut editor, "run tool-option spacing 0.1");
-        group.bench_function(BenchmarkId::new("a stroke, among", count), |bencher| bencher.iter(|| play(&mut editor, &stroke)));
+        group.bench_function(BenchmarkId::new("a stroke, among", count), |bencher| {
+            bencher.iter(|| play(&mut editor, &stroke))
+        });
     }
 }
 

@@ -23,7 +23,8 @@ pub(super) struct ThumbnailCache {
 
 impl ThumbnailCache {
     pub(super) fn open(folder: PathBuf) -> Self {
-        let mut files: Vec<PathBuf> = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+        let mut files: Vec<PathBuf> =
+            folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
         if files.len() > MAX_FILES {
             files.sort_by_cached_key(|file| version_of(file).1.map(|(_, written)| written));
             files[..files.len() / 2].iter().for_each(|file| drop(std::fs::remove_file(file)));
@@ -32,7 +33,8 @@ impl ThumbnailCache {
     }
 
     pub(super) fn get(&self, asset: &Path) -> Option<Pixels> {
-        let versions: Vec<FileVersion> = serde_json::from_slice(&std::fs::read(self.entry(asset, "json")).ok()?).ok()?;
+        let versions: Vec<FileVersion> =
+            serde_json::from_slice(&std::fs::read(self.entry(asset, "json")).ok()?).ok()?;
         if versions.first()?.0 != asset || versions.iter().any(|version| version_of(&version.0) != *version) {
             return None;
         }
@@ -41,10 +43,15 @@ impl ThumbnailCache {
     }
 
     /// Makes the picture with `make`, which also gives the files that it read besides `asset`, and keeps it.
-    pub(super) fn insert_with(&self, asset: &Path, make: impl FnOnce() -> Result<(Pixels, Vec<PathBuf>)>) -> Result<Pixels> {
+    pub(super) fn insert_with(
+        &self,
+        asset: &Path,
+        make: impl FnOnce() -> Result<(Pixels, Vec<PathBuf>)>,
+    ) -> Result<Pixels> {
         let own = version_of(asset);
         let (pixels, sources) = make()?;
-        let versions: Vec<FileVersion> = std::iter::once(own).chain(sources.iter().map(|file| version_of(file))).collect();
+        let versions: Vec<FileVersion> =
+            std::iter::once(own).chain(sources.iter().map(|file| version_of(file))).collect();
         if let Err(error) = self.write(asset, &pixels, &versions) {
             tracing::debug!("the thumbnail of {} was not cached: {error:#}", asset.display());
         }

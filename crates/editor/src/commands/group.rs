@@ -1,8 +1,8 @@
 //! The groups that commands are listed in.
 
 use super::{
-    Command, add, animation, cursor, edit, file, fix, level, materials, object, place, properties, select, settings, tools,
-    transform, view, visibility, window,
+    Command, add, animation, cursor, edit, file, fix, level, materials, object, place, properties, select, settings,
+    tools, transform, view, visibility, window,
 };
 
 /// Commands that are listed together.

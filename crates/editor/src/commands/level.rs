@@ -24,10 +24,15 @@ pub(super) const LEVEL: &[Command] = &[
         },
     )
     .checked(picks_models),
-    Command::new("pick-parts", "Click picks parts", "A click selects the very part under the pointer.", |context, _| {
-        context.session.picks_models = Some(false);
-        Ok(())
-    })
+    Command::new(
+        "pick-parts",
+        "Click picks parts",
+        "A click selects the very part under the pointer.",
+        |context, _| {
+            context.session.picks_models = Some(false);
+            Ok(())
+        },
+    )
     .checked(|context| !picks_models(context)),
     Command::new(
         "place",
@@ -43,9 +48,14 @@ pub(super) const LEVEL: &[Command] = &[
         |context, given| context.request(Request::ChoosePiece(given.path(0))),
     )
     .for_scripts(&[Parameter::FILE]),
-    Command::new("tool-option", "Tool option", "Set an option of the scatter brush or the path array.", |context, given| {
-        set_tool_option(context, given.text(0), |kind| Parameter::of_kind("The value", kind).read(given.text(1)))
-    })
+    Command::new(
+        "tool-option",
+        "Tool option",
+        "Set an option of the scatter brush or the path array.",
+        |context, given| {
+            set_tool_option(context, given.text(0), |kind| Parameter::of_kind("The value", kind).read(given.text(1)))
+        },
+    )
     .for_scripts(&[Parameter::text("Name"), Parameter::text("Value")]),
     Command::on_document(
         "scatter",
@@ -72,12 +82,17 @@ pub(super) const LEVEL: &[Command] = &[
         Parameter::toggle("Align", false),
     ])
     .needs(|context| require_surface_and_pieces(&context.document)),
-    Command::on_document("pick-copy", "Pick a copy", "Pick one instance of the active node, counting from 1.", |document, given| {
-        pick_copy_of_selection(document, given.whole(0) - 1)
-    })
+    Command::on_document(
+        "pick-copy",
+        "Pick a copy",
+        "Pick one instance of the active node, counting from 1.",
+        |document, given| pick_copy_of_selection(document, given.whole(0) - 1),
+    )
     .for_scripts(&[Parameter::count("Copy", 1, MAX_INSTANCES as u32, "1")]),
-    Command::on_document("erase-copy", "Erase the copy", "Remove the picked instance.", |document, _| erase_copy(document))
-        .needs(|context| require_picked_copy(&context.document).map(drop)),
+    Command::on_document("erase-copy", "Erase the copy", "Remove the picked instance.", |document, _| {
+        erase_copy(document)
+    })
+    .needs(|context| require_picked_copy(&context.document).map(drop)),
     Command::on_document(
         "extract-copy",
         "Make the copy a node",

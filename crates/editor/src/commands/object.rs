@@ -31,7 +31,9 @@ pub(super) const OBJECT: &[Command] = &[
     Command::on_document("delete", "Delete", "Remove the selection and everything under it.", |document, _| {
         if picked_copy(document).is_some() { erase_copy(document) } else { delete(document) }
     })
-    .needs(|context| if picked_copy(&context.document).is_some() { Ok(()) } else { require_deletable(&context.document) }),
+    .needs(
+        |context| if picked_copy(&context.document).is_some() { Ok(()) } else { require_deletable(&context.document) },
+    ),
     Command::new("rename", "Rename", "Change the active node's name.", |context, given| match given.text(0) {
         "" => context.request(Request::Rename),
         name => rename(&mut context.document, name),

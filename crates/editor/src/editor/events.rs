@@ -92,7 +92,8 @@ impl Editor {
             (None, Key::Escape) => measure::clear(&mut context.document),
             (Some(_), Key::Escape) => self.tools.cancel(context),
             (modal @ (None | Some(InputMode::Clicks)), _) => {
-                let may_run = |id: &&str| modal.is_none() || is_passive(id) || self.tools.current().yields_to_commands();
+                let may_run =
+                    |id: &&str| modal.is_none() || is_passive(id) || self.tools.current().yields_to_commands();
                 if let Some(id) = context.session.keymap.resolve(press, context.input.modifiers).filter(may_run)
                     && (!press.repeat || find(id)?.repeats)
                 {

@@ -54,7 +54,8 @@ pub(crate) fn as_picked(context: &Context, parts: Vec<NodeId>) -> Vec<NodeId> {
         return parts;
     }
     let entered = entered(&context.document);
-    let picked = |id: NodeId| models_around(&context.document.scene, id).into_iter().rfind(|model| !entered.contains(model));
+    let picked =
+        |id: NodeId| models_around(&context.document.scene, id).into_iter().rfind(|model| !entered.contains(model));
     let mut seen = NodeSet::default();
     parts.into_iter().map(|id| picked(id).unwrap_or(id)).filter(|&id| seen.insert(id)).collect()
 }
@@ -69,7 +70,9 @@ pub(crate) fn enter(document: &mut Document, part: NodeId, instance: Option<usiz
         levels.insert(0, part);
     }
     match levels.iter().position(|&level| Some(level) == document.selection.active()) {
-        Some(0) => instance.filter(|_| holds_copies(scene, part)).is_some_and(|index| pick_copy(document, part, index).is_ok()),
+        Some(0) => {
+            instance.filter(|_| holds_copies(scene, part)).is_some_and(|index| pick_copy(document, part, index).is_ok())
+        }
         Some(level) => {
             document.select(&[levels[level - 1]], SelectMode::Replace);
             true

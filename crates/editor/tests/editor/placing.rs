@@ -39,12 +39,15 @@ impl Driver {
 #[test]
 fn a_click_takes_the_model_and_a_double_click_goes_in() {
     let mut driver = Driver::new(vec![cube("Wall", [-3.0, 0.0, 0.0])]);
-    let house = model("house", vec![
-        AssetNode { mesh: None, is_model: true, ..cube("Car", [0.0; 3]) },
-        under(0, cube("Body", [0.0; 3])),
-        under(0, cube("Glass", [0.0, 1.0, 0.0])),
-        cube("Shed", [3.0, 0.0, 0.0]),
-    ]);
+    let house = model(
+        "house",
+        vec![
+            AssetNode { mesh: None, is_model: true, ..cube("Car", [0.0; 3]) },
+            under(0, cube("Body", [0.0; 3])),
+            under(0, cube("Glass", [0.0, 1.0, 0.0])),
+            cube("Shed", [3.0, 0.0, 0.0]),
+        ],
+    );
     driver.0.import(house, None).unwrap();
     assert_eq!(driver.play("tool select; run select-none").click_at([0.0, 1.0, 0.5]).selected(), ["Glass"]);
     assert_eq!(driver.play("run pick-models; run select-none").click_at([0.0, 1.0, 0.5]).selected(), ["house"]);
@@ -74,7 +77,11 @@ fn pieces_rest_by_their_lowest_point_on_the_grid() {
 #[test]
 fn a_drag_lays_a_row_or_a_rectangle_as_one_step() {
     let mut driver = yard(Vec::new());
-    driver.play("snap grid 1").0.start_placing(&model("wall", vec![scaled(cube("Wall", [0.0, 0.5, 0.0]), [1.9, 1.0, 1.0])])).unwrap();
+    driver
+        .play("snap grid 1")
+        .0
+        .start_placing(&model("wall", vec![scaled(cube("Wall", [0.0, 0.5, 0.0]), [1.9, 1.0, 1.0])]))
+        .unwrap();
     driver.drag_along([0.0, 1.0, 0.0], [-4.2, 1.0, 0.6]);
     assert_eq!(driver.models(), [[0.0, 1.0, 0.0], [-2.0, 1.0, 0.0], [-4.0, 1.0, 0.0]]);
     driver.play("keys r; hold ctrl").drag_along([4.0, 1.0, 0.0], [5.0, 1.0, 2.0]).play("hold none; keys Escape");
@@ -107,7 +114,10 @@ fn a_fence_follows_the_path_and_the_ground() {
         driver.expect_at(&name, at);
         assert!((driver.world(&name).matrix3.z_axis[along].abs() - 2.0).abs() < 1e-9);
     }
-    assert_eq!((driver.steps_taken(), driver.0.scene().node_count(), driver.selected()), (1, 7, vec!["Fence".to_owned()]));
+    assert_eq!(
+        (driver.steps_taken(), driver.0.scene().node_count(), driver.selected()),
+        (1, 7, vec!["Fence".to_owned()])
+    );
 
     driver.play("run undo; run tool-option spacing 1.5; run tool-option smooth on");
     driver.click_at([-6.0, 1.0, 0.0]).click_at([-3.0, 1.0, -3.0]).click_at([0.0, 1.0, 0.0]).play("press; release");

@@ -15,7 +15,11 @@ fn stone() -> AssetNode {
 /// The world box of each GPU instance.
 fn copies(driver: &Driver) -> Vec<Aabb> {
     let scene = driver.0.scene();
-    let of_node = |id| scene.instance_matrices(id).map(move |one| scene.mesh(id).unwrap().bounds().transformed(&(scene.world(id) * one)));
+    let of_node = |id| {
+        scene
+            .instance_matrices(id)
+            .map(move |one| scene.mesh(id).unwrap().bounds().transformed(&(scene.world(id) * one)))
+    };
     scene.walk().filter(|&id| scene.gpu_instances(id).is_some()).flat_map(of_node).collect()
 }
 
@@ -52,8 +56,10 @@ fn only_upward_faces_are_covered_even_when_mirrored() {
 
 #[test]
 fn a_copy_of_several_meshes_is_picked_erased_and_extracted_whole() {
-    let mut driver = yard(vec![cube("Trunk", [50.0, 0.0, 0.0]), under(0, scaled(cube("Crown", [0.0, 1.0, 0.0]), [2.0, 1.0, 2.0]))]);
-    let all = copies(driver.play("select Trunk Floor; run scatter 3 6 1; run pick-models; tool select; run select-none"));
+    let mut driver =
+        yard(vec![cube("Trunk", [50.0, 0.0, 0.0]), under(0, scaled(cube("Crown", [0.0, 1.0, 0.0]), [2.0, 1.0, 2.0]))]);
+    let all =
+        copies(driver.play("select Trunk Floor; run scatter 3 6 1; run pick-models; tool select; run select-none"));
     assert_eq!(driver.outline(), "Trunk >Crown Floor Trunk copies >Trunk >Crown");
     let top_of = |crown: &Aabb| crown.centre().with_y(crown.max.y).to_array();
     assert_eq!(driver.click_at(top_of(&all[4])).selected(), ["Trunk copies"]);
@@ -104,5 +110,7 @@ fn the_brush_keeps_to_its_spacing_slope_and_height() {
     assert!(copies(driver.play("run undo; run undo").click_at([0.0, 2.0, 2.0])).is_empty());
     driver.play("run tool-option max-slope 90; run tool-option align on; run tool-option limit-height on; run tool-option lowest 2");
     let on_wall = copies(driver.click_at([0.0, 2.0, 2.0]));
-    assert!(!on_wall.is_empty() && on_wall.iter().all(|copy| (copy.min.z - 2.0).abs() < 1e-5 && copy.centre().y >= 2.0));
+    assert!(
+        !on_wall.is_empty() && on_wall.iter().all(|copy| (copy.min.z - 2.0).abs() < 1e-5 && copy.centre().y >= 2.0)
+    );
 }

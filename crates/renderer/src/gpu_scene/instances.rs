@@ -6,6 +6,7 @@ use glam::DAffine3;
 use maquette_geom::Aabb;
 use maquette_scene::{NodeId, Scene, Topology};
 
+use super::chunk_rows::ChunkRows;
 use super::materials::{MaterialKey, MaterialTable};
 use super::parts::{MeshParts, PartKey};
 use super::row::InstanceRow;
@@ -22,6 +23,13 @@ pub(super) struct BatchKey {
     pub(super) is_mirrored: bool,
 }
 
+/// A part of a node's mesh, with its material.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct DrawnPart {
+    pub(super) part: u32,
+    pub(super) material: u32,
+}
+
 /// The instance rows of all nodes, and the batches that they fall into.
 pub(super) struct InstanceTable {
     pub(super) rows: MirroredBuffer<InstanceRow>,
@@ -29,6 +37,9 @@ pub(super) struct InstanceTable {
     pub(super) batches: KeyedSlab<BatchKey, u64>,
     /// The rows of each node, by node index.
     row_ranges: Vec<Range<u32>>,
+    pub(super) chunks: ChunkRows,
+    /// Kept between calls of [`InstanceTable::place`] only for its memory.
+    drawn: Vec<DrawnPart>,
     capacity: usize,
     /// Whether any row has joined or left a batch since this was last cleared.
     pub(super) batches_changed: bool,
@@ -47,6 +58,8 @@ impl InstanceTable {
             rows: MirroredBuffer::new(gpu, "rows"),
             batches: KeyedSlab::default(),
             row_ranges: Vec::new(),
+            chunks: ChunkRows::default(),
+            drawn: Vec::new(),
             capacity: gpu.storage_capacity::<InstanceRow>().min(one_dispatch).min(1 << 24),
             batches_changed: false,
             overflowed: false,
@@ -59,10 +72,16 @@ impl InstanceTable {
         self.rows.resize(0, InstanceRow::UNUSED);
         self.batches = KeyedSlab::default();
         self.row_ranges.clear();
+        self.chunks = ChunkRows::default();
         self.batches_changed = true;
     }
 
-    pub(super) fn rows_of(&self, id: NodeId) -> Range<u32> {
+    pub(super) fn rows_of(&self, id: NodeId) -> impl Iterator<Item = u32> + Clone + '_ {
+        self.own_rows(id).chain(self.chunks.rows_of(id))
+    }
+
+    /// The rows of a node without GPU instances.
+    fn own_rows(&self, id: NodeId) -> Range<u32> {
         self.row_ranges.get(id.index()).cloned().unwrap_or_default()
     }
 
@@ -71,12 +90,38 @@ impl InstanceTable {
         row.batch().map_or(Aabb::EMPTY, |batch| in_mesh(batch).transformed(&row.world_from_mesh()))
     }
 
-    /// Writes a node's rows afresh: part by part, and within a part instance by instance.
+    /// Writes a node's rows afresh, one for each part of its mesh and each of its GPU instances.
     pub(super) fn place(&mut self, scene: &Scene, id: NodeId, parts: &mut MeshParts, materials: &mut MaterialTable) {
-        let Some(mesh) = scene.mesh(id).filter(|_| scene.is_visible(id)) else { return self.clear_rows(id, parts) };
-        let (world, instances) = (scene.mesh_world(id), scene.instances(id));
-        let part_count: usize = mesh.primitives.iter().map(|primitive| parts.cut(&primitive.geometry).len()).sum();
-        let Some(mut next) = self.reserve(id, part_count * instances.len(), parts) else { return };
+        let mut drawn = std::mem::take(&mut self.drawn);
+        drawn.clear();
+        self.find_parts(scene, id, parts, materials, &mut drawn);
+        let world = scene.mesh_world(id);
+        if let Some(instances) = scene.gpu_instances(id).filter(|_| !drawn.is_empty()) {
+            self.clear_rows(id, parts);
+            self.place_chunks(id, instances, world, &drawn, parts);
+        } else {
+            self.free_chunks(id, parts);
+            for (row, &DrawnPart { part, material }) in self.reserve(id, drawn.len(), parts).zip(&drawn) {
+                let key = BatchKey { part, material, is_mirrored: is_mirrored(&world) };
+                let batch = self.batches.find_or_add(key, |_| 0);
+                self.set(row, InstanceRow::new(&world, batch), parts);
+            }
+        }
+        self.drawn = drawn;
+    }
+
+    /// Adds what a node draws to `drawn`.
+    fn find_parts(
+        &mut self,
+        scene: &Scene,
+        id: NodeId,
+        parts: &mut MeshParts,
+        materials: &mut MaterialTable,
+        drawn: &mut Vec<DrawnPart>,
+    ) {
+        let Some(mesh) = scene.mesh(id).filter(|_| scene.is_visible(id) && scene.instance_count(id) > 0) else {
+            return;
+        };
         let fallback = if scene[id].details.shape.is_some() { MaterialKey::Clay } else { MaterialKey::Default };
         let is_skinned = scene.skin(id).is_some();
         for (index, primitive) in mesh.primitives.iter().enumerate() {
@@ -90,27 +135,21 @@ impl InstanceTable {
                 let key = PartKey { geometry: ByAddress(geometry.clone()), indices, tangent_uvs, posed_by };
                 let part = parts.find_or_add(key, primitive.bounds);
                 self.dirty_poses.extend(posed_by.map(|_| part));
-                for instance in instances {
-                    let matrix = world * *instance;
-                    let key = BatchKey { part, material, is_mirrored: is_mirrored(&matrix) };
-                    let batch = self.batches.find_or_add(key, |_| 0);
-                    self.set(next, InstanceRow::new(&matrix, batch), parts);
-                    next += 1;
-                }
+                drawn.push(DrawnPart { part, material });
             }
         }
     }
 
     /// Gives a node's rows new matrices, without looking up what it shows. Returns false if that is not enough.
     pub(super) fn shift(&mut self, scene: &Scene, id: NodeId, parts: &MeshParts) -> bool {
-        let rows = self.rows_of(id);
-        if rows.is_empty() {
-            return true;
+        let rows = self.own_rows(id);
+        if rows.is_empty() || self.chunks.contains(id) {
+            return !self.chunks.contains(id);
         }
-        let world = scene.mesh_world(id);
-        for (index, instance) in rows.zip(scene.instances(id).iter().cycle()) {
+        let matrix = scene.mesh_world(id);
+        for index in rows {
             let Some(batch) = self.rows[index as usize].batch() else { return false };
-            let (key, matrix) = (*self.batches.key(batch), world * *instance);
+            let key = *self.batches.key(batch);
             if key.is_mirrored != is_mirrored(&matrix) {
                 return false;
             }
@@ -120,27 +159,33 @@ impl InstanceTable {
         true
     }
 
-    /// The first of `count` rows for the node, or `None` when the table is full.
-    fn reserve(&mut self, id: NodeId, count: usize, parts: &MeshParts) -> Option<u32> {
-        if self.rows_of(id).len() != count {
+    /// The node's `count` rows. There are none when the table is full.
+    fn reserve(&mut self, id: NodeId, count: usize, parts: &MeshParts) -> Range<u32> {
+        if self.own_rows(id).len() != count {
             self.clear_rows(id, parts);
-            let start = self.rows.len();
-            if start + count > self.capacity {
-                self.overflowed = true;
-                return None;
-            }
-            self.rows.resize(start + count, InstanceRow::UNUSED);
+            let Some(rows) = (count > 0).then(|| self.append_rows(count)).flatten() else { return 0..0 };
             self.row_ranges.resize(self.row_ranges.len().max(id.index() + 1), 0..0);
-            self.row_ranges[id.index()] = start as u32..(start + count) as u32;
+            self.row_ranges[id.index()] = rows;
         }
-        Some(self.rows_of(id).start)
+        self.own_rows(id)
+    }
+
+    /// Adds unused rows at the end, unless the table is full.
+    pub(super) fn append_rows(&mut self, count: usize) -> Option<Range<u32>> {
+        let start = self.rows.len();
+        if start + count > self.capacity {
+            self.overflowed = true;
+            return None;
+        }
+        self.rows.resize(start + count, InstanceRow::UNUSED);
+        Some(start as u32..(start + count) as u32)
     }
 
     fn clear_rows(&mut self, id: NodeId, parts: &MeshParts) {
-        self.rows_of(id).for_each(|index| self.set(index, InstanceRow::UNUSED, parts));
+        self.own_rows(id).for_each(|index| self.set(index, InstanceRow::UNUSED, parts));
     }
 
-    fn set(&mut self, index: u32, row: InstanceRow, parts: &MeshParts) {
+    pub(super) fn set(&mut self, index: u32, row: InstanceRow, parts: &MeshParts) {
         let Some(old) = self.rows.set(index, row) else { return };
         self.dirty_bounds = self.dirty_bounds.union(self.bounds_of(&old, parts)).union(self.bounds_of(&row, parts));
         if old.batch() != row.batch() {
@@ -155,6 +200,6 @@ impl InstanceTable {
     }
 }
 
-fn is_mirrored(matrix: &DAffine3) -> bool {
+pub(super) fn is_mirrored(matrix: &DAffine3) -> bool {
     matrix.matrix3.determinant() < 0.0
 }

@@ -35,6 +35,24 @@ fn moving_a_node_writes_its_row_and_moving_the_camera_none() {
 }
 
 #[test]
+fn erasing_an_instance_writes_only_its_chunk() {
+    let mut stage = Stage::new(Shading::Albedo);
+    let id = stage.add(card(), matte(RED), Transform::IDENTITY);
+    let copy = |at: i32| Instance::from_matrix(&placed(f64::from(at), 0.0, 0.0, 0.5).matrix());
+    let all = Instances::default().extended((0..8192).map(copy).collect());
+    stage.edit(Edit::instances(id, Some(all.clone())));
+    assert_eq!(stage.centre(), RED);
+    let undo = stage.edit(Edit::instances(id, Some(all.without(|_| true, |_, copy| copy.translation.x == 0.0))));
+    let picture = stage.picture();
+    assert!((1..=1024).contains(&picture.report.statistics.rows_written));
+    assert_eq!((picture.at(0.0, 0.0), picture.at(1.0, 0.0), picture.report.statistics.instances), (BEHIND, RED, 8191));
+    stage.scene.apply(undo).unwrap();
+    stage.edit(Edit::Transform(id, placed(0.0, 1.0, 0.0, 1.0)));
+    let picture = stage.picture();
+    assert_eq!((picture.at(0.0, 1.0), picture.at(1.0, 0.0)), (RED, BEHIND));
+}
+
+#[test]
 fn after_any_edits_and_undos_the_picture_is_that_of_a_fresh_renderer() {
     let mut stage = Stage::new(Shading::Albedo);
     let places = (0..9).map(|at| placed(f64::from(at % 3 - 1), f64::from(at / 3 - 1), f64::from(at) * 0.1, 0.8));

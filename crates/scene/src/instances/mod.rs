@@ -148,7 +148,11 @@ impl Instances {
 
     /// The list without the instances that `erases` accepts, given their index and their node-from-copy matrix.
     /// Only the chunks that `may_erase` accepts are read.
-    pub fn without(&self, may_erase: impl Fn(&InstanceChunk) -> bool, mut erases: impl FnMut(usize, &DAffine3) -> bool) -> Self {
+    pub fn without(
+        &self,
+        may_erase: impl Fn(&InstanceChunk) -> bool,
+        mut erases: impl FnMut(usize, &DAffine3) -> bool,
+    ) -> Self {
         let mut chunks = Vec::with_capacity(self.chunks().len());
         let mut first = 0;
         for chunk in self.chunks() {

@@ -34,12 +34,17 @@ impl Layer {
     /// An empty layer for `piece`, with its origin at `origin`. `position` is its place among layers made together.
     pub(crate) fn new(scene: &mut Scene, piece: &Piece, origin: DVec3, position: usize) -> Outcome<Self> {
         require(!piece.parts.is_empty(), &format!("{} has no mesh to scatter", piece.name))?;
-        require(piece.parts.len() <= MAX_PARTS, &format!("{} has more than {MAX_PARTS} meshes and instances", piece.name))?;
+        require(
+            piece.parts.len() <= MAX_PARTS,
+            &format!("{} has more than {MAX_PARTS} meshes and instances", piece.name),
+        )?;
         let count = piece.parts.iter().map(|part| part.instance + 1).max().unwrap_or(1);
         let (mut insertion, copies) = piece.copies(scene, count)?;
         // An import's wrapper stays, so that a click takes the layer as a model.
-        let wrapper = copies[0].nodes.first().filter(|(_, node)| matches!(node.origin, NodeSource::Wrapper(_))).cloned();
-        let group = wrapper.or_else(|| (piece.parts.len() > 1).then(|| (scene.reserve_id(), Node::made(StableId::random(), ""))));
+        let wrapper =
+            copies[0].nodes.first().filter(|(_, node)| matches!(node.origin, NodeSource::Wrapper(_))).cloned();
+        let group = wrapper
+            .or_else(|| (piece.parts.len() > 1).then(|| (scene.reserve_id(), Node::made(StableId::random(), ""))));
         let parent = group.as_ref().map(|group| group.0);
         let mut nodes: Vec<(NodeId, Node)> = group.into_iter().collect();
         let mut parts = Vec::new();
@@ -48,7 +53,8 @@ impl Layer {
             let Some((id, node)) = copy.nodes.iter().find(|entry| entry.0 == copy.meshes[part.node]) else { continue };
             let slot = ParentLink { parent, order: order as f64, file_scene: None };
             let name = part.name.clone();
-            let details = NodeProperties { name, light: None, lens: None, rig: None, locked: false, ..node.details.clone() };
+            let details =
+                NodeProperties { name, light: None, lens: None, rig: None, locked: false, ..node.details.clone() };
             nodes.push((*id, Node { origin: node.origin, slot, transform: Transform::IDENTITY, details }));
             parts.push((*id, part.piece_from_mesh));
         }
@@ -127,7 +133,8 @@ impl Layer {
 
     /// The edits that give the scene [`Layer::copies`].
     pub(crate) fn edits(&self) -> Vec<Edit> {
-        let of_part = |&(id, offset): &(NodeId, DAffine3)| Edit::instances(id, Some(self.copies.with_copy_from_mesh(offset)));
+        let of_part =
+            |&(id, offset): &(NodeId, DAffine3)| Edit::instances(id, Some(self.copies.with_copy_from_mesh(offset)));
         if self.copies.shares_copies_with(&self.original) {
             Vec::new()
         } else if !(self.copies.is_empty() && self.is_disposable) {

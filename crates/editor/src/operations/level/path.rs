@@ -56,7 +56,11 @@ pub(crate) fn spans(points: &[DVec3], is_smooth: bool) -> Vec<Vec<DVec3>> {
             let (before, after) = (points[at.saturating_sub(1)], points[(at + 1).min(points.len() - 1)]);
             (after - before).normalize_or_zero() * from.distance(to)
         };
-        let bends = if is_smooth { [tangent(first), tangent(first + 1)].map(|way| way - (to - from)) } else { [DVec3::ZERO; 2] };
+        let bends = if is_smooth {
+            [tangent(first), tangent(first + 1)].map(|way| way - (to - from))
+        } else {
+            [DVec3::ZERO; 2]
+        };
         let point = |t: f64| from.lerp(to, t) + (bends[0] * (1.0 - t) - bends[1] * t) * t * (1.0 - t);
         (0..=STEPS_PER_SPAN).map(|step| point(step as f64 / STEPS_PER_SPAN as f64)).collect()
     };
@@ -83,7 +87,8 @@ pub(crate) fn lay_out(
     let lines = if is_end_to_end && !settings.smooth || spans.is_empty() { spans } else { vec![spans.concat()] };
     let turns: Vec<DMat3> = pieces.iter().map(|piece| lengthwise(piece, settings.turn)).collect();
     let length = |at: usize| pieces[at].bounds.transformed(&DAffine3::from_mat3(turns[at])).size().x;
-    let pitch = if is_end_to_end { (0..pieces.len()).map(length).sum::<f64>() / pieces.len() as f64 } else { settings.spacing };
+    let pitch =
+        if is_end_to_end { (0..pieces.len()).map(length).sum::<f64>() / pieces.len() as f64 } else { settings.spacing };
     require(pitch > 0.0, "the piece has no length, so the path needs a spacing")?;
 
     let mut spots = Vec::new();
@@ -96,7 +101,12 @@ pub(crate) fn lay_out(
             let (point, way, stretch, grip) = if is_end_to_end {
                 let [from, to] = [step, step + 1].map(|end| line.at(line.length() * end as f64 / count).0);
                 let stretch = from.xz().distance(to.xz()) / length(at);
-                (from.midpoint(to), to - from, if stretch.is_finite() { stretch } else { 1.0 }, pieces[at].bottom_centre())
+                (
+                    from.midpoint(to),
+                    to - from,
+                    if stretch.is_finite() { stretch } else { 1.0 },
+                    pieces[at].bottom_centre(),
+                )
             } else {
                 let (point, way) = line.at(step as f64 * pitch);
                 (point, way, 1.0, pieces[at].base())

@@ -7,7 +7,9 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DVec3};
 use maquette_geom::Aabb;
-use maquette_scene::{Asset, Edit, Instances, MaterialId, Mesh, Node, NodeId, ParentLink, Scene, Scope, StableId, Transform};
+use maquette_scene::{
+    Asset, Edit, Instances, MaterialId, Mesh, Node, NodeId, ParentLink, Scene, Scope, StableId, Transform,
+};
 
 use super::layers::{Layer, scattered_part};
 use crate::document::Document;
@@ -39,7 +41,9 @@ impl PiecePart {
     /// Whether it draws this mesh with these materials, in the same place up to rounding.
     pub(crate) fn is(&self, mesh: &Arc<Mesh>, materials: &[(u32, MaterialId)], piece_from_mesh: DAffine3) -> bool {
         let tolerance = 1e-6 * (1.0 + piece_from_mesh.translation.length());
-        Arc::ptr_eq(&self.mesh, mesh) && self.materials == materials && self.piece_from_mesh.abs_diff_eq(piece_from_mesh, tolerance)
+        Arc::ptr_eq(&self.mesh, mesh)
+            && self.materials == materials
+            && self.piece_from_mesh.abs_diff_eq(piece_from_mesh, tolerance)
     }
 }
 
@@ -81,9 +85,14 @@ impl Piece {
     pub(crate) fn of_node(scene: &Scene, top: NodeId) -> Self {
         let world = scene.world(top);
         let across = world.matrix3.x_axis;
-        let degrees = if across.x.hypot(across.z) > 1e-6 * across.length() { (-across.z).atan2(across.x).to_degrees() } else { 0.0 };
+        let degrees = if across.x.hypot(across.z) > 1e-6 * across.length() {
+            (-across.z).atan2(across.x).to_degrees()
+        } else {
+            0.0
+        };
         let degrees = (degrees * 1e6).round() / 1e6;
-        let piece_from_world = DAffine3::from_mat3(turn_about_y(-degrees)) * DAffine3::from_translation(-world.translation);
+        let piece_from_world =
+            DAffine3::from_mat3(turn_about_y(-degrees)) * DAffine3::from_translation(-world.translation);
         let groups = RigidGroups::new(scene, &[top]);
         let is_drawn = |&id: &NodeId| scene.mesh(id).is_some() && (scene.is_visible(id) || !scene.is_visible(top));
         let meshes: Vec<NodeId> = groups.members(scene).map(|member| member.0).filter(is_drawn).collect();
@@ -114,7 +123,8 @@ impl Piece {
 
     /// Whether copies of the two look alike.
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
-        let is_same = |(own, other): (&PiecePart, &PiecePart)| own.is(&other.mesh, &other.materials, other.piece_from_mesh);
+        let is_same =
+            |(own, other): (&PiecePart, &PiecePart)| own.is(&other.mesh, &other.materials, other.piece_from_mesh);
         self.parts.len() == other.parts.len() && self.parts.iter().zip(&other.parts).all(is_same)
     }
 
@@ -146,7 +156,9 @@ impl Piece {
             if self.needs_group {
                 let group = scene.reserve_id();
                 let tops = nodes.iter_mut().filter(|(_, node)| node.slot.parent.is_none());
-                tops.for_each(|(_, node)| node.slot = ParentLink { parent: Some(group), file_scene: None, ..node.slot });
+                tops.for_each(|(_, node)| {
+                    node.slot = ParentLink { parent: Some(group), file_scene: None, ..node.slot }
+                });
                 nodes.insert(0, (group, Node::made(StableId::random(), &self.name)));
             }
             nodes[0].1.details.locked = false;
@@ -195,18 +207,31 @@ pub(crate) fn selected_piece(scene: &Scene, id: NodeId) -> Outcome<Piece> {
 /// Exact for quarter turns, so that turned pieces stay on the grid.
 pub(crate) fn turn_about_y(degrees: f64) -> DMat3 {
     let turn = DMat3::from_rotation_y(degrees.to_radians());
-    if degrees % 90.0 == 0.0 { DMat3::from_cols_array(&turn.to_cols_array().map(|part| part.round() + 0.0)) } else { turn }
+    if degrees % 90.0 == 0.0 {
+        DMat3::from_cols_array(&turn.to_cols_array().map(|part| part.round() + 0.0))
+    } else {
+        turn
+    }
 }
 
 fn parts_of(scene: &Scene, id: NodeId, node: usize, piece_from_world: DAffine3) -> impl Iterator<Item = PiecePart> {
     // Copies have no skeleton, so a skinned mesh is taken as it was bound, where its first joint puts it.
-    let bound = scene.joints(id).first().zip(scene.inverse_binds(id).first()).map(|(&joint, inverse_bind)| {
-        scene.world(joint) * DAffine3::from_mat4(*inverse_bind)
-    });
+    let bound = scene
+        .joints(id)
+        .first()
+        .zip(scene.inverse_binds(id).first())
+        .map(|(&joint, inverse_bind)| scene.world(joint) * DAffine3::from_mat4(*inverse_bind));
     let piece_from_node = piece_from_world * bound.unwrap_or(scene.world(id));
     scene.instance_matrices(id).enumerate().filter_map(move |(instance, matrix)| {
         let materials = scene[id].details.materials.clone();
         let name = scene[id].details.name.clone();
-        Some(PiecePart { node, instance, name, mesh: scene.mesh(id)?.clone(), materials, piece_from_mesh: piece_from_node * matrix })
+        Some(PiecePart {
+            node,
+            instance,
+            name,
+            mesh: scene.mesh(id)?.clone(),
+            materials,
+            piece_from_mesh: piece_from_node * matrix,
+        })
     })
 }

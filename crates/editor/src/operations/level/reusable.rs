@@ -5,17 +5,17 @@ use std::sync::Arc;
 use glam::DVec3;
 use maquette_scene::{Asset, Node, NodeId, Scene, StableId, Transform};
 
+use crate::SelectMode;
 use crate::StateId;
 use crate::document::Document;
 use crate::operations::add::stage_placements;
 use crate::operations::clipboard::{copy_selection, paste};
 use crate::operations::delete::{removals, require_deletable};
 use crate::operations::file_scenes::take_place_of;
+use crate::operations::offset_parent::with_offset_parent;
 use crate::operations::rigid_groups::RigidGroups;
 use crate::operations::transforms::move_each;
-use crate::operations::offset_parent::with_offset_parent;
 use crate::refusal::{Outcome, require};
-use crate::SelectMode;
 
 /// The selection as a scene, for the host to save and then hand to [`crate::Editor::replace_with_reusable`].
 #[derive(Clone, Debug)]

@@ -36,7 +36,8 @@ pub(crate) fn scatter(document: &mut Document, request: &ScatterRequest) -> Outc
     require(request.spacing >= 0.0, "the spacing must not be negative")?;
     let scene = &document.scene;
     let Some((&target, others)) = document.selection.nodes().split_last() else { return Ok(()) };
-    let others: Vec<NodeId> = others.iter().copied().filter(|&id| scene.ancestors(target).all(|above| above != id)).collect();
+    let others: Vec<NodeId> =
+        others.iter().copied().filter(|&id| scene.ancestors(target).all(|above| above != id)).collect();
     let tops = in_outliner_order(scene, scene.topmost(&others));
     require(!tops.is_empty(), "select the pieces, and last the surface to cover")?;
     let pieces = tops.iter().map(|&id| selected_piece(scene, id)).collect::<Outcome<Vec<_>>>()?;
@@ -100,7 +101,8 @@ impl UpwardFaces {
         let is_surface = |&id: &NodeId| id == target || scene.is_visible(id) && !of_pieces.contains(id);
         let nodes: Vec<NodeId> = scene.subtree(target).filter(is_surface).collect();
         let count: u64 = nodes.iter().map(|&id| scene.triangle_count(id)).sum();
-        let too_many = format!("{} has more than {} million triangles", scene.label(target), MAX_SURFACE_TRIANGLES / 1_000_000);
+        let too_many =
+            format!("{} has more than {} million triangles", scene.label(target), MAX_SURFACE_TRIANGLES / 1_000_000);
         require(count <= MAX_SURFACE_TRIANGLES, &too_many)?;
         let origin = scene.exact_bounds(nodes.iter().copied()).centre().round() + 0.0;
         let mut faces = Self { origin, triangles: Vec::new(), areas: Vec::new() };
@@ -139,7 +141,8 @@ impl UpwardFaces {
     fn sample(&self, random: &mut Random) -> (DVec3, DVec3) {
         let last = self.areas.len() - 1;
         let wanted = random.unit() * self.areas[last];
-        let [a, b, c] = self.triangles[self.areas[..last].partition_point(|&area| area < wanted)].map(|at| at.as_dvec3());
+        let [a, b, c] =
+            self.triangles[self.areas[..last].partition_point(|&area| area < wanted)].map(|at| at.as_dvec3());
         // A point of the parallelogram's far half is folded back into the triangle.
         let shares = [random.unit(), random.unit()];
         let [u, v] = if shares[0] + shares[1] > 1.0 { shares.map(|share| 1.0 - share) } else { shares };

@@ -34,7 +34,8 @@ pub(crate) fn require_picked_copy(document: &Document) -> Outcome<PickedCopy> {
 /// Picks instance `index` of the active node, or of the first node below it that has instances.
 pub(crate) fn pick_copy_of_selection(document: &mut Document, index: usize) -> Outcome {
     let active = document.selection.active().or(picked_copy(document).map(|picked| picked.node));
-    let node = active.into_iter().flat_map(|id| document.scene.subtree(id)).find(|&id| holds_copies(&document.scene, id));
+    let node =
+        active.into_iter().flat_map(|id| document.scene.subtree(id)).find(|&id| holds_copies(&document.scene, id));
     pick_copy(document, node.ok_or_else(|| Refusal::new("select a node that has instances"))?, index)
 }
 

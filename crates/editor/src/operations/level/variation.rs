@@ -48,7 +48,8 @@ pub(crate) struct Variation {
 impl Variation {
     /// A copy whose base is at `point`, on a surface with this unit normal.
     pub(crate) fn copy_at(&self, piece: &Piece, point: DVec3, normal: DVec3, random: &mut Random) -> Instance {
-        let mut rotation = DQuat::from_rotation_y((piece.degrees + random.signed() * self.turn_degrees / 2.0).to_radians());
+        let mut rotation =
+            DQuat::from_rotation_y((piece.degrees + random.signed() * self.turn_degrees / 2.0).to_radians());
         let scale = (1.0 + random.signed() * self.size.clamp(-100.0, 100.0)).max(0.01);
         let (direction, lean) = (random.unit() * TAU, random.unit().sqrt() * self.tilt_degrees.to_radians());
         if lean != 0.0 {

@@ -60,7 +60,8 @@ impl Tool for BrushTool {
     }
 
     fn hints(&self, context: &Context) -> Vec<Hint> {
-        let first = if has_pieces(&context.document) { ("Drag", "Paint") } else { ("Click", "Select the pieces to paint") };
+        let first =
+            if has_pieces(&context.document) { ("Drag", "Paint") } else { ("Click", "Select the pieces to paint") };
         Hint::list([first, ("Shift+drag", "Erase"), ("[ ]", "Radius")])
     }
 

@@ -71,7 +71,8 @@ pub(super) fn on_grid(point: DVec3, step: f64) -> DVec3 {
 /// The world-from-piece matrix of a piece, turned by `degrees`, that rests under the pointer.
 pub(super) fn landing(context: &mut Context, ghosts: &NodeSet, piece: &Piece, degrees: f64) -> DAffine3 {
     let turn = turn_about_y(degrees);
-    let with_base_at = |linear: DMat3, point: DVec3| DAffine3::from_mat3_translation(linear, point - linear * piece.base());
+    let with_base_at =
+        |linear: DMat3, point: DVec3| DAffine3::from_mat3_translation(linear, point - linear * piece.base());
     if let Some(point) = snapped_to_geometry(context, ghosts) {
         return with_base_at(turn, point);
     }
@@ -105,12 +106,19 @@ pub(super) fn landing(context: &mut Context, ghosts: &NodeSet, piece: &Piece, de
 }
 
 /// The pieces from `first` towards the pointer, side by side along their own X or Z, or both for a rectangle.
-pub(super) fn row(context: &mut Context, ghosts: &NodeSet, piece: &Piece, first: DAffine3, fills: bool) -> Vec<DAffine3> {
+pub(super) fn row(
+    context: &mut Context,
+    ghosts: &NodeSet,
+    piece: &Piece,
+    first: DAffine3,
+    fills: bool,
+) -> Vec<DAffine3> {
     let axes = [first.matrix3.x_axis, first.matrix3.z_axis];
     let foot = first.transform_point3(piece.bottom_centre());
     let ray = context.camera().ray(context.pointer());
     let is_ahead = |distance: &f64| *distance > 0.0 || context.camera().is_orthographic();
-    let reach = ray.plane_distance(foot, first.matrix3.y_axis).filter(is_ahead).map_or(DVec3::ZERO, |far| ray.at(far) - foot);
+    let reach =
+        ray.plane_distance(foot, first.matrix3.y_axis).filter(is_ahead).map_or(DVec3::ZERO, |far| ray.at(far) - foot);
     let reach = DVec2::from(axes.map(|axis| axis.dot(reach)));
 
     let size = piece.bounds.size().xz();
@@ -118,7 +126,8 @@ pub(super) fn row(context: &mut Context, ghosts: &NodeSet, piece: &Piece, first:
     let in_steps = |step: f64| (size / step - GRID_TOLERANCE).ceil().max(DVec2::ONE) * step;
     let pitch = grid_step(context).map_or(size, in_steps);
     let limit = if fills { MAX_SIDE } else { MAX_ROW } - 1.0;
-    let mut counts = (reach / pitch).map(|count| if count.is_finite() { count.round().clamp(-limit, limit) } else { 0.0 });
+    let mut counts =
+        (reach / pitch).map(|count| if count.is_finite() { count.round().clamp(-limit, limit) } else { 0.0 });
     if !fills {
         counts[usize::from(reach.x.abs() >= reach.y.abs())] = 0.0;
     }

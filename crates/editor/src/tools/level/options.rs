@@ -133,14 +133,20 @@ pub(crate) fn tool_options(context: &Context) -> Vec<Field> {
     let limits_height = settings.brush.limits_height;
     let shown = table(context).iter().filter(|(name, _)| limits_height || !matches!(*name, "Lowest" | "Highest"));
     let field = |(name, value): &(&'static str, Value)| match value {
-        Value::Number(unit, _, field) => Field { name, kind: ParameterKind::Number(*unit), value: *field(&mut settings) },
+        Value::Number(unit, _, field) => {
+            Field { name, kind: ParameterKind::Number(*unit), value: *field(&mut settings) }
+        }
         Value::Toggle(field) => Field { name, kind: ParameterKind::Toggle, value: (*field(&mut settings)).into() },
     };
     shown.map(field).collect()
 }
 
 /// Sets an option of the chosen tool. `read` gives the value for the option's kind, and that is brought into range.
-pub(crate) fn set_tool_option(context: &mut Context, name: &str, read: impl FnOnce(ParameterKind) -> Outcome<f64>) -> Outcome {
+pub(crate) fn set_tool_option(
+    context: &mut Context,
+    name: &str,
+    read: impl FnOnce(ParameterKind) -> Outcome<f64>,
+) -> Outcome {
     let options = table(context);
     require(!options.is_empty(), "the chosen tool has no options")?;
     let word = |name: &str| name.to_lowercase().replace(' ', "-");
@@ -150,7 +156,9 @@ pub(crate) fn set_tool_option(context: &mut Context, name: &str, read: impl FnOn
     };
     let settings = &mut context.session.settings;
     match value {
-        Value::Number(unit, [least, most], field) => *field(settings) = within(read(ParameterKind::Number(*unit))?, *least, *most),
+        Value::Number(unit, [least, most], field) => {
+            *field(settings) = within(read(ParameterKind::Number(*unit))?, *least, *most)
+        }
         Value::Toggle(field) => *field(settings) = read(ParameterKind::Toggle)? != 0.0,
     }
     Ok(())

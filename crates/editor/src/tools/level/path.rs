@@ -33,7 +33,10 @@ impl Tool for PathTool {
     }
 
     fn hints(&self, context: &Context) -> Vec<Hint> {
-        Hint::list([("Click", if has_pieces(&context.document) { "First point" } else { "Select the piece to repeat" })])
+        Hint::list([(
+            "Click",
+            if has_pieces(&context.document) { "First point" } else { "Select the piece to repeat" },
+        )])
     }
 
     fn pointer_shape(&self) -> PointerShape {

@@ -96,10 +96,14 @@ impl PlaceTool {
         let Some(hit) = context.on_screen(&is_placed).first_under_pointer(pointer, 0.0) else { return Ok(()) };
         self.without_ghosts(context, |_| Ok(()))?;
         let scene = &context.document.scene;
-        *self = Self::new(match hit.gpu_instance.filter(|_| holds_copies(scene, hit.node)).zip(Layer::of_node(scene, hit.node)) {
-            Some((index, layer)) => Piece::of_layer(scene, &layer, layer.copies.copy_matrix(index).unwrap_or_default().matrix3)?,
-            None => Piece::of_node(scene, whole_model(scene, hit.node)),
-        });
+        *self = Self::new(
+            match hit.gpu_instance.filter(|_| holds_copies(scene, hit.node)).zip(Layer::of_node(scene, hit.node)) {
+                Some((index, layer)) => {
+                    Piece::of_layer(scene, &layer, layer.copies.copy_matrix(index).unwrap_or_default().matrix3)?
+                }
+                None => Piece::of_node(scene, whole_model(scene, hit.node)),
+            },
+        );
         Ok(())
     }
 

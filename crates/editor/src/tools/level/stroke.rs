@@ -106,7 +106,8 @@ impl Stroke {
 
     pub(super) fn finish(&mut self, document: &mut Document) -> Outcome {
         if self.is_full {
-            document.notify(format!("The scene has reached its limit of {} million instances", MAX_INSTANCES / 1_000_000));
+            document
+                .notify(format!("The scene has reached its limit of {} million instances", MAX_INSTANCES / 1_000_000));
         }
         self.preview(document)
     }

@@ -54,7 +54,8 @@ impl Browser {
         }
         let button = Tip::new("Tile size", "").on(ui.add(Button::icon(Icon::LayoutGrid, "Tile size")));
         widgets::menu(&button, |ui| {
-            for (size, label) in [(TileSize::Small, "Small"), (TileSize::Medium, "Medium"), (TileSize::Large, "Large")] {
+            for (size, label) in [(TileSize::Small, "Small"), (TileSize::Medium, "Medium"), (TileSize::Large, "Large")]
+            {
                 if ui.add(ListRow::new(label).checked(state.preferences.tile_size == size)).clicked() {
                     state.preferences.tile_size = size;
                     ui.close();

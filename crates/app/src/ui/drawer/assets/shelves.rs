@@ -32,7 +32,8 @@ impl Shelves {
     /// Takes in a new listing of the folder `root`.
     pub(super) fn follow(&mut self, root: &Path, assets: &[PathBuf]) {
         let is_below_root = |folder: &&Path| folder.starts_with(root) && *folder != root;
-        let folders: BTreeSet<&Path> = assets.iter().flat_map(|asset| asset.ancestors().skip(1).take_while(is_below_root)).collect();
+        let folders: BTreeSet<&Path> =
+            assets.iter().flat_map(|asset| asset.ancestors().skip(1).take_while(is_below_root)).collect();
         self.folders = folders.into_iter().map(Path::to_owned).collect();
         self.root = root.to_owned();
         if matches!(&self.chosen, Shelf::Folder(folder) if !self.folders.contains(folder)) {
@@ -48,7 +49,9 @@ impl Shelves {
         let mut rows = vec![(Shelf::All, Icon::LibraryBig, "All assets".to_owned(), 0)];
         rows.extend(has_favourites.then(|| (Shelf::Favourites, Icon::Star, "Favourites".to_owned(), 0)));
         let open = if let Shelf::Folder(folder) = &self.chosen { folder } else { &self.root };
-        for folder in self.folders.iter().filter(|folder| folder.parent().is_some_and(|parent| open.starts_with(parent))) {
+        for folder in
+            self.folders.iter().filter(|folder| folder.parent().is_some_and(|parent| open.starts_with(parent)))
+        {
             let depth = folder.components().count() - self.root.components().count() - 1;
             rows.push((Shelf::Folder(folder.clone()), Icon::Folder, crate::paths::file_name(folder), depth));
         }
