@@ -47,12 +47,6 @@ impl Pane {
     pub(super) fn to_window(&self, point: DVec2) -> Pos2 {
         self.rect.min + to_egui(point)
     }
-
-    /// The point of the viewport at a place in the window.
-    pub(super) fn to_viewport(&self, position: Pos2) -> DVec2 {
-        let offset = position - self.rect.min;
-        DVec2::new(offset.x.into(), offset.y.into())
-    }
 }
 
 pub(super) fn to_egui(vector: DVec2) -> Vec2 {
