@@ -147,7 +147,11 @@ impl Document {
     /// Makes all that `work` stages one undo step, or nothing if it fails. Inside another operation it joins that.
     pub(crate) fn transact<T>(&mut self, label: &str, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
         if self.owner() == Some(Owner::Operation) {
-            return work(self);
+            let value = work(self)?;
+            // The inner operation is complete, so what follows must not replace its preview.
+            let transaction = self.open_transaction()?;
+            transaction.unstage.push(std::mem::take(&mut transaction.unpreview));
+            return Ok(value);
         }
         self.open(label, Owner::Operation);
         let outcome = work(self);
