@@ -24,4 +24,24 @@
     <glob pattern="*.glb"/>
     <glob pattern="*.vrm"/>
   </mime-type>
+  <mime-type type="model/x-fbx">
+    <comment>FBX model</comment>
+    <magic>
+      <match type="string" offset="0" value="Kaydara FBX Binary"/>
+      <match type="string" offset="0" value="; FBX "/>
+    </magic>
+    <glob pattern="*.fbx"/>
+  </mime-type>
+  <mime-type type="model/obj">
+    <comment>OBJ model</comment>
+    <glob pattern="*.obj"/>
+  </mime-type>
+  <mime-type type="model/stl">
+    <comment>STL model</comment>
+    <glob pattern="*.stl"/>
+  </mime-type>
+  <mime-type type="model/x-ply">
+    <comment>PLY model</comment>
+    <glob pattern="*.ply"/>
+  </mime-type>
 </mime-info>

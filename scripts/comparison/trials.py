@@ -34,6 +34,17 @@ def opening(rig: Rig) -> Iterator[Row]:
         yield Row("Open, peak memory", scene, ours.peak_mib, "Blender", blender.peak_mib if blender else None, 4, True)
 
 
+def importing(rig: Rig) -> Iterator[Row]:
+    """Blender writes the files, so without it there is nothing to time."""
+    scene = "scan 1000000"
+    for extension in ["fbx", "obj", "stl"]:
+        file = rig.scene(scene).with_suffix(f".{extension}")
+        if file.exists() or rig.python_peer("bpy", "blender_convert.py", rig.scene(scene), file):
+            ours = rig.ours("edit", file)
+            blender = rig.python_peer("bpy", "blender_open.py", file)
+            yield Row(f"Open {extension.upper()}", scene, ours.seconds, "Blender", blender.seconds if blender else None, 3)
+
+
 def exporting(rig: Rig) -> Iterator[Row]:
     for scene in ["city 100000", "unique 5000"]:
         ours = rig.ours("edit", rig.scene(scene), *_move_a_node(rig.scratch / "ours.glb"))
@@ -100,7 +111,7 @@ def scaling(rig: Rig) -> Iterator[Row]:
 
 
 TRIALS: dict[str, Callable[[Rig], Iterator[Row]]] = {
-    trial.__name__: trial for trial in (opening, exporting, drawing, editing, casting, scaling)
+    trial.__name__: trial for trial in (opening, importing, exporting, drawing, editing, casting, scaling)
 }
 
 

@@ -1,16 +1,19 @@
-"""Time Blender's glTF import, default options. Usage: blender_open.py [FILE]
+"""Time Blender's glTF, FBX, OBJ or STL import, default options. Usage: blender_open.py [FILE]
 
 Without FILE, only start up.
 """
 
 import sys
+from pathlib import Path
 
 import bpy
 from timing import report, timed
 
+IMPORTERS = {".fbx": bpy.ops.wm.fbx_import, ".obj": bpy.ops.wm.obj_import, ".stl": bpy.ops.wm.stl_import}
+
 
 def load() -> None:
-    bpy.ops.import_scene.gltf(filepath=sys.argv[1])
+    IMPORTERS.get(Path(sys.argv[1]).suffix, bpy.ops.import_scene.gltf)(filepath=sys.argv[1])
     bpy.context.view_layer.update()
 
 

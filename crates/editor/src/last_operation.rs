@@ -136,6 +136,13 @@ pub(crate) fn perform(context: &mut Context, operation: RecordedOperation) -> Ou
     Ok(())
 }
 
+/// Offers a command for adjusting without running it. With its defaults it must change nothing.
+pub(crate) fn offer(context: &mut Context, id: &str) {
+    if let Ok(operation) = RecordedOperation::with_numbers(id, &[]) {
+        remember(context, operation, operation_start(context));
+    }
+}
+
 /// Transforms the selection along the world's axes, as an operation that can be repeated and adjusted.
 pub(crate) fn transform_by(context: &mut Context, amount: Amount) -> Outcome {
     let label = amount.operation().label();

@@ -32,7 +32,7 @@ pub enum ErrorKind {
     #[error("{0}")]
     Refused(String),
     /// Try again with [`crate::OpenOptions::allow_outside`].
-    #[error("the buffer {0} lies outside the model's folder; if you trust the file, open it with --allow-outside")]
+    #[error("the file {0} lies outside the model's folder; if you trust the file, open it with --allow-outside")]
     OutsideBuffer(String),
     /// Try again with [`crate::ExportOptions::accept_loss`].
     #[error(

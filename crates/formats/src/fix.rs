@@ -6,7 +6,7 @@ use maquette_scene::{AssetId, MaterialId, NodeId, Scene};
 
 use crate::document::{self, AssetProvider, AssetRecord, Binding, Document, ImageRef, Subject, UnresolvedEdits};
 use crate::error::{Fallible, InFile, refused};
-use crate::gltf::{self, AppliedFixes};
+use crate::gltf::{self, AppliedFixes, Source};
 use crate::problem::FixAction;
 use crate::{Error, Fix, OpenOptions, Problem, ProblemKind, images, paths};
 
@@ -40,10 +40,17 @@ pub fn problems(scene: &Scene) -> Vec<Problem> {
 
 /// The scene with one of its problems' fixes applied.
 pub fn apply_fix(scene: &Scene, fix: &Fix, choice: Choice<'_>, options: &OpenOptions<'_>) -> Result<Scene, Error> {
+    let is_converted = |path: &Path| {
+        let source = document::asset_at(scene, path, |_| true).and_then(|asset| Source::of(asset));
+        source.is_some_and(|source| source.converted_from().is_some())
+    };
     // A chosen file is read first, so that a wrong choice is refused instead of becoming the next problem.
     match (&fix.0, choice) {
         (FixAction::RelinkAsset { .. }, Choice::File(file)) => {
             gltf::load(file, &AppliedFixes::default(), options).in_file(file)?;
+        }
+        (FixAction::RelinkImage { asset, .. }, Choice::File(file)) if is_converted(asset) => {
+            gltf::check_imported_texture(file).in_file(file)?;
         }
         (_, Choice::File(file)) => {
             images::load_whole(file).in_file(file)?;

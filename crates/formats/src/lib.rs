@@ -44,7 +44,7 @@ pub use export::{ExportOptions, Exported, export, is_source};
 pub use fix::{Choice, apply_fix, problems};
 pub use maps::{apply_map, materials_from_maps, save_image};
 pub use migration::{Migrated, Migration};
-pub use open::{FileKind, Opened, load_asset, load_image, open};
+pub use open::{FileKind, Opened, load_asset, load_image, open, states_units};
 pub use options::OpenOptions;
 pub use problem::{Fix, Needs, Problem, ProblemKind, Severity};
 pub use reload::{Refreshed, counterparts, refresh, reload, watched_files};

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use maquette_importers::{Archive, Format};
 use maquette_scene::{Asset, Image, Scene};
 
 use crate::document::{self, AssetProvider};
@@ -14,7 +15,7 @@ use crate::{Error, OpenOptions, Stamp, decode_text, disk, images, paths};
 /// How often a document is read while another process keeps replacing it.
 const MAX_ATTEMPTS: u32 = 4;
 
-/// The two kinds of file that a scene is opened from and written to.
+/// The kinds of file that a scene is opened from and written to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FileKind {
@@ -22,6 +23,8 @@ pub enum FileKind {
     Gltf,
     /// A RON scene document.
     Document,
+    /// An FBX, OBJ, STL or PLY file, or a ZIP archive with a model. It is read as glTF, and never written.
+    Imported,
 }
 
 impl FileKind {
@@ -34,22 +37,30 @@ impl FileKind {
         }
     }
 
-    /// `head` is the start of the file.
-    pub(crate) fn of_content(head: &[u8]) -> Fallible<Self> {
+    /// `head` is the start of the file at `path`.
+    pub(crate) fn of_file(head: &[u8], path: &Path) -> Fallible<Self> {
+        Self::of_content(head, path.metadata()?.len(), path)
+    }
+
+    /// `head` is the start of a file of `length` bytes. Its `name` counts only where a format has no signature.
+    pub(crate) fn of_content(head: &[u8], length: u64, name: &Path) -> Fallible<Self> {
         if head.starts_with(b"glTF") {
             return Ok(Self::Gltf);
         }
         let text = decode_text(head);
+        if Archive::is_archive(head) || Format::of_content(head, &text, length).is_some() {
+            return Ok(Self::Imported);
+        }
         let first_line = text.lines().map(str::trim_ascii).find(|line| !line.is_empty() && !line.starts_with("//"));
         match text.trim_ascii_start().as_bytes() {
             _ if first_line.is_some_and(|line| line.starts_with('{')) => Ok(Self::Gltf),
             [] if head.len() < 1024 => Err(refused("the file is empty")),
+            _ if gltf::format_of(head, length, name).is_some() => Ok(Self::Imported),
             [] => Ok(Self::Gltf),
             [b'(', ..] | [b'/', b'/' | b'*', ..] | [b'#', b'!', b'[', ..] | [b'<', b'<', b'<', ..] => {
                 Ok(Self::Document)
             }
-            [b'P', b'K', 3, 4, ..] => Err(refused("it is a ZIP archive; unpack it and open the .gltf or .glb inside")),
-            _ => Err(refused("it is neither a glTF file nor a scene document")),
+            _ => Err(refused("it is neither a glTF file nor a scene document, nor FBX, OBJ, STL, PLY or ZIP")),
         }
     }
 }
@@ -66,7 +77,7 @@ pub struct Opened {
     pub stamp: Stamp,
 }
 
-/// Opens a glTF file or a scene document. What was odd about it is in [`crate::problems`].
+/// Opens a model or a scene document. What was odd about it is in [`crate::problems`].
 pub fn open(path: &Path, options: &OpenOptions<'_>) -> Result<Opened, Error> {
     let mut attempts = 1;
     loop {
@@ -82,13 +93,13 @@ pub fn open(path: &Path, options: &OpenOptions<'_>) -> Result<Opened, Error> {
 /// over one of them in between, and its edits would apply twice.
 fn open_once(path: &Path, options: &OpenOptions<'_>) -> Result<(Opened, bool), Error> {
     let mut kind = FileKind::Gltf;
-    let accept = |head: &[u8]| FileKind::of_content(head).map(|found| kind = found);
+    let accept = |head: &[u8]| FileKind::of_file(head, path).map(|found| kind = found);
     let (bytes, stamp) = options.during(0.0, 0.15, |options| disk::read(path, options, accept)).in_file(path)?;
     let mut is_consistent = true;
     let scene = match kind {
-        FileKind::Gltf => {
-            let asset =
-                options.during(0.0, 0.9, |options| gltf::read(path, bytes, stamp, &AppliedFixes::default(), options));
+        FileKind::Gltf | FileKind::Imported => {
+            let read = if kind == FileKind::Gltf { gltf::read } else { gltf::import };
+            let asset = options.during(0.0, 0.9, |options| read(path, bytes, stamp, &AppliedFixes::default(), options));
             Scene::from_asset(asset.in_file(path)?).map_err(refused).in_file(path)?
         }
         FileKind::Document => {
@@ -107,7 +118,7 @@ fn open_once(path: &Path, options: &OpenOptions<'_>) -> Result<(Opened, bool), E
     Ok((Opened { scene, kind, stamp }, is_consistent))
 }
 
-/// Reads a glTF file to place in `scene`. A file that the scene already has gives the same asset.
+/// Reads a model to place in `scene`. A file that the scene already has gives the same asset.
 pub fn load_asset(scene: &Scene, path: &Path, options: &OpenOptions<'_>) -> Result<Arc<Asset>, Error> {
     let is_usable = |asset: &Arc<Asset>| {
         let is_current = |source: &Source| !source.has_changed_on_disk() || document::is_placed(scene, asset);
@@ -117,6 +128,11 @@ pub fn load_asset(scene: &Scene, path: &Path, options: &OpenOptions<'_>) -> Resu
         Some(asset) => Ok(asset.clone()),
         None => gltf::load(path, &AppliedFixes::default(), options).in_file(path),
     }
+}
+
+/// Whether the model's format says which unit and up axis it uses. OBJ, STL and PLY do not.
+pub fn states_units(asset: &Asset) -> bool {
+    Source::of(asset).and_then(Source::converted_from).is_none_or(Format::states_units)
 }
 
 /// Reads a PNG, JPEG, WebP or KTX2 file for a material. One that the scene's edits already use gives the same image.

@@ -63,6 +63,11 @@ pub(crate) fn is_inside(path: &Path, folder: &Path) -> bool {
     real(&absolute(path)).starts_with(real(folder))
 }
 
+/// Whether a file is in a model's folder tree, or in that of the file which the model links to.
+pub(crate) fn is_beside(path: &Path, model: &Path) -> bool {
+    [model, &link_target(model)].into_iter().any(|model| is_inside(path, &folder_of(model)))
+}
+
 /// The way from `folder` to `path` that climbs least; the absolute path if they are on different drives.
 pub(crate) fn route_from(folder: &Path, path: &Path) -> PathBuf {
     let real_folder = real(folder);

@@ -49,6 +49,8 @@ pub enum ProblemKind {
     NotShown,
     /// A feature of a later version of glTF, which is kept but not shown.
     NewerVersion,
+    /// Something of an FBX, OBJ, STL, PLY or ZIP file that could not be carried over.
+    NotImported,
 }
 
 /// One oddity of a file. It prints as its place and message.
@@ -137,7 +139,7 @@ pub enum Needs {
     Nothing,
     /// An image, as [`crate::Choice::File`].
     ImageFile,
-    /// A glTF file, as [`crate::Choice::File`].
+    /// A model, as [`crate::Choice::File`].
     ModelFile,
     /// A node of the same model, as [`crate::Choice::Node`].
     Node,

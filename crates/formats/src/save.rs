@@ -77,8 +77,14 @@ fn copy_assets(scene: &Scene, path: &Path, output: &mut Output) -> Result<Migrat
             continue;
         };
         let Some(source) = Source::of_readable(asset) else { continue };
-        if source.files.iter().any(|(file, stamp)| stamp.is_some() && is_outside(file)) {
-            copies.insert(&asset.path, folder.join(gltf::copy_into(asset, output).in_file(&asset.path)?));
+        if !source.files.iter().any(|(file, stamp)| stamp.is_some() && is_outside(file)) {
+            continue;
+        }
+        match &source.import {
+            Some(import) => {
+                copies.insert_import(&asset.path, import.copy_into(source, &asset.path, output).in_file(&asset.path)?)
+            }
+            None => copies.insert(&asset.path, folder.join(gltf::copy_into(asset, output).in_file(&asset.path)?)),
         }
     }
     let file_of = |image: &mut ImageRef| match image {

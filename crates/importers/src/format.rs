@@ -41,7 +41,7 @@ impl Format {
         match first_line.split_whitespace().next()?.to_ascii_lowercase().as_str() {
             "fbxheaderextension:" => Some(Self::Fbx),
             "ply" => Some(Self::Ply),
-            "solid" => Some(Self::Stl),
+            "solid" if text.to_ascii_lowercase().contains("facet") => Some(Self::Stl),
             "mtllib" | "usemtl" | "o" | "g" | "v" | "vt" | "vn" => Some(Self::Obj),
             _ => None,
         }

@@ -27,9 +27,8 @@ pub(crate) fn binary_length(head: &[u8]) -> Option<u64> {
 pub(crate) fn read(bytes: Vec<u8>, builder: &mut GltfBuilder<'_>) -> Result<()> {
     // Many binary files start with "solid" too.
     let head = builder.host.decode_text(&bytes[..bytes.len().min(HEAD_BYTES)]).to_ascii_lowercase();
-    let is_text = binary_length(&bytes) != Some(bytes.len() as u64)
-        && (head.contains("facet") || head.contains("endsolid"))
-        && head.contains("solid");
+    let starts_facet = |line: &str| matches!(line.split_whitespace().next(), Some("facet" | "endsolid"));
+    let is_text = binary_length(&bytes) != Some(bytes.len() as u64) && head.split(['\n', '\r']).any(starts_facet);
     let solids = if is_text {
         let text = builder.host.decode_text(&bytes);
         read_text(&text).map_err(|error| error.in_text(&text))?
@@ -58,7 +57,7 @@ struct Solid {
     name: String,
     mesh: PolygonMesh,
     /// The point at each position, by its bits.
-    points: HashMap<u128, u32>,
+    points: HashMap<(u32, u32, u32), u32>,
 }
 
 impl Solid {
@@ -67,8 +66,8 @@ impl Solid {
     fn add_triangle(&mut self, triangle: [Vec3; 3]) {
         let [a, b, c] = triangle.map(|position| {
             // Adding zero makes -0 and 0 the same.
-            let [x, y, z] = (position + 0.0).to_array().map(|part| u128::from(part.to_bits()));
-            *self.points.entry(x << 64 | y << 32 | z).or_insert_with(|| {
+            let bits = (position + 0.0).to_array().map(f32::to_bits);
+            *self.points.entry(bits.into()).or_insert_with(|| {
                 self.mesh.points.push(position);
                 self.mesh.points.len() as u32 - 1
             })
@@ -82,7 +81,8 @@ impl Solid {
 
 fn read_binary(mut bytes: Vec<u8>) -> Result<Solid> {
     let length = bytes.len() as u64;
-    let stated = binary_length(&bytes).ok_or_else(|| refused("the file is truncated: it ends within the STL header"))?;
+    let stated =
+        binary_length(&bytes).ok_or_else(|| refused("the file is truncated: it ends within the STL header"))?;
     if stated > length {
         let count = (stated - HEADER_BYTES) / TRIANGLE_BYTES;
         let cause = format!("the file is truncated, or is not STL: its {count} triangles would need {stated} bytes");

@@ -19,7 +19,7 @@ use crate::picture::MAX_SIDE;
 pub(super) struct Arguments {
     #[command(subcommand)]
     pub(super) command: Option<Command>,
-    /// A .gltf, .glb or .ron file to open; further glTF files are imported into it
+    /// A model or a .ron document to open; further models are imported into it
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub(super) files: Vec<PathBuf>,
     #[command(flatten)]
@@ -36,7 +36,7 @@ pub(super) enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Convert between .gltf, .glb and .ron, by extension
+    /// Convert a model or a document to .gltf, .glb or .ron, by extension
     Convert {
         #[command(flatten)]
         input: Input,
@@ -68,7 +68,7 @@ pub(super) enum Command {
 
 #[derive(Args)]
 pub(super) struct Input {
-    /// A .gltf, .glb or .ron file
+    /// A .gltf, .glb, .fbx, .obj, .stl, .ply, .zip or .ron file
     #[arg(value_hint = ValueHint::FilePath)]
     pub(super) file: PathBuf,
     #[command(flatten)]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use glam::DVec3;
 use maquette_editor::{Editor, SelectMode};
-use maquette_formats::{Migrated, Migration};
+use maquette_formats::{Migrated, Migration, states_units};
 use maquette_scene::{Asset, Image, MaterialId, Scene, TextureSlot};
 
 use super::{DocumentFile, PieceUse, Snapshot};
@@ -80,7 +80,14 @@ impl Outcome {
         }
         match self.change {
             EditorChange::None => {}
-            EditorChange::Open(scene) => editor.open(scene),
+            EditorChange::Open(scene) => {
+                let is_model = matches!(file, DocumentFile::Model(_));
+                let lacks_units = is_model && scene.primary_asset().is_some_and(|asset| !states_units(asset));
+                editor.open(scene);
+                if lacks_units {
+                    editor.offer_unit_and_up_axis();
+                }
+            }
             EditorChange::Recover(scene) => {
                 editor.open(scene);
                 editor.mark_unsaved();
@@ -100,7 +107,13 @@ impl Outcome {
                 editor.clear_history_before(snapshot.state);
                 snapshot.migrate(editor, migrated)?;
             }
-            EditorChange::Import(asset, at) => editor.import(asset, at)?,
+            EditorChange::Import(asset, at) => {
+                let lacks_units = !states_units(&asset);
+                editor.import(asset, at)?;
+                if lacks_units {
+                    editor.offer_unit_and_up_axis();
+                }
+            }
             EditorChange::ReplaceSelection(asset) => editor.replace_selection(asset)?,
             EditorChange::Environment(path) => editor.set_environment_file(path)?,
             EditorChange::Piece(asset, purpose) => purpose.apply(editor, asset)?,

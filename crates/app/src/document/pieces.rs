@@ -37,7 +37,12 @@ impl PieceUse {
     pub(super) fn apply(self, editor: &mut Editor, asset: Arc<Asset>) -> Result<()> {
         match self {
             Self::Place => editor.start_placing(&asset)?,
-            Self::DropAt(pointer) => editor.place_at(&asset, pointer)?,
+            Self::DropAt(pointer) => {
+                editor.place_at(&asset, pointer)?;
+                if !formats::states_units(&asset) {
+                    editor.offer_unit_and_up_axis();
+                }
+            }
             Self::MakeReusable(reusable) => editor.replace_with_reusable(&reusable, &asset)?,
             Self::Choose => {
                 let mut chosen = editor.chosen_pieces().to_vec();

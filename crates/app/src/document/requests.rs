@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use maquette_editor::{Editor, Request};
 use maquette_formats::Needs;
 
-use super::file_types::{DOCUMENTS, ENVIRONMENTS, FileType, IMAGES, MODELS, PICTURES, SCENES};
+use super::file_types::{DOCUMENTS, ENVIRONMENTS, FileType, GLTF_FILES, IMAGES, PICTURES, RELINKED_IMAGES, SCENES};
 use super::{ChosenFix, DocumentFile, PieceUse, Task};
 use crate::config::Folders;
 
@@ -98,7 +98,8 @@ impl PathQuery {
             Request::SaveWithAssets(_) => ("Save with assets", new(DOCUMENTS, "ron")),
             Request::Export(_) => {
                 let as_opened = editor.scene().primary_asset().and_then(|asset| asset.path.extension()?.to_str());
-                ("Export glTF", new(MODELS, as_opened.unwrap_or("glb")))
+                let as_opened = as_opened.filter(|own| GLTF_FILES.extensions.contains(&&*own.to_ascii_lowercase()));
+                ("Export glTF", new(GLTF_FILES, as_opened.unwrap_or("glb")))
             }
             Request::Import(_) => ("Import", PathKind::Existing(SCENES)),
             Request::ReplaceWithAsset(_) => ("Replace the selection", PathKind::Existing(SCENES)),
@@ -112,7 +113,7 @@ impl PathQuery {
             Request::Compare(_) => ("Compare with", PathKind::Existing(SCENES)),
             Request::Screenshot(_) => ("Save a screenshot", new(PICTURES, "png")),
             Request::Fix { problem, .. } => match ChosenFix::numbered(editor, *problem).ok()?.fix.needs() {
-                Needs::ImageFile => ("Relink the image", PathKind::Existing(IMAGES)),
+                Needs::ImageFile => ("Relink the image", PathKind::Existing(RELINKED_IMAGES)),
                 Needs::ModelFile => ("Relink the asset", PathKind::Existing(SCENES)),
                 _ => return None,
             },

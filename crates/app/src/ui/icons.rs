@@ -104,6 +104,7 @@ pub(super) const COMMANDS: &[(&str, Icon)] = &[
     ("measure", Icon::Ruler),
     ("fit-size", Icon::RulerDimensionLine),
     ("z-up-to-y-up", Icon::Rotate3d),
+    ("unit-and-up-axis", Icon::Axis3d),
     ("new-material shading-albedo", Icon::Palette),
     ("frame-selection", Icon::ScanSearch),
     ("frame-all", Icon::Scan),

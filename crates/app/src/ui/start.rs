@@ -37,7 +37,7 @@ fn contents(ui: &mut Ui, state: &mut AppState) {
         state.request(Request::Open(Some(path)));
     }
     ui.add_space(14.0);
-    ui.weak("Or drop a .gltf, .glb or .ron file on this window.");
+    ui.weak("Or drop a glTF, FBX, OBJ, STL, PLY, ZIP or .ron file on this window.");
 }
 
 pub(super) fn title(ui: &mut Ui) {

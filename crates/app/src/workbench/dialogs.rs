@@ -160,12 +160,12 @@ fn with_one_of(path: &Path, extensions: &[&str]) -> PathBuf {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::document::file_types::{DOCUMENTS, MODELS};
+    use crate::document::file_types::{DOCUMENTS, GLTF_FILES};
 
     #[test]
     fn a_missing_extension_is_added_without_eating_the_name() {
         assert_eq!(with_one_of(Path::new("room v1.2"), DOCUMENTS.extensions), Path::new("room v1.2.ron"));
-        assert_eq!(with_one_of(Path::new("room.GLTF"), MODELS.extensions), Path::new("room.GLTF"));
+        assert_eq!(with_one_of(Path::new("room.GLTF"), GLTF_FILES.extensions), Path::new("room.GLTF"));
     }
 
     #[test]

@@ -10,7 +10,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("scene", &["geom"]),
     ("picker", &["geom", "scene"]),
     ("gizmo", &["geom"]),
-    ("formats", &["geom", "scene", "mesh"]),
+    ("formats", &["geom", "scene", "importers", "mesh"]),
     ("renderer", &["geom", "scene"]),
     ("editor", &["geom", "scene", "mesh", "picker", "gizmo", "physics"]),
     ("optimise", &[]),

@@ -7,7 +7,7 @@ const PATH: &[Parameter] = &[Parameter::FILE];
 
 pub(super) const FILE: &[Command] = &[
     Command::new("new", "New", "Start an empty scene.", |context, _| context.request(Request::New)),
-    Command::new("open", "Open…", "Open a glTF file or a saved scene.", |context, given| {
+    Command::new("open", "Open…", "Open a model or a saved scene.", |context, given| {
         context.request(Request::Open(given.path(0)))
     })
     .takes(PATH),
@@ -17,7 +17,7 @@ pub(super) const FILE: &[Command] = &[
     Command::new(
         "reload",
         "Reload assets",
-        "Read the scene's glTF files and textures again, keeping your edits.",
+        "Read the scene's models and textures again, keeping your edits.",
         |context, _| context.request(Request::Reload),
     ),
     Command::new("save", "Save", "Save the scene as a RON document.", |context, _| context.request(Request::Save)),
@@ -32,7 +32,7 @@ pub(super) const FILE: &[Command] = &[
         |context, given| context.request(Request::SaveWithAssets(given.path(0))),
     )
     .takes(PATH),
-    Command::new("import", "Import…", "Place another glTF file at the 3D cursor.", |context, given| {
+    Command::new("import", "Import…", "Place another model at the 3D cursor.", |context, given| {
         context.request(Request::Import(given.path(0)))
     })
     .takes(PATH),
@@ -70,7 +70,7 @@ pub(super) const FILE: &[Command] = &[
     Command::new(
         "open-in-tab",
         "Open in a new tab…",
-        "Open a glTF file or a saved scene beside the open ones.",
+        "Open a model or a saved scene beside the open ones.",
         |context, given| context.request(Request::OpenInTab(given.path(0))),
     )
     .takes(PATH),

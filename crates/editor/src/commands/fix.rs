@@ -4,11 +4,13 @@ use maquette_gizmo::Unit;
 
 use super::{Command, Parameter};
 use crate::context::Context;
-use crate::operations::fixes::{OriginPlace, convert_units, fit_size, set_origin, stand_up};
+use crate::operations::fixes::{OriginPlace, convert_space, convert_units, fit_size, set_origin, stand_up};
 use crate::refusal::Outcome;
 use crate::view::actions::frame_selection;
 
 const UNITS: &[&str] = &["mm", "cm", "dm", "km", "in", "ft", "yd"];
+const MODEL_UNITS: &[&str] = &["m", "cm", "mm", "in", "ft"];
+const UP_AXES: &[&str] = &["y", "z"];
 
 pub(super) const FIX: &[Command] = &[
     Command::on_document(
@@ -61,6 +63,16 @@ pub(super) const FIX: &[Command] = &[
         "Stand up the selection, or else the scene, that was modelled with Z up.",
         |document, _| stand_up(document),
     ),
+    Command::new(
+        "unit-and-up-axis",
+        "Unit and up axis",
+        "Say in which unit and with which axis up the selection, or else the scene, was modelled.",
+        |context, given| {
+            convert_space(&mut context.document, given.chosen(0, MODEL_UNITS), given.chosen(1, UP_AXES) == "z")?;
+            frame_resized(context)
+        },
+    )
+    .adjusts(&[Parameter::choice("Unit", MODEL_UNITS, 0), Parameter::choice("Up", UP_AXES, 0)]),
 ];
 
 /// The result may be a thousand times larger or smaller, so the view frames it. A scene camera was scaled along.

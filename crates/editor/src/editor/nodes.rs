@@ -68,6 +68,12 @@ impl Editor {
         dimensions::preview_selection_scaled(&mut self.context.document, factor)
     }
 
+    /// Shows unit and up axis in the adjust panel, for a model that states neither and was just opened or imported.
+    /// Nothing changes until one of them is adjusted.
+    pub fn offer_unit_and_up_axis(&mut self) {
+        last_operation::offer(&mut self.context, "unit-and-up-axis");
+    }
+
     /// What was just done; `None` once the document or the selection has changed again.
     pub fn last_operation(&self) -> Option<LastOperation> {
         last_operation::last_operation(&self.context)

@@ -15,6 +15,8 @@ use super::words::read_number;
 use crate::document::Document;
 use crate::refusal::{Outcome, require};
 
+const Y_UP_FROM_Z_UP: DMat3 = DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y);
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum OriginPlace {
     Bottom,
@@ -41,8 +43,20 @@ pub(crate) fn set_origin(document: &mut Document, place: OriginPlace) -> Outcome
 }
 
 pub(crate) fn convert_units(document: &mut Document, unit: &str) -> Outcome {
-    let metres = read_number(&format!("1{unit}"), Unit::Length, 0.0, f64::MAX)?;
-    resize(document, "Convert units", metres)
+    resize(document, "Convert units", metres_in(unit)?)
+}
+
+/// Converts the unit and the up axis in one undo step. Metres with Y up change nothing.
+pub(crate) fn convert_space(document: &mut Document, unit: &str, is_z_up: bool) -> Outcome {
+    let linear = if is_z_up { Y_UP_FROM_Z_UP } else { DMat3::IDENTITY } * metres_in(unit)?;
+    if linear == DMat3::IDENTITY {
+        return Ok(());
+    }
+    apply_fix(document, "Unit and up axis", linear, if is_z_up { MotionKind::Exact } else { MotionKind::Scale })
+}
+
+fn metres_in(unit: &str) -> Outcome<f64> {
+    read_number(&format!("1{unit}"), Unit::Length, 0.0, f64::MAX)
 }
 
 /// Without an axis, the longest side gets the length.
@@ -59,7 +73,7 @@ fn resize(document: &mut Document, label: &str, factor: f64) -> Outcome {
 }
 
 pub(crate) fn stand_up(document: &mut Document) -> Outcome {
-    apply_fix(document, "Z-up to Y-up", DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y), MotionKind::Exact)
+    apply_fix(document, "Z-up to Y-up", Y_UP_FROM_Z_UP, MotionKind::Exact)
 }
 
 /// One node changes about its own origin. Several are the parts of one model, and change about the world's.

@@ -60,6 +60,20 @@ fn downloads_are_resized_stood_up_and_given_an_origin() {
 }
 
 #[test]
+fn unit_and_up_axis_are_offered_without_an_edit_and_adjust_as_one_step() {
+    let mut driver = Driver::new(vec![cube("Part", [0.0, 0.0, 500.0])]);
+    let untouched = driver.0.state();
+    driver.0.offer_unit_and_up_axis();
+    assert_eq!(driver.0.state(), untouched);
+    driver.0.adjust_last_operation(0, 2.0).unwrap();
+    driver.0.adjust_last_operation(1, 1.0).unwrap();
+    let world = driver.0.scene().world(driver.id("Part"));
+    assert!(world.transform_vector3(DVec3::Z * 1000.0).abs_diff_eq(DVec3::Y, 1e-12));
+    driver.play("run undo");
+    assert_eq!(driver.0.state(), untouched);
+}
+
+#[test]
 fn the_cursor_lands_on_surfaces_and_gathers_the_selection() {
     let mut driver = three();
     driver.play("hold shift; pointer 860 100; press right; release; hold none; select A; run selection-to-cursor");

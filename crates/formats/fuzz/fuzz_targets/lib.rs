@@ -1,4 +1,4 @@
-//! What the two file targets share.
+//! What the file targets share.
 
 use std::path::Path;
 

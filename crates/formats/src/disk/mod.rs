@@ -13,6 +13,9 @@ pub(crate) use self::staged::Staged;
 use crate::error::{Fallible, InFile, refused};
 use crate::{Error, ErrorKind, OpenOptions, limits};
 
+/// How much of a file tells its kind.
+pub(crate) const HEAD_BYTES: usize = 4 << 10;
+
 /// Tells whether a file has changed, without reading it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stamp {
@@ -72,12 +75,11 @@ pub(crate) fn read(
     options: &OpenOptions<'_>,
     accept: impl FnOnce(&[u8]) -> Fallible<()>,
 ) -> Fallible<(Vec<u8>, Stamp)> {
-    const HEAD: u64 = 4 << 10;
     const STEP: u64 = 32 << 20;
     let (file, stamp) = open_regular(path)?;
     let mut file = file.take(stamp.length);
     let mut bytes = Vec::new();
-    file.by_ref().take(HEAD).read_to_end(&mut bytes)?;
+    file.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut bytes)?;
     if bytes.starts_with(b"version https://git-lfs.") {
         return Err(refused("it is a Git LFS pointer, not the file itself; run `git lfs pull`"));
     }

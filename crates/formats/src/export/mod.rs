@@ -71,6 +71,11 @@ pub fn export(scene: &Scene, path: &Path, options: &ExportOptions) -> Result<Exp
         return Err(refused("the name must end in .gltf, .glb or .vrm")).in_file(path);
     }
     let replaced = source_at(scene, path);
+    // Its name may be a link's, or may not be that of its format.
+    if replaced.and_then(|asset| Source::of(asset)).is_some_and(|source| source.import.is_some()) {
+        return Err(refused("it is one of the scene's own models, and is not glTF; export under another name"))
+            .in_file(path);
+    }
     let documents = [&options.document, &options.autosave].into_iter().flatten().filter(|_| replaced.is_some());
     let documents: Vec<&Path> = documents.map(PathBuf::as_path).collect();
     let _lock = WriteLock::acquire(documents.iter().copied().chain([path]))?;

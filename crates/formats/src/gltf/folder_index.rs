@@ -35,6 +35,7 @@ impl FolderIndex {
     }
 }
 
-fn folded(name: &OsStr) -> String {
+/// A name without its case and the way its accents are composed.
+pub(super) fn folded(name: &OsStr) -> String {
     crate::decode_text(name.as_encoded_bytes()).to_lowercase().nfc().collect()
 }

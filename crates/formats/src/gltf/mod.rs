@@ -4,6 +4,7 @@ mod container;
 mod extensions;
 mod external;
 mod folder_index;
+mod import;
 mod layout;
 mod material_fields;
 mod pointer;
@@ -16,6 +17,7 @@ mod write;
 
 pub(crate) use extensions::is_known_extension;
 pub(crate) use external::external_uris;
+pub(crate) use import::{ImportCopy, check_imported_texture, format_of, import};
 pub(crate) use read::{load, read};
 pub(crate) use source::{AppliedFixes, FixCategory, Source};
 pub(crate) use tables::{Outline, Table};

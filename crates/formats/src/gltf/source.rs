@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
+use maquette_importers::Format;
 use maquette_scene::{Asset, FileScene};
 use serde::{Deserialize, Serialize};
 
+use super::import::ImportSource;
 use super::tables::Place;
 use crate::bytes::Bytes;
 use crate::document::Identities;
@@ -109,6 +111,8 @@ pub(crate) struct Source {
     pub(crate) problems: Vec<Problem>,
     /// Why the model could not be read, if the asset is only a placeholder.
     pub(crate) failure: Option<String>,
+    /// Set if the file is not glTF, and `text` is what it was converted to.
+    pub(crate) import: Option<ImportSource>,
     pub(crate) identities: Identities,
 }
 
@@ -121,6 +125,11 @@ impl Source {
     /// Like [`Source::of`], but `None` for a placeholder too.
     pub(crate) fn of_readable(asset: &Asset) -> Option<&Self> {
         Self::of(asset).filter(|source| source.failure.is_none())
+    }
+
+    /// `None` for glTF, also in an archive.
+    pub(crate) fn converted_from(&self) -> Option<Format> {
+        self.import.as_ref()?.format
     }
 
     pub(crate) fn has_changed_on_disk(&self) -> bool {

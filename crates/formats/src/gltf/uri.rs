@@ -32,6 +32,10 @@ pub(super) fn encoded(path: &str) -> String {
     utf8_percent_encode(path, RESERVED).to_string()
 }
 
+pub(super) fn is_data(uri: &str) -> bool {
+    uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:"))
+}
+
 pub(super) fn data_uri(media_type: &str, bytes: &[u8]) -> String {
     format!("data:{media_type};base64,{}", base64::engine::general_purpose::STANDARD.encode(bytes))
 }
@@ -67,7 +71,7 @@ pub(super) fn resolve(uri: &str, model: &Path, index: &mut FolderIndex) -> Targe
 }
 
 /// Whether a relative URI is free of characters that other readers take for a scheme, a query, a fragment or an escape.
-fn is_well_formed(uri: &str) -> bool {
+pub(super) fn is_well_formed(uri: &str) -> bool {
     let is_escape =
         |after: &str| after.as_bytes().get(..2).is_some_and(|digits| digits.iter().all(u8::is_ascii_hexdigit));
     !uri.contains(['#', '?', ':']) && uri.split('%').skip(1).all(is_escape)

@@ -37,11 +37,13 @@ pub(crate) fn extension(media_type: &str) -> &str {
     known.unwrap_or_else(|| media_type.trim_start_matches("image/"))
 }
 
+pub(crate) fn has_image_name(path: &Path) -> bool {
+    ImageFormat::from_path(path).is_ok() || path.extension().is_some_and(|extension| extension == "basis")
+}
+
 /// Reads a file only if its first bytes are an image's, or if `trust_name` and its name is.
 pub(crate) fn read_file(path: &Path, trust_name: bool) -> Fallible<Bytes> {
-    let has_name =
-        || ImageFormat::from_path(path).is_ok() || path.extension().is_some_and(|extension| extension == "basis");
-    let accept = |head: &[u8]| match media_type(head).is_some() || (trust_name && has_name()) {
+    let accept = |head: &[u8]| match media_type(head).is_some() || (trust_name && has_image_name(path)) {
         true => Ok(()),
         false => Err(refused("it is not an image")),
     };

@@ -21,6 +21,7 @@ use self::rebase::Rebase;
 pub(crate) use self::rebase::rebase;
 use crate::document::{self, AssetProvider, Document, ImageRef};
 use crate::error::Fallible;
+use crate::gltf::ImportCopy;
 use crate::{Error, OpenOptions, paths};
 
 /// A scene after its files changed.
@@ -65,7 +66,7 @@ impl Migration {
 
     /// Whether files were only read again. Of two such migrations in a row, the second is enough.
     pub fn is_reload(&self) -> bool {
-        matches!(&*self.0, Change::Files { copies, .. } if copies.0.is_empty())
+        matches!(&*self.0, Change::Files { copies, .. } if copies.files.is_empty())
     }
 }
 
@@ -75,22 +76,35 @@ pub(crate) fn to_files_of(old: &Scene, new: Scene, copies: Copies) -> Migrated {
     Migrated { migration: Migration(Arc::new(Change::Files { latest: new.clone().into(), copies })), scene: new, nodes }
 }
 
-/// Where models and images were copied to, by the real path of the original.
+/// Where models and images were copied to.
 #[derive(Debug, Default)]
-pub(crate) struct Copies(HashMap<PathBuf, PathBuf>);
+pub(crate) struct Copies {
+    /// By the real path of the original.
+    files: HashMap<PathBuf, PathBuf>,
+    /// By the copy of an imported model, the side files to relink, since its own paths cannot be rewritten.
+    relinks: HashMap<PathBuf, Vec<(String, PathBuf)>>,
+}
 
 impl Copies {
     pub(crate) fn insert(&mut self, original: &Path, copy: PathBuf) {
-        self.0.insert(paths::real(original), copy);
+        self.files.insert(paths::real(original), copy);
+    }
+
+    pub(crate) fn insert_import(&mut self, original: &Path, copy: ImportCopy) {
+        self.insert(original, copy.model.clone());
+        self.relinks.insert(copy.model, copy.side_files);
     }
 
     /// Makes a document in `folder` use the copies.
     pub(crate) fn redirect(&self, document: &mut Document, folder: &Path) -> Fallible<()> {
-        let copy_of = |stored: &str| self.0.get(&paths::real(&paths::from_stored(folder, stored)));
+        let copy_of = |stored: &str| self.files.get(&paths::real(&paths::from_stored(folder, stored)));
         for record in document.assets.values_mut() {
             if let Some(copy) = copy_of(&record.path) {
                 record.path = paths::relative(copy, folder)?;
                 record.relinked.clear();
+                for (name, file) in self.relinks.get(copy).into_iter().flatten() {
+                    record.relinked.insert(name.clone(), paths::relative(file, folder)?);
+                }
             }
         }
         if let Some(stored) = document.environment_file_mut()

@@ -6,6 +6,7 @@ mod exporting;
 mod extensions;
 mod finishes;
 mod fixes;
+mod importing;
 mod instances;
 mod merging;
 mod migration;

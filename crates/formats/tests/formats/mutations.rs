@@ -7,6 +7,7 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
 use crate::edits::*;
+use crate::importing::*;
 use crate::models::*;
 use crate::support::*;
 
@@ -97,5 +98,56 @@ fn damaged_files_open_or_are_refused() {
         }
         // Mutants that are all refused would test nothing past the parser.
         assert!((MUTANTS / 8..MUTANTS).contains(&opened), "{opened} of {MUTANTS} mutants of {kind} opened");
+    }
+}
+
+/// Replaces a number of a text format, or a byte of a binary one.
+fn mutate_import(whole: &[u8], changes: &[(usize, usize)]) -> Vec<u8> {
+    let mut bytes = whole.to_vec();
+    for &(place, choice) in changes {
+        let start = place % bytes.len();
+        let number = (start..bytes.len()).find(|&at| bytes[at].is_ascii_digit()).filter(|_| !whole.contains(&0));
+        match number.zip(WORDS.get(choice)) {
+            Some((at, word)) => drop(bytes.splice(at..=at, word.bytes())),
+            None => bytes[start] = (place >> 16) as u8,
+        }
+    }
+    bytes
+}
+
+#[test]
+fn damaged_imports_open_or_are_refused() {
+    const MUTANTS: usize = 80;
+    const MTL: &str = "newmtl Paint\nKd 1 1 1\nKe 1 0 0\nNs 9\nd 1\nmap_Kd -s 1 2 -o 3 4 oak.png\nbump -bm 1 oak.png\n";
+    let files = [
+        ("arm.fbx", ARM_FBX.to_vec()),
+        ("crates.fbx", CRATES_FBX.into()),
+        ("sign.obj", SIGN_OBJ.into()),
+        ("binary.stl", binary_stl()),
+        ("text.stl", text_stl().into()),
+        ("quad.ply", QUAD_PLY.into()),
+        ("roof.zip", zipped(&[("roof.stl", &binary_stl())])),
+    ];
+    let changes = prop::collection::vec((0..1_usize << 24, 0..=WORDS.len()), 1..3);
+    let mut runner = TestRunner::deterministic();
+    for (name, whole) in files {
+        let mut opened = 0;
+        for _ in 0..MUTANTS {
+            let folder = Folder::new();
+            let changes = changes.new_tree(&mut runner).unwrap().current();
+            folder.write("oak.png", include_bytes!("../fixtures/red.png"));
+            folder.write("sign.mtl", mutate_import(MTL.as_bytes(), &changes));
+            folder.write(name, mutate_import(&whole, &changes));
+            let Ok(scene) = folder.try_open(name) else { continue };
+            opened += 1;
+            folder.save(&scene, "out.ron");
+            assert_eq!(folder.open("out.ron").node_count(), scene.node_count());
+            export(&scene, &folder.path("out.glb"), &ExportOptions::default()).unwrap();
+            // A missing or damaged image is passed on, as a glTF file's is.
+            if scene.assets().flat_map(|(_, asset)| &asset.images).all(|image| image.decode().is_ok()) {
+                maquette_validator::assert_valid(&folder.path("out.glb"));
+            }
+        }
+        assert!(opened >= MUTANTS / 16, "only {opened} of {MUTANTS} mutants of {name} opened");
     }
 }

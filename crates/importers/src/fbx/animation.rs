@@ -32,7 +32,12 @@ struct BakedTrack {
 
 impl BakedTrack {
     /// Of keys that fall on one `f32` time, the first is kept.
-    fn new<V: AsRef<[f32]>>(node: Index<Node>, property: Property, rest: V, keys: impl Iterator<Item = (f64, V)>) -> Self {
+    fn new<V: AsRef<[f32]>>(
+        node: Index<Node>,
+        property: Property,
+        rest: V,
+        keys: impl Iterator<Item = (f64, V)>,
+    ) -> Self {
         let mut track = Self { node, property, times: Vec::new(), values: Vec::new(), leaves_rest: false };
         for (time, value) in keys {
             let time = (time as f32).max(0.0);
@@ -65,12 +70,14 @@ pub(super) fn write(
         // Keys before the take's start move it, since glTF has no negative times.
         let start = baked.key_time_min.min(0.0);
         let transforms = baked.nodes.iter().filter_map(|own| Some((own, nodes.get(own.typed_id)?)));
-        let transforms = transforms.flat_map(|(own, node)| transform_tracks(own, &scene.nodes[own.typed_id as usize], node, start));
+        let transforms =
+            transforms.flat_map(|(own, node)| transform_tracks(own, &scene.nodes[own.typed_id as usize], node, start));
         let weights = weight_keys(scene, &baked, builder);
         let mut tracks = Vec::new();
         for track in transforms.chain(morphed.iter().map(|morphed| weight_track(morphed, &weights, start))) {
             let bytes = size_of_val(&*track.times) + size_of_val(&*track.values);
-            bytes_left = bytes_left.checked_sub(bytes as u64).ok_or_else(|| over_budget(builder.limits.max_decoded_bytes))?;
+            bytes_left =
+                bytes_left.checked_sub(bytes as u64).ok_or_else(|| over_budget(builder.limits.max_decoded_bytes))?;
             tracks.extend(Some(track).filter(|track| !track.times.is_empty()));
         }
         clips.push((&take.element.name, tracks));
@@ -122,12 +129,13 @@ fn weight_keys<'a>(
 ) -> HashMap<u32, &'a [ufbx::BakedVec3]> {
     let mut weights = HashMap::default();
     for element in &baked.elements {
-        for property in &element.props {
+        let owner = &scene.elements[element.element_id as usize];
+        // A mesh repeats the weights of its blend shapes as properties of its own.
+        for property in element.props.iter().filter(|_| owner.type_ != ufbx::ElementType::Mesh) {
             if property.name == BLEND_WEIGHT {
                 weights.insert(element.element_id, &*property.keys);
             } else if !property.constant_value {
-                let name = &scene.elements[element.element_id as usize].name;
-                builder.warn(name, format!("the animation of {} was left out", property.name));
+                builder.warn(&owner.name, format!("the animation of {} was left out", property.name));
             }
         }
     }
@@ -136,7 +144,8 @@ fn weight_keys<'a>(
 
 /// glTF keys all of a mesh's weights together, so each is sampled at the key times of all.
 fn weight_track(morphed: &MorphedNode<'_>, keys: &HashMap<u32, &[ufbx::BakedVec3]>, start: f64) -> BakedTrack {
-    let keys_of = |channel: &ufbx::BlendChannel| keys.get(&channel.element.element_id).copied().filter(|keys| !keys.is_empty());
+    let keys_of =
+        |channel: &ufbx::BlendChannel| keys.get(&channel.element.element_id).copied().filter(|keys| !keys.is_empty());
     let channels: Vec<_> = blend_channels(morphed.mesh).map(|channel| (channel.weight, keys_of(channel))).collect();
     let mut times: Vec<f64> = channels.iter().filter_map(|(_, keys)| *keys).flatten().map(|key| key.time).collect();
     times.sort_by(f64::total_cmp);
@@ -167,7 +176,8 @@ fn write_clip(name: &str, tracks: &[BakedTrack], builder: &mut GltfBuilder<'_>) 
             Property::MorphTargetWeights => builder.accessor(values.iter().copied(), None)?,
             _ => builder.accessor(values.as_chunks::<3>().0.iter().copied(), None)?,
         };
-        let sampler = Sampler { input, output, interpolation: Valid(Interpolation::Linear), extensions: None, extras: None };
+        let sampler =
+            Sampler { input, output, interpolation: Valid(Interpolation::Linear), extensions: None, extras: None };
         let sampler = Index::push(&mut clip.samplers, sampler);
         let target = Target { node: *node, path: Valid(*property), extensions: None, extras: None };
         clip.channels.push(Channel { sampler, target, extensions: None, extras: None });

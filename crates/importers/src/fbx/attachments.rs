@@ -42,7 +42,12 @@ pub(super) fn camera(scene: &ufbx::Scene, source: &ufbx::Camera, builder: &mut G
     builder.root.push(camera)
 }
 
-pub(super) fn light(scene: &ufbx::Scene, source: &ufbx::Light, name: &str, builder: &mut GltfBuilder<'_>) -> KhrLightsPunctual {
+pub(super) fn light(
+    scene: &ufbx::Scene,
+    source: &ufbx::Light,
+    name: &str,
+    builder: &mut GltfBuilder<'_>,
+) -> KhrLightsPunctual {
     let kind = match source.type_ {
         LightType::Directional => punctual::Type::Directional,
         LightType::Spot => punctual::Type::Spot,
@@ -62,9 +67,11 @@ pub(super) fn light(scene: &ufbx::Scene, source: &ufbx::Light, name: &str, build
     };
     let color = convert::scale(&source.color).max(Vec3::ZERO);
     let brightest = color.max_element().max(1.0);
-    let intensity = Some(source.intensity as f32 * brightest * unit).filter(|value| value.is_finite() && source.cast_light);
+    let intensity =
+        Some(source.intensity as f32 * brightest * unit).filter(|value| value.is_finite() && source.cast_light);
     let half_angle = |degrees: f64| (degrees as f32 / 2.0).to_radians();
-    let outer = Some(half_angle(source.outer_angle)).filter(|&angle| angle > 1e-3).unwrap_or(FRAC_PI_4).min(FRAC_PI_2 - 1e-6);
+    let outer =
+        Some(half_angle(source.outer_angle)).filter(|&angle| angle > 1e-3).unwrap_or(FRAC_PI_4).min(FRAC_PI_2 - 1e-6);
     let inner = Some(half_angle(source.inner_angle)).filter(|&angle| angle > 0.0).unwrap_or(0.0).min(outer * 0.99);
     let light = punctual::Light {
         name: Some(name.to_owned()),

@@ -25,7 +25,8 @@ pub(super) fn polygon_mesh(
     builder: &mut GltfBuilder<'_>,
 ) -> Result<PolygonMesh> {
     let linear = node_from_geometry.matrix3;
-    let normal_matrix = Some(linear.inverse().transpose()).filter(|matrix| matrix.is_finite()).unwrap_or(DMat3::IDENTITY);
+    let normal_matrix =
+        Some(linear.inverse().transpose()).filter(|matrix| matrix.is_finite()).unwrap_or(DMat3::IDENTITY);
     // The corners in their new order. A mirror turns each face over.
     let mut order = Vec::with_capacity(source.num_indices);
     let is_mirrored = linear.determinant() < 0.0;
@@ -39,7 +40,8 @@ pub(super) fn polygon_mesh(
         mesh.face_ends.push(order.len() as u32);
     }
     let by_corner = |indices: &[u32]| order.iter().map(|&corner| indices[corner as usize]).collect::<Vec<u32>>();
-    mesh.points = source.vertices.iter().map(|point| node_from_geometry.transform_point3(dvec3(point)).as_vec3()).collect();
+    mesh.points =
+        source.vertices.iter().map(|point| node_from_geometry.transform_point3(dvec3(point)).as_vec3()).collect();
     mesh.corners = by_corner(&source.vertex_indices);
     if source.vertex_normal.exists {
         let normals = source.vertex_normal.values.iter().map(|normal| (normal_matrix * dvec3(normal)).as_vec3());
@@ -67,12 +69,13 @@ pub(super) fn polygon_mesh(
         if channel.keyframes.len() > 1 {
             builder.warn(&channel.element.name, "the in-between shapes of a blend shape were left out");
         }
-        let offsets = shape.offset_vertices.iter().zip(&shape.position_offsets).enumerate().map(|(at, (&point, offset))| {
-            let weight = shape.offset_weights.get(at).copied().unwrap_or(1.0);
-            let normal = shape.normal_offsets.get(at).map(dvec3).unwrap_or_default();
-            let normal = (normal_matrix * normal).normalize_or_zero() * normal.length();
-            (point, [linear * dvec3(offset), normal].map(|offset| finite_or(offset * weight, Vec3::ZERO)))
-        });
+        let offsets =
+            shape.offset_vertices.iter().zip(&shape.position_offsets).enumerate().map(|(at, (&point, offset))| {
+                let weight = shape.offset_weights.get(at).copied().unwrap_or(1.0);
+                let normal = shape.normal_offsets.get(at).map(dvec3).unwrap_or_default();
+                let normal = (normal_matrix * normal).normalize_or_zero() * normal.length();
+                (point, [linear * dvec3(offset), normal].map(|offset| finite_or(offset * weight, Vec3::ZERO)))
+            });
         mesh.morph_targets.push(offsets.collect());
     }
     Ok(mesh)

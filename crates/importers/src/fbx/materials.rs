@@ -12,14 +12,19 @@ use crate::material::{MaterialDescription, MaterialMaps, TextureDescription};
 const MIN_PHONG_ROUGHNESS: f32 = 0.15;
 
 /// `mesh` is one that has the material, by whose UV sets the textures' are numbered.
-pub(super) fn describe<'a>(source: &'a ufbx::Material, mesh: &ufbx::Mesh, builder: &mut GltfBuilder<'_>) -> MaterialDescription<'a> {
+pub(super) fn describe<'a>(
+    source: &'a ufbx::Material,
+    mesh: &ufbx::Mesh,
+    builder: &mut GltfBuilder<'_>,
+) -> MaterialDescription<'a> {
     let ufbx::Material { pbr, fbx, features, .. } = source;
     let is_classic = matches!(source.shader_type, ShaderType::Unknown | ShaderType::FbxLambert | ShaderType::FbxPhong);
     let is_physical = !is_classic && source.shader_type != ShaderType::BlenderPhong;
     let plain = MaterialDescription::named(&source.element.name);
     let maps = maps(source, mesh, builder);
     let weighted = |tint: &MaterialMap, factor: &MaterialMap| Some(color(tint)? * value(factor).unwrap_or(1.0));
-    let has_highlights = weighted(&pbr.specular_color, &pbr.specular_factor).is_some_and(|specular| specular != Vec3::ZERO);
+    let has_highlights =
+        weighted(&pbr.specular_color, &pbr.specular_factor).is_some_and(|specular| specular != Vec3::ZERO);
     let roughness = match value(&pbr.roughness) {
         roughness if !is_classic => roughness.unwrap_or(plain.roughness),
         Some(roughness) if has_highlights => roughness.max(MIN_PHONG_ROUGHNESS),
@@ -105,13 +110,19 @@ fn maps<'a>(source: &'a ufbx::Material, mesh: &ufbx::Mesh, builder: &mut GltfBui
     if matches!(source.shader_type, ShaderType::Unknown | ShaderType::FbxPhong) {
         maps.glossiness = maps.roughness.take();
     }
-    for unused in source.textures.iter().filter(|own| own.texture.has_file && !used.contains(&own.texture.element.element_id)) {
+    for unused in
+        source.textures.iter().filter(|own| own.texture.has_file && !used.contains(&own.texture.element.element_id))
+    {
         builder.warn(&place, format!("its {} texture has no place in glTF, and was left out", unused.material_prop));
     }
     maps
 }
 
-fn describe_texture<'a>(source: &'a ufbx::Texture, mesh: &ufbx::Mesh, builder: &GltfBuilder<'_>) -> Option<TextureDescription<'a>> {
+fn describe_texture<'a>(
+    source: &'a ufbx::Texture,
+    mesh: &ufbx::Mesh,
+    builder: &GltfBuilder<'_>,
+) -> Option<TextureDescription<'a>> {
     let video = source.video.as_deref();
     let own = [&source.raw_relative_filename, &source.raw_absolute_filename];
     let of_video = video.into_iter().flat_map(|video| [&video.raw_relative_filename, &video.raw_absolute_filename]);

@@ -69,7 +69,12 @@ pub(super) fn write<'a>(
     Ok(morphed)
 }
 
-fn write_parts(source: &ufbx::Mesh, mut polygons: PolygonMesh, name: &str, builder: &mut GltfBuilder<'_>) -> Result<MeshParts> {
+fn write_parts(
+    source: &ufbx::Mesh,
+    mut polygons: PolygonMesh,
+    name: &str,
+    builder: &mut GltfBuilder<'_>,
+) -> Result<MeshParts> {
     if polygons.face_ends.is_empty() {
         polygons.make_point_cloud();
     }

@@ -23,7 +23,8 @@ const PROGRESS_INTERVAL_BYTES: u64 = 1 << 20;
 pub(crate) fn read(bytes: Vec<u8>, builder: &mut GltfBuilder<'_>) -> Result<()> {
     let scene = match bytes.starts_with(BINARY_MAGIC) {
         true => load(&bytes, builder)?,
-        false => load(builder.host.decode_text(&bytes).as_bytes(), builder)?,
+        // ufbx ends a comment only at a line feed.
+        false => load(builder.host.decode_text(&bytes).replace('\r', "\n").as_bytes(), builder)?,
     };
     drop(bytes);
     builder.check_node_count(scene.nodes.len())?;
@@ -35,15 +36,17 @@ pub(crate) fn read(bytes: Vec<u8>, builder: &mut GltfBuilder<'_>) -> Result<()> 
 }
 
 fn load(bytes: &[u8], builder: &GltfBuilder<'_>) -> Result<ufbx::SceneRoot> {
-    let progress = |progress: &ufbx::Progress| {
-        match builder.host.progress(0.6 * progress.bytes_read as f32 / progress.bytes_total.max(1) as f32) {
-            Ok(()) => ProgressResult::Continue,
-            Err(_) => ProgressResult::Cancel,
-        }
+    let progress = |progress: &ufbx::Progress| match builder
+        .host
+        .progress(0.6 * progress.bytes_read as f32 / progress.bytes_total.max(1) as f32)
+    {
+        Ok(()) => ProgressResult::Continue,
+        Err(_) => ProgressResult::Cancel,
     };
     // Blender keeps its meshes in metres and scales their nodes by 100. Either way the nodes end up at a scale of 1.
     let is_from_blender = memchr::memmem::find(&bytes[..bytes.len().min(HEAD_BYTES)], b"Blender (").is_some();
-    let space_conversion = if is_from_blender { SpaceConversion::AdjustTransforms } else { SpaceConversion::ModifyGeometry };
+    let space_conversion =
+        if is_from_blender { SpaceConversion::AdjustTransforms } else { SpaceConversion::ModifyGeometry };
     let gltf_axes = ufbx::CoordinateAxes::right_handed_y_up();
     let options = ufbx::LoadOpts {
         temp_allocator: allocator(builder),
@@ -77,7 +80,7 @@ fn explain(error: &ufbx::Error, builder: &GltfBuilder<'_>) -> ImportError {
         ErrorType::Cancelled => ImportError::Cancelled,
         ErrorType::MemoryLimit => over_budget(builder.limits.max_decoded_bytes),
         ErrorType::OutOfMemory => refused("there is not enough memory to read it"),
-        ErrorType::TruncatedFile => refused("the FBX file is truncated"),
+        ErrorType::TruncatedFile | ErrorType::EmptyFile => refused("the FBX file is truncated"),
         ErrorType::UnrecognizedFileFormat => refused("it is not an FBX file"),
         ErrorType::UnsupportedVersion => refused("its version of FBX cannot be read"),
         ErrorType::Unknown if error.description == "Failed to load" => refused("the FBX file is damaged or truncated"),

@@ -11,7 +11,8 @@ use crate::builder::GltfBuilder;
 
 const NODE_VISIBILITY: &str = "KHR_node_visibility";
 /// Custom properties that exporters add to every node for their own use.
-const EXPORTER_PROPERTIES: [&str; 5] = ["currentUVSet", "MaxHandle", "lockInfluenceWeights", "filmboxTypeID", "mr displacement"];
+const EXPORTER_PROPERTIES: [&str; 5] =
+    ["currentUVSet", "MaxHandle", "lockInfluenceWeights", "filmboxTypeID", "mr displacement"];
 
 /// The glTF node of each FBX node.
 pub(super) struct NodeTable {
@@ -61,7 +62,8 @@ pub(super) fn write(scene: &ufbx::Scene, builder: &mut GltfBuilder<'_>) -> NodeT
 }
 
 fn write_node(scene: &ufbx::Scene, source: &ufbx::Node, builder: &mut GltfBuilder<'_>) -> Index<Node> {
-    let mut node = Node { extras: extras(&source.element), ..transformed(&source.element.name, &source.local_transform) };
+    let mut node =
+        Node { extras: extras(&source.element), ..transformed(&source.element.name, &source.local_transform) };
     node.camera = source.camera.as_deref().map(|camera| attachments::camera(scene, camera, builder));
     if let Some(light) = &source.light {
         let light = attachments::light(scene, light, &source.element.name, builder);
@@ -100,7 +102,9 @@ fn extras(element: &ufbx::Element) -> Extras {
             PropType::Boolean => json!(property.value_int != 0),
             PropType::Integer => json!(property.value_int),
             PropType::Number | PropType::Distance => json!(x),
-            PropType::Vector | PropType::Color | PropType::Translation | PropType::Rotation | PropType::Scaling => json!([x, y, z]),
+            PropType::Vector | PropType::Color | PropType::Translation | PropType::Rotation | PropType::Scaling => {
+                json!([x, y, z])
+            }
             PropType::ColorWithAlpha => json!([x, y, z, w]),
             PropType::String | PropType::DateTime => json!(*property.value_str),
             _ => return None,

@@ -45,18 +45,24 @@ pub(super) fn read<'a>(
     let mut skin = FbxSkin::default();
     let mut cluster_joints = Vec::new();
     for cluster in deformer.clusters.iter().take(MAX_CLUSTERS) {
-        let inverse_bind = convert::affine(if is_baked { &cluster.mesh_node_to_bone } else { &cluster.geometry_to_bone });
+        let inverse_bind =
+            convert::affine(if is_baked { &cluster.mesh_node_to_bone } else { &cluster.geometry_to_bone });
         cluster_joints.push(cluster.bone_node.as_deref().map(|bone| skin.joint(bone, inverse_bind)));
     }
     let point_count = polygons.points.len();
     let mut influences = Vec::new();
     let mut has_too_many = false;
     for point in 0..point_count {
-        let range = deformer.vertices.get(point).map(|own| own.weight_begin as usize..(own.weight_begin + own.num_weights) as usize);
+        let range = deformer
+            .vertices
+            .get(point)
+            .map(|own| own.weight_begin as usize..(own.weight_begin + own.num_weights) as usize);
         let weights = range.and_then(|range| deformer.weights.get(range)).unwrap_or_default();
-        let with_joint = |own: &ufbx::SkinWeight| Some(((*cluster_joints.get(own.cluster_index as usize)?)?, own.weight));
+        let with_joint =
+            |own: &ufbx::SkinWeight| Some(((*cluster_joints.get(own.cluster_index as usize)?)?, own.weight));
         influences.clear();
-        influences.extend(weights.iter().filter_map(with_joint).filter(|(_, weight)| weight.is_finite() && *weight > 0.0));
+        influences
+            .extend(weights.iter().filter_map(with_joint).filter(|(_, weight)| weight.is_finite() && *weight > 0.0));
         has_too_many |= keep_heaviest(&mut influences);
         if influences.is_empty() {
             // A point without weights follows the mesh's own node.

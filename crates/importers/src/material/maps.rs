@@ -54,12 +54,17 @@ pub(super) fn base_color(builder: &mut GltfBuilder<'_>, material: &MaterialDescr
     let key = maps.map(|map| map.map(|map| textures::find(builder, map)));
     let packed = cached(builder, |all| &mut all.base_colors, key, |builder| pack_opacity(builder, key))?;
     Ok(match packed.zip(maps[0].or(maps[1])) {
-        Some(((image, alpha_mode), map)) => BaseColorMap { texture: Some(textures::info(builder, image, map)?), alpha_mode },
+        Some(((image, alpha_mode), map)) => {
+            BaseColorMap { texture: Some(textures::info(builder, image, map)?), alpha_mode }
+        }
         None => BaseColorMap { texture: None, alpha_mode: AlphaMode::Opaque },
     })
 }
 
-pub(super) fn metallic_roughness(builder: &mut GltfBuilder<'_>, material: &MaterialDescription<'_>) -> Result<SurfaceMap> {
+pub(super) fn metallic_roughness(
+    builder: &mut GltfBuilder<'_>,
+    material: &MaterialDescription<'_>,
+) -> Result<SurfaceMap> {
     let all = &material.maps;
     let maps = [all.metallic.as_ref(), all.roughness.as_ref().or(all.glossiness.as_ref())];
     let key = (maps.map(|map| map.map(|map| textures::find(builder, map))), all.roughness.is_none());
@@ -79,7 +84,9 @@ pub(super) fn normal(builder: &mut GltfBuilder<'_>, material: &MaterialDescripti
     };
     let source = textures::find(builder, map);
     let convert = |builder: &mut GltfBuilder<'_>| match textures::pixels(builder, source) {
-        Some(pixels) if !is_normal_map(&pixels) => textures::add_derived(builder, source, "normal", normals_of(&pixels)),
+        Some(pixels) if !is_normal_map(&pixels) => {
+            textures::add_derived(builder, source, "normal", normals_of(&pixels))
+        }
         _ => Ok(source),
     };
     let image = cached(builder, |all| &mut all.normals, source, convert)?;

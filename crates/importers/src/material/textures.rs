@@ -127,7 +127,10 @@ pub(super) fn add_derived(
 }
 
 /// A reference to a texture whose image needs no packing.
-pub(super) fn unchanged(builder: &mut GltfBuilder<'_>, texture: Option<&TextureDescription<'_>>) -> Result<Option<Info>> {
+pub(super) fn unchanged(
+    builder: &mut GltfBuilder<'_>,
+    texture: Option<&TextureDescription<'_>>,
+) -> Result<Option<Info>> {
     let Some(texture) = texture else { return Ok(None) };
     let image = find(builder, texture);
     info(builder, image, texture).map(Some)
@@ -152,7 +155,8 @@ pub(super) fn info(builder: &mut GltfBuilder<'_>, image: ImageId, texture: &Text
     let mut extensions = None;
     if is_transformed && corner.is_finite() {
         builder.use_extension(TEXTURE_TRANSFORM);
-        let transform = json!({ "offset": [corner.x, 1.0 - corner.y], "rotation": rotation, "scale": scale.to_array() });
+        let transform =
+            json!({ "offset": [corner.x, 1.0 - corner.y], "rotation": rotation, "scale": scale.to_array() });
         let others = [(TEXTURE_TRANSFORM.to_owned(), transform)].into_iter().collect();
         extensions = Some(extensions::texture::Info { others, ..Default::default() });
     }
@@ -165,7 +169,8 @@ fn write_image(builder: &mut GltfBuilder<'_>, id: ImageId) -> Result<Index<Image
         return Ok(*index);
     }
     let name = Some(name.clone());
-    let mut image = Image { name, uri: uri.clone(), buffer_view: None, mime_type: None, extensions: None, extras: None };
+    let mut image =
+        Image { name, uri: uri.clone(), buffer_view: None, mime_type: None, extensions: None, extras: None };
     if let Some(bytes) = bytes.clone().filter(|_| image.uri.is_none()) {
         image.mime_type = image::guess_format(&bytes).ok().map(|format| MimeType(format.to_mime_type().to_owned()));
         image.buffer_view = Some(builder.view(bytes.iter().copied(), None)?);
@@ -174,7 +179,8 @@ fn write_image(builder: &mut GltfBuilder<'_>, id: ImageId) -> Result<Index<Image
 }
 
 fn write_sampler(builder: &mut GltfBuilder<'_>, clamps: [bool; 2]) -> Index<Sampler> {
-    let [wrap_s, wrap_t] = clamps.map(|clamps| Valid(if clamps { WrappingMode::ClampToEdge } else { WrappingMode::Repeat }));
+    let [wrap_s, wrap_t] =
+        clamps.map(|clamps| Valid(if clamps { WrappingMode::ClampToEdge } else { WrappingMode::Repeat }));
     let sampler = builder.materials.textures.samplers.entry(clamps);
     *sampler.or_insert_with(|| builder.root.push(Sampler { wrap_s, wrap_t, ..Sampler::default() }))
 }

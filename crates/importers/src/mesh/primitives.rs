@@ -82,7 +82,15 @@ impl PrimitiveWriter {
             _ => Some(builder.accessor(indices.into_iter(), target)?),
         };
         let targets = (!targets.is_empty()).then_some(targets);
-        Ok(Primitive { attributes, indices, targets, mode: Valid(mode), material: None, extensions: None, extras: None })
+        Ok(Primitive {
+            attributes,
+            indices,
+            targets,
+            mode: Valid(mode),
+            material: None,
+            extensions: None,
+            extras: None,
+        })
     }
 
     /// Replaces each corner by its vertex, and returns a corner of each vertex.

@@ -166,7 +166,8 @@ impl<'a> ObjChunk<'a> {
             "usemtl" => Statement::Material(rest),
             "mtllib" => Statement::Library(rest),
             "s" => Statement::Smoothing(rest.parse().unwrap_or(u32::from(rest.eq_ignore_ascii_case("on")))),
-            "vp" | "cstype" | "deg" | "bmat" | "step" | "curv" | "curv2" | "surf" | "parm" | "trim" | "hole" | "end" => {
+            "vp" | "cstype" | "deg" | "bmat" | "step" | "curv" | "curv2" | "surf" | "parm" | "trim" | "hole"
+            | "end" => {
                 return self.warn("free-form curves and surfaces were left out", scanner);
             }
             _ => return self.warn("lines that are not understood were left out", scanner),
@@ -181,4 +182,3 @@ impl<'a> ObjChunk<'a> {
         }
     }
 }
-

@@ -43,7 +43,8 @@ impl MaterialLibrary {
             scanner.skip_line();
         }
         if let Some(SyntaxError { offset, cause }) = first_error {
-            builder.warn(format!("{file_name}, {}", line_at(text, offset)), format!("{cause}, so the line was left out"));
+            builder
+                .warn(format!("{file_name}, {}", line_at(text, offset)), format!("{cause}, so the line was left out"));
         }
     }
 
@@ -51,7 +52,10 @@ impl MaterialLibrary {
     pub(super) fn describe(&self, name: &str, builder: &mut GltfBuilder<'_>) -> Option<MaterialDescription<'static>> {
         let material = &self.materials[*self.indices.get(name).or_else(|| self.indices.get(&name.to_lowercase()))?];
         for keyword in &material.unused_maps {
-            builder.warn(format!("material {name}"), format!("its {keyword} texture has no place in glTF, and was left out"));
+            builder.warn(
+                format!("material {name}"),
+                format!("its {keyword} texture has no place in glTF, and was left out"),
+            );
         }
         Some(material.describe())
     }

@@ -100,7 +100,9 @@ pub(super) fn read(header: &Header, mut values: impl PlyValues, builder: &mut Gl
 fn columns<'a>(element: &'a ElementDef, builder: &mut GltfBuilder<'_>) -> Vec<(&'a PropertyType, Column)> {
     let properties = || element.properties.values();
     let columns: Vec<_> = properties()
-        .map(|property| (&property.data_type, column(&element.name, &property.name.to_ascii_lowercase(), &property.data_type)))
+        .map(|property| {
+            (&property.data_type, column(&element.name, &property.name.to_ascii_lowercase(), &property.data_type))
+        })
         .collect();
     let unused = properties().zip(&columns).filter(|(_, (_, column))| matches!(column, Column::Unused));
     let unused: Vec<&str> = unused.map(|(property, _)| property.name.as_str()).collect();
@@ -123,9 +125,9 @@ fn column(element: &str, property: &str, kind: &PropertyType) -> Column {
         };
     };
     let among = |names: &[&str]| names.iter().position(|name| *name == property);
-    let channel = ["red", "green", "blue", "alpha"].iter().position(|channel| {
-        property.trim_start_matches("diffuse_") == *channel || property == &channel[..1]
-    });
+    let channel = ["red", "green", "blue", "alpha"]
+        .iter()
+        .position(|channel| property.trim_start_matches("diffuse_") == *channel || property == &channel[..1]);
     if let ("vertex" | "face", Some(channel)) = (element, channel) {
         let unit = match kind {
             ScalarType::Float | ScalarType::Double => 1.0,
@@ -205,7 +207,9 @@ impl ModelReader {
                 self.add_face(&row.indices)?;
             }
             "tristrips" => {
-                for (at, three) in row.indices.split(|&index| index < 0.0).flat_map(|strip| strip.windows(3).enumerate()) {
+                for (at, three) in
+                    row.indices.split(|&index| index < 0.0).flat_map(|strip| strip.windows(3).enumerate())
+                {
                     self.add_face(&[three[at % 2], three[1 - at % 2], three[2]])?;
                 }
             }

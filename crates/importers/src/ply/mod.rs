@@ -15,7 +15,7 @@ use elements::PlyModel;
 use values::{BinaryValues, TextValues};
 
 const END_OF_HEADER: &[u8] = b"end_header";
-const KEYWORDS: [&str; 7] = ["ply", "format", "comment", "obj_info", "element", "property", "end_header"];
+const KEYWORDS: [&str; 5] = ["ply", "format", "comment", "obj_info", "end_header"];
 
 pub(crate) fn read(mut bytes: Vec<u8>, builder: &mut GltfBuilder<'_>) -> Result<()> {
     if header_length(&bytes).is_none() {
@@ -64,10 +64,17 @@ fn header_length(bytes: &[u8]) -> Option<usize> {
     Some(end + if is_crlf { 2 } else { usize::from(matches!(bytes.get(end), Some(b'\n' | b'\r'))) })
 }
 
-/// Leaves out empty lines, and the remarks that some exporters write without `comment`.
+/// Leaves out empty lines, and the remarks that some exporters write without `comment` before the elements.
 fn parse_header(text: &str) -> Result<Header> {
-    let is_known = |line: &&str| line.split_whitespace().next().is_some_and(|word| KEYWORDS.contains(&word));
-    let lines: Vec<&str> = text.split(['\n', '\r']).map(str::trim).filter(is_known).collect();
+    let mut lines = Vec::new();
+    let mut has_elements = false;
+    for line in text.replace(['\u{A0}', '\0'], " ").split(['\n', '\r']).map(str::trim) {
+        let Some(keyword) = line.split_whitespace().next() else { continue };
+        has_elements |= keyword == "element";
+        if has_elements || KEYWORDS.contains(&keyword) {
+            lines.push(line.to_owned());
+        }
+    }
     let header = Parser::<DefaultElement>::new().read_ply_header(&mut lines.join("\n").as_bytes());
     header.map_err(|error| {
         let line = error.line().and_then(|number| lines.get(number.checked_sub(1)?));

@@ -22,7 +22,8 @@ const ADD: &[Item] = &[Commands(
      add-camera add-empty - import place assets",
 )];
 const PLACING: Item = Commands("drop-to-floor settle align distribute - array-linear array-radial scatter randomise");
-const FIXING: Item = Commands("origin-to-bottom origin-to-centre origin-to-cursor - unit-scale fit-size z-up-to-y-up");
+const FIXING: Item =
+    Commands("origin-to-bottom origin-to-centre origin-to-cursor - unit-scale fit-size z-up-to-y-up unit-and-up-axis");
 const CURSOR: &[Item] = &[Commands(
     "selection-to-cursor selection-to-active selection-to-grid - \
      cursor-to-selection cursor-to-active cursor-to-grid cursor-to-origin - toggle-cursor",

@@ -122,6 +122,7 @@ pub(super) const KEYWORDS: &[(&str, &str)] = &[
     ("origin-to-cursor", "edit pivot, set pivot, set origin, freeze transformations, apply transforms"),
     ("unit-scale", "units, unit scale, scale factor, centimeters, inches"),
     ("fit-size", "normalize, fit to size, real size"),
+    ("unit-and-up-axis", "import settings, millimetres, obj, stl, ply"),
     ("z-up-to-y-up", "up axis, axis conversion, stand up"),
     ("revert", "revert overrides, revert prefab, reset to source"),
     ("new-material", "color, create material, assign new material, make single user, make unique, shader"),

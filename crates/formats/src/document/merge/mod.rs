@@ -90,7 +90,7 @@ fn merge_trees(mut versions: Versions<Value>) -> (Value, Vec<Conflict>) {
 }
 
 fn read(path: &Path) -> Fallible<Value> {
-    let accept = |head: &[u8]| match FileKind::of_content(head)? {
+    let accept = |head: &[u8]| match FileKind::of_file(head, path)? {
         FileKind::Document => Ok(()),
         _ => Err(refused("it is a model, and only scene documents can be merged")),
     };

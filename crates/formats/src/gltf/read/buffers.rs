@@ -38,6 +38,9 @@ pub(super) fn read_buffers(reader: &Reader<'_>, mut chunk: Option<Bytes>) -> Fal
 }
 
 fn from_uri(reader: &Reader<'_>, place: Place, uri: &str, files: &mut HashMap<PathBuf, Bytes>) -> Fallible<Stored> {
+    if let Some(stored) = reader.imported_file(uri) {
+        return stored.map_err(|cause| invalid(place, cause));
+    }
     match reader.resolve(uri) {
         Target::Data(bytes) => Ok(Stored {
             location: StorageLocation::DataUri,

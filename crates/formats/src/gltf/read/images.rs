@@ -41,6 +41,9 @@ fn from_uri(
     uri: &str,
     files: &mut HashMap<PathBuf, Bytes>,
 ) -> Result<Stored, ImageFailure> {
+    if let Some(stored) = reader.imported_file(uri) {
+        return stored.map_err(|cause| ImageFailure(cause, None));
+    }
     let relinked = reader.fixes.images.get(uri);
     let target = relinked.map(|path| Target::Found { path: path.clone(), is_uri_right: false });
     match target.unwrap_or_else(|| reader.resolve(uri)) {

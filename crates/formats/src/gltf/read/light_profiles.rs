@@ -25,6 +25,9 @@ pub(super) fn read_light_profiles(reader: &Reader<'_>) -> Vec<Stored> {
 }
 
 fn from_uri(reader: &Reader<'_>, place: Place, uri: &str) -> Fallible<Stored> {
+    if let Some(stored) = reader.imported_file(uri) {
+        return stored.map_err(refused);
+    }
     match reader.resolve(uri) {
         Target::Data(bytes) => Ok(Stored { location: StorageLocation::DataUri, bytes: bytes.map_err(refused)?.into() }),
         Target::Network => Err(refused(format!("{uri} is on a network, and nothing is ever fetched"))),

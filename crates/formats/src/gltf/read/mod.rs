@@ -28,12 +28,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use encoding_rs::UTF_8;
+use maquette_importers::Format;
 use maquette_scene::Asset;
 
 pub(super) use self::lights::lens;
-use super::container::{self, byte};
+use super::container::{self, Container, byte};
 use super::folder_index::FolderIndex;
-use super::source::{AppliedFixes, Dangling, FixCategory, PropertyFix, Source};
+use super::import::ImportResolver;
+use super::source::{AppliedFixes, Dangling, FixCategory, PropertyFix, Source, Stored};
 use super::tables::{Outline, Place, Table};
 use super::uri::{self, Target};
 use crate::error::{Fallible, refused};
@@ -44,6 +46,8 @@ use crate::{FileKind, OpenOptions, Problem, ProblemKind, Stamp, disk, paths, tex
 /// What every part of the reading shares.
 struct Reader<'a> {
     path: &'a Path,
+    /// Set for an imported model, whose side files it supplies.
+    resolver: Option<&'a ImportResolver<'a>>,
     outline: &'a Outline<'a>,
     options: &'a OpenOptions<'a>,
     fixes: &'a AppliedFixes,
@@ -55,17 +59,32 @@ struct Reader<'a> {
     folders: Mutex<FolderIndex>,
 }
 
-/// Reads the glTF file at `path`.
-pub(crate) fn load(path: &Path, fixes: &AppliedFixes, options: &OpenOptions<'_>) -> Fallible<Arc<Asset>> {
-    let accept = |head: &[u8]| match FileKind::of_content(head)? {
-        FileKind::Gltf => Ok(()),
-        FileKind::Document => Err(refused("it is a scene document, not a glTF file")),
-    };
-    let (bytes, stamp) = options.during(0.0, 0.2, |options| disk::read(path, options, accept))?;
-    read(path, bytes, stamp, fixes, options)
+/// A file whose JSON and binary data are apart.
+pub(super) struct ParsedFile<'a> {
+    pub(super) container: Container,
+    /// Its size, by which the limit on decoded data grows.
+    pub(super) length: usize,
+    pub(super) stamp: Stamp,
+    pub(super) problems: ProblemSink,
+    /// For a file that is not glTF: the source of its side files, and the format that it was converted from.
+    pub(super) import: Option<(&'a ImportResolver<'a>, Option<Format>)>,
 }
 
-/// Reads `bytes` as the content of the file at `path`.
+/// Reads the model at `path`, in any format.
+pub(crate) fn load(path: &Path, fixes: &AppliedFixes, options: &OpenOptions<'_>) -> Fallible<Arc<Asset>> {
+    let mut kind = FileKind::Gltf;
+    let accept = |head: &[u8]| {
+        kind = FileKind::of_file(head, path)?;
+        if kind == FileKind::Document { Err(refused("it is a scene document, not a model")) } else { Ok(()) }
+    };
+    let (bytes, stamp) = options.during(0.0, 0.2, |options| disk::read(path, options, accept))?;
+    match kind {
+        FileKind::Imported => super::import(path, bytes, stamp, fixes, options),
+        _ => read(path, bytes, stamp, fixes, options),
+    }
+}
+
+/// Reads `bytes` as the content of the glTF file at `path`.
 pub(crate) fn read(
     path: &Path,
     bytes: Vec<u8>,
@@ -74,18 +93,31 @@ pub(crate) fn read(
     options: &OpenOptions<'_>,
 ) -> Fallible<Arc<Asset>> {
     let path = paths::absolute(path);
-    let (problems, file_length) = (ProblemSink::new(&path), bytes.len());
+    let problems = ProblemSink::new(&path);
+    let length = bytes.len();
     let container = container::split(bytes, &problems)?;
+    read_parsed(&path, ParsedFile { container, length, stamp, problems, import: None }, fixes, options)
+}
+
+/// `path` is absolute.
+pub(super) fn read_parsed(
+    path: &Path,
+    file: ParsedFile<'_>,
+    fixes: &AppliedFixes,
+    options: &OpenOptions<'_>,
+) -> Fallible<Arc<Asset>> {
+    let ParsedFile { container, length: file_length, stamp, problems, import } = file;
     let offset = container.json_offset;
-    let decoded = text::decode(&container.json);
+    let text::Decoded { text, encoding, had_bom } = text::decode(&container.json);
+    let text = text.into_owned();
     drop(container.json);
-    if decoded.encoding != UTF_8 {
-        let message = format!("the text is not UTF-8, and was read as {}", decoded.encoding.name());
+    if encoding != UTF_8 {
+        let message = format!("the text is not UTF-8, and was read as {}", encoding.name());
         problems.note(ProblemKind::Syntax, byte(offset), message);
-    } else if decoded.had_bom {
+    } else if had_bom {
         problems.note(ProblemKind::Syntax, byte(offset), "the text starts with a byte-order mark");
     }
-    let repaired = json::repair(decoded.text, offset)?;
+    let repaired = json::repair(text, offset)?;
     for (at, fault) in repaired.faults {
         problems.note(ProblemKind::Syntax, byte(at), fault);
     }
@@ -94,14 +126,15 @@ pub(crate) fn read(
     let (syntax, outline) = rayon::join(|| json::check(&repaired.text, offset), || Outline::new(&repaired.text));
     syntax?;
     let mut reader = Reader {
-        path: &path,
+        path,
+        resolver: import.map(|(resolver, _)| resolver),
         outline: &outline,
         options,
         fixes,
         problems: &problems,
         had_non_numbers: repaired.had_non_numbers,
         property_fixes: Mutex::default(),
-        files: Mutex::new(vec![(path.clone(), Some(stamp))]),
+        files: Mutex::new(vec![(path.to_owned(), Some(stamp))]),
         folders: Mutex::default(),
     };
     let dangling = validate::structure(&reader)?;
@@ -109,7 +142,7 @@ pub(crate) fn read(
     let pruned_outline = pruned_text.as_deref().map(Outline::new);
     reader.outline = pruned_outline.as_ref().unwrap_or(&outline);
     let mut source = Source {
-        encoding: Some(decoded.encoding),
+        encoding: Some(encoding),
         dangling: if fixes.categories.contains(&FixCategory::References) { Vec::new() } else { dangling },
         is_binary: offset > 0,
         other_chunks: container.other_chunks,
@@ -119,7 +152,7 @@ pub(crate) fn read(
         buffers: buffers::read_buffers(&reader, container.binary)?,
         fixes: fixes.clone(),
         allow_outside: options.allow_outside,
-        real_path: paths::real(&path),
+        real_path: paths::real(path),
         ..Source::default()
     };
     let mut asset = decode(&reader, &mut source, file_length)?;
@@ -128,6 +161,9 @@ pub(crate) fn read(
     source.property_fixes = reader.property_fixes.into_inner().unwrap_or_else(PoisonError::into_inner);
     source.property_fixes.sort_by_key(|fix| (fix.place.index, fix.key));
     source.files = reader.files.into_inner().unwrap_or_else(PoisonError::into_inner);
+    if let Some((resolver, format)) = import {
+        resolver.finish(format, &mut source, &problems);
+    }
     source.problems = problems.into_problems();
     source.text = pruned_text.unwrap_or(repaired.text);
     if fixes.categories.contains(&FixCategory::References)
@@ -205,15 +241,18 @@ impl Reader<'_> {
         }
     }
 
+    /// An imported model's side file, or why there is none. `None` for any other model, and for a data URI.
+    fn imported_file(&self, uri: &str) -> Option<Result<Stored, String>> {
+        self.resolver.filter(|_| !uri::is_data(uri)).map(|resolver| resolver.read_uri(uri))
+    }
+
     fn resolve(&self, uri: &str) -> Target {
         uri::resolve(uri, self.path, &mut self.folders.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// Whether a file is in the model's folder tree.
     fn is_beside_model(&self, path: &Path) -> bool {
-        [self.path, &paths::link_target(self.path)]
-            .into_iter()
-            .any(|model| paths::is_inside(path, &paths::folder_of(model)))
+        paths::is_beside(path, self.path)
     }
 
     fn depends_on(&self, path: &Path, stamp: Option<Stamp>) {

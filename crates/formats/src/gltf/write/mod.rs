@@ -102,6 +102,9 @@ pub(crate) fn compose(
         report.corrected += source.property_fixes.len();
         let mut own = Draft::new(asset, source);
         variant_edits::rename(&mut own, scene, id);
+        if source.converted_from().is_some() {
+            report.note(format!("{} converted to glTF", paths::file_name(&asset.path)));
+        }
         if offsets.is_empty() {
             first = Some((asset, source));
             variant_indices.insert(id, (0..own[Table::Variants].len()).collect());
