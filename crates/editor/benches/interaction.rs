@@ -35,12 +35,23 @@ fn pointer_events(criterion: &mut Criterion) {
         ("hover rings", "tool rotate"),
         ("hover rings with all selected", "tool rotate\nkeys a\npivot cursor"),
         ("drag arrow", "pointer 640 300\npress"),
+        ("hover combined handles", "tool all"),
+        ("hover cage", "tool cage"),
+        ("hover cage with all selected", "tool cage\nkeys a"),
+        ("hover shear grips", "tool shear"),
+        ("hover mirror planes", "tool mirror"),
+        ("hover align grips", "tool align\nselect @0 @1"),
+        ("hover a spot's grips", "run add-spot-light 0 0 0"),
+        ("drag cage face", "tool cage\npointer 640 325\npress"),
+        ("modal shear", "keys ctrl+alt+shift+s"),
+        ("move with guides", "select @31\nsnap step\nkeys g shift+y"),
         ("drag ring with snapping", "tool rotate\nsnap step\npointer 738 360\npress"),
         ("modal scale", "keys s x"),
     ];
     for (name, script) in cases {
         for count in [100, 100_000] {
             let (mut editor, mut turn) = (field_of_cubes(count, script), 0.0_f64);
+            assert_eq!(editor.is_previewing(), !name.starts_with("hover"), "{name}");
             criterion.bench_function(&format!("{name}/{count}"), |bencher| {
                 bencher.iter(|| {
                     turn += 0.1;

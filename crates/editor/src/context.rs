@@ -91,11 +91,16 @@ impl Context {
         Some(GizmoConfig {
             pivot: self.document.pivot_point(settings.pivot)?,
             camera: self.camera(),
-            local_axes: self.document.active_axes()?,
+            local_axes: self.document.axes_of(settings.space)?,
             space: settings.space,
-            size_pt: within(settings.handle_size, HANDLE_SIZES_PT[0].into(), HANDLE_SIZES_PT[1].into()),
+            size_pt: self.handle_size_pt(),
             ring_follows_plane: settings.ring_follows_plane,
         })
+    }
+
+    /// The length of an arm and the radius of a ring.
+    pub(crate) fn handle_size_pt(&self) -> f64 {
+        within(self.session.settings.handle_size, HANDLE_SIZES_PT[0].into(), HANDLE_SIZES_PT[1].into())
     }
 
     /// Runs `tool` modally, in place of any other modal tool, until it is confirmed or cancelled.

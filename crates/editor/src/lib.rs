@@ -37,6 +37,7 @@ mod scene_swap;
 mod selection;
 mod session;
 mod settings;
+mod snap_modes;
 mod steps;
 mod tools;
 mod values;
@@ -60,7 +61,8 @@ pub use properties::{
 };
 pub use refusal::Refusal;
 pub use selection::{SelectMode, Selection};
-pub use settings::{Display, Navigation, Pivot, Settings, SnapMode, SnapSettings};
+pub use settings::{Display, Navigation, Pivot, Settings, SnapSettings};
+pub use snap_modes::SnapMode;
 pub use steps::{ScriptLine, Step, StepError, parse_script};
 pub use tools::level::options::{BrushSettings, PathSettings};
 pub use values::{LensValues, LightType, LightValues, Properties};

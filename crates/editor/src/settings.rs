@@ -4,9 +4,10 @@ use maquette_geom::Shading;
 use maquette_gizmo::{Operation, SnapSteps, Space};
 use serde::{Deserialize, Serialize};
 
+use crate::snap_modes::{SnapMode, SnapModes};
 use crate::{BrushSettings, PathSettings};
 
-/// The least and the most.
+/// The least and the greatest handle size.
 pub(crate) const HANDLE_SIZES_PT: [u32; 2] = [30, 300];
 
 /// The point that rotations and scales are about.
@@ -26,38 +27,28 @@ pub enum Pivot {
     Cursor,
 }
 
-/// Where a snapped move lands. Rotations and scales always snap by steps.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum SnapMode {
-    /// A whole number of steps from its start.
-    #[default]
-    Step,
-    /// With the pivot on the world grid.
-    Grid,
-    /// With one of its vertices on another's.
-    Vertex,
-    /// Resting on the surface under the pointer.
-    Surface,
-}
-
 /// How transforms snap.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct SnapSettings {
-    /// Holding Ctrl inverts it.
+    /// Whether snapping is on. Holding Ctrl inverts it.
     pub enabled: bool,
     /// Where moves land.
     pub mode: SnapMode,
-    /// Metres.
+    /// The step of a move, in metres.
     pub step: f64,
-    /// Degrees.
+    /// The step of a rotation, in degrees.
     pub angle_step: f64,
-    /// Added to a factor.
+    /// The step of a scale factor.
     pub scale_step: f64,
     /// What rests on a surface turns to its normal.
     pub align_to_normal: bool,
+    /// Whether a move shows where it lines up with its neighbours, and lands there when it snaps.
+    pub guides: bool,
+    /// The modes that are on beside `mode`.
+    #[serde(skip_serializing_if = "SnapModes::is_empty")]
+    other_modes: SnapModes,
 }
 
 impl Default for SnapSettings {
@@ -69,11 +60,30 @@ impl Default for SnapSettings {
             angle_step: 5.0,
             scale_step: 0.1,
             align_to_normal: false,
+            guides: true,
+            other_modes: SnapModes::default(),
         }
     }
 }
 
 impl SnapSettings {
+    /// Whether a mode is among those that are chosen.
+    pub fn has_mode(&self, mode: SnapMode) -> bool {
+        self.modes().contains(mode)
+    }
+
+    /// Chooses exactly these modes. With none, nothing changes.
+    pub fn set_modes(&mut self, modes: &[SnapMode]) {
+        if let [first, others @ ..] = modes {
+            self.mode = *first;
+            self.other_modes = others.to_vec().into();
+        }
+    }
+
+    pub(crate) fn modes(&self) -> SnapModes {
+        self.other_modes.with(self.mode)
+    }
+
     pub(crate) fn steps(&self) -> SnapSteps {
         SnapSteps {
             metres: within(self.step, 1e-9, 1e9),
@@ -149,6 +159,8 @@ pub struct Settings {
     pub ring_follows_plane: bool,
     /// Hide the pointer during a transform instead of showing it wrap.
     pub hide_pointer: bool,
+    /// Whether a box or a lasso also selects what lies behind other surfaces.
+    pub select_through: bool,
     /// How the view moves.
     pub navigation: Navigation,
     /// Whether a dragged selection slides along what is in its way.
@@ -169,6 +181,7 @@ impl Default for Settings {
             handle_size: 80.0,
             ring_follows_plane: false,
             hide_pointer: false,
+            select_through: true,
             navigation: Navigation::default(),
             collides: false,
             brush: BrushSettings::default(),

@@ -47,7 +47,8 @@ impl Space {
         ["Auto", "World", "Local", "View", "Parent", "Custom"][self as usize]
     }
 
-    pub(crate) fn for_handles(self, operation: Operation) -> Self {
+    /// The space that the handles of `operation` use, which is never `Auto`.
+    pub fn for_handles(self, operation: Operation) -> Self {
         match (self, operation) {
             (Self::Auto, Operation::Rotate | Operation::Scale) => Self::Local,
             _ => self.for_keys(),

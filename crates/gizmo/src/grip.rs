@@ -46,6 +46,11 @@ impl Grip {
         Self { direction: Some(direction), ..self }
     }
 
+    /// The same grip at another place.
+    pub fn moved_by(self, offset: DVec3) -> Self {
+        Self { position: self.position + offset, ..self }
+    }
+
     /// Where it is.
     pub fn position(&self) -> DVec3 {
         self.position

@@ -12,14 +12,14 @@ use crate::{Readout, SnapSteps, Unit};
 
 /// The state of one drag along a line, and the text typed during it.
 #[derive(Clone, Debug)]
-pub struct Slider {
+pub struct AxisSlider {
     direction: DVec3,
     track: Track,
     typed: Typed,
     is_precise: bool,
 }
 
-impl Slider {
+impl AxisSlider {
     /// Starts dragging the point `origin` along the unit vector `direction`.
     pub fn new(camera: Camera, origin: DVec3, direction: DVec3, pointer: DVec2) -> Self {
         // The handle size only scales rotations and scales.

@@ -52,6 +52,7 @@ use maquette_scene::{NodeId, Scene};
 
 use cut_out::AlphaMasks;
 use mesh_bvh_cache::MeshBvhCache;
+pub use outline::outline_contains;
 use query::Query;
 pub use query::{Face, Hit, ScreenQuery, Vertex};
 use scene_bvh::SceneBvh;

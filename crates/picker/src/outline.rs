@@ -11,7 +11,7 @@ impl Outline {
     }
 
     pub(crate) fn contains(&self, point: DVec2) -> bool {
-        is_inside(&self.0, point)
+        outline_contains(&self.0, point)
     }
 
     /// Whether a point, a line or a convex polygon has any part inside.
@@ -20,7 +20,7 @@ impl Outline {
         let [low, high] = rectangle_round(polygon);
         let is_near = |[from, to]: &[DVec2; 2]| from.max(*to).cmpge(low).all() && from.min(*to).cmple(high).all();
         self.contains(first)
-            || self.0.first().is_some_and(|&point| is_inside(polygon, point))
+            || self.0.first().is_some_and(|&point| outline_contains(polygon, point))
             || sides(&self.0).filter(is_near).any(|own| sides(polygon).any(|other| cross(own, other)))
     }
 }
@@ -33,7 +33,8 @@ fn sides(polygon: &[DVec2]) -> impl Iterator<Item = [DVec2; 2]> + '_ {
     polygon.iter().zip(polygon.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
 }
 
-fn is_inside(polygon: &[DVec2], point: DVec2) -> bool {
+/// Whether a point lies inside a closed outline, as [`crate::ScreenQuery::in_outline`] counts it.
+pub fn outline_contains(polygon: &[DVec2], point: DVec2) -> bool {
     let passes_to_the_right = |&[from, to]: &[DVec2; 2]| {
         (from.y > point.y) != (to.y > point.y) && point.x < from.lerp(to, (point.y - from.y) / (to.y - from.y)).x
     };

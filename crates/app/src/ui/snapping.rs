@@ -8,23 +8,14 @@ use super::widgets::{self, Button, Quantity, Tip};
 use super::wording;
 use crate::state::AppState;
 
-const MODES: [SnapMode; 4] = [SnapMode::Step, SnapMode::Grid, SnapMode::Vertex, SnapMode::Surface];
-
-/// A mode's name, and the command that chooses it.
-fn describe(mode: SnapMode) -> (&'static str, &'static str) {
-    match mode {
-        SnapMode::Grid => ("Grid", "snap-grid"),
-        SnapMode::Vertex => ("Vertex", "snap-vertex"),
-        SnapMode::Surface => ("Surface", "snap-surface"),
-        _ => ("Step", "snap-step"),
-    }
-}
+const MODES_PER_ROW: usize = 4;
 
 pub(super) fn button(ui: &mut Ui, state: &mut AppState, labelled: bool) {
     let snap = &mut state.editor.settings_mut().snap;
-    let text = match snap.mode {
-        SnapMode::Step => format!("{} m", wording::number(snap.step)),
-        mode => describe(mode).0.to_owned(),
+    let text = match chosen_modes(snap)[..] {
+        [SnapMode::Step] => format!("{} m", wording::number(snap.step)),
+        [mode] => mode.label().to_owned(),
+        ref several => format!("{} modes", several.len()),
     };
     let name = "Snap settings";
     let button = if labelled {
@@ -33,21 +24,48 @@ pub(super) fn button(ui: &mut Ui, state: &mut AppState, labelled: bool) {
         Button::icon(Icon::ChevronDown, name)
     };
     let button = Tip::new(name, "What moves snap to, and by how much.").on(ui.add(button.height(26.0)));
-    widgets::popover(ui, &button, Align::Min, 270.0, |ui| {
+    widgets::popover(ui, &button, Align::Min, 340.0, |ui| {
         widgets::caption(ui, "Snap to");
         rows(ui, snap);
     });
 }
 
 pub(super) fn rows(ui: &mut Ui, snap: &mut SnapSettings) {
-    // Whoever picks a mode wants to use it.
-    snap.enabled |= widgets::segmented(ui, &mut snap.mode, &MODES.map(|mode| (mode, describe(mode).0)));
-    widgets::remark(ui, command(describe(snap.mode).1).map_or("", |command| command.help));
+    for row in SnapMode::all().collect::<Vec<_>>().chunks(MODES_PER_ROW) {
+        mode_buttons(ui, snap, row);
+    }
+    let help = command(&format!("snap-{}", snap.mode.name())).map_or("", |command| command.help);
+    widgets::remark(ui, &format!("{help} Shift+click adds a mode."));
     widgets::switch_row(ui, "Always snap", &mut snap.enabled);
-    if snap.mode == SnapMode::Surface {
+    widgets::switch_row(ui, "Guides", &mut snap.guides);
+    if snap.has_mode(SnapMode::Surface) {
         widgets::switch_row(ui, "Turn to surface", &mut snap.align_to_normal);
     }
     widgets::number_row(ui, "Move step", Quantity::Metres, 1e-6..=1e6, &mut snap.step);
     widgets::number_row(ui, "Rotate step", Quantity::Degrees, 0.01..=360.0, &mut snap.angle_step);
     widgets::number_row(ui, "Scale step", Quantity::Factor, 0.001..=1000.0, &mut snap.scale_step);
+}
+
+fn chosen_modes(snap: &SnapSettings) -> Vec<SnapMode> {
+    SnapMode::all().filter(|&mode| snap.has_mode(mode)).collect()
+}
+
+/// A click chooses one mode alone, and Shift+click adds or removes it.
+fn mode_buttons(ui: &mut Ui, snap: &mut SnapSettings, row: &[SnapMode]) {
+    let width = (ui.available_width() - 2.0 * (row.len() - 1) as f32) / row.len() as f32;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for &mode in row {
+            if ui.add(Button::new(mode.label()).on(snap.has_mode(mode)).width(width.floor())).clicked() {
+                let mut modes = if ui.input(|input| input.modifiers.shift) { chosen_modes(snap) } else { Vec::new() };
+                match modes.iter().position(|&other| other == mode) {
+                    Some(position) => _ = modes.remove(position),
+                    None => modes.insert(0, mode),
+                }
+                snap.set_modes(&modes);
+                // Whoever picks a mode wants to use it.
+                snap.enabled = true;
+            }
+        }
+    });
 }

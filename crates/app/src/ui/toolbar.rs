@@ -2,9 +2,10 @@
 
 use egui::{Align, Sense, Ui, vec2};
 use lucide_icons::Icon;
-use maquette_editor::Menu;
+use maquette_editor::{Group, Menu};
 
 use super::focus::{self, Region};
+use super::menus::contents::Item;
 use super::menus::{self, contents};
 use super::theme::colors;
 use super::widgets::{self, Button, Tip};
@@ -13,16 +14,19 @@ use crate::state::AppState;
 
 const HEIGHT: f32 = 26.0;
 /// Below this width, menus show their icon alone.
-const LABELLED: f32 = 666.0;
+const LABELLED: f32 = 680.0;
 /// From this width on there is room for commands that the menus also have.
-const ROOMY: f32 = 746.0;
+const ROOMY: f32 = 760.0;
+/// The tools with a button of their own, each with the command whose key its tip also shows.
+const MAIN_TOOLS: [(&str, &str); 4] =
+    [("tool-select", "tool-select"), ("tool-move", "move"), ("tool-rotate", "rotate"), ("tool-scale", "scale")];
 
 pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
     let (labelled, roomy) = (ui.available_width() >= LABELLED, ui.available_width() >= ROOMY);
     focus::enter(ui, Region::Toolbar);
     widgets::header(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        for (tool, modal) in [("tool-move", "move"), ("tool-rotate", "rotate"), ("tool-scale", "scale")] {
+        for (tool, modal) in MAIN_TOOLS {
             let icon = icons::of_button(tool);
             let button = Button::icon(icon, commands::label(tool)).on(state.editor.is_checked(tool) == Some(true));
             let response = ui.add(button.height(HEIGHT));
@@ -30,9 +34,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
                 commands::run(state, tool, &[]);
             }
         }
-        if labelled {
-            ["tool-scatter", "tool-path"].into_iter().for_each(|tool| commands::icon_button(ui, state, tool));
-        }
+        more_tools(ui, state);
         divider(ui);
         choice(ui, state, Menu::Space, "space-menu", labelled);
         choice(ui, state, Menu::Pivot, "pivot-menu", labelled);
@@ -46,6 +48,22 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
         }
         widgets::trailing(ui, |ui| display(ui, state, labelled));
     });
+}
+
+/// One button for all the other tools. It shows the one that is chosen, and opens their menu.
+fn more_tools(ui: &mut Ui, state: &mut AppState) {
+    let is_other = |id: &&str| id.starts_with("tool-") && MAIN_TOOLS.iter().all(|main| main.0 != *id);
+    let others: Vec<&str> = contents::ids(&[Item::All(Group::Tool)]).into_iter().filter(is_other).collect();
+    let chosen = others.iter().find(|id| state.editor.is_checked(id) == Some(true));
+    let icon = chosen.map_or(Icon::Shapes, |id| icons::of_button(id));
+    let button = ui.add(Button::icon(icon, "More tools").on(chosen.is_some()).opens_menu().height(HEIGHT));
+    let button = Tip::new(
+        chosen.map_or("More tools", |id| commands::label(id)),
+        "Cage, shear, mirror, align and the other tools.",
+    )
+    .on(button);
+    let items: Vec<Item> = others.into_iter().map(Item::Commands).collect();
+    widgets::menu(&button, |ui| menus::items(ui, state, &items));
 }
 
 fn display(ui: &mut Ui, state: &mut AppState, labelled: bool) {

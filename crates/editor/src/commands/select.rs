@@ -5,7 +5,7 @@ use crate::SelectMode;
 use crate::operations::select::{
     select_all, select_children, select_inverse, select_models, select_parents, select_same_mesh,
 };
-use crate::tools::select::BoxSelect;
+use crate::tools::select::RegionSelect;
 
 pub(super) const SELECT: &[Command] = &[
     Command::on_document(
@@ -22,7 +22,7 @@ pub(super) const SELECT: &[Command] = &[
         select_inverse(document)
     }),
     Command::new("select-box", "Box select", "Drag a box to select; Shift adds and Ctrl removes.", |context, _| {
-        context.start_tool(BoxSelect::armed())
+        context.start_tool(RegionSelect::armed_box())
     }),
     Command::on_document(
         "select-parent",
@@ -54,4 +54,20 @@ pub(super) const SELECT: &[Command] = &[
         |document, _| select_same_mesh(document),
     )
     .needs_selection(),
+    Command::new(
+        "select-lasso",
+        "Lasso select",
+        "Draw round things to select them; Shift adds and Ctrl removes.",
+        |context, _| context.start_tool(RegionSelect::armed_lasso()),
+    ),
+    Command::new(
+        "select-through",
+        "Select through surfaces",
+        "Let a box or a lasso reach what is hidden behind other surfaces, or only what is seen.",
+        |context, _| {
+            context.session.settings.select_through ^= true;
+            Ok(())
+        },
+    )
+    .checked(|context| context.session.settings.select_through),
 ];

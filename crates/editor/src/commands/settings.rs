@@ -4,7 +4,9 @@ use maquette_geom::Shading;
 use maquette_gizmo::{Space, Unit};
 
 use super::{Command, Parameter};
+use crate::document::anchor::local_axes;
 use crate::refusal::require;
+use crate::tools::faces::SpaceFromFace;
 use crate::{Pivot, Request, SnapMode};
 
 /// One of several commands that each choose a value of a setting.
@@ -33,11 +35,11 @@ macro_rules! toggle {
 macro_rules! snap_mode {
     ($id:literal, $label:literal, $help:literal, $mode:expr) => {
         Command::new($id, $label, $help, |context, _| {
-            context.session.settings.snap.mode = $mode;
+            context.session.settings.snap.set_modes(&[$mode]);
             context.session.settings.snap.enabled |= context.session.is_interactive;
             Ok(())
         })
-        .checked(|context| context.session.settings.snap.mode == $mode)
+        .checked(|context| context.session.settings.snap.has_mode($mode))
     };
 }
 
@@ -74,6 +76,32 @@ pub(super) const SPACE: &[Command] = &[
     choice!("space-world", "World space", "Use the world's axes.", settings.space = Space::World),
     choice!("space-local", "Local space", "Use each node's own axes.", settings.space = Space::Local),
     choice!("space-view", "View space", "Use the screen's axes.", settings.space = Space::View),
+    choice!("space-parent", "Parent space", "Use the axes of each node's parent.", settings.space = Space::Parent),
+    choice!(
+        "space-custom",
+        "Custom space",
+        "Use the axes last taken from a node or a face.",
+        settings.space = Space::Custom
+    ),
+    Command::new(
+        "space-from-node",
+        "Space from active node",
+        "Take the custom space from the active node's axes, and use it.",
+        |context, _| {
+            let document = &mut context.document;
+            document.custom_axes =
+                document.selection.active().map_or(document.custom_axes, |active| local_axes(&document.scene, active));
+            context.session.settings.space = Space::Custom;
+            Ok(())
+        },
+    )
+    .needs_selection(),
+    Command::new(
+        "space-from-face",
+        "Space from a face",
+        "Click a face to take the custom space from it, with Y along its normal.",
+        |context, _| context.start_tool(SpaceFromFace::default()),
+    ),
 ];
 
 pub(super) const PIVOT: &[Command] = &[
@@ -124,6 +152,21 @@ pub(super) const SNAPPING: &[Command] = &[
         "Snap to surfaces",
         "Rest the selection on the surface under the pointer.",
         SnapMode::Surface
+    ),
+    snap_mode!("snap-edge", "Snap to edges", "Land on the outline of the face under the pointer.", SnapMode::Edge),
+    snap_mode!("snap-midpoint", "Snap to midpoints", "Land on the middle of an edge.", SnapMode::Midpoint),
+    snap_mode!(
+        "snap-face-centre",
+        "Snap to face centres",
+        "Land on the centre of the face under the pointer.",
+        SnapMode::FaceCentre
+    ),
+    snap_mode!("snap-corner", "Snap to box corners", "Land on a corner of another node's box.", SnapMode::Corner),
+    toggle!(
+        "snap-guides",
+        "Guides",
+        "Show where a move lines up with its neighbours or repeats a gap, and snap there.",
+        settings.snap.guides
     ),
     toggle!(
         "snap-align",

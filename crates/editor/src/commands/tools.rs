@@ -5,9 +5,14 @@ use maquette_gizmo::Operation;
 use super::{Command, Parameter};
 use crate::settings::HANDLE_SIZES_PT;
 use crate::tools::ToolChoice;
+use crate::tools::align::AlignTool;
+use crate::tools::cage::CageTool;
+use crate::tools::combined::CombinedTool;
 use crate::tools::level::brush::BrushTool;
 use crate::tools::level::path::PathTool;
+use crate::tools::mirror::MirrorTool;
 use crate::tools::select::SelectTool;
+use crate::tools::shear::ShearTool;
 use crate::tools::transform::choose_operation;
 
 /// The command that chooses a tool. The tool's type implements `Default`.
@@ -37,6 +42,11 @@ pub(super) const TOOL: &[Command] = &[
     handles!("tool-move", "Move tool", "Show the move handles.", Operation::Move),
     handles!("tool-rotate", "Rotate tool", "Show the rotate handles.", Operation::Rotate),
     handles!("tool-scale", "Scale tool", "Show the scale handles.", Operation::Scale),
+    tool!("tool-all", "Transform tool", "Show the move, rotate and scale handles together.", CombinedTool),
+    tool!("tool-cage", "Cage tool", "Resize the selection by the faces and corners of its box.", CageTool),
+    tool!("tool-shear", "Shear tool", "Slant the selection by a grip for each pair of axes.", ShearTool),
+    tool!("tool-mirror", "Mirror tool", "Click a plane to flip the selection; Alt+click flips a copy.", MirrorTool),
+    tool!("tool-align", "Align tool", "Line up the selection's boxes, or lay one face against another.", AlignTool),
     tool!("tool-scatter", "Scatter brush", "Paint copies of the chosen pieces onto surfaces; Shift erases.", BrushTool),
     tool!("tool-path", "Path array", "Repeat the chosen pieces along clicked points.", PathTool),
     Command::new(

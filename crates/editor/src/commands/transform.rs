@@ -1,12 +1,17 @@
-//! Commands that move, rotate and scale the selection.
+//! Commands that move, rotate, scale, shear, mirror and aim the selection.
 
-use glam::{DQuat, DVec3};
+use glam::{DMat3, DQuat, DVec3};
 use maquette_gizmo::{Amount, Operation, Unit};
 
 use super::{Command, Parameter};
 use crate::last_operation::transform_by;
 use crate::operations::fields::change_locals;
-use crate::tools::transform;
+use crate::operations::look_at::look_at;
+use crate::operations::shear::{mirror, reflection, shared_pivot, shear_by};
+use crate::tools::{shear, transform};
+use crate::view::pilot;
+
+const AXES: &[&str] = &["x", "y", "z"];
 
 pub(super) const TRANSFORM: &[Command] = &[
     Command::new("move", "Move", "Move the selection with the pointer, or by typed values.", |context, _| {
@@ -42,6 +47,63 @@ pub(super) const TRANSFORM: &[Command] = &[
     })
     .for_scripts(&[Parameter::number("Factor", Unit::Plain, "1")])
     .needs_selection(),
+    Command::new(
+        "shear",
+        "Shear",
+        "Slant the selection with the pointer; two axis keys choose along which and by which.",
+        |context, _| shear::start_modal(context),
+    )
+    .needs_selection(),
+    Command::new(
+        "shear-by",
+        "Shear by",
+        "Move each point along one world axis by a factor times its distance from the pivot along another.",
+        |context, given| {
+            shear_by(
+                &mut context.document,
+                [given.whole(0), given.whole(1)],
+                given.number(2),
+                context.session.settings.pivot,
+            )
+        },
+    )
+    .adjusts(&[
+        Parameter::choice("Along", AXES, 0),
+        Parameter::choice("By", AXES, 1),
+        Parameter::number("Factor", Unit::Plain, "0"),
+    ])
+    .needs_arguments()
+    .needs_selection(),
+    Command::new(
+        "mirror-copy",
+        "Mirror a copy",
+        "Add a copy of the selection, flipped along a world axis through the pivot.",
+        |context, given| {
+            let pivot = shared_pivot(&context.document, context.session.settings.pivot);
+            mirror(&mut context.document, reflection(&DMat3::IDENTITY, given.whole(0)), pivot, true)
+        },
+    )
+    .adjusts(&[Parameter::axis(0)])
+    .needs_selection(),
+    Command::on_document(
+        "look-at",
+        "Look at",
+        "Turn each selected node's -Z to a point, by default the 3D cursor, and keep it upright.",
+        |document, given| look_at(document, given.vector(0)),
+    )
+    .adjusts(Parameter::POSITION)
+    .suggests(|context| context.document.cursor.to_array().into())
+    .needs_selection(),
+    Command::new(
+        "pilot",
+        "Pilot",
+        "Look through the selected camera or light, and move it by moving the view.",
+        |context, _| pilot::toggle(context),
+    )
+    .needs(
+        |context| if context.viewports.active().pilot.is_some() { Ok(()) } else { pilot::pilotable(context).map(drop) },
+    )
+    .checked(|context| context.viewports.active().pilot.is_some()),
     Command::on_document(
         "clear-position",
         "Clear position",

@@ -1,9 +1,13 @@
-//! Commands that hide, isolate and lock nodes.
+//! Commands that hide, isolate and lock nodes, and cut the view open.
+
+use maquette_gizmo::Unit;
 
 use super::{Command, Parameter};
 use crate::operations::visibility::{
     find_scene, hide, hide_others, require_any, reveal, toggle_lock, unhide, unlock_all,
 };
+use crate::refusal::require;
+use crate::tools::section;
 use crate::view::actions::{show_scene, toggle_isolation};
 
 pub(super) const VISIBILITY: &[Command] = &[
@@ -49,4 +53,24 @@ pub(super) const VISIBILITY: &[Command] = &[
         },
     )
     .for_scripts(&[Parameter::text("Scene")]),
+    Command::on_document(
+        "section-box",
+        "Section box",
+        "Cut the view open with a box whose faces can be dragged, or show everything again.",
+        |document, _| section::toggle(document),
+    )
+    .checked(|context| context.document.scene.section().is_some()),
+    Command::on_document(
+        "section",
+        "Section",
+        "Cut away what lies beyond a plane, on its positive side; the document does not change.",
+        |document, given| section::cut(document, given.whole(0), given.number(1)),
+    )
+    .for_scripts(&[Parameter::axis(1), Parameter::number("Position", Unit::Length, "0")]),
+    Command::on_document("section-off", "End section", "Show what the section cut away.", |document, _| {
+        document.scene.set_section(None);
+        Ok(())
+    })
+    .needs(|context| require(context.document.scene.section().is_some(), "there is no section"))
+    .lenient(),
 ];

@@ -4,11 +4,12 @@ use std::cell::Cell;
 
 use glam::{DMat3, DVec3};
 use maquette_geom::Aabb;
-use maquette_gizmo::TransformDelta;
+use maquette_gizmo::{Space, TransformDelta};
 use maquette_scene::{NodeId, Revision, Scene, Transform};
 
 use super::Document;
 use crate::Pivot;
+use crate::operations::offset_parent::with_offset_parent;
 
 #[derive(Clone, Copy, Debug)]
 struct Anchor {
@@ -16,6 +17,7 @@ struct Anchor {
     box_centre: DVec3,
     active: DVec3,
     axes: DMat3,
+    parent_axes: DMat3,
 }
 
 /// The revisions of the scene and of the selection.
@@ -32,9 +34,14 @@ impl Pivot {
 }
 
 impl Document {
-    /// The active node's own axes, unless nothing that can move is selected.
-    pub(crate) fn active_axes(&self) -> Option<DMat3> {
-        Some(self.anchor()?.axes)
+    /// The axes of a space that depends on the document: parent, custom, or else the active node's own.
+    pub(crate) fn axes_of(&self, space: Space) -> Option<DMat3> {
+        let anchor = self.anchor()?;
+        Some(match space {
+            Space::Parent => anchor.parent_axes,
+            Space::Custom => self.custom_axes,
+            _ => anchor.axes,
+        })
     }
 
     /// The point that `pivot` stands for. Individual origins show their handles at the median.
@@ -62,6 +69,7 @@ impl Document {
                 box_centre: Aabb::from_points(tops.iter().map(origin)).centre(),
                 active: origin(&active),
                 axes: local_axes(&self.scene, active),
+                parent_axes: parent_axes(&self.scene, active),
             }
         });
         let anchor = anchor.filter(|anchor| anchor.median.is_finite());
@@ -87,4 +95,9 @@ pub(crate) fn local_axes(scene: &Scene, id: NodeId) -> DMat3 {
         return axes;
     }
     Some(DMat3::from_quat(Transform::from_matrix(&world).rotation)).filter(DMat3::is_finite).unwrap_or(DMat3::IDENTITY)
+}
+
+/// The [`local_axes`] of a node's parent, or the world's for a root. An offset parent counts as part of its node.
+pub(crate) fn parent_axes(scene: &Scene, id: NodeId) -> DMat3 {
+    scene.parent(with_offset_parent(scene, id)).map_or(DMat3::IDENTITY, |parent| local_axes(scene, parent))
 }

@@ -2,17 +2,19 @@
 
 pub(crate) mod anchor;
 mod icon_cache;
+pub(crate) mod selection_box;
 pub(crate) mod step_label;
 mod transaction;
 
 use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 use maquette_picker::Picker;
 use maquette_scene::{Asset, NodeId, NodeMap, Scene};
 
 use self::anchor::AnchorCache;
 use self::icon_cache::IconCache;
+use self::selection_box::SelectionBoxCache;
 use self::transaction::Transaction;
 use crate::last_operation::Adjustable;
 use crate::operations::level::single_copy::PickedCopy;
@@ -38,6 +40,12 @@ pub(crate) struct Document {
     /// The assets that the brush and the path array use in place of the selection.
     pub(crate) palette: Vec<Arc<Asset>>,
     pub(crate) picked_copy: Option<PickedCopy>,
+    /// The axes of the custom space.
+    pub(crate) custom_axes: DMat3,
+    /// Where the mirror planes were dragged to, with the revision of the selection that they were dragged for.
+    pub(crate) mirror_origin: Option<(u64, DVec3)>,
+    /// The point that a light or a camera was last aimed at.
+    pub(crate) aim_target: Option<DVec3>,
     pub(crate) is_playing: bool,
     /// The transform that `repeat` applies.
     pub(crate) repeatable: Option<RecordedTransform>,
@@ -47,6 +55,7 @@ pub(crate) struct Document {
     pub(crate) notices: Vec<String>,
     anchor_cache: AnchorCache,
     icon_cache: IconCache,
+    selection_box_cache: SelectionBoxCache,
 }
 
 impl Document {
@@ -64,12 +73,16 @@ impl Document {
             measurement: None,
             palette: Vec::new(),
             picked_copy: None,
+            custom_axes: DMat3::IDENTITY,
+            mirror_origin: None,
+            aim_target: None,
             is_playing: false,
             repeatable: None,
             adjustable: None,
             notices: Vec::new(),
             anchor_cache: AnchorCache::default(),
             icon_cache: IconCache::default(),
+            selection_box_cache: SelectionBoxCache::default(),
         }
     }
 

@@ -8,8 +8,9 @@ use crate::input::{fly, hover, models, navigate, pick, pointer};
 use crate::last_operation::place_cursor;
 use crate::refusal::Outcome;
 use crate::tools::select::PendingClick;
-use crate::tools::{InputMode, ToolEvent, measure};
-use crate::{Button, Event, Key, KeyPress, Modifiers};
+use crate::tools::{HandleId, InputMode, ToolEvent, measure};
+use crate::view::pilot;
+use crate::{Button, Event, Key, KeyPress, Modifiers, Preset};
 
 impl Editor {
     /// Takes one event. A refusal becomes a notice.
@@ -41,6 +42,7 @@ impl Editor {
     pub(crate) fn finish_event(&mut self) {
         let context = &mut self.context;
         self.tools.sync(context);
+        pilot::follow_view(context, 0.0);
         self.tools.follow_camera(context);
         // In a window many events come in one frame, so the preview waits for `advance`.
         if !context.session.is_interactive {
@@ -54,7 +56,7 @@ impl Editor {
         let context = &mut self.context;
         match event {
             Event::Key(press) => self.press_key(press)?,
-            Event::KeyUp { position } => fly::steer_flight(context, position, false),
+            Event::KeyUp { position } => self.release_key(position)?,
             Event::Modifiers(modifiers) => self.set_modifiers(modifiers)?,
             Event::PointerMoved(position) if is_sane(position) => self.move_pointer(position, true)?,
             Event::PointerMovedOutside(position) if is_sane(position) => self.move_pointer(position, false)?,
@@ -83,6 +85,10 @@ impl Editor {
             fly::flight_key(&mut self.context, press);
             return Ok(());
         }
+        let is_industry = self.context.session.keymap.preset() == Preset::Industry;
+        if is_industry && press.position == Some('v') && !self.context.input.modifiers.ctrl {
+            self.context.input.is_vertex_key_held = true;
+        }
         if self.send(ToolEvent::Key(press))? {
             return Ok(());
         }
@@ -101,6 +107,14 @@ impl Editor {
                 }
             }
             _ => {}
+        }
+        Ok(())
+    }
+
+    fn release_key(&mut self, position: char) -> Outcome {
+        fly::steer_flight(&mut self.context, position, false);
+        if position == 'v' && std::mem::take(&mut self.context.input.is_vertex_key_held) {
+            self.send(ToolEvent::SettingsChanged)?;
         }
         Ok(())
     }
@@ -137,7 +151,11 @@ impl Editor {
             return Ok(());
         }
         let modal = context.input.modal;
-        let may_navigate = modal.is_none() || modal == Some(InputMode::Clicks) && button != Button::Right;
+        // Alt with a press on a grip belongs to its tool.
+        let is_on_grip =
+            button == Button::Left && matches!(context.viewports.active().hover.handle, Some(HandleId::Grip(..)));
+        let may_navigate =
+            modal.is_none() && !is_on_grip || modal == Some(InputMode::Clicks) && button != Button::Right;
         if may_navigate && navigate::begin_view_drag(context, button) || self.send(ToolEvent::Press(button))? {
             return Ok(());
         }

@@ -20,6 +20,7 @@ use crate::playback::advance_playback;
 use crate::session::Session;
 use crate::settings::within;
 use crate::tools::ToolStack;
+use crate::view::pilot;
 use crate::{Effect, Event, Keymap, SelectMode, Selection, Settings, Viewports};
 
 /// A scene being edited, with its selection, history, views and whatever gesture is under way.
@@ -79,6 +80,7 @@ impl Editor {
         let mut wants_frame = context.viewports.advance(seconds, &context.session.settings.navigation);
         wants_frame |= advance_flight(context, seconds);
         wants_frame |= advance_playback(&mut context.document, seconds);
+        wants_frame |= pilot::follow_view(context, seconds);
         self.tools.follow_camera(context);
         wants_frame |= self.tools.advance(context, seconds);
         wants_frame | advance_hover(context, &self.tools, seconds)

@@ -26,7 +26,7 @@ impl Editor {
     /// Orbits as a drag of `travel_pt` in the viewport would.
     pub fn orbit_by(&mut self, travel_pt: DVec2) {
         navigate::orbit_by(&mut self.context, travel_pt);
-        self.tools.follow_camera(&mut self.context);
+        self.finish_event();
     }
 
     /// The point on the geometry under `pointer`, else on the ground, else level with the view's target.
@@ -115,6 +115,6 @@ impl Editor {
 
     /// The keys that work right now, the most useful first.
     pub fn hints(&self) -> Vec<Hint> {
-        hints::hints(&self.context, self.tools.current())
+        hints::hints(&self.context, &self.tools)
     }
 }

@@ -11,6 +11,7 @@ use self::navigate::ViewDrag;
 use self::pick::Click;
 use self::pointer::Pointer;
 use crate::tools::InputMode;
+use crate::view::pilot::PilotGesture;
 use crate::{Button, Modifiers};
 
 /// A press that strays further than this is a drag, not a click.
@@ -22,6 +23,10 @@ pub(crate) struct Input {
     pub(crate) modifiers: Modifiers,
     pub(crate) pointer: Pointer,
     buttons: Vec<Button>,
+    /// Whether V is held in the Maya preset, which snaps to vertices.
+    pub(crate) is_vertex_key_held: bool,
+    /// The navigation that is moving a piloted node.
+    pub(crate) pilot_gesture: Option<PilotGesture>,
     /// The running drag of the view. It runs beside a modal tool, so the camera can move mid-drag.
     pub(crate) view_drag: Option<ViewDrag>,
     /// How the modal tool holds the input, if one is running.
@@ -43,6 +48,7 @@ impl Input {
     /// Forgets every held key and button, as when the window loses the focus.
     pub(crate) fn release_all(&mut self) {
         self.buttons.clear();
+        self.is_vertex_key_held = false;
         self.view_drag = None;
         self.modifiers = Modifiers::default();
     }

@@ -45,7 +45,10 @@ pub(crate) fn ground_under(context: &Context, pointer: DVec2) -> Option<DVec3> {
 }
 
 pub(crate) fn node_under(context: &mut Context, pointer: DVec2) -> Option<NodeId> {
-    let hit = pick_unlocked(context, |query| query.first_under_pointer(pointer, THIN_REACH_PT));
+    let may_wait = !context.session.is_interactive;
+    let hit = pick_unlocked(context, |query| {
+        if may_wait { query } else { query.without_waiting() }.first_under_pointer(pointer, THIN_REACH_PT)
+    });
     as_picked(context, with_icons(context, pointer, hit.into_iter().collect())).first().copied()
 }
 

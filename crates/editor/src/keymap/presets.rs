@@ -54,6 +54,10 @@ const COMMON: &[(&str, &str)] = &[
     ("clear-rotation", "alt+r"),
     ("clear-scale", "alt+s"),
     ("mirror", "ctrl+m"),
+    ("shear", "ctrl+alt+shift+s"),
+    ("select-lasso", "l"),
+    ("section-box", "alt+b"),
+    ("pilot", "alt+0"),
     ("snap-toggle", "shift+Tab"),
     ("space-menu", ","),
     ("pivot-menu", "."),
@@ -114,6 +118,7 @@ const BLENDER: &[(&str, &str)] = &[
 ];
 
 const INDUSTRY: &[(&str, &str)] = &[
+    ("tool-select", "q"),
     ("tool-move", "w"),
     ("tool-rotate", "e"),
     ("tool-scale", "r"),

@@ -13,7 +13,7 @@ use super::motion::{Motion, MotionKind};
 use super::ranges::{has_ranges, is_bare, scale_ranges, uniform_scale};
 use super::rigid_groups::{Member, RigidGroups};
 use super::target::TransformTarget;
-use crate::document::anchor::local_axes;
+use crate::document::anchor::{local_axes, parent_axes};
 use crate::node_set::NodeSet;
 use crate::refusal::Outcome;
 
@@ -23,7 +23,8 @@ pub(crate) struct GroupFrame {
     /// The selected node that they are taken from.
     pub(crate) head: NodeId,
     pub(crate) origin: DVec3,
-    axes: DMat3,
+    pub(crate) axes: DMat3,
+    parent_axes: DMat3,
 }
 
 #[derive(Debug)]
@@ -100,8 +101,13 @@ impl TransformTargets {
 
     /// The edits that give each group its motion, from the start. `motion` also gets the group's index.
     pub(crate) fn edits(&self, motion: impl Fn(usize, &GroupFrame) -> Motion) -> Vec<Edit> {
+        self.drag_edits(motion, true)
+    }
+
+    /// Like [`TransformTargets::edits`], for a drag: only the last is rounded, which is slow.
+    pub(crate) fn drag_edits(&self, motion: impl Fn(usize, &GroupFrame) -> Motion, is_final: bool) -> Vec<Edit> {
         let motion = |group: usize| motion(group, &self.frames[group]);
-        let mut edits = self.transform_edits(&[], motion, true);
+        let mut edits = self.transform_edits(&[], motion, is_final);
         edits.extend(self.range_edits(motion));
         edits
     }
@@ -130,7 +136,8 @@ impl TransformTargets {
         };
         let curls = pivot.is_none() && matches!(change.amount, Amount::Rotate { .. });
         let nested = if curls { &self.nested[..] } else { &[] };
-        let uses_own_axes = change.space == Space::Local && self.groups.heads.len() + nested.len() > 1;
+        let uses_own_axes =
+            matches!(change.space, Space::Local | Space::Parent) && self.groups.heads.len() + nested.len() > 1;
         let motion_along = |axes: &DMat3| {
             let linear = if change.amount.is_nothing() { DMat3::IDENTITY } else { change.amount.linear(axes) };
             Motion {
@@ -140,10 +147,11 @@ impl TransformTargets {
                 kind,
             }
         };
+        let own_axes = |frame: &GroupFrame| if change.space == Space::Parent { frame.parent_axes } else { frame.axes };
         let shared = motion_along(&change.axes);
         let motion = |group: usize| Motion {
             pivot: pivot.unwrap_or(self.frames[group].origin),
-            ..if uses_own_axes { motion_along(&self.frames[group].axes) } else { shared }
+            ..if uses_own_axes { motion_along(&own_axes(&self.frames[group])) } else { shared }
         };
         let mut edits = self.transform_edits(nested, motion, is_final && change.is_exact);
         if self.has_model && kind == MotionKind::Scale {
@@ -176,7 +184,12 @@ impl TransformTargets {
 
 impl GroupFrame {
     fn new(scene: &Scene, head: NodeId) -> Self {
-        Self { head, origin: scene.world(head).translation, axes: local_axes(scene, head) }
+        Self {
+            head,
+            origin: scene.world(head).translation,
+            axes: local_axes(scene, head),
+            parent_axes: parent_axes(scene, head),
+        }
     }
 }
 

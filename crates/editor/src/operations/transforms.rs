@@ -51,7 +51,8 @@ pub(crate) fn apply_transform(document: &mut Document, transform: &RecordedTrans
             }
         }
         let targets = selected_targets(document, transform.pivot)?;
-        let own_axes = document.active_axes().filter(|_| transform.change.space == Space::Local);
+        let space = transform.change.space;
+        let own_axes = document.axes_of(space).filter(|_| matches!(space, Space::Local | Space::Parent));
         let change = TransformDelta { axes: own_axes.unwrap_or(transform.change.axes), ..transform.change };
         let pivot = document.pivot_point(transform.pivot).filter(|_| transform.pivot.is_shared_in(&change));
         document.stage(targets.edits_for(&change, pivot, true))

@@ -5,7 +5,7 @@ use crate::context::Context;
 use crate::input::fly::is_flying;
 use crate::input::models::level_above;
 use crate::operations::level::single_copy::picked_copy;
-use crate::tools::Tool;
+use crate::tools::{Tool, ToolStack};
 
 /// One entry of the status bar.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,7 +50,7 @@ pub(crate) fn pointer_shape(context: &Context, tool: &dyn Tool) -> PointerShape 
     }
 }
 
-pub(crate) fn hints(context: &Context, tool: &dyn Tool) -> Vec<Hint> {
+pub(crate) fn hints(context: &Context, tools: &ToolStack) -> Vec<Hint> {
     match &context.input.view_drag {
         Some(drag) if is_flying(context) => Hint::list([
             ("W A S D", "Move"),
@@ -60,8 +60,8 @@ pub(crate) fn hints(context: &Context, tool: &dyn Tool) -> Vec<Hint> {
             (if drag.button.is_some() { "Release" } else { "Click" }, "Stop"),
             ("Esc", "Go back"),
         ]),
-        _ if context.input.modal.is_some() => tool.hints(context),
-        _ => idle_hints(context, tool.hints(context)),
+        _ if context.input.modal.is_some() => tools.hints(context),
+        _ => idle_hints(context, tools.hints(context)),
     }
 }
 
@@ -99,7 +99,8 @@ pub(crate) fn idle_hints(context: &Context, tool_hints: Vec<Hint>) -> Vec<Hint> 
     };
     let clear = context.document.measurement.map(|_| ("Esc", "Clear measurement"));
     let clear = clear.or(level_above(context).map(|_| ("Esc", "Leave the model")));
-    (Hint::list(clear).into_iter().chain(first))
+    let stop_piloting = context.viewports.active().pilot.and_then(|_| bound(&("pilot", "Stop piloting")));
+    (Hint::list(clear).into_iter().chain(stop_piloting).chain(first))
         .chain(commands.iter().filter_map(bound))
         .chain(Hint::list(view))
         .chain(bound(&("palette", "Commands")))

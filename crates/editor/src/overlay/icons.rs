@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use glam::{DMat3, DVec2, DVec3};
-use maquette_geom::{Camera, Color, Depth, DrawList, Shapes};
+use maquette_geom::{Aabb, Camera, Color, Depth, DrawList, Shapes};
 use maquette_scene::{CameraProjection, Light, LightKind, NodeId};
 
 use super::{ACTIVE, INK, SELECTED, billboard};
@@ -15,6 +15,11 @@ const PLAIN: Color = Color::hex(0xc9_ce_d6);
 /// With more icons than this, only the selected ones and the first of the rest are shown.
 const MAX_ICONS: usize = 600;
 const WIDTH_PT: f32 = 1.25;
+/// How long a selected light with no range is drawn.
+pub(crate) const UNLIMITED_RANGE_PT: f64 = 190.0;
+/// How far ahead of a selected camera its picture is drawn, and at most its far plane.
+pub(crate) const FRAME_DISTANCE_PT: f64 = 170.0;
+pub(crate) const MAX_FAR_PT: f64 = 300.0;
 
 pub(crate) fn shown_icons(context: &Context, viewport: &Viewport) -> Vec<NodeId> {
     if !viewport.display.icons {
@@ -26,7 +31,11 @@ pub(crate) fn shown_icons(context: &Context, viewport: &Viewport) -> Vec<NodeId>
     let is_unhidden_camera =
         |id| context.document.scene[id].details.lens.is_some() && !context.document.scene.is_hidden(id);
     let has_icon = |id| context.document.scene.is_visible(id) || is_unhidden_camera(id);
-    let visible = nodes.iter().copied().filter(|&id| has_icon(id) && Some(id) != through);
+    let is_cut_away = |id| {
+        let is_outside = |section: Aabb| section.including(context.document.scene.world(id).translation) != section;
+        context.document.scene.section().is_some_and(is_outside) && !context.document.selection.contains(id)
+    };
+    let visible = nodes.iter().copied().filter(|&id| has_icon(id) && !is_cut_away(id) && Some(id) != through);
     let kept = visible.enumerate().filter(|&(at, id)| at < MAX_ICONS || context.document.selection.contains(id));
     kept.map(|(_, id)| id).take(2 * MAX_ICONS).collect()
 }
@@ -97,8 +106,11 @@ impl Icon<'_> {
                 }
             }
             LightKind::Spot { inner_angle, outer_angle } => {
-                let length =
-                    if self.is_selected { light.range.unwrap_or(self.point * 170.0) } else { self.point * 36.0 };
+                let length = if self.is_selected {
+                    light.range.unwrap_or(self.point * UNLIMITED_RANGE_PT)
+                } else {
+                    self.point * 36.0
+                };
                 let (x, y) = forward.any_orthonormal_pair();
                 let mut rim = |angle: f64, color: Color| {
                     let (radius, middle) = (length * angle.sin(), self.centre + forward * length * angle.cos());
@@ -142,10 +154,13 @@ impl Icon<'_> {
         shapes.fill(&top, self.color.faded(0.6));
         shapes.outline(&top, 1.0, self.color);
         if self.is_selected {
-            let far = far.unwrap_or(f64::INFINITY).min(self.point * 600.0).max(near);
+            let far = far.unwrap_or(f64::INFINITY).min(self.point * MAX_FAR_PT).max(near);
             let [near, far] = [near, far]
                 .map(|distance| rectangle(base + spread * distance, distance).map(|corner| self.centre + corner));
             let faint = self.color.faded(0.45);
+            let ahead = self.point * FRAME_DISTANCE_PT;
+            let frame = rectangle(base + spread * ahead, ahead).map(|corner| self.centre + corner);
+            shapes.outline(&frame, WIDTH_PT, self.color.faded(0.8));
             [near, far].iter().for_each(|corners| shapes.outline(corners, 1.0, faint));
             near.into_iter().zip(far).for_each(|(from, to)| shapes.line(from, to, 1.0, faint));
         }

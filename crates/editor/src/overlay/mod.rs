@@ -18,7 +18,7 @@ use crate::tools::{ToolStack, ToolView};
 
 const ACTIVE: Color = Color::hex(0xff_b8_4d);
 const SELECTED: Color = Color::hex(0xf0_7c_1e);
-const INK: Color = Color([0.0, 0.0, 0.0, 0.55]);
+pub(crate) const INK: Color = Color([0.0, 0.0, 0.0, 0.55]);
 /// More origin markers than this would only hide the scene.
 const MAX_MARKERS: usize = 2000;
 /// About the room that the host gives a length.
@@ -55,7 +55,7 @@ fn paint_origins(document: &Document, shapes: &mut Shapes) {
 }
 
 /// Turns offsets in points on screen into world positions round `centre`.
-fn billboard(camera: &Camera, centre: DVec3) -> Option<impl Fn(DVec2) -> DVec3> {
+pub(crate) fn billboard(camera: &Camera, centre: DVec3) -> Option<impl Fn(DVec2) -> DVec3> {
     let scale = Some(camera.metres_per_point(centre)).filter(|&scale| scale > 0.0)?;
     let (right, up) = (camera.right() * scale, camera.up() * scale);
     Some(move |offset: DVec2| right * offset.x + up * offset.y)
@@ -119,7 +119,8 @@ fn free_place_near(point: DVec2, taken: &[DVec2]) -> DVec2 {
     places.into_iter().find(is_free).unwrap_or(places[0])
 }
 
-fn metres(length: f64) -> String {
+/// A length with its unit, for a label.
+pub(crate) fn metres(length: f64) -> String {
     match length {
         ..0.1 => format!("{} mm", format_number(length * 1000.0, 2)),
         _ => format!("{} m", format_number(length, 3)),

@@ -16,6 +16,7 @@ const TYPES: PropertyType =
 const LENGTH: PropertyType = PropertyType::Number(DISTANCE);
 const FOV: PropertyType =
     PropertyType::Number(NumberType { unit: PropertyUnit::Angle, min: 0.01, max: 179.0, soft_min: 1.0 });
+const FOCAL_LENGTH: PropertyType = number(PropertyUnit::Other(" mm"), 1.0, 5000.0);
 const ASPECT: PropertyType = PropertyType::OptionalNumber {
     number: NumberType { unit: PropertyUnit::Factor, soft_min: 0.01, ..DISTANCE },
     initial: LensValues::USUAL_ASPECT,
@@ -27,6 +28,13 @@ const FAR: PropertyType =
 const CAMERA: &[Def] = &[
     Def::new("type", "Projection", TYPES, field!(|lens| lens.orthographic, [false, true])),
     Def::new("fov", "Field of view", FOV, field!(|lens| lens.fov_y)).applies(perspective),
+    Def::new(
+        "focal-length",
+        "Focal length",
+        FOCAL_LENGTH,
+        field!(|lens| lens.focal_length(), |millimetres| lens.set_focal_length(millimetres)),
+    )
+    .applies(perspective),
     Def::new("aspect", "Aspect ratio", ASPECT, field!(|lens| lens.aspect)).applies(perspective),
     Def::new("width", "Width", LENGTH, field!(|lens| lens.half_width * 2.0, |full: f64| lens.half_width = full * 0.5))
         .applies(orthographic)

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use glam::DVec3;
 use maquette_scene::{Edit, NodeId, NodeProperties, Scene};
 
 use super::value::field;
 use super::value_type::{DISTANCE, choice, number};
-use super::{PropertyDef, PropertyOwner, PropertyType, PropertyUnit, ensure};
+use super::{NumberType, PropertyDef, PropertyOwner, PropertyType, PropertyUnit, ensure};
 use crate::LightType::{Point, Spot, Sun};
+use crate::values::temperature::{KELVIN_RANGE, color_of_temperature, temperature_of_color};
 use crate::{LightValues, Refusal};
 
 type Def = PropertyDef<LightValues>;
@@ -20,11 +22,28 @@ const TYPES: PropertyType = PropertyType::Choice(&[
 const CANDELA: PropertyType = number(PropertyUnit::Other(" cd"), 0.0, 1e12);
 const LUX: PropertyType = number(PropertyUnit::Other(" lux"), 0.0, 1e12);
 const RANGE: PropertyType = PropertyType::OptionalNumber { number: DISTANCE, initial: 10.0, absent: "Unlimited" };
+const TEMPERATURE: PropertyType = PropertyType::OptionalNumber {
+    number: NumberType {
+        unit: PropertyUnit::Other(" K"),
+        min: KELVIN_RANGE[0],
+        max: KELVIN_RANGE[1],
+        soft_min: KELVIN_RANGE[0],
+    },
+    initial: 3200.0,
+    absent: "By colour",
+};
 const OTHER_KIND: &str = "that kind of light";
 
 const LIGHT: &[Def] = &[
     Def::new("type", "Type", TYPES, field!(|light| light.kind, [Point, Spot, Sun])),
     Def::new("color", "Colour", PropertyType::Color, field!(|light| light.color)),
+    Def::new(
+        "temperature",
+        "Temperature",
+        TEMPERATURE,
+        field!(|light| temperature_of_color(light.color), |kelvin: Option<f64>| light.color =
+            kelvin.map_or(DVec3::ONE, color_of_temperature)),
+    ),
     Def::new("intensity", "Intensity", CANDELA, field!(|light| light.intensity))
         .type_override(|light| (light.kind == Sun).then_some(LUX)),
     Def::new("range", "Range", RANGE, field!(|light| light.range))

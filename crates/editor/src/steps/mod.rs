@@ -27,7 +27,7 @@ enum Action {
     Events(Vec<Event>),
     Release,
     Camera { eye: DVec3, target: DVec3, projection: Projection },
-    Snap { mode: Option<SnapMode>, metres: Option<f64> },
+    Snap { modes: Vec<SnapMode>, metres: Option<f64> },
     Run(String, Vec<String>),
 }
 
@@ -83,10 +83,10 @@ const USAGES: [&str; 17] = [
     "blur",
     "viewport W H",
     "camera EX EY EZ TX TY TZ fov DEGREES, or ortho HEIGHT at the end; eye and target differ",
-    "tool move|rotate|scale|select, or the NAME of another command tool-NAME",
-    "space auto|world|local|view",
+    "tool move|rotate|scale|all|select|shear|mirror|align|cage, or the NAME of another command tool-NAME",
+    "space auto|world|local|view|parent|custom",
     "pivot median|bounds|active|individual|cursor",
-    "snap off|step|grid|vertex|surface [METRES]",
+    "snap off|step|grid|vertex|surface|edge|midpoint|face-centre|corner [METRES], or several modes joined by +",
     "import FILE",
     "run COMMAND [ARG...]",
 ];
@@ -146,14 +146,7 @@ fn parse_action(name: &str, rest: &[&str]) -> Option<Action> {
     })
 }
 
-fn parse_snap(mode: &str, metres: Option<f64>) -> Option<Action> {
-    let mode = match mode {
-        "off" => None,
-        "step" => Some(SnapMode::Step),
-        "grid" => Some(SnapMode::Grid),
-        "vertex" => Some(SnapMode::Vertex),
-        "surface" => Some(SnapMode::Surface),
-        _ => return None,
-    };
-    Some(Action::Snap { mode, metres })
+fn parse_snap(word: &str, metres: Option<f64>) -> Option<Action> {
+    let modes = if word == "off" { Vec::new() } else { word.split('+').map(SnapMode::named).collect::<Option<_>>()? };
+    Some(Action::Snap { modes, metres })
 }

@@ -30,10 +30,10 @@ impl Editor {
             Action::Camera { eye, target, projection } => {
                 self.context.camera_controller().look_at(*eye, *target, *projection);
             }
-            Action::Snap { mode, metres } => {
+            Action::Snap { modes, metres } => {
                 let snap = &mut self.context.session.settings.snap;
-                snap.enabled = mode.is_some();
-                snap.mode = mode.unwrap_or(snap.mode);
+                snap.enabled = !modes.is_empty();
+                snap.set_modes(modes);
                 snap.step = metres.unwrap_or(snap.step);
                 self.tools.send(&mut self.context, ToolEvent::SettingsChanged)?;
             }

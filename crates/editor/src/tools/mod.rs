@@ -7,9 +7,21 @@
 //! A tool changes the scene in a transaction: `begin`, then `stage` and `preview` on the document. The [`ToolStack`]
 //! commits it on [`Response::Confirm`], and cancels it on Escape, a right click, a refusal or any interruption.
 
+pub(crate) mod align;
+pub(crate) mod cage;
+pub(crate) mod combined;
+pub(crate) mod faces;
+mod ghost;
+mod grips;
 pub(crate) mod level;
 pub(crate) mod measure;
+pub(crate) mod mirror;
+mod optics;
+pub(crate) mod section;
 pub(crate) mod select;
+pub(crate) mod shear;
+mod slider;
+mod snapping;
 mod stack;
 pub(crate) mod transform;
 
@@ -73,6 +85,8 @@ pub(crate) enum InputMode {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum HandleId {
     Transform(Operation, Handle),
+    /// The grip at this position in the list of the tool with this name.
+    Grip(&'static str, usize),
 }
 
 /// The viewport that a tool is painted in.

@@ -1,15 +1,21 @@
-//! Selecting by click and by box, which is what a press does when no tool wants it.
+//! Selecting by click, box and lasso. A click or a box is what a press does when no tool wants it.
 
 use glam::DVec2;
+use maquette_geom::{Color, DrawList, Shading};
+use maquette_picker::outline_contains;
 
-use super::{InputMode, Response, Tool, ToolEvent};
+use super::{InputMode, Response, Tool, ToolEvent, ToolView};
 use crate::context::Context;
 use crate::input::CLICK_SLACK_PT;
 use crate::input::models::as_picked;
 use crate::input::pick::{icons_on_screen, pick_unlocked, select_by_click};
+use crate::overlay::INK;
 use crate::overlay::hints::idle_hints;
 use crate::refusal::Outcome;
 use crate::{Button, Hint, Modifiers, PointerShape, SelectMode};
+
+/// The least distance between the points of a lasso.
+const LASSO_SPACING_PT: f64 = 4.0;
 
 /// The tool with no handles.
 #[derive(Default)]
@@ -30,7 +36,7 @@ impl Tool for PendingClick {
     fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<Response> {
         match event {
             ToolEvent::PointerMoved if self.at.distance(context.pointer()) > CLICK_SLACK_PT => {
-                context.start_tool(BoxSelect::dragging(self.at, context.input.modifiers))?;
+                context.start_tool(RegionSelect::dragged_box(self.at, context.input.modifiers))?;
             }
             ToolEvent::Release(Button::Left) => select_by_click(context, self.at),
             _ => return Ok(Response::Ignored),
@@ -51,27 +57,50 @@ impl Tool for PendingClick {
     }
 }
 
-/// Selects what a dragged rectangle touches.
-pub(crate) struct BoxSelect {
-    /// Where the drag began; `None` while it waits for the press.
-    from: Option<DVec2>,
+/// Selects what a dragged rectangle or lasso touches.
+pub(crate) struct RegionSelect {
+    is_lasso: bool,
+    /// The pointer's path since the press; for a box, only its start. It is empty while the tool waits for the press.
+    path: Vec<DVec2>,
     mode: SelectMode,
 }
 
-impl BoxSelect {
+impl RegionSelect {
     /// Makes the next drag a box, wherever it starts.
-    pub(crate) fn armed() -> Self {
-        Self { from: None, mode: SelectMode::Replace }
+    pub(crate) fn armed_box() -> Self {
+        Self { is_lasso: false, path: Vec::new(), mode: SelectMode::Replace }
     }
 
-    fn dragging(from: DVec2, modifiers: Modifiers) -> Self {
-        Self { from: Some(from), mode: mode_for(modifiers, SelectMode::Replace) }
+    /// Makes the next drag a lasso.
+    pub(crate) fn armed_lasso() -> Self {
+        Self { is_lasso: true, ..Self::armed_box() }
+    }
+
+    fn dragged_box(from: DVec2, modifiers: Modifiers) -> Self {
+        Self { path: vec![from], mode: mode_for(modifiers, SelectMode::Replace), is_lasso: false }
+    }
+
+    fn outline(&self, context: &Context) -> Vec<DVec2> {
+        match self.selection_box(context) {
+            Some([low, high]) => vec![low, low.with_x(high.x), high, low.with_y(high.y)],
+            None => self.path.iter().copied().chain([context.pointer()]).collect(),
+        }
     }
 
     fn finish(&self, context: &mut Context) {
-        let Some([low, high]) = self.selection_box(context) else { return };
-        let mut inside = pick_unlocked(context, |query| query.in_rectangle([low, high]));
-        let icons = icons_on_screen(context).filter(|(_, at)| at.cmpge(low).all() && at.cmple(high).all());
+        let outline = self.outline(context);
+        let rectangle = self.selection_box(context);
+        let shows_through = matches!(context.display().shading, Shading::XRay | Shading::Wireframe);
+        let selects_through = context.session.settings.select_through || shows_through;
+        let mut inside = pick_unlocked(context, |query| match rectangle {
+            _ if !selects_through => query.seen_in_outline(&outline),
+            Some(corners) => query.in_rectangle(corners),
+            None => query.in_outline(&outline),
+        });
+        let icons = icons_on_screen(context).filter(|&(_, at)| match rectangle {
+            Some([low, high]) => at.cmpge(low).all() && at.cmple(high).all(),
+            None => outline_contains(&outline, at),
+        });
         inside.extend(icons.map(|icon| icon.0));
         let mut inside = as_picked(context, inside);
         inside.sort_unstable();
@@ -83,27 +112,43 @@ impl BoxSelect {
     }
 }
 
-impl Tool for BoxSelect {
+impl Tool for RegionSelect {
     fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<Response> {
-        Ok(match (event, self.from) {
+        let pointer = context.pointer();
+        match (event, self.path.last()) {
             (ToolEvent::Press(Button::Left), None) => {
-                *self = Self::dragging(context.pointer(), context.input.modifiers);
-                Response::Handled
+                self.path.push(pointer);
+                self.mode = mode_for(context.input.modifiers, SelectMode::Replace);
+            }
+            (ToolEvent::PointerMoved, Some(last)) if self.is_lasso && last.distance(pointer) >= LASSO_SPACING_PT => {
+                self.path.push(pointer)
             }
             (ToolEvent::Release(Button::Left), Some(_)) => {
                 self.finish(context);
-                Response::Confirm
+                return Ok(Response::Confirm);
             }
-            _ => Response::Ignored,
-        })
+            _ => return Ok(Response::Ignored),
+        }
+        Ok(Response::Handled)
     }
 
     fn input_mode(&self, _: &Context) -> InputMode {
-        if self.from.is_some() { InputMode::Drag } else { InputMode::Clicks }
+        if self.path.is_empty() { InputMode::Clicks } else { InputMode::Drag }
+    }
+
+    fn paint(&self, context: &Context, view: &ToolView, list: &mut DrawList) {
+        if self.is_lasso && view.is_active && !self.path.is_empty() {
+            let depth = context.shown_orbit().distance;
+            let outline: Vec<_> =
+                self.outline(context).into_iter().map(|at| view.camera.unproject(at, depth)).collect();
+            list.on_top().outline(&outline, 3.0, INK.faded(0.6));
+            list.on_top().outline(&outline, 1.25, Color::WHITE);
+        }
     }
 
     fn hints(&self, _: &Context) -> Vec<Hint> {
-        Hint::list([("Drag", "Box select"), ("Shift", "Add"), ("Ctrl", "Remove"), ("Esc", "Cancel")])
+        let action = if self.is_lasso { "Lasso select" } else { "Box select" };
+        Hint::list([("Drag", action), ("Shift", "Add"), ("Ctrl", "Remove"), ("Esc", "Cancel")])
     }
 
     fn pointer_shape(&self) -> PointerShape {
@@ -111,7 +156,8 @@ impl Tool for BoxSelect {
     }
 
     fn selection_box(&self, context: &Context) -> Option<[DVec2; 2]> {
-        self.from.map(|from| [from.min(context.pointer()), from.max(context.pointer())])
+        let from = self.path.first().filter(|_| !self.is_lasso)?;
+        Some([from.min(context.pointer()), from.max(context.pointer())])
     }
 }
 

@@ -2,8 +2,11 @@
 
 use maquette_geom::{Camera, DrawList};
 
+use super::optics::{AimGrip, ValueGrips};
+use super::section::SectionGrips;
 use super::transform::TransformHandles;
 use super::{HandleId, Response, Tool, ToolEvent, ToolView};
+use crate::Hint;
 use crate::context::Context;
 use crate::input::pointer::update_capture;
 use crate::refusal::Outcome;
@@ -12,6 +15,8 @@ pub(crate) struct ToolStack {
     chosen: Box<dyn Tool>,
     /// The id of the choice that `chosen` was made from.
     chosen_id: Option<&'static str>,
+    /// The grips that show beside any chosen tool when they have something to show.
+    aids: Vec<Box<dyn Tool>>,
     modal: Option<Box<dyn Tool>>,
     /// The camera that the modal tool last heard of.
     camera: Option<Camera>,
@@ -19,7 +24,13 @@ pub(crate) struct ToolStack {
 
 impl Default for ToolStack {
     fn default() -> Self {
-        Self { chosen: Box::new(TransformHandles), chosen_id: None, modal: None, camera: None }
+        let aids: Vec<Box<dyn Tool>> = vec![
+            Box::new(ValueGrips::LIGHT),
+            Box::new(ValueGrips::CAMERA),
+            Box::new(AimGrip),
+            Box::new(SectionGrips::default()),
+        ];
+        Self { chosen: Box::new(TransformHandles), chosen_id: None, aids, modal: None, camera: None }
     }
 }
 
@@ -35,7 +46,7 @@ impl ToolStack {
 
     pub(crate) fn paint(&self, context: &Context, view: &ToolView, list: &mut DrawList) {
         if self.modal.as_ref().is_none_or(|modal| modal.shows_chosen_tool()) {
-            self.chosen.paint(context, view, list);
+            self.aids.iter().chain([&self.chosen]).for_each(|tool| tool.paint(context, view, list));
         }
         if let Some(modal) = &self.modal {
             modal.paint(context, view, list);
@@ -43,12 +54,27 @@ impl ToolStack {
     }
 
     pub(crate) fn handle_at(&self, context: &Context) -> Option<HandleId> {
-        self.current().handle_under_pointer(context)
+        [&self.chosen].into_iter().chain(&self.aids).find_map(|tool| tool.handle_under_pointer(context))
+    }
+
+    /// The hints of the modal tool, or else of the aid under the pointer, or else of the chosen tool.
+    pub(crate) fn hints(&self, context: &Context) -> Vec<Hint> {
+        self.aid_under_pointer(context).map_or(self.current(), |index| &*self.aids[index]).hints(context)
+    }
+
+    /// The position of the aid whose grip is under the pointer, unless a modal tool or a handle comes first.
+    fn aid_under_pointer(&self, context: &Context) -> Option<usize> {
+        let is_free = self.modal.is_none() && self.chosen.handle_under_pointer(context).is_none();
+        self.aids.iter().position(|aid| is_free && aid.handle_under_pointer(context).is_some())
     }
 
     /// Gives the current tool an event, and says whether it took it. A refusal cancels the tool.
     pub(crate) fn send(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<bool> {
-        let response = self.current_mut().handle(context, event);
+        let aid = matches!(event, ToolEvent::Press(_)).then(|| self.aid_under_pointer(context)).flatten();
+        let response = match aid {
+            Some(index) => self.aids[index].handle(context, event),
+            None => self.current_mut().handle(context, event),
+        };
         match response {
             Err(_) | Ok(Response::Cancel) => self.cancel(context),
             Ok(Response::Confirm) => {
@@ -78,7 +104,7 @@ impl ToolStack {
         let choice = context.session.tool;
         if self.chosen_id != choice.map(|choice| choice.id) {
             self.chosen_id = choice.map(|choice| choice.id);
-            self.chosen = choice.map_or_else(|| Self::default().chosen, |choice| (choice.create)());
+            self.chosen = choice.map_or(Box::new(TransformHandles), |choice| (choice.create)());
         }
         if let Some(tool) = context.starting_tool.take() {
             self.modal = Some(tool);
@@ -101,6 +127,9 @@ impl ToolStack {
     pub(crate) fn update(&mut self, context: &mut Context) {
         if !context.document.has_host_transaction() {
             self.current_mut().update(context);
+        }
+        if self.modal.is_none() {
+            self.aids.iter_mut().for_each(|aid| aid.update(context));
         }
     }
 

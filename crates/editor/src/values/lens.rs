@@ -45,6 +45,19 @@ impl LensValues {
         }
     }
 
+    /// The focal length in millimetres on a film whose longer side is 36 mm. With no aspect ratio it is 24 mm high.
+    pub(crate) fn focal_length(&self) -> f64 {
+        self.film_height() * 0.5 / (self.fov_y * 0.5).tan()
+    }
+
+    pub(crate) fn set_focal_length(&mut self, millimetres: f64) {
+        self.fov_y = 2.0 * (self.film_height() * 0.5 / millimetres).atan();
+    }
+
+    fn film_height(&self) -> f64 {
+        36.0 / self.aspect.unwrap_or(1.5).max(1.0)
+    }
+
     /// The lens with these values. The far plane is kept beyond the near one, and that in front of a perspective's eye.
     pub fn lens(&self) -> CameraProjection {
         let Self { fov_y, aspect, half_width, half_height, .. } = *self;

@@ -5,6 +5,7 @@
 mod lens;
 mod light;
 mod properties;
+pub(crate) mod temperature;
 
 pub use lens::LensValues;
 pub use light::{LightType, LightValues};

@@ -40,12 +40,13 @@ pub(crate) fn frame_selection(context: &mut Context) -> Outcome {
     Ok(())
 }
 
-/// A viewport that looks through a camera stays there, unless it is the only one.
+/// A viewport that looks through a camera stays there, unless it is the only one. A piloted one always stays.
 fn frame_in_all_viewports(context: &mut Context, subject: Option<Arc<FramingBounds>>) {
     let Some(subject) = subject else { return };
     let is_single = context.viewports.layout() == ViewportLayout::Single;
     for mut controller in context.viewports.control_all(&context.document.scene, &context.session.settings.navigation) {
-        if is_single || controller.viewport.looking_through(&context.document.scene).is_none() {
+        let follows = is_single || controller.viewport.looking_through(&context.document.scene).is_none();
+        if follows && controller.viewport.pilot.is_none() {
             controller.frame(&subject);
         }
     }
@@ -83,7 +84,9 @@ fn restore_views_after_isolation(context: &mut Context) {
     let is_single = context.viewports.layout() == ViewportLayout::Single;
     for mut controller in context.viewports.control_all(&context.document.scene, &context.session.settings.navigation) {
         let follows = is_single || controller.viewport.looking_through(&context.document.scene).is_none();
-        if let Some(orbit) = controller.viewport.before_isolation.take().filter(|_| follows) {
+        if let Some(orbit) =
+            controller.viewport.before_isolation.take().filter(|_| follows && controller.viewport.pilot.is_none())
+        {
             controller.animate_to(orbit);
         }
     }
@@ -93,7 +96,7 @@ fn restore_views_after_isolation(context: &mut Context) {
 pub(crate) fn scene_camera(context: &Context) -> Outcome<NodeId> {
     let is_camera = |id: &NodeId| SceneCamera::of(&context.document.scene, *id).is_some();
     let first = || context.document.icon_nodes().iter().copied().find(is_camera);
-    let chosen = context.document.selection.active().filter(is_camera).or(context.looking_through());
+    let chosen = context.document.selection.active().filter(is_camera).or(context.looking_through().filter(is_camera));
     chosen.or_else(first).ok_or_else(|| Refusal::new("the scene has no camera"))
 }
 
@@ -115,6 +118,8 @@ pub(crate) fn camera_to_view(context: &mut Context) -> Outcome {
     context.document.transact("Camera to view", |document| {
         preview_world_transforms(document, vec![(id, Transform::from_matrix(&world))])
     })?;
-    context.viewports.active_mut().camera_node = Some(id);
+    let viewport = context.viewports.active_mut();
+    viewport.camera_node = Some(id);
+    viewport.pilot.take_if(|pilot| pilot.node != id);
     Ok(())
 }

@@ -66,6 +66,7 @@ impl CameraController<'_> {
 
     /// Looks through `camera`, or returns to the viewport's own view if it does already.
     pub(super) fn toggle_looking_through(&mut self, camera: NodeId) {
+        self.viewport.pilot = None;
         let is_leaving = self.viewport.looking_through(self.scene) == Some(camera);
         self.animate_to(self.viewport.orbit);
         self.viewport.camera_node = (!is_leaving).then_some(camera);

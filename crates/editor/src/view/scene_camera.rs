@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DQuat, DVec2, DVec3};
 use maquette_geom::{Camera, ClipPlanes, Projection};
-use maquette_scene::{CameraProjection, NodeId, Scene, Transform};
+use maquette_scene::{CameraProjection, LightKind, NodeId, Scene, Transform};
 
 use crate::settings::within;
 
@@ -17,10 +17,25 @@ pub(crate) struct SceneCamera {
 impl SceneCamera {
     /// The camera of `node`, unless the node is gone or has none.
     pub(crate) fn of(scene: &Scene, node: NodeId) -> Option<Self> {
-        let projection = scene.shown_lens(node)?;
+        Some(Self::with_projection(scene, node, scene.shown_lens(node)?))
+    }
+
+    /// Like [`SceneCamera::of`], and for a light a square view that holds a spot's cone.
+    pub(crate) fn of_camera_or_light(scene: &Scene, node: NodeId) -> Option<Self> {
+        Self::of(scene, node).or_else(|| {
+            let fov_y = match scene.get(node)?.details.light.as_ref()?.kind {
+                LightKind::Spot { outer_angle, .. } => (outer_angle * 2.0).clamp(0.1, 2.6),
+                LightKind::Point | LightKind::Directional => 1.0,
+            };
+            let projection = CameraProjection::Perspective { fov_y, aspect: Some(1.0), near: 0.001, far: None };
+            Some(Self::with_projection(scene, node, projection))
+        })
+    }
+
+    fn with_projection(scene: &Scene, node: NodeId, projection: CameraProjection) -> Self {
         let world = scene.world(node);
         let orientation = upright_rotation(world.matrix3).unwrap_or_else(|| Transform::from_matrix(&world).rotation);
-        Some(Self { node, projection, eye: world.translation, orientation })
+        Self { node, projection, eye: world.translation, orientation }
     }
 
     /// The size of the largest picture that fits into `room`. A camera with no aspect ratio fills it.
@@ -58,7 +73,7 @@ impl SceneCamera {
 }
 
 /// The rotation that keeps the Z and Y directions of `axes`, so that a mirrored camera still looks along its own -Z.
-fn upright_rotation(axes: DMat3) -> Option<DQuat> {
+pub(crate) fn upright_rotation(axes: DMat3) -> Option<DQuat> {
     let back = axes.z_axis.try_normalize()?;
     let right = axes.y_axis.cross(back).try_normalize()?;
     Some(DQuat::from_mat3(&DMat3::from_cols(right, back.cross(right), back)).normalize())

@@ -8,6 +8,7 @@ use maquette_scene::{NodeId, Scene};
 
 use super::framing_bounds::FramingBounds;
 use super::orbit::Orbit;
+use super::pilot::Pilot;
 use super::scene_camera::SceneCamera;
 use crate::Display;
 use crate::input::hover::Hover;
@@ -45,6 +46,8 @@ pub struct Viewport {
     pub(super) fov_y: f64,
     /// The camera node that is looked through. It is kept when the node is deleted, so that undo returns to it.
     pub(super) camera_node: Option<NodeId>,
+    /// The node that navigation moves.
+    pub(crate) pilot: Option<Pilot>,
     pub(super) before_isolation: Option<Orbit>,
     pub(super) is_interactive: bool,
 }
@@ -63,6 +66,7 @@ impl Viewport {
             is_auto_orthographic: false,
             fov_y,
             camera_node: None,
+            pilot: None,
             before_isolation: None,
             is_interactive: false,
         }
@@ -97,7 +101,7 @@ impl Viewport {
     /// A name for what it shows, such as "Top", "Perspective" or a camera's name.
     pub fn title(&self, scene: &Scene) -> String {
         if let Some(node) = self.looking_through(scene) {
-            return scene.label(node);
+            return if self.pilot.is_some() { format!("Piloting {}", scene.label(node)) } else { scene.label(node) };
         }
         match (self.axis_name(), self.orbit.is_orthographic()) {
             (Some(name), true) => name.to_owned(),
@@ -141,6 +145,7 @@ impl Viewport {
 
     /// Leaves the scene camera without moving the view.
     pub(super) fn stop_looking_through(&mut self, scene: &Scene) {
+        self.pilot = None;
         if let Some(orbit) = self.orbit_through_camera(scene) {
             self.set_orbit(orbit);
         }
@@ -192,7 +197,7 @@ impl Viewport {
     }
 
     fn scene_camera(&self, scene: &Scene) -> Option<SceneCamera> {
-        SceneCamera::of(scene, self.camera_node?)
+        SceneCamera::of_camera_or_light(scene, self.camera_node?)
     }
 
     fn frame_size(&self, camera: &SceneCamera) -> DVec2 {

@@ -11,14 +11,14 @@ use crate::support::{Driver, cube, scaled, seeded, turned, under};
 const ARM: f64 = 80.0;
 
 #[derive(Clone, Copy, Debug)]
-struct View {
+pub(crate) struct View {
     eye: DVec3,
     target: DVec3,
     projection: Projection,
 }
 
 /// Views from every octant, near and far, in which no axis is close to the line of sight or square to it.
-fn views() -> impl Strategy<Value = View> {
+pub(crate) fn views() -> impl Strategy<Value = View> {
     (prop::array::uniform3((0.55..1.0, any::<bool>())), -1.0..4.0_f64, any::<bool>(), 0.4..1.3, -0.1..0.1).prop_map(
         |(parts, exponent, is_orthographic, fov_y, aside)| {
             let distance = 10_f64.powf(exponent);
@@ -34,9 +34,24 @@ fn views() -> impl Strategy<Value = View> {
     )
 }
 
+impl View {
+    /// The same view from six metres, where a unit cube's grips lie well apart.
+    pub(crate) fn near(self) -> Self {
+        let projection = match self.projection {
+            Projection::Orthographic { .. } => Projection::Orthographic { height: 6.0 },
+            perspective => perspective,
+        };
+        Self { eye: self.eye.normalize() * 6.0, target: DVec3::ZERO, projection }
+    }
+}
+
 /// The driver, and the handle size in metres.
 fn looking(view: View, tool: &str) -> (Driver, f64) {
-    let mut driver = Driver::one_cube();
+    looking_at(Driver::one_cube(), view, tool)
+}
+
+/// Like [`looking`], with any scene.
+pub(crate) fn looking_at(mut driver: Driver, view: View, tool: &str) -> (Driver, f64) {
     let words = |point: DVec3| format!("{} {} {}", point.x, point.y, point.z);
     let projection = match view.projection {
         Projection::Perspective { fov_y } => format!("fov {}", fov_y.to_degrees()),
@@ -47,7 +62,7 @@ fn looking(view: View, tool: &str) -> (Driver, f64) {
     (driver, size)
 }
 
-fn drag(driver: &mut Driver, from: DVec3, to: DVec3) {
+pub(crate) fn drag(driver: &mut Driver, from: DVec3, to: DVec3) {
     driver.hover(from).play("press").hover(to).play("release");
 }
 
@@ -255,4 +270,11 @@ fn an_unsteady_click_inside_the_rings_selects_instead_of_turning() {
     let mut driver = Driver::new(vec![cube("Cube", [0.0; 3]), scaled(cube("Knob", [0.35, 0.35, 1.0]), [0.2; 3])]);
     driver.play("select Cube; tool rotate; pointer 675 325; press; pointer 677 326; release");
     assert_eq!((driver.steps_taken(), driver.selected()), (0, vec!["Knob".to_owned()]));
+}
+
+#[test]
+fn the_far_half_of_a_ring_gives_way_to_the_trackball() {
+    let mut driver = Driver::one_cube();
+    driver.play("camera 0 5 10 0 0 0 ortho 7.2; tool rotate").hover(DVec3::new(0.35, 0.0, -0.72)).play("press");
+    assert_eq!(driver.0.readout().unwrap().title, "Trackball");
 }

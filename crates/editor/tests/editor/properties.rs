@@ -50,7 +50,7 @@ fn another_value(value_type: PropertyType, old: &PropertyValue) -> (String, Prop
     match (value_type, old) {
         (PropertyType::Toggle, &PropertyValue::Toggle(on)) => ((!on).to_string(), PropertyValue::Toggle(!on)),
         (PropertyType::Number(number) | PropertyType::OptionalNumber { number, .. }, _) => {
-            let shown = if number.max > 1.0 { 6.25_f64.min(number.max) } else { 0.375 };
+            let shown = if number.max > 1.0 { 6.25_f64.max(number.min * 2.0).min(number.max) } else { 0.375 };
             let shown = if let PropertyValue::Number(30.0..) = old { shown * 5.0 } else { shown };
             (shown.to_string(), PropertyValue::Number(number.to_stored(shown)))
         }
@@ -130,8 +130,8 @@ fn a_step_sets_every_property() {
 }
 
 #[test]
-fn steps_set_remove_and_revert_all_eighteen_texture_slots() {
-    assert_eq!(textured(Material::default()).textures.len(), 18);
+fn steps_set_remove_and_revert_every_texture_slot() {
+    assert_eq!(textured(Material::default()).textures.len(), 20);
     for entry in TEXTURE_SLOTS {
         let material = if entry.applies_to(&Material::default()) { Material::default() } else { spec_gloss() };
         let mut driver = wearing(textured(material));

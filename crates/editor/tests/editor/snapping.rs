@@ -1,6 +1,8 @@
 //! Each snapping mode, with locks and modifiers.
 
 use glam::DVec3;
+use maquette_editor::{Event, Key, KeyPress, Keymap, Preset};
+use maquette_scene::AssetNode;
 
 use crate::support::{Driver, cube, scaled, turned};
 
@@ -72,4 +74,83 @@ fn several_nodes_turn_to_a_surface_as_one_whatever_the_pivot() {
         driver.play("keys g Enter").world("A")
     };
     assert_eq!(landed("individual"), landed("median"));
+}
+
+/// A selected empty, and a box whose top is the square from (1, 0, -1) to (3, 0, 1).
+fn pin_and_box() -> Driver {
+    let pin = AssetNode { mesh: None, ..cube("Pin", [0.0, 1.0, 0.0]) };
+    let mut driver = Driver::new(vec![pin, scaled(cube("Box", [2.0, -0.5, 0.0]), [2.0, 1.0, 2.0])]);
+    driver.play("camera 4 5 7 1 0 0 fov 50; select Pin");
+    driver
+}
+
+#[test]
+fn edges_midpoints_and_face_centres_ignore_the_diagonal() {
+    let cases = [
+        ("face-centre", [2.6, 0.0, 0.5], [2.0, 0.0, 0.0]),
+        ("midpoint", [2.0, 0.0, 0.4], [2.0, 0.0, 1.0]),
+        ("midpoint", [2.0, 0.04, -1.0], [2.0, 0.0, -1.0]),
+        ("edge", [1.4, 0.0, 1.0], [1.4, 0.0, 1.0]),
+        ("vertex+edge", [1.4, 0.0, 1.0], [1.4, 0.0, 1.0]),
+        ("vertex+edge", [1.05, 0.0, 1.0], [1.0, 0.0, 1.0]),
+        ("midpoint+surface", [2.02, 0.0, 0.02], [2.02, 0.0, 0.02]),
+    ];
+    for (modes, pointed, landed) in cases {
+        let mut driver = pin_and_box();
+        driver.play(&format!("snap corner+grid; snap {modes}; keys g")).hover(pointed.into()).play("keys Enter");
+        driver.expect_at("Pin", landed);
+    }
+}
+
+#[test]
+fn a_box_corner_is_caught_where_there_is_no_geometry() {
+    let mut driver = pin_and_box();
+    driver
+        .play("run cursor -2 0 0; run add-sphere; select Pin; snap corner; keys g")
+        .hover(DVec3::new(-1.52, 0.52, 0.5));
+    assert!(driver.0.draw_list().labels.iter().any(|label| label.text == "Box corner"));
+    driver.play("keys Enter").expect_at("Pin", [-1.5, 0.5, 0.5]);
+}
+
+#[test]
+fn b_picks_the_point_to_snap_from() {
+    let mut driver = Driver::new(vec![cube("Cube", [0.0; 3]), cube("Target", [3.0, 0.3, -0.7])]);
+    driver.play("camera 2 3 9 0 0 0 fov 50; select Cube; keys g; pointer 900 100; keys b").expect_at("Cube", [0.0; 3]);
+    driver.hover(DVec3::new(0.02, -0.49, 0.5)).play("press; release").hover(DVec3::new(2.52, 0.78, -0.2));
+    driver.play("press; release").expect_at("Cube", [2.5, 1.3, -0.7]);
+    assert_eq!(driver.steps_taken(), 1);
+}
+
+#[test]
+fn held_v_snaps_to_vertices_in_the_maya_preset() {
+    let mut driver = pin_and_box();
+    driver.0.set_keymap(Keymap::new(Preset::Industry));
+    driver.play("keys g").hover(DVec3::new(1.1, 0.0, 0.9));
+    driver.0.handle(Event::Key(KeyPress { key: Key::Char('v'), position: Some('v'), repeat: false }));
+    driver.expect_at("Pin", [1.0, 0.0, 1.0]);
+    driver.0.handle(Event::KeyUp { position: 'v' });
+    assert!(driver.world("Pin").translation.distance(DVec3::new(1.0, 0.0, 1.0)) > 0.1);
+}
+
+#[test]
+fn snapping_lands_on_a_repeated_gap_and_on_a_neighbours_side() {
+    let row = || {
+        vec![
+            cube("A", [-3.0, 0.0, 0.0]),
+            cube("B", [-1.3, 0.0, 0.0]),
+            cube("C", [2.37, 2.0, 0.0]),
+            cube("Cube", [4.0, 0.0, 0.0]),
+        ]
+    };
+    for (steps, pointed, landed, distance) in [
+        ("snap step", 0.44, 0.4, Some("0.7 m")),
+        ("snap step", 2.33, 2.37, Some("1 m")),
+        ("snap step; run snap-guides", 0.44, 0.0, None),
+    ] {
+        let mut driver = Driver::new(row());
+        driver.play(&format!("select Cube; {steps}")).hover(DVec3::X * 4.0).play("keys g x").hover(DVec3::X * pointed);
+        let labels = driver.0.draw_list().labels;
+        assert_eq!(labels.iter().map(|label| label.text.as_str()).find(|text| text.ends_with('m')), distance);
+        driver.play("keys Enter").expect_at("Cube", [landed, 0.0, 0.0]);
+    }
 }

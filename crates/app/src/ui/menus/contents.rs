@@ -56,7 +56,9 @@ const OBJECT: &[Item] = &[
     Submenu(
         "Transform",
         Some(Icon::Move),
-        &[Commands("move rotate scale mirror - clear-position clear-rotation clear-scale clear-shear")],
+        &[Commands(
+            "move rotate scale shear mirror mirror-copy look-at - clear-position clear-rotation clear-scale clear-shear",
+        )],
     ),
     Submenu("Tool", None, &[All(Group::Tool)]),
     Submenu("Space", None, &[All(Group::Space)]),
@@ -84,7 +86,8 @@ const VIEW: &[Item] = &[
             "fly - zoom-in zoom-out - orbit-left orbit-right orbit-up orbit-down - pan-left pan-right pan-up pan-down",
         )],
     ),
-    Commands("orthographic view-camera camera-to-view -"),
+    Commands("orthographic view-camera camera-to-view pilot -"),
+    Submenu("Section", Some(Icon::Slice), &[Commands("section-box section-off")]),
     Submenu("Shading", Some(Icon::Eclipse), SHADING),
     Submenu("Overlays", Some(Icon::Layers), OVERLAYS),
     Commands("environment auto-exposure - play rest-pose -"),

@@ -5,8 +5,10 @@ use maquette_geom::{Aabb, DrawList};
 use maquette_gizmo::{GizmoConfig, Handle, Manipulation, Operation, Readout, Snap, SnapTarget, TransformDelta};
 use maquette_physics::Slider;
 
+use super::base_point::{BASE_POINT_MODES, BasePoint};
 use super::feedback::{ghost_box, transform_hints};
 use super::geometry_snap::SnapSource;
+use super::guides::Guides;
 use crate::context::Context;
 use crate::input::CLICK_SLACK_PT;
 use crate::input::pointer::update_capture;
@@ -15,10 +17,12 @@ use crate::operations::clipboard::duplicate_selection;
 use crate::operations::targets::TransformTargets;
 use crate::operations::transforms::{RecordedTransform, selected_targets};
 use crate::refusal::{Outcome, Refusal};
+use crate::snap_modes::SnapModes;
+use crate::tools::snapping::{SnapHit, active_modes};
 use crate::tools::{InputMode, Response, Tool, ToolEvent, ToolView};
 use crate::{Hint, Pivot, PointerShape, SnapMode};
 
-pub(super) struct TransformDrag {
+pub(in crate::tools) struct TransformDrag {
     pub(super) manipulation: Manipulation,
     pub(super) change: TransformDelta,
     pub(super) snap: Option<Snap>,
@@ -29,6 +33,9 @@ pub(super) struct TransformDrag {
     pub(super) source: SnapSource,
     /// The selection among its obstacles, once a move has needed that.
     pub(super) slider: Option<Slider>,
+    pub(super) base: BasePoint,
+    pub(super) snap_hit: Option<SnapHit>,
+    pub(super) guides: Guides,
     pub(super) start_pointer: DVec2,
     /// The handle that was pressed, so that letting go confirms.
     pub(super) pressed: Option<Handle>,
@@ -47,7 +54,7 @@ pub(super) struct TransformDrag {
 
 impl TransformDrag {
     /// Starts transforming the selection, or a copy of it, with the manipulation that `make` gives.
-    pub(super) fn start(
+    pub(in crate::tools) fn start(
         context: &mut Context,
         duplicates: bool,
         make: impl FnOnce(GizmoConfig, DVec2) -> Manipulation,
@@ -72,6 +79,9 @@ impl TransformDrag {
             targets,
             source: SnapSource::default(),
             slider: None,
+            base: BasePoint::Automatic,
+            snap_hit: None,
+            guides: Guides::default(),
             start_pointer,
             axis_pick: None,
             pivot: context.session.settings.pivot,
@@ -123,27 +133,47 @@ impl TransformDrag {
         Ok(Response::Confirm)
     }
 
-    fn is_snapping_to_geometry(&self, context: &Context) -> bool {
-        matches!(self.snap_mode(context), Some(SnapMode::Vertex | SnapMode::Surface))
-            && self.manipulation.operation() == Operation::Move
+    /// The modes in effect. Picking a base point turns snapping on, since that is what it is for.
+    fn snap_modes(&self, context: &Context) -> Option<SnapModes> {
+        let snap = &context.session.settings.snap;
+        let ctrl = context.input.modifiers.ctrl;
+        let modes = match self.base {
+            BasePoint::Automatic => active_modes(context, ctrl),
+            _ if ctrl && snap.enabled => None,
+            _ if snap.modes().has_geometry() || snap.enabled && snap.has_mode(SnapMode::Grid) => Some(snap.modes()),
+            _ => Some(BASE_POINT_MODES),
+        };
+        modes.filter(|_| self.has_moved && !self.manipulation.is_typing())
     }
 
-    fn snap_mode(&self, context: &Context) -> Option<SnapMode> {
-        let snap = &context.session.settings.snap;
-        let is_on = snap.enabled != context.input.modifiers.ctrl;
-        (is_on && self.has_moved && !self.manipulation.is_typing()).then_some(snap.mode)
+    fn snaps_to_geometry(&self, modes: SnapModes) -> bool {
+        modes.has_geometry() && self.manipulation.operation() == Operation::Move
+    }
+
+    fn snap_target(&mut self, context: &mut Context, modes: SnapModes) -> SnapTarget {
+        let wants_geometry = self.snaps_to_geometry(modes);
+        wants_geometry.then(|| self.geometry_target(context, modes)).flatten().unwrap_or(
+            if modes.contains(SnapMode::Grid) {
+                SnapTarget::Grid
+            } else if wants_geometry && !modes.has_steps() {
+                SnapTarget::Nothing
+            } else {
+                SnapTarget::Step
+            },
+        )
     }
 
     fn solve(&mut self, context: &mut Context, is_final: bool) -> Outcome {
-        let target = match self.snap_mode(context) {
-            Some(mode) if self.is_snapping_to_geometry(context) => {
-                Some(self.geometry_target(context, mode).unwrap_or(SnapTarget::Nothing))
-            }
-            Some(SnapMode::Grid) => Some(SnapTarget::Grid),
-            mode => mode.map(|_| SnapTarget::Step),
-        };
+        if self.is_picking_base() {
+            self.is_dirty = false;
+            self.hover_base(context);
+            return Ok(());
+        }
+        self.snap_hit = None;
+        let target = self.snap_modes(context).map(|modes| self.snap_target(context, modes));
         self.snap = target.map(|target| Snap { steps: context.session.settings.snap.steps(), target });
         self.change = self.manipulation.solve(self.snap.as_ref());
+        self.follow_guides(context);
         self.collide(context);
         self.is_dirty = false;
         let pivot = self.pivot.is_shared_in(&self.change).then_some(self.config.pivot);
@@ -187,7 +217,9 @@ impl Tool for TransformDrag {
 
     /// Snapping to geometry needs the real pointer over the target, so the pointer does not wrap then.
     fn input_mode(&self, context: &Context) -> InputMode {
-        InputMode::Grab { wraps: !self.is_snapping_to_geometry(context) }
+        let needs_pointer =
+            self.is_picking_base() || self.snap_modes(context).is_some_and(|modes| self.snaps_to_geometry(modes));
+        InputMode::Grab { wraps: !needs_pointer }
     }
 
     fn paint(&self, context: &Context, view: &ToolView, list: &mut DrawList) {
@@ -195,14 +227,21 @@ impl Tool for TransformDrag {
     }
 
     fn hints(&self, context: &Context) -> Vec<Hint> {
+        if self.is_picking_base() {
+            return Hint::list([("Click", "Pick the point to snap from"), ("Esc", "Back to the move")]);
+        }
         transform_hints(&self.manipulation, context.session.settings.snap.enabled)
     }
 
     fn pointer_shape(&self) -> PointerShape {
-        if self.manipulation.handle().is_some() { PointerShape::Grabbing } else { PointerShape::Move }
+        match self.manipulation.handle() {
+            _ if self.is_picking_base() => PointerShape::Crosshair,
+            Some(_) => PointerShape::Grabbing,
+            None => PointerShape::Move,
+        }
     }
 
     fn readout(&self) -> Option<Readout> {
-        Some(self.manipulation.readout(&self.change))
+        (!self.is_picking_base()).then(|| self.manipulation.readout(&self.change))
     }
 }

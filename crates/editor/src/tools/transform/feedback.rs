@@ -5,23 +5,36 @@ use maquette_geom::{Aabb, Color, Depth, DrawList, Shapes, invert};
 use maquette_gizmo::{Constraint, Emphasis, GizmoConfig, Handles, Manipulation, Operation};
 use maquette_scene::Scene;
 
+use super::base_point::BasePoint;
 use super::drag::TransformDrag;
-use crate::Hint;
 use crate::context::Context;
 use crate::operations::targets::TransformTargets;
 use crate::tools::ToolView;
+use crate::{Hint, SnapMode};
 
 /// With more moving nodes than this, no ghost box is drawn at the start.
 const MAX_GHOST_NODES: usize = 2000;
 
 impl TransformDrag {
     pub(super) fn paint_feedback(&self, context: &Context, view: &ToolView, list: &mut DrawList) {
+        if let BasePoint::Picking(hit) = &self.base {
+            return hit.iter().for_each(|hit| hit.paint(&view.camera, list));
+        }
+        self.guides.paint(list);
         if let Some((bounds, frame)) = self.ghost.filter(|_| !self.change.amount.is_nothing()) {
             list.layer_mut(Depth::DimmedWhenHidden).wire_box(&bounds, &frame, 1.0, Color::WHITE.faded(0.35));
         }
         if view.is_active {
             let others_opacity = 1.0 - 0.88 * view.hover.others_faded;
-            self.manipulation.paint(&self.change, self.snap.as_ref(), others_opacity, list);
+            // The manipulation marks a vertex with a ring, which would hide the shapes of the other modes.
+            let own_mark = self.snap_hit.filter(|hit| hit.mode != SnapMode::Surface);
+            self.manipulation.paint(
+                &self.change,
+                self.snap.as_ref().filter(|_| own_mark.is_none()),
+                others_opacity,
+                list,
+            );
+            own_mark.iter().for_each(|hit| hit.paint(&view.camera, list));
         } else if let Some(config) = context.gizmo_config() {
             paint_transform_elsewhere(self, &GizmoConfig { camera: view.camera, ..config }, list.on_top());
         }
@@ -70,6 +83,7 @@ pub(super) fn transform_hints(manipulation: &Manipulation, is_snapping: bool) ->
         (has_letters && manipulation.constraint() != Constraint::Free, "C", "Clear axis"),
         (follows_pointer, "Ctrl", if is_snapping { "No snap" } else { "Snap" }),
         (follows_pointer, "Shift", "Precise"),
+        (follows_pointer && manipulation.operation() == Operation::Move, "B", "Base point"),
         (follows_pointer, "0–9", "Type a value"),
         (is_typing && manipulation.field_count() > 1, "Tab", "Next field"),
         (is_typing && has_letters, "-", "Negate"),

@@ -1,17 +1,18 @@
-//! Finds the vertices and surfaces that a move snaps to. Only this part of a drag touches the BVH.
+//! Snapping a move to geometry: which point of the selection lands on the target under the pointer.
 
 use glam::{DQuat, DVec3, Vec3};
 use maquette_geom::Aabb;
 use maquette_gizmo::{Constraint, GizmoConfig, SnapTarget};
 use maquette_scene::{NodeId, Scene};
 
+use super::base_point::BasePoint;
 use super::drag::TransformDrag;
-use crate::SnapMode;
 use crate::context::Context;
 use crate::document::Document;
 use crate::document::anchor::local_axes;
-use crate::input::pick::ground_under;
 use crate::node_set::NodeSet;
+use crate::snap_modes::SnapModes;
+use crate::tools::snapping::{SnapHit, find_snap};
 
 /// A pivot this near to the box round the geometry, as a share of its size, counts as inside.
 const GRIP_MARGIN: f64 = 0.05;
@@ -19,7 +20,7 @@ const GRIP_MARGIN: f64 = 0.05;
 /// What is known of the moving geometry as it stood at the start. Each part is found when first needed.
 #[derive(Debug, Default)]
 pub(super) struct SnapSource {
-    moving: NodeSet,
+    moving: Option<NodeSet>,
     vertex: Option<DVec3>,
     shape: Option<MovingShape>,
 }
@@ -57,45 +58,52 @@ impl MovingShape {
 }
 
 impl TransformDrag {
-    pub(super) fn geometry_target(&mut self, context: &mut Context, mode: SnapMode) -> Option<SnapTarget> {
-        self.prepare_source(context, mode);
-        let pointer = context.pointer();
-        let aligns = context.session.settings.snap.align_to_normal;
-        let ground = ground_under(context, pointer).map(|point| (point, DVec3::Y));
-        let SnapSource { moving, vertex, shape } = &mut self.source;
-        let stays = |id: NodeId| !moving.contains(id);
-        let query = context.on_screen(&stays);
-        if mode == SnapMode::Vertex {
-            let target = query.nearest_vertex(pointer, f64::INFINITY, true)?;
-            return Some(SnapTarget::Vertex { from: (*vertex)?, to: target.position });
-        }
-        let (to, normal) = query.first_under_pointer(pointer, 0.0).map(|hit| (hit.point, hit.normal)).or(ground)?;
-        let shape = shape.as_mut()?;
-        let is_free = self.manipulation.constraint() == Constraint::Free;
-        let tilt = (aligns && is_free).then(|| DQuat::from_rotation_arc(shape.up, normal));
-        let depth = shape.reach(if tilt.is_some() { -shape.up } else { -normal });
-        let aside = (tilt.unwrap_or_default() * shape.grip).reject_from_normalized(normal);
-        Some(SnapTarget::Surface { from: self.config.pivot + aside - normal * depth, to, normal, tilt })
+    pub(super) fn geometry_target(&mut self, context: &mut Context, modes: SnapModes) -> Option<SnapTarget> {
+        let moving = self.source.moving.get_or_insert_with(|| self.targets.nodes(&context.document.scene).collect());
+        self.snap_hit = find_snap(context, modes, &|id| !moving.contains(id));
+        let SnapHit { point: to, normal, .. } = self.snap_hit?;
+        Some(match (self.base, normal) {
+            (BasePoint::Picked(from), Some(normal)) => SnapTarget::Surface { from, to, normal, tilt: None },
+            (BasePoint::Picked(from), None) => SnapTarget::Vertex { from, to },
+            (_, Some(normal)) => self.resting_target(context, to, normal),
+            (_, None) => SnapTarget::Vertex { from: self.start_vertex(&mut context.document), to },
+        })
     }
 
-    /// Finds what `mode` needs to know of the moving geometry, with that put back at its start.
-    fn prepare_source(&mut self, context: &mut Context, mode: SnapMode) {
-        let source = &mut self.source;
-        if if mode == SnapMode::Vertex { source.vertex.is_some() } else { source.shape.is_some() } {
-            return;
-        }
-        context.document.clear_preview();
-        let Document { scene, picker, selection, .. } = &mut context.document;
-        let GizmoConfig { camera, pivot, .. } = self.config;
-        source.moving = self.targets.nodes(scene).collect();
-        if mode == SnapMode::Vertex {
-            let moves = |id: NodeId| source.moving.contains(id);
-            let nearest = picker.nearest_vertex(scene, &camera, self.start_pointer, f64::INFINITY, false, &moves);
-            source.vertex = Some(nearest.map_or(pivot, |vertex| vertex.position));
-        } else {
-            let up = selection.active().map_or(DVec3::Y, |active| upright_axis(scene, active));
-            source.shape = Some(MovingShape::new(scene, self.targets.nodes(scene), pivot, up));
-        }
+    /// The moving vertex that was nearest the pointer at the start, or else the pivot.
+    fn start_vertex(&mut self, document: &mut Document) -> DVec3 {
+        let SnapSource { moving, vertex, .. } = &mut self.source;
+        *vertex.get_or_insert_with(|| {
+            document.clear_preview();
+            let moves = |id: NodeId| moving.as_ref().is_some_and(|moving| moving.contains(id));
+            let GizmoConfig { camera, pivot, .. } = self.config;
+            let nearest = document.picker.nearest_vertex(
+                &document.scene,
+                &camera,
+                self.start_pointer,
+                f64::INFINITY,
+                false,
+                &moves,
+            );
+            nearest.map_or(pivot, |vertex| vertex.position)
+        })
+    }
+
+    /// The target that rests the moving geometry on a surface.
+    fn resting_target(&mut self, context: &mut Context, to: DVec3, normal: DVec3) -> SnapTarget {
+        let document = &mut context.document;
+        let shape = self.source.shape.get_or_insert_with(|| {
+            document.clear_preview();
+            let scene = &document.scene;
+            let up = document.selection.active().map_or(DVec3::Y, |active| upright_axis(scene, active));
+            MovingShape::new(scene, self.targets.nodes(scene), self.config.pivot, up)
+        });
+        let aligns =
+            context.session.settings.snap.align_to_normal && self.manipulation.constraint() == Constraint::Free;
+        let tilt = aligns.then(|| DQuat::from_rotation_arc(shape.up, normal));
+        let depth = shape.reach(if tilt.is_some() { -shape.up } else { -normal });
+        let aside = (tilt.unwrap_or_default() * shape.grip).reject_from_normalized(normal);
+        SnapTarget::Surface { from: self.config.pivot + aside - normal * depth, to, normal, tilt }
     }
 }
 

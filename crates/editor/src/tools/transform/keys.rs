@@ -14,6 +14,14 @@ use crate::{Button, Chord, Key, KeyPress, Preset};
 impl TransformDrag {
     pub(super) fn press_key(&mut self, context: &mut Context, press: KeyPress) -> Outcome<Response> {
         let modifiers = context.input.modifiers;
+        if self.is_picking_base() {
+            match press.key {
+                Key::Escape => self.forget_base(context),
+                Key::Enter | Key::Space => self.pick_base(context),
+                _ => {}
+            }
+            return Ok(Response::Handled);
+        }
         let manipulation = &mut self.manipulation;
         match (press.key, Chord::of(press, modifiers).key) {
             (_, Key::Enter | Key::Space) if !press.repeat => return self.confirm(context),
@@ -28,6 +36,7 @@ impl TransformDrag {
                 match meant {
                     _ if is_taken || press.repeat => {}
                     'x' | 'y' | 'z' => manipulation.cycle_lock(meant as usize - 'x' as usize, modifiers.shift),
+                    'b' => self.start_picking_base(context),
                     'c' => manipulation.clear_lock(),
                     'g' => self.switch(context, Operation::Move),
                     'r' => self.switch(context, Operation::Rotate),
@@ -43,6 +52,7 @@ impl TransformDrag {
     pub(super) fn press(&mut self, context: &mut Context, button: Button) -> Outcome<Response> {
         let wants_view = context.input.modifiers.alt || context.session.keymap.preset() == Preset::Industry;
         match button {
+            Button::Left if self.is_picking_base() => self.pick_base(context),
             Button::Left => return self.confirm(context),
             Button::Right => return Ok(self.abandon(context)),
             Button::Middle if self.pressed.is_some() || wants_view => _ = begin_view_drag(context, button),
@@ -66,6 +76,9 @@ impl TransformDrag {
     }
 
     fn switch(&mut self, context: &mut Context, operation: Operation) {
+        if operation != Operation::Move {
+            self.forget_base(context);
+        }
         self.manipulation.switch(operation);
         choose_operation(context, operation);
     }

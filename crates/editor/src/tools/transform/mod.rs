@@ -1,15 +1,17 @@
 //! Moving, rotating and scaling: the handles, and the drag that they share with G, R and S.
 
+mod base_point;
 mod collision;
 mod drag;
 mod feedback;
 mod geometry_snap;
+mod guides;
 mod keys;
 
 use maquette_geom::DrawList;
 use maquette_gizmo::{Emphasis, GizmoConfig, Handles, Manipulation, Operation};
 
-use self::drag::TransformDrag;
+pub(super) use self::drag::TransformDrag;
 use super::{HandleId, Response, Tool, ToolEvent, ToolView};
 use crate::context::Context;
 use crate::operations::level::single_copy::{extract_copy, picked_copy};
@@ -72,7 +74,8 @@ impl Tool for TransformHandles {
     }
 
     fn hints(&self, context: &Context) -> Vec<Hint> {
-        let hovered = context.viewports.active().hover.handle;
+        let hovered =
+            context.viewports.active().hover.handle.filter(|handle| matches!(handle, HandleId::Transform(..)));
         Hint::list(hovered.map(|_| ("Drag", context.session.settings.tool.label())))
     }
 }
