@@ -81,7 +81,8 @@ class Soak:
         if exporting.returncode == 1:
             print(f"  not exported: {exporting.stderr.strip()}")
             return
-        self.send("key ctrl+e")
+        # With a file named, the export is plain, whatever the dialog was left at.
+        self.send(palette([*"export", "space", *"check", "minus", *str(number), "period", *"glb"]))
         desktop.wait_for((self.home / f"{stem}.glb").exists, "the export")
         self.expect_same(f"{stem}.glb", "again.glb")
 

@@ -67,9 +67,25 @@ pub(crate) fn printable(text: &str) -> String {
     text.chars().map(escaped).collect()
 }
 
+/// A size in decimal units, to three digits.
+pub(crate) fn file_size(bytes: u64) -> String {
+    let units = [(1e9, "GB"), (1e6, "MB"), (1e3, "kB")];
+    let Some((unit, name)) = units.into_iter().find(|(unit, _)| bytes >= 1000 && bytes as f64 >= 0.9995 * unit) else {
+        return format!("{bytes} bytes");
+    };
+    let value = bytes as f64 / unit;
+    format!("{value:.*} {name}", usize::from(value < 99.95) + usize::from(value < 9.995))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn sizes_have_three_digits() {
+        let sizes = [999, 1000, 12_345, 500_000, 999_900, 3_456_789].map(file_size);
+        assert_eq!(sizes, ["999 bytes", "1.00 kB", "12.3 kB", "500 kB", "1.00 MB", "3.46 MB"]);
+    }
 
     #[test]
     fn a_cause_is_said_once() {

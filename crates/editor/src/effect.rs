@@ -51,6 +51,8 @@ pub enum Request {
     SaveWithAssets(Option<PathBuf>),
     /// Write glTF.
     Export(Option<PathBuf>),
+    /// Export with the choices that the document remembers.
+    ExportAgain,
     /// Load an asset for [`Editor::import`](crate::Editor::import).
     Import(Option<PathBuf>),
     /// Load an asset for [`Editor::replace_selection`](crate::Editor::replace_selection).

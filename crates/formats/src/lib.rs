@@ -32,15 +32,18 @@ mod options;
 mod output;
 mod paths;
 mod problem;
+pub mod raw;
 mod reload;
 mod report;
 mod save;
 mod text;
 
-pub use disk::{Overwrite, Stamp, write_atomically};
+pub use disk::{FileSet, Overwrite, Stamp, write_atomically};
 pub use document::{Conflict, Difference, diff, merge};
 pub use error::{Error, ErrorKind};
-pub use export::{ExportOptions, Exported, export, is_source};
+pub use export::{
+    ExportOptions, Exported, ExportedGlb, SideFile, SplitPart, export, export_glb, is_source, split_parts,
+};
 pub use fix::{Choice, apply_fix, problems};
 pub use maps::{apply_map, materials_from_maps, save_image};
 pub use migration::{Migrated, Migration};

@@ -8,6 +8,8 @@ use crate::disk::{self, Staged};
 use crate::error::{Fallible, refused};
 use crate::paths;
 
+/// The default has no folder, and serves an export that embeds everything.
+#[derive(Default)]
 pub(crate) struct Output {
     pub(crate) folder: PathBuf,
     /// The file that the others belong to, with its links followed. It is written last, by the caller.

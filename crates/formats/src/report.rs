@@ -26,6 +26,11 @@ impl Report {
         }
     }
 
+    /// Whether the file does not differ from its sources.
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
     /// One short phrase for each kind of change; never empty.
     pub fn lines(&self) -> Vec<String> {
         let counts = [

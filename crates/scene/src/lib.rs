@@ -31,6 +31,7 @@ mod deform;
 mod deprecated;
 mod derived_mesh;
 mod edit;
+mod export_settings;
 mod file_scenes;
 mod image;
 mod instances;
@@ -69,6 +70,9 @@ pub use clips::{
 pub use deprecated::*;
 pub use derived_mesh::{DerivedMesh, SourceMesh};
 pub use edit::{Edit, EditError};
+pub use export_settings::{
+    ExportSettings, Fidelity, GeometryCodec, ImageOverride, MeshOverride, OptimiseSettings, OptimiseTarget,
+};
 pub use image::{Image, Pixels};
 pub use instances::{Instance, InstanceChunk, InstanceEdit, Instances, MAX_INSTANCES};
 pub use light::{CameraProjection, Light, LightKind};

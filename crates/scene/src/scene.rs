@@ -54,6 +54,7 @@ pub struct Scene {
     pub(crate) variant_changes: VariantChanges,
     pub(crate) clips: Clips,
     pub(crate) lighting: Lighting,
+    pub(crate) export_settings: Option<Arc<crate::ExportSettings>>,
     pub(crate) skinned: BTreeSet<NodeId>,
     pub(crate) mended: BTreeSet<NodeId>,
     /// The living nodes that use another's skin or morph weights, each after that source node.

@@ -1,10 +1,11 @@
 //! The command line's grammar. Doc comments here are the help text and the manual page.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint};
 use maquette_geom::Shading;
+use maquette_scene::ExportSettings;
 
 use super::render_arguments::Render;
 use crate::config::Quality;
@@ -48,6 +49,11 @@ pub(super) enum Command {
     },
     /// Apply steps to a scene
     Edit(Edit),
+    /// Write a small .glb that looks the same
+    #[command(alias = "optimize")]
+    Optimise(super::optimise::Optimise),
+    /// List what a file costs, and fail if it is over a budget
+    Audit(super::audit::AuditArguments),
     /// Draw a picture of a scene, a turntable or a clip
     Render(Box<Render>),
     /// List the differences between two documents or models
@@ -93,6 +99,44 @@ pub(super) struct Writing {
     /// When writing .ron, copy every asset into the document's folder
     #[arg(long)]
     pub(super) with_assets: bool,
+    /// Put every buffer and image into the one file
+    #[arg(long)]
+    embed: bool,
+    /// Export only the selected nodes and what is under them
+    #[arg(long)]
+    selection: bool,
+    /// Leave out hidden nodes
+    #[arg(long)]
+    skip_hidden: bool,
+    /// Treat OUT as a folder, and write a .glb there for each top-level or selected node
+    #[arg(long)]
+    pub(super) split: bool,
+    /// Write a node for each GPU instance, for programs that lack the extension
+    #[arg(long)]
+    instances_as_nodes: bool,
+}
+
+impl Writing {
+    /// The choices for exporting glTF to `path`.
+    pub(super) fn export_settings(&self, path: &Path) -> anyhow::Result<ExportSettings> {
+        anyhow::ensure!(!self.with_assets, "{}: --with-assets is for .ron documents", path.display());
+        let Self { embed, selection, skip_hidden, split, instances_as_nodes, .. } = *self;
+        let path = path.to_owned();
+        Ok(ExportSettings {
+            path,
+            embed,
+            selection_only: selection,
+            skip_hidden,
+            split,
+            instances_as_nodes,
+            budget: None,
+            optimise: None,
+        })
+    }
+
+    pub(super) fn has_export_choices(&self) -> bool {
+        self.embed || self.selection || self.skip_hidden || self.split || self.instances_as_nodes
+    }
 }
 
 #[derive(Args, Default)]

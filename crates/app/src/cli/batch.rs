@@ -13,7 +13,10 @@ use maquette_scene::Scene;
 use super::arguments::{Input, Writing};
 use super::drawing::Drawing;
 use super::{describe, progress_line};
-use crate::document::{self, DocumentFile, Permissions, ProblemRow, Response, Snapshot, TabList, Task, TaskInputs};
+use crate::document::{
+    self, DocumentFile, ExportRequest, FileSummary, Permissions, ProblemRow, Response, Snapshot, TabList, Task,
+    TaskInputs,
+};
 use crate::jobs::JobRunner;
 use crate::message::{self, Level, Notice};
 use crate::paths::is_same_file;
@@ -23,6 +26,8 @@ pub(super) struct Batch {
     /// Never freed: the process is about to end, and a large scene takes long to take apart.
     pub(super) editor: ManuallyDrop<Editor>,
     pub(super) drawing: Drawing,
+    /// The files that exports have written.
+    pub(super) exported: Vec<FileSummary>,
     tabs: TabList<DocumentFile>,
     permissions: Permissions,
     /// Held back until the end, since a failure prints one message only.
@@ -40,6 +45,7 @@ impl Batch {
         let mut batch = Self {
             editor: ManuallyDrop::new(Editor::new(Scene::new())),
             drawing: Drawing::default(),
+            exported: Vec::new(),
             tabs: TabList::new(DocumentFile::Untitled),
             permissions,
             notices: Vec::new(),
@@ -73,7 +79,8 @@ impl Batch {
             autosave: None,
             starting_lighting: Default::default(),
         };
-        let outcome = progress_line::show_during(&task.label(), |progress| task.perform(&inputs, progress))?;
+        let mut outcome = progress_line::show_during(&task.label(), |progress| task.perform(&inputs, progress))?;
+        self.exported.append(&mut outcome.exported);
         self.notices.extend(outcome.apply(file, &mut self.editor, &inputs.snapshot)?);
         Ok(())
     }
@@ -147,10 +154,18 @@ pub(super) fn report_problems(problems: &[ProblemRow]) {
 
 /// What writing to `path` means, by its extension.
 pub(super) fn output_task(path: &Path, writing: &Writing) -> Result<Task> {
-    match FileKind::for_output(path) {
+    match if writing.split { Some(FileKind::Gltf) } else { FileKind::for_output(path) } {
+        Some(FileKind::Document) if writing.has_export_choices() => {
+            bail!(
+                "{}: a .ron document holds the whole scene; the export choices are for .glb and .gltf",
+                path.display()
+            )
+        }
         Some(FileKind::Document) => Ok(Task::Save { path: path.to_owned(), with_assets: writing.with_assets }),
-        Some(FileKind::Gltf) if writing.with_assets => bail!("{}: --with-assets is for .ron documents", path.display()),
-        Some(FileKind::Gltf) => Ok(Task::Export(path.to_owned())),
+        Some(FileKind::Gltf) => {
+            let settings = writing.export_settings(path)?;
+            Ok(Task::Export(Box::new(ExportRequest { settings, ..ExportRequest::plain(path.to_owned()) })))
+        }
         _ => bail!("{}: the name must end in .gltf, .glb or .ron", path.display()),
     }
 }

@@ -1,12 +1,14 @@
 //! The command line. Results go to standard output, and everything else to standard error.
 
 mod arguments;
+mod audit;
 mod batch;
 mod bench;
 mod describe;
 mod drawing;
 mod listing;
 mod manual;
+mod optimise;
 mod progress_line;
 mod render;
 mod render_arguments;
@@ -22,7 +24,7 @@ use clap::{CommandFactory, Parser};
 
 use self::arguments::{Arguments, Command, Edit, Input, Steps, Writing};
 use self::batch::Batch;
-use crate::document::Permissions;
+use crate::document::{Permissions, Task};
 use crate::message;
 
 pub(crate) fn main() -> ExitCode {
@@ -48,6 +50,8 @@ fn run(command: Command, started: Instant) -> Result<()> {
             edit(&Edit { input, steps: Steps::default(), output: Some(output), json: false, writing })
         }
         Command::Edit(arguments) => edit(&arguments),
+        Command::Optimise(arguments) => optimise::run(&arguments),
+        Command::Audit(arguments) => audit::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
         Command::Diff(arguments) => teams::diff(&arguments),
         Command::Merge(arguments) => teams::merge(&arguments),
@@ -85,7 +89,10 @@ fn edit(arguments: &Edit) -> Result<()> {
     if arguments.json {
         describe::json(&batch.editor, &problems, &mut json)?;
     }
-    if let Some(task) = output {
+    if let Some(mut task) = output {
+        if let Task::Export(request) = &mut task {
+            request.selection = batch.editor.selection().nodes().to_vec();
+        }
         batch.perform(&task)?;
     }
     batch.report(&problems);

@@ -22,3 +22,4 @@ pub(crate) const RELINKED_IMAGES: FileType = FileType {
 pub(crate) const ENVIRONMENTS: FileType = FileType { name: "HDR images", extensions: &["hdr", "exr"] };
 pub(crate) const RENDERS: FileType = FileType { name: "Pictures", extensions: &["png", "jpg", "jpeg", "webp", "exr"] };
 pub(crate) const PICTURES: FileType = FileType { name: "PNG images", extensions: &["png"] };
+pub(crate) const GLB: FileType = FileType { name: "Binary glTF files", extensions: &["glb", "vrm"] };

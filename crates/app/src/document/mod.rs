@@ -4,6 +4,9 @@
 //! can run on any thread, and a quick half, its [`Outcome`], which changes the editor.
 
 mod consent;
+mod export;
+mod export_preview;
+mod export_summary;
 mod file;
 pub(crate) mod file_types;
 mod outcome;
@@ -16,6 +19,9 @@ mod tab_list;
 mod task;
 
 pub(crate) use self::consent::{Consent, Permissions};
+pub(crate) use self::export::{ExportRequest, OptimiserCache};
+pub(crate) use self::export_preview::{ExportPreview, OptimisedPreview};
+pub(crate) use self::export_summary::FileSummary;
 pub(crate) use self::file::DocumentFile;
 pub(crate) use self::outcome::Outcome;
 pub(crate) use self::perform::TaskInputs;

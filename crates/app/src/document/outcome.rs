@@ -7,9 +7,9 @@ use anyhow::Result;
 use glam::DVec3;
 use maquette_editor::{Editor, SelectMode};
 use maquette_formats::{Migrated, Migration, states_units};
-use maquette_scene::{Asset, Image, MaterialId, Scene, TextureSlot};
+use maquette_scene::{Asset, ExportSettings, Image, MaterialId, Scene, TextureSlot};
 
-use super::{DocumentFile, PieceUse, Snapshot};
+use super::{DocumentFile, FileSummary, PieceUse, Snapshot, export_summary};
 use crate::message::{Level, Notice};
 
 pub(super) enum EditorChange {
@@ -37,11 +37,14 @@ pub(crate) struct Outcome {
     change: EditorChange,
     file: Option<DocumentFile>,
     notice: Option<Notice>,
+    export_settings: Option<ExportSettings>,
+    /// The files that an export wrote.
+    pub(crate) exported: Vec<FileSummary>,
 }
 
 impl Outcome {
     pub(super) fn new(change: EditorChange) -> Self {
-        Self { change, file: None, notice: None }
+        Self { change, file: None, notice: None, export_settings: None, exported: Vec::new() }
     }
 
     /// The scene now belongs to `file`.
@@ -51,6 +54,15 @@ impl Outcome {
 
     pub(super) fn with_notice(self, text: impl Into<String>, details: Vec<String>) -> Self {
         Self { notice: Some(Notice { details, ..Notice::new(Level::Info, text) }), ..self }
+    }
+
+    pub(super) fn with_exported(self, exported: Vec<FileSummary>) -> Self {
+        Self { notice: Some(export_summary::notice(&exported)), exported, ..self }
+    }
+
+    /// The scene is to remember these choices.
+    pub(super) fn with_export_settings(self, export_settings: Option<ExportSettings>) -> Self {
+        Self { export_settings, ..self }
     }
 
     /// Whether applying it would drop the edits made since the snapshot.
@@ -118,6 +130,14 @@ impl Outcome {
             EditorChange::Environment(path) => editor.set_environment_file(path)?,
             EditorChange::Piece(asset, purpose) => purpose.apply(editor, asset)?,
             EditorChange::Texture(material, slot, image) => editor.set_texture(material, slot, Some(image))?,
+        }
+        let known = editor.scene().export_settings().cloned();
+        if let Some(settings) = self.export_settings.filter(|settings| known.as_deref() != Some(settings)) {
+            editor.set_export_settings(settings);
+            // Someone who only opens a model and exports it has no document, and should not be asked to save one.
+            if file.saved_as().is_some() {
+                editor.mark_unsaved();
+            }
         }
         Ok(self.notice)
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use maquette_formats::{self as formats, ExportOptions, FileKind, OpenOptions, Overwrite, Refreshed, SaveOptions};
+use maquette_formats::{self as formats, FileKind, OpenOptions, Overwrite, Refreshed, SaveOptions};
 use maquette_scene::{Edit, Lighting, Scene};
 
 use super::outcome::EditorChange;
@@ -73,7 +73,7 @@ impl Task {
                 Outcome::new(EditorChange::Replace(label, chosen.apply(scene, file.as_deref(), options)?))
             }
             Self::Save { path, with_assets } => save(scene, path, *with_assets, inputs)?,
-            Self::Export(path) => export(scene, path, inputs)?,
+            Self::Export(request) => request.perform(scene, inputs, progress)?,
         })
     }
 }
@@ -114,28 +114,6 @@ fn save(scene: &Scene, path: &Path, with_assets: bool, inputs: &TaskInputs) -> R
     Ok(Outcome::new(EditorChange::Save(saved.migrated)).with_file(file))
 }
 
-fn export(scene: &Scene, path: &Path, inputs: &TaskInputs) -> Result<Outcome> {
-    let mut options = ExportOptions::default();
-    options.keep_indices = inputs.permissions.keep_indices;
-    options.accept_loss = inputs.permissions.accept_loss;
-    options.overwrite_changed = inputs.permissions.overwrite_changed;
-    options.autosave.clone_from(&inputs.autosave);
-    if let Some(document) = inputs.file.saved_as() {
-        options.document = Some(document.to_owned());
-        options.overwrite_document = overwrite_rule(document, inputs);
-    }
-    let exported = formats::export(scene, path, &options)?;
-    let outcome = match (exported.migrated, options.document) {
-        (None, _) => Outcome::new(EditorChange::None),
-        (Some(migrated), Some(document)) => Outcome::new(EditorChange::Rebase(migrated))
-            .with_file(DocumentFile::Saved(document, exported.document_stamp)),
-        (Some(migrated), None) => {
-            Outcome::new(EditorChange::Rebase(migrated)).with_file(DocumentFile::Model(absolute(path)))
-        }
-    };
-    Ok(outcome.with_notice(format!("Exported {}", file_name(path)), exported.report.lines()))
-}
-
-fn overwrite_rule(path: &Path, inputs: &TaskInputs) -> Overwrite {
+pub(super) fn overwrite_rule(path: &Path, inputs: &TaskInputs) -> Overwrite {
     if inputs.permissions.overwrite_changed { Overwrite::Always } else { inputs.file.overwrite_rule(path) }
 }

@@ -7,7 +7,7 @@ use maquette_editor::{Editor, Request};
 use maquette_formats::Needs;
 
 use super::file_types::{DOCUMENTS, ENVIRONMENTS, FileType, GLTF_FILES, IMAGES, PICTURES, RELINKED_IMAGES, SCENES};
-use super::{ChosenFix, DocumentFile, PieceUse, Task};
+use super::{ChosenFix, DocumentFile, ExportRequest, PieceUse, Task};
 use crate::config::Folders;
 
 /// What a host does for a request.
@@ -45,7 +45,12 @@ pub(crate) fn respond(
         }
         Request::SaveAs(path) => Task::Save { path: given(path)?, with_assets: false },
         Request::SaveWithAssets(path) => Task::Save { path: given(path)?, with_assets: true },
-        Request::Export(path) => Task::Export(given(path)?),
+        Request::Export(path) => Task::Export(Box::new(ExportRequest::plain(given(path)?))),
+        Request::ExportAgain => {
+            let settings =
+                editor.scene().export_settings().context("the scene has not been exported from the dialog yet")?;
+            Task::Export(Box::new(ExportRequest::new((**settings).clone(), editor)))
+        }
         Request::Import(path) => Task::Import { path: given(path)?, at: None },
         Request::ReplaceWithAsset(path) => Task::ReplaceSelection(given(path)?),
         Request::ReplaceTexture { material, slot, path } => Task::ReplaceTexture { material, slot, path: given(path)? },

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use glam::DVec3;
 use maquette_scene::{MaterialId, TextureSlot};
 
-use super::{ChosenFix, DocumentFile, PieceUse};
+use super::{ChosenFix, DocumentFile, ExportRequest, PieceUse};
 use crate::paths::file_name;
 
 #[derive(Clone, Debug)]
@@ -42,7 +42,7 @@ pub(crate) enum Task {
         path: PathBuf,
         with_assets: bool,
     },
-    Export(PathBuf),
+    Export(Box<ExportRequest>),
 }
 
 impl Task {
@@ -50,7 +50,8 @@ impl Task {
     pub(crate) fn path(&self) -> Option<&Path> {
         match self {
             Self::OpenSample(_) | Self::Recover { .. } | Self::Reload { .. } | Self::Fix(..) => None,
-            Self::Open(path) | Self::Revert(path) | Self::ReplaceSelection(path) | Self::Export(path) => Some(path),
+            Self::Open(path) | Self::Revert(path) | Self::ReplaceSelection(path) => Some(path),
+            Self::Export(request) => Some(&request.settings.path),
             Self::SetEnvironment(path) => Some(path),
             Self::Piece(path, _) => Some(path),
             Self::Import { path, .. } | Self::ReplaceTexture { path, .. } | Self::Save { path, .. } => Some(path),
@@ -70,6 +71,7 @@ impl Task {
             }
             Self::Save { .. } | Self::Piece(_, PieceUse::MakeReusable(_)) => "Saving",
             Self::Piece(..) => "Reading",
+            Self::Export(request) if request.settings.optimise.is_some() => "Optimising",
             Self::Export(_) => "Exporting",
         };
         self.path().map_or(doing.to_owned(), |path| format!("{doing} {}", file_name(path)))
@@ -78,6 +80,7 @@ impl Task {
     /// Whether it names a node or a material by an id, which a reload may change.
     pub(crate) fn holds_ids(&self) -> bool {
         matches!(self, Self::ReplaceTexture { .. } | Self::Fix(..) | Self::Piece(_, PieceUse::MakeReusable(_)))
+            || matches!(self, Self::Export(request) if request.settings.selection_only)
     }
 
     /// Whether it leaves the present scene for another.
@@ -88,6 +91,12 @@ impl Task {
     /// Whether it reads only files that the scene has already, so that consent given for those still holds.
     pub(crate) fn reopens(&self) -> bool {
         matches!(self, Self::Revert(_) | Self::Reload { .. } | Self::Fix(_, None)) || self.writes()
+    }
+
+    /// A plain write is quick, and its outcome may change the scene, so it always runs to its end.
+    pub(crate) fn is_cancellable(&self) -> bool {
+        !self.writes()
+            || matches!(self, Self::Export(request) if request.settings.split || request.settings.optimise.is_some())
     }
 
     pub(crate) fn writes(&self) -> bool {

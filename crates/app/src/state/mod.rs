@@ -3,6 +3,7 @@
 //! Panels change the editor, the preferences and the layout in place. For anything else they push an [`Action`].
 
 mod comparison;
+mod export;
 mod prompt;
 mod render;
 mod tabs;
@@ -16,6 +17,7 @@ use maquette_editor::{Chord, Editor, Request, ViewId};
 use maquette_scene::Scene;
 
 pub(crate) use self::comparison::{ChangeKind, Comparison, ComparisonRow};
+pub(crate) use self::export::ExportDialog;
 pub(crate) use self::prompt::{Choice, Prompt, Role};
 pub(crate) use self::render::{RenderState, RenderStatus};
 pub(crate) use self::tabs::{TabId, TabLabel};
@@ -43,6 +45,8 @@ pub(crate) struct AppState {
     pub(crate) progress: Option<Progress>,
     /// A question that blocks the rest of the window until [`Action::Answer`].
     pub(crate) prompt: Option<Prompt>,
+    /// The export dialog, while it is open.
+    pub(crate) export: Option<ExportDialog>,
     /// New notices, which the panels take and show.
     pub(crate) notices: Vec<Notice>,
     pub(crate) viewport: Viewport,
@@ -74,6 +78,7 @@ impl AppState {
             problems: Vec::new(),
             progress: None,
             prompt: None,
+            export: None,
             notices: Vec::new(),
             viewport: Viewport::default(),
             assets: None,
@@ -110,6 +115,8 @@ pub(crate) enum Action {
     /// Served as if the editor had asked.
     Request(Request),
     CancelProgress,
+    /// Asks for a path, and exports with the dialog's choices.
+    Export,
     ChooseAssetFolder,
     SaveRender,
     StopRender,

@@ -7,6 +7,7 @@ mod commands;
 mod dialogs;
 mod drawer;
 mod edits;
+mod export;
 mod focus;
 mod fonts;
 mod icons;
@@ -60,6 +61,7 @@ pub(crate) struct Shell {
     parked_outliners: HashMap<TabId, outliner::Outliner>,
     inspector: inspector::Inspector,
     drawer: drawer::Drawer,
+    export: export::ExportPanel,
     notices: notices::Notices,
     palette: palette::Palette,
     dialogs: dialogs::Dialogs,
@@ -79,6 +81,7 @@ impl Shell {
             parked_outliners: HashMap::new(),
             inspector: Default::default(),
             drawer: Default::default(),
+            export: Default::default(),
             notices: Default::default(),
             palette: Default::default(),
             dialogs: Default::default(),
@@ -121,7 +124,7 @@ impl Shell {
     /// Whether a key is for the panels rather than a shortcut.
     pub(crate) fn takes_key(&self, ctx: &Context, key: Key, modifiers: Modifiers) -> bool {
         let covered = self.palette.is_open() || self.dialogs.is_open() || self.render.is_open();
-        covered || self.focus.takes_key(ctx, key, modifiers)
+        covered || self.export.takes_key(key) || self.focus.takes_key(ctx, key, modifiers)
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui, state: &mut AppState) {
@@ -173,7 +176,12 @@ impl Shell {
     /// The inspector goes first, so that it takes what was typed before a click in the outliner changes its subject.
     fn side_panels(&mut self, ui: &mut Ui, state: &mut AppState) {
         let Layout { outliner, outliner_width, inspector, inspector_width, .. } = state.layout;
+        let has_keys =
+            !(self.palette.is_open() || self.dialogs.is_open() || self.render.is_open() || state.prompt.is_some());
+        let is_exporting = self.export.show(ui, state, ui.available_width() - MIN_MIDDLE_WIDTH, has_keys);
         let spare = ui.available_width() - MIN_MIDDLE_WIDTH;
+        let inspector = inspector && !is_exporting;
+        let outliner = outliner && (!is_exporting || spare >= MIN_OUTLINER_WIDTH);
         let share_a_column = outliner && inspector && spare < MIN_OUTLINER_WIDTH + MIN_INSPECTOR_WIDTH;
         if inspector {
             let widest = if outliner && !share_a_column { spare - MIN_OUTLINER_WIDTH } else { spare };

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use glam::DVec2;
 use maquette_editor::{Event, PointerCapture, ViewId};
-use maquette_renderer::Statistics;
+use maquette_renderer::{Frame, Statistics};
+use maquette_scene::Scene;
 use tracing::debug_span;
 
 use super::window_state::WindowState;
@@ -97,13 +98,17 @@ impl WindowState {
         let state = &mut bench.state;
         let look = Look::new(state.preferences.quality, bench.environment.loaded.clone(), Overlays::Shown);
         let pixels_per_point = self.egui.pixels_per_point();
-        let reports = look.with_frames(&state.editor, pixels_per_point, |frames| self.presenter.draw_scene(frames));
+        let active = ViewId::Viewport(state.editor.viewports().active_index());
+        state.export.iter_mut().for_each(|dialog| dialog.follow_view(state.editor.scene()));
+        let compared = state.export.as_ref().and_then(|dialog| dialog.compared_scene());
+        let reports = look.with_frames(&state.editor, pixels_per_point, |frames| {
+            self.presenter.draw_scene(&with_export_preview(frames, active, compared))
+        });
         let textures = self.presenter.viewports.textures();
         if textures != state.viewport.textures {
             state.viewport.textures = textures;
             self.redraw_after(Duration::ZERO);
         }
-        let active = ViewId::Viewport(state.editor.viewports().active_index());
         if let Some((_, report)) = reports.iter().rfind(|(id, _)| *id == active) {
             let mut rows = statistics_rows(&report.statistics);
             if state.editor.display().statistics && !state.viewport.statistics.starts_with(&rows) {
@@ -125,6 +130,19 @@ impl WindowState {
         }
         has_changed
     }
+}
+
+/// Adds a frame that shows `scene` just as the `active` view shows the open one.
+fn with_export_preview<'a>(
+    frames: &[(ViewId, Frame<'a>)],
+    active: ViewId,
+    scene: Option<&'a Scene>,
+) -> Vec<(ViewId, Frame<'a>)> {
+    let like = frames.iter().find(|(id, _)| *id == active).map(|(_, frame)| frame);
+    let preview = like
+        .zip(scene)
+        .map(|(frame, scene)| (ViewId::ExportPreview, Frame { scene, highlights: Default::default(), ..*frame }));
+    frames.iter().copied().chain(preview).collect()
 }
 
 fn statistics_rows(statistics: &Statistics) -> Vec<(&'static str, String)> {

@@ -1,4 +1,5 @@
-//! The renderer's views, one for each picture that the editor shows. They share one copy of the scene.
+//! The renderer's views, one for each picture that the editor shows. They share one copy of the scene,
+//! except for the export preview, which shows another.
 
 use std::collections::BTreeMap;
 
@@ -11,22 +12,30 @@ use maquette_scene::Pixels;
 pub(super) type Reports = Vec<(ViewId, Report)>;
 
 pub(super) struct ViewSet {
+    gpu: Gpu,
     context: RenderContext,
+    /// The other scene, while an export is previewed.
+    export_context: Option<RenderContext>,
     views: BTreeMap<ViewId, RenderView>,
 }
 
 impl ViewSet {
     pub(super) fn new(gpu: &Gpu) -> Self {
-        Self { context: RenderContext::new(gpu), views: BTreeMap::new() }
+        Self { gpu: gpu.clone(), context: RenderContext::new(gpu), export_context: None, views: BTreeMap::new() }
     }
 
     /// Keeps a view for each of `frames` and frees the others. Returns whether any has something to draw.
     pub(super) fn follow(&mut self, frames: &[(ViewId, Frame)]) -> bool {
         self.views.retain(|id, _| frames.iter().any(|(shown, _)| shown == id));
+        self.export_context.take_if(|_| !self.views.contains_key(&ViewId::ExportPreview));
         let mut is_dirty = false;
         for (id, frame) in frames {
-            let view = self.views.entry(*id).or_insert_with(|| RenderView::new(&self.context));
-            is_dirty |= view.follow(&mut self.context, frame);
+            let context = match id {
+                ViewId::ExportPreview => self.export_context.get_or_insert_with(|| RenderContext::new(&self.gpu)),
+                _ => &mut self.context,
+            };
+            let view = self.views.entry(*id).or_insert_with(|| RenderView::new(context));
+            is_dirty |= view.follow(context, frame);
         }
         is_dirty
     }
@@ -35,7 +44,9 @@ impl ViewSet {
     pub(super) fn draw(&mut self) -> Reports {
         let mut reports = Vec::new();
         for (&id, view) in &mut self.views {
-            reports.push((id, view.draw(&mut self.context)));
+            let context =
+                self.export_context.as_mut().filter(|_| id == ViewId::ExportPreview).unwrap_or(&mut self.context);
+            reports.push((id, view.draw(context)));
         }
         reports
     }

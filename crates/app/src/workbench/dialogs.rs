@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use maquette_editor::Request;
+use maquette_scene::ExportSettings;
 
 use super::leaving::Leave;
 use super::questions::{Answer, Question};
@@ -22,6 +23,7 @@ pub(super) enum PathPurpose {
     Request { tab: TabId, request: Request, then: Option<Leave> },
     AssetFolder,
     Render,
+    Export(TabId, Box<ExportSettings>),
 }
 
 /// A path that is being chosen.

@@ -8,6 +8,7 @@ mod comparison;
 mod config_files;
 mod dialogs;
 mod environment;
+mod export;
 mod leaving;
 mod questions;
 mod queue;
@@ -30,6 +31,7 @@ use self::assets::AssetLister;
 use self::comparison::Comparer;
 use self::dialogs::PathChooser;
 use self::environment::EnvironmentLoader;
+use self::export::ExportPreviewer;
 use self::questions::Questions;
 use self::recovery::RecoveryOffers;
 use self::rendering::RenderJobs;
@@ -65,6 +67,7 @@ pub(crate) struct Workbench {
     tabs: TabList<Tab>,
     questions: Questions,
     recovery: RecoveryOffers,
+    export: ExportPreviewer,
     assets: AssetLister,
     screenshots: ScreenshotWriter,
     renders: RenderJobs,
@@ -88,6 +91,7 @@ impl Workbench {
             services,
             questions: Questions::default(),
             recovery: RecoveryOffers::default(),
+            export: ExportPreviewer::default(),
             assets: AssetLister::default(),
             screenshots: ScreenshotWriter::default(),
             renders: RenderJobs::default(),
@@ -133,6 +137,7 @@ impl Workbench {
         }
         changed |= self.advance(now);
         let runner = &self.services.runner;
+        changed |= self.export.poll(now, &mut self.state, runner);
         changed |= self.assets.poll(&mut self.state, runner);
         changed |= self.environment.poll(&mut self.state, runner);
         changed |= self.renders.poll(&mut self.state, self.environment.ready(), runner);
@@ -144,7 +149,7 @@ impl Workbench {
     /// When [`Workbench::poll`] next has something to do by itself.
     pub(crate) fn next_deadline(&self) -> Option<Instant> {
         let of_tabs = self.tabs.iter(&self.state.editor).filter_map(|(tab, editor)| tab.next_deadline(editor));
-        of_tabs.chain(self.settings.due).chain(self.renders.next_deadline()).min()
+        of_tabs.chain(self.settings.due).chain(self.renders.next_deadline()).chain(self.export.due).min()
     }
 
     /// Has every tab check its files, as when the window regains the focus.
@@ -231,6 +236,9 @@ impl Workbench {
             self.state.recent_files.insert(0, path);
             self.state.recent_files.truncate(MAX_RECENT_FILES);
             self.settings.schedule();
+        }
+        if task.opens() {
+            self.export.forget(id, &mut self.state);
         }
         match task {
             Task::Save { path, .. } => self.state.notify(Level::Info, format!("Saved {}", file_name(path))),

@@ -56,8 +56,8 @@ impl QueuedTask {
 
     /// Takes the snapshot, unless it has one.
     pub(super) fn take_snapshot(&mut self, editor: &Editor) -> &Snapshot {
-        if let (None, Task::Export(path)) = (&self.snapshot, &self.task) {
-            self.replaces_source = maquette_formats::is_source(editor.scene(), path);
+        if let (None, Task::Export(request)) = (&self.snapshot, &self.task) {
+            self.replaces_source = maquette_formats::is_source(editor.scene(), &request.settings.path);
         }
         self.snapshot.get_or_insert_with(|| Snapshot::of(editor))
     }
@@ -141,9 +141,9 @@ impl TaskQueue {
             Some(RunningTask { queued, job, next_progress: Some(now + PROGRESS_INTERVAL), shows_progress: false });
     }
 
-    /// Abandons the running task, unless it writes. Returns whether it did.
+    /// Abandons the running task, if it can be cancelled. Returns whether it did.
     pub(super) fn cancel(&mut self) -> bool {
-        self.running.take_if(|running| !running.queued.task.writes()).is_some()
+        self.running.take_if(|running| running.queued.task.is_cancellable()).is_some()
     }
 
     /// Abandons the running and waiting tasks that `is_unwanted` accepts.
@@ -178,7 +178,7 @@ impl TaskQueue {
         Some(Progress {
             label: queued.task.label(),
             fraction: job.progress.fraction(),
-            cancellable: !queued.task.writes(),
+            cancellable: queued.task.is_cancellable(),
         })
     }
 }

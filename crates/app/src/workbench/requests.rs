@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use maquette_editor::Request;
+use maquette_scene::ExportSettings;
 use maquette_scene::Pixels;
 
 use super::dialogs::{PathPurpose, PathRequest, PathStep};
@@ -12,7 +13,7 @@ use super::leaving::Leave;
 use super::questions::{self, Answer};
 use super::queue::QueueItem;
 use super::tab::Tab;
-use super::{Workbench, report_error};
+use super::{Workbench, export, report_error};
 use crate::document::file_types::{ENVIRONMENTS, RENDERS};
 use crate::document::{self, PathKind, PathQuery, PieceUse, Response, Task};
 use crate::message::Level;
@@ -48,6 +49,7 @@ impl Workbench {
                 Action::StopPlacing => self.place(None),
                 Action::Answer(choice) => self.answer(choice),
                 Action::Request(request) => drop(self.serve(request)),
+                Action::Export => self.ask_for_export_path(),
                 Action::CancelProgress => {
                     self.tabs.active_mut().cancel(&self.state.editor);
                     self.close_if_unused(active);
@@ -104,10 +106,22 @@ impl Workbench {
     /// Asks for the request's path if it takes one, then serves it. `then` follows if its task succeeds.
     pub(super) fn submit(&mut self, id: TabId, request: Request, then: Option<Leave>) -> Option<Request> {
         let (tab, editor) = self.tab_mut(id)?;
-        let writes =
-            matches!(request, Request::Save | Request::SaveAs(_) | Request::SaveWithAssets(_) | Request::Export(_));
+        let writes = matches!(
+            request,
+            Request::Save | Request::SaveAs(_) | Request::SaveWithAssets(_) | Request::Export(_) | Request::ExportAgain
+        );
         if writes && tab.is_blank(editor) && tab.queue.running().is_some_and(|queued| queued.task.opens()) {
             tab.queue.waiting.push_back(QueueItem::Request(request));
+            return None;
+        }
+        let has_no_choices = request == Request::ExportAgain && editor.scene().export_settings().is_none();
+        if request == Request::Export(None) || has_no_choices {
+            // The key that opened the dialog also accepts it.
+            if self.state.export.is_some() {
+                self.ask_for_export_path()
+            } else {
+                self.export.open(id, &mut self.state)
+            }
             return None;
         }
         // Save never writes over a glTF file: it makes a document beside it.
@@ -146,9 +160,21 @@ impl Workbench {
         None
     }
 
+    fn ask_for_export_path(&mut self) {
+        let Some(settings) = self.state.export.as_ref().map(|dialog| dialog.settings.clone()) else { return };
+        let tab = self.tabs.active();
+        let query = export::path_query(&settings, &self.state.editor, &tab.file);
+        self.ask_for_path(query, PathPurpose::Export(tab.id, Box::new(settings)));
+    }
+
     fn ask_for_path(&mut self, query: PathQuery, purpose: PathPurpose) {
-        let known =
-            self.tabs.active().file.path().into_iter().chain(self.state.recent_files.iter().map(PathBuf::as_path));
+        let last_export =
+            if let PathPurpose::Export(_, settings) = &purpose { Some(settings.path.clone()) } else { None };
+        let known = last_export
+            .as_deref()
+            .into_iter()
+            .chain(self.tabs.active().file.path())
+            .chain(self.state.recent_files.iter().map(PathBuf::as_path));
         if let Some(step) = self.paths.begin(PathRequest::new(query, purpose, known), &self.services.runner) {
             self.follow_path_step(step);
         }
@@ -161,6 +187,13 @@ impl Workbench {
                 self.state.preferences.asset_folder = Some(absolute(&path))
             }
             PathStep::Chosen(PathPurpose::Render, path) => self.renders.save(path, &self.state, &self.services.runner),
+            PathStep::Chosen(PathPurpose::Export(tab, settings), path) => {
+                self.switch_to(tab);
+                if self.tabs.active().id == tab {
+                    let request = self.export.request(ExportSettings { path, ..*settings }, &mut self.state);
+                    self.tabs.active_mut().run(Task::Export(Box::new(request)), None);
+                }
+            }
             PathStep::Chosen(PathPurpose::Request { tab, request, then }, path) => {
                 self.dispatch(tab, document::with_path(request, path), then);
             }

@@ -13,7 +13,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("formats", &["geom", "scene", "importers", "mesh"]),
     ("renderer", &["geom", "scene"]),
     ("editor", &["geom", "scene", "mesh", "picker", "gizmo", "physics"]),
-    ("optimise", &[]),
+    ("optimise", &["geom", "scene", "formats"]),
     ("importers", &[]),
     ("mesh", &["scene"]),
     ("physics", &["geom", "scene"]),

@@ -3,6 +3,7 @@
 mod architecture;
 mod command_line;
 mod copies;
+mod exporting;
 mod files;
 mod packed_uvs;
 mod pictures;

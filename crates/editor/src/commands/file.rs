@@ -39,7 +39,7 @@ pub(super) const FILE: &[Command] = &[
     Command::new(
         "export",
         "Export glTF…",
-        "Write a .glb or .gltf in which only your edits differ.",
+        "Write a .glb or .gltf in which only your edits differ, or an optimised one.",
         |context, given| context.request(Request::Export(given.path(0))),
     )
     .takes(PATH),
@@ -53,6 +53,12 @@ pub(super) const FILE: &[Command] = &[
         |context, given| context.request(Request::Compare(given.path(0))),
     )
     .takes(PATH),
+    Command::new(
+        "export-again",
+        "Export again",
+        "Export to the same place with the same choices as last time.",
+        |context, _| context.request(Request::ExportAgain),
+    ),
     Command::new("screenshot", "Save a screenshot…", "Save the viewport as a PNG.", |context, given| {
         context.request(Request::Screenshot(given.path(0)))
     })

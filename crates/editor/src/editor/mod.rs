@@ -97,6 +97,11 @@ impl Editor {
         &self.context.document.scene
     }
 
+    /// Remembers export choices with the scene. It is no undo step.
+    pub fn set_export_settings(&mut self, settings: maquette_scene::ExportSettings) {
+        self.context.document.scene.set_export_settings(Some(settings.into()));
+    }
+
     /// The selected nodes.
     pub fn selection(&self) -> &Selection {
         &self.context.document.selection

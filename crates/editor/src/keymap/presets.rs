@@ -23,6 +23,7 @@ const COMMON: &[(&str, &str)] = &[
     ("save", "ctrl+s"),
     ("save-as", "ctrl+shift+s"),
     ("export", "ctrl+e"),
+    ("export-again", "ctrl+shift+e"),
     ("import", "ctrl+shift+o"),
     ("render", "F12"),
     ("screenshot", "shift+F12"),

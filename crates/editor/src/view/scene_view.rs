@@ -24,6 +24,8 @@ pub enum ViewId {
     Viewport(usize),
     /// The preview of the selected camera.
     CameraPreview,
+    /// The active viewport's view of an exported file. The editor has none, but a host may add it.
+    ExportPreview,
 }
 
 /// One picture of the scene to draw.

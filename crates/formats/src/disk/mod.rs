@@ -1,5 +1,6 @@
 //! Reading only regular files, and writing so that a failure leaves the old file whole.
 
+mod file_set;
 mod lock;
 mod staged;
 
@@ -8,6 +9,7 @@ use std::io::Read;
 use std::path::Path;
 use std::time::SystemTime;
 
+pub use self::file_set::FileSet;
 pub(crate) use self::lock::{WriteLock, remove_stale_files};
 pub(crate) use self::staged::Staged;
 use crate::error::{Fallible, InFile, refused};
@@ -24,6 +26,9 @@ pub struct Stamp {
 }
 
 impl Stamp {
+    /// Stands for content that was never in a file.
+    pub(crate) const IN_MEMORY: Self = Self { modified: None, length: 0 };
+
     /// `None` when there is no such file.
     pub fn of(path: &Path) -> Option<Self> {
         fs::metadata(path).ok().as_ref().map(Self::new)

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 use super::Stamp;
 use super::lock::{PREFIX, TEMPORARY_SUFFIX, is_at};
@@ -57,6 +57,11 @@ impl Staged {
         self.file.persist(&self.target).map_err(|failure| failure.error)?;
         sync_folder_of(&self.target);
         Ok(self.stamp)
+    }
+
+    /// Closes the file, and returns it with its target.
+    pub(super) fn close(self) -> (TempPath, PathBuf) {
+        (self.file.into_temp_path(), self.target)
     }
 
     /// Like [`Staged::commit`], but returns false instead of replacing a file.

@@ -9,6 +9,7 @@ use maquette_scene::{Node, NodeId, NodeProperties, NodeSource, Placement, Placem
 use super::bindings::Subject;
 use super::capture_meshes::MeshTable;
 use super::clips::{capture_clips, capture_keys};
+use super::export_record::ExportRecord;
 use super::instance_records::InstancesRecord;
 use super::lighting_record::LightingRecord;
 use super::materials::capture_materials;
@@ -69,6 +70,7 @@ pub(crate) fn capture(scene: &Scene, path: &Path) -> Fallible<Document> {
     document.variant = scene.variant_changes().chosen.as_deref().map(str::to_owned);
     document.materials = capture_materials(scene, &mut namer, &folder)?;
     document.lighting = LightingRecord::capture(scene.lighting(), &folder)?;
+    document.export = scene.export_settings().map(|settings| ExportRecord::capture(settings, &folder)).transpose()?;
     document.assets = namer.into_assets(&document, &folder)?;
     Ok(document)
 }

@@ -49,6 +49,7 @@ pub(crate) fn expand(mut document: Document, path: &Path, provider: &AssetProvid
     unresolved.dormant =
         unshown.map(|(_, placement)| placement.key).chain(unresolved.subtrees.keys().copied()).collect();
     scene.attach(unresolved);
+    scene.set_export_settings(document.export.as_ref().map(|record| record.expand(&paths::base_folder(path)).into()));
     if let Some(previous) = provider.previous.filter(|previous| previous.shown_scene() != scene.shown_scene()) {
         scene.show_scene(previous.shown_scene());
     }

@@ -12,6 +12,7 @@ mod clips;
 mod diff;
 mod expand;
 mod expand_meshes;
+mod export_record;
 mod identities;
 mod instance_records;
 mod instance_runs;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::bindings::{Binding, Subject};
 use super::clip_records::{ChoiceRecord, ClipRecord};
+use super::export_record::ExportRecord;
 use super::lighting_record::LightingRecord;
 use super::material_records::MaterialRecord;
 use super::mesh_records::{MeshRecord, MeshRef};
@@ -51,6 +52,8 @@ pub(crate) struct Document {
     pub(super) playing: BTreeMap<NodeRef, ChoiceRecord>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) lighting: LightingRecord,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) export: Option<ExportRecord>,
     /// The lines of each list of scattered copies. It is filled only while the document is read or printed.
     #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "is_default")]
     pub(super) copies: BTreeMap<String, Vec<String>>,

@@ -3,15 +3,21 @@
 //! Once a scene is exported over one of its own sources, its edits are in that file and must not be applied to it
 //! again. So the scene is rebased onto the new file, and its document is replaced in the same step.
 
+mod in_memory;
 pub(crate) mod pending;
+mod split;
+mod subset;
 mod superseded;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use maquette_scene::{Asset, Scene};
+use maquette_scene::{Asset, NodeId, Scene};
 
+pub use self::in_memory::{ExportedGlb, export_glb};
 use self::pending::DocumentSwitch;
+pub use self::split::{SplitPart, split_parts};
 use self::superseded::SideFiles;
 use crate::disk::{self, Staged, WriteLock};
 use crate::error::{InFile, refused};
@@ -28,6 +34,14 @@ pub struct ExportOptions {
     pub keep_indices: bool,
     /// Write a node for each GPU instance, for programs that lack `EXT_mesh_gpu_instancing`.
     pub instances_as_nodes: bool,
+    /// Put every buffer and image into the one file. A `.glb` of several models always gets that.
+    pub embed: bool,
+    /// Export only these nodes and what is under them, where they stand, with the joints that they need.
+    pub selection: Option<Vec<NodeId>>,
+    /// Leave out hidden nodes.
+    pub skip_hidden: bool,
+    /// Move the first of the `selection` to the origin, and the rest with it.
+    pub at_origin: bool,
     /// Leave out the unknown extensions of merged models instead of refusing.
     pub accept_loss: bool,
     /// Replace a source even if it has changed on disk since it was read.
@@ -52,6 +66,20 @@ pub struct Exported {
     pub migrated: Option<Migrated>,
     /// The document's new stamp, if it was saved with the rebased scene.
     pub document_stamp: Option<Stamp>,
+    /// The size of the file.
+    pub bytes: u64,
+    /// The files that it needs.
+    pub side_files: Vec<SideFile>,
+}
+
+/// A file that an export refers to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SideFile {
+    /// Its path from the export's folder.
+    pub name: String,
+    /// Zero for one that is missing.
+    pub bytes: u64,
 }
 
 /// Whether exporting to `path` would replace one of the scene's own models.
@@ -76,6 +104,14 @@ pub fn export(scene: &Scene, path: &Path, options: &ExportOptions) -> Result<Exp
         return Err(refused("it is one of the scene's own models, and is not glTF; export under another name"))
             .in_file(path);
     }
+    let cut = subset::subset(scene, options).map_err(refused).in_file(path)?;
+    if replaced.is_some() && matches!(cut, Cow::Owned(_)) {
+        return Err(refused(
+            "the scene is made from this file, so what is left out would be lost; choose another name",
+        ))
+        .in_file(path);
+    }
+    let scene = &*cut;
     let documents = [&options.document, &options.autosave].into_iter().flatten().filter(|_| replaced.is_some());
     let documents: Vec<&Path> = documents.map(PathBuf::as_path).collect();
     let _lock = WriteLock::acquire(documents.iter().copied().chain([path]))?;
@@ -125,7 +161,7 @@ impl<'a> Writer<'a> {
         check_guards()?;
         let mut output = Output::beside(path).in_file(path)?;
         let old_side_files = SideFiles::of(&output.main, scene, self.replaced);
-        let Composed { parts, report, node_indices } = gltf::compose(scene, path, options, &mut output)?;
+        let Composed { parts, report, side_files, node_indices } = gltf::compose(scene, path, options, &mut output)?;
         let model = Staged::new(path, &parts).in_file(path)?;
         let mut migrated = None;
         let mut switches = Vec::new();
@@ -146,6 +182,11 @@ impl<'a> Writer<'a> {
         let has_freed_names = old_side_files.remove_superseded(&output.keep());
         let document_stamp = options.document.as_ref().and(document_stamps.first().copied().flatten());
         let rebased = migrated.as_ref().map(|migrated| migrated.scene.clone());
-        Ok(Written { exported: Exported { report, rebased, migrated, document_stamp }, stamp, has_freed_names })
+        let bytes = bytes::total_length(&parts) as u64;
+        Ok(Written {
+            exported: Exported { report, rebased, migrated, document_stamp, bytes, side_files },
+            stamp,
+            has_freed_names,
+        })
     }
 }

@@ -51,6 +51,12 @@ const SITES: &[(Table, &str, Table)] = &[
     (Views, "extensions/KHR_meshopt_compression/buffer", Buffers),
 ];
 
+/// Lists where known glTF holds indices, apart from animation pointers and XMP packets: the path of the holder's table,
+/// the path within its element, in which `*` matches any text, and the path of the table that is pointed into.
+pub fn index_sites() -> impl Iterator<Item = [&'static str; 3]> {
+    SITES.iter().map(|&(holder, path, target)| [holder.path(), path, target.path()])
+}
+
 /// Where an element of any table may refer to an XMP packet.
 pub(super) const PACKET: &str = "extensions/KHR_xmp_json_ld/packet";
 

@@ -19,7 +19,7 @@ pub(crate) const WEBP: &str = "image/webp";
 pub(crate) const KTX2: &str = "image/ktx2";
 
 /// The media type of any image that may travel with a model, also of those that cannot be shown.
-pub(crate) fn media_type(bytes: &[u8]) -> Option<&'static str> {
+pub fn media_type(bytes: &[u8]) -> Option<&'static str> {
     if bytes.starts_with(ktx::MAGIC) {
         return Some(KTX2);
     }
@@ -118,7 +118,8 @@ fn size(bytes: &[u8]) -> Result<[u32; 2], String> {
     Ok([width, height])
 }
 
-fn decode(bytes: &[u8]) -> Result<Pixels, String> {
+/// Decodes a PNG, JPEG, WebP or KTX2 file. The error is the cause, for people.
+pub fn decode(bytes: &[u8]) -> Result<Pixels, String> {
     let [width, height] = size(bytes)?;
     let pixel_count = width as usize * height as usize;
     let rgba = if bytes.starts_with(ktx::MAGIC) {

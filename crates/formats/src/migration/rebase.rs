@@ -20,7 +20,7 @@ pub(super) struct Rebase {
 }
 
 /// `exported` as a placement of the `asset` that it was written to, where each node has its index in `node_indices`.
-/// It carries over what glTF does not hold: hiding, locking, lighting and orphaned edits.
+/// It carries over what glTF does not hold: hiding, locking, lighting, export choices and orphaned edits.
 pub(crate) fn rebase(
     exported: &Scene,
     asset: Arc<Asset>,
@@ -44,6 +44,7 @@ pub(crate) fn rebase(
         .collect();
     scene.apply(edits).map_err(refused).in_file(&path)?;
     scene.show_scene(exported.shown_scene());
+    scene.set_export_settings(exported.export_settings().cloned());
     scene.attach(UnresolvedEdits::after_export(exported, document));
     let scene = document::rebuild(&scene, &AssetProvider::new(&OpenOptions::default(), Some(&scene)), |_, _| Ok(()))?;
     let nodes = nodes_in(&scene);
@@ -61,6 +62,7 @@ impl Rebase {
             clips::merge(self, edited, &nodes, &mut scene).map_err(refused)?;
             materials::merge(self, edited, &nodes, &mut scene).map_err(refused)?;
             scene.apply(vec![Edit::Lighting(Box::new(edited.lighting().clone()))]).map_err(refused)?;
+            scene.set_export_settings(edited.export_settings().cloned());
             Ok((scene, nodes))
         };
         merge().in_file(self.rebased.primary_asset().map_or(Path::new(""), |asset| &asset.path))

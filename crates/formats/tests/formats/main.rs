@@ -2,6 +2,7 @@ mod clips;
 mod dangling;
 mod documents;
 mod edits;
+mod export_choices;
 mod exporting;
 mod extensions;
 mod finishes;

@@ -44,7 +44,7 @@ const FILE: &[Item] = &[
     Commands("new new-tab open open-in-tab"),
     RecentFiles,
     Commands(
-        "open-sample - save save-as save-with-assets - import export - render screenshot - compare reload - next-tab previous-tab close-tab quit",
+        "open-sample - save save-as save-with-assets - import export export-again - render screenshot - compare reload - next-tab previous-tab close-tab quit",
     ),
 ];
 

@@ -3,6 +3,7 @@
 mod dialogs;
 mod drawer;
 mod every_control;
+mod export;
 mod furniture;
 mod inspector;
 mod keyboard;

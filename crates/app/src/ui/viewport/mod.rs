@@ -4,6 +4,7 @@
 mod adjust;
 mod asset_drop;
 mod axes;
+mod before_after;
 mod camera_preview;
 mod changes;
 mod dividers;
@@ -41,6 +42,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) -> Rect {
     }
     let panes = Pane::all(state);
     for pane in &panes {
+        before_after::grip(ui, state, pane);
         axes::show(ui, state, pane);
     }
     if is_single(state) {
@@ -80,6 +82,7 @@ fn paint_area(ui: &mut Ui, state: &mut AppState) {
     let panes = Pane::all(state);
     for (pane, view) in panes.iter().zip(state.editor.views()) {
         pane::paint_picture(ui, state, view.id, pane.rect);
+        before_after::paint(ui, state, pane);
         marks::paint(ui, state, pane, &view);
     }
     if state.editor.display().statistics {

@@ -45,7 +45,7 @@ impl<'a> TextField<'a> {
         ui.memory(|memory| memory.has_focus(id)) || draft(ui, id).is_some()
     }
 
-    pub(super) fn any_has_draft(ui: &Ui) -> bool {
+    pub(in crate::ui) fn any_has_draft(ui: &Ui) -> bool {
         ui.memory(|memory| memory.focused()).is_some_and(|id| draft(ui, id).is_some())
     }
 

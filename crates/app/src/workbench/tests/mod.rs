@@ -1,6 +1,7 @@
 //! The file workflows, driven as the window drives them, on real files in a scratch folder.
 
 mod config_files;
+mod exporting;
 mod following;
 mod pictures;
 mod recovery;

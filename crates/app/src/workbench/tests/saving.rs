@@ -1,4 +1,5 @@
 use super::*;
+use crate::document::ExportRequest;
 
 #[test]
 fn saving_a_model_makes_a_document_beside_it() {
@@ -119,7 +120,10 @@ fn edits_made_during_an_export_over_the_source_stay_edits_and_can_be_undone() {
 fn a_step_that_is_being_exported_into_the_source_cannot_be_undone() {
     let mut app = Fixture::saved();
     app.raise_lamp();
-    let mut queued = queue::QueuedTask::new(Task::Export(app.path("room.gltf")), Permissions::default());
+    let mut queued = queue::QueuedTask::new(
+        Task::Export(ExportRequest::plain(app.path("room.gltf")).into()),
+        Permissions::default(),
+    );
     queued.take_snapshot(&app.bench.state.editor);
     app.bench.tabs.active_mut().queue.awaiting_consent = Some(queued);
     app.bench.poll(Instant::now());
@@ -132,7 +136,7 @@ fn a_step_that_is_being_exported_into_the_source_cannot_be_undone() {
 #[test]
 fn writes_that_wait_for_an_export_over_the_source_take_the_scene_as_it_was_asked_for() {
     let mut app = Fixture::saved();
-    let export = |app: &Fixture, name| Task::Export(app.path(name));
+    let export = |app: &Fixture, name| Task::Export(ExportRequest::plain(app.path(name)).into());
     let save = Task::Save { path: app.path("room.ron"), with_assets: false };
     let tasks = [export(&app, "room.gltf"), export(&app, "three.glb"), export(&app, "room.gltf"), save];
     app.begin("select Lamp");

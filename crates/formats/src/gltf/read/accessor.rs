@@ -151,7 +151,7 @@ impl<'a> Data<'a> {
     }
 }
 
-fn slice(reader: &Reader<'_>, buffers: &[Stored], view: Json<'_>, place: Place) -> Fallible<Bytes> {
+pub(super) fn slice(reader: &Reader<'_>, buffers: &[Stored], view: Json<'_>, place: Place) -> Fallible<Bytes> {
     let (index, mut range) = view_range(view).ok_or_else(|| invalid(place, "its buffer or byteLength is missing"))?;
     let Stored { location, bytes } = &buffers[index];
     if range.end > bytes.len() && range.end == bytes.len().next_multiple_of(4) {

@@ -20,6 +20,7 @@ mod meshes;
 mod meshopt;
 mod nodes;
 mod pointer_targets;
+pub(crate) mod raw;
 mod uv_decodings;
 mod validate;
 

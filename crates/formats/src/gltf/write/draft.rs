@@ -115,6 +115,8 @@ pub(super) struct Draft<'a> {
     pub(super) images: Vec<Payload>,
     pub(super) light_profiles: Vec<Payload>,
     pub(super) was_binary: bool,
+    /// Whether no side file is to be written, wherever the sources kept their data.
+    pub(super) embeds_everything: bool,
     pub(super) other_chunks: &'a [(u32, Bytes)],
     /// The first asset's folder.
     pub(super) folder: Option<PathBuf>,
@@ -148,6 +150,7 @@ impl<'a> Draft<'a> {
             images: payloads(&source.images),
             light_profiles: payloads(&source.light_profiles),
             was_binary: source.is_binary,
+            embeds_everything: false,
             other_chunks: &source.other_chunks,
             folder: Some(paths::base_folder(&asset.path)),
         };

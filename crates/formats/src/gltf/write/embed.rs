@@ -12,13 +12,14 @@ use crate::gltf::tables::Table;
 use crate::images;
 use crate::json;
 
-/// Returns the chunk. What a GLB source kept in side files or data URIs stays there; everything else goes in.
+/// Returns the chunk. What a GLB source kept in side files or data URIs stays there, unless everything is to
+/// be embedded. The rest goes in.
 pub(super) fn embed(draft: &mut Draft<'_>) -> Option<Vec<Bytes>> {
-    let was_binary = draft.was_binary;
+    let keeps_storage = draft.was_binary && !draft.embeds_everything;
     let goes_in = |payload: &Payload| match payload.location {
         StorageLocation::Elsewhere => false,
         StorageLocation::Chunk => true,
-        StorageLocation::DataUri | StorageLocation::File { .. } => !(was_binary && payload.is_native),
+        StorageLocation::DataUri | StorageLocation::File { .. } => !(keeps_storage && payload.is_native),
     };
     move_images_to_views(draft, goes_in);
     move_light_profiles_to_views(draft, goes_in);

@@ -44,7 +44,7 @@ use super::tables::{PerTable, Table};
 use crate::bytes::Bytes;
 use crate::error::{Fallible, InFile, refused};
 use crate::output::Output;
-use crate::{Error, ExportOptions, ProblemKind, Report, document, paths};
+use crate::{Error, ExportOptions, ProblemKind, Report, SideFile, document, paths};
 pub(crate) use clips::SCENE_CLIP;
 use draft::Draft;
 use plan::Plan;
@@ -54,6 +54,7 @@ use prune::Garbage;
 pub(crate) struct Composed {
     pub(crate) parts: Vec<Bytes>,
     pub(crate) report: Report,
+    pub(crate) side_files: Vec<SideFile>,
     /// Each node's index in the file, by id. It is `u32::MAX` for a node that the file lacks.
     pub(crate) node_indices: Vec<u32>,
 }
@@ -135,13 +136,14 @@ pub(crate) fn compose(
     let unknown_extensions = first.map_or(&[][..], |(_, source)| &source.unknown_extensions);
     export.apply_edits(options, unknown_extensions).in_file(path)?;
 
-    let Export { mut draft, plan, mut report, .. } = export;
+    let Export { mut draft, plan, mut report, offsets, .. } = export;
     let original = || first.map_or_else(Draft::empty, |(asset, source)| Draft::new(asset, source));
     extension_lists::remove_unused(&mut draft, original, &mut report);
     dangling::restore(&mut draft, scene, &mut report);
     let is_binary = path.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("gltf"));
-    let parts = storage::store(draft, path, is_binary, output, &mut report).in_file(path)?;
-    Ok(Composed { parts, report, node_indices: plan.indices })
+    draft.embeds_everything = options.embed || (is_binary && offsets.len() > 1);
+    let (parts, side_files) = storage::store(draft, path, is_binary, output, &mut report).in_file(path)?;
+    Ok(Composed { parts, report, side_files, node_indices: plan.indices })
 }
 
 impl Export<'_> {
@@ -157,6 +159,9 @@ impl Export<'_> {
         self.write_nodes()?;
         self.write_credits();
         self.write_scenes(reason_to_keep.is_some() && !self.plan.deleted.is_empty());
+        if options.selection.is_some() {
+            self.keep_only_shown_scene(reason_to_keep.is_some());
+        }
         self.write_lights_and_cameras();
         self.write_variant_list(reason_to_keep.is_some());
         self.write_meshes_and_materials()?;
@@ -245,6 +250,6 @@ pub(crate) fn copy_into(asset: &Asset, output: &mut Output) -> Fallible<String> 
     let mut draft = Draft::new(asset, source);
     // No side file may stay behind, even if the copy goes to the model's own folder.
     draft.folder = None;
-    let parts = storage::store(draft, &asset.path, source.is_binary, output, &mut Report::default())?;
+    let (parts, _) = storage::store(draft, &asset.path, source.is_binary, output, &mut Report::default())?;
     output.add(&paths::file_name(&asset.path), &parts)
 }

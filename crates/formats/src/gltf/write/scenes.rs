@@ -43,6 +43,18 @@ impl Export<'_> {
         }
     }
 
+    /// A selection lies in the scene that is shown, so a viewer must open that one. The others are empty now.
+    pub(super) fn keep_only_shown_scene(&mut self, keeps_indices: bool) {
+        let shown = self.scene.shown_scene();
+        if self.draft[Table::Scenes].len() > shown.max(1) {
+            self.draft.root = json::set(&self.draft.root, "scene", if keeps_indices { shown } else { 0 });
+            if !keeps_indices {
+                let scenes = self.draft[Table::Scenes].items_mut();
+                *scenes = vec![scenes.swap_remove(shown as usize)];
+            }
+        }
+    }
+
     /// The new index of a node that `file_scene` lists though it hangs, still as in the file, in another scene's tree.
     fn borrowed(&self, node: u32, file_scene: u32) -> Option<u32> {
         let (scene, primary) = (self.scene, self.scene.primary()?);

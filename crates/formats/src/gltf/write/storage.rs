@@ -1,5 +1,6 @@
 //! Puts each buffer's and image's bytes where they were before, as far as the output's container and folder allow.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::draft::{Draft, Payload};
@@ -10,7 +11,7 @@ use crate::gltf::source::StorageLocation;
 use crate::gltf::tables::Table;
 use crate::gltf::uri;
 use crate::output::Output;
-use crate::{Report, disk, images, json, paths};
+use crate::{Report, SideFile, disk, images, json, paths};
 
 struct Storage<'a, 'b> {
     draft: &'a mut Draft<'b>,
@@ -20,21 +21,24 @@ struct Storage<'a, 'b> {
     stem: String,
     /// The source kept everything in data URIs, so whatever is added goes into one too.
     is_self_contained: bool,
+    /// The size of each file that a URI names.
+    side_files: BTreeMap<String, u64>,
 }
 
-/// Writes the side files, and returns the main file's bytes.
+/// Writes the side files, and returns the main file's bytes with a list of those that it needs.
 pub(super) fn store(
     mut draft: Draft<'_>,
     path: &Path,
     is_binary: bool,
     output: &mut Output,
     report: &mut Report,
-) -> Fallible<Vec<Bytes>> {
+) -> Fallible<(Vec<Bytes>, Vec<SideFile>)> {
     let locations = || {
         draft.buffers.iter().chain(&draft.images).filter(|payload| payload.is_native).map(|payload| &payload.location)
     };
     let is_self_contained = locations().any(|location| *location == StorageLocation::DataUri)
         && locations().all(|location| matches!(location, StorageLocation::DataUri | StorageLocation::Elsewhere));
+    let is_self_contained = is_self_contained || draft.embeds_everything;
     let stem = paths::link_target(path).file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let chunk = if is_binary { embed(&mut draft) } else { None };
     if !is_binary && !is_self_contained {
@@ -45,17 +49,22 @@ pub(super) fn store(
         (Table::Images, std::mem::take(&mut draft.images)),
         (Table::LightProfiles, std::mem::take(&mut draft.light_profiles)),
     ];
-    let mut storage = Storage { draft: &mut draft, output, report, stem, is_self_contained };
+    let mut storage =
+        Storage { draft: &mut draft, output, report, stem, is_self_contained, side_files: BTreeMap::new() };
     for (table, payloads) in payloads {
-        (0..).zip(&payloads).try_for_each(|(index, payload)| storage.place(table, index, payload))?;
+        for (index, payload) in (0..).zip(&payloads) {
+            storage.place(table, index, payload)?;
+            storage.note_side_file(table, index, payload);
+        }
     }
+    let side_files = storage.side_files.into_iter().map(|(name, bytes)| SideFile { name, bytes }).collect();
     if is_binary {
-        return super::glb::write(&draft.text(), chunk, draft.other_chunks);
+        return Ok((super::glb::write(&draft.text(), chunk, draft.other_chunks)?, side_files));
     }
     if !draft.other_chunks.is_empty() {
         report.notes.push("GLB chunks of unknown type left out, as a .gltf has no place for them".to_owned());
     }
-    Ok(vec![draft.text().into_bytes().into()])
+    Ok((vec![draft.text().into_bytes().into()], side_files))
 }
 
 /// Gives all the buffers that have no file yet one file. An earlier export's `level-2.bin` takes them in, so that each
@@ -99,7 +108,7 @@ impl Storage<'_, '_> {
         let uri = match &payload.location {
             StorageLocation::Elsewhere => return Ok(()),
             StorageLocation::DataUri if !payload.is_changed => return Ok(()),
-            StorageLocation::File { path, is_uri_right } => {
+            StorageLocation::File { path, is_uri_right } if !self.draft.embeds_everything => {
                 match self.copy_file(table, index, payload, path, *is_uri_right)? {
                     Some(name) => uri::encoded(&name),
                     None => return Ok(()),
@@ -109,7 +118,7 @@ impl Storage<'_, '_> {
                 let name = format!("{}.{}", self.stem, media_type.map_or("bin", images::extension));
                 uri::encoded(&self.output.add(&name, &payload.parts)?)
             }
-            StorageLocation::DataUri | StorageLocation::Chunk => {
+            StorageLocation::DataUri | StorageLocation::Chunk | StorageLocation::File { .. } => {
                 if table == Table::Buffers {
                     self.draft[table].set(index, "byteLength", total_length(&payload.parts));
                 }
@@ -118,6 +127,13 @@ impl Storage<'_, '_> {
         };
         self.draft[table].set(index, "uri", json::string(&uri));
         Ok(())
+    }
+
+    fn note_side_file(&mut self, table: Table, index: u32, payload: &Payload) {
+        let uri = self.draft[table].get(index).get("uri");
+        if let Some(name) = Some(uri).filter(|uri| !uri.text().starts_with("\"data:")).and_then(|uri| uri.string()) {
+            self.side_files.insert(uri::decoded(&name), total_length(&payload.parts) as u64);
+        }
     }
 
     /// Returns the file's name if its URI must change.

@@ -1,0 +1,40 @@
+//! The export dialog's preview, and exporting again.
+
+use maquette_scene::OptimiseSettings;
+
+use super::*;
+
+fn has_preview(bench: &Workbench) -> bool {
+    bench.state.export.as_ref().is_some_and(|dialog| dialog.progress.is_none())
+}
+
+fn previewed_bytes(app: &mut Fixture) -> u64 {
+    app.wait_until(has_preview);
+    app.bench.state.export.as_ref().unwrap().preview.as_ref().unwrap().as_ref().unwrap().audit.bytes
+}
+
+#[test]
+fn the_preview_follows_edits_and_the_document_remembers_the_export() {
+    let mut app = Fixture::saved();
+    app.step("run export-again");
+    app.bench.state.export.as_mut().expect("with nothing to repeat, the dialog opens").settings.optimise =
+        Some(OptimiseSettings::default());
+    let unedited = previewed_bytes(&mut app);
+    app.raise_lamp();
+    let raised = previewed_bytes(&mut app);
+    assert!(raised > unedited);
+
+    app.act(Action::Export);
+    app.answer("Export");
+    assert_eq!(std::fs::read(app.path("room-small.glb")).unwrap().len() as u64, raised);
+    assert!(app.bench.state.export.is_none());
+    assert_eq!(app.bench.state.editor.history().labels().count(), 1);
+
+    app.step("run save");
+    std::fs::remove_file(app.path("room-small.glb")).unwrap();
+    app.step("run new");
+    app.step("run open DIR/room.ron");
+    app.step("run export-again");
+    assert_eq!(std::fs::read(app.path("room-small.glb")).unwrap().len() as u64, raised);
+    assert!(!app.bench.state.editor.is_modified());
+}

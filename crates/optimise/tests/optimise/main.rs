@@ -1,0 +1,5 @@
+mod budgets;
+mod images;
+mod meshes;
+mod models;
+mod promises;

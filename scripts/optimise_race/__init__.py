@@ -1,0 +1,1 @@
+"""Races `maquette optimise` against glTF-Transform, and tries its files in other programs."""
