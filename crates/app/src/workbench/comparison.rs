@@ -79,6 +79,7 @@ impl Comparer {
     fn stop(&mut self, state: &mut AppState) -> bool {
         *self = Self::default();
         state.comparison = None;
+        state.layout.drawer.take_if(|tab| *tab == DrawerTab::Changes);
         true
     }
 }

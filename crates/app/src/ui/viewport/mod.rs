@@ -22,7 +22,6 @@ use self::pane::Pane;
 use super::theme::{self, colors};
 use super::widgets::{self, Button};
 use super::{commands, notices, start};
-use crate::config::DrawerTab;
 use crate::state::AppState;
 
 /// Shown until the first picture is ready.
@@ -158,7 +157,6 @@ fn modes(ui: &Ui, state: &mut AppState) {
                     && ui.add(Button::new("Stop comparing").with_icon(Icon::GitCompare)).clicked()
                 {
                     state.comparison = None;
-                    state.layout.drawer.take_if(|tab| *tab == DrawerTab::Changes);
                 }
             });
         });
