@@ -101,29 +101,4 @@ impl Scene {
             None => Some(self.source(id)?.0),
         }
     }
-
-    /// Enters a living node in the sets of mended and skinned nodes that it belongs to.
-    pub(crate) fn index_content(&mut self, id: NodeId) {
-        let details = &self[id].details;
-        let deformer = details.rig.as_ref().and_then(|rig| rig.deformer);
-        let is_keyed = !details.tracks.is_empty();
-        if details.mesh.is_some() || details.rig.is_some() {
-            self.mended.insert(id);
-        }
-        self.clips.keyed.extend(is_keyed.then_some(id));
-        self.deformed_parts.extend(deformer.map(|deformer| (deformer, id)));
-        if self.skin(id).is_some() {
-            self.skinned.insert(id);
-        }
-    }
-
-    /// Undoes [`Scene::index_content`] for a node that had these properties.
-    pub(crate) fn unindex_content(&mut self, id: NodeId, details: &NodeProperties) {
-        self.mended.remove(&id);
-        self.skinned.remove(&id);
-        self.clips.keyed.remove(&id);
-        if let Some(deformer) = details.rig.as_ref().and_then(|rig| rig.deformer) {
-            self.deformed_parts.remove(&(deformer, id));
-        }
-    }
 }

@@ -5,6 +5,7 @@ use std::mem::{replace, size_of};
 use std::sync::Arc;
 
 use crate::changes::ChangeLog;
+use crate::index::CompactParent;
 use crate::{
     AssetId, ClipChoice, ClipId, ClipProperties, InstanceEdit, Lighting, Material, MaterialId, ModelId, Node, NodeId,
     NodeProperties, ParentLink, Scene, Transform, VariantChanges,
@@ -276,6 +277,7 @@ impl Scene {
             }
             path.push(id);
             self.nodes[id] = Some(node);
+            self.index.parents[id.index()] = CompactParent::new(slot.parent);
             self.node_count += 1;
             self.link(id, &slot, pending);
             self.index_content(id);
@@ -298,6 +300,7 @@ impl Scene {
             let children = std::mem::take(&mut self.children[id]);
             stack.extend(children.into_iter().rev().map(|child| (child, Some(id))));
             self.inherited[id.index()] = Default::default();
+            self.index.parents[id.index()] = CompactParent::NOT_ALIVE;
             self.node_count -= 1;
             self.total_instances -= self.counted_instances(node.origin, node.details.instances.as_ref());
             self.unindex_content(id, &node.details);
@@ -313,6 +316,7 @@ impl Scene {
             return Err(EditError::Cycle);
         }
         let old = replace(&mut self.node_mut(id)?.slot, slot);
+        self.index.parents[id.index()] = CompactParent::new(slot.parent);
         // What is taken out of an isolated subtree stays in view.
         if let Some(isolated) = self.isolated.as_mut().filter(|_| self.inherited[id.index()].inside_isolation) {
             isolated.insert(id);

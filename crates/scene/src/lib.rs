@@ -34,6 +34,7 @@ mod edit;
 mod export_settings;
 mod file_scenes;
 mod image;
+mod index;
 mod instances;
 mod light;
 mod lighting;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::NodeId;
 
-const PAGE: usize = 256;
+pub(crate) const PAGE: usize = 256;
 
 /// Rows that were never written hold the default value.
 #[derive(Clone, Debug, Default)]
@@ -25,6 +25,13 @@ impl<T: Default> Paged<T> {
     #[inline]
     pub(crate) fn get(&self, id: NodeId) -> Option<&T> {
         self.0.get(id.index() / PAGE).map(|page| &page[id.index() % PAGE])
+    }
+}
+
+impl<T> Paged<T> {
+    /// The pages, for writing to several at once.
+    pub(crate) fn pages_mut(&mut self) -> &mut [Arc<[T; PAGE]>] {
+        &mut self.0
     }
 }
 

@@ -1,9 +1,38 @@
 //! Brings world matrices and inherited flags up to date below the nodes that changed, and nowhere else.
 
 use std::collections::BTreeSet;
+use std::sync::{Arc, LazyLock};
 
+use glam::DAffine3;
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::paged::PAGE;
 use crate::scene::Inherited;
 use crate::{NodeId, Scene};
+
+/// A smaller family is not worth a copy of its parent's matrix.
+const MIN_BATCHED_SIBLINGS: usize = 4;
+/// Fewer than this take less time than waking the other threads.
+const MIN_PARALLEL_LEAVES: usize = 8192;
+const PAGES_PER_TASK: usize = 16;
+
+/// A node's world matrix and inherited flags.
+type NodeState = (DAffine3, Inherited);
+
+/// Some pages of world matrices, and the flags of the same nodes.
+type Run<'a> = (&'a mut [Arc<[DAffine3; PAGE]>], &'a mut [Inherited]);
+
+/// Threads of its own, since an edit must not wait behind the background work that fills the shared ones.
+static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| ThreadPoolBuilder::new().build().ok());
+
+/// Childless nodes whose parents are up to date.
+#[derive(Default)]
+struct Leaves {
+    parents: Vec<NodeState>,
+    /// Each with its position in `parents`.
+    nodes: Vec<(NodeId, u32)>,
+}
 
 impl Scene {
     pub(crate) fn propagate_all(&mut self) {
@@ -16,30 +45,102 @@ impl Scene {
         let first_moved = self.log.moved.ids.len();
         stale.retain(|&id| self.contains(id));
         let mut stack = self.topmost(&stale);
+        // Leaves are most of a large scene, and nothing waits for them, so they come last and in parallel.
+        let mut leaves = Leaves::default();
         while let Some(id) = stack.pop() {
-            let node = &self[id];
-            let local = self.posed_transform(id).matrix();
-            let (world, above) = match node.slot.parent {
-                Some(parent) => (self.worlds[parent] * local, self.inherited[parent.index()]),
-                None => (local, Inherited { shown: self.is_root_of(id, self.shown_scene), ..Inherited::default() }),
+            let above = match self.parent(id) {
+                Some(parent) => (self.worlds[parent], self.inherited[parent.index()]),
+                None => (
+                    DAffine3::IDENTITY,
+                    Inherited { shown: self.is_root_of(id, self.shown_scene), ..Inherited::default() },
+                ),
             };
-            let inherited = Inherited {
-                shown: above.shown,
-                hidden: above.hidden || node.details.hidden,
-                invisible: above.invisible || self.is_posed_invisible(id),
-                locked: above.locked || node.details.locked,
-                inside_isolation: above.inside_isolation || self.isolated.as_ref().is_some_and(|set| set.contains(&id)),
-            };
-            if self.worlds[id] != world {
-                self.worlds[id] = world;
-                self.log.moved.ids.push(id);
+            let state = self.state_under(id, &above);
+            self.store_state(id, state);
+            let children = &self.children[id];
+            if children.len() < MIN_BATCHED_SIBLINGS {
+                stack.extend(children.iter().rev());
+                continue;
             }
-            if std::mem::replace(&mut self.inherited[id.index()], inherited) != inherited {
-                self.log.altered.ids.push(id);
+            let parent = leaves.parents.len() as u32;
+            leaves.parents.push(state);
+            let first_branch = stack.len();
+            for &child in children {
+                match self.children[child].is_empty() {
+                    true => leaves.nodes.push((child, parent)),
+                    false => stack.push(child),
+                }
             }
-            stack.extend(self.children[id].iter().rev());
+            stack[first_branch..].reverse();
         }
+        self.propagate_to_leaves(leaves);
         self.log_reskinned(first_moved);
+    }
+
+    #[inline]
+    fn state_under(&self, id: NodeId, (parent_world, above): &NodeState) -> NodeState {
+        let node = &self[id];
+        let local = self.posed_transform(id).matrix();
+        let inherited = Inherited {
+            shown: above.shown,
+            hidden: above.hidden || node.details.hidden,
+            invisible: above.invisible || self.is_posed_invisible(id),
+            locked: above.locked || node.details.locked,
+            inside_isolation: above.inside_isolation || self.isolated.as_ref().is_some_and(|set| set.contains(&id)),
+        };
+        (if node.slot.parent.is_some() { *parent_world * local } else { local }, inherited)
+    }
+
+    #[inline]
+    fn store_state(&mut self, id: NodeId, (world, inherited): NodeState) {
+        if self.worlds[id] != world {
+            self.worlds[id] = world;
+            self.log.moved.ids.push(id);
+        }
+        if std::mem::replace(&mut self.inherited[id.index()], inherited) != inherited {
+            self.log.altered.ids.push(id);
+        }
+    }
+
+    fn propagate_to_leaves(&mut self, Leaves { parents, mut nodes }: Leaves) {
+        let Some(pool) = (nodes.len() >= MIN_PARALLEL_LEAVES).then(|| POOL.as_ref()).flatten() else {
+            for (id, parent) in nodes {
+                self.store_state(id, self.state_under(id, &parents[parent as usize]));
+            }
+            return;
+        };
+        if !nodes.is_sorted() {
+            pool.install(|| nodes.par_sort_unstable());
+        }
+        // Each task writes its own run of pages. `state_under` reads neither table.
+        let mut worlds = std::mem::take(&mut self.worlds);
+        let mut flags = std::mem::take(&mut self.inherited);
+        let runs = worlds.pages_mut().par_chunks_mut(PAGES_PER_TASK).zip(flags.par_chunks_mut(PAGES_PER_TASK * PAGE));
+        let update_run = |(run, (pages, flags)): (usize, Run<'_>)| {
+            let first = run * PAGES_PER_TASK * PAGE;
+            let [start, end] = [first, first + flags.len()].map(|at| nodes.partition_point(|leaf| leaf.0.index() < at));
+            let mut moved = Vec::with_capacity(end - start);
+            let mut altered = Vec::new();
+            for &(id, parent) in &nodes[start..end] {
+                let (world, inherited) = self.state_under(id, &parents[parent as usize]);
+                let row = id.index() - first;
+                if pages[row / PAGE][row % PAGE] != world {
+                    Arc::make_mut(&mut pages[row / PAGE])[row % PAGE] = world;
+                    moved.push(id);
+                }
+                if std::mem::replace(&mut flags[row], inherited) != inherited {
+                    altered.push(id);
+                }
+            }
+            (moved, altered)
+        };
+        let changes: Vec<_> = pool.install(|| runs.enumerate().map(update_run).collect());
+        self.worlds = worlds;
+        self.inherited = flags;
+        for (moved, altered) in changes {
+            self.log.moved.ids.extend(moved);
+            self.log.altered.ids.extend(altered);
+        }
     }
 
     /// Those of `ids` that have no ancestor among them, in the given order and each once.

@@ -10,6 +10,7 @@ use maquette_geom::Aabb;
 use crate::asset_index::AssetIndex;
 use crate::changes::ChangeLog;
 use crate::clips::Clips;
+use crate::index::{CompactParent, NodeIndex};
 use crate::paged::Paged;
 use crate::pose::Pose;
 use crate::{
@@ -42,6 +43,7 @@ pub struct Scene {
     pub(crate) children: Paged<Vec<NodeId>>,
     pub(crate) worlds: Paged<DAffine3>,
     pub(crate) inherited: Vec<Inherited>,
+    pub(crate) index: NodeIndex,
     pub(crate) roots: Vec<NodeId>,
     pub(crate) node_count: usize,
     pub(crate) total_instances: usize,
@@ -126,6 +128,7 @@ impl Scene {
         self.children.reach(id);
         self.worlds.reach(id);
         self.inherited.push(Inherited::default());
+        self.index.reserve();
         id
     }
 
@@ -143,7 +146,7 @@ impl Scene {
     /// Whether the node is alive: inserted, and not removed since.
     #[inline]
     pub fn contains(&self, id: NodeId) -> bool {
-        self.get(id).is_some()
+        self.index.parents.get(id.index()).is_some_and(|&parent| parent != CompactParent::NOT_ALIVE)
     }
 
     /// `None` for a node that is not alive.
@@ -155,7 +158,7 @@ impl Scene {
     /// `None` for a root.
     #[inline]
     pub fn parent(&self, id: NodeId) -> Option<NodeId> {
-        self.get(id)?.slot.parent
+        self.index.parents.get(id.index())?.get()
     }
 
     /// In the order of their slots.

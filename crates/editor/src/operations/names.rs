@@ -13,7 +13,8 @@ impl Names {
     pub(crate) fn for_stems<'a>(scene: &Scene, wanted: impl IntoIterator<Item = &'a str>) -> Self {
         let mut names = Self(wanted.into_iter().map(|name| (split(name).0.to_owned(), None)).collect());
         if !names.0.is_empty() {
-            scene.walk_all().filter_map(|id| scene[id].name()).for_each(|name| names.note(name));
+            let alike = scene.nodes_named_like(names.0.keys().map(String::as_str));
+            alike.into_iter().filter_map(|id| scene[id].name()).for_each(|name| names.note(name));
         }
         names
     }

@@ -41,8 +41,24 @@ pub(crate) fn in_outliner_order(scene: &Scene, mut nodes: Vec<NodeId>) -> Vec<No
         nodes.sort_by(|&a, &b| scene[a].slot.order.total_cmp(&scene[b].slot.order).then(a.cmp(&b)));
         return nodes;
     }
+    // Only the branches that lead to one of them are walked.
+    let mut on_a_path = NodeSet::default();
+    for &id in &nodes {
+        for above in scene.lineage(id) {
+            if !on_a_path.insert(above) {
+                break;
+            }
+        }
+    }
     let wanted: NodeSet = nodes.into_iter().collect();
-    scene.walk_all().filter(|&id| wanted.contains(id)).collect()
+    let below = |parent| scene.siblings_under(parent).iter().rev().copied().filter(|&id| on_a_path.contains(id));
+    let mut stack: Vec<NodeId> = below(None).collect();
+    let mut ordered = Vec::new();
+    while let Some(id) = stack.pop() {
+        ordered.extend(wanted.contains(id).then_some(id));
+        stack.extend(below(Some(id)));
+    }
+    ordered
 }
 
 /// Slots for `nodes` in a row, and the edits that renumber their siblings if the gap is too narrow to divide.

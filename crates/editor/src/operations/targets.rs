@@ -62,12 +62,9 @@ impl TransformTargets {
         let targets = targets_for(scene, &groups.roots)?;
         let mirror_roots = mirror_roots(scene, &groups);
         let mirror_targets = targets_for(scene, &mirror_roots).unwrap_or_default();
-        let mut ranges = Vec::new();
-        let mut stack = groups.roots.clone();
-        while let Some((id, group)) = stack.pop() {
-            ranges.extend(has_ranges(&scene[id].details).then(|| ((id, group), scene[id].details.clone())));
-            stack.extend(scene.children(id).iter().map(|&child| (child, group)));
-        }
+        let with_ranges =
+            lights_and_cameras(scene, &groups.roots).into_iter().filter(|&(id, _)| has_ranges(&scene[id].details));
+        let ranges = with_ranges.map(|member| (member, scene[member.0].details.clone())).collect();
         Ok(Self {
             frames: groups.heads.iter().map(|&id| GroupFrame::new(scene, id)).collect(),
             has_model: !groups.heads.iter().all(|&id| is_bare(scene, id)),
@@ -202,4 +199,28 @@ fn mirror_roots(scene: &Scene, groups: &RigidGroups) -> Vec<Member> {
     let group_of: HashMap<NodeId, usize> = all().collect();
     let roots = scene.topmost(&all().map(|member| member.0).collect::<Vec<_>>());
     roots.into_iter().map(|id| (id, group_of[&id])).collect()
+}
+
+/// The lights and cameras in these subtrees. It walks down the subtrees or up from the scene's lights, whichever are fewer.
+fn lights_and_cameras(scene: &Scene, roots: &[Member]) -> Vec<Member> {
+    let count = scene.lights_and_cameras().len();
+    let members = roots.iter().flat_map(|&(root, group)| scene.subtree(root).map(move |id| (id, group)));
+    let mut few: Vec<Member> = members.take(count + 1).collect();
+    if few.len() <= count {
+        few.retain(|&(id, _)| scene[id].details.light.is_some() || scene[id].details.lens.is_some());
+        return few;
+    }
+    // Each answer is remembered along the path walked, so a deep chain costs its length once.
+    let mut groups: HashMap<NodeId, Option<usize>> = HashMap::new();
+    if count > 0 {
+        groups.extend(roots.iter().map(|&(root, group)| (root, Some(group))));
+    }
+    let mut found = Vec::new();
+    for id in scene.lights_and_cameras() {
+        let group = scene.lineage(id).find_map(|above| groups.get(&above).copied()).flatten();
+        let path: Vec<NodeId> = scene.lineage(id).take_while(|above| !groups.contains_key(above)).collect();
+        groups.extend(path.into_iter().map(|above| (above, group)));
+        found.extend(group.map(|group| (id, group)));
+    }
+    found
 }

@@ -118,3 +118,36 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_move_reaches_every_leaf_of_a_large_family_and_leaves_a_copy_alone() {
+    let mut scene = Scene::new();
+    let root = scene.reserve_id();
+    let leaves: Vec<NodeId> = (0..10_000).map(|_| scene.reserve_id()).collect();
+    let leaf = |(position, &id): (usize, &NodeId)| {
+        let slot = ParentLink { parent: Some(root), order: position as f64, file_scene: None };
+        let transform = Transform::from_translation(DVec3::X * id.index() as f64);
+        (
+            id,
+            Node { slot, transform, ..Node::made(StableId(id.index() as u64 + 1), &format!("Leaf{}.007", id.index())) },
+        )
+    };
+    let nodes =
+        std::iter::once((root, Node::made(StableId(1), "Root"))).chain(leaves.iter().rev().enumerate().map(leaf));
+    scene.apply(vec![Edit::Insert(nodes.collect())]).unwrap();
+    let (before, revision) = (scene.clone(), scene.revision());
+    let locked = NodeProperties { locked: true, ..scene[root].details.clone() };
+    let raised = Transform::from_translation(DVec3::Y);
+    scene.apply(vec![Edit::Transform(root, raised), Edit::Details(root, Box::new(locked))]).unwrap();
+    for &id in &leaves {
+        let x = id.index() as f64;
+        assert_eq!(
+            [&before, &scene].map(|scene| scene.world(id).translation.to_array()),
+            [[x, 0.0, 0.0], [x, 1.0, 0.0]]
+        );
+        assert!(scene.is_locked(id));
+    }
+    assert!(matches!(scene.changes_since(revision), Changes::Some { moved, .. } if moved.len() == 10_001));
+    let alike = scene.nodes_named_like(["Leaf77"].into_iter());
+    assert!(alike.contains(&leaves[76]) && alike.len() < 100, "{}", alike.len());
+}
