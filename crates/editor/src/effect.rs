@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use glam::DVec2;
-use maquette_scene::{MaterialId, TextureSlot};
+use maquette_scene::{MaterialId, SurfaceMap, TextureSlot};
 
 /// What comes out of the editor; see [`Editor::take_effects`](crate::Editor::take_effects).
 #[derive(Clone, Debug, PartialEq)]
@@ -109,6 +109,28 @@ pub enum Request {
     ChoosePiece(Option<PathBuf>),
     /// Save [`Editor::reusable`](crate::Editor::reusable), and load it to take the selection's place.
     MakeReusable(Option<PathBuf>),
+    /// Load a file for [`Editor::import_clips`](crate::Editor::import_clips).
+    ImportClips(Option<PathBuf>),
+    /// Load an image, and pack it into a material's textures.
+    SetMap {
+        /// Whose textures they are.
+        material: MaterialId,
+        /// What the image shows.
+        map: SurfaceMap,
+        /// The image file.
+        path: Option<PathBuf>,
+    },
+    /// Load a folder of maps for [`Editor::add_materials`](crate::Editor::add_materials).
+    MaterialFromMaps(Option<PathBuf>),
+    /// Write a texture's image to a file.
+    SaveImage {
+        /// Whose texture it is.
+        material: MaterialId,
+        /// Which of its textures.
+        slot: TextureSlot,
+        /// The file to write.
+        path: Option<PathBuf>,
+    },
 }
 
 /// A menu that opens at the pointer.
@@ -149,4 +171,8 @@ pub enum Panel {
     About,
     /// The render window.
     Render,
+    /// The materials and variants.
+    Materials,
+    /// The clips and keys.
+    Timeline,
 }

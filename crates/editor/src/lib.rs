@@ -16,6 +16,7 @@
 
 #![warn(missing_docs)]
 
+mod animated_models;
 mod commands;
 mod context;
 mod document;
@@ -27,6 +28,7 @@ mod input;
 mod keymap;
 mod last_operation;
 mod migration;
+mod model_keys;
 mod node_set;
 mod operations;
 mod overlay;
@@ -43,6 +45,7 @@ mod tools;
 mod values;
 mod view;
 
+pub use animated_models::{AnimatedModel, animated_models, selected_models};
 pub use commands::{Command, Group, Parameter, ParameterKind, command, commands};
 pub use editor::Editor;
 pub use effect::{Effect, Menu, Panel, PointerCapture, Request};
@@ -51,10 +54,13 @@ pub use history::{History, StateId};
 pub use keymap::{Chord, Keymap, KeymapError, Preset};
 pub use last_operation::{Field, LastOperation};
 pub use migration::Migration;
+pub use model_keys::{KeyTimes, model_keys};
 pub use operations::level::reusable::Reusable;
-pub use operations::{MaterialReplacement, euler_degrees, from_euler_degrees};
+pub use operations::{
+    KeyChange, KeySpan, MaterialReplacement, euler_degrees, from_euler_degrees, morph_target_names, tiling,
+};
 pub use overlay::{Hint, PointerShape};
-pub use playback::{Clip, Timeline};
+pub use playback::{Clip, FRAMES_PER_SECOND, Timeline};
 pub use properties::{
     NumberType, PropertyChoice, PropertyDef, PropertyOwner, PropertyType, PropertyUnit, PropertyValue, TEXTURE_SLOTS,
     TransformId,

@@ -25,13 +25,20 @@ pub struct Playhead {
     pub seconds: f32,
 }
 
+impl From<Playback> for Playhead {
+    fn from(Playback { asset, clip, seconds }: Playback) -> Self {
+        let index = u32::try_from(clip).unwrap_or(u32::MAX);
+        Self { clip: Some(ClipId::Source { asset, index }), seconds }
+    }
+}
+
 /// What moving a node does while a moment is shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum KeyMode {
     /// It moves the node with all its motion.
     #[default]
     Off,
-    /// For a node that the shown clips drive, it changes the pose for the next key.
+    /// For a node that the playhead's clip moves, it changes the pose for the next key.
     Manual,
     /// It changes the pose of any node, which is keyed at once.
     Auto,
@@ -42,6 +49,8 @@ pub enum KeyMode {
 pub struct Pose {
     playhead: Option<Playhead>,
     key_mode: KeyMode,
+    /// Nodes from this id on were added after the key mode was set. They move as a whole, as a duplicate should.
+    first_new_node: usize,
     /// Transforms that were set for the next key. They last until the playhead moves.
     pub(crate) held: BTreeMap<NodeId, Transform>,
     pub(crate) sampled: SampledPose,
@@ -57,7 +66,13 @@ impl Scene {
     pub fn set_playhead(&mut self, playhead: Option<Playhead>) {
         let key_mode = if playhead.is_some() { self.pose.key_mode } else { KeyMode::Off };
         let held = if playhead == self.pose.playhead { self.pose.held.clone() } else { BTreeMap::new() };
-        self.swap_pose(Pose { playhead, key_mode, held, sampled: SampledPose::default() });
+        self.swap_pose(Pose {
+            playhead,
+            key_mode,
+            held,
+            first_new_node: self.pose.first_new_node,
+            sampled: SampledPose::default(),
+        });
     }
 
     /// The moment that is shown, if it is in a file's own clip.
@@ -68,10 +83,7 @@ impl Scene {
 
     /// Like [`Scene::set_playhead`], for a file's own clip.
     pub fn set_playback(&mut self, playback: Option<Playback>) {
-        self.set_playhead(playback.map(|Playback { asset, clip, seconds }| {
-            let index = u32::try_from(clip).unwrap_or(u32::MAX);
-            Playhead { clip: Some(ClipId::Source { asset, index }), seconds }
-        }));
+        self.set_playhead(playback.map(Playhead::from));
     }
 
     /// Shows the rest pose, and returns the pose that was shown.
@@ -93,13 +105,15 @@ impl Scene {
     /// Sets what moving a node does. It has no effect in the rest pose.
     pub fn set_key_mode(&mut self, mode: KeyMode) {
         self.pose.key_mode = if self.pose.playhead.is_some() { mode } else { KeyMode::Off };
+        self.pose.first_new_node = self.id_limit();
     }
 
     /// Whether a change to the node's transform is a change of its pose, for [`crate::Edit::Pose`].
     pub fn is_posing(&self, id: NodeId) -> bool {
         match self.pose.key_mode {
             KeyMode::Off => false,
-            KeyMode::Manual => self.posed(id).is_some_and(|posed| posed.moves()),
+            _ if id.index() >= self.pose.first_new_node => false,
+            KeyMode::Manual => self.is_moved_by_shown_clip(id),
             KeyMode::Auto => true,
         }
     }
@@ -160,7 +174,8 @@ impl Scene {
         };
         let playhead = old.playhead().map(|playhead| Playhead { clip: playhead.clip.map(by_name), ..playhead });
         let held = old.pose.held.iter().filter_map(|(&id, &transform)| Some((nodes.get(id)?, transform))).collect();
-        self.swap_pose(Pose { playhead, key_mode: old.key_mode(), held, sampled: SampledPose::default() });
+        self.swap_pose(Pose { playhead, held, ..Pose::default() });
+        self.set_key_mode(old.key_mode());
     }
 
     fn swap_pose(&mut self, mut pose: Pose) -> Pose {

@@ -41,7 +41,7 @@ impl Posed {
         }
     }
 
-    pub(crate) fn moves(&self) -> bool {
+    fn moves(&self) -> bool {
         self.translation.is_some() || self.rotation.is_some() || self.scale.is_some()
     }
 
@@ -191,6 +191,15 @@ impl Scene {
             }
             _ => None,
         })
+    }
+
+    /// Whether the clip that the playhead names sets any part of the node's transform.
+    pub(crate) fn is_moved_by_shown_clip(&self, id: NodeId) -> bool {
+        let Some(clip) = self.playhead().and_then(|playhead| playhead.clip) else { return false };
+        let is_own_file =
+            || self.clip_animation(clip).is_some_and(|(asset, _)| self.source(id).is_some_and(|own| own.0 == asset));
+        self.posed(id).is_some_and(Posed::moves)
+            && (is_own_file() || self[id].details.tracks.iter().any(|track| track.clip() == clip))
     }
 
     /// A part of another node's mesh follows that node's weights.

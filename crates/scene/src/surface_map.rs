@@ -1,5 +1,7 @@
 //! The kinds of map that texture libraries ship, and the file names that they go by.
 
+use crate::TextureSlot;
+
 /// What an image says about a surface. Several of these share one of glTF's texture slots.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum SurfaceMap {
@@ -67,6 +69,17 @@ impl SurfaceMap {
         let by_pair = named(&pair).filter(|_| !AMBIGUOUS_PAIRS.contains(&pair.as_str()));
         let by_pair = by_pair.map(|map| (without(&before_last, &second_last), map));
         by_pair.or_else(|| Some((before_last, named(&last.to_lowercase())?)))
+    }
+
+    /// The texture slot that it goes into.
+    pub fn slot(self) -> TextureSlot {
+        match self {
+            Self::BaseColor | Self::Opacity => TextureSlot::BaseColor,
+            Self::Normal | Self::NormalDirectX => TextureSlot::Normal,
+            Self::Occlusion => TextureSlot::Occlusion,
+            Self::Emission => TextureSlot::Emissive,
+            _ => TextureSlot::MetallicRoughness,
+        }
     }
 
     /// The maps that say the same better, so that this one is left out when a set has one of them.

@@ -70,6 +70,12 @@ impl Scene {
         in_files.chain(&self.variant_changes.made).filter(|name| seen.insert(*name)).cloned().collect()
     }
 
+    /// The variant that was chosen for the whole scene, or else for the first file that has one chosen.
+    pub fn overall_variant(&self) -> Option<&Arc<str>> {
+        let of_a_file = || self.assets().find_map(|(asset, _)| self.variant_name(asset, self.variant(asset)?));
+        self.variant_changes.chosen.as_ref().or_else(of_a_file)
+    }
+
     /// The variant that a node shows: the one chosen for its file, or else the scene's.
     pub fn shown_variant(&self, id: NodeId) -> Option<&Arc<str>> {
         let of_file = self.source(id).and_then(|(asset, _)| self.variant_name(asset, self.variant(asset)?));

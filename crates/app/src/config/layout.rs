@@ -24,6 +24,9 @@ pub(crate) struct Layout {
     /// What the drawer under the viewport shows, unless it is closed.
     pub(crate) drawer: Option<DrawerTab>,
     pub(crate) drawer_height: f32,
+    /// Whether the timeline shows clips and keys, and not only its strip.
+    pub(crate) timeline: bool,
+    pub(crate) timeline_height: f32,
     /// Whether the panel that adjusts the last operation shows its fields.
     pub(crate) adjust_unfolded: bool,
     /// The inspector's sections that show only their title.
@@ -38,6 +41,7 @@ impl Layout {
             outliner_width: finite_or(self.outliner_width, usual.outliner_width),
             inspector_width: finite_or(self.inspector_width, usual.inspector_width),
             drawer_height: finite_or(self.drawer_height, usual.drawer_height),
+            timeline_height: finite_or(self.timeline_height, usual.timeline_height),
             ..self
         }
     }
@@ -52,6 +56,8 @@ impl Default for Layout {
             inspector_width: 296.0,
             drawer: None,
             drawer_height: 196.0,
+            timeline: false,
+            timeline_height: 208.0,
             adjust_unfolded: true,
             folded: [Section::Finish].into(),
         }
@@ -61,6 +67,7 @@ impl Default for Layout {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum DrawerTab {
     Assets,
+    Materials,
     Problems,
     History,
     /// It has no button in the status bar: a comparison opens it.
@@ -68,11 +75,12 @@ pub(crate) enum DrawerTab {
 }
 
 impl DrawerTab {
-    pub(crate) const ALL: [Self; 3] = [Self::Assets, Self::Problems, Self::History];
+    pub(crate) const ALL: [Self; 4] = [Self::Assets, Self::Materials, Self::Problems, Self::History];
 
     pub(crate) fn title(self) -> &'static str {
         match self {
             Self::Assets => "Assets",
+            Self::Materials => "Materials",
             Self::Problems => "Problems",
             Self::History => "History",
             Self::Changes => "Changes",
@@ -83,6 +91,7 @@ impl DrawerTab {
     pub(crate) fn command(self) -> &'static str {
         match self {
             Self::Assets => "assets",
+            Self::Materials => "materials",
             Self::Problems => "problems",
             Self::History => "history",
             Self::Changes => "compare",
@@ -99,6 +108,8 @@ pub(crate) enum Section {
     Transform,
     Light,
     Camera,
+    Animation,
+    MorphTargets,
     Material,
     Textures,
     Finish,
@@ -116,6 +127,8 @@ impl Section {
             Self::Transform => "Transform",
             Self::Light => "Light",
             Self::Camera => "Camera",
+            Self::Animation => "Animation",
+            Self::MorphTargets => "Morph targets",
             Self::Material => "Material",
             Self::Textures => "Textures",
             Self::Finish => "Finish",

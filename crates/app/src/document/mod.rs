@@ -17,6 +17,7 @@ mod requests;
 mod snapshot;
 mod tab_list;
 mod task;
+mod textures;
 
 pub(crate) use self::consent::{Consent, Permissions};
 pub(crate) use self::export::{ExportRequest, OptimiserCache};
@@ -31,4 +32,5 @@ pub(crate) use self::requests::{PathKind, PathQuery, Response, respond, with_pat
 pub(crate) use self::snapshot::Snapshot;
 pub(crate) use self::tab_list::TabList;
 pub(crate) use self::task::Task;
+pub(crate) use self::textures::{MapTarget, TextureTask, Wearer, is_folder_of_maps, map_named};
 pub(crate) use crate::paths::{file_name, has_extension};

@@ -9,6 +9,7 @@ use maquette_editor::{Editor, SelectMode};
 use maquette_formats::{Migrated, Migration, states_units};
 use maquette_scene::{Asset, ExportSettings, Image, MaterialId, Scene, TextureSlot};
 
+use super::textures::TextureChange;
 use super::{DocumentFile, FileSummary, PieceUse, Snapshot, export_summary};
 use crate::message::{Level, Notice};
 
@@ -31,6 +32,8 @@ pub(super) enum EditorChange {
     Piece(Arc<Asset>, PieceUse),
     Texture(MaterialId, TextureSlot, Arc<Image>),
     Environment(PathBuf),
+    Textures(TextureChange),
+    ImportClips(Arc<Asset>),
 }
 
 pub(crate) struct Outcome {
@@ -129,6 +132,8 @@ impl Outcome {
             EditorChange::ReplaceSelection(asset) => editor.replace_selection(asset)?,
             EditorChange::Environment(path) => editor.set_environment_file(path)?,
             EditorChange::Piece(asset, purpose) => purpose.apply(editor, asset)?,
+            EditorChange::ImportClips(asset) => editor.import_clips(asset)?,
+            EditorChange::Textures(change) => change.apply(editor)?,
             EditorChange::Texture(material, slot, image) => editor.set_texture(material, slot, Some(image))?,
         }
         let known = editor.scene().export_settings().cloned();

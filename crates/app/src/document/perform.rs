@@ -68,6 +68,10 @@ impl Task {
                 load_environment(path)?;
                 Outcome::new(EditorChange::Environment(absolute(path)))
             }
+            Self::Textures(task) => task.perform(scene)?,
+            Self::ImportClips(path) => {
+                Outcome::new(EditorChange::ImportClips(formats::load_asset(scene, path, options)?))
+            }
             Self::Fix(chosen, file) => {
                 let label = chosen.fix.label().trim_end_matches('…');
                 Outcome::new(EditorChange::Replace(label, chosen.apply(scene, file.as_deref(), options)?))

@@ -7,7 +7,8 @@ use maquette_editor::{Editor, Request};
 use maquette_formats::Needs;
 
 use super::file_types::{DOCUMENTS, ENVIRONMENTS, FileType, GLTF_FILES, IMAGES, PICTURES, RELINKED_IMAGES, SCENES};
-use super::{ChosenFix, DocumentFile, ExportRequest, PieceUse, Task};
+use super::textures::image_file_name;
+use super::{ChosenFix, DocumentFile, ExportRequest, MapTarget, PieceUse, Task, TextureTask};
 use crate::config::Folders;
 
 /// What a host does for a request.
@@ -58,6 +59,16 @@ pub(crate) fn respond(
         Request::Place(path) => Task::Piece(given(path)?, PieceUse::Place),
         Request::ChoosePiece(path) => Task::Piece(given(path)?, PieceUse::Choose),
         Request::MakeReusable(path) => Task::Piece(given(path)?, PieceUse::MakeReusable(editor.reusable()?.into())),
+        Request::ImportClips(path) => Task::ImportClips(given(path)?),
+        Request::SetMap { material, map, path } => {
+            Task::Textures(TextureTask::SetMap { target: MapTarget::Material(material), map, path: given(path)? })
+        }
+        Request::MaterialFromMaps(path) => {
+            Task::Textures(TextureTask::MaterialFromMaps { files_or_folders: vec![given(path)?], wearer: None })
+        }
+        Request::SaveImage { material, slot, path } => {
+            Task::Textures(TextureTask::SaveImage { material, slot, path: given(path)? })
+        }
         Request::Reload => Task::Reload { asked_for: true },
         Request::Fix { problem, path } => Task::Fix(ChosenFix::numbered(editor, problem)?, path),
         Request::New => return Ok(Response::New),
@@ -113,7 +124,13 @@ impl PathQuery {
                 let name = editor.selection().active().map_or("Piece".to_owned(), |id| editor.scene().label(id));
                 ("Make reusable", PathKind::New(DOCUMENTS, format!("{}.ron", name.replace(['/', '\\'], " "))))
             }
-            Request::ReplaceTexture { .. } => ("Choose a texture", PathKind::Existing(IMAGES)),
+            Request::ReplaceTexture { .. } | Request::SetMap { .. } => ("Choose a texture", PathKind::Existing(IMAGES)),
+            Request::ImportClips(_) => ("Import clips", PathKind::Existing(SCENES)),
+            Request::MaterialFromMaps(_) => ("Choose a folder of maps", PathKind::Folder),
+            Request::SaveImage { material, slot, .. } => {
+                let image = &editor.scene().material(*material)?.textures.get(slot)?.image;
+                ("Save image", PathKind::New(IMAGES, image_file_name(image)))
+            }
             Request::Environment(_) => ("Choose an environment", PathKind::Existing(ENVIRONMENTS)),
             Request::Compare(_) => ("Compare with", PathKind::Existing(SCENES)),
             Request::Screenshot(_) => ("Save a screenshot", new(PICTURES, "png")),
@@ -151,6 +168,10 @@ fn path_mut(request: &mut Request) -> Option<&mut Option<PathBuf>> {
         | Request::Compare(path)
         | Request::Screenshot(path)
         | Request::ReplaceTexture { path, .. }
+        | Request::ImportClips(path)
+        | Request::MaterialFromMaps(path)
+        | Request::SetMap { path, .. }
+        | Request::SaveImage { path, .. }
         | Request::Fix { path, .. } => Some(path),
         _ => None,
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use glam::DVec3;
 use maquette_scene::{MaterialId, TextureSlot};
 
-use super::{ChosenFix, DocumentFile, ExportRequest, PieceUse};
+use super::{ChosenFix, DocumentFile, ExportRequest, PieceUse, TextureTask};
 use crate::paths::file_name;
 
 #[derive(Clone, Debug)]
@@ -37,6 +37,8 @@ pub(crate) enum Task {
     },
     /// Lights the scene with an image, once it has proved readable.
     SetEnvironment(PathBuf),
+    Textures(TextureTask),
+    ImportClips(PathBuf),
     Fix(ChosenFix, Option<PathBuf>),
     Save {
         path: PathBuf,
@@ -54,6 +56,8 @@ impl Task {
             Self::Export(request) => Some(&request.settings.path),
             Self::SetEnvironment(path) => Some(path),
             Self::Piece(path, _) => Some(path),
+            Self::ImportClips(path) => Some(path),
+            Self::Textures(task) => task.path(),
             Self::Import { path, .. } | Self::ReplaceTexture { path, .. } | Self::Save { path, .. } => Some(path),
         }
     }
@@ -69,8 +73,10 @@ impl Task {
             Self::Import { .. } | Self::ReplaceSelection(_) | Self::ReplaceTexture { .. } | Self::SetEnvironment(_) => {
                 "Reading"
             }
-            Self::Save { .. } | Self::Piece(_, PieceUse::MakeReusable(_)) => "Saving",
-            Self::Piece(..) => "Reading",
+            Self::Save { .. }
+            | Self::Piece(_, PieceUse::MakeReusable(_))
+            | Self::Textures(TextureTask::SaveImage { .. }) => "Saving",
+            Self::Piece(..) | Self::ImportClips(_) | Self::Textures(_) => "Reading",
             Self::Export(request) if request.settings.optimise.is_some() => "Optimising",
             Self::Export(_) => "Exporting",
         };
@@ -79,8 +85,10 @@ impl Task {
 
     /// Whether it names a node or a material by an id, which a reload may change.
     pub(crate) fn holds_ids(&self) -> bool {
-        matches!(self, Self::ReplaceTexture { .. } | Self::Fix(..) | Self::Piece(_, PieceUse::MakeReusable(_)))
-            || matches!(self, Self::Export(request) if request.settings.selection_only)
+        matches!(
+            self,
+            Self::ReplaceTexture { .. } | Self::Textures(_) | Self::Fix(..) | Self::Piece(_, PieceUse::MakeReusable(_))
+        ) || matches!(self, Self::Export(request) if request.settings.selection_only)
     }
 
     /// Whether it leaves the present scene for another.

@@ -23,8 +23,8 @@ pub(crate) use self::render::{RenderState, RenderStatus};
 pub(crate) use self::tabs::{TabId, TabLabel};
 pub(crate) use self::thumbnails::{Subject, Thumbnail, Thumbnails};
 use crate::config::{Layout, Preferences};
-use crate::document::DocumentFile;
 pub(crate) use crate::document::ProblemRow;
+use crate::document::{DocumentFile, TextureTask};
 pub(crate) use crate::message::{Level, Notice};
 
 pub(crate) struct AppState {
@@ -61,6 +61,8 @@ pub(crate) struct AppState {
     pub(crate) file_hovering: bool,
     /// Whether an asset is being dragged from the browser, so that its ghost should follow the pointer.
     pub(crate) is_dragging_asset: bool,
+    /// Images and folders of maps that were dropped on the window, until a panel takes them.
+    pub(crate) dropped_images: Vec<PathBuf>,
     pub(crate) actions: Vec<Action>,
 }
 
@@ -88,6 +90,7 @@ impl AppState {
             key_capture: KeyCapture::Off,
             file_hovering: false,
             is_dragging_asset: false,
+            dropped_images: Vec::new(),
             actions: Vec::new(),
         }
     }
@@ -110,6 +113,7 @@ pub(crate) enum Action {
     Drop(PathBuf, DVec2),
     /// Takes the ghost away, or keeps it from appearing.
     StopPlacing,
+    Textures(TextureTask),
     /// Picks one of the prompt's choices, by position.
     Answer(usize),
     /// Served as if the editor had asked.
@@ -142,12 +146,28 @@ pub(crate) struct Viewport {
     /// Names and values for the statistics overlay.
     pub(crate) statistics: Vec<(&'static str, String)>,
     pub(crate) adapter: String,
+    pub(crate) color_sample: Option<ColorSample>,
 }
 
 impl Default for Viewport {
     fn default() -> Self {
-        Self { rect: egui::Rect::NOTHING, textures: BTreeMap::new(), statistics: Vec::new(), adapter: String::new() }
+        Self {
+            rect: egui::Rect::NOTHING,
+            textures: BTreeMap::new(),
+            statistics: Vec::new(),
+            adapter: String::new(),
+            color_sample: None,
+        }
     }
+}
+
+/// How the eyedropper gets a colour from the window, which has the pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum ColorSample {
+    /// At this place of a view, from 0 to 1 each way.
+    Wanted(ViewId, egui::Vec2),
+    /// In sRGB, unless the view has no picture.
+    Read(Option<[u8; 3]>),
 }
 
 /// How the keymap editor learns a chord: egui's own key events lose the numpad and the layout.

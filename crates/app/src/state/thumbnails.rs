@@ -1,11 +1,11 @@
-//! Small pictures of assets and textures. Panels ask for the ones they show, and a worker fills them in.
+//! Small pictures of assets, textures and materials. Panels ask for the ones they show, and a worker fills them in.
 
 use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use maquette_scene::Image;
+use maquette_scene::{Image, Material};
 
 /// How many pictures are kept, besides those on screen.
 const KEPT: usize = 512;
@@ -14,6 +14,10 @@ const KEPT: usize = 512;
 pub(crate) enum Subject {
     Asset(PathBuf),
     Image(Arc<Image>),
+    /// A large, opaque picture of an image, or of one of its channels.
+    Preview(Arc<Image>, Option<usize>),
+    /// A ball that wears it.
+    Material(Arc<Material>),
 }
 
 impl PartialEq for Subject {
@@ -21,6 +25,8 @@ impl PartialEq for Subject {
         match (self, other) {
             (Self::Asset(a), Self::Asset(b)) => a == b,
             (Self::Image(a), Self::Image(b)) => Arc::ptr_eq(a, b),
+            (Self::Preview(a, channel), Self::Preview(b, other)) => Arc::ptr_eq(a, b) && channel == other,
+            (Self::Material(a), Self::Material(b)) => Arc::ptr_eq(a, b),
             _ => false,
         }
     }
@@ -32,7 +38,8 @@ impl Hash for Subject {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         match self {
             Self::Asset(path) => path.hash(hasher),
-            Self::Image(image) => Arc::as_ptr(image).hash(hasher),
+            Self::Image(image) | Self::Preview(image, _) => Arc::as_ptr(image).hash(hasher),
+            Self::Material(material) => Arc::as_ptr(material).hash(hasher),
         }
     }
 }
@@ -61,7 +68,7 @@ impl Thumbnails {
         self.of(Subject::Image(image.clone()))
     }
 
-    fn of(&mut self, subject: Subject) -> Thumbnail {
+    pub(crate) fn of(&mut self, subject: Subject) -> Thumbnail {
         let thumbnail = self.made.get(&subject).cloned().unwrap_or(Thumbnail::Pending);
         self.shown.push(subject);
         thumbnail

@@ -29,10 +29,11 @@ pub(super) fn keys(state: &AppState, id: &str) -> String {
     state.editor.keymap().chords_for(id).first().map(ToString::to_string).unwrap_or_default()
 }
 
-/// The editor knows of all but the drawer.
+/// The editor knows of all but the drawer and the timeline.
 pub(super) fn is_checked(state: &AppState, id: &str) -> Option<bool> {
     let tab = DrawerTab::ALL.into_iter().find(|tab| tab.command() == id);
-    tab.map(|tab| state.layout.drawer == Some(tab)).or_else(|| state.editor.is_checked(id))
+    let is_open = tab.map(|tab| state.layout.drawer == Some(tab));
+    is_open.or((id == "timeline").then_some(state.layout.timeline)).or_else(|| state.editor.is_checked(id))
 }
 
 pub(super) fn tip(ui: &Ui, state: &AppState, id: &str, response: Response) -> Response {

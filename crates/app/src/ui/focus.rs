@@ -59,7 +59,7 @@ impl Focus {
         }
     }
 
-    pub(super) fn follow_input(&mut self, ui: &Ui, state: &AppState) {
+    pub(super) fn follow_input(&mut self, ui: &Ui, state: &AppState, has_timeline: bool) {
         let pressed = |key: egui::Key| ui.input(|input| input.key_pressed(key));
         self.by_keyboard |= [egui::Key::Tab, egui::Key::F6, egui::Key::F10].into_iter().any(pressed);
         self.by_keyboard &= !ui.input(|input| input.pointer.any_pressed());
@@ -67,12 +67,12 @@ impl Focus {
             self.region = None;
         }
         if pressed(egui::Key::F6) && ui.memory(|memory| memory.top_modal_layer().is_none()) {
-            self.next_region(ui, state, ui.input(|input| input.modifiers.shift));
+            self.next_region(ui, state, has_timeline, ui.input(|input| input.modifiers.shift));
         }
     }
 
     /// After the last region comes the viewport, where nothing has the focus.
-    fn next_region(&mut self, ui: &Ui, state: &AppState, backwards: bool) {
+    fn next_region(&mut self, ui: &Ui, state: &AppState, has_timeline: bool, backwards: bool) {
         let layout = &state.layout;
         let regions = [
             (Region::Start, state.start_screen),
@@ -80,7 +80,7 @@ impl Focus {
             (Region::Toolbar, true),
             (Region::Adjust, state.editor.last_operation().is_some_and(|operation| !operation.fields.is_empty())),
             (Region::Inspector, layout.inspector),
-            (Region::Timeline, state.editor.timeline().is_some()),
+            (Region::Timeline, has_timeline),
             (Region::Drawer, layout.drawer.is_some()),
             (Region::StatusBar, true),
         ];

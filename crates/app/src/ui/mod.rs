@@ -3,6 +3,7 @@
 //! They hold no scene logic: they read the editor, run its commands and feed its transactions. What they keep is
 //! only about themselves, such as what is unfolded or half typed. Nothing here asks for a frame while nothing moves.
 
+mod clip_choice;
 mod commands;
 mod dialogs;
 mod drawer;
@@ -11,6 +12,7 @@ mod export;
 mod focus;
 mod fonts;
 mod icons;
+mod image_drop;
 mod inspector;
 mod layout;
 mod lighting;
@@ -62,6 +64,7 @@ pub(crate) struct Shell {
     inspector: inspector::Inspector,
     drawer: drawer::Drawer,
     export: export::ExportPanel,
+    timeline: timeline::Timeline,
     notices: notices::Notices,
     palette: palette::Palette,
     dialogs: dialogs::Dialogs,
@@ -82,6 +85,7 @@ impl Shell {
             inspector: Default::default(),
             drawer: Default::default(),
             export: Default::default(),
+            timeline: Default::default(),
             notices: Default::default(),
             palette: Default::default(),
             dialogs: Default::default(),
@@ -100,6 +104,8 @@ impl Shell {
             Request::Palette => self.palette.open(),
             Request::Menu(menu) => self.pointer_menu.open(&self.ctx, menu, state.viewport.rect),
             Request::Panel(Panel::Assets) => toggle(DrawerTab::Assets),
+            Request::Panel(Panel::Materials) => toggle(DrawerTab::Materials),
+            Request::Panel(Panel::Timeline) => layout.timeline ^= true,
             Request::Panel(Panel::Problems) => toggle(DrawerTab::Problems),
             Request::Panel(Panel::History) => toggle(DrawerTab::History),
             Request::Panel(Panel::Preferences) => self.dialogs.open(dialogs::Which::Preferences),
@@ -123,14 +129,19 @@ impl Shell {
 
     /// Whether a key is for the panels rather than a shortcut.
     pub(crate) fn takes_key(&self, ctx: &Context, key: Key, modifiers: Modifiers) -> bool {
-        let covered = self.palette.is_open() || self.dialogs.is_open() || self.render.is_open();
-        covered || self.export.takes_key(key) || self.focus.takes_key(ctx, key, modifiers)
+        let covered = self.palette.is_open()
+            || self.dialogs.is_open()
+            || self.render.is_open()
+            || widgets::Eyedropper::is_active(ctx);
+        let deletes = matches!(key, Key::Delete | Key::Backspace | Key::Char('x') | Key::Escape);
+        let is_for_keys = deletes && modifiers == Modifiers::default() && self.timeline.has_selected_keys();
+        covered || is_for_keys || self.export.takes_key(key) || self.focus.takes_key(ctx, key, modifiers)
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui, state: &mut AppState) {
         follow_preferences(ui, state);
         self.follow_active_tab(state);
-        self.focus.follow_input(ui, state);
+        self.focus.follow_input(ui, state, self.timeline.is_shown(state));
         // The lines between panels are translucent.
         ui.painter().rect_filled(ui.max_rect(), 0.0, colors(ui).panel);
         let snapshot = |state: &AppState| {
@@ -147,6 +158,7 @@ impl Shell {
         Panel::bottom("status bar").frame(bar).exact_size(30.0).show(ui, |ui| status_bar::show(ui, state));
         self.side_panels(ui, state);
         let clear_of_cards = self.middle(ui, state);
+        image_drop::finish(ui, state);
 
         self.notices.show(ui, std::mem::take(&mut state.notices), clear_of_cards);
         self.pointer_menu.show(ui, state);
@@ -166,6 +178,8 @@ impl Shell {
             let outliner = self.parked_outliners.remove(&state.active_tab).unwrap_or_default();
             self.parked_outliners.insert(self.shown_tab, std::mem::replace(&mut self.outliner, outliner));
             self.inspector = Default::default();
+            self.timeline = Default::default();
+            self.drawer.materials = Default::default();
             self.ctx.memory_mut(|memory| memory.stop_text_input());
             self.shown_tab = state.active_tab;
             self.ctx.request_repaint();
@@ -175,6 +189,8 @@ impl Shell {
 
     /// The inspector goes first, so that it takes what was typed before a click in the outliner changes its subject.
     fn side_panels(&mut self, ui: &mut Ui, state: &mut AppState) {
+        let is_open = state.layout.drawer == Some(DrawerTab::Materials);
+        self.inspector.follow_materials(self.drawer.materials.chosen(state, is_open));
         let Layout { outliner, outliner_width, inspector, inspector_width, .. } = state.layout;
         let has_keys =
             !(self.palette.is_open() || self.dialogs.is_open() || self.render.is_open() || state.prompt.is_some());
@@ -217,12 +233,7 @@ impl Shell {
                     self.drawer.show(ui, state, tab)
                 });
         }
-        if let Some(clips) = state.editor.timeline() {
-            Panel::bottom("timeline")
-                .frame(strip)
-                .exact_size(widgets::HEADER + 1.0)
-                .show(ui, |ui| timeline::show(ui, state, &clips));
-        }
+        self.timeline.show(ui, state);
         viewport::show(ui, state)
     }
 }

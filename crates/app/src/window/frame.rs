@@ -11,7 +11,7 @@ use tracing::debug_span;
 
 use super::window_state::WindowState;
 use crate::picture::{Look, Overlays};
-use crate::state::Level;
+use crate::state::{ColorSample, Level};
 use crate::ui::grouped;
 use crate::workbench::Workbench;
 
@@ -76,12 +76,25 @@ impl WindowState {
         if let Some(subject) = bench.state.thumbnails.next_wanted() {
             self.thumbnails.request(subject);
         }
+        self.sample_color(bench);
         self.resize_viewport(bench);
         // What this pass changed shows in the next one.
         if bench.serve_actions() | self.apply_effects(bench) | had_input {
             self.redraw_after(Duration::ZERO);
         }
         output.shapes
+    }
+
+    /// Reads the pixel that the eyedropper asks for.
+    fn sample_color(&mut self, bench: &mut Workbench) {
+        let Some(ColorSample::Wanted(view, at)) = bench.state.viewport.color_sample else { return };
+        let srgb = self.presenter.viewports.read_pixels(view).ok().and_then(|pixels| {
+            let [x, y] = [(at.x, pixels.width), (at.y, pixels.height)]
+                .map(|(share, side)| ((share * side as f32) as u32).min(side - 1));
+            pixels.rgba.get(4 * (y * pixels.width + x) as usize..)?.first_chunk().copied()
+        });
+        bench.state.viewport.color_sample = Some(ColorSample::Read(srgb));
+        self.redraw_after(Duration::ZERO);
     }
 
     fn resize_viewport(&mut self, bench: &mut Workbench) {

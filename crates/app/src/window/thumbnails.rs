@@ -11,8 +11,7 @@ use anyhow::{Context, Result, anyhow};
 use glam::DVec2;
 use maquette_editor::{Editor, Event};
 use maquette_formats::OpenOptions;
-use maquette_geom::Color;
-use maquette_scene::{Image, Pixels};
+use maquette_scene::{Asset, AssetNode, FileScene, Image, Material, Mesh, Pixels, Scene, Shape};
 
 use super::thumbnail_cache::ThumbnailCache;
 use crate::config::Quality;
@@ -20,11 +19,16 @@ use crate::message;
 use crate::picture::{Look, Offscreen, Overlays};
 use crate::state::{Subject, Thumbnail, Thumbnails};
 use crate::workbench::Waker;
+use maquette_geom::Color;
 
 /// In pixels: a tile of 96 points at twice the usual density.
 const SIDE: u32 = 192;
 /// A middle grey, against which both black and white pieces show.
 const BACKDROP: Color = Color::hex(0x8d_92_9b);
+/// In pixels: the width of the inspector at twice the usual density.
+const PREVIEW_SIDE: u32 = 560;
+/// Fills the picture with the ball.
+const BALL_CAMERA: &str = "camera 1 0.6 2 0 0 0 fov 30";
 /// How long the device is kept for another thumbnail. In software it holds about as much memory as the viewport.
 const LINGER: Duration = Duration::from_secs(5);
 
@@ -57,7 +61,11 @@ impl ThumbnailWorker {
                         Some(pixels) => Ok(pixels),
                         None => cache.insert_with(path, || of_asset(path, &cancelled, &mut offscreen)),
                     },
-                    Subject::Image(image) => of_image(image),
+                    Subject::Image(image) => of_image(image, SIDE),
+                    Subject::Preview(image, channel) => {
+                        of_image(image, PREVIEW_SIDE).map(|pixels| opaque(pixels, *channel))
+                    }
+                    Subject::Material(material) => of_material(material, &mut offscreen),
                 });
                 outbox.send((subject, picture)).ok();
                 waker();
@@ -98,28 +106,63 @@ impl Drop for ThumbnailWorker {
     }
 }
 
-/// The picture, and the files that it shows. The renderer is put back only after a success, so a failed device is replaced.
+/// The picture, and the files that it shows.
 fn of_asset(path: &Path, cancel: &AtomicBool, kept: &mut Option<Offscreen>) -> Result<(Pixels, Vec<PathBuf>)> {
-    let mut editor = Editor::new(Default::default());
-    editor.handle(Event::Resized(DVec2::splat(SIDE.into())));
     let mut options = OpenOptions::default();
     options.cancel = Some(cancel);
-    editor.open(maquette_formats::open(path, &options)?.scene);
+    let scene = maquette_formats::open(path, &options)?.scene;
+    let files = maquette_formats::watched_files(&scene);
+    Ok((snapshot(framed(scene), kept)?, files))
+}
+
+fn of_material(material: &Arc<Material>, kept: &mut Option<Offscreen>) -> Result<Pixels> {
+    let mut mesh = Mesh::clone(Shape::Sphere.mesh());
+    mesh.primitives[0].material = Some(0);
+    let ball = Asset {
+        nodes: vec![AssetNode { mesh: Some(0), ..AssetNode::default() }],
+        scenes: vec![FileScene { name: None, roots: vec![0] }],
+        meshes: vec![Arc::new(mesh)],
+        materials: vec![material.clone()],
+        ..Asset::default()
+    };
+    let mut editor = framed(Scene::from_asset(Arc::new(ball))?);
+    maquette_editor::parse_script(BALL_CAMERA)?.iter().try_for_each(|line| editor.step(&line.step))?;
+    snapshot(editor, kept)
+}
+
+fn framed(scene: Scene) -> Editor {
+    let mut editor = Editor::new(Scene::default());
+    editor.handle(Event::Resized(DVec2::splat(SIDE.into())));
+    editor.open(scene);
+    editor
+}
+
+/// The renderer is put back only after a success, so a failed device is replaced.
+fn snapshot(mut editor: Editor, kept: &mut Option<Offscreen>) -> Result<Pixels> {
     let mut offscreen = kept.take().map_or_else(Offscreen::new, Ok)?;
     let mut look = Look::new(Quality::Low, None, Overlays::Hidden);
     look.set_background(BACKDROP);
     let (pixels, _) = offscreen.snapshot(&mut editor, &look)?;
     *kept = Some(offscreen);
-    Ok((pixels, maquette_formats::watched_files(editor.scene())))
+    Ok(pixels)
 }
 
-fn of_image(image: &Image) -> Result<Pixels> {
-    image.with_pixels(shrink).map_err(|cause| anyhow!(cause))?
+fn of_image(image: &Image, side: u32) -> Result<Pixels> {
+    image.with_pixels(|pixels| shrink(pixels, side)).map_err(|cause| anyhow!(cause))?
 }
 
-fn shrink(Pixels { width, height, rgba }: Pixels) -> Result<Pixels> {
+fn shrink(Pixels { width, height, rgba }: Pixels, side: u32) -> Result<Pixels> {
     let full = image::RgbaImage::from_raw(width, height, rgba).context("the image is cut short")?;
     let small =
-        if width.max(height) > SIDE { image::DynamicImage::from(full).thumbnail(SIDE, SIDE).into() } else { full };
+        if width.max(height) > side { image::DynamicImage::from(full).thumbnail(side, side).into() } else { full };
     Ok(Pixels { width: small.width(), height: small.height(), rgba: small.into_raw() })
+}
+
+/// The colours without their alpha, or one channel in grey.
+fn opaque(mut pixels: Pixels, channel: Option<usize>) -> Pixels {
+    for pixel in pixels.rgba.as_chunks_mut::<4>().0 {
+        let [r, g, b] = [0, 1, 2].map(|own| pixel[channel.unwrap_or(own)]);
+        *pixel = [r, g, b, u8::MAX];
+    }
+    pixels
 }

@@ -14,7 +14,7 @@ use super::questions::{self, Answer};
 use super::queue::QueueItem;
 use super::tab::Tab;
 use super::{Workbench, export, report_error};
-use crate::document::file_types::{ENVIRONMENTS, RENDERS};
+use crate::document::file_types::{ENVIRONMENTS, IMAGES, RENDERS};
 use crate::document::{self, PathKind, PathQuery, PieceUse, Response, Task};
 use crate::message::Level;
 use crate::paths::{absolute, has_extension};
@@ -47,6 +47,7 @@ impl Workbench {
                 Action::Place(path) => self.place(Some(Task::Piece(path, PieceUse::Place))),
                 Action::Drop(path, pointer) => self.place(Some(Task::Piece(path, PieceUse::DropAt(pointer)))),
                 Action::StopPlacing => self.place(None),
+                Action::Textures(task) => self.tabs.active_mut().run(Task::Textures(task), None),
                 Action::Answer(choice) => self.answer(choice),
                 Action::Request(request) => drop(self.serve(request)),
                 Action::Export => self.ask_for_export_path(),
@@ -81,7 +82,7 @@ impl Workbench {
 
     pub(crate) fn drop_file(&mut self, path: PathBuf) {
         self.state.file_hovering = false;
-        if path.is_dir() {
+        if path.is_dir() && !document::is_folder_of_maps(&path) {
             self.state.preferences.asset_folder = Some(absolute(&path));
         } else if has_extension(&path, ENVIRONMENTS.extensions) {
             self.tabs.active_mut().run(Task::SetEnvironment(path), None);
@@ -93,6 +94,13 @@ impl Workbench {
     /// Returns whether there were any.
     pub(super) fn open_dropped_files(&mut self) -> bool {
         let mut files = std::mem::take(&mut self.dropped);
+        let maps: Vec<PathBuf> =
+            files.extract_if(.., |path| has_extension(path, IMAGES.extensions) || path.is_dir()).collect();
+        // Images that come with a model are its own.
+        if files.is_empty() && !maps.is_empty() {
+            self.state.dropped_images.extend(maps);
+            return true;
+        }
         files.sort_by_key(|path| !has_extension(path, &["ron"]));
         let Some(first) = files.first() else { return false };
         if self.state.editor.scene().node_count() == 0 || has_extension(first, &["ron"]) {

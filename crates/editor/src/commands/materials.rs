@@ -1,16 +1,22 @@
 //! Commands that change, assign and revert materials, textures and variants.
 
-use maquette_scene::{Material, TextureSlot, TextureUse};
+use maquette_scene::{Material, SurfaceMap, TextureSlot, TextureUse, UvTransform};
 
 use super::{Arguments, Command, Parameter};
-use crate::Request;
 use crate::operations::materials::{
-    assign_material, choose_variant, material_named, material_with_slot, new_material, set_selected_materials,
-    set_texture, textured_material,
+    assign_material, material_named, material_with_slot, new_material, set_selected_materials, set_texture,
+    textured_material,
 };
 use crate::operations::properties::set_property_text;
 use crate::operations::revert::revert_material;
+use crate::operations::surfaces::{select_users, tile_selection};
+use crate::operations::variants::{
+    assign_selection_in_variant, choose_variant, delete_variant, new_variant, rename_variant,
+};
 use crate::properties::{PropertyOwner, TEXTURE_SLOTS, names};
+use crate::{Panel, Request};
+use glam::Vec2;
+use maquette_gizmo::Unit;
 
 const VALUE: Parameter = Parameter::text("Value");
 const NAME: Parameter = Parameter::text("Name");
@@ -18,6 +24,38 @@ const MATERIAL: Parameter = Parameter::text("Material");
 const FIELD: Parameter = Parameter::choice("Field", names!(Material::PROPERTIES), 0);
 const SLOT: Parameter = Parameter::choice("Slot", names!(TEXTURE_SLOTS), 0);
 const SETTING: Parameter = Parameter::choice("Setting", names!(TextureUse::PROPERTIES), 0);
+
+/// Every slot, and then a word for all of them.
+const SLOT_OR_ALL: Parameter = Parameter::choice(
+    "Slot",
+    &const {
+        let mut names = ["all"; TEXTURE_SLOTS.len() + 1];
+        names.split_at_mut(TEXTURE_SLOTS.len()).0.copy_from_slice(names!(TEXTURE_SLOTS));
+        names
+    },
+    0,
+);
+const MAP: Parameter =
+    Parameter::choice("Map", &["roughness", "metallic", "occlusion", "gloss", "opacity", "normal-directx"], 0);
+const MAPS: [SurfaceMap; 6] = [
+    SurfaceMap::Roughness,
+    SurfaceMap::Metallic,
+    SurfaceMap::Occlusion,
+    SurfaceMap::Gloss,
+    SurfaceMap::Opacity,
+    SurfaceMap::NormalDirectX,
+];
+
+/// One scale is for both directions. An offset or a rotation that is not given stays as it is.
+fn tiled(given: &Arguments, old: UvTransform) -> UvTransform {
+    let number = |index: usize| given.number_if_given(index).map(|number| number as f32);
+    let scale = given.number(1) as f32;
+    UvTransform {
+        scale: Vec2::new(scale, number(2).unwrap_or(scale)),
+        offset: Vec2::new(number(3).unwrap_or(old.offset.x), number(4).unwrap_or(old.offset.y)),
+        rotation: number(5).map_or(old.rotation, f32::to_radians),
+    }
+}
 
 fn slot(given: &Arguments) -> TextureSlot {
     TEXTURE_SLOTS[given.whole(0)].slot().expect("each entry of the table has a slot")
@@ -117,15 +155,99 @@ pub(super) const MATERIALS: &[Command] = &[
         "variant",
         "Choose variant",
         "Show a material variant by name, or `none`.",
-        |document, given| choose_variant(document, &Vec::from(document.scene.siblings_under(None)), given.text(0)),
+        |document, given| {
+            choose_variant(document, &Vec::from(document.scene.siblings_under(None)), given.text(0), true)
+        },
     )
     .for_scripts(&[NAME]),
     Command::on_document(
         "set-variant",
         "Choose the selection's variant",
         "Show a material variant by name, or `none`, on the selection's models alone.",
-        |document, given| choose_variant(document, &document.selection.snapshot(), given.text(0)),
+        |document, given| choose_variant(document, &document.selection.snapshot(), given.text(0), false),
     )
     .for_scripts(&[NAME])
     .needs_selection(),
+    Command::on_document("new-variant", "New variant", "Make a material variant, and show it.", |document, given| {
+        new_variant(document, given.text(0))
+    })
+    .takes(&[NAME]),
+    Command::on_document(
+        "rename-variant",
+        "Rename variant",
+        "Rename a material variant in every model that has it.",
+        |document, given| rename_variant(document, given.text(0), given.text(1)),
+    )
+    .for_scripts(&[Parameter::text("Variant"), NAME]),
+    Command::on_document(
+        "delete-variant",
+        "Delete variant",
+        "Delete a material variant from every model that has it.",
+        |document, given| delete_variant(document, given.text(0)),
+    )
+    .for_scripts(&[Parameter::text("Variant")]),
+    Command::on_document(
+        "assign-in-variant",
+        "Assign material in variant",
+        "Give the selected meshes the material of this name in the chosen variant alone.",
+        |document, given| assign_selection_in_variant(document, material_named(document, given.text(0))?),
+    )
+    .for_scripts(&[MATERIAL])
+    .needs_selection(),
+    Command::on_document(
+        "set-tiling",
+        "Set tiling",
+        "Set how often a texture of the selected meshes' materials repeats, with its offset and rotation.",
+        |document, given| {
+            let slot = TEXTURE_SLOTS.get(given.whole(0)).and_then(|slot| slot.slot());
+            tile_selection(document, slot, |old| tiled(given, old))
+        },
+    )
+    .for_scripts(&[
+        SLOT_OR_ALL,
+        Parameter::number("Scale U", Unit::Plain, "1"),
+        Parameter::number("Scale V", Unit::Plain, "1"),
+        Parameter::number("Offset U", Unit::Plain, "0"),
+        Parameter::number("Offset V", Unit::Plain, "0"),
+        Parameter::number("Rotation", Unit::Angle, "0"),
+    ])
+    .needs_selection(),
+    Command::new(
+        "set-map",
+        "Pack a map",
+        "Pack an image into the channel that glTF has for it, in a named material or else the active mesh's first.",
+        |context, given| {
+            let map = given.chosen(0, &MAPS);
+            let material = material_with_slot(&context.document, given.text(2), map.slot())?;
+            context.request(Request::SetMap { material, map, path: given.path(1) })
+        },
+    )
+    .for_scripts(&[MAP, Parameter::FILE, MATERIAL]),
+    Command::new(
+        "material-from-maps",
+        "Material from maps…",
+        "Make a material from a folder of images named like _albedo, _normal and _rough, for any selected meshes.",
+        |context, given| context.request(Request::MaterialFromMaps(given.path(0))),
+    )
+    .takes(&[Parameter::FOLDER]),
+    Command::new(
+        "save-image",
+        "Save image",
+        "Write the image of a texture of a named material, or else of the active mesh's first.",
+        |context, given| {
+            let material = textured_material(&context.document, given.text(2), slot(given))?;
+            context.request(Request::SaveImage { material, slot: slot(given), path: given.path(1) })
+        },
+    )
+    .for_scripts(&[SLOT, Parameter::FILE, MATERIAL]),
+    Command::on_document(
+        "select-users",
+        "Select a material's users",
+        "Select the meshes that wear a named material, or else the active mesh's first.",
+        |document, given| select_users(document, &[material_named(document, given.text(0))?]),
+    )
+    .takes(&[MATERIAL]),
+    Command::new("materials", "Materials panel", "List every material and variant.", |context, _| {
+        context.request(Request::Panel(Panel::Materials))
+    }),
 ];

@@ -79,6 +79,7 @@ impl Parameter {
     }
 
     pub(super) const POSITION: &[Self] = &Self::xyz(Unit::Length, "0");
+    pub(super) const FOLDER: Self = Self { name: "Folder", ..Self::FILE };
     pub(super) const FILE: Self = Self { name: "File", kind: ParameterKind::Path, default: "" };
 
     pub(super) fn usage(&self) -> String {
@@ -132,12 +133,14 @@ impl ParameterKind {
 pub(crate) struct Arguments {
     numbers: Vec<f64>,
     words: Vec<String>,
+    /// How many had a word of their own.
+    given_count: usize,
 }
 
 impl Arguments {
     /// Parameters past the end of `words` take `suggested`, then their defaults.
     pub(crate) fn read(parameters: &[Parameter], words: &[&str], suggested: &[f64]) -> Outcome<Self> {
-        let mut arguments = Self::default();
+        let mut arguments = Self { given_count: words.len(), ..Self::default() };
         for (index, parameter) in parameters.iter().enumerate() {
             let word = match words.get(index) {
                 Some(_) if index + 1 == parameters.len() => words[index..].join(" "),
@@ -152,6 +155,11 @@ impl Arguments {
 
     pub(crate) fn number(&self, index: usize) -> f64 {
         self.numbers[index]
+    }
+
+    /// `None` where no word was given, for commands that then leave a value as it is.
+    pub(crate) fn number_if_given(&self, index: usize) -> Option<f64> {
+        (index < self.given_count).then(|| self.numbers[index])
     }
 
     pub(crate) fn set_number(&mut self, index: usize, value: f64) {

@@ -55,7 +55,9 @@ pub(crate) fn step_label(
 fn changed_nodes(edit: &Edit) -> impl Iterator<Item = NodeId> + '_ {
     let (one, many) = match edit {
         Edit::Insert(nodes) => (None, &nodes[..]),
-        Edit::Remove(id) | Edit::Transform(id, _) | Edit::Place(id, _) | Edit::Details(id, _) => (Some(*id), &[][..]),
+        Edit::Remove(id) | Edit::Transform(id, _) | Edit::Place(id, _) | Edit::Details(id, _) | Edit::Pose(id, _) => {
+            (Some(*id), &[][..])
+        }
         _ => (None, &[][..]),
     };
     one.into_iter().chain(many.iter().map(|entry| entry.0))

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use maquette_scene::{Edit, NodeId, Scene};
+use maquette_scene::{Edit, NodeId, Scene, Transform};
 
 use super::Document;
 use super::step_label::step_label;
+use crate::operations::keying::auto_key;
 use crate::refusal::{Outcome, Refusal, require};
 
 /// Who opened a transaction, which decides what becomes of it when something else begins.
@@ -105,11 +106,20 @@ impl Document {
         else {
             return;
         };
-        let inverse: Vec<Edit> = unpreview.into_iter().chain(unstage.into_iter().rev().flatten()).collect();
+        let mut inverse: Vec<Edit> = unpreview.into_iter().chain(unstage.into_iter().rev().flatten()).collect();
         if inverse.iter().all(|edit| self.scene.is_no_op(edit)) {
             // Equal values can still differ in how they are held: a material set to its file's values is "edited".
             return self.revert(inverse);
         }
+        let unkey = auto_key(self);
+        let was_keyed = !unkey.is_empty();
+        inverse.splice(0..0, unkey);
+        let is_pose_only = inverse.iter().all(|edit| matches!(edit, Edit::Pose(..)) || self.scene.is_no_op(edit));
+        if is_pose_only && was_keyed {
+            // The change is too small for a key's 32-bit numbers.
+            return self.revert(inverse);
+        }
+        let label = if is_pose_only { "Pose".to_owned() } else { label };
         self.drop_dead_references();
         let label = step_label(&self.scene, &label, &inverse, [&selection, self.selection.nodes()], &active_label);
         self.history.record(label, inverse, [selection, self.selection.snapshot()]);
@@ -192,10 +202,11 @@ impl Document {
 
 /// Other programs read glTF's numbers as 32-bit floats.
 fn require_exportable(edits: &[Edit]) -> Outcome {
+    let fits_f32 =
+        |transform: &Transform| transform.translation.as_vec3().is_finite() && transform.scale.as_vec3().is_finite();
     let fits = |edit: &Edit| match edit {
-        Edit::Transform(_, transform) => {
-            transform.translation.as_vec3().is_finite() && transform.scale.as_vec3().is_finite()
-        }
+        Edit::Transform(_, transform) => fits_f32(transform),
+        Edit::Pose(_, Some(transform)) => fits_f32(transform),
         _ => true,
     };
     require(edits.iter().all(fits), "the result is too large for a glTF file")

@@ -1,10 +1,12 @@
 //! [`Editor`], the crate's public face. Its methods only pass work on to the document, the viewports and the tools.
 
+mod animation;
 mod events;
 mod level;
 mod nodes;
 mod properties;
 mod run;
+mod surfaces;
 mod undo;
 mod views;
 

@@ -1,13 +1,13 @@
-//! The public operations on properties, materials and playback.
+//! The public operations on properties and materials.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use maquette_scene::{AssetId, Image, MaterialId, NodeId, Playback, TextureSlot};
+use maquette_scene::{AssetId, Image, MaterialId, NodeId, TextureSlot};
 
 use super::Editor;
 use crate::operations::{lighting, materials, properties, revert};
-use crate::{MaterialReplacement, PropertyDef, PropertyOwner, PropertyValue, Refusal, Timeline, playback};
+use crate::{MaterialReplacement, PropertyDef, PropertyOwner, PropertyValue, Refusal};
 
 impl Editor {
     /// Previews a new value of a property. `change` is given each owner that has the property, and its present value.
@@ -56,15 +56,5 @@ impl Editor {
     pub fn set_environment_file(&mut self, path: PathBuf) -> Result<(), Refusal> {
         self.interrupt();
         lighting::set_environment_file(&mut self.context.document, path)
-    }
-
-    /// `None` when nothing in the scene is animated.
-    pub fn timeline(&self) -> Option<Timeline> {
-        playback::timeline(&self.context.document)
-    }
-
-    /// Shows one moment of a clip, or with `None` stops and returns to the rest pose.
-    pub fn set_playback(&mut self, playback: Option<Playback>) {
-        playback::set_playback(&mut self.context.document, playback)
     }
 }

@@ -10,6 +10,7 @@ use super::CLICK_SLACK_PT;
 use super::models::{as_picked, enter, picks_models};
 use crate::context::Context;
 use crate::overlay::icons::shown_icons;
+use crate::overlay::skeleton::pickable_joints;
 use crate::{Modifiers, SelectMode};
 
 /// How near the pointer must come to a point, a line or an icon.
@@ -67,7 +68,7 @@ pub(crate) fn pick_unlocked<T>(context: &mut Context, run: impl FnOnce(ScreenQue
         .on_screen(&context.document.scene, &camera, clip, &|id| !context.document.scene.is_locked(id)))
 }
 
-/// Lights and cameras come first even when hidden, as they often are, inside a lamp. Empties must be in view.
+/// Joints, lights and cameras come first even when hidden, as they often are, inside a lamp. Empties must be in view.
 fn with_icons(context: &Context, pointer: DVec2, hits: Vec<maquette_picker::Hit>) -> Vec<NodeId> {
     let camera = context.camera();
     let mut icons: Vec<_> = icons_on_screen(context).filter(|icon| icon.1.distance(pointer) <= ICON_REACH_PT).collect();
@@ -77,6 +78,7 @@ fn with_icons(context: &Context, pointer: DVec2, hits: Vec<maquette_picker::Hit>
         context.document.scene.kind(id) != NodeKind::Empty
             || camera.depth(context.document.scene.world(id).translation) < nearest_surface
     });
+    let front = [pickable_joints(context, pointer), front].concat();
     let surfaces = hits.iter().map(|hit| hit.node).filter(|id| !front.contains(id));
     front.iter().copied().chain(surfaces).chain(behind).collect()
 }

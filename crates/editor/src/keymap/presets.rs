@@ -104,6 +104,13 @@ const COMMON: &[(&str, &str)] = &[
     ("fly", "shift+f"),
     ("toggle-x-ray", "alt+z"),
     ("play", "Space"),
+    ("key", "i"),
+    ("previous-frame", "Left"),
+    ("next-frame", "Right"),
+    ("first-frame", "shift+Left"),
+    ("last-frame", "shift+Right"),
+    ("previous-key", "Down"),
+    ("next-key", "Up"),
 ];
 
 const BLENDER: &[(&str, &str)] = &[

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
-use maquette_scene::{Asset, AssetId, Edit, Material, MaterialId, Scene, StableId};
+use maquette_scene::{Asset, AssetId, ClipId, ClipProperties, Edit, Material, MaterialId, Scene, StableId};
 
 /// What copied nodes refer to, under the ids of the scene that they were copied from.
 #[derive(Clone, Debug)]
@@ -19,6 +19,10 @@ struct CopiedAsset {
     variant: Option<u32>,
     /// By material index.
     edited_materials: BTreeMap<u32, Arc<Material>>,
+    /// For each of its clips.
+    clips: Vec<ClipProperties>,
+    /// For each of its variants; `None` for a deleted one.
+    variant_names: Vec<Option<Arc<str>>>,
 }
 
 /// The ids that copied assets and materials have in the scene that they are pasted into.
@@ -26,11 +30,18 @@ struct CopiedAsset {
 pub(crate) struct PastedIds {
     assets: BTreeMap<AssetId, AssetId>,
     made_materials: BTreeMap<StableId, StableId>,
+    /// The names of the assets' variants, which the scene must be given where they are not the files'.
+    pub(crate) variant_names: BTreeMap<(AssetId, u32), Option<Arc<str>>>,
 }
 
 impl PastedIds {
     pub(crate) fn asset(&self, old: AssetId) -> AssetId {
         self.assets[&old]
+    }
+
+    /// `None` for an asset that was not copied.
+    pub(crate) fn known_asset(&self, old: AssetId) -> Option<AssetId> {
+        self.assets.get(&old).copied()
     }
 
     pub(crate) fn material(&self, old: MaterialId) -> MaterialId {
@@ -57,7 +68,17 @@ impl CopiedAssets {
         let mut assets: BTreeMap<AssetId, CopiedAsset> = BTreeMap::new();
         for id in needed {
             let asset = scene.asset(id).clone();
-            assets.insert(id, CopiedAsset { asset, variant: scene.variant(id), edited_materials: BTreeMap::new() });
+            let (clips, variant_names) = (clips_of(scene, id), variant_names_of(scene, id));
+            assets.insert(
+                id,
+                CopiedAsset {
+                    asset,
+                    variant: scene.variant(id),
+                    edited_materials: BTreeMap::new(),
+                    clips,
+                    variant_names,
+                },
+            );
         }
         for (id, material) in scene.edited_materials() {
             if let MaterialId::Source { asset, index } = id
@@ -86,6 +107,9 @@ impl CopiedAssets {
             });
             if shared.is_none() {
                 edits.extend(copied.edits(id));
+                let clips = (0..).map(|index| ClipId::Source { asset: id, index }).zip(copied.clips.iter().cloned());
+                edits.extend(clips.map(|(clip, properties)| scene.clip_edit(clip, properties)));
+                ids.variant_names.extend((0..).map(|index| (id, index)).zip(copied.variant_names.iter().cloned()));
             }
             ids.assets.insert(old, id);
         }
@@ -125,17 +149,26 @@ impl CopiedAsset {
         let has_same_edits = |asset: AssetId| {
             let wanted = |index| self.edited_materials.get(&index).or(self.asset.materials.get(index as usize));
             scene.variant(asset) == self.variant
+                && (clips_of(scene, asset) == self.clips && variant_names_of(scene, asset) == self.variant_names)
                 && self.material_ids(asset).all(|(index, id)| scene.material(id) == wanted(index))
         };
         scene.assets().find(|&(id, asset)| is_same_model(asset) && has_same_edits(id)).map(|entry| entry.0)
     }
 }
 
+fn clips_of(scene: &Scene, asset: AssetId) -> Vec<ClipProperties> {
+    (0..scene.asset(asset).animations.len() as u32).map(|index| scene.clip(ClipId::Source { asset, index })).collect()
+}
+
+fn variant_names_of(scene: &Scene, asset: AssetId) -> Vec<Option<Arc<str>>> {
+    (0..scene.asset(asset).variants.len() as u32).map(|index| scene.variant_name(asset, index).cloned()).collect()
+}
+
 /// Whether a living node comes from the asset or wears one of its materials.
 fn is_in_use(scene: &Scene, asset: AssetId) -> bool {
     scene.walk_all().any(|id| {
         scene.source(id).is_some_and(|source| source.0 == asset)
-            || scene[id].details.materials.iter().any(|entry| entry.1.asset() == Some(asset))
+            || scene[id].details.assigned_materials().any(|material| material.asset() == Some(asset))
     })
 }
 
@@ -148,8 +181,7 @@ fn find_made(scene: &Scene, wanted: &Material) -> Option<StableId> {
 
 /// The assets that hold the images of `materials`. An embedded image can only be saved as a reference to its asset.
 fn image_owners<'a>(scene: &Scene, materials: impl Iterator<Item = &'a Arc<Material>>) -> Vec<AssetId> {
-    let textures = materials.flat_map(|material| material.textures.values());
-    let images: HashSet<_> = textures.map(|texture| Arc::as_ptr(&texture.image)).collect();
+    let images: HashSet<_> = materials.flat_map(|material| material.source_images()).map(Arc::as_ptr).collect();
     if images.is_empty() {
         return Vec::new();
     }

@@ -9,6 +9,7 @@ use glam::DAffine3;
 use maquette_scene::{AssetId, Edit, Node, NodeId, NodeSource, ParentLink, PlacementId, Scene, Scope, StableId};
 
 use super::copied_assets::{CopiedAssets, PastedIds};
+use super::copied_clips::CopiedClips;
 use super::names::Names;
 use super::node_limit::require_room;
 use super::offset_parent::{is_animated, new_offset_parent, offset_parent, with_offset_parent};
@@ -25,6 +26,7 @@ pub(crate) struct ClipboardNodes {
     renamed: HashSet<NodeId>,
     placements: BTreeMap<PlacementId, (AssetId, Scope)>,
     assets: CopiedAssets,
+    clips: CopiedClips,
     /// How many nodes one copy adds to the count that is limited.
     node_count: usize,
     selected: Vec<NodeId>,
@@ -75,13 +77,14 @@ impl ClipboardNodes {
             roots.iter().flat_map(|&root| scene.subtree(root)).map(|id| (id, scene[id].clone())).collect();
         let placements = scopes(scene, &nodes);
         let placed = placements.values().map(|placement| placement.0).collect();
-        let assigned = nodes.iter().flat_map(|(_, node)| &node.details.materials).map(|entry| entry.1).collect();
+        let assigned = nodes.iter().flat_map(|(_, node)| node.details.assigned_materials()).collect();
         let in_scopes: usize = placements.values().map(|(asset, scope)| scope.node_count(scene.asset(*asset))).sum();
         let made = nodes.iter().filter(|(_, node)| !matches!(node.origin, NodeSource::Source { .. })).count();
         let root =
             |&id: &NodeId| (id, Root { parent_world: scene.parent_world(id), is_animated: is_animated(scene, id) });
         Self {
             assets: CopiedAssets::capture(scene, placed, &assigned),
+            clips: CopiedClips::capture(scene, &nodes),
             node_count: in_scopes + made,
             roots: roots.iter().map(root).collect(),
             renamed: renamed.collect(),
@@ -105,7 +108,9 @@ impl ClipboardNodes {
         require_room(scene, self.node_count.saturating_mul(count))?;
         let renamed = self.nodes.iter().filter(|(id, _)| self.renamed.contains(id));
         let mut names = Names::for_stems(scene, renamed.filter_map(|(_, node)| node.name()));
-        let (pasted, mut edits) = self.assets.restore(scene, destination != Destination::OtherDocument);
+        let is_same_document = destination != Destination::OtherDocument;
+        let (pasted, mut edits) = self.assets.restore(scene, is_same_document);
+        let clips = self.clips.restore(scene, &pasted, is_same_document, &mut edits);
         let mut next_slots: HashMap<Option<NodeId>, ParentLink> = HashMap::new();
         let (mut inserted, mut selections) = (Vec::with_capacity(self.nodes.len() * count), Vec::new());
         for _ in 0..count {
@@ -117,6 +122,8 @@ impl ClipboardNodes {
             for (old_id, original) in &self.nodes {
                 let (id, mut node) = clone_with_new_id(scene, original, &placements, &pasted);
                 new_ids.insert(*old_id, id);
+                clips.relink(&mut node);
+                edits.extend(self.clips.choice_edit(scene, &clips, *old_id, node.origin));
                 node.details.file_scenes = None;
                 if self.renamed.contains(old_id) && destination != Destination::OtherScenes {
                     node.details.name = node.name().map(|name| names.unused(name));

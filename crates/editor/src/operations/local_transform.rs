@@ -17,7 +17,7 @@ use crate::refusal::{Outcome, Refusal};
 
 /// Panics for a node that is not alive.
 pub(crate) fn local_transform(scene: &Scene, id: NodeId) -> Transform {
-    let own = scene[id].transform;
+    let own = if scene.is_posing(id) { scene.posed_transform(id) } else { scene[id].transform };
     match offset_parent(scene, id) {
         Some(parent) => tidied(&own.transformed_by(&scene[parent].transform.matrix()), &own),
         None => own,
@@ -48,6 +48,13 @@ pub(crate) fn local_transform_edits(scene: &mut Scene, transforms: &[(NodeId, Tr
 fn push_own_edits(scene: &mut Scene, id: NodeId, new: &Transform, edits: &mut Vec<Edit>) -> Outcome {
     let own = scene[id].transform;
     let parent = offset_parent(scene, id);
+    if scene.is_posing(id) {
+        let parent_from_outer =
+            parent.map_or(Some(DAffine3::IDENTITY), |parent| invert(&scene[parent].transform.matrix()));
+        let pose = new.transformed_by(&parent_from_outer.ok_or_else(|| zero_scale(scene, id))?);
+        edits.push(Edit::Pose(id, Some(Box::new(pose))));
+        return Ok(());
+    }
     if DrivenChannels::of(scene, id).is_none_or(|driven| driven.allow(&own, new)) {
         edits.push(Edit::Transform(id, *new));
         edits.extend(parent.map(|parent| Edit::Transform(parent, Transform::IDENTITY)));

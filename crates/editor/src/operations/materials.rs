@@ -69,7 +69,8 @@ pub(crate) fn replace_material(
             MaterialReplacement::Source => None,
         };
         let scene = &document.scene;
-        document.stage(assignments(scene, meshes, new, |id, primitive| scene.material_of(id, primitive) == old))?;
+        document
+            .stage(shown_assignments(scene, meshes, new, |id, primitive| scene.material_of(id, primitive) == old))?;
         new.map_or(Ok(()), |new| fit_material_to_users(document, new, decoding))
     })
 }
@@ -122,13 +123,17 @@ pub(crate) fn assign_material(document: &mut Document, material: MaterialId, onl
     })
 }
 
-/// The material of this name. An empty name means the active node's first material.
+/// The material of this name, or `FILE/NAME`. An empty name means the active node's first material.
 pub(crate) fn material_named(document: &Document, name: &str) -> Outcome<MaterialId> {
     if name.is_empty() {
         return active_material(document);
     }
     let scene = &document.scene;
-    let mut named: Vec<MaterialId> = scene.material_ids().filter(|&id| scene.material_label(id) == name).collect();
+    let is_named = |&id: &MaterialId| {
+        let label = scene.material_label(id);
+        label == name || id.asset().is_some_and(|asset| format!("{}/{label}", scene.asset(asset).label()) == name)
+    };
+    let mut named: Vec<MaterialId> = scene.material_ids().filter(is_named).collect();
     if named.len() > 1 {
         // An undone import or paste leaves its materials in the scene.
         let worn: BTreeSet<MaterialId> = scene.walk_all().flat_map(|id| materials_of(scene, id)).flatten().collect();
@@ -139,7 +144,7 @@ pub(crate) fn material_named(document: &Document, name: &str) -> Outcome<Materia
     match named[..] {
         [material] => Ok(material),
         [] => Err(Refusal::new(format!("no material is named \"{name}\""))),
-        _ => Err(Refusal::new(format!("several materials are named \"{name}\""))),
+        _ => Err(Refusal::new(format!("several materials are named \"{name}\"; write FILE/{name}"))),
     }
 }
 
@@ -158,20 +163,6 @@ pub(crate) fn material_with_slot(document: &Document, name: &str, slot: TextureS
         .map(|()| id)
 }
 
-/// Shows the variant of this name, or `none`, on each of the assets of `nodes` and their descendants that has it.
-pub(crate) fn choose_variant(document: &mut Document, nodes: &[NodeId], name: &str) -> Outcome {
-    let scene = &document.scene;
-    let below = scene.topmost(nodes).into_iter().flat_map(|id| scene.subtree(id));
-    let assets: BTreeSet<AssetId> = below.filter_map(|id| scene.source(id)).map(|source| source.0).collect();
-    let choose = |id: AssetId| {
-        let found = scene.asset(id).variants.iter().position(|variant| **variant == *name);
-        (found.is_some() || name == "none").then(|| Edit::Variant(id, found.map(|index| index as u32)))
-    };
-    let edits: Vec<Edit> = assets.into_iter().filter_map(choose).collect();
-    require(!edits.is_empty(), &format!("no variant is named \"{name}\""))?;
-    document.edit("Choose variant", edits)
-}
-
 /// The first material in the active node's subtree.
 fn active_material(document: &Document) -> Outcome<MaterialId> {
     let nodes = document.selection.active().into_iter().flat_map(|active| document.scene.subtree(active));
@@ -180,7 +171,7 @@ fn active_material(document: &Document) -> Outcome<MaterialId> {
 }
 
 /// The selected meshes, and the meshes in selected groups.
-fn selected_meshes(document: &Document) -> Outcome<Vec<NodeId>> {
+pub(crate) fn selected_meshes(document: &Document) -> Outcome<Vec<NodeId>> {
     let scene = &document.scene;
     let reached = |&id: &NodeId| scene.subtree(id).take(if scene.mesh(id).is_some() { 1 } else { usize::MAX });
     let meshes: BTreeSet<NodeId> =
@@ -188,12 +179,12 @@ fn selected_meshes(document: &Document) -> Outcome<Vec<NodeId>> {
     require(!meshes.is_empty(), "no mesh is selected").map(|()| meshes.into_iter().collect())
 }
 
-fn add_material(document: &mut Document, material: Material) -> Outcome<MaterialId> {
+pub(crate) fn add_material(document: &mut Document, material: Material) -> Outcome<MaterialId> {
     let id = MaterialId::Made(StableId::random());
     document.stage(vec![Edit::Material(id, Some(Arc::new(material)))]).map(|()| id)
 }
 
-fn existing(scene: &Scene, id: MaterialId) -> Outcome<Material> {
+pub(crate) fn existing(scene: &Scene, id: MaterialId) -> Outcome<Material> {
     Material::current(scene, id).ok_or_else(|| Refusal::new("the material no longer exists"))
 }
 
@@ -202,17 +193,17 @@ fn copy_of(scene: &Scene, id: MaterialId) -> Outcome<Material> {
     Ok(Material { name: Some(format!("{} copy", scene.material_label(id)).into()), ..copy })
 }
 
-fn primitive_count(scene: &Scene, id: NodeId) -> usize {
+pub(crate) fn primitive_count(scene: &Scene, id: NodeId) -> usize {
     scene.mesh(id).map_or(0, |mesh| mesh.primitives.len())
 }
 
 /// The material of each of a node's primitives.
-fn materials_of(scene: &Scene, id: NodeId) -> impl Iterator<Item = Option<MaterialId>> + '_ {
+pub(crate) fn materials_of(scene: &Scene, id: NodeId) -> impl Iterator<Item = Option<MaterialId>> + '_ {
     (0..primitive_count(scene, id)).map(move |primitive| scene.material_of(id, primitive))
 }
 
 /// The edits that assign `material` to the wanted primitives of `meshes`. `None` takes an assignment back.
-fn assignments(
+pub(crate) fn assignments(
     scene: &Scene,
     meshes: &[NodeId],
     material: Option<MaterialId>,
@@ -223,6 +214,34 @@ fn assignments(
         let mut details = old.clone();
         for primitive in (0..primitive_count(scene, id)).filter(|&primitive| is_wanted(id, primitive)) {
             details.assign_material(primitive as u32, material);
+            // The shown variant's material would hide it.
+            if let Some(variant) = scene.shown_variant(id).filter(|_| scene.variant_material(id, primitive).is_some()) {
+                details.assign_in_variant(variant, primitive as u32, None);
+            }
+        }
+        (details != *old).then(|| Edit::Details(id, Box::new(details)))
+    };
+    meshes.iter().filter_map(edit).collect()
+}
+
+/// Like [`assignments`], but where a node shows a variant only that variant changes.
+pub(crate) fn shown_assignments(
+    scene: &Scene,
+    meshes: &[NodeId],
+    material: Option<MaterialId>,
+    is_wanted: impl Fn(NodeId, usize) -> bool,
+) -> Vec<Edit> {
+    let edit = |&id: &NodeId| {
+        let old = &scene.get(id)?.details;
+        let mut details = old.clone();
+        for primitive in (0..primitive_count(scene, id)).filter(|&primitive| is_wanted(id, primitive)) {
+            match scene
+                .shown_variant(id)
+                .filter(|_| material.is_some() || scene.variant_material(id, primitive).is_some())
+            {
+                Some(variant) => details.assign_in_variant(variant, primitive as u32, material),
+                None => details.assign_material(primitive as u32, material),
+            }
         }
         (details != *old).then(|| Edit::Details(id, Box::new(details)))
     };

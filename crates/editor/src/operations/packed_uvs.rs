@@ -27,7 +27,10 @@ pub(crate) fn fit_material_to_users(document: &mut Document, material: MaterialI
         let Some(copy) = known.or_else(|| fitted_copy(scene, material, [decoding, own], &mut edits)) else { continue };
         copies.extend(known.is_none().then_some((own, copy)));
         let details = changed.entry(node).or_insert_with(|| scene[node].details.clone());
-        details.assign_material(primitive as u32, Some(copy));
+        match scene.shown_variant(node).filter(|_| scene.variant_material(node, primitive).is_some()) {
+            Some(variant) => details.assign_in_variant(variant, primitive as u32, Some(copy)),
+            None => details.assign_material(primitive as u32, Some(copy)),
+        }
     }
     if changed.is_empty() {
         return Ok(());

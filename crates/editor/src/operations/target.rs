@@ -16,6 +16,8 @@ pub(crate) struct TransformTarget {
     /// It may not take the approximate scale that selected nodes get, because it is animated or is a joint.
     pub(crate) needs_exact_scale: bool,
     start: Transform,
+    /// Its pose for the next key changes, and not its own transform.
+    is_posed: bool,
     frame: ParentFrame,
     offset_parent: Option<Box<OffsetParent>>,
 }
@@ -35,7 +37,8 @@ impl TransformTarget {
     /// Refuses when a parent has a zero scale.
     pub(crate) fn new(scene: &mut Scene, id: NodeId, group: usize) -> Outcome<Self> {
         let frame = parent_frame(scene, id)?;
-        let offset_parent = match (DrivenChannels::of(scene, id), offset_parent(scene, id)) {
+        let is_posed = scene.is_posing(id);
+        let offset_parent = match (DrivenChannels::of(scene, id).filter(|_| !is_posed), offset_parent(scene, id)) {
             (None, _) => None,
             (Some(driven), Some(parent)) => {
                 let frame = parent_frame(scene, parent)?;
@@ -47,8 +50,8 @@ impl TransformTarget {
             }
         };
         let needs_exact_scale = offset_parent.is_some();
-        let start = scene[id].transform;
-        Ok(Self { id, group, needs_exact_scale, start, frame, offset_parent: offset_parent.map(Box::new) })
+        let start = if is_posed { scene.posed_transform(id) } else { scene[id].transform };
+        Ok(Self { id, group, needs_exact_scale, start, is_posed, frame, offset_parent: offset_parent.map(Box::new) })
     }
 
     /// Appends the edits that give the node `motion`, from its start. `is_tidy` rounds off arithmetic noise.
@@ -70,6 +73,7 @@ impl TransformTarget {
                     edits.extend(wrap(self.id, parent.id, Node { transform, ..parent.node.clone() }));
                 }
             }
+            _ if self.is_posed => edits.push(Edit::Pose(self.id, Some(Box::new(moved(&self.start, &self.frame))))),
             _ => edits.push(Edit::Transform(self.id, moved(&self.start, &self.frame))),
         }
     }

@@ -2,12 +2,14 @@
 
 pub(crate) mod hints;
 pub(crate) mod icons;
+mod motion_path;
+pub(crate) mod skeleton;
 
 use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3};
 pub use hints::{Hint, PointerShape};
-use maquette_geom::{ArcShape, Camera, Color, DrawList, Label, Shapes};
+use maquette_geom::{ArcShape, Camera, Color, Depth, DrawList, Label, Shapes};
 use maquette_gizmo::format_number;
 
 use crate::Viewport;
@@ -30,6 +32,10 @@ pub(crate) fn overlay(context: &Context, tools: &ToolStack, viewport: &Viewport,
     let mut list = DrawList::default();
     let camera = viewport.camera(&document.scene);
     icons::paint_icons(context, viewport, &camera, &mut list);
+    if viewport.display.icons {
+        motion_path::paint_motion_paths(document, list.layer_mut(Depth::DimmedWhenHidden));
+        skeleton::paint_skeleton(document, &skeleton::selected_skeletons(document), viewport.hover.node, list.on_top());
+    }
     if viewport.display.cursor {
         paint_cursor(&camera, document.cursor, list.on_top());
     }

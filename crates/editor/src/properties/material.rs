@@ -27,14 +27,14 @@ const NANOMETRES: PropertyType = number(PropertyUnit::Other(" nm"), 0.0, 1e9);
 const MATERIAL: &[Def] = &[
     Def::new("name", "Name", Text, field!(|m| m.name)).listed_if(|_| false),
     Def::new("color", "Base colour", Color, field!(|m| m.base_color.truncate(), |rgb| set_rgb(&mut m.base_color, rgb))),
-    Def::new("reflection", "Reflection", Color, REFLECTION).applies(spec_gloss),
+    Def::new("reflection", "Specular", Color, REFLECTION).applies(spec_gloss),
     Def::new("glossiness", "Glossiness", FRACTION, GLOSSINESS).applies(spec_gloss),
     Def::new("metallic", "Metallic", FRACTION, field!(|m| m.metallic)).applies(metal_rough),
     Def::new("roughness", "Roughness", FRACTION, field!(|m| roughness(m), |value| set_roughness(m, value)))
         .applies(lit)
         .listed_if(|m| m.specular_glossiness.is_none()),
     Def::new("emissive", "Emission", Color, field!(|m| m.emissive)).applies(lit),
-    Def::new("emissive-strength", "Glow", STRENGTH, field!(|m| m.emissive_strength))
+    Def::new("emissive-strength", "Emission strength", STRENGTH, field!(|m| m.emissive_strength))
         .applies(lit)
         .has_effect(|m| ensure(m.emissive != DVec3::ZERO, "emissive")),
     Def::new("alpha-mode", "Alpha", ALPHA_MODES, field!(|m| m.alpha_mode, [Opaque, Mask, Blend])),
@@ -59,9 +59,9 @@ const MATERIAL: &[Def] = &[
     extension("specular", "Specular", FRACTION, field!(|m| m.specular)),
     extension("specular-color", "Specular tint", Color, field!(|m| m.specular_color)),
     extension("clearcoat", "Clearcoat", FRACTION, field!(|m| m.clearcoat)),
-    extension("clearcoat-roughness", "Coat roughness", FRACTION, field!(|m| m.clearcoat_roughness))
+    extension("clearcoat-roughness", "Clearcoat roughness", FRACTION, field!(|m| m.clearcoat_roughness))
         .has_effect(|m| ensure(m.clearcoat > 0.0, "clearcoat")),
-    extension("clearcoat-normal-scale", "Coat normal scale", NORMAL_SCALE, field!(|m| m.clearcoat_normal_scale))
+    extension("clearcoat-normal-scale", "Clearcoat normal scale", NORMAL_SCALE, field!(|m| m.clearcoat_normal_scale))
         .applies(|m| metal_rough(m).and(textured(m, TextureSlot::ClearcoatNormal)))
         .listed_if(|_| false),
     extension("sheen", "Sheen", Color, field!(|m| m.sheen_color)),
@@ -69,18 +69,19 @@ const MATERIAL: &[Def] = &[
         .has_effect(|m| ensure(m.sheen_color != DVec3::ZERO, "sheen")),
     extension("transmission", "Transmission", FRACTION, field!(|m| m.transmission)),
     extension("thickness", "Thickness", THICKNESS, field!(|m| m.thickness)).has_effect(transmits),
-    extension("attenuation-color", "Volume colour", Color, field!(|m| m.attenuation_color)).has_effect(transmits),
-    extension("attenuation-distance", "Colour depth", DEPTH, field!(|m| m.attenuation_distance)).has_effect(transmits),
+    extension("attenuation-color", "Attenuation colour", Color, field!(|m| m.attenuation_color)).has_effect(transmits),
+    extension("attenuation-distance", "Attenuation distance", DEPTH, field!(|m| m.attenuation_distance))
+        .has_effect(transmits),
     extension("dispersion", "Dispersion", DISPERSION, field!(|m| m.dispersion))
         .has_effect(|m| transmits(m).and(ensure(m.thickness > 0.0, "thickness"))),
     extension("diffuse-transmission", "Translucency", FRACTION, field!(|m| m.diffuse_transmission)),
     extension("diffuse-transmission-color", "Translucent tint", Color, field!(|m| m.diffuse_transmission_color))
         .has_effect(translucent),
     extension("anisotropy", "Anisotropy", FRACTION, field!(|m| m.anisotropy)),
-    extension("anisotropy-rotation", "Grain angle", TURN, field!(|m| m.anisotropy_rotation))
+    extension("anisotropy-rotation", "Anisotropy rotation", TURN, field!(|m| m.anisotropy_rotation))
         .has_effect(|m| ensure(m.anisotropy > 0.0, "anisotropy")),
     extension("iridescence", "Iridescence", FRACTION, field!(|m| m.iridescence)),
-    extension("iridescence-thickness", "Film", NANOMETRES, field!(|m| m.iridescence_thickness[1]))
+    extension("iridescence-thickness", "Film thickness", NANOMETRES, field!(|m| m.iridescence_thickness[1]))
         .has_effect(iridescent),
     extension("iridescence-min-thickness", "Thinnest film", NANOMETRES, field!(|m| m.iridescence_thickness[0]))
         .has_effect(|m| ensure(m.textures.contains_key(&TextureSlot::IridescenceThickness), "a thickness texture"))

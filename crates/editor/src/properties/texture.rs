@@ -39,10 +39,10 @@ pub const TEXTURE_SLOTS: &[PropertyDef<Material>] = &[
     slot!(extension Specular, "specular", "Specular").enables(|m| raise(&mut m.specular)),
     slot!(extension SpecularColor, "specular-color", "Specular tint").enables(|m| raise_color(&mut m.specular_color)),
     slot!(extension Clearcoat, "clearcoat", "Clearcoat").enables(|m| raise(&mut m.clearcoat)),
-    slot!(extension ClearcoatRoughness, "clearcoat-roughness", "Coat roughness")
+    slot!(extension ClearcoatRoughness, "clearcoat-roughness", "Clearcoat roughness")
         .enables(|m| raise(&mut m.clearcoat_roughness))
         .has_effect(|m| ensure(m.clearcoat > 0.0, "clearcoat")),
-    slot!(extension ClearcoatNormal, "clearcoat-normal", "Coat normal")
+    slot!(extension ClearcoatNormal, "clearcoat-normal", "Clearcoat normal")
         .has_effect(|m| ensure(m.clearcoat > 0.0, "clearcoat")),
     slot!(extension SheenColor, "sheen", "Sheen").enables(|m| raise_color(&mut m.sheen_color)),
     slot!(extension SheenRoughness, "sheen-roughness", "Sheen roughness")
@@ -58,7 +58,7 @@ pub const TEXTURE_SLOTS: &[PropertyDef<Material>] = &[
     slot!(extension Anisotropy, "anisotropy", "Anisotropy").enables(|m| raise(&mut m.anisotropy)),
     slot!(extension Iridescence, "iridescence", "Iridescence").enables(|m| raise(&mut m.iridescence)),
     slot!(extension IridescenceThickness, "iridescence-thickness", "Film thickness").has_effect(iridescent),
-    slot!(extension SpecularGlossiness, "specular-glossiness", "Reflection and gloss").applies(spec_gloss),
+    slot!(extension SpecularGlossiness, "specular-glossiness", "Specular and gloss").applies(spec_gloss),
 ];
 
 /// The entry of [`TEXTURE_SLOTS`] for a slot.

@@ -8,6 +8,7 @@
 //! commits it on [`Response::Confirm`], and cancels it on Escape, a right click, a refusal or any interruption.
 
 pub(crate) mod align;
+pub(crate) mod attach;
 pub(crate) mod cage;
 pub(crate) mod combined;
 pub(crate) mod faces;

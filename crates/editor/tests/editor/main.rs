@@ -3,9 +3,11 @@
 mod animated;
 mod arranging;
 mod characters;
+mod clips;
 mod commands;
 mod copies;
 mod file_scenes;
+mod finishes;
 mod grip_tools;
 mod handles;
 mod hierarchy;

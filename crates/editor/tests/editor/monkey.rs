@@ -50,6 +50,8 @@ const KEYS: &[&str] = &[
     "ctrl+y",
     "shift+Tab",
     "b",
+    "i",
+    "Right",
     "w",
     "[",
     "]",
@@ -109,6 +111,8 @@ fn argument(parameter: &Parameter) -> BoxedStrategy<String> {
         (ParameterKind::Path, _) => one_of(&["room.glb"]),
         (_, "Value") => one_of(VALUES),
         (_, "Material") => one_of(&["Oak"]),
+        (_, "Variant") => one_of(&["Oak"]),
+        (_, "Joint") => one_of(&["Knee"]),
         (_, "Scene" | "Clip") => one_of(&["1", "Rise"]),
         _ => one_of(&["Oak", "none", "'木 {'"]),
     }
@@ -148,7 +152,9 @@ fn awkward() -> Driver {
 
 fn document(driver: &Driver) -> String {
     let scene = driver.0.scene();
-    format!("{:?} {:?} {:?}", driver.snapshot(), scene.edited_materials().collect::<Vec<_>>(), scene.lighting())
+    let clips = (scene.edited_clips().collect::<Vec<_>>(), scene.all_clip_choices().collect::<Vec<_>>());
+    let materials = (scene.edited_materials().collect::<Vec<_>>(), scene.variant_changes());
+    format!("{:?} {materials:?} {clips:?} {:?}", driver.snapshot(), scene.lighting())
 }
 
 /// How often each command was given arguments, and how often it then succeeded.
@@ -158,7 +164,7 @@ fn play_and_undo(steps: &[String], is_rig: bool, is_interactive: bool, outcomes:
     let mut driver = if is_rig { Driver::of(rig()) } else { awkward() };
     driver.0.set_interactive(is_interactive);
     let start = driver.snapshot();
-    driver.play("select @3; run new-material Oak; run add-spot-light; run add-camera; select");
+    driver.play("select @3; run new-material Oak; run add-spot-light; run add-camera; run new-variant Oak; select");
     for step in steps {
         let outcome = driver.attempt(step);
         if let Some((_, command)) = step.rsplit_once("; run ") {
@@ -185,7 +191,12 @@ fn play_and_undo(steps: &[String], is_rig: bool, is_interactive: bool, outcomes:
     prop_assert!(!driver.0.is_busy() && !driver.0.is_previewing());
     while driver.steps_taken() > 0 {
         let before = document(&driver);
-        prop_assert_ne!(before, document(driver.play("run undo")));
+        // A pose for the next key is not in the document.
+        let label = driver.0.history().labels().nth(driver.steps_taken() - 1).unwrap().to_owned();
+        prop_assert!(
+            before != document(driver.play("run undo")) || label.starts_with("Pose"),
+            "{label} changed nothing"
+        );
     }
     prop_assert_eq!(driver.snapshot(), start);
     Ok(())

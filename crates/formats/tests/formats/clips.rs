@@ -239,3 +239,19 @@ fn morph_weights_are_saved_and_exported() {
         assert_eq!(scene.exact_bounds([find(&scene, "Face")]).min.z, 1.0);
     }
 }
+
+#[test]
+fn a_diff_names_keys_and_clips_and_finds_none_in_the_export() {
+    let folder = Folder::new();
+    let old = folder.scene(&lift());
+    let mut new = old.clone();
+    let made = make_clip(&mut new, "Hop");
+    key_height(&mut new, "Lift", made, &[(0.0, 0.0, Interpolation::Linear), (1.0, 2.0, Interpolation::Linear)]);
+    change_clip(&mut new, "Left", |clip| clip.is_removed = true);
+    let fields = |old: &Scene, new: &Scene| -> Vec<String> {
+        maquette_formats::diff(old, new).into_iter().map(|found| found.field).collect()
+    };
+    assert_eq!(fields(&old, &new), ["keys.Hop.Translation", "keys.Left.Translation", "clips.Hop", "clips.Left"]);
+    folder.export(&new, "out.glb");
+    assert_eq!(fields(&new, &folder.open("out.glb")), [""; 0]);
+}

@@ -53,7 +53,12 @@ impl ClipChoice {
 impl Scene {
     /// The model that a living node belongs to.
     pub fn model_of(&self, id: NodeId) -> ModelId {
-        match self[id].origin {
+        self.model_of_origin(self[id].origin)
+    }
+
+    /// The model that a node with this origin belongs to.
+    pub fn model_of_origin(&self, origin: NodeSource) -> ModelId {
+        match origin {
             NodeSource::Source { placement, .. } => ModelId::Placement(self.placement(placement).key),
             NodeSource::Wrapper(placement) => ModelId::Node(self.placement(placement).key),
             NodeSource::Made(key) => ModelId::Node(key),

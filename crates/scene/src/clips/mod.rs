@@ -158,6 +158,24 @@ impl Scene {
         own.or_else(in_file).unwrap_or_else(|| Track::new(clip, property, Vec::new()))
     }
 
+    /// The times at which a node has keys in a clip, ascending. `None` if one property has more than `limit`.
+    pub fn key_times(&self, clip: ClipId, id: NodeId, limit: usize) -> Option<Vec<f32>> {
+        let mut times = Vec::new();
+        for channel in self.node_channels(clip, id) {
+            if channel.times.len() > limit {
+                return None;
+            }
+            // A track's channel has extra keys where it jumps.
+            match self[id].details.track(clip, channel.property) {
+                Some(track) => times.extend(track.keys().iter().map(|key| key.time)),
+                None => times.extend_from_slice(&channel.times),
+            }
+        }
+        times.sort_by(f32::total_cmp);
+        times.dedup();
+        Some(times)
+    }
+
     /// The seconds of the untrimmed clip at which it starts and ends.
     pub fn clip_range(&self, id: ClipId) -> [f32; 2] {
         self.clips.edited.get(&id).and_then(|clip| clip.trim).unwrap_or_else(|| [0.0, self.untrimmed_duration(id)])

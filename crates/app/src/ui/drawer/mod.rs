@@ -3,12 +3,16 @@
 mod assets;
 mod changes;
 mod history;
+mod material_list;
+mod materials;
 mod problems;
+mod variants;
 
 use egui::Ui;
 use lucide_icons::Icon;
 
 pub(super) use self::assets::DraggedAsset;
+pub(super) use self::materials::DraggedMaterial;
 use super::focus::{self, Region};
 use super::widgets::{self, Button, Tip};
 use crate::config::DrawerTab;
@@ -17,6 +21,7 @@ use crate::state::AppState;
 #[derive(Default)]
 pub(super) struct Drawer {
     assets: assets::Browser,
+    pub(super) materials: materials::MaterialsPanel,
     history: history::History,
     /// The asset folder as of the last pass, once there has been one.
     seen_folder: Option<Option<std::path::PathBuf>>,
@@ -43,6 +48,9 @@ impl Drawer {
             if tab == DrawerTab::Changes {
                 changes::summary(ui, state);
             }
+            if tab == DrawerTab::Materials {
+                self.materials.buttons(ui, state);
+            }
             widgets::trailing(ui, |ui| {
                 if Tip::new("Close", "").on(ui.add(Button::icon(Icon::X, "Close the drawer"))).clicked() {
                     state.layout.drawer = None;
@@ -50,10 +58,14 @@ impl Drawer {
                 if tab == DrawerTab::Assets {
                     self.assets.controls(ui, state);
                 }
+                if tab == DrawerTab::Materials {
+                    self.materials.search(ui);
+                }
             });
         });
         egui::Frame::new().inner_margin(egui::Margin::symmetric(6, 0)).show(ui, |ui| match tab {
             DrawerTab::Assets => self.assets.show(ui, state),
+            DrawerTab::Materials => self.materials.show(ui, state),
             DrawerTab::Problems => problems::show(ui, state),
             DrawerTab::Changes => changes::show(ui, state),
             DrawerTab::History => self.history.show(ui, state),

@@ -1,6 +1,6 @@
 //! The meshes and materials in some subtrees, so that selecting a model's group shows what is in it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use egui::Ui;
 use maquette_editor::Editor;
@@ -10,12 +10,14 @@ use super::incremental::{Incremental, NODES_PER_STEP};
 
 /// Totals and lists for some subtrees. In a large scene they lag behind, so an id may name a deleted node.
 #[derive(Default)]
-pub(super) struct Contents {
+pub(in crate::ui) struct Contents {
     pub(super) node_count: usize,
     pub(super) meshes: Vec<NodeId>,
     /// The materials in order of first use. `None` is glTF's default material.
     pub(super) materials: Vec<Option<MaterialId>>,
-    pub(super) assets: BTreeSet<AssetId>,
+    /// How many nodes wear each material.
+    pub(in crate::ui) users: BTreeMap<Option<MaterialId>, usize>,
+    pub(in crate::ui) assets: BTreeSet<AssetId>,
     pub(super) triangles: u64,
     pub(super) vertices: u64,
     pub(super) primitives: usize,
@@ -23,23 +25,23 @@ pub(super) struct Contents {
 
 /// Keeps [`Contents`] up to date. Moving nodes leaves them alone.
 #[derive(Default)]
-pub(super) struct ContentsCache {
+pub(in crate::ui) struct ContentsCache {
     walk: Incremental<Option<u64>, Walk>,
     seen: Revision,
     last_altered: Revision,
 }
 
 impl ContentsCache {
-    pub(super) fn get(&self) -> &Contents {
+    pub(in crate::ui) fn get(&self) -> &Contents {
         &self.walk.value().found
     }
 
-    pub(super) fn is_up_to_date(&self) -> bool {
+    pub(in crate::ui) fn is_up_to_date(&self) -> bool {
         self.walk.is_up_to_date()
     }
 
     /// Counts the subtrees of `roots`. `selection` is the revision of the selection that they come from, if any.
-    pub(super) fn update(
+    pub(in crate::ui) fn update(
         &mut self,
         ui: &Ui,
         editor: &Editor,
@@ -67,7 +69,8 @@ struct Walk {
     stack: Vec<NodeId>,
     /// Which nodes were counted, by index, since one root may lie under another.
     visited: Vec<bool>,
-    listed_materials: BTreeSet<Option<MaterialId>>,
+    /// The materials of the node that is being counted.
+    worn: Vec<Option<MaterialId>>,
 }
 
 impl Walk {
@@ -94,10 +97,13 @@ impl Walk {
         found.triangles += scene.triangle_count(id);
         found.vertices += (mesh.vertex_count() * scene.instance_count(id)) as u64;
         found.primitives += mesh.primitives.len();
-        let materials = (0..mesh.primitives.len()).map(|index| scene.material_of(id, index));
-        for material in materials {
-            if self.listed_materials.insert(material) {
-                found.materials.push(material);
+        self.worn.clear();
+        for material in (0..mesh.primitives.len()).map(|index| scene.material_of(id, index)) {
+            if let Err(position) = self.worn.binary_search(&material) {
+                self.worn.insert(position, material);
+                let users = found.users.entry(material).or_default();
+                found.materials.extend((*users == 0).then_some(material));
+                *users += 1;
             }
         }
     }

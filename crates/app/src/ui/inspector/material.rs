@@ -3,16 +3,17 @@
 use egui::{Id, ScrollArea, Ui};
 use lucide_icons::Icon;
 use maquette_editor::{MaterialReplacement, PropertyValue};
-use maquette_scene::{AssetId, Material, MaterialId, NodeId, Scene};
+use maquette_scene::{Material, MaterialId, NodeId, Scene};
 
 use super::inspected::InspectedNodes;
 use super::property_rows::PropertyRows;
-use super::{section, textures};
+use super::texture_slot::SlotDetails;
+use super::{section, textures, variants};
 use crate::config::Section;
 use crate::state::AppState;
-use crate::ui::theme::ROW;
-use crate::ui::widgets::{self, Button, ListRow, TextField, Tip};
-use crate::ui::{commands, edits};
+use crate::ui::theme::{ROW, colors};
+use crate::ui::widgets::{self, Button, ListRow, TextField, Tip, paint};
+use crate::ui::{commands, edits, fonts, wording};
 
 #[derive(Default)]
 pub(super) struct MaterialSection {
@@ -20,6 +21,7 @@ pub(super) struct MaterialSection {
     chosen: usize,
     /// The revision of the selection that it was chosen for.
     selection: Option<u64>,
+    details: SlotDetails,
 }
 
 impl MaterialSection {
@@ -36,15 +38,34 @@ impl MaterialSection {
                 self.list(ui, state.editor.scene(), &contents.materials);
             }
             assignment(ui, state, &contents.meshes, id);
-            if let Some((asset, _)) = contents.meshes.first().and_then(|&mesh| state.editor.scene().source(mesh)) {
-                variant_row(ui, state, asset, "Variant");
+            if let Some(&mesh) = contents.meshes.first() {
+                variants::of_node(ui, state, mesh);
             }
             if let Some(rows) = &rows {
                 rows.show(ui, state, false);
             }
         });
         let (Some(id), Some(rows)) = (id, rows) else { return };
-        section(ui, state, Section::Textures, |ui, state| textures::show(ui, state, id));
+        section(ui, state, Section::Textures, |ui, state| textures::show(ui, state, id, &mut self.details));
+        section(ui, state, Section::Finish, |ui, state| rows.show(ui, state, true));
+    }
+
+    /// The materials that were chosen in the materials panel. A value is set on all of them.
+    pub(super) fn show_chosen(&mut self, ui: &mut Ui, state: &mut AppState, ids: &[MaterialId]) {
+        let Some(rows) = PropertyRows::<Material>::new(state.editor.scene(), ids) else { return };
+        section(ui, state, Section::Material, |ui, state| {
+            if ui
+                .add(Button::new("Select users").with_icon(Icon::MousePointerClick).width(ui.available_width()))
+                .clicked()
+            {
+                let outcome = state.editor.select_users(ids);
+                commands::report(state, outcome);
+            }
+            rows.show(ui, state, false);
+        });
+        if let &[only] = ids {
+            section(ui, state, Section::Textures, |ui, state| textures::show(ui, state, only, &mut self.details));
+        }
         section(ui, state, Section::Finish, |ui, state| rows.show(ui, state, true));
     }
 
@@ -98,14 +119,27 @@ fn assignment(ui: &mut Ui, state: &mut AppState, meshes: &[NodeId], id: Option<M
                 let outcome = state.editor.replace_material(meshes, id, replacement);
                 commands::report(state, outcome);
             }
-            let name = label(state.editor.scene(), id);
-            let field = TextField::new(Id::unique("material name"), "Material name", &name);
-            if let (Some(id), Some(name)) = (id, ui.add_enabled_ui(id.is_some(), |ui| field.show(ui)).inner) {
-                let name = PropertyValue::Text(name.into());
-                edits::set(state, "Rename material", edits::property::<Material>("name"), &[id], name);
-            }
+            name_field(ui, state, id);
         });
     });
+}
+
+fn name_field(ui: &mut Ui, state: &mut AppState, id: Option<MaterialId>) {
+    let name = label(state.editor.scene(), id);
+    let field = TextField::new(Id::unique("material name"), "Material name", &name);
+    if let (Some(id), Some(name)) = (id, ui.add_enabled_ui(id.is_some(), |ui| field.show(ui)).inner) {
+        let name = PropertyValue::Text(name.into());
+        edits::set(state, "Rename material", edits::property::<Material>("name"), &[id], name);
+    }
+}
+
+/// The inspector's header while it shows materials.
+pub(super) fn title(ui: &mut Ui, state: &mut AppState, ids: &[MaterialId]) {
+    paint::inline_icon(ui, egui::vec2(16.0, ROW), Icon::SwatchBook, colors(ui).accent);
+    match *ids {
+        [only] => name_field(ui, state, Some(only)),
+        _ => drop(ui.label(egui::RichText::new(wording::counted(ids.len(), "material")).font(fonts::strong()))),
+    }
 }
 
 fn replacements(
@@ -139,25 +173,4 @@ fn replacements(
         ui.close();
     }
     chosen
-}
-
-/// Chooses among an asset's material variants, if it has any.
-pub(super) fn variant_row(ui: &mut Ui, state: &mut AppState, asset: AssetId, title: &str) {
-    let scene = state.editor.scene();
-    let variants = &scene.asset(asset).variants;
-    let current = scene.variant(asset);
-    if variants.is_empty() {
-        return;
-    }
-    let name =
-        |variant: Option<u32>| variant.and_then(|index| variants.get(index as usize)).map_or("Default", |name| name);
-    let options = std::iter::once(None)
-        .chain((0..variants.len() as u32).map(Some))
-        .map(|variant| (variant, name(variant).to_owned()));
-    if let Some(variant) =
-        widgets::property(ui, title, |ui| widgets::dropdown(ui, "Variant", (current, name(current)), options))
-    {
-        let outcome = state.editor.set_variant(asset, variant);
-        commands::report(state, outcome);
-    }
 }

@@ -1,6 +1,7 @@
 //! The inspector: the values of what is selected. With several nodes a field shows their common value, or "Mixed",
 //! and sets all of them.
 
+mod animation;
 mod contents;
 mod dimensions;
 mod extras;
@@ -11,15 +12,18 @@ mod mesh;
 mod node_sections;
 mod overview;
 mod property_rows;
+mod texture_slot;
 mod textures;
 mod transform;
 mod typed_angles;
+mod variants;
 mod vector;
 
 use egui::{Id, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
-use maquette_scene::NodeProperties;
+use maquette_scene::{MaterialId, NodeProperties};
 
+pub(super) use self::contents::ContentsCache;
 use self::inspected::InspectedNodes;
 pub(super) use self::property_rows::PropertyRows;
 use super::focus::{self, Region};
@@ -34,6 +38,9 @@ pub(super) struct Inspector {
     inspected: InspectedNodes,
     transform: transform::TransformSection,
     material: material::MaterialSection,
+    clips: animation::ClipSection,
+    /// Those chosen in the materials panel, which are shown in place of the selection.
+    materials: Vec<MaterialId>,
     overview: overview::Overview,
     extras: extras::ExtrasSection,
     /// A click that ends typing may also select something else; the text is still meant for the old nodes.
@@ -41,19 +48,33 @@ pub(super) struct Inspector {
 }
 
 impl Inspector {
+    pub(super) fn follow_materials(&mut self, chosen: &[MaterialId]) {
+        if !self.was_typing {
+            chosen.clone_into(&mut self.materials);
+        }
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui, state: &mut AppState) {
         self.inspected.update(ui, &state.editor, self.was_typing);
         let inspected = &self.inspected;
         focus::enter(ui, Region::Inspector);
-        widgets::header(ui, |ui| title(ui, state, inspected));
+        widgets::header(ui, |ui| match self.materials[..] {
+            [] => title(ui, state, inspected),
+            _ => material::title(ui, state, &self.materials),
+        });
         ui.add_space(-ui.spacing().item_spacing.y);
         let sections = ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            if !self.materials.is_empty() {
+                return self.material.show_chosen(ui, state, &self.materials);
+            }
             if inspected.nodes.is_empty() {
                 return self.overview.show(ui, state);
             }
             self.transform.show(ui, state, inspected);
             node_sections::light(ui, state, inspected);
             node_sections::camera(ui, state, inspected);
+            self.clips.show(ui, state, inspected);
+            animation::morph_targets(ui, state, inspected);
             self.material.show(ui, state, inspected);
             mesh::show(ui, state, inspected);
             node_sections::visibility(ui, state, inspected);

@@ -4,7 +4,7 @@ use egui::Ui;
 use maquette_scene::AssetId;
 
 use super::contents::ContentsCache;
-use super::{material, mesh, section};
+use super::{mesh, section, variants};
 use crate::config::Section;
 use crate::state::AppState;
 use crate::ui::widgets::fact;
@@ -24,14 +24,15 @@ impl Overview {
             mesh::totals(ui, contents);
             fact(ui, "glTF files", &wording::grouped(contents.assets.len()));
         });
-        let in_use = state.editor.scene().assets().filter(|(id, _)| contents.assets.contains(id));
-        let with_variants: Vec<(AssetId, String)> =
-            in_use.filter(|(_, asset)| !asset.variants.is_empty()).map(|(id, asset)| (id, asset.label())).collect();
-        if !with_variants.is_empty() {
+        let scene = state.editor.scene();
+        let in_use = scene.assets().map(|entry| entry.0).filter(|asset| contents.assets.contains(asset));
+        let with_variants: Vec<AssetId> =
+            in_use.filter(|&asset| scene.asset_variants(asset).next().is_some()).collect();
+        if !with_variants.is_empty() || !scene.variant_changes().made.is_empty() {
             section(ui, state, Section::Variants, |ui, state| {
-                for (asset, name) in &with_variants {
-                    let label = if with_variants.len() > 1 { name } else { "Variant" };
-                    ui.push_id(asset, |ui| material::variant_row(ui, state, *asset, label));
+                variants::of_scene(ui, state);
+                for &asset in with_variants.iter().filter(|_| with_variants.len() > 1) {
+                    ui.push_id(asset, |ui| variants::of_asset(ui, state, asset));
                 }
             });
         }

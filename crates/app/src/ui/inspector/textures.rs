@@ -1,18 +1,28 @@
 //! A material's textures: a picture of each, and the way to replace, remove, revert or add one.
 
-use egui::{Rect, Sense, Ui, UiBuilder, vec2};
+use egui::{Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
 use lucide_icons::Icon;
 use maquette_editor::{PropertyDef, PropertyValue, Request, TEXTURE_SLOTS};
-use maquette_scene::{Material, MaterialId, TextureUse};
+use maquette_scene::{Material, MaterialId, SurfaceMap, TextureUse};
 
+use super::texture_slot::SlotDetails;
 use crate::state::AppState;
 use crate::ui::theme::colors;
 use crate::ui::widgets::{self, Button, Change, ListRow, Tip, paint};
-use crate::ui::{commands, edits, fonts, thumbnail};
+use crate::ui::{commands, edits, fonts, image_drop, thumbnail};
 
 const PICTURE: f32 = 38.0;
+/// The maps that glTF has no slot of their own for.
+const PACKED_MAPS: [(SurfaceMap, &str); 6] = [
+    (SurfaceMap::Roughness, "Roughness map…"),
+    (SurfaceMap::Gloss, "Gloss map…"),
+    (SurfaceMap::Metallic, "Metallic map…"),
+    (SurfaceMap::Occlusion, "Occlusion map…"),
+    (SurfaceMap::Opacity, "Opacity map…"),
+    (SurfaceMap::NormalDirectX, "DirectX normal map…"),
+];
 
-pub(super) fn show(ui: &mut Ui, state: &mut AppState, id: MaterialId) {
+pub(super) fn show(ui: &mut Ui, state: &mut AppState, id: MaterialId, details: &mut SlotDetails) {
     let scene = state.editor.scene();
     let Some(material) = scene.material(id).cloned() else { return };
     let source = scene.source_material(id).cloned();
@@ -20,10 +30,21 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState, id: MaterialId) {
         let texture = property.slot().and_then(|slot| material.textures.get(&slot));
         let is_edited = source.as_ref().is_some_and(|source| property.differs(&material, source));
         if texture.is_some() || is_edited {
-            ui.push_id(property.label, |ui| row(ui, state, id, property, texture, is_edited));
+            ui.push_id(property.label, |ui| {
+                let Some(slot) = property.slot() else { return };
+                let response = row(ui, state, id, property, texture, is_edited);
+                if response.clicked() {
+                    details.slot = (details.slot != Some(slot)).then_some(slot);
+                }
+                if let Some(texture) = texture.filter(|_| details.slot == Some(slot)) {
+                    details.show(ui, state, (id, slot), texture);
+                }
+                image_drop::on_slot(ui, state, ui.min_rect(), id, slot);
+            });
         }
     }
     let button = ui.add(Button::new("Add a texture").with_icon(Icon::ImagePlus).opens_menu());
+    image_drop::on_material(ui, state, button.rect.with_max_x(ui.max_rect().right()).expand(6.0), id);
     widgets::menu(&button, |ui| {
         let is_free =
             |slot: &&PropertyDef<Material>| slot.applies_to(&material) && slot.get(&material) == PropertyValue::None;
@@ -38,6 +59,17 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState, id: MaterialId) {
                 ui.close();
             }
         }
+        let is_usable = |map: SurfaceMap| {
+            TEXTURE_SLOTS.iter().any(|slot| slot.slot() == Some(map.slot()) && slot.applies_to(&material))
+        };
+        widgets::menu_line(ui);
+        widgets::menu_caption(ui, "Pack a separate map");
+        for (map, label) in PACKED_MAPS.into_iter().filter(|entry| is_usable(entry.0)) {
+            if ui.add(ListRow::new(label)).clicked() {
+                state.request(Request::SetMap { material: id, map, path: None });
+                ui.close();
+            }
+        }
     });
 }
 
@@ -47,6 +79,7 @@ fn choose_image(state: &mut AppState, material: MaterialId, property: &PropertyD
     }
 }
 
+/// Returns the part that unfolds the texture's details.
 fn row(
     ui: &mut Ui,
     state: &mut AppState,
@@ -54,7 +87,7 @@ fn row(
     property: &PropertyDef<Material>,
     texture: Option<&TextureUse>,
     is_edited: bool,
-) {
+) -> Response {
     let name = property.label;
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), PICTURE), Sense::hover());
     let mut buttons =
@@ -87,14 +120,20 @@ fn row(
     paint::line_at(ui, words.left(), upper, paint::line(ui, name, fonts::body(), words.width()), colors(ui).text);
     paint::line_at(ui, words.left(), lower, paint::line(ui, &detail, fonts::small(), words.width()), colors(ui).weak);
     let picture = Rect::from_min_size(rect.min, vec2(PICTURE, PICTURE));
-    let Some(texture) = texture.filter(|_| ui.is_rect_visible(rect)) else {
-        return paint::fill(ui, picture, colors(ui).control);
+    let response = ui.interact(picture.union(words), ui.make_persistent_id("picture"), Sense::click());
+    response
+        .widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Show the {} texture", name.to_lowercase())));
+    let failure = match texture.filter(|_| ui.is_rect_visible(rect)) {
+        Some(texture) => thumbnail::paint(ui, picture, state.thumbnails.of_image(&texture.image), Icon::Image),
+        None => {
+            paint::fill(ui, picture, colors(ui).control);
+            None
+        }
     };
-    let small = state.thumbnails.of_image(&texture.image);
-    let failure = thumbnail::paint(ui, picture, small.clone(), Icon::Image);
-    ui.interact(picture.union(words), ui.make_persistent_id("picture"), Sense::hover()).on_hover_ui(|ui| {
-        let (large, _) = ui.allocate_exact_size(vec2(192.0, 192.0), Sense::hover());
-        thumbnail::paint(ui, large, small, Icon::Image);
-        ui.label(failure.unwrap_or(detail));
-    });
+    if response.hovered() {
+        paint::fill(ui, response.rect, colors(ui).control);
+    }
+    paint::focus_ring(ui, &response);
+    let help = "Click for a large preview, tiling and wrap. Drop an image here to replace it.";
+    Tip { title: &paint::shortened(&detail), help, refusal: &failure.unwrap_or_default(), keys: "" }.on(response)
 }

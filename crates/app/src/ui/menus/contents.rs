@@ -65,12 +65,22 @@ const OBJECT: &[Item] = &[
     Submenu("Pivot", None, &[All(Group::Pivot)]),
     Submenu("Snapping", Some(Icon::Magnet), &[All(Group::Snapping)]),
     Commands(
-        "- parent unparent group reorder - hide unhide hide-others reveal isolate - lock unlock-all - replace make-reusable extract-copy erase-copy - new-material revert-material revert",
+        "- parent unparent group reorder - hide unhide hide-others reveal isolate - lock unlock-all - replace make-reusable extract-copy erase-copy - revert",
+    ),
+    Submenu(
+        "Material",
+        Some(Icon::SwatchBook),
+        &[Commands("new-material material-from-maps revert-material select-users - new-variant - materials")],
     ),
 ];
 
 const ARRANGE: &[Item] =
     &[PLACING, Commands("-"), Submenu("Cursor and snap", Some(Icon::Crosshair), CURSOR), Commands("measure -"), FIXING];
+
+const ANIMATE: &[Item] = &[Commands(
+    "play rest-pose - first-frame previous-frame next-frame last-frame - key auto-key previous-key next-key - \
+     import-clips attach - timeline",
+)];
 
 const VIEW: &[Item] = &[
     Commands("frame-selection frame-all frame-in-all-views - two-views four-views -"),
@@ -90,18 +100,19 @@ const VIEW: &[Item] = &[
     Submenu("Section", Some(Icon::Slice), &[Commands("section-box section-off")]),
     Submenu("Shading", Some(Icon::Eclipse), SHADING),
     Submenu("Overlays", Some(Icon::Layers), OVERLAYS),
-    Commands("environment auto-exposure - play rest-pose -"),
+    Commands("environment auto-exposure -"),
     Panels,
-    Commands("assets problems"),
+    Commands("assets materials timeline problems"),
 ];
 
-pub(in crate::ui) const BAR: [(&str, &[Item]); 8] = [
+pub(in crate::ui) const BAR: [(&str, &[Item]); 9] = [
     ("File", FILE),
     ("Edit", EDIT),
     ("Select", &[All(Group::Select), Commands("- pick-models pick-parts")]),
     ("Add", ADD),
     ("Object", OBJECT),
     ("Arrange", ARRANGE),
+    ("Animate", ANIMATE),
     ("View", VIEW),
     ("Help", &[Commands("shortcuts palette - about")]),
 ];

@@ -84,7 +84,7 @@ mod tests {
             ("color", "new-material"),
             ("colour", "new-material"),
             ("randomiz", "randomise"),
-            ("attach", "parent"),
+            ("make child", "parent"),
             ("detach", "unparent"),
             ("freeze", "lock"),
             ("freeze trans", "origin-to-cursor"),

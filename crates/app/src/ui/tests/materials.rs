@@ -2,7 +2,7 @@ use maquette_scene::{AlphaMode, AssetId, Material, TextureSlot};
 
 use super::*;
 
-fn material_of(desk: &Desk, name: &str) -> Material {
+pub(super) fn material_of(desk: &Desk, name: &str) -> Material {
     let scene = desk.editor().scene();
     Material::clone(scene.material(scene.material_of(desk.id(name), 0).unwrap()).unwrap())
 }

@@ -8,10 +8,12 @@ mod furniture;
 mod inspector;
 mod keyboard;
 mod materials;
+mod materials_panel;
 mod menus;
 mod outliner;
 mod small_window;
 mod tabs;
+mod timeline;
 mod viewport;
 mod viewports;
 

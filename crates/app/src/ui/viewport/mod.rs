@@ -8,8 +8,10 @@ mod before_after;
 mod camera_preview;
 mod changes;
 mod dividers;
+mod eyedropper;
 mod header;
 mod marks;
+mod material_drop;
 mod pane;
 pub(super) mod readout;
 mod tool_options;
@@ -94,6 +96,8 @@ fn paint_area(ui: &mut Ui, state: &mut AppState) {
         ui.set_cursor_icon(cursor_icon(state.editor.pointer_shape()));
     }
     asset_drop::receive(ui, state);
+    material_drop::receive(ui, state, &panes);
+    eyedropper::show(ui, state, &panes);
     if state.file_hovering {
         asset_drop::invite(ui, area);
     }

@@ -6,7 +6,9 @@
 mod button;
 mod choice;
 mod color;
+mod color_picker;
 mod dialog;
+mod eyedropper;
 mod list_row;
 mod number;
 pub(super) mod paint;
@@ -22,6 +24,7 @@ pub(super) use choice::{
 };
 pub(super) use color::color_field;
 pub(super) use dialog::{Dialog, dialog_buttons, floating, keep_early_keys};
+pub(super) use eyedropper::Eyedropper;
 pub(super) use list_row::ListRow;
 pub(super) use number::{Entry, NumberField, Quantity};
 pub(super) use sections::{

@@ -17,6 +17,7 @@ use crate::ui::{fonts, wording};
 pub(in crate::ui) enum Quantity {
     Metres,
     Degrees,
+    Seconds,
     Factor,
     Count,
     /// Of no fixed size, such as a light's intensity: it drags in proportion to its value.
@@ -36,6 +37,7 @@ impl Quantity {
         match self {
             Self::Metres => " m",
             Self::Degrees => "°",
+            Self::Seconds => " s",
             Self::Open(suffix) => suffix,
             Self::Factor | Self::Count => "",
         }
@@ -44,7 +46,7 @@ impl Quantity {
     /// The change for one point of travel, from `start`.
     fn speed(self, start: f64) -> f64 {
         match self {
-            Self::Metres => 0.01,
+            Self::Metres | Self::Seconds => 0.01,
             Self::Degrees => 0.5,
             Self::Factor => 0.005,
             Self::Count => 0.1,

@@ -2,6 +2,7 @@
 
 mod fields;
 mod matching;
+mod motion;
 
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
@@ -59,7 +60,7 @@ fn shown(value: &Value) -> String {
     }
 }
 
-/// What changed from `old` to `new`: nodes in the order of the hierarchy, then materials, then the lighting.
+/// What changed from `old` to `new`: nodes in the order of the hierarchy, then materials, clips, variants and lighting.
 pub fn diff(old: &Scene, new: &Scene) -> Vec<Difference> {
     let matching = Matching::new(old, new);
     let mut comparer = Comparer { old, new, matching: &matching, meshes: MeshSummaries::default(), found: Vec::new() };
@@ -85,6 +86,7 @@ pub fn diff(old: &Scene, new: &Scene) -> Vec<Difference> {
         let values = [fields::of_material(old, before), fields::of_material(new, after)];
         comparer.compare(&new.material_label(after), values, None);
     }
+    comparer.compare("Scene", [old, new].map(motion::of_scene), None);
     comparer.compare("Lighting", [old, new].map(fields::of_lighting), None);
     comparer.found
 }
@@ -111,6 +113,10 @@ impl Comparer<'_> {
         if old[before].transform != new[after].transform || old[before].details != new[after].details {
             values = [fields::of_node(&old[before]), fields::of_node(&new[after])];
         }
+        if motion::is_edited(old, before) || motion::is_edited(new, after) {
+            values[0].extend(motion::of_node(old, before));
+            values[1].extend(motion::of_node(new, after));
+        }
         let mut add = |field: &str, from: Value, to: Value| {
             values[0].insert(field.to_owned(), from);
             values[1].insert(field.to_owned(), to);
@@ -134,6 +140,10 @@ impl Comparer<'_> {
         let [from, to] = [old.instance_count(before), new.instance_count(after)];
         if from != to {
             add("instances", json!(from), json!(to));
+        }
+        let [from, to] = [motion::playing(old, before), motion::playing(new, after)];
+        if from != to {
+            add("playing", json!(from), json!(to));
         }
         if values.iter().any(|fields| !fields.is_empty()) {
             self.compare(&new.label(after), values, Some([before, after]));
