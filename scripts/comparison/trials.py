@@ -42,7 +42,9 @@ def importing(rig: Rig) -> Iterator[Row]:
         if file.exists() or rig.python_peer("bpy", "blender_convert.py", rig.scene(scene), file):
             ours = rig.ours("edit", file)
             blender = rig.python_peer("bpy", "blender_open.py", file)
-            yield Row(f"Open {extension.upper()}", scene, ours.seconds, "Blender", blender.seconds if blender else None, 3)
+            yield Row(
+                f"Open {extension.upper()}", scene, ours.seconds, "Blender", blender.seconds if blender else None, 3
+            )
 
 
 def exporting(rig: Rig) -> Iterator[Row]:
