@@ -22,7 +22,7 @@ impl Overview {
         section(ui, state, Section::Contents, |ui, _| {
             fact(ui, "Nodes", &wording::grouped(contents.node_count));
             mesh::totals(ui, contents);
-            fact(ui, "glTF files", &wording::grouped(contents.assets.len()));
+            fact(ui, "Models", &wording::grouped(contents.assets.len()));
         });
         let scene = state.editor.scene();
         let in_use = scene.assets().map(|entry| entry.0).filter(|asset| contents.assets.contains(asset));

@@ -73,8 +73,10 @@ pub(super) fn row(ui: &mut Ui, field: &Field) -> f64 {
 }
 
 fn choice(ui: &mut Ui, field: &Field, choices: &[&str]) -> usize {
-    // Two letters are a unit's symbol, which a capital would turn into another.
-    let label = |choice: &&str| if choice.len() == 2 { choice.to_string() } else { wording::sentence(choice) };
+    // Two letters, or m, are a unit's symbol, which a capital would turn into another.
+    let label = |choice: &&str| {
+        if choice.len() == 2 || *choice == "m" { choice.to_string() } else { wording::sentence(choice) }
+    };
     let labels: Vec<String> = choices.iter().map(label).collect();
     widgets::one_of(ui, field.name, (field.value as usize).min(choices.len() - 1), &labels)
 }
