@@ -99,6 +99,20 @@ def casting(rig: Rig) -> Iterator[Row]:
     )
 
 
+def mending(rig: Rig) -> Iterator[Row]:
+    parts, scan = "unique 2000", "scan 1000000"
+    example = ["cargo", "run", "--release", "--manifest-path", MANIFEST, "-p", "maquette", "--example", "time_steps"]
+    blender = rig.python_peer("bpy", "blender_mend.py", rig.scene(parts), rig.scene(scan))
+    ours = measure(*example, rig.scene(parts), "select Part_*", "run join", "run separate loose").report()
+    ours |= measure(*example, rig.scene(scan), "select Scan", "run simplify 0.3").report()
+    for work, scene, step in [
+        ("Join", parts, "run join"),
+        ("Separate", parts, "run separate loose"),
+        ("Simplify", scan, "run simplify 0.3"),
+    ]:
+        yield Row(work, scene, ours[step]["wall_s"], "Blender", _phase(blender, work.lower()), 5)
+
+
 def scaling(rig: Rig) -> Iterator[Row]:
     """Ten times the nodes may cost twelve times as much, so the peer here is our own figure on the smaller scene."""
     small, large = "city 100000", "city 1000000"
@@ -113,7 +127,7 @@ def scaling(rig: Rig) -> Iterator[Row]:
 
 
 TRIALS: dict[str, Callable[[Rig], Iterator[Row]]] = {
-    trial.__name__: trial for trial in (opening, importing, exporting, drawing, editing, casting, scaling)
+    trial.__name__: trial for trial in (opening, importing, exporting, drawing, editing, casting, mending, scaling)
 }
 
 

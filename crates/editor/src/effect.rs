@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use glam::DVec2;
 use maquette_scene::{MaterialId, SurfaceMap, TextureSlot};
 
+use crate::MendJob;
+
 /// What comes out of the editor; see [`Editor::take_effects`](crate::Editor::take_effects).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -131,6 +133,8 @@ pub enum Request {
         /// The file to write.
         path: Option<PathBuf>,
     },
+    /// Run a long command on another thread, for [`Editor::finish_mending`](crate::Editor::finish_mending).
+    Mend(MendJob),
 }
 
 /// A menu that opens at the pointer.

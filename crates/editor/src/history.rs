@@ -35,6 +35,11 @@ struct Entry {
     bytes: usize,
 }
 
+fn entry_bytes(edits: &[Edit], selections: &[Arc<[NodeId]>; 2]) -> usize {
+    let selected: usize = selections.iter().map(|selection| size_of_val(&**selection)).sum();
+    size_of::<Entry>() + selected + edits.iter().map(Edit::size_in_bytes).sum::<usize>()
+}
+
 /// The undo steps, and how many of them are in effect.
 #[derive(Debug)]
 pub struct History {
@@ -45,6 +50,8 @@ pub struct History {
     opened: StateId,
     bytes: usize,
     bound: usize,
+    /// Whether steps were forgotten since assets were last released.
+    has_forgotten: bool,
     versions: SceneVersions,
     /// The state that undo must not go back from.
     pub(crate) undo_limit: Option<StateId>,
@@ -60,6 +67,7 @@ impl History {
             opened,
             bytes: 0,
             bound: MAX_BYTES,
+            has_forgotten: false,
             versions: SceneVersions::default(),
             undo_limit: None,
         }
@@ -89,14 +97,20 @@ impl History {
 
     pub(crate) fn record(&mut self, label: String, inverse: Vec<Edit>, selections: [Arc<[NodeId]>; 2]) {
         self.forget_undone();
-        let selected: usize = selections.iter().map(|selection| size_of_val(&**selection)).sum();
-        let bytes = size_of::<Entry>() + selected + inverse.iter().map(Edit::size_in_bytes).sum::<usize>();
+        let bytes = entry_bytes(&inverse, &selections);
         let version = self.versions.live();
         self.entries.push_back(Entry { label, edits: inverse, selections, result: StateId::fresh(), version, bytes });
         self.bytes += bytes;
         self.position = self.entries.len();
         while self.bytes + self.versions.size_in_bytes() > self.bound && self.entries.len() > 1 {
             self.forget_oldest(1);
+        }
+    }
+
+    /// Frees the models that only forgotten steps could have shown.
+    pub(crate) fn release_assets(&mut self, scene: &mut Scene) {
+        if std::mem::take(&mut self.has_forgotten) {
+            scene.release_unused_assets(self.entries.iter().flat_map(|entry| &entry.edits));
         }
     }
 
@@ -121,6 +135,7 @@ impl History {
             self.oldest = forgotten.result;
             self.bytes -= forgotten.bytes;
         }
+        self.has_forgotten |= count > 0;
         self.position -= count;
         self.drop_unused_versions();
     }
@@ -137,6 +152,7 @@ impl History {
     }
 
     pub(crate) fn forget_undone(&mut self) {
+        self.has_forgotten |= self.can_redo();
         self.bytes -= self.entries.drain(self.position..).map(|entry| entry.bytes).sum::<usize>();
         self.drop_unused_versions();
     }
@@ -185,6 +201,10 @@ impl History {
         let entry = &mut self.entries[index];
         self.versions.switch_to(entry.version, scene);
         entry.edits = scene.apply(std::mem::take(&mut entry.edits))?;
+        // An undone step holds the meshes that it made, and a step in effect those that it replaced.
+        self.bytes -= entry.bytes;
+        entry.bytes = entry_bytes(&entry.edits, &entry.selections);
+        self.bytes += entry.bytes;
         self.position = index + usize::from(is_redo);
         Ok(Some(entry.selections[usize::from(is_redo)].clone()))
     }

@@ -8,11 +8,14 @@ use maquette_gizmo::{Amount, TransformDelta, Unit};
 use maquette_scene::NodeId;
 
 use crate::commands::Arguments;
+use crate::commands::mesh::CLEAN_UP;
 use crate::context::Context;
+use crate::mending::job::abandon;
 use crate::operations::transforms::{RecordedTransform, apply_transform};
 use crate::refusal::{Outcome, Refusal, require};
 use crate::scene_swap::go_to_history;
-use crate::{Command, ParameterKind, StateId};
+use crate::view::actions::frame_selection;
+use crate::{Command, Group, ParameterKind, StateId};
 
 /// One value of the last operation.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +37,10 @@ pub struct LastOperation {
     pub label: String,
     /// The values that [`crate::Editor::adjust_last_operation`] can change.
     pub fields: Vec<Field>,
+    /// Facts about the result, as labels and values.
+    pub summary: Vec<(&'static str, String)>,
+    /// Whether it waits for [`crate::Editor::settle_proposal`]. Going on with other work accepts it.
+    pub is_proposal: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -75,7 +82,8 @@ impl Adjustable {
 pub(crate) fn last_operation(context: &Context) -> Option<LastOperation> {
     Some(match &current_adjustable(context)?.operation {
         RecordedOperation::Transform(transform) => {
-            LastOperation { label: transform.title(), fields: amount_fields(transform.change.amount) }
+            let fields = amount_fields(transform.change.amount);
+            LastOperation { label: transform.title(), fields, summary: Vec::new(), is_proposal: false }
         }
         RecordedOperation::Command(command, arguments) => {
             let field = |(index, parameter): (usize, &crate::Parameter)| Field {
@@ -86,6 +94,12 @@ pub(crate) fn last_operation(context: &Context) -> Option<LastOperation> {
             LastOperation {
                 label: command.label.to_owned(),
                 fields: command.parameters.iter().enumerate().map(field).collect(),
+                summary: if command.group() == Group::Mesh {
+                    context.document.mending.summary.clone()
+                } else {
+                    Vec::new()
+                },
+                is_proposal: command.id == CLEAN_UP,
             }
         }
     })
@@ -141,6 +155,37 @@ pub(crate) fn offer(context: &mut Context, id: &str) {
     if let Ok(operation) = RecordedOperation::with_numbers(id, &[]) {
         remember(context, operation, operation_start(context));
     }
+}
+
+/// Does the `rest` of an operation that was asked for in `state` and ran in the background. It stays adjustable.
+pub(crate) fn complete_operation(
+    context: &mut Context,
+    state: StateId,
+    rest: impl FnOnce(&mut Context) -> Outcome,
+) -> Outcome {
+    let waiting = current_adjustable(context).filter(|own| own.before.state == state && own.after.0 == state).cloned();
+    rest(context)?;
+    if let Some(Adjustable { operation, before, .. }) = waiting {
+        remember(context, operation, before);
+    }
+    Ok(())
+}
+
+/// Implements [`crate::Editor::settle_proposal`]. Says whether there was one.
+pub(crate) fn settle_proposal(context: &mut Context, is_accepted: bool) -> Outcome<bool> {
+    let Some(before) = current_adjustable(context).filter(|own| own.is_of(CLEAN_UP)).map(|own| own.before.state) else {
+        return Ok(false);
+    };
+    context.document.adjustable = None;
+    if !is_accepted {
+        abandon(&mut context.document);
+        if context.document.state() != before {
+            go_to_history(context, context.document.history.position() - 1)?;
+            context.document.history.forget_undone();
+            frame_selection(context)?;
+        }
+    }
+    Ok(true)
 }
 
 /// Transforms the selection along the world's axes, as an operation that can be repeated and adjusted.

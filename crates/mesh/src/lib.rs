@@ -16,8 +16,8 @@
 #![warn(missing_docs)]
 
 mod disjoint_sets;
+mod equality;
 mod evaluator;
-mod fingerprint;
 mod gather;
 mod join;
 mod join_recipe;
@@ -30,10 +30,11 @@ mod piece_matching;
 mod simplify;
 mod surface;
 mod transform;
+mod vertex_hashes;
 mod weld;
 
+pub use equality::{are_equal, fingerprint};
 pub use evaluator::Evaluator;
-pub use fingerprint::fingerprint;
 pub use join_recipe::{JoinTooLarge, JoinedResult};
 pub use loose_pieces::LoosePieces;
 pub use nearest::nearest_element;

@@ -3,11 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use glam::Vec3;
-use maquette_scene::{Mesh, PieceKey, Topology};
+use glam::{DAffine3, DVec3, Vec3};
+use maquette_scene::{Geometry, Mesh, PieceKey, Topology};
 
 use crate::disjoint_sets::{DisjointSets, Groups};
 use crate::gather::{UNSET, corner_count};
+use crate::nearest::nearest_element;
 use crate::weld::position_ids;
 
 /// A mesh's pieces, numbered in the order of their first elements. The points of one primitive are one piece.
@@ -80,6 +81,25 @@ impl LoosePieces {
     /// The piece that holds a triangle, line or point of a primitive.
     pub fn piece_of(&self, primitive: usize, element: usize) -> Option<usize> {
         Some(*self.piece_of_element.get(*self.starts.get(primitive)? as usize + element)? as usize)
+    }
+
+    /// The piece that a point on the mesh's surface belongs to. The largest piece round it is never read.
+    pub fn piece_at(&self, point: DVec3) -> Option<usize> {
+        let slack = |key: &PieceKey| key.min.abs().max(key.max.abs()).max_element() * 1e-5;
+        let surrounds =
+            |key: &PieceKey| point.as_vec3().clamp(key.min, key.max).distance(point.as_vec3()) <= slack(key);
+        let mut candidates: Vec<usize> = (0..self.keys.len()).filter(|&piece| surrounds(&self.keys[piece])).collect();
+        candidates.sort_by_key(|&piece| self.keys[piece].elements);
+        let (&largest, smaller) = candidates.split_last()?;
+        let touches = |&piece: &usize| {
+            self.indices([piece]).into_iter().any(|(primitive, indices)| {
+                let own = &self.mesh.primitives[primitive].geometry;
+                let part = Geometry { topology: own.topology, indices, ..Geometry::default() };
+                let nearest = nearest_element(&part, &own.positions, &DAffine3::IDENTITY, point);
+                nearest.is_some_and(|nearest| nearest.1 <= f64::from(slack(&self.keys[piece])))
+            })
+        };
+        Some(smaller.iter().copied().find(touches).unwrap_or(largest))
     }
 
     /// Each primitive that has any of these distinct pieces, with their vertex indices in the primitive's order.

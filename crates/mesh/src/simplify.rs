@@ -5,8 +5,8 @@ use glam::Vec2;
 use maquette_scene::{Geometry, Mesh, Topology};
 use meshopt::{SimplifyOptions, SimplifyVertex};
 
-use crate::fingerprint::VertexHashes;
 use crate::gather::{compact, map_primitives};
+use crate::vertex_hashes::VertexHashes;
 use crate::weld::{position_ids, vertex_data, welded_indices};
 
 /// How much a change of normal counts beside a move by the size of the mesh.

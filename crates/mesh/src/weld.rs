@@ -6,7 +6,7 @@ use glam::Vec3;
 use maquette_scene::Geometry;
 use meshopt::VertexDataAdapter;
 
-use crate::fingerprint::VertexHashes;
+use crate::vertex_hashes::VertexHashes;
 
 /// Positions as meshoptimizer reads them.
 pub(crate) fn vertex_data(positions: &[Vec3]) -> VertexDataAdapter<'_> {

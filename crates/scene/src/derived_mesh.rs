@@ -2,6 +2,7 @@
 //! is freed once neither a node nor an undo step holds it.
 
 use std::collections::{BTreeSet, HashMap};
+use std::fmt;
 use std::sync::Arc;
 
 use crate::{AssetId, Mesh, MeshInput, MeshRecipe, NodeId, NodeProperties, Scene};
@@ -16,7 +17,7 @@ pub struct SourceMesh {
 }
 
 /// A mesh with the recipe that made it.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct DerivedMesh {
     /// What documents store.
     pub recipe: Arc<MeshRecipe>,
@@ -28,6 +29,12 @@ pub struct DerivedMesh {
     pub mesh_sources: Vec<SourceMesh>,
     /// Whether the recipe names a mesh or a part that its source no longer has.
     pub is_incomplete: bool,
+}
+
+impl fmt::Debug for DerivedMesh {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("DerivedMesh").field("recipe", &self.recipe).finish_non_exhaustive()
+    }
 }
 
 impl PartialEq for DerivedMesh {

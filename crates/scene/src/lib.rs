@@ -51,6 +51,7 @@ mod placement;
 mod pointer_channels;
 mod pose;
 mod propagate;
+mod release;
 mod rig;
 mod sampled_pose;
 mod scene;

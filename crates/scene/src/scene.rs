@@ -49,6 +49,8 @@ pub struct Scene {
     pub(crate) total_instances: usize,
     pub(crate) assets: Vec<Arc<Asset>>,
     pub(crate) asset_indices: Vec<Arc<AssetIndex>>,
+    /// How many of the assets the attachment may refer to.
+    pub(crate) opened_assets: usize,
     pub(crate) placements: Vec<Placement>,
     pub(crate) primary: Option<PlacementId>,
     pub(crate) materials: BTreeMap<MaterialId, Arc<Material>>,
@@ -88,6 +90,7 @@ impl Scene {
     /// apply. It travels with clones and with [`crate::Edit::Replace`].
     pub fn attach(&mut self, value: impl Any + Send + Sync) {
         self.attachment = Some(Arc::new(value));
+        self.opened_assets = self.assets.len();
     }
 
     /// The value given to [`Scene::attach`], if it is a `T`.
@@ -95,7 +98,8 @@ impl Scene {
         self.attachment.as_deref()?.downcast_ref()
     }
 
-    /// Registers an asset, once however often the same `Arc` is given. Assets are only ever added.
+    /// Registers an asset, once however often the same `Arc` is given. It keeps its id for good, even once
+    /// [`Scene::release_unused_assets`] has emptied it.
     pub fn add_asset(&mut self, asset: Arc<Asset>) -> AssetId {
         let known = self.assets.iter().position(|other| Arc::ptr_eq(other, &asset));
         AssetId(known.unwrap_or_else(|| {

@@ -78,7 +78,8 @@ impl Scene {
 
     /// The variant that a node shows: the one chosen for its file, or else the scene's.
     pub fn shown_variant(&self, id: NodeId) -> Option<&Arc<str>> {
-        let of_file = self.source(id).and_then(|(asset, _)| self.variant_name(asset, self.variant(asset)?));
+        let asset = self.primitive_asset(id, 0).or(self.source(id).map(|source| source.0));
+        let of_file = asset.and_then(|asset| self.variant_name(asset, self.variant(asset)?));
         of_file.or(self.variant_changes.chosen.as_ref())
     }
 

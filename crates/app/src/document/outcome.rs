@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use glam::DVec3;
-use maquette_editor::{Editor, SelectMode};
+use maquette_editor::{Editor, MendResult, SelectMode};
 use maquette_formats::{Migrated, Migration, states_units};
 use maquette_scene::{Asset, ExportSettings, Image, MaterialId, Scene, TextureSlot};
 
@@ -30,6 +30,7 @@ pub(super) enum EditorChange {
     Import(Arc<Asset>, Option<DVec3>),
     ReplaceSelection(Arc<Asset>),
     Piece(Arc<Asset>, PieceUse),
+    Mend(MendResult),
     Texture(MaterialId, TextureSlot, Arc<Image>),
     Environment(PathBuf),
     Textures(TextureChange),
@@ -71,7 +72,7 @@ impl Outcome {
     /// Whether applying it would drop the edits made since the snapshot.
     pub(crate) fn drops_later_edits(&self) -> bool {
         use EditorChange::*;
-        matches!(self.change, Open(_) | Recover(_) | Replace(..) | Revert(_))
+        matches!(self.change, Open(_) | Recover(_) | Replace(..) | Revert(_) | Mend(_))
     }
 
     /// How the scene's files changed, if they did.
@@ -129,6 +130,7 @@ impl Outcome {
                     editor.offer_unit_and_up_axis();
                 }
             }
+            EditorChange::Mend(result) => editor.finish_mending(result)?,
             EditorChange::ReplaceSelection(asset) => editor.replace_selection(asset)?,
             EditorChange::Environment(path) => editor.set_environment_file(path)?,
             EditorChange::Piece(asset, purpose) => purpose.apply(editor, asset)?,

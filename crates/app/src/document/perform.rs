@@ -1,6 +1,7 @@
 //! The slow half of each task.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 
 use anyhow::Result;
 use maquette_formats::{self as formats, FileKind, OpenOptions, Overwrite, Refreshed, SaveOptions};
@@ -75,6 +76,13 @@ impl Task {
             Self::Fix(chosen, file) => {
                 let label = chosen.fix.label().trim_end_matches('…');
                 Outcome::new(EditorChange::Replace(label, chosen.apply(scene, file.as_deref(), options)?))
+            }
+            Self::Mend(job) => {
+                let goes_on = |fraction| {
+                    progress.report(fraction);
+                    !progress.cancel_flag().load(Ordering::Relaxed)
+                };
+                Outcome::new(EditorChange::Mend(job.run(scene, &goes_on)?))
             }
             Self::Save { path, with_assets } => save(scene, path, *with_assets, inputs)?,
             Self::Export(request) => request.perform(scene, inputs, progress)?,

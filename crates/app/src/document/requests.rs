@@ -69,6 +69,7 @@ pub(crate) fn respond(
         Request::SaveImage { material, slot, path } => {
             Task::Textures(TextureTask::SaveImage { material, slot, path: given(path)? })
         }
+        Request::Mend(job) => Task::Mend(job),
         Request::Reload => Task::Reload { asked_for: true },
         Request::Fix { problem, path } => Task::Fix(ChosenFix::numbered(editor, problem)?, path),
         Request::New => return Ok(Response::New),

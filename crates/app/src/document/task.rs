@@ -1,8 +1,9 @@
-//! Everything that can be done with a file.
+//! Everything that can be done with a file, and the commands that take as long.
 
 use std::path::{Path, PathBuf};
 
 use glam::DVec3;
+use maquette_editor::MendJob;
 use maquette_scene::{MaterialId, TextureSlot};
 
 use super::{ChosenFix, DocumentFile, ExportRequest, PieceUse, TextureTask};
@@ -45,13 +46,15 @@ pub(crate) enum Task {
         with_assets: bool,
     },
     Export(Box<ExportRequest>),
+    /// A long command that changes meshes.
+    Mend(MendJob),
 }
 
 impl Task {
     /// The file that the artist named for it.
     pub(crate) fn path(&self) -> Option<&Path> {
         match self {
-            Self::OpenSample(_) | Self::Recover { .. } | Self::Reload { .. } | Self::Fix(..) => None,
+            Self::OpenSample(_) | Self::Recover { .. } | Self::Reload { .. } | Self::Fix(..) | Self::Mend(_) => None,
             Self::Open(path) | Self::Revert(path) | Self::ReplaceSelection(path) => Some(path),
             Self::Export(request) => Some(&request.settings.path),
             Self::SetEnvironment(path) => Some(path),
@@ -69,6 +72,7 @@ impl Task {
             Self::Recover { .. } => "Recovering",
             Self::Reload { .. } => "Reloading",
             Self::Fix(..) => "Fixing",
+            Self::Mend(job) => job.label(),
             Self::Open(_) | Self::Revert(_) => "Opening",
             Self::Import { .. } | Self::ReplaceSelection(_) | Self::ReplaceTexture { .. } | Self::SetEnvironment(_) => {
                 "Reading"
@@ -87,7 +91,11 @@ impl Task {
     pub(crate) fn holds_ids(&self) -> bool {
         matches!(
             self,
-            Self::ReplaceTexture { .. } | Self::Textures(_) | Self::Fix(..) | Self::Piece(_, PieceUse::MakeReusable(_))
+            Self::ReplaceTexture { .. }
+                | Self::Textures(_)
+                | Self::Fix(..)
+                | Self::Piece(_, PieceUse::MakeReusable(_))
+                | Self::Mend(_)
         ) || matches!(self, Self::Export(request) if request.settings.selection_only)
     }
 

@@ -5,6 +5,7 @@ mod command_line;
 mod copies;
 mod exporting;
 mod files;
+mod mending;
 mod packed_uvs;
 mod pictures;
 mod renders;

@@ -15,21 +15,21 @@ const UP_AXES: &[&str] = &["y", "z"];
 pub(super) const FIX: &[Command] = &[
     Command::on_document(
         "origin-to-bottom",
-        "Origin to bottom",
+        "New parent at bottom",
         "Put each selected node under a new group at the bottom centre of its box.",
         |document, _| set_origin(document, OriginPlace::Bottom),
     )
     .needs_selection(),
     Command::on_document(
         "origin-to-centre",
-        "Origin to centre",
+        "New parent at centre",
         "Put each selected node under a new group at the centre of its box.",
         |document, _| set_origin(document, OriginPlace::Centre),
     )
     .needs_selection(),
     Command::on_document(
         "origin-to-cursor",
-        "Origin to cursor",
+        "New parent at cursor",
         "Put each selected node under a new group at the 3D cursor.",
         |document, _| set_origin(document, OriginPlace::Cursor),
     )

@@ -1,8 +1,8 @@
 //! The groups that commands are listed in.
 
 use super::{
-    Command, add, animation, cursor, edit, file, fix, level, materials, object, place, properties, select, settings,
-    tools, transform, view, visibility, window,
+    Command, add, animation, cursor, edit, file, fix, level, materials, mesh, object, place, properties, select,
+    settings, tools, transform, view, visibility, window,
 };
 
 /// Commands that are listed together.
@@ -31,10 +31,11 @@ pub enum Group {
     Animation,
     Window,
     Level,
+    Mesh,
 }
 
 /// In the order of [`Group`].
-const TABLE: [(Group, &str, &[Command]); 21] = [
+const TABLE: [(Group, &str, &[Command]); 22] = [
     (Group::File, "File", file::FILE),
     (Group::Edit, "Edit", edit::EDIT),
     (Group::Select, "Select", select::SELECT),
@@ -56,6 +57,7 @@ const TABLE: [(Group, &str, &[Command]); 21] = [
     (Group::Animation, "Animation", animation::ANIMATION),
     (Group::Window, "Window", window::WINDOW),
     (Group::Level, "Level", level::LEVEL),
+    (Group::Mesh, "Mesh", mesh::MESH),
 ];
 
 impl Group {

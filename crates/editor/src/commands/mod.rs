@@ -9,6 +9,7 @@ mod fix;
 mod group;
 mod level;
 mod materials;
+pub(crate) mod mesh;
 mod object;
 mod parameter;
 mod place;

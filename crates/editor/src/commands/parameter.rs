@@ -28,6 +28,8 @@ pub enum ParameterKind {
     Text,
     /// A file.
     Path,
+    /// A share of something: more than 0, and at most 1.
+    Fraction,
 }
 
 /// One of the values that a command takes.
@@ -44,6 +46,10 @@ pub struct Parameter {
 impl Parameter {
     pub(super) const fn number(name: &'static str, unit: Unit, default: &'static str) -> Self {
         Self { name, kind: ParameterKind::Number(unit), default }
+    }
+
+    pub(super) const fn fraction(name: &'static str, default: &'static str) -> Self {
+        Self { name, kind: ParameterKind::Fraction, default }
     }
 
     pub(super) const fn length(name: &'static str) -> Self {
@@ -93,6 +99,10 @@ impl Parameter {
     pub(crate) fn read(&self, word: &str) -> Outcome<f64> {
         let (value, expected) = match self.kind {
             ParameterKind::Number(unit) => (evaluate(word, unit), "a number".to_owned()),
+            ParameterKind::Fraction => (
+                evaluate(word, Unit::Plain).filter(|share| *share > 0.0 && *share <= 1.0),
+                "more than 0 and at most 1".to_owned(),
+            ),
             ParameterKind::Count { min, max } => (
                 word.parse().ok().filter(|count: &u32| (min..=max).contains(count)).map(f64::from),
                 format!("a whole number from {min} to {max}"),
@@ -122,6 +132,7 @@ impl ParameterKind {
         match self {
             Self::Count { min, max } => value.round().clamp(f64::from(min), f64::from(max)),
             Self::Choice(choices) => value.round().clamp(0.0, (choices.len() - 1) as f64),
+            Self::Fraction => value.clamp(0.001, 1.0),
             Self::Toggle => f64::from(value != 0.0),
             Self::Number(_) | Self::Text | Self::Path => value,
         }

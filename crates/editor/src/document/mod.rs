@@ -17,6 +17,7 @@ use self::icon_cache::IconCache;
 use self::selection_box::SelectionBoxCache;
 use self::transaction::Transaction;
 use crate::last_operation::Adjustable;
+use crate::mending::job::MendState;
 use crate::operations::level::single_copy::PickedCopy;
 use crate::operations::transforms::RecordedTransform;
 use crate::refusal::{Outcome, require};
@@ -51,6 +52,7 @@ pub(crate) struct Document {
     pub(crate) repeatable: Option<RecordedTransform>,
     /// The operation that the adjust panel shows.
     pub(crate) adjustable: Option<Adjustable>,
+    pub(crate) mending: MendState,
     /// Messages for the artist that have not become effects yet.
     pub(crate) notices: Vec<String>,
     anchor_cache: AnchorCache,
@@ -79,6 +81,7 @@ impl Document {
             is_playing: false,
             repeatable: None,
             adjustable: None,
+            mending: MendState::default(),
             notices: Vec::new(),
             anchor_cache: AnchorCache::default(),
             icon_cache: IconCache::default(),

@@ -123,6 +123,7 @@ impl Document {
         self.drop_dead_references();
         let label = step_label(&self.scene, &label, &inverse, [&selection, self.selection.nodes()], &active_label);
         self.history.record(label, inverse, [selection, self.selection.snapshot()]);
+        self.history.release_assets(&mut self.scene);
     }
 
     /// Restores the scene and the selection exactly as they were at [`Document::begin`].
@@ -171,6 +172,15 @@ impl Document {
             self.cancel()
         }
         outcome
+    }
+
+    /// Does `work` as [`Document::transact`] would, then takes it back and returns the edits that do it again.
+    pub(crate) fn plan<T>(&mut self, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<(T, Vec<Edit>)> {
+        self.open("", Owner::Operation);
+        let value = work(self)?;
+        let staged = self.transaction.take().into_iter().flat_map(|transaction| transaction.unstage);
+        let inverse = staged.rev().flatten().collect();
+        Ok((value, self.scene.apply(inverse)?))
     }
 
     /// Applies `edits` for the rest of the transaction.

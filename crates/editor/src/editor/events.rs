@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::Editor;
 use crate::commands::{find, is_passive};
 use crate::input::{fly, hover, models, navigate, pick, pointer};
-use crate::last_operation::place_cursor;
+use crate::last_operation::{place_cursor, settle_proposal};
 use crate::refusal::Outcome;
 use crate::tools::select::PendingClick;
 use crate::tools::{HandleId, InputMode, ToolEvent, measure};
@@ -94,6 +94,7 @@ impl Editor {
         }
         let context = &mut self.context;
         match (context.input.modal, press.key) {
+            (None, Key::Enter | Key::Escape) if settle_proposal(context, press.key == Key::Enter)? => {}
             (None, Key::Escape) if context.document.measurement.is_none() => models::leave(context),
             (None, Key::Escape) => measure::clear(&mut context.document),
             (Some(_), Key::Escape) => self.tools.cancel(context),

@@ -3,6 +3,7 @@
 mod animation;
 mod events;
 mod level;
+mod mending;
 mod nodes;
 mod properties;
 mod run;

@@ -35,6 +35,11 @@ pub(crate) struct PastedIds {
 }
 
 impl PastedIds {
+    /// Whether any asset has another id than it had.
+    pub(crate) fn renumbers_assets(&self) -> bool {
+        self.assets.iter().any(|(old, new)| old != new)
+    }
+
     pub(crate) fn asset(&self, old: AssetId) -> AssetId {
         self.assets[&old]
     }
@@ -164,12 +169,13 @@ fn variant_names_of(scene: &Scene, asset: AssetId) -> Vec<Option<Arc<str>>> {
     (0..scene.asset(asset).variants.len() as u32).map(|index| scene.variant_name(asset, index).cloned()).collect()
 }
 
-/// Whether a living node comes from the asset or wears one of its materials.
+/// Whether a living node comes from the asset, has a mesh made from it, or wears one of its materials.
 fn is_in_use(scene: &Scene, asset: AssetId) -> bool {
-    scene.walk_all().any(|id| {
-        scene.source(id).is_some_and(|source| source.0 == asset)
-            || scene[id].details.assigned_materials().any(|material| material.asset() == Some(asset))
-    })
+    scene.recipe_assets().contains(&asset)
+        || scene.walk_all().any(|id| {
+            scene.source(id).is_some_and(|source| source.0 == asset)
+                || scene[id].details.assigned_materials().any(|material| material.asset() == Some(asset))
+        })
 }
 
 fn find_made(scene: &Scene, wanted: &Material) -> Option<StableId> {

@@ -4,9 +4,12 @@
 //! another scene. Copies share meshes: they are new placements of the same assets.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
 
 use glam::DAffine3;
-use maquette_scene::{AssetId, Edit, Node, NodeId, NodeSource, ParentLink, PlacementId, Scene, Scope, StableId};
+use maquette_scene::{
+    AssetId, DerivedMesh, Edit, MeshRecipe, Node, NodeId, NodeSource, ParentLink, PlacementId, Scene, Scope, StableId,
+};
 
 use super::copied_assets::{CopiedAssets, PastedIds};
 use super::copied_clips::CopiedClips;
@@ -76,7 +79,8 @@ impl ClipboardNodes {
         let nodes: Vec<_> =
             roots.iter().flat_map(|&root| scene.subtree(root)).map(|id| (id, scene[id].clone())).collect();
         let placements = scopes(scene, &nodes);
-        let placed = placements.values().map(|placement| placement.0).collect();
+        let recipes = nodes.iter().filter_map(|(_, node)| Some(&node.details.mesh.as_ref()?.recipe));
+        let placed = placements.values().map(|placement| placement.0).chain(MeshRecipe::assets(recipes)).collect();
         let assigned = nodes.iter().flat_map(|(_, node)| node.details.assigned_materials()).collect();
         let in_scopes: usize = placements.values().map(|(asset, scope)| scope.node_count(scene.asset(*asset))).sum();
         let made = nodes.iter().filter(|(_, node)| !matches!(node.origin, NodeSource::Source { .. })).count();
@@ -147,6 +151,11 @@ impl ClipboardNodes {
             }
             selections.push(self.selected.iter().filter_map(|id| new_ids.get(id).copied()).collect());
         }
+        if pasted.renumbers_assets() {
+            DerivedMesh::renumber_assets(inserted.iter_mut().map(|entry| &mut entry.1.details), |asset| {
+                pasted.asset(asset)
+            });
+        }
         edits.push(Edit::Insert(inserted));
         Ok((edits, selections))
     }
@@ -171,6 +180,9 @@ fn clone_with_new_id(
     for (_, material) in &mut node.details.materials {
         *material = pasted.material(*material);
     }
+    if let Some(rig) = node.details.rig.as_mut().filter(|rig| rig.deformer.is_some()).map(Arc::make_mut) {
+        rig.deformer = rig.deformer.map(|(placement, index)| (placements[&placement], index));
+    }
     (reserved.unwrap_or_else(|| scene.reserve_id()), node)
 }
 
@@ -193,6 +205,10 @@ fn scopes(scene: &Scene, nodes: &[(NodeId, Node)]) -> BTreeMap<PlacementId, (Ass
                 roots.push(index);
             }
         }
+    }
+    // A part may be copied without the node whose morph weights it follows.
+    for (placement, _) in nodes.iter().filter_map(|(_, node)| node.details.rig.as_ref()?.deformer) {
+        scopes.entry(placement).or_insert((scene.placement(placement).asset, Scope::Subtrees(Vec::new())));
     }
     scopes
 }

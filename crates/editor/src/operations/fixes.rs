@@ -85,7 +85,8 @@ fn apply_fix(document: &mut Document, label: &str, linear: DMat3, kind: MotionKi
     })
 }
 
-fn nodes_to_fix(document: &Document) -> Outcome<Vec<NodeId>> {
+/// The tops of the unlocked selection, or else the unlocked roots.
+pub(crate) fn nodes_to_fix(document: &Document) -> Outcome<Vec<NodeId>> {
     if !document.selection.is_empty() {
         return Ok(document.scene.topmost(&document.require_movable()?));
     }

@@ -1,6 +1,7 @@
 //! Giving properties the values that their glTF file has.
 
-use maquette_scene::{Edit, Material, MaterialId, NodeId, NodeProperties, Scene, Transform};
+use glam::DAffine3;
+use maquette_scene::{Edit, Material, MaterialId, NodeId, NodeProperties, RigAdjustment, Scene, Transform};
 
 use super::local_transform::local_transform_edits;
 use super::properties::preview_owners;
@@ -22,6 +23,7 @@ pub(crate) const REVERTIBLE: &[&str] = &[
     "camera",
     "materials",
     "properties",
+    "mesh",
 ];
 
 /// Implements [`crate::Editor::preview_revert`].
@@ -96,6 +98,18 @@ fn reverted_details(scene: &Scene, id: NodeId, part: &str) -> Option<NodePropert
     }
     if is_wanted("camera") {
         details.lens = source.lens;
+    }
+    if is_wanted("mesh") && details.mesh.take().is_some() {
+        // Assignments go by primitive, and mending may have renumbered those.
+        details.materials.clear();
+        details.variant_materials = Default::default();
+        details.rig = details
+            .rig
+            .take()
+            .map(|rig| RigAdjustment { source_from_mesh: DAffine3::IDENTITY, deformer: None, ..*rig }.into());
+    }
+    if part == "all" {
+        details.rig = None;
     }
     if is_wanted("materials") {
         details.materials.clear();

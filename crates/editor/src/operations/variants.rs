@@ -95,7 +95,9 @@ fn replacement_edits(scene: &Scene, old: &str, new: Option<Arc<str>>) -> Vec<Edi
 pub(crate) fn choose_variant(document: &mut Document, nodes: &[NodeId], name: &str, is_whole_scene: bool) -> Outcome {
     let scene = &document.scene;
     let below = scene.topmost(nodes).into_iter().flat_map(|id| scene.subtree(id));
-    let assets: BTreeSet<AssetId> = below.filter_map(|id| scene.source(id)).map(|source| source.0).collect();
+    let assets: BTreeSet<AssetId> = below
+        .flat_map(|id| scene.source(id).map(|source| source.0).into_iter().chain(scene.primitive_asset(id, 0)))
+        .collect();
     let is_made = scene.variant_changes().made.iter().any(|made| **made == *name);
     let is_assigned =
         || scene.walk_all().any(|id| scene[id].details.variant_materials.iter().any(|entry| *entry.variant == *name));

@@ -11,6 +11,7 @@ pub(crate) mod align;
 pub(crate) mod attach;
 pub(crate) mod cage;
 pub(crate) mod combined;
+pub(crate) mod detach;
 pub(crate) mod faces;
 mod ghost;
 mod grips;

@@ -14,6 +14,7 @@ mod hierarchy;
 mod key_cases;
 mod key_reference;
 mod keymap;
+mod mending;
 mod modal;
 mod monkey;
 mod navigation;

@@ -107,6 +107,7 @@ fn argument(parameter: &Parameter) -> BoxedStrategy<String> {
         (ParameterKind::Number(_), _) => one_of(NUMBERS),
         (ParameterKind::Count { min, max }, _) => (min..=max.min(min + 3)).prop_map(|count| count.to_string()).boxed(),
         (ParameterKind::Choice(choices), _) => one_of(choices),
+        (ParameterKind::Fraction, _) => one_of(&["0.5", "0.01", "1"]),
         (ParameterKind::Toggle, _) => one_of(&["on", "off"]),
         (ParameterKind::Path, _) => one_of(&["room.glb"]),
         (_, "Value") => one_of(VALUES),

@@ -1,13 +1,13 @@
 //! Merges the mending done since an export into the rebased scene. The new file has the earlier steps in its
 //! vertices, keys and binds, so only the later ones remain.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use maquette_mesh::Evaluator;
 use maquette_scene::{
     AssetId, Edit, JoinedMesh, MeshInput, MeshParts, MeshRecipe, MeshStep, NodeId, NodeMap, NodeProperties,
-    RigAdjustment, Scene,
+    PlacementId, RigAdjustment, Scene,
 };
 
 use super::rebase::Rebase;
@@ -31,6 +31,8 @@ pub(super) fn merge(rebase: &Rebase, edited: &Scene, nodes: &NodeMap, scene: &mu
             translator.written.entry(input_key(derived.recipe.input())).or_default().push((derived.recipe, node));
         }
     }
+    let with_meshes = exported.walk_all().filter(|&id| exported.mesh(id).is_some());
+    let deformed: BTreeMap<_, NodeId> = with_meshes.filter_map(|id| Some((deformer_key(exported, id)?, id))).collect();
     let mut changes = Vec::new();
     for (id, new) in edited.mended_nodes().filter_map(|id| Some((id, nodes.get(id)?))) {
         let details = &edited[id].details;
@@ -39,9 +41,19 @@ pub(super) fn merge(rebase: &Rebase, edited: &Scene, nodes: &NodeMap, scene: &mu
         let is_new = |derived: &&Arc<_>| before.is_none_or(|before| before.mesh.as_ref() != Some(derived));
         let recipe = details.mesh.as_ref().filter(is_new).map(|derived| translator.translate(&derived.recipe, scene));
         let mut rig = since(before.and_then(|before| before.rig.as_deref()), details.rig.as_deref());
-        let deformer = details.rig.as_ref().and_then(|rig| rig.deformer).filter(|_| before.is_none());
-        rig.deformer =
-            deformer.and_then(|(placement, index)| scene.deformer(nodes.get(edited.placed_node(placement, index)?)?));
+        // The deformer may have lost its skin in the export, so a part follows any exported node that had the same.
+        let key = deformer_key(edited, id).filter(|_| details.rig.as_ref().is_some_and(|rig| rig.deformer.is_some()));
+        let like = key.and_then(|key @ (asset, index, _)| {
+            let of_any_placement =
+                || deformed.range((asset, index, None)..).next().filter(|own| own.0.0 == asset && own.0.1 == index);
+            deformed.get(&key).or_else(|| Some(of_any_placement()?.1)).copied()
+        });
+        if let Some((like, index)) = like.and_then(|like| Some((like, in_new_file(like)?))) {
+            let joint = edited.joints(id).first().and_then(|&joint| scene.deformer(nodes.get(joint)?));
+            rig.deformer = joint.map(|joint| joint.0).or(scene.primary()).map(|placement| (placement, index));
+            rig.source_from_mesh =
+                since(exported[like].details.rig.as_deref(), details.rig.as_deref()).source_from_mesh;
+        }
         changes.push((new, recipe, Some(Arc::new(rig)).filter(|rig| **rig != RigAdjustment::default())));
     }
     let mut evaluator = Evaluator::new(scene);
@@ -52,6 +64,11 @@ pub(super) fn merge(rebase: &Rebase, edited: &Scene, nodes: &NodeMap, scene: &mu
         edits.push(Edit::Details(id, Box::new(NodeProperties { mesh, rig, ..scene[id].details.clone() })));
     }
     scene.apply(edits).map(drop).map_err(refused)
+}
+
+/// A node's deformer as its asset, its index and its placement, so that those of one source node sort together.
+fn deformer_key(scene: &Scene, id: NodeId) -> Option<(AssetId, u32, Option<PlacementId>)> {
+    scene.deformer(id).map(|(placement, index)| (scene.placement(placement).asset, index, Some(placement)))
 }
 
 /// The adjustment that makes `exported` into `edited`.

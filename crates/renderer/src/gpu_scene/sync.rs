@@ -105,6 +105,9 @@ impl GpuScene {
                 let mut altered = altered.to_vec();
                 altered.sort_unstable();
                 altered.dedup();
+                // A mended mesh often replaces another, as while a ratio is dragged.
+                dirty.unused_parts |=
+                    altered.iter().any(|&id| scene.get(id).is_some_and(|node| node.details.mesh.is_some()));
                 for id in altered {
                     dirty.picture |= self.place(scene, id);
                 }

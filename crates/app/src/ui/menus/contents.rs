@@ -22,8 +22,14 @@ const ADD: &[Item] = &[Commands(
      add-camera add-empty - import place assets",
 )];
 const PLACING: Item = Commands("drop-to-floor settle align distribute - array-linear array-radial scatter randomise");
-const FIXING: Item =
-    Commands("origin-to-bottom origin-to-centre origin-to-cursor - unit-scale fit-size z-up-to-y-up unit-and-up-axis");
+const FIXING: Item = Commands(
+    "set-origin-bottom set-origin-centre set-origin-cursor - unit-scale fit-size z-up-to-y-up unit-and-up-axis",
+);
+const MESH: &[Item] = &[
+    Commands("clean-up flatten apply-transform - detach-pieces separate-loose separate-material join - simplify"),
+    Submenu("Normals", None, &[Commands("normals-smooth normals-flat - normals-flip normals-outward")]),
+    Commands("- share-meshes merge-materials"),
+];
 const CURSOR: &[Item] = &[Commands(
     "selection-to-cursor selection-to-active selection-to-grid - \
      cursor-to-selection cursor-to-active cursor-to-grid cursor-to-origin - toggle-cursor",
@@ -65,7 +71,7 @@ const OBJECT: &[Item] = &[
     Submenu("Pivot", None, &[All(Group::Pivot)]),
     Submenu("Snapping", Some(Icon::Magnet), &[All(Group::Snapping)]),
     Commands(
-        "- parent unparent group reorder - hide unhide hide-others reveal isolate - lock unlock-all - replace make-reusable extract-copy erase-copy - revert",
+        "- parent unparent group ungroup reorder - hide unhide hide-others reveal isolate - lock unlock-all - replace make-reusable extract-copy erase-copy - revert",
     ),
     Submenu(
         "Material",
@@ -74,8 +80,14 @@ const OBJECT: &[Item] = &[
     ),
 ];
 
-const ARRANGE: &[Item] =
-    &[PLACING, Commands("-"), Submenu("Cursor and snap", Some(Icon::Crosshair), CURSOR), Commands("measure -"), FIXING];
+const ARRANGE: &[Item] = &[
+    PLACING,
+    Commands("-"),
+    Submenu("Cursor and snap", Some(Icon::Crosshair), CURSOR),
+    Commands("measure -"),
+    FIXING,
+    Submenu("New parent", None, &[Commands("origin-to-bottom origin-to-centre origin-to-cursor")]),
+];
 
 const ANIMATE: &[Item] = &[Commands(
     "play rest-pose - first-frame previous-frame next-frame last-frame - key auto-key previous-key next-key - \
@@ -105,12 +117,13 @@ const VIEW: &[Item] = &[
     Commands("assets materials timeline problems"),
 ];
 
-pub(in crate::ui) const BAR: [(&str, &[Item]); 9] = [
+pub(in crate::ui) const BAR: [(&str, &[Item]); 10] = [
     ("File", FILE),
     ("Edit", EDIT),
     ("Select", &[All(Group::Select), Commands("- pick-models pick-parts")]),
     ("Add", ADD),
     ("Object", OBJECT),
+    ("Mesh", MESH),
     ("Arrange", ARRANGE),
     ("Animate", ANIMATE),
     ("View", VIEW),
@@ -119,11 +132,12 @@ pub(in crate::ui) const BAR: [(&str, &[Item]); 9] = [
 
 const CONTEXT: &[Item] = &[
     Commands(
-        "rename duplicate-move copy paste delete - group parent unparent select-model select-children - \
+        "rename duplicate-move copy paste delete - group ungroup parent unparent select-model select-children - \
          frame-selection hide isolate lock -",
     ),
     Submenu("Place", Some(Icon::ArrowDownToLine), &[PLACING]),
     Submenu("Origin and size", Some(Icon::RulerDimensionLine), &[FIXING]),
+    Submenu("Mesh", Some(Icon::Box), MESH),
     Submenu("Add", Some(Icon::Plus), ADD),
     Commands("replace make-reusable extract-copy"),
 ];

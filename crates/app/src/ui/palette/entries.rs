@@ -1,6 +1,6 @@
 //! Builds the palette's list for a query.
 
-use maquette_editor::{Command, Editor, commands};
+use maquette_editor::{Command, Editor, Group, commands};
 
 use super::arguments;
 use super::ranking::{Rank, rank};
@@ -41,7 +41,9 @@ pub(super) fn find(query: &str, recent: &[&str], editor: &Editor) -> Vec<Entry> 
     }
     entries.sort_by_cached_key(|entry| {
         // A command that runs at once is a better guess than one that needs more typing, unless that is named in full.
-        let rank = if entry.lacks_arguments() && entry.rank > Rank::Keyword {
+        // Each such command for meshes has menu items of like names.
+        let has_menu_items = entry.command.group() == Group::Mesh;
+        let rank = if entry.lacks_arguments() && (entry.rank > Rank::Keyword || has_menu_items) {
             entry.rank.max(Rank::KeywordWords)
         } else {
             entry.rank
@@ -74,20 +76,21 @@ mod tests {
     #[test]
     fn other_spellings_and_other_programs_words_find_the_command_first() {
         for (query, id) in [
-            ("center", "origin-to-centre"),
-            ("centre", "origin-to-centre"),
-            ("Center Pivot", "origin-to-centre"),
-            ("origin to cente", "origin-to-centre"),
-            ("origin to centr", "origin-to-centre"),
+            ("center", "set-origin-centre"),
+            ("centre", "set-origin-centre"),
+            ("Center Pivot", "set-origin-centre"),
+            ("origin to cente", "set-origin-centre"),
+            ("origin to centr", "set-origin-centre"),
             ("origin-to-center", "origin-to-centre"),
             ("box center", "pivot-bounds"),
             ("color", "new-material"),
             ("colour", "new-material"),
             ("randomiz", "randomise"),
             ("make child", "parent"),
-            ("detach", "unparent"),
+            ("detach", "detach-pieces"),
+            ("unlink", "unparent"),
             ("freeze", "lock"),
-            ("freeze trans", "origin-to-cursor"),
+            ("freeze trans", "apply-transform"),
             ("grab", "move"),
             ("local view", "isolate"),
             ("locator", "add-empty"),
@@ -123,7 +126,10 @@ mod tests {
     #[test]
     fn every_command_is_found_first_by_its_id_and_every_keyword_has_a_command() {
         for command in commands().filter(|command| command.id != "palette") {
-            assert_eq!(best(command.id), command.id);
+            let found = best(command.id);
+            let is_its_menu_item =
+                command.group() == Group::Mesh && command.is_for_scripts && found.starts_with(command.id);
+            assert!(found == command.id || is_its_menu_item, "{} finds {found}", command.id);
         }
         for (id, _) in KEYWORDS {
             assert!(command(id).is_some(), "{id}");

@@ -11,6 +11,7 @@ use crate::ui::widgets::{self, Button, Quantity, Tip};
 use crate::ui::{commands, theme, wording};
 
 const WIDTH: f32 = 200.0;
+const PROPOSAL_WIDTH: f32 = 280.0;
 
 pub(super) fn show(ui: &mut Ui, state: &mut AppState, operation: &LastOperation) {
     theme::card(ui).inner_margin(4).show(ui, |ui| {
@@ -20,28 +21,45 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState, operation: &LastOperation)
         let title = ui.add(Button::new(&operation.label).named("Adjust last operation").with_icon(chevron).quiet());
         *unfolded ^=
             Tip::new("Adjust last operation", "Change its values; it stays one undo step.").on(title).clicked();
-        if !*unfolded {
+        if !*unfolded && !operation.is_proposal {
             return;
         }
         egui::Frame::new().inner_margin(egui::Margin { left: 8, right: 6, top: 0, bottom: 6 }).show(ui, |ui| {
-            ui.set_width(WIDTH);
+            ui.set_width(if operation.is_proposal { PROPOSAL_WIDTH } else { WIDTH });
             let tallest = state.viewport.rect.height() - 70.0;
             egui::ScrollArea::vertical()
                 .max_height(tallest)
                 .min_scrolled_height(tallest)
-                .show(ui, |ui| rows(ui, state, &operation.fields));
+                .show(ui, |ui| rows(ui, state, operation));
         });
     });
 }
 
-fn rows(ui: &mut Ui, state: &mut AppState, fields: &[Field]) {
-    for (index, field) in fields.iter().enumerate() {
+fn rows(ui: &mut Ui, state: &mut AppState, operation: &LastOperation) {
+    for (index, field) in operation.fields.iter().enumerate() {
         let value = row(ui, field);
         if value != field.value {
             let outcome = state.editor.adjust_last_operation(index, value);
             commands::report(state, outcome);
         }
     }
+    operation.summary.iter().for_each(|(label, value)| widgets::fact(ui, label, value));
+    if operation.is_proposal {
+        proposal_buttons(ui, state);
+    }
+}
+
+fn proposal_buttons(ui: &mut Ui, state: &mut AppState) {
+    ui.add_space(4.0);
+    ui.horizontal(|ui| {
+        let width = (ui.available_width() - ui.spacing().item_spacing.x) / 2.0;
+        for (button, is_accepted) in [(Button::new("Cancel"), false), (Button::new("Accept").primary(), true)] {
+            if ui.add(button.width(width)).clicked() {
+                let outcome = state.editor.settle_proposal(is_accepted);
+                commands::report(state, outcome);
+            }
+        }
+    });
 }
 
 /// Returns the field's value, changed or not.
@@ -56,6 +74,7 @@ pub(super) fn row(ui: &mut Ui, field: &Field) -> f64 {
             };
             widgets::number_row(ui, field.name, quantity, f64::MIN..=f64::MAX, &mut value);
         }
+        ParameterKind::Fraction => widgets::number_row(ui, field.name, Quantity::Factor, 0.001..=1.0, &mut value),
         ParameterKind::Count { min, max } => {
             widgets::number_row(ui, field.name, Quantity::Count, min.into()..=max.into(), &mut value)
         }

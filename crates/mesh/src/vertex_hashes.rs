@@ -1,4 +1,4 @@
-//! Hashes of vertices and of whole geometry, for finding equal ones in one pass.
+//! Hashes of vertices, for finding equal ones in one pass.
 
 use std::hash::BuildHasher;
 
@@ -7,11 +7,6 @@ use foldhash::quality::FixedState;
 use maquette_scene::{Geometry, VertexAttribute};
 
 const HASHER: FixedState = FixedState::with_seed(0);
-
-/// A hash that is the same for equal geometry. It reads only positions and indices, so compare those that share one.
-pub fn fingerprint(geometry: &Geometry) -> u64 {
-    HASHER.hash_one((cast_slice::<_, u8>(&geometry.positions), &geometry.indices))
-}
 
 /// A hash of some attributes of each vertex.
 pub(crate) struct VertexHashes(pub(crate) Vec<u64>);
