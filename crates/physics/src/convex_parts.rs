@@ -15,7 +15,11 @@ use rayon::prelude::*;
 
 use crate::space::{to_glam, to_rapier};
 
-const MAX_POINTS_PER_PART: usize = 256;
+/// Finding a contact reads every corner, so a hull has few, and each part of a cut mesh fewer still.
+const MAX_HULL_POINTS: usize = 96;
+const MAX_PART_POINTS: usize = 24;
+/// A hull of at least this many corners, all as far from its middle, is a ball.
+const MIN_BALL_POINTS: usize = 40;
 /// A body with more parts, such as a node with many instances, is taken as one hull.
 const MAX_PARTS_PER_BODY: usize = 256;
 /// A mesh that fills this much of its hull is not cut.
@@ -50,7 +54,7 @@ pub(crate) fn of_bodies(scene: &Scene, bodies: &[Vec<NodeId>]) -> Vec<Vec<Convex
         if meshes.iter().map(|(id, parts)| scene.instance_count(*id) * parts.len()).sum::<usize>() > MAX_PARTS_PER_BODY
         {
             let corners = meshes.iter().flat_map(|&(id, _)| scene.exact_bounds([id]).corners());
-            return vec![extreme_points(corners.filter(|corner| corner.is_finite()).collect())];
+            return vec![extreme_points(corners.filter(|corner| corner.is_finite()).collect(), MAX_HULL_POINTS)];
         }
         let mut placed = Vec::new();
         for (id, parts) in meshes {
@@ -84,6 +88,15 @@ pub(crate) fn solid(part: &[DVec3]) -> Option<SharedShape> {
     })
 }
 
+/// The ball that a part is, if it is one about the origin. It is the cheapest shape, and rolls without rattling.
+pub(crate) fn ball(part: &[DVec3]) -> Option<SharedShape> {
+    let radius = part.iter().map(|point| point.length()).sum::<f64>() / part.len() as f64;
+    let is_round = part.iter().all(|point| (point.length() / radius - 1.0).abs() < 0.03);
+    // The rims of a cylinder lie on a sphere too, but do not reach its poles.
+    let is_whole = Aabb::from_points(part.iter().copied()).size().min_element() > 1.9 * radius;
+    (part.len() >= MIN_BALL_POINTS && is_round && is_whole).then(|| SharedShape::ball(radius as f32))
+}
+
 fn of_mesh(scene: &Scene, id: NodeId) -> Vec<ConvexPart> {
     let mut points = Vec::new();
     let mut triangles = Vec::new();
@@ -102,19 +115,19 @@ fn of_mesh(scene: &Scene, id: NodeId) -> Vec<ConvexPart> {
     }
     let unit: Vec<Vector> = points.iter().map(|&point| to_rapier((point - bounds.centre()) / size)).collect();
     let in_mesh =
-        |part: &[Vector]| extreme_points(part.iter().map(|&point| to_glam(point) * size + bounds.centre()).collect());
-    let Ok((hull, faces)) = try_convex_hull(&unit) else { return vec![extreme_points(points)] };
+        |part: &[Vector], most: usize| extreme_points(part.iter().map(|&point| to_glam(point) * size + bounds.centre()).collect(), most);
+    let Ok((hull, faces)) = try_convex_hull(&unit) else { return vec![extreme_points(points, MAX_HULL_POINTS)] };
     let hull_volume = volume(&hull, &faces);
     if triangles.is_empty() || hull_volume < 1e-3 || volume(&unit, &triangles) > MIN_CONVEX_FILL * hull_volume {
-        return vec![in_mesh(&hull)];
+        return vec![in_mesh(&hull, MAX_HULL_POINTS)];
     }
     // Mamou's V-HACD (2016), kept coarse: resting needs the outline, not the detail.
     let parameters = VHACDParameters { resolution: 32, concavity: 0.03, max_convex_hulls: 8, ..Default::default() };
     let surfaces =
         VHACD::decompose(&parameters, &unit, &triangles, true).compute_primitive_intersections(&unit, &triangles);
-    let of_surface = |surface: &Vec<Vector>| Some(in_mesh(&try_convex_hull(surface).ok()?.0));
+    let of_surface = |surface: &Vec<Vector>| Some(in_mesh(&try_convex_hull(surface).ok()?.0, MAX_PART_POINTS));
     let parts: Vec<ConvexPart> = surfaces.iter().filter_map(of_surface).collect();
-    if parts.is_empty() { vec![in_mesh(&hull)] } else { parts }
+    if parts.is_empty() { vec![in_mesh(&hull, MAX_HULL_POINTS)] } else { parts }
 }
 
 fn volume(points: &[Vector], triangles: &[[u32; 3]]) -> f32 {
@@ -123,11 +136,11 @@ fn volume(points: &[Vector], triangles: &[[u32; 3]]) -> f32 {
 }
 
 /// All the points if they are few, or else the farthest along each axis and each direction of a Fibonacci sphere.
-fn extreme_points(points: Vec<DVec3>) -> ConvexPart {
-    if points.len() <= MAX_POINTS_PER_PART {
+fn extreme_points(points: Vec<DVec3>, most: usize) -> ConvexPart {
+    if points.len() <= most {
         return points;
     }
-    let count = MAX_POINTS_PER_PART - 6;
+    let count = most - 6;
     let spiral = (0..count).map(|step| {
         let height = 1.0 - (2 * step + 1) as f64 / count as f64;
         let (sin, cos) = (step as f64 * PI * (3.0 - 5_f64.sqrt())).sin_cos();

@@ -6,7 +6,7 @@ use glam::{DAffine3, DVec3};
 use maquette_geom::Aabb;
 use maquette_scene::{NodeId, Scene};
 use rapier3d::dynamics::{RigidBodyBuilder, RigidBodyHandle};
-use rapier3d::geometry::{ColliderBuilder, SharedShape, TriMeshFlags};
+use rapier3d::geometry::{ColliderBuilder, SharedShape};
 use rapier3d::math::{Pose, Vector};
 use rapier3d::pipeline::PhysicsWorld;
 use rayon::prelude::*;
@@ -17,7 +17,13 @@ use crate::space::{PhysicsSpace, to_glam, to_rapier};
 
 const FRICTION: f32 = 0.7;
 /// From this step on the air thickens, so that what still rolls or jitters comes to rest.
-const CALMING_STEP: u32 = 6 * 60;
+const CALMING_STEP: u32 = 3 * 60;
+/// Bodies are compared with where they were this many steps ago, and rest if none has moved farther than this share
+/// of its size. Rapier's own test never ends for a heap in which something always trembles.
+const REST_STEPS: u32 = 30;
+const REST_DISTANCE: f32 = 0.01;
+/// The distance grows with each test, up to this many times.
+const MAX_REST_FACTOR: u32 = 10;
 const MAX_STEPS: u32 = 40 * 60;
 
 struct Body {
@@ -27,6 +33,8 @@ struct Body {
     radius: f64,
     /// The box in which the obstacles are loaded.
     prepared: Aabb,
+    /// Where it was when rest was last tested for.
+    tested: Pose,
     /// False while it falls freely, when it must not be slowed.
     has_landed: bool,
 }
@@ -39,6 +47,7 @@ pub struct Simulation {
     /// `None` for a body without a solid.
     bodies: Vec<Option<Body>>,
     steps: u32,
+    is_at_rest: bool,
 }
 
 impl Simulation {
@@ -64,24 +73,25 @@ impl Simulation {
         let plane = ColliderBuilder::new(SharedShape::halfspace(Vector::Y)).friction(FRICTION);
         world.insert_collider(plane.position(Pose::from_translation(Vector::Y * height)), None);
 
-        let solids: Vec<_> = parts.par_iter().map(|parts| compound(parts, &space)).collect();
+        let solids: Vec<_> = parts.par_iter().map(|parts| solids_of(parts, &space)).collect();
         let mut added = Vec::with_capacity(solids.len());
         for solid in solids {
             added.push(solid.map(|solid| add_body(&mut world, solid)));
         }
-        Self { world, space, obstacles, bodies: added, steps: 0 }
+        Self { world, space, obstacles, bodies: added, steps: 0, is_at_rest: false }
     }
 
     /// Advances by one step. Returns false, and does nothing, once everything rests.
     pub fn step(&mut self) -> bool {
         let is_awake = |body: &Body| !self.world.bodies[body.handle].is_sleeping();
-        if self.steps >= MAX_STEPS || !self.bodies.iter().flatten().any(is_awake) {
+        if self.is_at_rest || self.steps >= MAX_STEPS || !self.bodies.iter().flatten().any(is_awake) {
             return false;
         }
         self.load_obstacles();
         self.calm();
         self.world.step();
         self.steps += 1;
+        self.is_at_rest = self.steps >= CALMING_STEP && self.steps.is_multiple_of(REST_STEPS) && self.test_for_rest();
         true
     }
 
@@ -104,12 +114,24 @@ impl Simulation {
             body.prepared = around(2.0 * reach);
             for batch in self.obstacles.take_near(&body.prepared) {
                 let indices = (0..batch.len() as u32).map(|at| [0, 1, 2].map(|corner| 3 * at + corner)).collect();
-                let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED;
-                if let Ok(shape) = SharedShape::trimesh_with_flags(batch.into_flattened(), indices, flags) {
+                // Rapier's fix for internal edges is left off, since round things never stop trembling with it.
+                if let Ok(shape) = SharedShape::trimesh(batch.into_flattened(), indices) {
                     self.world.insert_collider(ColliderBuilder::new(shape).friction(FRICTION), None);
                 }
             }
         }
+    }
+
+    fn test_for_rest(&mut self) -> bool {
+        let tolerance = REST_DISTANCE * (1 + (self.steps - CALMING_STEP) / REST_STEPS).min(MAX_REST_FACTOR) as f32;
+        let mut is_at_rest = true;
+        for body in self.bodies.iter_mut().flatten() {
+            let now = *self.world.bodies[body.handle].position();
+            let before = std::mem::replace(&mut body.tested, now);
+            let shift = now.translation.distance(before.translation) / (2.0 * body.radius as f32);
+            is_at_rest &= shift + now.rotation.angle_between(before.rotation) / 2.0 < tolerance;
+        }
+        is_at_rest
     }
 
     fn calm(&mut self) {
@@ -134,24 +156,27 @@ impl fmt::Debug for Simulation {
     }
 }
 
-/// A body's shape about the centre of its box, and that box in physics space.
-fn compound(parts: &[ConvexPart], space: &PhysicsSpace) -> Option<(SharedShape, Aabb)> {
+/// A body's solids about the centre of its box, and that box in physics space.
+fn solids_of(parts: &[ConvexPart], space: &PhysicsSpace) -> Option<(Vec<SharedShape>, Aabb)> {
     let bounds = convex_parts::bounds(parts).transformed(&space.physics_from_world());
     let body_from_world = DAffine3::from_translation(-bounds.centre()) * space.physics_from_world();
-    let solid = |part: &ConvexPart| convex_parts::solid(&convex_parts::transformed(part, &body_from_world));
-    let mut solids: Vec<SharedShape> = parts.iter().filter_map(solid).collect();
-    let shape = match solids.len() {
-        0 | 1 => solids.pop()?,
-        _ => SharedShape::compound(solids.into_iter().map(|solid| (Pose::IDENTITY, solid)).collect()),
+    let solid = |part: &ConvexPart| {
+        let in_body = convex_parts::transformed(part, &body_from_world);
+        convex_parts::ball(&in_body).or_else(|| convex_parts::solid(&in_body))
     };
-    Some((shape, bounds))
+    let solids: Vec<SharedShape> = parts.iter().filter_map(solid).collect();
+    (!solids.is_empty()).then_some((solids, bounds))
 }
 
-fn add_body(world: &mut PhysicsWorld, (shape, bounds): (SharedShape, Aabb)) -> Body {
+fn add_body(world: &mut PhysicsWorld, (solids, bounds): (Vec<SharedShape>, Aabb)) -> Body {
     let start = to_rapier(bounds.centre());
     let mut body = RigidBodyBuilder::dynamic().pose(Pose::from_translation(start)).angular_damping(0.5).build();
     // Rapier's default would put to sleep what is slowly tipping over.
     body.activation_mut().angular_threshold = 0.1;
-    let (handle, _) = world.insert(body, ColliderBuilder::new(shape).friction(FRICTION));
-    Body { handle, start, radius: bounds.size().length() / 2.0, prepared: Aabb::EMPTY, has_landed: false }
+    let handle = world.insert_body(body);
+    // As one compound shape they would share a few contact points, and sink in.
+    for solid in solids {
+        world.insert_collider(ColliderBuilder::new(solid).friction(FRICTION), Some(handle));
+    }
+    Body { handle, start, radius: bounds.size().length() / 2.0, prepared: Aabb::EMPTY, tested: Pose::from_translation(start), has_landed: false }
 }
