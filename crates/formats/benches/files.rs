@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use criterion::{BenchmarkId, Criterion, criterion_group, criterion_main};
-use glam::DVec3;
+use glam::{DVec3, Quat, Vec3};
 use maquette_formats::{ExportOptions, OpenOptions, export, open, save};
-use maquette_scene::{Edit, Scene, Transform};
+use maquette_scene::{Edit, Instance, Instances, Scene, Transform};
 use serde_json::{Value, json};
 
 /// The fixture's first mesh on `count` named nodes, in blocks of a hundred.
@@ -67,5 +67,26 @@ fn scenes(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, files, scenes);
+/// A million scattered copies, each with its own turn and size.
+fn copies(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("a million copies");
+    group.sample_size(10);
+    let (folder, options) = (tempfile::tempdir().unwrap(), OpenOptions::default());
+    let mut scene = open(&write_city(folder.path(), 100), &options).unwrap().scene;
+    let copy = |index: u32| Instance {
+        translation: Vec3::new((index % 1000) as f32, (index as f32).sin(), (index / 1000) as f32),
+        rotation: Quat::from_rotation_y(index as f32),
+        scale: Vec3::splat(1.0 + (index as f32).cos() / 4.0),
+    };
+    let prop = scene.walk().last().unwrap();
+    let instances = Instances::default().extended((0..1_000_000).map(copy).collect());
+    scene.apply(vec![Edit::instances(prop, Some(instances))]).unwrap();
+    let (document, output) = (folder.path().join("forest.ron"), folder.path().join("out.glb"));
+    save(&scene, &document).unwrap();
+    group.bench_function("save", |bencher| bencher.iter(|| save(&scene, &document).unwrap()));
+    group.bench_function("open", |bencher| bencher.iter(|| open(&document, &options).unwrap()));
+    group.bench_function("export", |bencher| bencher.iter(|| export(&scene, &output, &ExportOptions::default()).unwrap()));
+}
+
+criterion_group!(benches, copies, files, scenes);
 criterion_main!(benches);

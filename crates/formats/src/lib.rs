@@ -27,6 +27,7 @@ mod json;
 mod limits;
 mod maps;
 mod migration;
+mod nested;
 mod open;
 mod options;
 mod output;
@@ -47,6 +48,7 @@ pub use export::{
 pub use fix::{Choice, apply_fix, problems};
 pub use maps::{apply_map, materials_from_maps, save_image};
 pub use migration::{Migrated, Migration};
+pub use nested::refuse_cycle;
 pub use open::{FileKind, Opened, load_asset, load_image, open, states_units};
 pub use options::OpenOptions;
 pub use problem::{Fix, Needs, Problem, ProblemKind, Severity};

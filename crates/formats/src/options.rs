@@ -1,5 +1,6 @@
 //! How a caller steers and watches the opening of a file.
 
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::ErrorKind;
@@ -15,6 +16,8 @@ pub struct OpenOptions<'a> {
     pub progress: Option<&'a (dyn Fn(f32) + Sync)>,
     /// Once set, opening ends soon with [`ErrorKind::Cancelled`].
     pub cancel: Option<&'a AtomicBool>,
+    /// The documents that are being read as models, outermost first.
+    pub(crate) enclosing: &'a [PathBuf],
 }
 
 impl OpenOptions<'_> {
@@ -40,6 +43,6 @@ impl OpenOptions<'_> {
                 progress(from + (to - from) * share);
             }
         };
-        work(&OpenOptions { allow_outside: self.allow_outside, progress: Some(&scaled), cancel: self.cancel })
+        work(&OpenOptions { progress: Some(&scaled), ..*self })
     }
 }

@@ -11,7 +11,7 @@ use crate::error::{InFile, refused};
 use crate::gltf::{self, Source};
 use crate::migration::{self, Copies};
 use crate::output::Output;
-use crate::{Error, Migrated, OpenOptions, Overwrite, Stamp, paths};
+use crate::{Error, Migrated, OpenOptions, Overwrite, Stamp, nested, paths};
 
 /// How to [`save_with`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -52,6 +52,7 @@ pub fn save_with_assets(scene: &Scene, path: &Path) -> Result<(Scene, Stamp), Er
 
 /// Saves the document atomically. On failure no file is changed.
 pub fn save_with(scene: &Scene, path: &Path, options: &SaveOptions) -> Result<Saved, Error> {
+    nested::refuse_nested_source(scene, path)?;
     refuse_source(scene, path)?;
     let _lock = WriteLock::acquire([path])?;
     options.overwrite.check(path)?;
@@ -78,6 +79,13 @@ fn copy_assets(scene: &Scene, path: &Path, output: &mut Output) -> Result<Migrat
         };
         let Some(source) = Source::of_readable(asset) else { continue };
         if !source.files.iter().any(|(file, stamp)| stamp.is_some() && is_outside(file)) {
+            continue;
+        }
+        if let Some(nested) = &source.nested {
+            let name = paths::file_name(&asset.path);
+            let copy = folder.join(&name);
+            let text = to_text(&copy_assets(&nested.scene, &copy, output)?.scene, &copy)?;
+            copies.insert(&asset.path, folder.join(output.add(&name, &[text]).in_file(&asset.path)?));
             continue;
         }
         match &source.import {

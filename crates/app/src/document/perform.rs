@@ -8,6 +8,7 @@ use maquette_formats::{self as formats, FileKind, OpenOptions, Overwrite, Refres
 use maquette_scene::{Edit, Lighting, Scene};
 
 use super::outcome::EditorChange;
+use super::pieces::load_asset;
 use super::{DocumentFile, Outcome, Permissions, Snapshot, Task};
 use crate::jobs::JobProgress;
 use crate::paths::{absolute, file_name, write_creating_folder};
@@ -54,13 +55,13 @@ impl Task {
                 None => Outcome::new(EditorChange::None),
             },
             Self::Import { path, at } => {
-                Outcome::new(EditorChange::Import(formats::load_asset(scene, path, options)?, *at))
+                Outcome::new(EditorChange::Import(load_asset(scene, path, options, &inputs.file)?, *at))
             }
             Self::ReplaceSelection(path) => {
-                Outcome::new(EditorChange::ReplaceSelection(formats::load_asset(scene, path, options)?))
+                Outcome::new(EditorChange::ReplaceSelection(load_asset(scene, path, options, &inputs.file)?))
             }
             Self::Piece(path, purpose) => {
-                Outcome::new(EditorChange::Piece(purpose.load(scene, path, options)?, purpose.clone()))
+                Outcome::new(EditorChange::Piece(purpose.load(scene, path, options, &inputs.file)?, purpose.clone()))
             }
             Self::ReplaceTexture { material, slot, path } => {
                 Outcome::new(EditorChange::Texture(*material, *slot, formats::load_image(scene, path)?))
@@ -71,7 +72,7 @@ impl Task {
             }
             Self::Textures(task) => task.perform(scene)?,
             Self::ImportClips(path) => {
-                Outcome::new(EditorChange::ImportClips(formats::load_asset(scene, path, options)?))
+                Outcome::new(EditorChange::ImportClips(load_asset(scene, path, options, &inputs.file)?))
             }
             Self::Fix(chosen, file) => {
                 let label = chosen.fix.label().trim_end_matches('…');

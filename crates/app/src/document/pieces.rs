@@ -1,15 +1,23 @@
 //! The tasks that read a model in order to build with it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use glam::DVec2;
 use maquette_editor::{Editor, Reusable};
 use maquette_formats::{self as formats, OpenOptions};
 use maquette_scene::{Asset, Scene};
 
+use super::DocumentFile;
 use crate::paths::is_same_file;
+
+/// Reads a model or a saved scene to place in `scene`, which is kept in `file`.
+pub(super) fn load_asset(scene: &Scene, path: &Path, options: &OpenOptions, file: &DocumentFile) -> Result<Arc<Asset>> {
+    let asset = formats::load_asset(scene, path, options)?;
+    file.saved_as().map_or(Ok(()), |document| formats::refuse_cycle(&asset, document))?;
+    Ok(asset)
+}
 
 /// What is done with a piece once it is read.
 #[derive(Clone, Debug)]
@@ -26,11 +34,14 @@ pub(crate) enum PieceUse {
 
 impl PieceUse {
     /// The slow half.
-    pub(super) fn load(&self, scene: &Scene, path: &Path, options: &OpenOptions) -> Result<Arc<Asset>> {
+    pub(super) fn load(&self, scene: &Scene, path: &Path, options: &OpenOptions, file: &DocumentFile) -> Result<Arc<Asset>> {
         if let Self::MakeReusable(reusable) = self {
+            let in_use = formats::watched_files(scene);
+            let is_in_use = in_use.iter().map(PathBuf::as_path).chain(file.path()).any(|used| is_same_file(used, path));
+            ensure!(!is_in_use, "{}: this scene is made from that file; choose another name", path.display());
             formats::save(reusable.scene(), path)?;
         }
-        Ok(formats::load_asset(scene, path, options)?)
+        load_asset(scene, path, options, file)
     }
 
     /// The quick half.

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use encoding_rs::UTF_8;
 use encoding_rs::mem::decode_latin1;
-use maquette_scene::{Animation, Asset, Mesh};
+use maquette_scene::{NodeId, NodeSource, Scene, StableId, Animation, Asset, Mesh};
 use rayon::prelude::*;
 
 use super::bindings::Subject;
@@ -139,6 +139,17 @@ pub(super) fn match_index(asset: &Asset, subject: Subject) -> Option<&MatchIndex
     cell.get()
 }
 
+/// A key of a scene's node that outlasts renaming and moving it, and exporting its source again.
+pub(crate) fn stable_node_key(scene: &Scene, id: NodeId) -> u64 {
+    let StableId(own) = match scene[id].origin {
+        NodeSource::Made(key) => key,
+        NodeSource::Wrapper(placement) | NodeSource::Source { placement, .. } => scene.placement(placement).key,
+    };
+    let Some((asset, index)) = scene.source(id) else { return own };
+    let keys = match_index(scene.asset(asset), Subject::Node).map(|known| known.unique_keys(index)).unwrap_or_default();
+    mix(own, keys.into_iter().flatten().next().unwrap_or(index.into()))
+}
+
 fn node_keys(asset: &Asset) -> Vec<MatchKeys> {
     let shapes: Vec<u64> = asset.meshes.par_iter().map(|mesh| fingerprint(mesh)).collect();
     let own = asset.nodes.par_iter().map(|node| {
@@ -151,6 +162,9 @@ fn node_keys(asset: &Asset) -> Vec<MatchKeys> {
         ]
     });
     let mut match_keys: Vec<MatchKeys> = own.collect();
+    if let Some(nested) = Source::of(asset).and_then(|source| source.nested.as_ref()) {
+        match_keys.iter_mut().zip(&nested.node_keys).for_each(|([id, ..], key)| *id = *key);
+    }
     let mut stack: Vec<(u32, u64)> = asset.all_roots().into_iter().map(|root| (root, 0)).collect();
     while let Some((index, above)) = stack.pop() {
         let [_, path, name, _] = &mut match_keys[index as usize];

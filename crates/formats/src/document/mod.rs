@@ -45,7 +45,7 @@ pub(crate) use bindings::{Binding, Subject, follow_node};
 pub(crate) use capture::capture;
 pub use diff::{Difference, diff};
 pub(crate) use expand::expand;
-pub(crate) use identities::Identities;
+pub(crate) use identities::{Identities, stable_node_key};
 pub use merge::{Conflict, merge};
 pub(crate) use provider::AssetProvider;
 pub(crate) use records::{AssetRecord, Document};

@@ -98,6 +98,7 @@ pub fn export(scene: &Scene, path: &Path, options: &ExportOptions) -> Result<Exp
     if FileKind::for_output(path) != Some(FileKind::Gltf) {
         return Err(refused("the name must end in .gltf, .glb or .vrm")).in_file(path);
     }
+    crate::nested::refuse_nested_source(scene, path)?;
     let replaced = source_at(scene, path);
     // Its name may be a link's, or may not be that of its format.
     if replaced.and_then(|asset| Source::of(asset)).is_some_and(|source| source.import.is_some()) {

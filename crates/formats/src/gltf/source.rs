@@ -13,6 +13,7 @@ use super::import::ImportSource;
 use super::tables::Place;
 use crate::bytes::Bytes;
 use crate::document::Identities;
+use crate::nested::NestedScene;
 use crate::{Problem, Stamp, paths};
 
 /// A kind of wrong value that the artist can have corrected.
@@ -113,6 +114,8 @@ pub(crate) struct Source {
     pub(crate) failure: Option<String>,
     /// Set if the file is not glTF, and `text` is what it was converted to.
     pub(crate) import: Option<ImportSource>,
+    /// Set if the file is a scene document, and `text` is what it was flattened to.
+    pub(crate) nested: Option<NestedScene>,
     pub(crate) identities: Identities,
 }
 

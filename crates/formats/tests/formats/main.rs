@@ -13,6 +13,7 @@ mod merging;
 mod migration;
 mod models;
 mod mutations;
+mod nesting;
 mod opening;
 mod pointers;
 mod preserved;

@@ -10,8 +10,8 @@ use crate::input::pick::ground_under;
 use crate::node_set::NodeSet;
 use crate::operations::level::piece::{Piece, turn_about_y};
 use crate::operations::level::resting::{is_support, rested};
+use crate::tools::snapping::{SnapHit, active_modes, find_snap};
 
-const VERTEX_REACH_PT: f64 = 24.0;
 /// A surface whose unit normal rises less than this is a wall.
 const MIN_FLOOR_RISE: f64 = 0.5;
 /// The most pieces along a row, and along each side of a rectangle.
@@ -49,19 +49,16 @@ pub(super) fn surface_under_pointer(context: &mut Context, ghosts: &NodeSet) -> 
     }
 }
 
-/// The point of the scene's geometry that snapping pulls the pointer to, if any.
-pub(super) fn snapped_to_geometry(context: &mut Context, ghosts: &NodeSet) -> Option<DVec3> {
-    let snap = context.session.settings.snap;
-    let pointer = context.pointer();
-    let stays = |id| !ghosts.contains(id);
-    let is_on = snap.enabled && snap.mode == SnapMode::Vertex;
-    Some(is_on.then(|| context.on_screen(&stays).nearest_vertex(pointer, VERTEX_REACH_PT, true))??.position)
+/// The vertex, edge, face centre or corner that snapping pulls the pointer to, if any. Ctrl does not invert snapping
+/// here, as it asks for a rectangle.
+pub(super) fn snapped_to_geometry(context: &mut Context, ghosts: &NodeSet) -> Option<SnapHit> {
+    let modes = active_modes(context, false).filter(|modes| modes.has_geometry())?;
+    find_snap(context, modes, &|id| !ghosts.contains(id)).filter(|hit| hit.mode != SnapMode::Surface)
 }
 
 /// The size of the grid that X and Z snap to. A new piece has no start to count steps from, so steps mean the grid too.
 pub(super) fn grid_step(context: &Context) -> Option<f64> {
-    let snap = &context.session.settings.snap;
-    (snap.enabled && matches!(snap.mode, SnapMode::Grid | SnapMode::Step)).then(|| snap.steps().metres)
+    active_modes(context, false).filter(|modes| modes.has_steps()).map(|_| context.session.settings.snap.steps().metres)
 }
 
 pub(super) fn on_grid(point: DVec3, step: f64) -> DVec3 {
@@ -73,12 +70,12 @@ pub(super) fn landing(context: &mut Context, ghosts: &NodeSet, piece: &Piece, de
     let turn = turn_about_y(degrees);
     let with_base_at =
         |linear: DMat3, point: DVec3| DAffine3::from_mat3_translation(linear, point - linear * piece.base());
-    if let Some(point) = snapped_to_geometry(context, ghosts) {
-        return with_base_at(turn, point);
+    if let Some(hit) = snapped_to_geometry(context, ghosts) {
+        return with_base_at(turn, hit.point);
     }
     let (point, normal) = surface_under_pointer(context, ghosts);
     let snap = context.session.settings.snap;
-    let clings = snap.enabled && snap.mode == SnapMode::Surface;
+    let clings = active_modes(context, false).is_some_and(|modes| modes.contains(SnapMode::Surface));
     if clings && snap.align_to_normal {
         return with_base_at(DMat3::from_quat(DQuat::from_rotation_arc(DVec3::Y, normal)) * turn, point);
     }

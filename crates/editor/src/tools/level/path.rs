@@ -56,8 +56,8 @@ struct PathInProgress {
 
 impl PathInProgress {
     fn point_under_pointer(&self, context: &mut Context) -> DVec3 {
-        if let Some(point) = snapped_to_geometry(context, &self.ghosts.nodes) {
-            return point;
+        if let Some(hit) = snapped_to_geometry(context, &self.ghosts.nodes) {
+            return hit.point;
         }
         let (point, _) = surface_under_pointer(context, &self.ghosts.nodes);
         let Some(snapped) = grid_step(context).map(|step| on_grid(point, step)) else { return point };

@@ -4,7 +4,7 @@ use glam::{DAffine3, DVec2};
 use maquette_geom::{Color, Depth, DrawList};
 
 use super::ghosts::Ghosts;
-use super::landing::{landing, row};
+use super::landing::{landing, row, snapped_to_geometry};
 use crate::context::Context;
 use crate::input::CLICK_SLACK_PT;
 use crate::input::models::whole_model;
@@ -12,6 +12,7 @@ use crate::operations::level::layers::{Layer, holds_copies};
 use crate::operations::level::piece::{Piece, turn_about_y};
 use crate::refusal::Outcome;
 use crate::scene_swap::go_to_history;
+use crate::tools::snapping::SnapHit;
 use crate::tools::{InputMode, Response, Tool, ToolEvent, ToolView};
 use crate::{Button, Hint, Key, KeyPress, PointerShape};
 
@@ -27,6 +28,8 @@ pub(crate) struct PlaceTool {
     is_dragging: bool,
     /// Wheel travel that is not yet a whole step.
     wheel: f64,
+    /// The geometry that the ghost has snapped to.
+    snapped: Option<SnapHit>,
     is_dirty: bool,
     /// Whether the pointer was over a viewport when the ghost was last shown.
     was_inside: bool,
@@ -53,6 +56,7 @@ impl PlaceTool {
             pressed: None,
             is_dragging: false,
             wheel: 0.0,
+            snapped: None,
             is_dirty: true,
             was_inside: false,
         }
@@ -62,6 +66,7 @@ impl PlaceTool {
         self.is_dirty = false;
         self.was_inside = context.input.pointer.is_inside;
         let (ghosts, piece) = (&self.ghosts.nodes, &self.ghosts.pieces[0]);
+        self.snapped = (self.was_inside && self.pressed.is_none()).then(|| snapped_to_geometry(context, ghosts)).flatten();
         let matrices = match self.pressed {
             Some((_, first)) if self.is_dragging => row(context, ghosts, piece, first, context.input.modifiers.ctrl),
             Some((_, first)) => vec![first],
@@ -169,7 +174,8 @@ impl Tool for PlaceTool {
         true
     }
 
-    fn paint(&self, _: &Context, _: &ToolView, list: &mut DrawList) {
+    fn paint(&self, _: &Context, view: &ToolView, list: &mut DrawList) {
+        self.snapped.iter().for_each(|hit| hit.paint(&view.camera, list));
         let bounds = self.ghosts.pieces[0].bounds;
         for (_, matrix) in &self.ghosts.shown {
             let corners = [0, 1, 5, 4].map(|corner| matrix.transform_point3(bounds.corners()[corner]));

@@ -39,10 +39,10 @@ use super::import::ImportResolver;
 use super::source::{AppliedFixes, Dangling, FixCategory, PropertyFix, Source, Stored};
 use super::tables::{Outline, Place, Table};
 use super::uri::{self, Target};
-use crate::error::{Fallible, refused};
+use crate::error::Fallible;
 use crate::json::{self, Json};
 use crate::problem::{FixAction, ProblemSink};
-use crate::{FileKind, OpenOptions, Problem, ProblemKind, Stamp, disk, paths, text};
+use crate::{FileKind, OpenOptions, Problem, ProblemKind, Stamp, disk, nested, paths, text};
 
 /// What every part of the reading shares.
 struct Reader<'a> {
@@ -71,16 +71,17 @@ pub(super) struct ParsedFile<'a> {
     pub(super) import: Option<(&'a ImportResolver<'a>, Option<Format>)>,
 }
 
-/// Reads the model at `path`, in any format.
+/// Reads the model at `path`, in any format, or a scene document as a model.
 pub(crate) fn load(path: &Path, fixes: &AppliedFixes, options: &OpenOptions<'_>) -> Fallible<Arc<Asset>> {
     let mut kind = FileKind::Gltf;
     let accept = |head: &[u8]| {
         kind = FileKind::of_file(head, path)?;
-        if kind == FileKind::Document { Err(refused("it is a scene document, not a model")) } else { Ok(()) }
+        Ok(())
     };
     let (bytes, stamp) = options.during(0.0, 0.2, |options| disk::read(path, options, accept))?;
     match kind {
         FileKind::Imported => super::import(path, bytes, stamp, fixes, options),
+        FileKind::Document => nested::load(path, fixes, options),
         _ => read(path, bytes, stamp, fixes, options),
     }
 }

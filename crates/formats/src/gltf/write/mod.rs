@@ -11,6 +11,7 @@ mod derived_meshes;
 mod derived_nodes;
 mod draft;
 mod embed;
+mod equal_meshes;
 mod extension_lists;
 mod geometry;
 mod glb;
@@ -175,6 +176,7 @@ impl Export<'_> {
         self.write_morph_weights();
         let has_scene_clip = self.write_clips(reason_to_keep.is_some())?;
         self.write_instances(options.instances_as_nodes)?;
+        self.share_equal_meshes();
         self.note_copied_extensions(unknown_extensions);
         self.report.removed = self.plan.deleted.len();
         if let Some(reason) = &reason_to_keep {
