@@ -85,7 +85,9 @@ fn copies(criterion: &mut Criterion) {
     save(&scene, &document).unwrap();
     group.bench_function("save", |bencher| bencher.iter(|| save(&scene, &document).unwrap()));
     group.bench_function("open", |bencher| bencher.iter(|| open(&document, &options).unwrap()));
-    group.bench_function("export", |bencher| bencher.iter(|| export(&scene, &output, &ExportOptions::default()).unwrap()));
+    group.bench_function("export", |bencher| {
+        bencher.iter(|| export(&scene, &output, &ExportOptions::default()).unwrap())
+    });
 }
 
 criterion_group!(benches, copies, files, scenes);

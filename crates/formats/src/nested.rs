@@ -53,7 +53,8 @@ pub(crate) fn load(path: &Path, fixes: &AppliedFixes, options: &OpenOptions<'_>)
         exported => (exported, Vec::new()),
     };
     let exported = exported.map_err(with_its_file)?;
-    let mut asset = options.during(0.6, 1.0, |options| gltf::read(&path, exported.bytes, opened.stamp, fixes, options))?;
+    let mut asset =
+        options.during(0.6, 1.0, |options| gltf::read(&path, exported.bytes, opened.stamp, fixes, options))?;
 
     let unshared = || refused("the flattened scene is in use");
     let Asset { nodes, source, .. } = Arc::get_mut(&mut asset).ok_or_else(unshared)?;

@@ -114,8 +114,9 @@ fn of_mesh(scene: &Scene, id: NodeId) -> Vec<ConvexPart> {
         return Vec::new();
     }
     let unit: Vec<Vector> = points.iter().map(|&point| to_rapier((point - bounds.centre()) / size)).collect();
-    let in_mesh =
-        |part: &[Vector], most: usize| extreme_points(part.iter().map(|&point| to_glam(point) * size + bounds.centre()).collect(), most);
+    let in_mesh = |part: &[Vector], most: usize| {
+        extreme_points(part.iter().map(|&point| to_glam(point) * size + bounds.centre()).collect(), most)
+    };
     let Ok((hull, faces)) = try_convex_hull(&unit) else { return vec![extreme_points(points, MAX_HULL_POINTS)] };
     let hull_volume = volume(&hull, &faces);
     if triangles.is_empty() || hull_volume < 1e-3 || volume(&unit, &triangles) > MIN_CONVEX_FILL * hull_volume {

@@ -178,5 +178,12 @@ fn add_body(world: &mut PhysicsWorld, (solids, bounds): (Vec<SharedShape>, Aabb)
     for solid in solids {
         world.insert_collider(ColliderBuilder::new(solid).friction(FRICTION), Some(handle));
     }
-    Body { handle, start, radius: bounds.size().length() / 2.0, prepared: Aabb::EMPTY, tested: Pose::from_translation(start), has_landed: false }
+    Body {
+        handle,
+        start,
+        radius: bounds.size().length() / 2.0,
+        prepared: Aabb::EMPTY,
+        tested: Pose::from_translation(start),
+        has_landed: false,
+    }
 }

@@ -34,7 +34,13 @@ pub(crate) enum PieceUse {
 
 impl PieceUse {
     /// The slow half.
-    pub(super) fn load(&self, scene: &Scene, path: &Path, options: &OpenOptions, file: &DocumentFile) -> Result<Arc<Asset>> {
+    pub(super) fn load(
+        &self,
+        scene: &Scene,
+        path: &Path,
+        options: &OpenOptions,
+        file: &DocumentFile,
+    ) -> Result<Arc<Asset>> {
         if let Self::MakeReusable(reusable) = self {
             let in_use = formats::watched_files(scene);
             let is_in_use = in_use.iter().map(PathBuf::as_path).chain(file.path()).any(|used| is_same_file(used, path));

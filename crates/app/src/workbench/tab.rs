@@ -272,7 +272,7 @@ impl Tab {
         self.events.extend(outcome.apply(&mut self.file, editor, snapshot)?.map(TabEvent::Notice));
         let opens = queued.task.opens();
         self.is_trusted = queued.permissions.allow_outside || (self.is_trusted && !opens);
-        self.shows_start_screen &= !opens;
+        self.shows_start_screen &= !opens && !matches!(queued.task, Task::Piece(..));
         self.is_provisional = false;
         self.scanned = None;
         self.autosave.mark_dirty();

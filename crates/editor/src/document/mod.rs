@@ -6,11 +6,9 @@ pub(crate) mod selection_box;
 pub(crate) mod step_label;
 mod transaction;
 
-use std::sync::Arc;
-
 use glam::{DMat3, DVec3};
 use maquette_picker::Picker;
-use maquette_scene::{Asset, NodeId, NodeMap, Scene};
+use maquette_scene::{NodeId, NodeMap, Scene};
 
 use self::anchor::AnchorCache;
 use self::icon_cache::IconCache;
@@ -21,6 +19,7 @@ use crate::mending::job::MendState;
 use crate::operations::level::single_copy::PickedCopy;
 use crate::operations::transforms::RecordedTransform;
 use crate::refusal::{Outcome, require};
+use crate::tools::level::palette::Palettes;
 use crate::{History, SelectMode, Selection, StateId};
 
 /// A scene with everything about it that does not depend on a view or on the artist's settings.
@@ -39,7 +38,7 @@ pub(crate) struct Document {
     /// The ends of the measurement that is shown.
     pub(crate) measurement: Option<[DVec3; 2]>,
     /// The assets that the brush and the path array use in place of the selection.
-    pub(crate) palette: Vec<Arc<Asset>>,
+    pub(crate) palettes: Palettes,
     pub(crate) picked_copy: Option<PickedCopy>,
     /// The axes of the custom space.
     pub(crate) custom_axes: DMat3,
@@ -73,7 +72,7 @@ impl Document {
             node_map: None,
             cursor: DVec3::ZERO,
             measurement: None,
-            palette: Vec::new(),
+            palettes: Palettes::default(),
             picked_copy: None,
             custom_axes: DMat3::IDENTITY,
             mirror_origin: None,

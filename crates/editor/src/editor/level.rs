@@ -9,7 +9,7 @@ use super::Editor;
 use crate::input::pointer::activate_viewport_under_pointer;
 use crate::operations::level::piece::Piece;
 use crate::operations::level::reusable;
-use crate::tools::level::{options, place};
+use crate::tools::level::{options, palette, place};
 use crate::{Field, Refusal, Reusable};
 
 impl Editor {
@@ -46,14 +46,15 @@ impl Editor {
         self.context.is_bound_to_viewport()
     }
 
-    /// The assets that the scatter brush and the path array use. Without any they use the selection.
+    /// The assets that the path array uses while it is chosen, and otherwise the scatter brush's. Without any, the
+    /// tool uses the selection.
     pub fn chosen_pieces(&self) -> &[Arc<Asset>] {
-        &self.context.document.palette
+        palette::chosen_assets(&self.context)
     }
 
     /// Sets [`Editor::chosen_pieces`].
     pub fn choose_pieces(&mut self, assets: Vec<Arc<Asset>>) {
-        self.context.document.palette = assets;
+        palette::choose_assets(&mut self.context, assets);
     }
 
     /// The options of the chosen tool; empty if it has none.

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use encoding_rs::UTF_8;
 use encoding_rs::mem::decode_latin1;
-use maquette_scene::{NodeId, NodeSource, Scene, StableId, Animation, Asset, Mesh};
+use maquette_scene::{Animation, Asset, Mesh, NodeId, NodeSource, Scene, StableId};
 use rayon::prelude::*;
 
 use super::bindings::Subject;

@@ -12,12 +12,11 @@ use maquette_scene::{
 };
 
 use super::layers::{Layer, scattered_part};
-use crate::document::Document;
 use crate::operations::copied_nodes::{ClipboardNodes, Destination};
 use crate::operations::motion::tidied;
 use crate::operations::offset_parent::is_animated;
 use crate::operations::rigid_groups::RigidGroups;
-use crate::refusal::{Outcome, require};
+use crate::refusal::Outcome;
 
 /// An origin this near to the footprint, as a share of the piece's size, counts as inside.
 const GRIP_MARGIN: f64 = 0.05;
@@ -174,26 +173,6 @@ impl Piece {
         let translation = if self.needs_group { moved.translation } else { world_from_piece.translation };
         tidied(&Transform { translation, ..moved }, &Transform::IDENTITY)
     }
-}
-
-pub(crate) fn has_pieces(document: &Document) -> bool {
-    !document.palette.is_empty() || !document.selection.is_empty()
-}
-
-/// The pieces that the brush and the path array use: those chosen in the asset browser, or else the selection.
-pub(crate) fn chosen_pieces(document: &Document) -> Outcome<Vec<Piece>> {
-    let scene = &document.scene;
-    if document.palette.is_empty() {
-        let selected = scene.topmost(document.selection.nodes());
-        require(!selected.is_empty(), "select the pieces first, or choose them in the asset browser")?;
-        return selected.into_iter().map(|id| selected_piece(scene, id)).collect();
-    }
-    // After a reload the scene has a newer reading of the file.
-    let current = |chosen: &Arc<Asset>| {
-        let same_file = || scene.assets().map(|entry| entry.1).filter(|asset| asset.path == chosen.path);
-        Piece::of_asset(same_file().find(|asset| Arc::ptr_eq(asset, chosen)).or(same_file().last()).unwrap_or(chosen))
-    };
-    document.palette.iter().map(current).collect()
 }
 
 /// Selecting scattered copies stands for their piece.

@@ -4,10 +4,10 @@ use glam::DVec2;
 use maquette_geom::{Camera, Color, DrawList};
 
 use super::landing::{SurfacePoint, surface_at};
+use super::palette::has_pieces;
 use super::stroke::Stroke;
 use crate::context::Context;
 use crate::node_set::NodeSet;
-use crate::operations::level::piece::has_pieces;
 use crate::refusal::Outcome;
 use crate::tools::{InputMode, Response, Tool, ToolEvent, ToolView};
 use crate::{Button, Hint, Key, PointerShape};
@@ -34,7 +34,7 @@ impl Tool for BrushTool {
             ToolEvent::Key(press) if press.key == Key::Char('[') => settings.radius = settings.reach() / RADIUS_STEP,
             ToolEvent::Key(press) if press.key == Key::Char(']') => settings.radius = settings.reach() * RADIUS_STEP,
             // Ctrl+click still selects, so the pieces can be changed without leaving the brush.
-            ToolEvent::Press(Button::Left) if !modifiers.ctrl && (modifiers.shift || has_pieces(&context.document)) => {
+            ToolEvent::Press(Button::Left) if !modifiers.ctrl && (modifiers.shift || has_pieces(context)) => {
                 let Some(dab) = dab_at(context, context.pointer()) else { return Ok(Response::Handled) };
                 context.document.begin(if modifiers.shift { "Erase copies" } else { "Paint copies" });
                 let mut stroke = Stroke::new(context, modifiers.shift, dab.point)?;
@@ -60,8 +60,7 @@ impl Tool for BrushTool {
     }
 
     fn hints(&self, context: &Context) -> Vec<Hint> {
-        let first =
-            if has_pieces(&context.document) { ("Drag", "Paint") } else { ("Click", "Select the pieces to paint") };
+        let first = if has_pieces(context) { ("Drag", "Paint") } else { ("Click", "Select the pieces to paint") };
         Hint::list([first, ("Shift+drag", "Erase"), ("[ ]", "Radius")])
     }
 

@@ -5,10 +5,10 @@ use maquette_geom::{Color, Depth, DrawList};
 
 use super::ghosts::Ghosts;
 use super::landing::{grid_step, on_grid, snapped_to_geometry, surface_under_pointer};
+use super::palette::{chosen_pieces, has_pieces};
 use crate::context::Context;
 use crate::input::CLICK_SLACK_PT;
 use crate::operations::level::path::{lay_out, spans};
-use crate::operations::level::piece::{chosen_pieces, has_pieces};
 use crate::operations::level::resting::rested;
 use crate::refusal::Outcome;
 use crate::tools::{Response, Tool, ToolEvent, ToolView};
@@ -22,10 +22,10 @@ pub(crate) struct PathTool;
 
 impl Tool for PathTool {
     fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<Response> {
-        if event != ToolEvent::Press(Button::Left) || context.input.modifiers.ctrl || !has_pieces(&context.document) {
+        if event != ToolEvent::Press(Button::Left) || context.input.modifiers.ctrl || !has_pieces(context) {
             return Ok(Response::Ignored);
         }
-        let ghosts = Ghosts::new(chosen_pieces(&context.document)?);
+        let ghosts = Ghosts::new(chosen_pieces(context)?);
         let mut path = PathInProgress { ghosts, points: Vec::new(), last_click: None, next: None, shown: None };
         path.add_point(context);
         context.document.begin("Path array");
@@ -33,10 +33,7 @@ impl Tool for PathTool {
     }
 
     fn hints(&self, context: &Context) -> Vec<Hint> {
-        Hint::list([(
-            "Click",
-            if has_pieces(&context.document) { "First point" } else { "Select the piece to repeat" },
-        )])
+        Hint::list([("Click", if has_pieces(context) { "First point" } else { "Select the piece to repeat" })])
     }
 
     fn pointer_shape(&self) -> PointerShape {

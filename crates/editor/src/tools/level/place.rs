@@ -66,7 +66,8 @@ impl PlaceTool {
         self.is_dirty = false;
         self.was_inside = context.input.pointer.is_inside;
         let (ghosts, piece) = (&self.ghosts.nodes, &self.ghosts.pieces[0]);
-        self.snapped = (self.was_inside && self.pressed.is_none()).then(|| snapped_to_geometry(context, ghosts)).flatten();
+        self.snapped =
+            (self.was_inside && self.pressed.is_none()).then(|| snapped_to_geometry(context, ghosts)).flatten();
         let matrices = match self.pressed {
             Some((_, first)) if self.is_dragging => row(context, ghosts, piece, first, context.input.modifiers.ctrl),
             Some((_, first)) => vec![first],

@@ -9,12 +9,13 @@ use maquette_geom::{Aabb, Ray, invert};
 use maquette_scene::{Instance, InstanceChunk, MAX_INSTANCES};
 
 use super::landing::SurfacePoint;
+use super::palette::chosen_pieces;
 use crate::BrushSettings;
 use crate::context::Context;
 use crate::document::Document;
 use crate::node_set::NodeSet;
 use crate::operations::level::layers::Layer;
-use crate::operations::level::piece::{Piece, chosen_pieces};
+use crate::operations::level::piece::Piece;
 use crate::operations::level::resting::is_support;
 use crate::operations::level::spacing::SpacingGrid;
 use crate::operations::level::variation::Random;
@@ -46,9 +47,8 @@ pub(super) struct Stroke {
 impl Stroke {
     /// New layers get their origin near `start`.
     pub(super) fn new(context: &mut Context, erases: bool, start: DVec3) -> Outcome<Self> {
-        let document = &mut context.document;
-        let pieces = if erases { Vec::new() } else { chosen_pieces(document)? };
-        let scene = &mut document.scene;
+        let pieces = if erases { Vec::new() } else { chosen_pieces(context)? };
+        let scene = &mut context.document.scene;
         let mut existing = Layer::all(scene);
         let mut layers = if erases { std::mem::take(&mut existing) } else { Vec::new() };
         // Copies of one piece may be selected, which share a layer.

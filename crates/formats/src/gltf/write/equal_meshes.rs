@@ -52,7 +52,13 @@ impl Export<'_> {
 }
 
 /// A hash of what an element means, whatever its place in the file. `None` if its bytes are not at hand.
-fn content_key(draft: &Draft<'_>, firsts: &PerTable<Vec<u32>>, table: Table, index: u32, element: Json<'_>) -> Option<blake3::Hash> {
+fn content_key(
+    draft: &Draft<'_>,
+    firsts: &PerTable<Vec<u32>>,
+    table: Table,
+    index: u32,
+    element: Json<'_>,
+) -> Option<blake3::Hash> {
     let mut hasher = blake3::Hasher::new();
     match table {
         Table::Views => {
