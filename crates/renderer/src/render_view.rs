@@ -1,6 +1,8 @@
 //! One picture of a context's scene. It decides how much each frame has to redraw: the scene, the outlines, the
 //! shapes, or nothing.
 
+mod drawing;
+mod snapshot;
 mod traced;
 
 use std::cell::Cell;
@@ -11,13 +13,12 @@ use maquette_geom::{Camera, DrawList, Projection};
 use maquette_scene::Pixels;
 
 use crate::gpu_scene::{GpuScene, OutlineIds, ShadingLease, UploadTotals, WaitMode};
-use crate::passes::{Layouts, PassInput, SAMPLES_WITHOUT_SMOOTHING, ViewCache};
-use crate::pixel_rect::PixelRect;
+use crate::passes::ViewCache;
 use crate::profile::QualityProfile;
 use crate::targets::Targets;
 use crate::trace::TracedView;
-use crate::view::View;
-use crate::{Frame, Gpu, GpuError, HdrPixels, RenderContext, Report, Settings, Statistics, readback};
+
+use crate::{Frame, Gpu, GpuError, RenderContext, Report, Settings, Statistics, readback};
 
 /// How often to look for meshes and textures that the picture lacks.
 const INCOMPLETE_POLL: Duration = Duration::from_millis(15);
@@ -46,7 +47,7 @@ pub struct RenderView {
     samples: u32,
     /// Whether the samples keep their full range of light.
     is_hdr: bool,
-    /// Whether the one sample so far is a draft: see [`PassInput::is_draft`].
+    /// Whether the one sample so far does without reflections, and will be taken again when the view is still.
     is_draft: bool,
     draw_calls: Cell<u64>,
     /// The scene's totals at the last report.
@@ -120,41 +121,6 @@ impl RenderView {
         let poll = if context.scene.is_complete() { BACKGROUND_POLL } else { INCOMPLETE_POLL };
         let waits = [self.refinement_wait(context), (context.scene.pending_jobs() > 0).then_some(poll)];
         Report { next_frame: waits.into_iter().flatten().min(), ..self.report(context) }
-    }
-
-    /// Waits for every mesh and texture, draws the final picture and reads it back.
-    pub fn snapshot(&mut self, context: &mut RenderContext, frame: &Frame) -> Result<(Pixels, Report), GpuError> {
-        self.finish(context, frame, false)?;
-        Ok((self.read_pixels()?, self.report(context)))
-    }
-
-    /// Like [`RenderView::snapshot`], but gives the light itself: with no tone mapping, outlines or shapes.
-    pub fn snapshot_hdr(
-        &mut self,
-        context: &mut RenderContext,
-        frame: &Frame,
-    ) -> Result<(HdrPixels, Report), GpuError> {
-        self.finish(context, frame, true)?;
-        Ok((readback::read_hdr_pixels(&self.gpu, self.targets.average.texture())?, self.report(context)))
-    }
-
-    /// Waits for every mesh and texture, and draws the final picture.
-    fn finish(&mut self, context: &mut RenderContext, frame: &Frame, is_hdr: bool) -> Result<(), GpuError> {
-        let size = wanted_size(frame);
-        let limit = self.gpu.device.limits().max_texture_dimension_2d;
-        if size.max_element() > limit {
-            return Err(GpuError::TooLarge { width: size.x, height: size.y, limit });
-        }
-        self.gpu.wait()?;
-        self.sync(context, frame, WaitMode::Complete, is_hdr);
-        self.follow_traced(context, frame.scene, WaitMode::Complete);
-        while self.samples == 0 || self.refinement_wait(context).is_some() {
-            self.refine(context, false);
-            self.gpu.wait()?;
-            self.dirty.picture = true;
-        }
-        self.draw_overlays(context);
-        Ok(())
     }
 
     /// The picture: `Rgba8Unorm`, holding sRGB values.
@@ -237,77 +203,6 @@ impl RenderView {
             None => (self.samples < wanted || self.is_draft).then_some(rest),
         };
         wait.filter(|_| context.scene.is_complete())
-    }
-
-    /// The input of the passes for one sample, and the cache that they may change meanwhile.
-    fn pass_input<'a>(
-        &'a mut self,
-        layouts: &'a Layouts,
-        scene: &'a GpuScene,
-        sample_index: u32,
-    ) -> (PassInput<'a>, &'a mut ViewCache) {
-        let Settings { shading, clip_planes, .. } = self.settings;
-        let error_px = self.profile.error_px(shading, sample_index, scene.triangle_count);
-        let view = View::of_camera(&self.camera, clip_planes, self.targets.size, &scene.bounds, shading);
-        let ground = scene.ground.height().filter(|_| self.settings.ground && view.is_lit());
-        let covered = if ground.is_some() { PixelRect::whole(view.size) } else { view.covered };
-        let view = View { sample_index, error_px, ground, covered, section: scene.section, ..view };
-        let input = PassInput {
-            layouts,
-            gpu: &self.gpu,
-            scene,
-            tables: scene.draw_tables(shading).expect("the view holds a lease"),
-            settings: &self.settings,
-            outline_ids: &self.outline_ids,
-            shapes: &self.shapes,
-            targets: &self.targets,
-            profile: &self.profile,
-            draw_calls: &self.draw_calls,
-            is_hdr: self.is_hdr,
-            is_draft: self.is_draft,
-            view,
-            view_group: layouts.bind_view(scene, &view),
-        };
-        (input, &mut self.cache)
-    }
-
-    fn draw_sample(&mut self, context: &mut RenderContext, allows_draft: bool) {
-        if self.is_draft {
-            self.samples = 0;
-        }
-        let tables = context.scene.draw_tables(self.settings.shading);
-        self.is_draft = allows_draft && tables.is_some_and(|tables| tables.plan.has_glossy_surfaces);
-        let _span = tracing::debug_span!(target: "timing", "sample").entered();
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        self.draw_calls.set(0);
-        let (input, cache) = self.pass_input(&context.layouts, &context.scene, self.samples);
-        context.passes.sample(&mut encoder, &input, cache, &mut context.notices);
-        self.gpu.queue.submit([encoder.finish()]);
-        self.samples = if self.cache.is_provisional() { 0 } else { self.samples + 1 };
-    }
-
-    fn draw_overlays(&mut self, context: &mut RenderContext) {
-        let dirty = self.dirty;
-        let is_traced = self.traced.as_ref().is_some_and(TracedView::is_shown);
-        let samples = if is_traced { SAMPLES_WITHOUT_SMOOTHING } else { self.samples };
-        if !dirty.is_any() {
-            return;
-        }
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let uncounted = Cell::new(0);
-        let (input, cache) = self.pass_input(&context.layouts, &context.scene, 0);
-        let input = PassInput { draw_calls: &uncounted, ..input };
-        if dirty.picture {
-            context.passes.resolve(&mut encoder, &input, samples);
-        }
-        if dirty.mask {
-            context.passes.mask_outlines(&mut encoder, &input, cache);
-        }
-        if dirty.picture || dirty.mask {
-            context.passes.draw_outlines(&mut encoder, &input, cache);
-        }
-        context.passes.draw_shapes(&mut encoder, &input);
-        context.gpu.queue.submit([encoder.finish()]);
     }
 
     /// Ends the frame.

@@ -46,7 +46,7 @@ pub(crate) struct Targets {
     pyramid: OnceCell<TextureView>,
     behind: OnceCell<TextureView>,
     mask: OnceCell<[TextureView; 2]>,
-    reflected: OnceCell<TextureView>,
+    reflections: OnceCell<[TextureView; 2]>,
     bloom: OnceCell<TextureView>,
     peeled: [OnceCell<TextureView>; MAX_PEELED_LAYERS],
 }
@@ -71,7 +71,7 @@ impl Targets {
             pyramid: OnceCell::new(),
             behind: OnceCell::new(),
             mask: OnceCell::new(),
-            reflected: OnceCell::new(),
+            reflections: OnceCell::new(),
             bloom: OnceCell::new(),
             peeled: Default::default(),
         }
@@ -89,10 +89,11 @@ impl Targets {
         self.behind.get_or_init(|| TextureSpec::new("behind", RADIANCE, self.size, DRAWN).mipmapped().create(&self.gpu))
     }
 
-    /// The radiance with screen-space reflections, before it is copied back.
-    pub(crate) fn reflected(&self) -> &TextureView {
+    /// What screen-space reflections found, and the radiance with that added before it is copied back.
+    pub(crate) fn reflections(&self) -> &[TextureView; 2] {
         let usage = COMPUTED | TextureUsages::COPY_SRC;
-        self.reflected.get_or_init(|| TextureSpec::new("reflected", RADIANCE, self.size, usage).create(&self.gpu))
+        let create = |label| TextureSpec::new(label, RADIANCE, self.size, usage).create(&self.gpu);
+        self.reflections.get_or_init(|| ["reflection hits", "reflected"].map(create))
     }
 
     /// The chain of ever smaller images that spreads the glow.

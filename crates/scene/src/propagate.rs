@@ -185,7 +185,10 @@ impl Scene {
             return;
         }
         let moved = self.log.moved.ids[first_moved..].iter().copied();
-        let skins: BTreeSet<_> = moved.flat_map(|id| self.skins_of_joint(id)).collect();
+        let mut skins: Vec<_> = moved.flat_map(|id| self.skins_of_joint(id)).collect();
+        // The joints of one skin mostly follow each other, so few are left to sort.
+        skins.dedup();
+        let skins = BTreeSet::from_iter(skins);
         let users = skins.into_iter().flat_map(|(placement, skin)| self.users_of_skin(placement, skin));
         let reskinned: Vec<NodeId> = users.collect();
         self.log.moved.ids.extend(reskinned);

@@ -1,8 +1,9 @@
 //! The values that the clips give the nodes at the playhead.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashMapExt};
 use glam::{DAffine3, DQuat, DVec3, Vec3, Vec4};
 
 use crate::{
@@ -131,7 +132,8 @@ impl Sampler<'_> {
     fn sample_clip(&mut self, moment @ (clip, seconds): Moment) -> Option<Arc<SampledClip>> {
         let (asset, animation) = self.scene.clip_animation(clip)?;
         let sampled = self.clips.entry((clip, seconds.to_bits())).or_insert_with(|| {
-            let mut nodes: HashMap<u32, Posed> = HashMap::new();
+            let count = animation.channels.len().min(self.scene.asset(asset).nodes.len());
+            let mut nodes: HashMap<u32, Posed> = HashMap::with_capacity(count);
             for channel in &animation.channels {
                 let posed = nodes.entry(channel.node).or_default();
                 if matches!(channel.property, Property::Weight(_)) && posed.weights.is_none() {

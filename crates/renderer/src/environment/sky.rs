@@ -8,7 +8,7 @@ use super::studio::smoothstep;
 
 /// The optical depth of clear air straight up, for red, green and blue, and that of haze.
 const RAYLEIGH_DEPTH: Vec3 = Vec3::new(0.046, 0.108, 0.265);
-const HAZE_DEPTH: f32 = 0.03;
+const HAZE_DEPTH: f32 = 0.012;
 /// How much haze scatters forwards.
 const HAZE_ASYMMETRY: f32 = 0.76;
 /// Makes up for the light that is scattered more than once.

@@ -1,4 +1,4 @@
-//! Screen-space reflections of opaque surfaces in each other.
+//! Screen-space reflections of opaque surfaces in each other: one ray a pixel, then a blur for the rougher ones.
 
 use super::{Layouts, PassInput};
 use crate::gpu::{BindLayout, Binding, Program, Shader, dispatch_over};
@@ -12,8 +12,13 @@ pub(super) struct Reflections {
 
 impl Reflections {
     pub(super) fn new(layouts: &Layouts) -> Self {
-        let bindings =
-            [Binding::Unfiltered, Binding::Integers, Binding::Unfiltered, Binding::Writable(targets::RADIANCE)];
+        let bindings = [
+            Binding::Unfiltered,
+            Binding::Integers,
+            Binding::Unfiltered,
+            Binding::Writable(targets::RADIANCE),
+            Binding::Unfiltered,
+        ];
         let layout = BindLayout::new(&layouts.gpu, "reflections", &bindings);
         Self {
             program: Program::new(&layouts.gpu, Shader::REFLECTIONS, &[&layouts.view, &layout, &layouts.lights]),
@@ -23,12 +28,16 @@ impl Reflections {
 
     pub(super) fn compute(&self, encoder: &mut wgpu::CommandEncoder, input: &PassInput, lights: &LightBindings) {
         let PassInput { targets, view, .. } = *input;
-        let group = self.layout.bind(&[&targets.depth, &targets.gbuffer, &targets.radiance, targets.reflected()]);
+        let [hits, reflected] = targets.reflections();
         let constants = [&lights.constants[..], &[("STEPS", input.profile.reflection_steps)]].concat();
-        let pipeline = self.program.compute("reflect_scene", &constants);
-        dispatch_over(encoder, &pipeline, &[&input.view_group, &group, &lights.group], view.covered.size);
+        // The first step does not read the last binding.
+        for (entry_point, destination, source) in [("trace_rays", hits, reflected), ("resolve", reflected, hits)] {
+            let group = self.layout.bind(&[&targets.depth, &targets.gbuffer, &targets.radiance, destination, source]);
+            let pipeline = self.program.compute(entry_point, &constants);
+            dispatch_over(encoder, &pipeline, &[&input.view_group, &group, &lights.group], view.covered.size);
+        }
         let origin = wgpu::Origin3d { x: view.covered.corner.x, y: view.covered.corner.y, z: 0 };
-        let [from, to] = [targets.reflected(), &targets.radiance]
+        let [from, to] = [reflected, &targets.radiance]
             .map(|whole| wgpu::TexelCopyTextureInfo { origin, ..whole.texture().as_image_copy() });
         let extent =
             wgpu::Extent3d { width: view.covered.size.x, height: view.covered.size.y, depth_or_array_layers: 1 };

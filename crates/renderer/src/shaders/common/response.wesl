@@ -71,7 +71,8 @@ fn respond(surface: Surface, layers: Layers, to_eye: vec3f, table: texture_2d<f3
         out.sheen_albedo = albedo_weights(table, filtering, out.n_dot_v, layers.sheen_roughness).z;
     }
     if HAS_CLEARCOAT {
-        let coat = albedo_weights(table, filtering, abs(dot(layers.clearcoat_normal, out.to_eye)), layers.clearcoat_roughness);
+        let coat_cosine = abs(dot(layers.clearcoat_normal, out.to_eye));
+        let coat = albedo_weights(table, filtering, coat_cosine, layers.clearcoat_roughness);
         out.clearcoat_albedo = layers.clearcoat * (CLEARCOAT_F0 * coat.x + coat.y);
     }
     return out;
@@ -90,7 +91,8 @@ fn direct_light(surface: Surface, layers: Layers, response: Response, light: Inc
     let alpha = surface.roughness * surface.roughness;
     var lobe = ggx_distribution(n_dot_h, alpha) * ggx_visibility(response.n_dot_v, n_dot_l, alpha);
     if HAS_ANISOTROPY && layers.anisotropy > 0.0 {
-        let frame = mat3x3f(layers.anisotropy_tangent, cross(surface.normal, layers.anisotropy_tangent), surface.normal);
+        let bitangent = cross(surface.normal, layers.anisotropy_tangent);
+        let frame = mat3x3f(layers.anisotropy_tangent, bitangent, surface.normal);
         let alphas = vec2f(mix(alpha, 1.0, layers.anisotropy * layers.anisotropy), alpha);
         lobe = anisotropic_ggx(response.to_eye * frame, light.direction * frame, h * frame, alphas);
     }

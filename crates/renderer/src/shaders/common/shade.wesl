@@ -15,7 +15,8 @@ import package::common::view::{SHADING_LIT, toward_eye, view};
 
 // The light of the sun that is part of the map, over π, on a side of a surface.
 fn sun_irradiance(normal: vec3f, sun_visible: f32) -> vec3f {
-    return lighting.sun_illuminance * (f32(SUN_IN_MAP) * sun_visible * saturate(dot(normal, lighting.sun_direction)) / PI);
+    let facing = saturate(dot(normal, lighting.sun_direction));
+    return lighting.sun_illuminance * (f32(SUN_IN_MAP) * sun_visible * facing / PI);
 }
 
 fn ambient_light(surface: Surface, layers: Layers, response: Response, occlusion: f32, sun_visible: f32) -> vec3f {

@@ -21,7 +21,8 @@ fn tent_tap(pixel: vec2f, tap: i32, radius: f32) -> vec3f {
 }
 
 fn tent(pixel: vec2f, radius: f32) -> vec3f {
-    return tent_tap(pixel, 0, radius) + tent_tap(pixel, 1, radius) + tent_tap(pixel, 2, radius) + tent_tap(pixel, 3, radius);
+    return tent_tap(pixel, 0, radius) + tent_tap(pixel, 1, radius)
+        + tent_tap(pixel, 2, radius) + tent_tap(pixel, 3, radius);
 }
 
 @fragment

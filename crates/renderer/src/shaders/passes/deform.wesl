@@ -95,7 +95,8 @@ fn deform(@builtin(global_invocation_id) id: vec3u) {
     arena[at] = bits.x;
     arena[at + 1u] = bits.y;
     arena[at + 2u] = bits.z;
-    arena[at + 3u] = select(encode_direction(normal), NO_NORMAL, (streams.normals == ABSENT) | all(normal == vec3f(0.0)));
+    let has_normal = (streams.normals != ABSENT) & any(normal != vec3f(0.0));
+    arena[at + 3u] = select(NO_NORMAL, encode_direction(normal), has_normal);
     // The vertex takes part in the condition because no shader may branch on uniforms alone.
     if (streams.tangents != ABSENT) & (at + TANGENT_WORD < arrayLength(&arena)) {
         let along = unit(m * tangent);
