@@ -31,6 +31,7 @@ fn a_click_on_a_tile_places_it_or_gives_it_to_the_brush() {
     let mut desk = with_assets();
     desk.click("bed");
     assert_eq!(desk.actions(), [Action::Place("kit/bed.glb".into())]);
+    desk.click("More tools");
     desk.click("Scatter brush");
     desk.click("shelf");
     assert_eq!(desk.actions(), [Action::Request(Request::ChoosePiece(Some("kit/shelf.gltf".into())))]);
