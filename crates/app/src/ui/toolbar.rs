@@ -16,7 +16,7 @@ const HEIGHT: f32 = 26.0;
 /// Below this width, menus show their icon alone.
 const LABELLED: f32 = 680.0;
 /// From this width on there is room for commands that the menus also have.
-const ROOMY: f32 = 760.0;
+const ROOMY: f32 = 735.0;
 /// The tools with a button of their own, each with the command whose key its tip also shows.
 const MAIN_TOOLS: [(&str, &str); 4] =
     [("tool-select", "tool-select"), ("tool-move", "move"), ("tool-rotate", "rotate"), ("tool-scale", "scale")];

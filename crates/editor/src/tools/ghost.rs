@@ -57,12 +57,14 @@ impl Ghost {
             if matrix.abs_diff_eq(DAffine3::IDENTITY, 1e-12) {
                 continue;
             }
-            list.layer_mut(Depth::DimmedWhenHidden).wire_box(&part.bounds, &matrix, 1.25, COLOR.faded(0.7));
             let shapes = list.layer_mut(Depth::DimmedWhenHidden);
+            if part.triangles.is_empty() {
+                shapes.wire_box(&part.bounds, &matrix, 1.25, COLOR.faded(0.7));
+            }
             for triangle in &part.triangles {
                 let [a, b, c] = triangle.map(|corner| matrix.transform_point3(corner));
                 let facing = (b - a).cross(c - a).normalize_or_zero().dot(camera.toward_eye(a)).abs();
-                shapes.fill(&[a, b, c], COLOR.faded(0.26 - 0.16 * facing as f32));
+                shapes.fill(&[a, b, c], COLOR.faded(0.4 - 0.22 * facing as f32));
             }
         }
     }

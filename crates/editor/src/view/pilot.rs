@@ -3,7 +3,7 @@
 //! Navigation knows nothing of it. It moves the view as always, which leaves the node; [`follow_view`] then puts the node
 //! where the view went, and looks through it again.
 
-use glam::{DMat3, DVec2};
+use glam::{DMat3, DVec2, DVec3};
 use maquette_geom::Projection;
 use maquette_scene::{NodeId, Revision};
 
@@ -58,8 +58,13 @@ pub(crate) fn toggle(context: &mut Context) -> Outcome {
     // Orbits, pans and flights are paced by what the node looks at.
     let camera = context.viewports.active().goal_orbit(&context.document.scene).camera(DVec2::ONE);
     let ray = camera.ray(DVec2::splat(0.5));
-    if let Some(hit) = context.document.picker.cast(&context.document.scene, &ray, &|id| id != node) {
-        context.viewports.active_mut().orbit = Orbit::ahead_of(&camera, hit.distance.max(before.distance * 0.05));
+    let hit = context.document.picker.cast(&context.document.scene, &ray, &|id| id != node);
+    let to_ground = || {
+        ray.plane_distance(DVec3::ZERO, DVec3::Y)
+            .filter(|distance| (f64::MIN_POSITIVE..before.distance).contains(distance))
+    };
+    if let Some(distance) = hit.map(|hit| hit.distance).or_else(to_ground) {
+        context.viewports.active_mut().orbit = Orbit::ahead_of(&camera, distance.max(before.distance * 0.05));
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ use maquette_geom::{Aabb, Depth};
 use maquette_scene::AssetNode;
 use proptest::prelude::*;
 
+use crate::animated::rig;
 use crate::handles::{drag, looking_at, views};
 use crate::support::{Driver, cube, scaled, seeded, turned, under};
 
@@ -216,4 +217,24 @@ fn parent_and_custom_spaces_give_their_axes() {
     let mut driver = Driver::new(vec![cube("Cube", [0.0, 9.0, 0.0]), slope]);
     driver.play("camera 0 4 4 0 0 0 fov 50; select Cube; run space-from-face; click 640 360");
     driver.play("keys g x 1 Enter g y 2 Enter").expect_at("Cube", goal.into());
+}
+
+#[test]
+fn skinned_and_animated_models_shear_and_mirror_vertex_for_vertex() {
+    let vertices = |driver: &Driver| {
+        let scene = driver.0.scene();
+        let mut all = Vec::new();
+        scene.walk().for_each(|id| scene.for_each_vertex(id, |vertex| all.push(vertex)));
+        all
+    };
+    let flip = DAffine3::from_scale(DVec3::new(-1.0, 1.0, 1.0));
+    for (steps, matrix) in [("run shear-by x y 0.5", shear_matrix(0, 1, 0.5)), ("tool mirror; click 641 320", flip)] {
+        let mut driver = Driver::of(rig());
+        let before = vertices(driver.play("run pose 0.4; run select-all; pivot cursor"));
+        let after = vertices(driver.play(steps));
+        assert!(!before.is_empty() && before.len() == after.len() && driver.steps_taken() == 1);
+        for (before, after) in before.into_iter().zip(after) {
+            assert!(after.abs_diff_eq(matrix.transform_point3(before), 1e-5), "`{steps}` took {before} to {after}");
+        }
+    }
 }

@@ -4,7 +4,7 @@ use glam::DVec3;
 use maquette_editor::{Event, Key, KeyPress, Keymap, Preset};
 use maquette_scene::AssetNode;
 
-use crate::support::{Driver, cube, scaled, turned};
+use crate::support::{Driver, cube, scaled, turned, under};
 
 #[test]
 fn steps_count_from_the_start_and_the_grid_from_the_world() {
@@ -153,4 +153,13 @@ fn snapping_lands_on_a_repeated_gap_and_on_a_neighbours_side() {
         assert_eq!(labels.iter().map(|label| label.text.as_str()).find(|text| text.ends_with('m')), distance);
         driver.play("keys Enter").expect_at("Cube", [landed, 0.0, 0.0]);
     }
+}
+
+#[test]
+fn a_model_of_several_parts_is_one_neighbour() {
+    let mut nodes = vec![cube("A", [-4.0, 0.0, 0.0]), cube("B", [-1.3, 0.0, 0.0]), cube("Cube", [4.0, 0.0, 0.0])];
+    nodes.extend([0, 1].map(|parent| under(parent, scaled(cube("Part", [0.8, 0.0, 0.0]), [0.4; 3]))));
+    let mut driver = Driver::new(nodes);
+    driver.play("select Cube; snap step").hover(DVec3::X * 4.0).play("keys g x").hover(DVec3::X * 1.44);
+    driver.play("keys Enter").expect_at("Cube", [1.4, 0.0, 0.0]);
 }

@@ -139,11 +139,15 @@ fn button_strip(ui: &mut Ui, fill: Color32, buttons: impl FnOnce(&mut Ui)) {
     });
 }
 
-/// Says when things are isolated, compared or seen through a camera, and offers the way out.
+/// Says when things are isolated, cut open, compared or seen through a camera, and offers the way out.
 fn modes(ui: &Ui, state: &mut AppState) {
-    let mut modes = vec![("isolate", "Leave isolation", Icon::Focus)];
+    let mut modes = vec![
+        ("isolate", "Leave isolation", Icon::Focus),
+        ("section-box", "End section", Icon::Slice),
+        ("pilot", "Stop piloting", Icon::Joystick),
+    ];
     // Each of several viewports names its camera in its header.
-    if is_single(state) {
+    if is_single(state) && state.editor.is_checked("pilot") != Some(true) {
         modes.push(("view-camera", "Leave the camera", Icon::Video));
     }
     modes.retain(|(id, ..)| state.editor.is_checked(id) == Some(true));

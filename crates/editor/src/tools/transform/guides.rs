@@ -1,11 +1,11 @@
 //! The guides of a move: where its box lines up with a neighbour's or repeats a gap. Snapping lands on them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use glam::{DAffine3, DMat3, DVec3};
 use maquette_geom::{Aabb, Color, Depth, DrawList, Label};
 use maquette_gizmo::{Amount, Constraint, Guide, SnapTarget};
-use maquette_scene::NodeId;
+use maquette_scene::{NodeId, Scene};
 
 use super::drag::TransformDrag;
 use crate::context::Context;
@@ -15,7 +15,11 @@ use crate::overlay::metres;
 
 /// With more moving nodes than this there are no guides, since the picker would have to follow them all.
 const MAX_MOVING_NODES: usize = 2000;
+/// How many meshes round the box are looked up, and how many of the objects that they are parts of count.
+const MAX_NEARBY_MESHES: usize = 48;
 const MAX_NEIGHBOURS: usize = 10;
+/// A group of more nodes than this is a place rather than an object, so its members count one by one.
+const MAX_OBJECT_NODES: usize = 200;
 /// How near a guide must be to catch a snapped move, and to show in one that is not snapped.
 const SNAP_REACH_PT: f64 = 7.0;
 const SHOW_REACH_PT: f64 = 1.5;
@@ -29,7 +33,9 @@ pub(super) struct Guides {
     neighbours: Vec<Aabb>,
     /// The offset at which the neighbours were looked up.
     searched_at: Option<DVec3>,
-    /// The exact box of each node that has been a neighbour.
+    /// The object that each nearby mesh is a part of.
+    objects: HashMap<NodeId, NodeId>,
+    /// The exact box of each object that has been a neighbour.
     boxes: HashMap<NodeId, Aabb>,
     /// The guides to draw, each with the moving box.
     shown: Vec<(Guide, Aabb)>,
@@ -44,11 +50,20 @@ impl Guides {
         }
         self.searched_at = Some(offset);
         let scene = &document.scene;
-        let nodes =
-            document.picker.nearest_nodes(scene, &shifted(start, offset), MAX_NEIGHBOURS, &|id| !moving.contains(id));
+        let nodes = document
+            .picker
+            .nearest_nodes(scene, &shifted(start, offset), MAX_NEARBY_MESHES, &|id| !moving.contains(id));
+        let above: HashSet<NodeId> = document.selection.nodes().iter().flat_map(|&id| scene.ancestors(id)).collect();
+        let mut objects = Vec::new();
+        for mesh in nodes {
+            let object = *self.objects.entry(mesh).or_insert_with(|| object_of(scene, mesh, &above));
+            objects.extend((!objects.contains(&object)).then_some(object));
+        }
         self.neighbours.clear();
-        for id in nodes {
-            self.neighbours.push(*self.boxes.entry(id).or_insert_with(|| scene.exact_bounds([id])));
+        for id in objects.into_iter().take(MAX_NEIGHBOURS) {
+            let parts =
+                scene.subtree(id).take(MAX_OBJECT_NODES).filter(|&id| scene.is_visible(id) && !moving.contains(id));
+            self.neighbours.push(*self.boxes.entry(id).or_insert_with(|| scene.exact_bounds(parts)));
         }
     }
 
@@ -68,6 +83,13 @@ impl Guides {
             }
         }
     }
+}
+
+/// The whole object that a mesh is a part of: its highest ancestor that is small and is not `above` the selection.
+fn object_of(scene: &Scene, mesh: NodeId, above: &HashSet<NodeId>) -> NodeId {
+    let is_small =
+        |id: NodeId| scene.children(id).len() <= MAX_OBJECT_NODES && scene.subtree(id).nth(MAX_OBJECT_NODES).is_none();
+    scene.ancestors(mesh).take_while(|&id| !above.contains(&id) && is_small(id)).last().unwrap_or(mesh)
 }
 
 fn shifted(bounds: &Aabb, offset: DVec3) -> Aabb {
