@@ -64,7 +64,10 @@ impl Editor {
         self.context.flush_notices();
         to.context.session.take_over(&mut self.context.session);
         to.set_interactive(self.context.session.is_interactive);
+        // Several viewports each keep their own shading.
+        let arrangement = to.viewports().arrangement();
         to.set_display(*self.display());
+        to.arrange_viewports(&arrangement);
         to.context.input.pointer = std::mem::take(&mut self.context.input.pointer);
         to.handle(Event::Resized(self.viewports().size()));
         to.handle(Event::Modifiers(modifiers));

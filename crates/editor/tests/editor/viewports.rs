@@ -202,3 +202,16 @@ fn an_arrangement_from_a_file_is_brought_within_limits() {
     let kept = driver.0.viewports().arrangement();
     assert_eq!((kept.layout, kept.dividers, kept.shadings[0]), (ViewportLayout::Quad, [0.15, 0.85], Shading::Solid));
 }
+
+#[test]
+fn four_views_keep_their_shadings_while_another_document_is_shown() {
+    let mut first = four_views();
+    first.play("pointer 100 500; run shading-wireframe");
+    let mut second = Driver::one_cube();
+    first.0.hand_over_session(&mut second.0);
+    second.0.hand_over_session(&mut first.0);
+    assert_eq!(
+        first.0.viewports().arrangement().shadings,
+        [Shading::Lit, Shading::Lit, Shading::Wireframe, Shading::Lit]
+    );
+}
