@@ -20,8 +20,12 @@ use crate::refusal::{Outcome, Refusal, require};
 const MAX_JOINED_INSTANCES: usize = 1000;
 
 pub(super) fn join(workspace: &mut Workspace<'_>) -> Outcome {
-    let Some(target) = workspace.document.selection.active() else { return Ok(()) };
+    let Some(active) = workspace.document.selection.active() else { return Ok(()) };
+    let mut meshes = workspace.selected_meshes();
     let scene = workspace.scene();
+    // Selecting everything may leave a light or a camera active, which would carry the mesh about.
+    let is_fixture = scene[active].details.light.is_some() || scene[active].details.lens.is_some();
+    let target = meshes.first().copied().filter(|_| is_fixture && scene.mesh(active).is_none()).unwrap_or(active);
     let label = scene.label(target);
     require(!scene.is_locked(target), &format!("{label} is locked"))?;
     require(
@@ -30,7 +34,6 @@ pub(super) fn join(workspace: &mut Workspace<'_>) -> Outcome {
     )?;
     let target_from_world =
         invert(&scene.world(target)).ok_or_else(|| Refusal::new(format!("{label} has a zero scale")))?;
-    let mut meshes = workspace.selected_meshes();
     meshes.sort_by_key(|&id| id != target);
     let members = joinable(workspace, target, &meshes);
     let scene = workspace.scene();

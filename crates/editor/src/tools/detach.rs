@@ -162,9 +162,11 @@ impl Tool for DetachTool {
     }
 
     fn paint(&self, _: &Context, view: &ToolView, list: &mut DrawList) {
-        let hovered = self.hovered.iter().map(|hovered| (&hovered.1, HOVERED));
+        let hovered = self.hovered.iter().map(|hovered| (&hovered.1, HOVERED, Depth::Tested));
+        // A box also marks pieces behind others, which must not be taken unseen.
+        let marked = self.marked.values().map(|marked| (marked, MARKED, Depth::DimmedWhenHidden));
         let mut budget = MAX_LIT_TRIANGLES;
-        for (Highlight { triangles, bounds }, color) in hovered.chain(self.marked.values().map(|own| (own, MARKED))) {
+        for (Highlight { triangles, bounds }, color, depth) in hovered.chain(marked) {
             let Some(left) = budget.checked_sub(triangles.len()).filter(|_| !triangles.is_empty()) else {
                 list.layer_mut(Depth::DimmedWhenHidden).wire_box(bounds, &DAffine3::IDENTITY, 1.5, color);
                 continue;
@@ -173,7 +175,7 @@ impl Tool for DetachTool {
             let lifted = |at: DVec3| at + view.camera.toward_eye(at) * view.camera.metres_per_point(at) * LIFT_PT;
             let [red, green, blue, _] = color.0;
             for triangle in triangles {
-                list.layer_mut(Depth::Tested).fill(&triangle.map(lifted), Color([red, green, blue, 0.5]));
+                list.layer_mut(depth).fill(&triangle.map(lifted), Color([red, green, blue, 0.5]));
             }
         }
     }

@@ -111,6 +111,14 @@ fn joining_and_separating_go_by_the_materials_that_show() {
 }
 
 #[test]
+fn an_active_camera_does_not_become_the_joined_mesh() {
+    let mut driver = Driver::of(painted());
+    driver.play("run add-camera; select A B C Camera; run join");
+    assert_eq!(driver.outline(), "A Camera");
+    assert!(driver.0.scene().mesh(driver.id("Camera")).is_none());
+}
+
+#[test]
 fn a_volume_keeps_its_thickness_in_the_world() {
     let mut driver = Driver::of(painted());
     let scene = driver.play("select C; run set-scale 4 4 4; run apply-transform").0.scene();

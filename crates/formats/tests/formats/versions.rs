@@ -51,6 +51,15 @@ fn offset_groups_are_marked_in_version_1_alone() {
 }
 
 #[test]
+fn version_2_recipes_open_and_save_the_same() {
+    let text = include_str!("../fixtures/version-2-mended.ron").replace('\r', "");
+    let (folder, scene) = open_fixture(&text);
+    assert_eq!(messages(&scene), "");
+    assert_eq!(["Bench", "Bench.001"].map(|name| scene.triangle_count(find(&scene, name))), [1, 12]);
+    assert_eq!(folder.save(&scene, "scene.ron"), text);
+}
+
+#[test]
 fn a_version_2_document_opens_and_saves_the_same() {
     let text = include_str!("../fixtures/version-2.ron").replace('\r', "");
     let (folder, scene) = open_fixture(&text);
