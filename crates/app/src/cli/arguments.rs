@@ -215,6 +215,9 @@ pub(super) struct Bench {
     /// The longest that each repeated measurement may take
     #[arg(long, default_value_t = 3.0, value_parser = parse_finite)]
     pub(super) seconds: f32,
+    /// Time traced shading to this many samples, instead of frames, picks and edits
+    #[arg(long, value_name = "SAMPLES", value_parser = clap::value_parser!(u32).range(1..=65_536))]
+    pub(super) traced: Option<u32>,
     /// Print JSON
     #[arg(long)]
     pub(super) json: bool,

@@ -3,6 +3,7 @@
 mod edits;
 mod frames;
 mod sampling;
+mod traced;
 
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
@@ -55,8 +56,12 @@ pub(super) fn run(arguments: &Bench, started: Instant) -> Result<()> {
     figures.add("first_frame_ms", milliseconds(first_frame));
 
     let sampler = Sampler { budget: Duration::from_secs_f32(arguments.seconds.clamp(0.0, 3600.0)) };
-    frames::measure(editor, &mut offscreen, &look, &sampler, &mut figures)?;
-    edits::measure(editor, &sampler, &mut figures)?;
+    if let Some(samples) = arguments.traced {
+        traced::measure(editor, &mut offscreen, &look, samples, &sampler, &mut figures)?;
+    } else {
+        frames::measure(editor, &mut offscreen, &look, &sampler, &mut figures)?;
+        edits::measure(editor, &sampler, &mut figures)?;
+    }
     batch.report(&batch.problems());
     super::print(|out| match arguments.json {
         true => writeln!(out, "{:#}", Value::Object(figures.0)),
