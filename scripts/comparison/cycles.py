@@ -17,6 +17,7 @@ from .rig import DRIVERS, measure
 SIZE = (256, 192)
 SAMPLES = 128
 TIMED_SAMPLES = 32
+GAMMA = 2.2
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,7 @@ SHOTS = {
     "table": Shot("GlassTable/glass-table.glb", "Glass", (1.2, 1.0, 1.7)),
     "attenuation": Shot("AttenuationTest/AttenuationTest.glb", "Absorption", (0.2, 0.1, 2.2)),
     "room": Shot("Room/room-transformed.glb", "An interior", (0.35, 0.1, 0.45), (0, -0.1, 0), 60),
-    "garden": Shot("JapaneseBridgeGarden/scene.glb", "Cut-out leaves", (0.9, 0.6, 1.3)),
-    "tokyo": Shot("LittlestTokyo/LittlestTokyo-transformed.glb", "A street", (1.0, 0.3, 1.3)),
+    "tokyo": Shot("LittlestTokyo/LittlestTokyo-transformed.glb", "Cut-out leaves", (0.9, 0.5, 1.1), (0, 0.1, 0)),
 }
 
 
@@ -66,22 +66,25 @@ def trace(options: argparse.Namespace, name: str, reference: dict[str, Any], *fl
 
 
 def compare(out: Path, name: str) -> float:
-    """Writes Maquette's picture, Cycles' and four times their difference. Returns the PSNR where the model is solid."""
-    ours, theirs = (np.asarray(Image.open(out / f"{name}-{who}.png").convert("RGBA"), float) for who in ("maquette", "cycles"))
+    """Writes Maquette's picture, Cycles' and four times their difference. Returns the PSNR where the model is."""
+    files = (out / f"{name}-{part}.png" for part in ("maquette", "cycles", "backdrop"))
+    ours, theirs, backdrop = (np.asarray(Image.open(file).convert("RGBA"), float) for file in files)
     alpha = theirs[..., 3:] / 255
-    over_backdrop = theirs[..., :3] * alpha + ours[..., :3] * (1 - alpha)
-    error = ours[..., :3] - over_backdrop
-    sheet = np.hstack([ours[..., :3], over_backdrop, 4 * np.abs(error)])
+    reference = (theirs[..., :3] ** GAMMA * alpha + backdrop[..., :3] ** GAMMA * (1 - alpha)) ** (1 / GAMMA)
+    error = ours[..., :3] - reference
+    sheet = np.hstack([ours[..., :3], reference, 4 * np.abs(error)])
     Image.fromarray(sheet.clip(0, 255).astype(np.uint8)).save(out / f"{name}.png")
-    return float(10 * np.log10(255**2 / np.mean(error[alpha[..., 0] == 1] ** 2)))
+    return float(10 * np.log10(255**2 / np.mean(error[alpha[..., 0] > 0] ** 2)))
 
 
 def row(options: argparse.Namespace, name: str) -> str:
     reference = cycles(options, name)
+    trace(options, name, reference, "--samples", 1, "-e", "keys a h")
+    (options.out / f"{name}-maquette.png").rename(options.out / f"{name}-backdrop.png")
     # The first run fills the driver's shader cache.
-    _, one, many = (trace(options, name, reference, "--no-denoise", "--samples", n) for n in (1, 1, 1 + SAMPLES))
-    ours, theirs = (many - one) * TIMED_SAMPLES / SAMPLES, reference["sampling_cpu_s"]
-    trace(options, name, reference, "--samples", SAMPLES)
+    _, one, many = (trace(options, name, reference, "--samples", n) for n in (1, 1, SAMPLES))
+    ours = (many - one) * TIMED_SAMPLES / (SAMPLES - 1)
+    theirs = reference["sampling_cpu_s"]
     model, shows = SHOTS[name].file.split("/")[0], SHOTS[name].shows
     return f"| {model} | {shows} | {compare(options.out, name):.1f} dB | {ours:.2f} s | {theirs:.2f} s | {theirs / ours:.1f} |"
 

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::RenderView;
 use crate::gpu_scene::GpuScene;
-use crate::passes::{Layouts, PassInput, SAMPLES_WITHOUT_SMOOTHING, ViewCache};
+use crate::passes::{Layouts, PassInput, ViewCache};
 use crate::pixel_rect::PixelRect;
 use crate::trace::TracedView;
 use crate::view::View;
@@ -62,8 +62,7 @@ impl RenderView {
     /// Brings the layers over the samples up to date.
     pub(super) fn draw_overlays(&mut self, context: &mut RenderContext) {
         let dirty = self.dirty;
-        let is_traced = self.traced.as_ref().is_some_and(TracedView::is_shown);
-        let samples = if is_traced { SAMPLES_WITHOUT_SMOOTHING } else { self.samples };
+        let samples = self.traced.as_ref().filter(|traced| traced.is_shown()).map_or(self.samples, TracedView::samples);
         if !dirty.is_any() {
             return;
         }

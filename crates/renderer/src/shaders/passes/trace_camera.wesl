@@ -25,15 +25,18 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         atomicStore(&queue_lengths.paths, count);
     }
     let pixel = pixel_of_path(thread.x);
+    let sample = wave.first_sample + thread.x % wave.samples;
     var path: Path;
     path.number = thread.x;
     path.flags = wave.camera_flags | (hash(morton(pixel / TILE)) << 16u);
-    path.sample = (morton(pixel % TILE) << wave.sample_bits) + wave.first_sample + thread.x % wave.samples;
+    path.sample = (morton(pixel % TILE) << wave.sample_bits) + sample;
     path.throughput = vec3f(1.0);
     path.pdf = CERTAIN;
     path.medium = NO_MEDIUM;
 
-    let on_film = vec2f(pixel) + 0.5 + tent_offset(path_random(path, PIXEL_PAIR)) - 0.5 * view.size_px;
+    // The first sample is at the pixel's centre, so that edges are not ragged while it is the only one.
+    let jitter = tent_offset(path_random(path, PIXEL_PAIR)) * f32(sample > 0u);
+    let on_film = vec2f(pixel) + 0.5 + jitter - 0.5 * view.size_px;
     let across = (view.right * on_film.x - view.up * on_film.y) * view.pixel_size;
     let on_lens = in_disc(path_random(path, LENS_PAIR)) * wave.aperture_radius;
     let lens_offset = view.right * on_lens.x + view.up * on_lens.y;

@@ -15,7 +15,9 @@ fn moments(sums: FilmPixel) -> vec3f {
     if GROUND {
         let shadow = ground_shadow(sums);
         let count = develop.samples - sums.hits;
-        return vec3f(shadow, shadow * (1.0 - shadow) / max(count - 1.0, 1.0), count);
+        // A few samples that all agree do not prove that there is no noise.
+        let likely = mix(shadow, 0.5, 1.0 / (count + 1.0));
+        return vec3f(shadow, likely * (1.0 - likely) / max(count - 1.0, 1.0), count);
     }
     let light = luminance(sums.light);
     let albedo = luminance(albedo_sum(sums));
