@@ -22,13 +22,14 @@ GAMMA = 2.2
 
 @dataclass(frozen=True)
 class Shot:
-    """`eye` and `target` are in radii from the model's centre."""
+    """`eye` and `target` are in radii from the model's centre. `hidden` is a pattern for the names of nodes to hide."""
 
     file: str
     shows: str
     eye: tuple[float, float, float]
     target: tuple[float, float, float] = (0, 0, 0)
     fov: float = 35
+    hidden: str = ""
 
 
 SHOTS = {
@@ -37,7 +38,14 @@ SHOTS = {
     "table": Shot("GlassTable/glass-table.glb", "Glass", (1.2, 1.0, 1.7)),
     "attenuation": Shot("AttenuationTest/AttenuationTest.glb", "Absorption", (0.2, 0.1, 2.2)),
     "room": Shot("Room/room-transformed.glb", "An interior", (0.35, 0.1, 0.45), (0, -0.1, 0), 60),
-    "tokyo": Shot("LittlestTokyo/LittlestTokyo-transformed.glb", "Cut-out leaves", (0.9, 0.5, 1.1), (0, 0.1, 0)),
+    # Cycles draws the backs of faces, so the cartoon outline would cover the whole model.
+    "tokyo": Shot(
+        "LittlestTokyo/LittlestTokyo-transformed.glb",
+        "Cut-out leaves",
+        (0.9, 0.5, 1.1),
+        (0, 0.1, 0),
+        hidden="*_outline_*",
+    ),
 }
 
 
@@ -55,10 +63,11 @@ def cycles(options: argparse.Namespace, name: str) -> dict[str, Any]:
 def trace(options: argparse.Namespace, name: str, reference: dict[str, Any], *flags: object) -> float:
     """Returns the CPU seconds of the whole process."""
     camera = " ".join(map(str, ["camera", *reference["eye"], *reference["target"], "fov", SHOTS[name].fov]))
+    hiding = ["-e", f"select {SHOTS[name].hidden}", "-e", "keys h"] if SHOTS[name].hidden else []
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     measure(
         *(options.binary, "render", options.models / SHOTS[name].file, "-o", options.out / f"{name}-maquette.png"),
-        *("--shading", "traced", "--size", "{}x{}".format(*SIZE), "-e", camera),
+        *("--shading", "traced", "--size", "{}x{}".format(*SIZE), *hiding, "-e", camera),
         *("--environment", options.out / "courtyard.hdr", "--backdrop", *flags),
     )
     after = resource.getrusage(resource.RUSAGE_CHILDREN)

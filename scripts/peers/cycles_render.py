@@ -1,12 +1,14 @@
 """Render a model with Cycles, and time its samples. Usage: cycles_render.py FILE OUT.png ENVIRONMENT.hdr JSON
 
-JSON gives `size`, `fov`, `samples`, `timed_samples`, and `eye` and `target` in radii from the model's centre.
+JSON gives `size`, `fov`, `samples`, `timed_samples`, `hidden` (a pattern of names), and `eye` and `target` in radii
+from the model's centre.
 The environment is Blender's own courtyard, which is written to ENVIRONMENT.hdr for Maquette to use too.
 """
 
 import json
 import math
 import sys
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
@@ -62,6 +64,8 @@ def main() -> None:
     bpy.ops.import_scene.gltf(filepath=file, export_import_convert_lighting_mode="COMPAT")
     bpy.context.view_layer.update()
     eye, target = aim_camera(scene, view)
+    for item in scene.objects:
+        item.hide_render |= fnmatch(item.name, view["hidden"])
 
     scene.render.engine = "CYCLES"
     scene.render.resolution_x, scene.render.resolution_y = view["size"]

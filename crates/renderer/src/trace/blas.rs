@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use glam::{UVec4, Vec2, Vec3A, Vec4};
+use glam::{DVec3, UVec4, Vec2, Vec3A, Vec4};
 use maquette_scene::{Geometry, Topology};
 
 use super::bvh::{Bvh, FloatBox};
@@ -26,6 +26,8 @@ pub(super) struct BlasInfo {
     pub(super) has_wide_vertices: bool,
     /// Whether it was made from points or lines without normals, which glTF shows unlit.
     pub(super) takes_no_light: bool,
+    /// Whether it is a closed shell whose faces point inwards.
+    pub(super) is_inside_out: bool,
 }
 
 /// The records of a BLAS. There are none if the part has no triangle with an area.
@@ -50,7 +52,26 @@ pub(super) fn build(source: Arc<Geometry>) -> (BlasInfo, Vec<Record>) {
     }
     let bounds = tree.nodes.first().map_or(FloatBox::EMPTY, |root| root.bounds);
     let takes_no_light = !is_solid && geometry.normals.is_empty();
-    (BlasInfo { bounds, geometry, has_wide_vertices, takes_no_light }, records)
+    let is_inside_out = is_inside_out(&geometry, bounds);
+    (BlasInfo { bounds, geometry, has_wide_vertices, takes_no_light, is_inside_out }, records)
+}
+
+fn is_inside_out(geometry: &Geometry, bounds: FloatBox) -> bool {
+    /// The normals of a closed shell cancel. This share of its area may be missing.
+    const MAX_OPENING: f64 = 0.15;
+    let centre = bounds.min.midpoint(bounds.max).as_dvec3();
+    let mut volume = 0.0;
+    let mut area = 0.0;
+    let mut opening = DVec3::ZERO;
+    for triangle in geometry.indices.as_chunks::<3>().0 {
+        let [a, b, c] = triangle.map(|vertex| geometry.positions[vertex as usize].as_dvec3() - centre);
+        let normal = (b - a).cross(c - a);
+        volume += normal.dot(a);
+        area += normal.length();
+        opening += normal;
+    }
+    // A sheet with a face on each side has no volume, but for rounding.
+    volume < -1e-4 * area * area.sqrt() && opening.length() < MAX_OPENING * area
 }
 
 fn bounds_of(geometry: &Geometry, vertices: &[u32]) -> FloatBox {

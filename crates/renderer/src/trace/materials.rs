@@ -130,6 +130,14 @@ impl TracedMaterial {
         if lacks_texture { Vec3::ZERO } else { emission.clamp(Vec3::ZERO, Vec3::splat(1e20)) }
     }
 
+    /// Whether it would make an outline on an inside-out shell: opaque, one-sided and nearly black.
+    pub(super) fn is_ink(&self) -> bool {
+        const MAX_INK_ALBEDO: f64 = 0.05;
+        let is_black =
+            self.values.base_color.truncate().max_element() < MAX_INK_ALBEDO && self.emission() == Vec3::ZERO;
+        is_black && self.instance_flags() == ONE_SIDED
+    }
+
     /// The flags that its instances get.
     pub(super) fn instance_flags(&self) -> u32 {
         let values = &self.values;

@@ -16,7 +16,7 @@ use super::emitters::{EmitterSummary, Emitters, emitter_weight};
 use super::instances::{TlasChange, TracedInstances};
 use super::materials::{TracedMaterial, TracedMaterials, loaded_textures, material_table};
 use super::records::{RecordHeap, TooLarge};
-use super::tlas::{CUT_OUT, HAS_WIDE_VERTICES, InstanceKind, TAKES_NO_LIGHT};
+use super::tlas::{CUT_OUT, HAS_WIDE_VERTICES, INK_OUTLINE, InstanceKind, TAKES_NO_LIGHT};
 use crate::Gpu;
 use crate::gpu_scene::{GpuScene, MaterialFeatures, WaitMode};
 
@@ -173,6 +173,7 @@ impl TracedScene {
             let mut flags = material.instance_flags();
             flags |= if blas.info.has_wide_vertices { HAS_WIDE_VERTICES } else { 0 };
             flags |= if blas.info.takes_no_light { TAKES_NO_LIGHT } else { 0 };
+            flags |= if blas.info.is_inside_out && material.is_ink() { INK_OUTLINE } else { 0 };
             self.features.add(material, flags);
             let kind = InstanceKind {
                 blas: blas.range.start,

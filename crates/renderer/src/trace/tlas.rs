@@ -16,6 +16,7 @@ pub(super) const CUT_OUT: u32 = 2;
 pub(super) const TRANSMITS: u32 = 4;
 pub(super) const HAS_WIDE_VERTICES: u32 = 8;
 pub(super) const TAKES_NO_LIGHT: u32 = 16;
+pub(super) const INK_OUTLINE: u32 = 32;
 
 /// An instance that is flatter than this share of its size is thickened to it, so that its matrix has an inverse.
 const MIN_THICKNESS: f64 = 1e-5;

@@ -15,6 +15,8 @@ const CUT_OUT: u32 = 2u;
 const TRANSMITS: u32 = 4u;
 const HAS_WIDE_VERTICES: u32 = 8u;
 const TAKES_NO_LIGHT: u32 = 16u;
+// A black, inside-out shell that draws a line round a cartoon model. Only the eye sees it, or no light would get in.
+const INK_OUTLINE: u32 = 32u;
 
 // Which side of a one-sided triangle a ray passes through.
 const CULL_NONE: f32 = 0.0;
@@ -201,7 +203,7 @@ fn next_uncertain_hit(walk: ptr<function, Traversal>, uncertain: u32, ends_at_an
             children = children_hit(walk, a, b, c, d.y);
         } else if kind == INSTANCE {
             enter_instance(walk, mat3x4f(bitcast<vec4f>(a), bitcast<vec4f>(b), bitcast<vec4f>(c)), d);
-            children = ONLY_CHILD;
+            children = select(ONLY_CHILD, NO_CHILDREN, has_flag(d.w, INK_OUTLINE) & ((*walk).culled_side != CULL_BACK));
         } else {
             let corners = mat4x3f(
                 bitcast<vec3f>(a.xyz), bitcast<vec3f>(b.xyz), bitcast<vec3f>(c.xyz), bitcast<vec3f>(d.xyz),

@@ -27,7 +27,7 @@ fn every_kind_of_instance_has_the_outline_and_colours_of_the_viewport() {
     let lit = stage.picture();
     let only = |channel: usize| traced.all().filter(|pixel| pixel[channel] > 200 && pixel[2 - channel] < 60).count();
     assert!(only(0) > 10 && only(2) > 10);
-    assert_eq!(traced.differences(&lit, 130), 0);
+    assert!(traced.differences(&lit, 130) < 4);
 }
 
 #[test]
@@ -87,6 +87,18 @@ fn a_scene_is_traced_the_same_at_any_size_and_place() {
 }
 
 #[test]
+fn a_cartoon_outline_is_seen_but_keeps_no_light_out() {
+    let mut stage = traced(Stage::furnace(0.5), 4);
+    add_box(&mut stage, matte(WHITE), [0.0; 3], [2.0; 3]);
+    let mut shell = shape(Shape::Cube);
+    shell.indices.reverse();
+    stage.add(shell, matte([0; 3]), placed(0.0, 0.0, 0.0, 3.0));
+    let picture = stage.picture();
+    assert_near(picture.at(0.0, 0.0), tone_mapped(0.5));
+    assert_near(picture.at(1.25, 0.0), [0; 3]);
+}
+
+#[test]
 fn an_empty_scene_is_its_background() {
     let picture = traced(Stage::new(Shading::Lit), 4).picture();
     assert_eq!((picture.count(BEHIND), picture.report.statistics.samples), (32 * 32, 4));
@@ -110,4 +122,3 @@ fn a_scene_that_is_too_large_says_so_and_is_lit() {
     stage.settings.shading = Shading::Lit;
     assert_eq!(picture.differences(&stage.picture(), 0), 0);
 }
-

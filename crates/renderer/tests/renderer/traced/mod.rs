@@ -37,4 +37,3 @@ fn glass(rgb: Rgb) -> Material {
 fn assert_within(got: Rgb, expected: Rgb, tolerance: u8) {
     assert!(gap(got, expected) <= tolerance, "{got:?}, expected {expected:?}");
 }
-
