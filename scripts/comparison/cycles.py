@@ -95,7 +95,8 @@ def row(options: argparse.Namespace, name: str) -> str:
     ours = (many - one) * TIMED_SAMPLES / (SAMPLES - 1)
     theirs = reference["sampling_cpu_s"]
     model, shows = SHOTS[name].file.split("/")[0], SHOTS[name].shows
-    return f"| {model} | {shows} | {compare(options.out, name):.1f} dB | {ours:.2f} s | {theirs:.2f} s | {theirs / ours:.1f} |"
+    psnr = compare(options.out, name)
+    return f"| {model} | {shows} | {psnr:.1f} dB | {ours:.2f} s | {theirs:.2f} s | {theirs / ours:.1f} |"
 
 
 def main() -> None:

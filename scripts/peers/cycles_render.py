@@ -19,7 +19,7 @@ from timing import report, timed
 BOUNCES = 16
 
 
-def light_with_courtyard(scene: Any, file: str) -> None:
+def light_with_courtyard(scene: bpy.types.Scene, file: str) -> None:
     courtyard = Path(bpy.utils.system_resource("DATAFILES")) / "studiolights/world/courtyard.exr"
     scene.render.image_settings.file_format = "HDR"
     bpy.data.images.load(str(courtyard)).save_render(file, scene=scene)
@@ -30,7 +30,7 @@ def light_with_courtyard(scene: Any, file: str) -> None:
     tree.links.new(texture.outputs["Color"], tree.nodes["Background"].inputs["Color"])
 
 
-def aim_camera(scene: Any, view: dict[str, Any]) -> list[list[float]]:
+def aim_camera(scene: bpy.types.Scene, view: dict[str, Any]) -> list[list[float]]:
     """Returns the eye and the target in glTF's axes, where Y is up."""
     meshes = [item for item in scene.objects if item.type == "MESH" and item.visible_get()]
     corners = [item.matrix_world @ Vector(corner) for item in meshes for corner in item.bound_box]
@@ -49,7 +49,7 @@ def aim_camera(scene: Any, view: dict[str, Any]) -> list[list[float]]:
     return [[point.x, point.z, -point.y] for point in (eye, target)]
 
 
-def render(scene: Any, samples: int) -> float:
+def render(scene: bpy.types.Scene, samples: int) -> float:
     """Returns the CPU seconds that it took."""
     scene.cycles.samples = samples
     return timed(lambda: bpy.ops.render.render(write_still=True))["cpu_s"]
