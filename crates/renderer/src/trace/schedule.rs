@@ -10,8 +10,9 @@ use glam::UVec2;
 use crate::Gpu;
 use crate::pixel_rect::PixelRect;
 
-/// The paths of the first wave, before anything has been timed, and of the smallest.
-const MIN_PATHS: u32 = 1 << 13;
+/// The paths of the first wave, before anything has been timed, and of the smallest. With fewer, a wave's hundred
+/// dispatches would cost more than its rays.
+const MIN_PATHS: u32 = 1 << 15;
 /// No sweep is planned to take longer, so that progress shows.
 const MAX_SWEEP_TIME: Duration = Duration::from_secs(2);
 const MAX_SWEEP_SAMPLES: u32 = 32;
