@@ -4,6 +4,7 @@ mod config_files;
 mod exporting;
 mod following;
 mod pictures;
+mod pieces;
 mod recovery;
 mod saving;
 mod tabs;
