@@ -113,7 +113,9 @@ impl Scene {
         match self.pose.key_mode {
             KeyMode::Off => false,
             _ if id.index() >= self.pose.first_new_node => false,
-            KeyMode::Manual => self.is_moved_by_shown_clip(id),
+            KeyMode::Manual => {
+                self.get(id).is_some_and(|node| !node.details.tracks.is_empty()) || self.is_moved_by_shown_clip(id)
+            }
             KeyMode::Auto => true,
         }
     }

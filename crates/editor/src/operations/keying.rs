@@ -140,8 +140,12 @@ fn shown_seconds(scene: &Scene, id: NodeId, clip: ClipId) -> f32 {
     let Some(playhead) = scene.playhead() else { return 0.0 };
     let choice =
         scene.clip_choice(scene.model_of(id)).filter(|choice| choice.clip == clip && playhead.clip != Some(clip));
-    let seconds =
-        choice.map_or(playhead.seconds, |choice| choice.clip_seconds(playhead.seconds, scene.clip_duration(clip)));
+    let seconds = match choice {
+        None => playhead.seconds,
+        // A keyed clip grows to reach the playhead, where a file's goes round its loop.
+        Some(choice) if scene.clip_animation(clip).is_none() => (playhead.seconds - choice.start) * choice.speed,
+        Some(choice) => choice.clip_seconds(playhead.seconds, scene.clip_duration(clip)),
+    };
     seconds.clamp(0.0, MAX_SECONDS as f32)
 }
 

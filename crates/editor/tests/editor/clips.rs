@@ -142,3 +142,11 @@ fn a_selected_node_shows_its_path() {
     let dots = &list.layer(maquette_geom::Depth::DimmedWhenHidden).dots;
     assert!([DVec3::ZERO, DVec3::Y * 4.0].iter().all(|key| dots.iter().any(|dot| dot.centre == *key)));
 }
+
+#[test]
+fn keying_goes_on_while_the_chosen_clips_are_shown() {
+    let mut driver = Driver::one_cube();
+    driver.play("run key 0 Up; run set-clip Up; run pose 2; keys g y 4 Enter; keys i");
+    driver.play("run pose 0.5 Up").expect_at("Cube", [0.0, 1.0, 0.0]);
+    assert_eq!(driver.outline(), "Cube");
+}

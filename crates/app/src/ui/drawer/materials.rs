@@ -116,10 +116,12 @@ impl MaterialsPanel {
         let picture =
             Rect::from_center_size(rect.center_top() + vec2(0.0, 5.0 + BALL_SIDE / 2.0), egui::Vec2::splat(BALL_SIDE));
         let failure = thumbnail::paint(ui, picture, self.balls.of(state, id), Icon::Circle);
+        // Only the shown variant's users are counted.
+        let unworn = if self.variants.is_empty() { "Unused" } else { "Not shown" };
         let users = self
             .list
             .users(id)
-            .map(|count| if count == 0 { "Unused".to_owned() } else { wording::counted(count, "user") });
+            .map(|count| if count == 0 { unworn.to_owned() } else { wording::counted(count, "user") });
         let users = users.unwrap_or_default();
         let lines = [(&name, colors(ui).text), (&file, colors(ui).weak), (&users, colors(ui).weak)];
         for (index, (text, ink)) in lines.into_iter().enumerate() {

@@ -14,6 +14,8 @@ use crate::ui::widgets::{self, Button, ListRow, TextField, Tip};
 pub(super) struct VariantList {
     /// The variant whose name is being typed.
     renamed: Option<Arc<str>>,
+    /// How many there were in the last pass.
+    count: usize,
 }
 
 fn name_field() -> Id {
@@ -25,6 +27,10 @@ fn shown_variant(state: &AppState) -> Option<Arc<str>> {
 }
 
 impl VariantList {
+    pub(super) fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui, state: &mut AppState) {
         ui.horizontal(|ui| {
             ui.add_space(4.0);
@@ -32,6 +38,7 @@ impl VariantList {
             widgets::trailing(ui, |ui| self.buttons(ui, state));
         });
         let (names, shown) = (state.editor.scene().variant_names(), shown_variant(state));
+        self.count = names.len();
         if names.is_empty() {
             return widgets::remark(
                 ui,

@@ -32,7 +32,9 @@ impl ClipSection {
             section(ui, state, Section::Animation, |ui, state| {
                 self.clip_row(ui, state);
                 clip_choice::timing_rows(ui, state, &self.models.iter().map(|model| model.id).collect::<Vec<_>>());
-                commands::wide_button(ui, state, "import-clips");
+                if self.models.iter().any(|model| matches!(model.id, ModelId::Placement(_))) {
+                    commands::wide_button(ui, state, "import-clips");
+                }
             });
         }
     }

@@ -171,6 +171,8 @@ fn explain_indirection(ui: &mut Ui, scene: &Scene, id: NodeId) {
     let parts = [Property::Translation, Property::Rotation, Property::Scale];
     let text = if scene.skin(id).is_some() {
         "Skinned: changes move its joints."
+    } else if scene.is_posing(id) {
+        "Keying: changes set the pose for the next key."
     } else if parts.into_iter().any(|part| scene.is_driven(id, part)) {
         "Animated: changes apply to every pose."
     } else {

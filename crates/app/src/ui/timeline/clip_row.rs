@@ -205,7 +205,7 @@ fn bar(ui: &mut Ui, state: &mut AppState, list: &ClipList, (model, clip): (Model
     }
     let room = kept.intersect(place.lane).shrink2(vec2(10.0, 0.0));
     if room.width() > 24.0 {
-        let text = paint::line(ui, &bar_text(summary, choice), fonts::small(), room.width());
+        let text = paint::line(ui, &bar_text(summary, choice, !list.is_unfolded(model)), fonts::small(), room.width());
         paint::line_at(ui, room.left(), room, text, if is_playing { colors.text } else { colors.weak });
     }
 }
@@ -222,8 +222,9 @@ fn slide(ui: &Ui, state: &mut AppState, model: ModelId, bar: Response, place: Ro
     });
 }
 
-fn bar_text(summary: &ClipSummary, choice: Option<ClipChoice>) -> String {
-    let mut parts = vec![summary.label.clone(), format!("{:.2} s", summary.duration())];
+fn bar_text(summary: &ClipSummary, choice: Option<ClipChoice>, has_name: bool) -> String {
+    let mut parts = Vec::from_iter(has_name.then(|| summary.label.clone()));
+    parts.push(format!("{:.2} s", summary.duration()));
     if let Some(choice) = choice {
         parts.extend((choice.speed != 1.0).then(|| format!("{}×", wording::number(choice.speed.into()))));
         parts.extend((!choice.loops).then(|| "once".to_owned()));

@@ -1,6 +1,7 @@
 //! What the timeline lists. It is read from the scene when clips or the selection change, never for a frame of playback.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 
 use egui::Rect;
 use maquette_editor::{AnimatedModel, Editor, KeyTimes, animated_models, model_keys, selected_models};
@@ -63,8 +64,8 @@ pub(super) struct ClipList {
     pub(super) open_clip: Option<ClipId>,
     pub(super) rows: Vec<Row>,
     pub(super) key_rows: Vec<KeyRow>,
-    /// The row of a model that has just been selected.
-    pub(super) row_to_reveal: Option<usize>,
+    /// The rows of a model that has just been selected or keyed.
+    pub(super) rows_to_reveal: Option<RangeInclusive<usize>>,
     seen: Revision,
     clips_revision: Option<(u64, u64)>,
     /// The revision of the selection that the rows were made for.
@@ -92,7 +93,7 @@ impl ClipList {
         let open_clip = scene.playhead().and_then(|playhead| playhead.clip).or_else(|| editor.edited_clip());
         if clips_changed || selection_changed || open_clip != self.open_clip {
             self.open_clip = open_clip;
-            self.read_rows(editor, selection_changed);
+            self.read_rows(editor);
         }
     }
 
@@ -138,17 +139,13 @@ impl ClipList {
         self.clips = clips.into_iter().map(|clip| (clip, summary(clip))).collect();
     }
 
-    fn read_rows(&mut self, editor: &Editor, reveals_selection: bool) {
+    fn read_rows(&mut self, editor: &Editor) {
         let selected = selected_models(editor.scene(), editor.selection().nodes());
-        self.selected = selected.into_iter().map(|model| model.id).collect();
+        let were_selected = std::mem::replace(&mut self.selected, selected.into_iter().map(|model| model.id).collect());
         let (mut rows, mut key_rows) = (Vec::new(), Vec::new());
         let mut models_with_keys = 0;
-        let is_long = self.models.len() > MAX_UNFOLDED_MODELS;
         for (position, model) in self.models.iter().enumerate() {
-            let is_selected = self.selected.contains(&model.id);
-            if is_selected && reveals_selection && is_long {
-                self.row_to_reveal.get_or_insert(rows.len());
-            }
+            let first_row = rows.len();
             let is_unfolded = self.is_unfolded(model.id);
             rows.push(Row::Model(position));
             for &clip in model.clips.iter().filter(|_| is_unfolded) {
@@ -159,6 +156,9 @@ impl ClipList {
                     key_rows.extend(key_rows_of(editor, model.id, clip));
                     rows.extend((first..key_rows.len()).map(Row::Keys));
                 }
+            }
+            if self.selected.contains(&model.id) && !were_selected.contains(&model.id) {
+                self.rows_to_reveal.get_or_insert(first_row..=rows.len() - 1);
             }
         }
         self.rows = rows;

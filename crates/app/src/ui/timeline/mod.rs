@@ -34,6 +34,8 @@ pub(super) struct Timeline {
     view: TimeView,
     keys: KeySelection,
     was_keying: bool,
+    /// How far the rows are scrolled, in points.
+    scrolled: f32,
 }
 
 impl Timeline {
@@ -109,10 +111,11 @@ impl Timeline {
     /// Only the rows in sight are made.
     fn rows(&mut self, ui: &mut Ui, state: &mut AppState, lanes_left: f32, axis: TimeAxis) {
         let mut scroll = ScrollArea::vertical().auto_shrink(false);
-        if let Some(row) = self.list.row_to_reveal.take() {
-            scroll = scroll.vertical_scroll_offset(row as f32 * ROW);
+        if let Some(rows) = self.list.rows_to_reveal.take() {
+            let (top, bottom) = (*rows.start() as f32 * ROW, (rows.end() + 1) as f32 * ROW);
+            scroll = scroll.vertical_scroll_offset(self.scrolled.max(bottom - ui.available_height()).min(top));
         }
-        scroll.show_rows(ui, ROW, self.list.rows.len(), |ui, visible| {
+        let shown = scroll.show_rows(ui, ROW, self.list.rows.len(), |ui, visible| {
             let mut key_lanes = Vec::new();
             for index in visible {
                 let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
@@ -126,5 +129,6 @@ impl Timeline {
             }
             key_rows::show(ui, state, &self.list, &mut self.keys, &key_lanes);
         });
+        self.scrolled = shown.state.clamped_offset().y;
     }
 }

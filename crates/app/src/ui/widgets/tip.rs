@@ -70,5 +70,5 @@ pub(in crate::ui) fn drag_label(ui: &Ui, text: &str) {
         egui::Id::unique("drag label"),
         egui::PopupAnchor::Pointer,
     );
-    tooltip.gap(16.0).show(|ui| ui.label(paint::shortened(text)));
+    tooltip.gap(16.0).show(|ui| ui.add(egui::Label::new(paint::shortened(text)).extend()));
 }
