@@ -51,3 +51,11 @@ pub fn assert_no_new_errors(path: &Path, inherited: &[Issue]) {
     added.retain(|error| !inherited.iter().any(|old| old.code == error.code));
     assert!(added.is_empty(), "{} is not valid glTF: {added:#?}", path.display());
 }
+
+/// Panics unless Google's decoder reads every Draco stream of a GLB file.
+#[track_caller]
+pub fn assert_draco_decodes(path: &Path) {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/decode-draco.js");
+    let output = std::process::Command::new("node").arg(script).arg(path).output().expect("Node.js is installed");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}

@@ -35,7 +35,9 @@ pub(super) fn encode(data: &VertexData, keeps_order: bool) -> Result<DracoStream
     // Welding has made the points distinct already, but the connectivity comes from shared position values.
     mesh.deduplicate_attribute_values()?;
     let mut options = EncoderOptions::new();
-    options.set_compression_level(9);
+    // In order there is no surface to predict from. Asked to all the same, draco-core writes normals in a form that
+    // Google's decoder refuses, so the level is one that predicts by difference alone.
+    options.set_compression_level(if keeps_order { 2 } else { 9 });
     options.set_encoding_method(i32::from(!keeps_order));
     for (id, attribute) in (0..).zip(&attributes) {
         if let Some(bits) = fix_grid(mesh.attribute_mut(id), attribute)? {

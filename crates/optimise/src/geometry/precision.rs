@@ -13,7 +13,7 @@ use crate::fit::fidelity_factor;
 use crate::placement::Placements;
 
 /// The steps across the model. A vertex then moves by at most a fifth of a pixel in a view of a third of it.
-const STEPS_PER_MODEL: f64 = 12_000.0;
+const STEPS_PER_MODEL: f64 = 16_000.0;
 /// The share of the triangles that rounding may flatten.
 const MAX_FLATTENED: f64 = 0.02;
 /// Without normals, shading comes from the faces. This is the mean tilt that rounding may give them, in radians.
@@ -136,7 +136,7 @@ impl Damage {
 
 fn attributes(shape: &Shape, placements: &Placements, tolerance: f64) -> AttributePrecision {
     // Seven bits tilt a normal by under a degree on average, which only a glossy surface shows.
-    let normal_bits = 7.0 + 2.5 * f64::from(shape.needs.gloss).sqrt() - tolerance.log2();
+    let normal_bits = 7.3 + 2.7 * f64::from(shape.needs.gloss).sqrt() - tolerance.log2();
     let distance = invisible_distance(shape, placements, tolerance);
     let sets = shape.data.attributes.iter().filter_map(|attribute| attribute.set_of("TEXCOORD_"));
     let uv_steps = sets.map(|set| (set, uv_step(shape, set, distance, tolerance)));

@@ -11,6 +11,9 @@ pub(super) const LEVELS: usize = 5;
 /// The views that a model is judged in: how many pixels span it, and how much that view counts. They are the whole
 /// model in a window, a third of it, and a close-up.
 const VIEWS: [(f32, f32); 3] = [(1000.0, 0.35), (3000.0, 0.45), (8000.0, 0.2)];
+/// A texture that is tiled over a large floor is meant to be seen from near. So the widest view holds no more than
+/// this many repeats of it.
+const MAX_REPEATS_IN_VIEW: f32 = 6.0;
 /// After each cell has been visited this often on average, further triangles count as covering everything.
 const MAX_VISITS_PER_CELL: usize = 64;
 
@@ -118,6 +121,7 @@ impl Rasteriser {
 
     /// `log_texels` is the binary logarithm of the texels that would span the model at this triangle's density.
     fn add_levels(&mut self, log_texels: f32, weight: f32) {
+        let log_texels = log_texels.min((MAX_REPEATS_IN_VIEW * self.size.max_element()).log2());
         for (pixels, share) in VIEWS {
             let level = (log_texels - pixels.log2()).clamp(0.0, LEVELS as f32 - 1.001);
             self.coverage.levels[level as usize] += weight * share * (1.0 - level.fract());

@@ -16,7 +16,7 @@ use crate::fit::fidelity_factor;
 use crate::materials::AlphaUse;
 
 /// The bytes that one unit of squared error over the whole model is worth.
-const PRICE: f32 = 9000.0;
+const PRICE: f32 = 11_000.0;
 /// The squared error that cannot be seen, which is a PSNR of 45 dB.
 const INVISIBLE_ERROR: f32 = 2.0;
 /// The squared error that is plain in a close-up, which is 31 dB.

@@ -64,7 +64,7 @@ pub(super) fn channel_use(key: &str, slot: &Value, material: &Value, gloss: f32)
         "specularColorTexture" | "sheenColorTexture" | "diffuseTransmissionColorTexture" => colour(DATA, 0.0),
         "specularGlossinessTexture" => colour(COLOUR, DATA),
         "normalTexture" | "clearcoatNormalTexture" => {
-            let tilt = (0.2 + 3.0 * gloss) * factor(slot, "scale", 1.0).powi(2).clamp(0.01, 16.0);
+            let tilt = (0.25 + 4.0 * gloss) * factor(slot, "scale", 1.0).powi(2).clamp(0.01, 16.0);
             data([tilt, tilt, 0.1 * tilt, 0.0])
         }
         "metallicRoughnessTexture" => {
@@ -75,7 +75,7 @@ pub(super) fn channel_use(key: &str, slot: &Value, material: &Value, gloss: f32)
         "clearcoatTexture" | "transmissionTexture" | "iridescenceTexture" => data([DATA, 0.0, 0.0, 0.0]),
         "clearcoatRoughnessTexture" | "thicknessTexture" | "iridescenceThicknessTexture" => data([0.0, DATA, 0.0, 0.0]),
         "specularTexture" | "sheenRoughnessTexture" | "diffuseTransmissionTexture" => data([0.0, 0.0, 0.0, DATA]),
-        "anisotropyTexture" => data([DATA, DATA, DATA, 0.0]),
+        "anisotropyTexture" => data([DATA + 2.0 * gloss, DATA + 2.0 * gloss, DATA + 0.5 * gloss, 0.0]),
         _ => ChannelUse::EVERYTHING,
     }
 }

@@ -77,15 +77,11 @@ impl<'a> AccessorTable<'a> {
     pub(super) fn rewrite_exactly(&mut self, reference: &mut Value) {
         let original = index(reference).map_or(&Value::Null, |old| &self.model.root["accessors"][old]);
         let is_plain = !matches!(original["type"].as_str(), Some("MAT2" | "MAT3")) && self.codec != Codec::Unchanged;
-        match self.model.column(reference).filter(|column| is_plain && column.count() > 0) {
-            Some(column) if original["min"].is_null() => {
-                self.rewrite(reference, Stream::exact(&column, Role::Other, self.codec))
-            }
-            Some(column) => {
-                self.rewrite(reference, Stream::exact(&column, Role::Other, self.codec).with_bounds(&column))
-            }
-            None => self.copy(reference),
-        }
+        let Some(column) = self.model.column(reference).filter(|column| is_plain && column.count() > 0) else {
+            return self.copy(reference);
+        };
+        let stream = Stream::exact(&column, if column.width == 16 { Role::Matrices } else { Role::Other }, self.codec);
+        self.rewrite(reference, if original["min"].is_null() { stream } else { stream.with_bounds(&column) });
     }
 
     /// Stores only the rows of a morph target that are not zero.

@@ -17,6 +17,8 @@ pub(super) enum Role {
     Triangles,
     /// The indices of points and lines.
     Indices,
+    /// Inverse bind matrices.
+    Matrices,
     Other,
 }
 
@@ -88,7 +90,7 @@ impl Stream {
         let size = column.element_size();
         let stride = match role {
             Role::Vertices => size.next_multiple_of(4),
-            Role::Other if codec != Codec::Meshopt || !size.is_multiple_of(4) => 0,
+            Role::Matrices | Role::Other if codec != Codec::Meshopt || !size.is_multiple_of(4) => 0,
             _ => size,
         };
         let mut bytes = column.bytes.clone();

@@ -184,7 +184,7 @@ impl<'a> ViewTable<'a> {
                 let mode = match role {
                     Role::Triangles => "TRIANGLES",
                     Role::Indices => "INDICES",
-                    Role::Vertices | Role::Other => "ATTRIBUTES",
+                    Role::Vertices | Role::Matrices | Role::Other => "ATTRIBUTES",
                 };
                 let mut extension = json!({"byteStride": stride, "count": pool.bytes.len() / stride, "mode": mode});
                 if let Some(filter) = filter {

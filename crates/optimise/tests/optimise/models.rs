@@ -166,6 +166,9 @@ pub(crate) fn validated(optimised: Optimised) -> Optimised {
     let file = tempfile::Builder::new().suffix(".glb").tempfile().unwrap();
     std::fs::write(&file, &optimised.glb).unwrap();
     maquette_validator::assert_valid(file.path());
+    if optimised.geometry == Some("Draco") {
+        maquette_validator::assert_draco_decodes(file.path());
+    }
     optimised
 }
 

@@ -10,8 +10,8 @@ use crate::state::AppState;
 use crate::ui::fonts;
 use crate::ui::widgets::{self, paint};
 
-/// How far the divider can be grabbed on each side.
-const REACH: f32 = 9.0;
+/// How far the line can be grabbed on each side. It is narrow, since the wheel and orbiting stop there.
+const REACH: f32 = 2.0;
 const KNOB_RADIUS: f32 = 13.0;
 /// The share of the viewport that each side keeps, so that the divider cannot be lost.
 const MIN_SHARE: f32 = 0.02;
@@ -46,10 +46,16 @@ pub(super) fn paint(ui: &mut Ui, state: &AppState, pane: &Pane) {
 /// Lets the divider be dragged. A double click centres it.
 pub(super) fn grip(ui: &Ui, state: &mut AppState, pane: &Pane) {
     let Some(x) = divider_x(state, pane).filter(|_| !state.editor.is_busy()) else { return };
-    let grip = Rect::from_x_y_ranges(x - REACH..=x + REACH, pane.rect.y_range());
-    widgets::floating(ui, "Before and after area", (Align2::LEFT_TOP, grip.min), |ui| {
+    let line = Rect::from_x_y_ranges(x - REACH..=x + REACH, pane.rect.y_range());
+    let knob = Rect::from_center_size(line.center(), egui::Vec2::splat(2.0 * KNOB_RADIUS));
+    drag_area(ui, state, pane, "Before and after line", line);
+    drag_area(ui, state, pane, "Before and after divider", knob);
+}
+
+fn drag_area(ui: &Ui, state: &mut AppState, pane: &Pane, name: &str, grip: Rect) {
+    widgets::floating(ui, &format!("{name} area"), (Align2::LEFT_TOP, grip.min), |ui| {
         let (_, response) = ui.allocate_exact_size(grip.size(), Sense::CLICK | Sense::DRAG);
-        response.widget_info(|| WidgetInfo::labeled(Role::Splitter, true, "Before and after divider"));
+        response.widget_info(|| WidgetInfo::labeled(Role::Splitter, true, name));
         let response = response.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
         let Some(dialog) = &mut state.export else { return };
         dialog.divider = match response.interact_pointer_pos() {
