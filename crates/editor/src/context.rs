@@ -9,7 +9,7 @@ use maquette_picker::ScreenQuery;
 use maquette_scene::NodeId;
 
 use crate::document::Document;
-use crate::input::Input;
+use crate::input::InputState;
 use crate::refusal::{Outcome, require};
 use crate::session::Session;
 use crate::settings::{HANDLE_SIZES_PT, within};
@@ -21,7 +21,7 @@ pub(crate) struct Context {
     pub(crate) document: Document,
     pub(crate) viewports: Viewports,
     pub(crate) session: Session,
-    pub(crate) input: Input,
+    pub(crate) input: InputState,
     /// The modal tool that takes over when the running command or event is done.
     pub(crate) starting_tool: Option<Box<dyn Tool>>,
 }

@@ -24,7 +24,7 @@ impl StateId {
 }
 
 #[derive(Debug)]
-struct Entry {
+struct HistoryEntry {
     label: String,
     edits: Vec<Edit>,
     /// Before and after.
@@ -37,13 +37,13 @@ struct Entry {
 
 fn entry_bytes(edits: &[Edit], selections: &[Arc<[NodeId]>; 2]) -> usize {
     let selected: usize = selections.iter().map(|selection| size_of_val(&**selection)).sum();
-    size_of::<Entry>() + selected + edits.iter().map(Edit::size_in_bytes).sum::<usize>()
+    size_of::<HistoryEntry>() + selected + edits.iter().map(Edit::size_in_bytes).sum::<usize>()
 }
 
 /// The undo steps, and how many of them are in effect.
 #[derive(Debug)]
 pub struct History {
-    entries: VecDeque<Entry>,
+    entries: VecDeque<HistoryEntry>,
     position: usize,
     oldest: StateId,
     /// The state that the document was opened in, which tells it from every other document.
@@ -99,7 +99,14 @@ impl History {
         self.forget_undone();
         let bytes = entry_bytes(&inverse, &selections);
         let version = self.versions.live();
-        self.entries.push_back(Entry { label, edits: inverse, selections, result: StateId::fresh(), version, bytes });
+        self.entries.push_back(HistoryEntry {
+            label,
+            edits: inverse,
+            selections,
+            result: StateId::fresh(),
+            version,
+            bytes,
+        });
         self.bytes += bytes;
         self.position = self.entries.len();
         while self.bytes + self.versions.size_in_bytes() > self.bound && self.entries.len() > 1 {
@@ -216,7 +223,7 @@ mod tests {
 
     #[test]
     fn the_oldest_steps_are_forgotten_past_the_bound() {
-        let mut history = History { bound: 3 * size_of::<Entry>(), ..History::new() };
+        let mut history = History { bound: 3 * size_of::<HistoryEntry>(), ..History::new() };
         let start = history.state();
         (0..5).for_each(|step| history.record(step.to_string(), Vec::new(), Default::default()));
         assert_eq!(history.labels().collect::<Vec<_>>(), ["2", "3", "4"]);

@@ -11,12 +11,12 @@ pub(crate) const MAX_JSON_DEPTH: usize = 128;
 pub(crate) const MAX_IMAGE_SIDE: u32 = 16_384;
 
 /// The bytes that one asset may still decode to. It grows with the file, so that a small one cannot exhaust memory.
-pub(crate) struct Budget {
+pub(crate) struct MemoryBudget {
     total: u64,
     left: AtomicU64,
 }
 
-impl Budget {
+impl MemoryBudget {
     pub(crate) fn for_stored(bytes: u64) -> Self {
         let total = ((512 << 20) + bytes * 64).min(32 << 30);
         Self { total, left: AtomicU64::new(total) }

@@ -95,7 +95,7 @@ pub(crate) enum Figure {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Part {
+pub(crate) struct HandlePart {
     pub(crate) handle: Handle,
     pub(crate) figure: Figure,
     /// Below 1 as it turns edge-on.
@@ -139,7 +139,7 @@ impl Handles {
     }
 
     /// Nothing when the pivot is behind the eye.
-    pub(crate) fn parts(&self) -> impl Iterator<Item = Part> + '_ {
+    pub(crate) fn parts(&self) -> impl Iterator<Item = HandlePart> + '_ {
         use Handle::{Axis, Centre, Plane, ViewRing};
         let handles: &[Handle] = match self.operation {
             _ if self.size() <= 0.0 => &[],
@@ -153,7 +153,7 @@ impl Handles {
         handles.iter().map(move |&handle| self.part(handle, size, toward_eye)).filter(|part| part.opacity > 0.0)
     }
 
-    fn part(&self, handle: Handle, size: f64, toward_eye: DVec3) -> Part {
+    fn part(&self, handle: Handle, size: f64, toward_eye: DVec3) -> HandlePart {
         let (figure, opacity) = match (self.operation, handle) {
             (Operation::Rotate, Handle::Centre) => (Figure::Ball, 1.0),
             (_, Handle::Centre) => (Figure::Knob, 1.0),
@@ -190,7 +190,7 @@ impl Handles {
                 (Figure::Square { corners }, fade(SQUARE_FADE, plane_normal(&self.axes, axis).dot(toward_eye).abs()))
             }
         };
-        Part { handle, figure, opacity }
+        HandlePart { handle, figure, opacity }
     }
 }
 

@@ -5,7 +5,7 @@ use maquette_geom::Camera;
 
 use crate::handles::plane_normal;
 use crate::mapping::{Mapping, screen_direction};
-use crate::track::Track;
+use crate::track::PointerTrack;
 use crate::typed::Typed;
 use crate::{Constraint, GizmoConfig, Handle, Operation, Space};
 
@@ -31,7 +31,7 @@ pub struct Manipulation {
     pub(crate) handle: Option<Handle>,
     lock: Constraint,
     lock_space: Space,
-    pub(crate) track: Track,
+    pub(crate) track: PointerTrack,
     pub(crate) typed: Typed,
     pub(crate) is_precise: bool,
     /// Whether it began on one of the combined handles.
@@ -48,7 +48,7 @@ impl Manipulation {
             handle: None,
             lock: Constraint::Free,
             lock_space: Space::World,
-            track: Track::new(setup.camera, setup.pivot, setup.size_pt, pointer),
+            track: PointerTrack::new(setup.camera, setup.pivot, setup.size_pt, pointer),
             typed: Typed::default(),
             is_precise: false,
             is_combined: false,
@@ -85,7 +85,7 @@ impl Manipulation {
     pub fn restart_at(&mut self, pivot: DVec3, camera: Camera, pointer: DVec2) {
         self.setup.pivot = pivot;
         self.handle = None;
-        self.track = Track::new(camera, pivot, self.setup.size_pt, pointer);
+        self.track = PointerTrack::new(camera, pivot, self.setup.size_pt, pointer);
         self.remap();
     }
 

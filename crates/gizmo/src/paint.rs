@@ -5,7 +5,7 @@ use std::f64::consts::{PI, TAU};
 use glam::{DAffine3, DMat3, DVec3};
 use maquette_geom::{ArcShape, Color, Shapes, SolidKind};
 
-use crate::handles::{CENTRE_RADIUS, Figure, Part};
+use crate::handles::{CENTRE_RADIUS, Figure, HandlePart};
 use crate::{Handle, Handles, Operation};
 
 pub(crate) const GOLD: Color = Color::hex(0xff_d2_4d);
@@ -34,8 +34,8 @@ impl Handles {
     /// Adds the handles to `shapes`, which must be drawn on top of the scene.
     pub fn paint(&self, emphasis: impl Fn(Handle) -> Emphasis, shapes: &mut Shapes) {
         // Nothing here is depth tested, so what is nearer is painted later.
-        let mut parts: Vec<Part> = self.parts().collect();
-        let nearness = |part: &Part| match part.figure {
+        let mut parts: Vec<HandlePart> = self.parts().collect();
+        let nearness = |part: &HandlePart| match part.figure {
             Figure::Arm { tip, .. } => tip.dot(self.toward_eye()),
             _ => 0.0,
         };
@@ -52,7 +52,7 @@ impl Handles {
         }
     }
 
-    fn paint_part(&self, part: &Part, color: Color, glow: f32, shapes: &mut Shapes) {
+    fn paint_part(&self, part: &HandlePart, color: Color, glow: f32, shapes: &mut Shapes) {
         let (pivot, size) = (self.pivot, self.size());
         let facing = |radius: f64| (self.camera.right() * size * radius, self.camera.up() * size * radius);
         match part.figure {

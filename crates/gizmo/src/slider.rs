@@ -6,7 +6,7 @@ use maquette_geom::Camera;
 use crate::manipulation::PRECISE_SPEED;
 use crate::mapping::Mapping;
 use crate::snap::to_step;
-use crate::track::Track;
+use crate::track::PointerTrack;
 use crate::typed::Typed;
 use crate::{Readout, SnapSteps, Unit};
 
@@ -14,7 +14,7 @@ use crate::{Readout, SnapSteps, Unit};
 #[derive(Clone, Debug)]
 pub struct AxisSlider {
     direction: DVec3,
-    track: Track,
+    track: PointerTrack,
     typed: Typed,
     is_precise: bool,
 }
@@ -23,7 +23,7 @@ impl AxisSlider {
     /// Starts dragging the point `origin` along the unit vector `direction`.
     pub fn new(camera: Camera, origin: DVec3, direction: DVec3, pointer: DVec2) -> Self {
         // The handle size only scales rotations and scales.
-        let mut track = Track::new(camera, origin, 1.0, pointer);
+        let mut track = PointerTrack::new(camera, origin, 1.0, pointer);
         track.set_mapping(Mapping::Axis(direction));
         Self { direction, track, typed: Typed::default(), is_precise: false }
     }

@@ -53,7 +53,7 @@ impl Stroke {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Track {
+pub(crate) struct PointerTrack {
     mapping: Mapping,
     pivot: DVec3,
     size_pt: f64,
@@ -64,7 +64,7 @@ pub(crate) struct Track {
     held: DVec3,
 }
 
-impl Track {
+impl PointerTrack {
     pub(crate) fn new(camera: Camera, pivot: DVec3, size_pt: f64, pointer: DVec2) -> Self {
         Self {
             mapping: Mapping::ViewPlane,

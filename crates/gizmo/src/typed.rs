@@ -5,14 +5,14 @@ use crate::{Unit, evaluate};
 const MAX_LENGTH: usize = 64;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Field {
+pub(crate) struct TypedField {
     text: String,
     negated: bool,
     reciprocal: bool,
     is_typed: bool,
 }
 
-impl Field {
+impl TypedField {
     /// The value of the longest valid start of the text, which is the last valid value typed; `blank` without one.
     fn value(&self, unit: Unit, blank: f64) -> f64 {
         let mut starts = self.text.char_indices().rev().map(|(at, c)| &self.text[..at + c.len_utf8()]);
@@ -35,7 +35,7 @@ impl Field {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Typed {
-    fields: [Field; 3],
+    fields: [TypedField; 3],
     caret: usize,
     pub(crate) in_expression: bool,
     /// The `*` that began expressions stands as a product, unless an operator follows it.
@@ -51,7 +51,7 @@ impl Typed {
         self.caret
     }
 
-    pub(crate) fn field(&self, index: usize) -> Option<&Field> {
+    pub(crate) fn field(&self, index: usize) -> Option<&TypedField> {
         Some(&self.fields[index]).filter(|field| field.is_typed)
     }
 

@@ -40,7 +40,7 @@ pub(crate) fn read(bytes: Vec<u8>, builder: &mut GltfBuilder<'_>) -> Result<()> 
     };
     builder.check_node_count(solids.len())?;
     let has_several = solids.len() > 1;
-    for Solid { name, mesh, .. } in solids {
+    for StlSolid { name, mesh, .. } in solids {
         builder.host.progress(0.6)?;
         // A single solid's name is mostly its exporter's.
         let name = if has_several && !name.is_empty() { name.as_str() } else { builder.name };
@@ -53,14 +53,14 @@ pub(crate) fn read(bytes: Vec<u8>, builder: &mut GltfBuilder<'_>) -> Result<()> 
 }
 
 #[derive(Default)]
-struct Solid {
+struct StlSolid {
     name: String,
     mesh: PolygonMesh,
     /// The point at each position, by its bits.
     points: HashMap<(u32, u32, u32), u32>,
 }
 
-impl Solid {
+impl StlSolid {
     /// Leaves out a triangle with two corners at one position.
     #[inline]
     fn add_triangle(&mut self, triangle: [Vec3; 3]) {
@@ -79,7 +79,7 @@ impl Solid {
     }
 }
 
-fn read_binary(mut bytes: Vec<u8>) -> Result<Solid> {
+fn read_binary(mut bytes: Vec<u8>) -> Result<StlSolid> {
     let length = bytes.len() as u64;
     let stated =
         binary_length(&bytes).ok_or_else(|| refused("the file is truncated: it ends within the STL header"))?;
@@ -93,7 +93,7 @@ fn read_binary(mut bytes: Vec<u8>) -> Result<Solid> {
     bytes[TITLE_BYTES..][..4].copy_from_slice(&(count as u32).to_le_bytes());
     // The reader takes the first line for text if it starts with "solid".
     bytes[0] = b'\n';
-    let mut solid = Solid::default();
+    let mut solid = StlSolid::default();
     solid.points.reserve(count as usize / 2);
     for triangle in stl_io::create_stl_reader(&mut Cursor::new(&bytes)).map_err(refused)? {
         solid.add_triangle(triangle.map_err(refused)?.vertices.map(|vertex| Vec3::from(vertex.0)));
@@ -103,10 +103,10 @@ fn read_binary(mut bytes: Vec<u8>) -> Result<Solid> {
 }
 
 /// `stl_io` stops after the first solid, and refuses capitals and normals that are not numbers.
-fn read_text(text: &str) -> Result<Vec<Solid>, SyntaxError> {
+fn read_text(text: &str) -> Result<Vec<StlSolid>, SyntaxError> {
     let mut scanner = Scanner::new(text, 0);
     let mut solids = Vec::new();
-    let mut solid = Solid::default();
+    let mut solid = StlSolid::default();
     let mut facet = Vec::new();
     let mut is_closed = false;
     while scanner.find_statement() {
@@ -122,7 +122,7 @@ fn read_text(text: &str) -> Result<Vec<Solid>, SyntaxError> {
             (2..facet.len()).for_each(|last| solid.add_triangle([facet[0], facet[last - 1], facet[last]]));
             facet.clear();
         } else if is("solid") {
-            let next = Solid { name: scanner.rest_of_line().to_owned(), ..Solid::default() };
+            let next = StlSolid { name: scanner.rest_of_line().to_owned(), ..StlSolid::default() };
             solids.extend(Some(std::mem::replace(&mut solid, next)).filter(|solid| solid.mesh.face_count() > 0));
         } else if is("facet") && !facet.is_empty() {
             return Err(scanner.error("the facet before this one has no endfacet"));

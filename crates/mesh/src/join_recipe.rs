@@ -30,7 +30,7 @@ pub struct JoinedResult {
 
 /// What primitives must share to be merged, besides their topology.
 #[derive(PartialEq, Eq, Hash)]
-enum Appearance<'a> {
+enum PrimitiveAppearance<'a> {
     /// The material that was assigned to this primitive.
     Assigned([u32; 2]),
     /// A material and variants of a file. glTF's default material belongs to none.
@@ -38,7 +38,7 @@ enum Appearance<'a> {
 }
 
 /// The primitives that become one.
-struct Merge<'a> {
+struct MergedPrimitive<'a> {
     origin: [u32; 2],
     is_assigned: bool,
     inputs: Vec<JoinInput<'a>>,
@@ -71,7 +71,7 @@ pub(crate) fn join_meshes(
     }
     let merges = find_merges(parts, meshes, &first_targets);
     let origins: Vec<[u32; 2]> = merges.iter().map(|merge| merge.origin).collect();
-    let primitives = merges.par_iter().map(|Merge { origin: [part, index], inputs, .. }| {
+    let primitives = merges.par_iter().map(|MergedPrimitive { origin: [part, index], inputs, .. }| {
         with_geometry(&meshes[*part as usize].mesh.primitives[*index as usize], join(inputs, weights.len()))
     });
     let name = meshes.first().and_then(|first| first.mesh.name.clone());
@@ -86,14 +86,18 @@ pub(crate) fn join_meshes(
     Ok(JoinedResult { derived, origins })
 }
 
-fn find_merges<'a>(parts: &'a [JoinedMesh], meshes: &'a [DerivedMesh], first_targets: &[usize]) -> Vec<Merge<'a>> {
+fn find_merges<'a>(
+    parts: &'a [JoinedMesh],
+    meshes: &'a [DerivedMesh],
+    first_targets: &[usize],
+) -> Vec<MergedPrimitive<'a>> {
     let primitive = |[part, index]: [u32; 2]| meshes.get(part as usize)?.mesh.primitives.get(index as usize);
     let merged_into: HashMap<[u32; 2], [u32; 2]> = (0..)
         .zip(parts)
         .flat_map(|(part, joined)| joined.merged_into.iter().map(move |&(index, other)| ([part, index], other)))
         .collect();
-    let mut positions: HashMap<(Topology, Appearance<'_>), usize> = HashMap::default();
-    let mut merges: Vec<Merge<'_>> = Vec::new();
+    let mut positions: HashMap<(Topology, PrimitiveAppearance<'_>), usize> = HashMap::default();
+    let mut merges: Vec<MergedPrimitive<'_>> = Vec::new();
     for (part, (joined, derived)) in parts.iter().zip(meshes).enumerate() {
         for (index, own) in (0..).zip(&derived.mesh.primitives).filter(|entry| !entry.1.geometry.indices.is_empty()) {
             let place = [part as u32, index];
@@ -102,11 +106,14 @@ fn find_merges<'a>(parts: &'a [JoinedMesh], meshes: &'a [DerivedMesh], first_tar
             let is_assigned = merged_into.contains_key(&origin);
             let source = meshes[origin[0] as usize].primitive_sources[origin[1] as usize];
             let asset = source.filter(|_| material.is_some() || !variants.is_empty()).map(|source| source.0.asset);
-            let appearance =
-                if is_assigned { Appearance::Assigned(origin) } else { Appearance::InFile(asset, *material, variants) };
+            let appearance = if is_assigned {
+                PrimitiveAppearance::Assigned(origin)
+            } else {
+                PrimitiveAppearance::InFile(asset, *material, variants)
+            };
             let position = *positions.entry((own.geometry.topology, appearance)).or_insert(merges.len());
             if position == merges.len() {
-                merges.push(Merge { origin, is_assigned, inputs: Vec::new() });
+                merges.push(MergedPrimitive { origin, is_assigned, inputs: Vec::new() });
             }
             let first_target = first_targets[part];
             merges[position].inputs.push(JoinInput { geometry: &own.geometry, matrix: &joined.matrix, first_target });

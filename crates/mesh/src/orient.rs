@@ -93,7 +93,7 @@ fn area_vector([a, b, c]: [Vec3; 3]) -> DVec3 {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Shell {
+struct ConnectedShell {
     /// By side.
     areas: [f64; 2],
     /// The sum of its triangles' centres times their areas.
@@ -103,7 +103,7 @@ struct Shell {
 }
 
 fn sides_to_turn(surface: &Surface, sides: &[u32], shell_count: usize) -> Vec<bool> {
-    let mut shells = vec![Shell::default(); shell_count];
+    let mut shells = vec![ConnectedShell::default(); shell_count];
     let triangles = || surface.triangles(&surface.positions).zip(sides.iter().map(|&side| side as usize));
     for (triangle, side) in triangles() {
         let (shell, area) = (&mut shells[side / 2], area_vector(triangle).length());
@@ -116,7 +116,7 @@ fn sides_to_turn(surface: &Surface, sides: &[u32], shell_count: usize) -> Vec<bo
         let volume = (triangle[0].as_dvec3() - centroid).dot(area_vector(triangle)) / 3.0;
         shell.volume += if side % 2 == 0 { volume } else { -volume };
     }
-    let turned = |shell: Shell| {
+    let turned = |shell: ConnectedShell| {
         let has_inside = shell.volume.abs() > MIN_FULLNESS * (shell.areas[0] + shell.areas[1]).powf(1.5);
         let turns_first = if has_inside { shell.volume < 0.0 } else { shell.areas[0] < shell.areas[1] };
         [turns_first, !turns_first]

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use serde_json::Value;
 
 use crate::error::Result;
-use crate::geometry::{ShapeEncoder, Shapes};
-use crate::images::{self, ImageStatistics, ImageUsage, Surface, TrialCache};
+use crate::geometry::{ShapeEncoder, UniqueMeshes};
+use crate::images::{self, ImageStatistics, ImageUsage, TexturedSurface, TrialCache};
 use crate::json::items;
 use crate::materials::{AlphaUse, ChannelUse, MaterialReads, TextureRead, fold_flat_images, primitive_materials};
 use crate::model::Model;
@@ -18,7 +18,7 @@ pub(crate) struct Analysis {
     /// The file's JSON, with flat images turned into factors and unused elements emptied.
     pub(crate) root: Value,
     pub(crate) placements: Placements,
-    pub(crate) shapes: Shapes,
+    pub(crate) shapes: UniqueMeshes,
     pub(crate) shape_encoder: ShapeEncoder,
     /// For each image, the first one that has the same bytes.
     pub(crate) first_equal_image: Vec<usize>,
@@ -48,7 +48,7 @@ impl Analysis {
         let reads: Vec<_> = materials.map(|material| MaterialReads::of(material, &root, &statistics)).collect();
         let reads_of = |material: Option<usize>| &reads[material.unwrap_or(reads.len() - 1)];
         let placements = Placements::of(&model.asset);
-        let shapes = Shapes::of(model, &root, &placements, reads_of);
+        let shapes = UniqueMeshes::of(model, &root, &placements, reads_of);
         let mut usages = UsageTable { usages: BTreeMap::new(), first_equal_image: &first_equal_image };
         usages.add_surfaces(&root, &shapes, &placements, &reads);
         let images = usages.usages.into_iter().filter_map(|(image, mut usage)| {
@@ -99,7 +99,7 @@ impl UsageTable<'_> {
     }
 
     /// The last of `reads` is the default material's.
-    fn add_surfaces(&mut self, root: &Value, shapes: &Shapes, placements: &Placements, reads: &[MaterialReads]) {
+    fn add_surfaces(&mut self, root: &Value, shapes: &UniqueMeshes, placements: &Placements, reads: &[MaterialReads]) {
         let mut is_placed = vec![false; reads.len()];
         let mut total_area = 0.0;
         for (index, shape) in shapes.all.iter().enumerate() {
@@ -122,7 +122,7 @@ impl UsageTable<'_> {
                     let usage = self.add(read);
                     usage.share += (shape.area * view_share_per_area) as f32;
                     let (view_size, view_share_per_area) = (view_size as f32, view_share_per_area as f32);
-                    usage.surfaces.push(Surface {
+                    usage.surfaces.push(TexturedSurface {
                         shape: index,
                         uv_set,
                         texture_from_uv,

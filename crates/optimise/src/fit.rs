@@ -19,14 +19,14 @@ const FEWEST_TRIANGLES: f32 = 0.01;
 
 /// One point on the way from the best quality to the smallest file.
 #[derive(Clone, Copy)]
-pub(crate) struct Quality {
+pub(crate) struct FitLevel {
     /// Scales the error bound of every image.
     pub(crate) tolerance: f32,
     /// Scales the share of the triangles that is kept.
     pub(crate) triangles: f32,
 }
 
-impl Quality {
+impl FitLevel {
     pub(crate) const DEFAULT: Self = Self { tolerance: 1.0, triangles: 1.0 };
 
     /// Scales the error bounds of meshes and clips. They give up less than images do, as they gain less by it.
@@ -58,24 +58,24 @@ pub(crate) fn fidelity_factor(fidelity: Fidelity) -> f32 {
 pub(crate) const MAX_BUILDS: usize = 8;
 
 /// Returns the best file of at most `limit` bytes, and its quality.
-pub(crate) fn fit(limit: u64, mut build: impl FnMut(Quality) -> Result<GlbFile>) -> Result<(GlbFile, Quality)> {
-    let mut build = |quality: Quality| build(quality).map(|file| (file, quality));
-    let size = |built: &(GlbFile, Quality)| built.0.bytes.len() as u64;
-    let at = |step: i32| Quality::at(step as f32);
-    let default = build(Quality::DEFAULT)?;
-    let (mut best, mut too_large, mut fitting, path): (_, _, _, &dyn Fn(i32) -> Quality) = if size(&default) <= limit {
+pub(crate) fn fit(limit: u64, mut build: impl FnMut(FitLevel) -> Result<GlbFile>) -> Result<(GlbFile, FitLevel)> {
+    let mut build = |quality: FitLevel| build(quality).map(|file| (file, quality));
+    let size = |built: &(GlbFile, FitLevel)| built.0.bytes.len() as u64;
+    let at = |step: i32| FitLevel::at(step as f32);
+    let default = build(FitLevel::DEFAULT)?;
+    let (mut best, mut too_large, mut fitting, path): (_, _, _, &dyn Fn(i32) -> FitLevel) = if size(&default) <= limit {
         (default, FINEST_STEP - 1, 0, &at)
     } else {
         let coarsest = build(at(COARSEST_STEP))?;
         if size(&coarsest) <= limit {
             (coarsest, 0, COARSEST_STEP, &at)
         } else {
-            let smallest = build(Quality::simplifying(SIMPLIFYING_STEPS))?;
+            let smallest = build(FitLevel::simplifying(SIMPLIFYING_STEPS))?;
             if size(&smallest) > limit {
                 let smallest = size(&smallest).min(size(&coarsest)).min(size(&default));
                 return Err(OptimiseError::TooLarge { limit, smallest });
             }
-            (smallest, 0, SIMPLIFYING_STEPS, &Quality::simplifying)
+            (smallest, 0, SIMPLIFYING_STEPS, &FitLevel::simplifying)
         }
     };
     while fitting - too_large > 1 {

@@ -9,7 +9,7 @@ use crate::analysis::Analysis;
 use crate::error::Result;
 use crate::model::Model;
 use crate::report::{Keys, Optimised};
-use crate::run::{ANALYSIS_SHARE, Run};
+use crate::run::{ANALYSIS_SHARE, OptimiseRun};
 use crate::{Audit, Monitor, OptimiseError, images};
 
 /// One file that can be optimised again and again. A run that differs little from an earlier one is quick.
@@ -52,7 +52,7 @@ impl Optimiser {
                 empty.insert(Analysis::of(&self.model, is_lossless, &monitor.stage([0.0, ANALYSIS_SHARE], pixels))?)
             }
         };
-        let run = Run { plain: &self.plain, model: &self.model, keys: &self.keys, analysis, settings, monitor };
+        let run = OptimiseRun { plain: &self.plain, model: &self.model, keys: &self.keys, analysis, settings, monitor };
         let (file, quality) = run.best_file()?;
         let asset = read_asset(&self.model.asset.path, file.bytes.clone(), &monitor.open_options())?;
         let model = Model::new(asset, monitor)?;

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::analysis::Analysis;
 use crate::error::Result;
-use crate::fit::{self, Quality};
+use crate::fit::{self, FitLevel};
 use crate::geometry::{Codec, precisions};
 use crate::images::{self, ImageJob};
 use crate::model::{MESHOPT, Model};
@@ -23,7 +23,7 @@ pub(crate) const ANALYSIS_SHARE: f32 = 0.08;
 const DRACO_JSON_BYTES: usize = 40;
 
 /// One run's settings, with all that is known about the file.
-pub(crate) struct Run<'a> {
+pub(crate) struct OptimiseRun<'a> {
     pub(crate) plain: &'a [u8],
     pub(crate) model: &'a Model,
     pub(crate) keys: &'a Keys,
@@ -32,26 +32,26 @@ pub(crate) struct Run<'a> {
     pub(crate) monitor: &'a Monitor<'a>,
 }
 
-impl Run<'_> {
+impl OptimiseRun<'_> {
     fn is_lossless(&self) -> bool {
         self.settings.target == OptimiseTarget::Lossless
     }
 
-    pub(crate) fn best_file(&self) -> Result<(GlbFile, Quality)> {
+    pub(crate) fn best_file(&self) -> Result<(GlbFile, FitLevel)> {
         let Some(limit) = self.settings.max_bytes else {
-            return Ok((self.build(Quality::DEFAULT, [ANALYSIS_SHARE, 1.0])?, Quality::DEFAULT));
+            return Ok((self.build(FitLevel::DEFAULT, [ANALYSIS_SHARE, 1.0])?, FitLevel::DEFAULT));
         };
         let mut done = ANALYSIS_SHARE;
         fit::fit(limit, |quality| {
             // The first builds take longest, since later ones find their trials done.
             let from = done;
             done += (1.0 - done) * 2.5 / fit::MAX_BUILDS as f32;
-            self.build(if self.is_lossless() { Quality::DEFAULT } else { quality }, [from, done])
+            self.build(if self.is_lossless() { FitLevel::DEFAULT } else { quality }, [from, done])
         })
     }
 
     /// Builds the file with each codec that the target allows, and returns the smallest.
-    fn build(&self, quality: Quality, progress: [f32; 2]) -> Result<GlbFile> {
+    fn build(&self, quality: FitLevel, progress: [f32; 2]) -> Result<GlbFile> {
         let Self { model, analysis, settings, .. } = *self;
         let codecs = self.codecs(quality);
         let jobs = analysis.images.iter().map(|(&image, (usage, cache))| ImageJob {
@@ -99,12 +99,12 @@ impl Run<'_> {
         best.ok_or(OptimiseError::Settings("the target has no codec"))
     }
 
-    fn removes_triangles(&self, quality: Quality) -> bool {
+    fn removes_triangles(&self, quality: FitLevel) -> bool {
         (0..self.keys.meshes.len()).any(|mesh| self.mesh_choice(mesh, quality).simplify < Some(1.0))
     }
 
     /// Whether the file as it was given meets the settings, so that it is the answer if nothing is smaller.
-    fn may_stay(&self, quality: Quality) -> bool {
+    fn may_stay(&self, quality: FitLevel) -> bool {
         matches!(self.settings.target, OptimiseTarget::Web | OptimiseTarget::Lossless)
             && !self.removes_triangles(quality)
             && !self.has_other_codec_than_forced()
@@ -119,7 +119,7 @@ impl Run<'_> {
         }
     }
 
-    fn codecs(&self, quality: Quality) -> Vec<Codec> {
+    fn codecs(&self, quality: FitLevel) -> Vec<Codec> {
         let mut codecs = match (self.settings.target, self.settings.geometry) {
             (OptimiseTarget::Compatible, _) => return vec![Codec::Plain],
             (OptimiseTarget::Game, _) => return vec![Codec::Meshopt],
@@ -134,7 +134,7 @@ impl Run<'_> {
         codecs
     }
 
-    fn mesh_choice(&self, mesh: usize, quality: Quality) -> MeshOverride {
+    fn mesh_choice(&self, mesh: usize, quality: FitLevel) -> MeshOverride {
         if self.is_lossless() {
             return MeshOverride { fidelity: Fidelity::Exact, simplify: Some(1.0) };
         }
@@ -147,7 +147,7 @@ impl Run<'_> {
         MeshOverride { simplify: choice.simplify.or(Some(for_all)), ..choice }
     }
 
-    fn encode_shapes(&self, codec: Codec, quality: Quality, stage: &Stage<'_>) -> Result<Vec<ShapeOutput>> {
+    fn encode_shapes(&self, codec: Codec, quality: FitLevel, stage: &Stage<'_>) -> Result<Vec<ShapeOutput>> {
         let Analysis { shapes, placements, shape_encoder, keeps_everything, .. } = self.analysis;
         if codec == Codec::Unchanged {
             stage.advance(shapes.all.iter().map(|shape| shape.data.indices.len() as u64).sum())?;

@@ -24,13 +24,13 @@ struct Obstacle {
 }
 
 /// A primitive in its present pose, with the box of each batch of its triangles.
-struct Surface {
+struct ObstacleSurface {
     geometry: Arc<Geometry>,
     posed: Option<Vec<Vec3>>,
     batches: Vec<Aabb>,
 }
 
-impl Surface {
+impl ObstacleSurface {
     fn new(geometry: &Arc<Geometry>, posed: Option<Vec<Vec3>>) -> Self {
         let mut surface = Self { geometry: geometry.clone(), posed, batches: Vec::new() };
         let batches = 0..geometry.triangle_count().div_ceil(TRIANGLES_PER_BATCH);
@@ -54,8 +54,8 @@ pub(crate) struct Obstacles {
     all: Vec<Obstacle>,
     tree: Bvh,
     /// By the geometry's address, and the node if it is deformed.
-    surfaces: HashMap<(usize, Option<NodeId>), Arc<Surface>>,
-    surfaces_of_node: HashMap<NodeId, Vec<Arc<Surface>>>,
+    surfaces: HashMap<(usize, Option<NodeId>), Arc<ObstacleSurface>>,
+    surfaces_of_node: HashMap<NodeId, Vec<Arc<ObstacleSurface>>>,
     /// The obstacle, instance, surface and batch of each batch that was handed out.
     taken: HashSet<[usize; 4]>,
     /// No obstacle is lower than this, in world space.
@@ -137,7 +137,7 @@ impl Obstacles {
         }
     }
 
-    fn surfaces_of(&mut self, node: NodeId) -> Vec<Arc<Surface>> {
+    fn surfaces_of(&mut self, node: NodeId) -> Vec<Arc<ObstacleSurface>> {
         let Self { scene, surfaces, surfaces_of_node, .. } = self;
         let primitives = scene.mesh(node).into_iter().flat_map(|mesh| mesh.primitives.iter().enumerate());
         let solid = primitives.filter(|(_, primitive)| primitive.geometry.topology == Topology::Triangles);
@@ -147,7 +147,10 @@ impl Obstacles {
                 let posed = scene.deformed(node, index).map(|posed| posed.positions);
                 let key = (Arc::as_ptr(&primitive.geometry).addr(), posed.is_some().then_some(node));
                 own.push(
-                    surfaces.entry(key).or_insert_with(|| Arc::new(Surface::new(&primitive.geometry, posed))).clone(),
+                    surfaces
+                        .entry(key)
+                        .or_insert_with(|| Arc::new(ObstacleSurface::new(&primitive.geometry, posed)))
+                        .clone(),
                 );
             }
             own

@@ -17,7 +17,7 @@ const MAX_VERTICES: usize = 3 * MAX_ELEMENTS;
 /// The first word of a packed cluster. The vertices follow, and then the elements.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Header {
+struct ClusterHeader {
     vertices: u16,
     elements: u8,
     corners_each: u8,
@@ -44,7 +44,7 @@ impl<'a> Cluster<'a> {
         }
         let vertices = numbering.indices[..numbering.count].iter().map(|&index| positions[index as usize]);
         let header =
-            Header { vertices: vertices.len() as u16, elements: count as u8, corners_each: corners_each as u8 };
+            ClusterHeader { vertices: vertices.len() as u16, elements: count as u8, corners_each: corners_each as u8 };
         words.push(cast(header));
         words.extend(vertices.clone().flat_map(cast::<Vec3, [u32; 3]>));
         let (corner_words, _) = corners.as_flattened().as_chunks();
@@ -54,7 +54,7 @@ impl<'a> Cluster<'a> {
 
     #[inline]
     pub(crate) fn unpack(words: &'a [u32]) -> Self {
-        let header: Header = cast(words[0]);
+        let header: ClusterHeader = cast(words[0]);
         let (vertices, elements) = words[1..].split_at(3 * usize::from(header.vertices));
         Self {
             vertices: cast_slice(vertices),

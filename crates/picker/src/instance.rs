@@ -15,7 +15,7 @@ use crate::tree::Bounds;
 pub(crate) type KnownChunks = HashMap<(u32, u64), Arc<ChunkBvh>>;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Instance {
+pub(crate) struct BvhInstance {
     pub(crate) node: NodeId,
     pub(crate) primitive: u32,
     /// `None` for a mesh that is drawn once, where its node is.
@@ -27,7 +27,7 @@ pub(crate) struct Instance {
     pub(crate) bvh: Arc<MeshBvh>,
 }
 
-impl Instance {
+impl BvhInstance {
     /// Appends what `node` shows at present.
     pub(crate) fn gather(
         scene: &Scene,

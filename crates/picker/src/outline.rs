@@ -2,9 +2,9 @@
 
 use glam::DVec2;
 
-pub(crate) struct Outline(pub(crate) Vec<DVec2>);
+pub(crate) struct ProjectedOutline(pub(crate) Vec<DVec2>);
 
-impl Outline {
+impl ProjectedOutline {
     /// The least and the greatest corner of the rectangle round it.
     pub(crate) fn bounds(&self) -> [DVec2; 2] {
         rectangle_round(&self.0)

@@ -14,7 +14,7 @@ use maquette_geom::{Aabb, Camera, ClipPlanes};
 use maquette_scene::{NodeId, Scene};
 
 use crate::cut_out::AlphaMasks;
-use crate::instance::Instance;
+use crate::instance::BvhInstance;
 use crate::scene_bvh::SceneBvh;
 use crate::tree::{Quad, Ranks, Tree};
 
@@ -67,9 +67,9 @@ impl Query<'_> {
         &self,
         limit: f64,
         ranking: impl Fn(&Tree) -> R,
-        mut visit: impl FnMut(&Instance, f64) -> f64,
+        mut visit: impl FnMut(&BvhInstance, f64) -> f64,
     ) -> f64 {
-        let mut visit = |instance: &Instance, limit| {
+        let mut visit = |instance: &BvhInstance, limit| {
             let bounds = || instance.bvh.bounds.transformed(&instance.world_from_mesh(self.scene));
             if self.section.is_none_or(|section| section.intersects(&bounds())) {
                 visit(instance, limit)
@@ -96,7 +96,7 @@ impl Query<'_> {
         space_from_world: &DAffine3,
         limit: f64,
         rank: impl Fn(&Aabb) -> f64,
-        mut visit: impl FnMut(&Instance, &DAffine3, f64) -> f64,
+        mut visit: impl FnMut(&BvhInstance, &DAffine3, f64) -> f64,
     ) -> f64 {
         let rank = Quad::ranking_in(space_from_world, rank);
         self.search(

@@ -9,36 +9,36 @@ use std::ops::Range;
 use maquette_geom::Aabb;
 use maquette_scene::{Changes, NodeId, Revision, Scene};
 
-use crate::instance::{Instance, KnownChunks};
+use crate::instance::{BvhInstance, KnownChunks};
 use crate::mesh_bvh_cache::MeshBvhCache;
 use crate::tree::{Bounds, DynamicTree, Tree};
 
 #[derive(Debug)]
-pub(crate) struct Layer {
+pub(crate) struct BvhLayer {
     /// The instances of one node are consecutive.
-    instances: Vec<Option<Instance>>,
+    instances: Vec<Option<BvhInstance>>,
     tree: DynamicTree,
 }
 
-impl Layer {
+impl BvhLayer {
     pub(crate) fn tree(&self) -> &Tree {
         self.tree.tree()
     }
 
-    pub(crate) fn instance(&self, item: u32) -> Option<&Instance> {
+    pub(crate) fn instance(&self, item: u32) -> Option<&BvhInstance> {
         self.instances[item as usize].as_ref()
     }
 }
 
 /// The position of a node's instances in a layer.
 #[derive(Clone, Copy, Debug)]
-struct Place {
+struct InstanceLocation {
     layer: u32,
     first: u32,
     count: NonZero<u32>,
 }
 
-impl Place {
+impl InstanceLocation {
     fn items(self) -> Range<usize> {
         self.first as usize..(self.first + self.count.get()) as usize
     }
@@ -48,13 +48,13 @@ impl Place {
 pub(crate) struct SceneBvh {
     revision: Revision,
     /// The layers, largest first.
-    layers: Vec<Layer>,
+    layers: Vec<BvhLayer>,
     /// The place of each node, by node index.
-    places: Vec<Option<Place>>,
+    places: Vec<Option<InstanceLocation>>,
 }
 
 impl SceneBvh {
-    pub(crate) fn layers(&self) -> &[Layer] {
+    pub(crate) fn layers(&self) -> &[BvhLayer] {
         &self.layers
     }
 
@@ -63,8 +63,8 @@ impl SceneBvh {
     }
 
     /// Each place where a primitive of the node is drawn.
-    pub(crate) fn instances_of(&self, node: NodeId) -> impl Iterator<Item = Instance> {
-        self.items_of(node).flat_map(Instance::members)
+    pub(crate) fn instances_of(&self, node: NodeId) -> impl Iterator<Item = BvhInstance> {
+        self.items_of(node).flat_map(BvhInstance::members)
     }
 
     fn known_chunks(&self, node: NodeId) -> KnownChunks {
@@ -72,7 +72,7 @@ impl SceneBvh {
         chunks.map(|(primitive, bvh)| ((primitive, bvh.chunk.id()), bvh.clone())).collect()
     }
 
-    fn items_of(&self, node: NodeId) -> impl Iterator<Item = &Instance> {
+    fn items_of(&self, node: NodeId) -> impl Iterator<Item = &BvhInstance> {
         let place = self.places.get(node.index()).copied().flatten();
         place.into_iter().flat_map(|place| &self.layers[place.layer as usize].instances[place.items()]).flatten()
     }
@@ -87,7 +87,7 @@ impl SceneBvh {
                 let mut dirty = distinct(moved);
                 dirty.retain(|&node| altered.binary_search(&node).is_err() && !self.refit_rigid(scene, node));
                 for node in altered.into_iter().chain(dirty) {
-                    Instance::gather(scene, meshes, node, &self.known_chunks(node), &mut instances);
+                    BvhInstance::gather(scene, meshes, node, &self.known_chunks(node), &mut instances);
                     self.replace(scene, node, &mut instances);
                     added.append(&mut instances);
                 }
@@ -97,7 +97,7 @@ impl SceneBvh {
                 *self = Self { places: vec![None; scene.id_limit()], ..Self::default() };
                 added.reserve(scene.node_count());
                 let none = KnownChunks::default();
-                scene.walk().for_each(|node| Instance::gather(scene, meshes, node, &none, &mut added));
+                scene.walk().for_each(|node| BvhInstance::gather(scene, meshes, node, &none, &mut added));
             }
         }
         self.add_layer(scene, added);
@@ -107,7 +107,7 @@ impl SceneBvh {
     /// Moves the boxes of a node that has only moved. False when it may have changed its shape as well.
     fn refit_rigid(&mut self, scene: &Scene, node: NodeId) -> bool {
         let Some(place) = self.places[node.index()] else { return true };
-        let Layer { instances, tree } = &mut self.layers[place.layer as usize];
+        let BvhLayer { instances, tree } = &mut self.layers[place.layer as usize];
         place.items().all(|item| {
             let rigid = instances[item].as_ref().filter(|instance| instance.is_rigid);
             rigid.map(|instance| tree.set(item, instance.bounds(scene))).is_some()
@@ -115,7 +115,7 @@ impl SceneBvh {
     }
 
     /// Puts `instances` in the node's old place if they fit. Otherwise it vacates that and leaves `instances` alone.
-    fn replace(&mut self, scene: &Scene, node: NodeId, instances: &mut Vec<Instance>) {
+    fn replace(&mut self, scene: &Scene, node: NodeId, instances: &mut Vec<BvhInstance>) {
         let Some(place) = self.places[node.index()] else { return };
         let fits = place.items().len() == instances.len();
         self.places[node.index()] = fits.then_some(place);
@@ -129,7 +129,7 @@ impl SceneBvh {
     }
 
     /// Makes a layer of `instances` and of the layers that need a rebuild or not much larger.
-    fn add_layer(&mut self, scene: &Scene, mut instances: Vec<Instance>) {
+    fn add_layer(&mut self, scene: &Scene, mut instances: Vec<BvhInstance>) {
         let sound = self.layers.iter_mut().position(|layer| layer.tree.needs_rebuild()).unwrap_or(self.layers.len());
         instances.extend(self.layers.drain(sound..).flat_map(|layer| layer.instances).flatten());
         while let Some(layer) = self.layers.pop_if(|layer| layer.instances.len() <= 2 * instances.len()) {
@@ -141,12 +141,13 @@ impl SceneBvh {
         let (layer, mut first) = (self.layers.len() as u32, 0);
         for group in instances.chunk_by(|a, b| a.node == b.node) {
             let count = group.len() as u32;
-            self.places[group[0].node.index()] = NonZero::new(count).map(|count| Place { layer, first, count });
+            self.places[group[0].node.index()] =
+                NonZero::new(count).map(|count| InstanceLocation { layer, first, count });
             first += count;
         }
         let boxes: Vec<Bounds> = instances.iter().map(|instance| instance.bounds(scene)).collect();
         self.layers
-            .push(Layer { tree: DynamicTree::build(&boxes), instances: instances.into_iter().map(Some).collect() });
+            .push(BvhLayer { tree: DynamicTree::build(&boxes), instances: instances.into_iter().map(Some).collect() });
     }
 }
 

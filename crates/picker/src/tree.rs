@@ -16,7 +16,7 @@ pub(crate) use boxes::{Bounds, Quad, narrowed};
 pub(crate) use build::Members;
 pub(crate) use refit::DynamicTree;
 pub(crate) use search::{MISS, Ranks, STOP, set_bits};
-use table::Table;
+use table::BranchTable;
 
 const WORDS_PER_LINE: usize = 16;
 const LINES_PER_BRANCH: usize = 2;
@@ -51,9 +51,9 @@ struct Branch {
 #[derive(Debug)]
 pub(crate) struct Tree {
     /// The branches, each followed by all its descendants. There is a root even in an empty tree.
-    branches: Table<Branch>,
+    branches: BranchTable<Branch>,
     /// The leaves, in whatever form their builder gave them.
-    leaves: Table<u32>,
+    leaves: BranchTable<u32>,
 }
 
 impl Tree {

@@ -21,7 +21,7 @@ const PAGES_PER_TASK: usize = 16;
 type NodeState = (DAffine3, Inherited);
 
 /// Some pages of world matrices, and the flags of the same nodes.
-type Run<'a> = (&'a mut [Arc<[DAffine3; PAGE]>], &'a mut [Inherited]);
+type LeafRun<'a> = (&'a mut [Arc<[DAffine3; PAGE]>], &'a mut [Inherited]);
 
 /// Threads of its own, since an edit must not wait behind the background work that fills the shared ones.
 static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| ThreadPoolBuilder::new().build().ok());
@@ -116,7 +116,7 @@ impl Scene {
         let mut worlds = std::mem::take(&mut self.worlds);
         let mut flags = std::mem::take(&mut self.inherited);
         let runs = worlds.pages_mut().par_chunks_mut(PAGES_PER_TASK).zip(flags.par_chunks_mut(PAGES_PER_TASK * PAGE));
-        let update_run = |(run, (pages, flags)): (usize, Run<'_>)| {
+        let update_run = |(run, (pages, flags)): (usize, LeafRun<'_>)| {
             let first = run * PAGES_PER_TASK * PAGE;
             let [start, end] = [first, first + flags.len()].map(|at| nodes.partition_point(|leaf| leaf.0.index() < at));
             let mut moved = Vec::with_capacity(end - start);
@@ -146,7 +146,7 @@ impl Scene {
     /// Those of `ids` that have no ancestor among them, in the given order and each once.
     pub fn topmost(&self, ids: &[NodeId]) -> Vec<NodeId> {
         #[derive(Clone, Copy, PartialEq)]
-        enum Mark {
+        enum DirtyMark {
             Unknown,
             /// Neither it nor any ancestor is among `ids`.
             Clear,
@@ -160,19 +160,19 @@ impl Scene {
             return ids().collect();
         }
         // Each answer is remembered along the path walked, so a deep chain costs its length once.
-        let mut marks = vec![Mark::Unknown; self.id_limit()];
-        ids().for_each(|id| marks[id.index()] = Mark::Covers);
+        let mut marks = vec![DirtyMark::Unknown; self.id_limit()];
+        ids().for_each(|id| marks[id.index()] = DirtyMark::Covers);
         let (mut top, mut path) = (Vec::new(), Vec::new());
         for id in ids() {
             let mut above = self.parent(id);
-            while let Some(unknown) = above.filter(|above| marks[above.index()] == Mark::Unknown) {
+            while let Some(unknown) = above.filter(|above| marks[above.index()] == DirtyMark::Unknown) {
                 path.push(unknown);
                 above = self.parent(unknown);
             }
-            let is_covered = above.is_some_and(|above| marks[above.index()] != Mark::Clear);
-            let mark = if is_covered { Mark::Covers } else { Mark::Clear };
+            let is_covered = above.is_some_and(|above| marks[above.index()] != DirtyMark::Clear);
+            let mark = if is_covered { DirtyMark::Covers } else { DirtyMark::Clear };
             path.drain(..).for_each(|above| marks[above.index()] = mark);
-            if !is_covered && std::mem::replace(&mut marks[id.index()], Mark::Taken) != Mark::Taken {
+            if !is_covered && std::mem::replace(&mut marks[id.index()], DirtyMark::Taken) != DirtyMark::Taken {
                 top.push(id);
             }
         }

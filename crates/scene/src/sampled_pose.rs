@@ -78,14 +78,14 @@ pub(crate) struct SampledPose {
 }
 
 /// Works out what each model shows.
-struct Sampler<'a> {
+struct PoseSampler<'a> {
     scene: &'a Scene,
     playhead: Playhead,
     ranges: HashMap<ClipId, [f32; 2]>,
     clips: HashMap<(ClipId, u32), Arc<SampledClip>>,
 }
 
-impl Sampler<'_> {
+impl PoseSampler<'_> {
     /// The clip that the playhead names.
     fn shown(&self) -> Option<Moment> {
         let clip = self.playhead.clip.filter(|&clip| self.scene.has_clip(clip))?;
@@ -166,8 +166,8 @@ impl SampledPose {
 impl Scene {
     /// Samples the clips at the playhead, and returns the nodes whose world matrices may be out of date.
     pub(crate) fn resample(&mut self) -> Vec<NodeId> {
-        let sampler = |playhead| Sampler { scene: self, playhead, ranges: HashMap::new(), clips: HashMap::new() };
-        let sampled = self.playhead().map(sampler).map(Sampler::sample).unwrap_or_default();
+        let sampler = |playhead| PoseSampler { scene: self, playhead, ranges: HashMap::new(), clips: HashMap::new() };
+        let sampled = self.playhead().map(sampler).map(PoseSampler::sample).unwrap_or_default();
         self.log_pointer_targets();
         let before = std::mem::replace(&mut self.pose.sampled, sampled);
         self.log_pointer_targets();

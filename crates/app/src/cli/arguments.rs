@@ -8,7 +8,7 @@ use maquette_geom::Shading;
 use maquette_scene::ExportSettings;
 
 use super::render_arguments::Render;
-use crate::config::Quality;
+use crate::config::QualityPreference;
 use crate::picture::MAX_SIDE;
 
 /// A desktop editor for arranging glTF scenes.
@@ -17,9 +17,9 @@ use crate::picture::MAX_SIDE;
 /// 1 on failure, with no output file touched, and 2 for wrong usage.
 #[derive(Parser)]
 #[command(name = "maquette", version, args_conflicts_with_subcommands = true)]
-pub(super) struct Arguments {
+pub(super) struct CommandLine {
     #[command(subcommand)]
-    pub(super) command: Option<Command>,
+    pub(super) command: Option<CliCommand>,
     /// A model or a .ron document to open; further models are imported into it
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub(super) files: Vec<PathBuf>,
@@ -28,11 +28,11 @@ pub(super) struct Arguments {
 }
 
 #[derive(Subcommand)]
-pub(super) enum Command {
+pub(super) enum CliCommand {
     /// Print a scene's hierarchy, counts and problems
     Info {
         #[command(flatten)]
-        input: Input,
+        input: InputArguments,
         /// Print JSON
         #[arg(long)]
         json: bool,
@@ -40,7 +40,7 @@ pub(super) enum Command {
     /// Convert a model or a document to .gltf, .glb or .ron, by extension
     Convert {
         #[command(flatten)]
-        input: Input,
+        input: InputArguments,
         /// The file to write
         #[arg(value_name = "OUT", value_hint = ValueHint::FilePath)]
         output: PathBuf,
@@ -48,7 +48,7 @@ pub(super) enum Command {
         writing: Writing,
     },
     /// Apply steps to a scene
-    Edit(Edit),
+    Edit(EditArguments),
     /// Write a small .glb that looks the same
     #[command(alias = "optimize")]
     Optimise(super::optimise::Optimise),
@@ -61,7 +61,7 @@ pub(super) enum Command {
     /// Merge two branches of a document, field by field
     ///
     /// Where both changed a field, ours is kept, the document is still written, and the exit status is 1.
-    Merge(Merge),
+    Merge(MergeArguments),
     /// Time opening, frames, picks and edits
     Bench(Bench),
     /// List every command's id, arguments and keys
@@ -73,7 +73,7 @@ pub(super) enum Command {
 }
 
 #[derive(Args)]
-pub(super) struct Input {
+pub(super) struct InputArguments {
     /// A .gltf, .glb, .fbx, .obj, .stl, .ply, .zip or .ron file
     #[arg(value_hint = ValueHint::FilePath)]
     pub(super) file: PathBuf,
@@ -150,9 +150,9 @@ pub(super) struct Steps {
 }
 
 #[derive(Args)]
-pub(super) struct Edit {
+pub(super) struct EditArguments {
     #[command(flatten)]
-    pub(super) input: Input,
+    pub(super) input: InputArguments,
     #[command(flatten)]
     pub(super) steps: Steps,
     /// The .gltf, .glb or .ron file to write, which may be the input
@@ -181,7 +181,7 @@ pub(super) struct Diff {
 }
 
 #[derive(Args)]
-pub(super) struct Merge {
+pub(super) struct MergeArguments {
     /// The document that both branches began from
     #[arg(value_hint = ValueHint::FilePath)]
     pub(super) base: PathBuf,
@@ -197,21 +197,21 @@ pub(super) struct Merge {
 }
 
 #[derive(Args)]
-pub(super) struct Frame {
+pub(super) struct FrameArguments {
     /// The viewport, in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
     pub(super) size: [u32; 2],
     /// How much work a frame may take
     #[arg(long, default_value = "auto")]
-    pub(super) quality: Quality,
+    pub(super) quality: QualityPreference,
 }
 
 #[derive(Args)]
 pub(super) struct Bench {
     #[command(flatten)]
-    pub(super) input: Input,
+    pub(super) input: InputArguments,
     #[command(flatten)]
-    pub(super) frame: Frame,
+    pub(super) frame: FrameArguments,
     /// The longest that each repeated measurement may take
     #[arg(long, default_value_t = 3.0, value_parser = parse_finite)]
     pub(super) seconds: f32,

@@ -11,7 +11,7 @@ use maquette_optimise::{Audit, Budget, BudgetCheck, Monitor};
 use maquette_scene::Scene;
 use serde::Serialize;
 
-use super::arguments::{Input, Writing};
+use super::arguments::{InputArguments, Writing};
 use super::batch::{self, Batch};
 use super::optimise::parse_bytes;
 use super::print;
@@ -24,7 +24,7 @@ const MAX_LISTED: usize = 5;
 #[derive(Args)]
 pub(super) struct AuditArguments {
     #[command(flatten)]
-    input: Input,
+    input: InputArguments,
     /// The limits to check, from Khronos's 3D Commerce guidelines
     #[arg(long, value_name = "NAME", default_value = Budget::ALL[0].name, value_parser = PossibleValuesParser::new(Budget::ALL.map(|budget| budget.name)))]
     budget: String,
@@ -78,7 +78,7 @@ pub(super) fn run(arguments: &AuditArguments) -> Result<()> {
 }
 
 /// A glTF file is measured as it is. Anything else is measured as the `.glb` that it would export to.
-fn audit(scene: &Scene, input: &Input) -> Result<Audit> {
+fn audit(scene: &Scene, input: &InputArguments) -> Result<Audit> {
     let (asset, bytes) = match scene.primary_asset().filter(|_| has_extension(&input.file, &["glb", "gltf", "vrm"])) {
         Some(asset) => {
             let sizes = formats::watched_files(scene).into_iter().filter_map(|file| Some(file.metadata().ok()?.len()));

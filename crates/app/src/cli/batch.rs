@@ -10,11 +10,11 @@ use maquette_editor::{Editor, Effect, Event, Menu, Request};
 use maquette_formats::FileKind;
 use maquette_scene::Scene;
 
-use super::arguments::{Input, Writing};
+use super::arguments::{InputArguments, Writing};
 use super::drawing::Drawing;
 use super::{describe, progress_line};
 use crate::document::{
-    self, DocumentFile, ExportRequest, FileSummary, Permissions, ProblemRow, Response, Snapshot, TabList, Task,
+    self, DocumentFile, ExportRequest, FileSummary, Permissions, ProblemRow, RequestResponse, Snapshot, TabList, Task,
     TaskInputs,
 };
 use crate::jobs::JobRunner;
@@ -35,7 +35,7 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    pub(super) fn open(input: &Input, writing: &Writing, size: Option<[u32; 2]>) -> Result<Self> {
+    pub(super) fn open(input: &InputArguments, writing: &Writing, size: Option<[u32; 2]>) -> Result<Self> {
         let permissions = Permissions {
             allow_outside: input.reading.allow_outside,
             keep_indices: writing.keep_indices,
@@ -59,7 +59,7 @@ impl Batch {
     }
 
     /// The graphics device and its shaders get ready while the file is read. Also says when the reading ended.
-    pub(super) fn open_for_drawing(input: &Input, size: [u32; 2]) -> Result<(Self, Offscreen, Instant)> {
+    pub(super) fn open_for_drawing(input: &InputArguments, size: [u32; 2]) -> Result<(Self, Offscreen, Instant)> {
         let starting = JobRunner::without_event_loop().spawn(|_| Offscreen::new());
         let batch = Self::open(input, &Writing::default(), Some(size));
         let opened = Instant::now();
@@ -99,17 +99,17 @@ impl Batch {
 
     fn serve(&mut self, request: Request) -> Result<()> {
         match document::respond(request, &self.editor, self.tabs.active().saved_as(), None)? {
-            Response::Run(task) => {
+            RequestResponse::Run(task) => {
                 // A step that names an environment file comes after the flag.
                 self.drawing.light.environment.take_if(|_| matches!(task, Task::SetEnvironment(_)));
                 self.perform(&task)?;
             }
-            Response::New => {
+            RequestResponse::New => {
                 *self.tabs.active_mut() = DocumentFile::Untitled;
                 self.editor.open(Scene::new());
             }
-            Response::NewTab => self.tabs.open(DocumentFile::Untitled, &mut self.editor),
-            Response::OpenInTab(path) => {
+            RequestResponse::NewTab => self.tabs.open(DocumentFile::Untitled, &mut self.editor),
+            RequestResponse::OpenInTab(path) => {
                 match self.tabs.position(|file| file.path().is_some_and(|own| is_same_file(own, &path))) {
                     Some(index) => self.tabs.switch_to(index, &mut self.editor),
                     None => {
@@ -118,19 +118,19 @@ impl Batch {
                     }
                 }
             }
-            Response::CloseTab => {
+            RequestResponse::CloseTab => {
                 drop(self.tabs.close(self.tabs.active_index(), &mut self.editor, DocumentFile::default))
             }
-            Response::CycleTab(steps) => self.tabs.cycle(steps, &mut self.editor),
-            Response::Screenshot(path) => {
+            RequestResponse::CycleTab(steps) => self.tabs.cycle(steps, &mut self.editor),
+            RequestResponse::Screenshot(path) => {
                 let notices = self.drawing.save_screenshot(&mut self.editor, &path)?;
                 self.notices.extend(notices.into_iter().map(|text| Notice::new(Level::Warning, text)));
             }
-            Response::AutoExposure => self.drawing.auto_expose(&mut self.editor)?,
-            Response::Compare(_) => bail!("it works only in the window; use maquette diff"),
+            RequestResponse::AutoExposure => self.drawing.auto_expose(&mut self.editor)?,
+            RequestResponse::Compare(_) => bail!("it works only in the window; use maquette diff"),
             // A right click is not a mistake, and dismissing its menu changes nothing.
-            Response::ForPanels(Request::Menu(Menu::Context)) => {}
-            Response::Quit | Response::ForPanels(_) => bail!("it works only in the window"),
+            RequestResponse::ForPanels(Request::Menu(Menu::Context)) => {}
+            RequestResponse::Quit | RequestResponse::ForPanels(_) => bail!("it works only in the window"),
         }
         Ok(())
     }

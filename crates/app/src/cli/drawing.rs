@@ -7,12 +7,12 @@ use maquette_editor::Editor;
 use maquette_geom::Color;
 
 use super::render_arguments::LightFlags;
-use crate::config::Quality;
+use crate::config::QualityPreference;
 use crate::picture::{self, ExposureMeter, Look, Offscreen, Overlays};
 
 #[derive(Default)]
 pub(super) struct Drawing {
-    pub(super) quality: Quality,
+    pub(super) quality: QualityPreference,
     pub(super) light: LightFlags,
     pub(super) offscreen: Option<Offscreen>,
 }

@@ -22,14 +22,14 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser};
 
-use self::arguments::{Arguments, Command, Edit, Input, Steps, Writing};
+use self::arguments::{CliCommand, CommandLine, EditArguments, InputArguments, Steps, Writing};
 use self::batch::Batch;
 use crate::document::{Permissions, Task};
 use crate::message;
 
 pub(crate) fn main() -> ExitCode {
     let started = Instant::now();
-    let Arguments { command, files, reading } = Arguments::parse();
+    let CommandLine { command, files, reading } = CommandLine::parse();
     let outcome = match command {
         Some(command) => run(command, started),
         None => crate::window::run(files, Permissions { allow_outside: reading.allow_outside, ..Default::default() }),
@@ -43,30 +43,30 @@ pub(crate) fn main() -> ExitCode {
     )
 }
 
-fn run(command: Command, started: Instant) -> Result<()> {
+fn run(command: CliCommand, started: Instant) -> Result<()> {
     match command {
-        Command::Info { input, json } => info(&input, json),
-        Command::Convert { input, output, writing } => {
-            edit(&Edit { input, steps: Steps::default(), output: Some(output), json: false, writing })
+        CliCommand::Info { input, json } => info(&input, json),
+        CliCommand::Convert { input, output, writing } => {
+            edit(&EditArguments { input, steps: Steps::default(), output: Some(output), json: false, writing })
         }
-        Command::Edit(arguments) => edit(&arguments),
-        Command::Optimise(arguments) => optimise::run(&arguments),
-        Command::Audit(arguments) => audit::run(&arguments),
-        Command::Render(arguments) => render::run(&arguments),
-        Command::Diff(arguments) => teams::diff(&arguments),
-        Command::Merge(arguments) => teams::merge(&arguments),
-        Command::Bench(arguments) => bench::run(&arguments, started),
-        Command::Commands => print(listing::write),
-        Command::Completions { shell } => {
+        CliCommand::Edit(arguments) => edit(&arguments),
+        CliCommand::Optimise(arguments) => optimise::run(&arguments),
+        CliCommand::Audit(arguments) => audit::run(&arguments),
+        CliCommand::Render(arguments) => render::run(&arguments),
+        CliCommand::Diff(arguments) => teams::diff(&arguments),
+        CliCommand::Merge(arguments) => teams::merge(&arguments),
+        CliCommand::Bench(arguments) => bench::run(&arguments, started),
+        CliCommand::Commands => print(listing::write),
+        CliCommand::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "maquette", &mut script);
+            clap_complete::generate(shell, &mut CommandLine::command(), "maquette", &mut script);
             print(|out| out.write_all(&script))
         }
-        Command::Manual => print(|out| manual::write(Arguments::command(), out)),
+        CliCommand::Manual => print(|out| manual::write(CommandLine::command(), out)),
     }
 }
 
-fn info(input: &Input, json: bool) -> Result<()> {
+fn info(input: &InputArguments, json: bool) -> Result<()> {
     let batch = Batch::open(input, &Writing::default(), None)?;
     let problems = batch.problems();
     if json {
@@ -77,7 +77,7 @@ fn info(input: &Input, json: bool) -> Result<()> {
     }
 }
 
-fn edit(arguments: &Edit) -> Result<()> {
+fn edit(arguments: &EditArguments) -> Result<()> {
     let output = arguments.output.as_deref().map(|path| batch::output_task(path, &arguments.writing)).transpose()?;
     let script = steps::Script::read(&arguments.steps)?;
     let mut batch = Batch::open(&arguments.input, &arguments.writing, None)?;

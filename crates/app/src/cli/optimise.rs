@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::{Args, ValueEnum, ValueHint};
 use maquette_scene::{ExportSettings, GeometryCodec, OptimiseSettings, OptimiseTarget};
 
-use super::arguments::{Input, Steps, Writing};
+use super::arguments::{InputArguments, Steps, Writing};
 use super::batch::Batch;
 use super::{print, steps};
 use crate::document::{ExportRequest, Task};
@@ -15,19 +15,19 @@ use crate::document::{ExportRequest, Task};
 #[command(mut_arg("with_assets", |arg| arg.hide(true)))]
 pub(super) struct Optimise {
     #[command(flatten)]
-    input: Input,
+    input: InputArguments,
     /// The .glb file to write
     #[arg(value_name = "OUT", value_hint = ValueHint::FilePath)]
     output: PathBuf,
     /// Where the file is going
     #[arg(long, default_value = "web")]
-    target: Target,
+    target: TargetFlag,
     /// Give the best quality that fits this size, such as 500000, 500kB or 1.5MB
     #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
     max_bytes: Option<u64>,
     /// Force the web target's compression of meshes [default: the smaller]
     #[arg(long, value_name = "CODEC")]
-    geometry: Option<Geometry>,
+    geometry: Option<GeometryFlag>,
     /// Keep only this share of the triangles, such as 0.5
     #[arg(long, value_name = "RATIO", value_parser = parse_ratio)]
     simplify: Option<f32>,
@@ -41,7 +41,7 @@ pub(super) struct Optimise {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Target {
+enum TargetFlag {
     /// The fewest bytes: Draco or meshopt, and WebP
     Web,
     /// The least GPU memory: meshopt, and KTX2 with mipmaps
@@ -53,7 +53,7 @@ enum Target {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Geometry {
+enum GeometryFlag {
     Draco,
     Meshopt,
 }
@@ -61,14 +61,14 @@ enum Geometry {
 pub(super) fn run(arguments: &Optimise) -> Result<()> {
     let optimise = OptimiseSettings {
         target: match arguments.target {
-            Target::Web => OptimiseTarget::Web,
-            Target::Game => OptimiseTarget::Game,
-            Target::Compatible => OptimiseTarget::Compatible,
-            Target::Lossless => OptimiseTarget::Lossless,
+            TargetFlag::Web => OptimiseTarget::Web,
+            TargetFlag::Game => OptimiseTarget::Game,
+            TargetFlag::Compatible => OptimiseTarget::Compatible,
+            TargetFlag::Lossless => OptimiseTarget::Lossless,
         },
         geometry: arguments.geometry.map(|codec| match codec {
-            Geometry::Draco => GeometryCodec::Draco,
-            Geometry::Meshopt => GeometryCodec::Meshopt,
+            GeometryFlag::Draco => GeometryCodec::Draco,
+            GeometryFlag::Meshopt => GeometryCodec::Meshopt,
         }),
         max_bytes: arguments.max_bytes,
         simplify: arguments.simplify,

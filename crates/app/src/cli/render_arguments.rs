@@ -6,21 +6,21 @@ use clap::{Args, ValueHint, value_parser};
 use maquette_geom::Shading;
 use maquette_scene::{EnvironmentSource, Lighting};
 
-use super::arguments::{Frame, Input, Steps, shading_parser};
+use super::arguments::{FrameArguments, InputArguments, Steps, shading_parser};
 use crate::paths::absolute;
 use crate::picture::{DEFAULT_SAMPLES, MAX_FRAMES, MAX_SAMPLES};
 
 #[derive(Args)]
 pub(super) struct Render {
     #[command(flatten)]
-    pub(super) input: Input,
+    pub(super) input: InputArguments,
     /// The .png, .jpg, .exr or .webp file to write
     #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
     pub(super) output: PathBuf,
     #[command(flatten)]
     pub(super) steps: Steps,
     #[command(flatten)]
-    pub(super) frame: Frame,
+    pub(super) frame: FrameArguments,
     /// Look through the camera with this name, with its clip planes
     #[arg(long, value_name = "NAME", conflicts_with = "overlays")]
     pub(super) camera: Option<String>,

@@ -6,10 +6,10 @@ use anyhow::{Result, bail};
 use maquette_formats::{Difference, OpenOptions};
 use serde_json::json;
 
-use super::arguments::{Diff, Merge};
+use super::arguments::{Diff, MergeArguments};
 use crate::message::printable;
 
-pub(super) fn merge(Merge { base, ours, theirs, output }: &Merge) -> Result<()> {
+pub(super) fn merge(MergeArguments { base, ours, theirs, output }: &MergeArguments) -> Result<()> {
     let output = output.as_ref().unwrap_or(ours);
     let conflicts = maquette_formats::merge(base, ours, theirs, output)?;
     if !conflicts.is_empty() {

@@ -11,5 +11,5 @@ pub(crate) use self::file::{SettingsFile, Write};
 pub(crate) use self::folders::Folders;
 pub(crate) use self::layout::{DrawerTab, Layout, Section, WindowShape};
 pub(crate) use self::lighting::StartingLighting;
-pub(crate) use self::preferences::{Preferences, Quality, ScrollDevice, Theme, TileSize, finite_or};
+pub(crate) use self::preferences::{Preferences, QualityPreference, ScrollDevice, Theme, TileSize, finite_or};
 pub(crate) use self::versioned::{VERSION, from_ron, to_ron};

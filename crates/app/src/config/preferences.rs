@@ -13,7 +13,7 @@ pub(crate) struct Preferences {
     pub(crate) theme: Theme,
     /// On top of the display's own scale.
     pub(crate) ui_scale: f32,
-    pub(crate) quality: Quality,
+    pub(crate) quality: QualityPreference,
     pub(crate) scroll_device: ScrollDevice,
     /// Whether the scene follows its source files as they change on disk.
     pub(crate) live_reload: bool,
@@ -44,7 +44,7 @@ impl Default for Preferences {
         Self {
             theme: Theme::Dark,
             ui_scale: 1.0,
-            quality: Quality::Auto,
+            quality: QualityPreference::Auto,
             scroll_device: ScrollDevice::Auto,
             live_reload: true,
             lighting: StartingLighting::default(),
@@ -80,7 +80,7 @@ pub(crate) enum ScrollDevice {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-pub(crate) enum Quality {
+pub(crate) enum QualityPreference {
     /// Follows the adapter.
     #[default]
     Auto,

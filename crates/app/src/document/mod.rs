@@ -28,7 +28,7 @@ pub(crate) use self::outcome::Outcome;
 pub(crate) use self::perform::TaskInputs;
 pub(crate) use self::pieces::PieceUse;
 pub(crate) use self::problems::{ChosenFix, ProblemRow, problem_rows};
-pub(crate) use self::requests::{PathKind, PathQuery, Response, respond, with_path};
+pub(crate) use self::requests::{PathKind, PathQuery, RequestResponse, respond, with_path};
 pub(crate) use self::snapshot::Snapshot;
 pub(crate) use self::tab_list::TabList;
 pub(crate) use self::task::Task;

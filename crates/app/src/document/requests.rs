@@ -12,7 +12,7 @@ use super::{ChosenFix, DocumentFile, ExportRequest, MapTarget, PieceUse, Task, T
 use crate::config::Folders;
 
 /// What a host does for a request.
-pub(crate) enum Response {
+pub(crate) enum RequestResponse {
     Run(Task),
     /// Start an empty scene in the active tab.
     New,
@@ -35,9 +35,9 @@ pub(crate) fn respond(
     editor: &Editor,
     saved_as: Option<&Path>,
     folders: Option<&Folders>,
-) -> Result<Response> {
+) -> Result<RequestResponse> {
     let given = |path: Option<PathBuf>| path.context("it needs a FILE, since there is no dialog to ask for one");
-    Ok(Response::Run(match request {
+    Ok(RequestResponse::Run(match request {
         Request::Open(path) => Task::Open(given(path)?),
         Request::OpenSample => Task::OpenSample(folders.cloned().map_or_else(Folders::of_user, Ok)?.data),
         Request::Save => {
@@ -72,17 +72,17 @@ pub(crate) fn respond(
         Request::Mend(job) => Task::Mend(job),
         Request::Reload => Task::Reload { asked_for: true },
         Request::Fix { problem, path } => Task::Fix(ChosenFix::numbered(editor, problem)?, path),
-        Request::New => return Ok(Response::New),
-        Request::NewTab => return Ok(Response::NewTab),
-        Request::OpenInTab(path) => return Ok(Response::OpenInTab(given(path)?)),
-        Request::CloseTab => return Ok(Response::CloseTab),
-        Request::NextTab => return Ok(Response::CycleTab(1)),
-        Request::PreviousTab => return Ok(Response::CycleTab(-1)),
-        Request::AutoExposure => return Ok(Response::AutoExposure),
-        Request::Compare(path) => return Ok(Response::Compare(given(path)?)),
-        Request::Screenshot(path) => return Ok(Response::Screenshot(given(path)?)),
-        Request::Quit => return Ok(Response::Quit),
-        other => return Ok(Response::ForPanels(other)),
+        Request::New => return Ok(RequestResponse::New),
+        Request::NewTab => return Ok(RequestResponse::NewTab),
+        Request::OpenInTab(path) => return Ok(RequestResponse::OpenInTab(given(path)?)),
+        Request::CloseTab => return Ok(RequestResponse::CloseTab),
+        Request::NextTab => return Ok(RequestResponse::CycleTab(1)),
+        Request::PreviousTab => return Ok(RequestResponse::CycleTab(-1)),
+        Request::AutoExposure => return Ok(RequestResponse::AutoExposure),
+        Request::Compare(path) => return Ok(RequestResponse::Compare(given(path)?)),
+        Request::Screenshot(path) => return Ok(RequestResponse::Screenshot(given(path)?)),
+        Request::Quit => return Ok(RequestResponse::Quit),
+        other => return Ok(RequestResponse::ForPanels(other)),
     }))
 }
 

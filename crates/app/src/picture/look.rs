@@ -5,7 +5,7 @@ use maquette_geom::{Color, DrawList};
 use maquette_renderer::{self as renderer, Background, Environment, Frame, Highlights, Settings};
 use maquette_scene::Lighting;
 
-use crate::config::Quality;
+use crate::config::QualityPreference;
 
 /// Enough to keep the backdrop from competing with the scene.
 const BACKDROP_BLUR: f32 = 0.15;
@@ -20,7 +20,7 @@ pub(crate) enum Overlays {
 /// How a picture looks, besides what the editor and its scene decide.
 #[derive(Clone)]
 pub(crate) struct Look {
-    quality: Quality,
+    quality: QualityPreference,
     /// The one that the lighting names, made or read. `None` is the studio.
     environment: Option<Environment>,
     overlays: Overlays,
@@ -30,7 +30,7 @@ pub(crate) struct Look {
 }
 
 impl Look {
-    pub(crate) fn new(quality: Quality, environment: Option<Environment>, overlays: Overlays) -> Self {
+    pub(crate) fn new(quality: QualityPreference, environment: Option<Environment>, overlays: Overlays) -> Self {
         Self { quality, environment, overlays, lighting: None, background: None }
     }
 
@@ -94,10 +94,10 @@ impl Look {
         settings.ground = lighting.ground;
         settings.bloom = lighting.bloom;
         settings.quality = match self.quality {
-            Quality::Auto => renderer::Quality::Auto,
-            Quality::Low => renderer::Quality::Low,
-            Quality::Medium => renderer::Quality::Medium,
-            Quality::High => renderer::Quality::High,
+            QualityPreference::Auto => renderer::Quality::Auto,
+            QualityPreference::Low => renderer::Quality::Low,
+            QualityPreference::Medium => renderer::Quality::Medium,
+            QualityPreference::High => renderer::Quality::High,
         };
         settings.shading = view.shading;
         settings.grid = view.grid && self.overlays == Overlays::Shown;

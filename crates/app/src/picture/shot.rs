@@ -31,7 +31,7 @@ pub(crate) struct ShotPlan {
 
 /// What differs between the pictures of a sequence.
 #[derive(Clone, Copy, Default)]
-struct Moment {
+struct ShotFrame {
     /// How far the camera has gone round the scene, in radians.
     turn: f64,
     playback: Option<Playback>,
@@ -52,7 +52,7 @@ pub(crate) struct Shot {
     settings: Settings,
     aids: Aids,
     options: RenderOptions,
-    moments: Vec<Moment>,
+    moments: Vec<ShotFrame>,
     bounds: Aabb,
     /// What is in focus unless a distance is given.
     subject: Aabb,
@@ -154,7 +154,7 @@ impl Shot {
     }
 
     /// Poses the scene and sets the camera's settings for one picture, and returns its camera.
-    fn go_to(&mut self, moment: Moment) -> Result<Camera> {
+    fn go_to(&mut self, moment: ShotFrame) -> Result<Camera> {
         if moment.playback.is_some() {
             self.scene.set_playback(moment.playback);
         }
@@ -207,12 +207,12 @@ fn trace(
     }
 }
 
-fn moments(editor: &Editor, options: &RenderOptions) -> Result<Vec<Moment>> {
+fn moments(editor: &Editor, options: &RenderOptions) -> Result<Vec<ShotFrame>> {
     Ok(match &options.sequence {
-        Sequence::Still => vec![Moment::default()],
-        &Sequence::Turntable(count) => {
-            (0..count).map(|index| Moment { turn: TAU * f64::from(index) / f64::from(count), playback: None }).collect()
-        }
+        Sequence::Still => vec![ShotFrame::default()],
+        &Sequence::Turntable(count) => (0..count)
+            .map(|index| ShotFrame { turn: TAU * f64::from(index) / f64::from(count), playback: None })
+            .collect(),
         Sequence::Clip(name) => {
             let clips = editor.timeline().context("nothing in the scene is animated")?.clips;
             let names = || clips.iter().map(|clip| format!("\"{}\"", clip.name)).collect::<Vec<_>>().join(", ");
@@ -223,7 +223,7 @@ fn moments(editor: &Editor, options: &RenderOptions) -> Result<Vec<Moment>> {
             ensure!(last < MAX_FRAMES.into(), "\"{name}\" would take more than the limit of {MAX_FRAMES} frames");
             let moment = |index: u32| {
                 let seconds = (f64::from(index) / options.frames_per_second) as f32;
-                Moment { turn: 0.0, playback: Some(Playback { asset: clip.asset, clip: clip.index, seconds }) }
+                ShotFrame { turn: 0.0, playback: Some(Playback { asset: clip.asset, clip: clip.index, seconds }) }
             };
             (0..=last as u32).map(moment).collect()
         }

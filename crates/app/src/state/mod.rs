@@ -1,6 +1,6 @@
 //! Everything the panels show and change. It knows no window, GPU or disk, so panels are tested without them.
 //!
-//! Panels change the editor, the preferences and the layout in place. For anything else they push an [`Action`].
+//! Panels change the editor, the preferences and the layout in place. For anything else they push an [`UiAction`].
 
 mod comparison;
 mod export;
@@ -18,10 +18,10 @@ use maquette_scene::Scene;
 
 pub(crate) use self::comparison::{ChangeKind, Comparison, ComparisonRow};
 pub(crate) use self::export::ExportDialog;
-pub(crate) use self::prompt::{Choice, Prompt, Role};
+pub(crate) use self::prompt::{ChoiceRole, Prompt, PromptChoice};
 pub(crate) use self::render::{RenderState, RenderStatus};
 pub(crate) use self::tabs::{TabId, TabLabel};
-pub(crate) use self::thumbnails::{Subject, Thumbnail, Thumbnails};
+pub(crate) use self::thumbnails::{Thumbnail, ThumbnailSubject, Thumbnails};
 use crate::config::{Layout, Preferences};
 pub(crate) use crate::document::ProblemRow;
 use crate::document::{DocumentFile, TextureTask};
@@ -43,13 +43,13 @@ pub(crate) struct AppState {
     pub(crate) recent_files: Vec<PathBuf>,
     pub(crate) problems: Vec<ProblemRow>,
     pub(crate) progress: Option<Progress>,
-    /// A question that blocks the rest of the window until [`Action::Answer`].
+    /// A question that blocks the rest of the window until [`UiAction::Answer`].
     pub(crate) prompt: Option<Prompt>,
     /// The export dialog, while it is open.
     pub(crate) export: Option<ExportDialog>,
     /// New notices, which the panels take and show.
     pub(crate) notices: Vec<Notice>,
-    pub(crate) viewport: Viewport,
+    pub(crate) viewport: ViewportState,
     /// The models and saved scenes under [`Preferences::asset_folder`], sorted; `None` while they are being listed.
     pub(crate) assets: Option<Vec<PathBuf>>,
     pub(crate) thumbnails: Thumbnails,
@@ -63,7 +63,7 @@ pub(crate) struct AppState {
     pub(crate) is_dragging_asset: bool,
     /// Images and folders of maps that were dropped on the window, until a panel takes them.
     pub(crate) dropped_images: Vec<PathBuf>,
-    pub(crate) actions: Vec<Action>,
+    pub(crate) actions: Vec<UiAction>,
 }
 
 impl AppState {
@@ -82,7 +82,7 @@ impl AppState {
             prompt: None,
             export: None,
             notices: Vec::new(),
-            viewport: Viewport::default(),
+            viewport: ViewportState::default(),
             assets: None,
             thumbnails: Thumbnails::default(),
             render: RenderState::default(),
@@ -96,7 +96,7 @@ impl AppState {
     }
 
     pub(crate) fn request(&mut self, request: Request) {
-        self.actions.push(Action::Request(request));
+        self.actions.push(UiAction::Request(request));
     }
 
     pub(crate) fn notify(&mut self, level: Level, text: impl Into<String>) {
@@ -106,7 +106,7 @@ impl AppState {
 
 /// What panels ask for besides the editor's commands.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Action {
+pub(crate) enum UiAction {
     /// Puts an asset's ghost under the pointer, in place of any other.
     Place(PathBuf),
     /// Leaves one copy of an asset at a point of the viewport area.
@@ -138,7 +138,7 @@ pub(crate) struct Progress {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Viewport {
+pub(crate) struct ViewportState {
     /// Set by the panels on every pass. The pointer goes to the editor here, except over an [`egui::Area`].
     pub(crate) rect: egui::Rect,
     /// The picture of each view that has one, drawn after the pass.
@@ -149,7 +149,7 @@ pub(crate) struct Viewport {
     pub(crate) color_sample: Option<ColorSample>,
 }
 
-impl Default for Viewport {
+impl Default for ViewportState {
     fn default() -> Self {
         Self {
             rect: egui::Rect::NOTHING,

@@ -7,17 +7,17 @@ pub(crate) struct Prompt {
     /// A path to type, where the system has no file dialog. The dialog edits it in place.
     pub(crate) path: Option<String>,
     /// Buttons, from left to right.
-    pub(crate) choices: Vec<Choice>,
+    pub(crate) choices: Vec<PromptChoice>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Choice {
+pub(crate) struct PromptChoice {
     pub(crate) label: String,
-    pub(crate) role: Role,
+    pub(crate) role: ChoiceRole,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum ChoiceRole {
     /// Enter picks it.
     Default,
     /// Escape picks it.

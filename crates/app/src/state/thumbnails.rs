@@ -11,7 +11,7 @@ use maquette_scene::{Image, Material};
 const KEPT: usize = 512;
 
 #[derive(Clone, Debug)]
-pub(crate) enum Subject {
+pub(crate) enum ThumbnailSubject {
     Asset(PathBuf),
     Image(Arc<Image>),
     /// A large, opaque picture of an image, or of one of its channels.
@@ -20,7 +20,7 @@ pub(crate) enum Subject {
     Material(Arc<Material>),
 }
 
-impl PartialEq for Subject {
+impl PartialEq for ThumbnailSubject {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Asset(a), Self::Asset(b)) => a == b,
@@ -32,9 +32,9 @@ impl PartialEq for Subject {
     }
 }
 
-impl Eq for Subject {}
+impl Eq for ThumbnailSubject {}
 
-impl Hash for Subject {
+impl Hash for ThumbnailSubject {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         match self {
             Self::Asset(path) => path.hash(hasher),
@@ -54,28 +54,28 @@ pub(crate) enum Thumbnail {
 
 #[derive(Default)]
 pub(crate) struct Thumbnails {
-    made: HashMap<Subject, Thumbnail>,
+    made: HashMap<ThumbnailSubject, Thumbnail>,
     /// What the last pass showed, in order.
-    shown: Vec<Subject>,
+    shown: Vec<ThumbnailSubject>,
 }
 
 impl Thumbnails {
     pub(crate) fn of_asset(&mut self, path: &Path) -> Thumbnail {
-        self.of(Subject::Asset(path.to_owned()))
+        self.of(ThumbnailSubject::Asset(path.to_owned()))
     }
 
     pub(crate) fn of_image(&mut self, image: &Arc<Image>) -> Thumbnail {
-        self.of(Subject::Image(image.clone()))
+        self.of(ThumbnailSubject::Image(image.clone()))
     }
 
-    pub(crate) fn of(&mut self, subject: Subject) -> Thumbnail {
+    pub(crate) fn of(&mut self, subject: ThumbnailSubject) -> Thumbnail {
         let thumbnail = self.made.get(&subject).cloned().unwrap_or(Thumbnail::Pending);
         self.shown.push(subject);
         thumbnail
     }
 
     /// Ends a pass, and gives the first picture that it lacked. What has scrolled away is never made.
-    pub(crate) fn next_wanted(&mut self) -> Option<Subject> {
+    pub(crate) fn next_wanted(&mut self) -> Option<ThumbnailSubject> {
         let shown = std::mem::take(&mut self.shown);
         if self.made.len() > KEPT + shown.len() {
             self.made.retain(|subject, _| shown.contains(subject));
@@ -83,11 +83,11 @@ impl Thumbnails {
         shown.into_iter().find(|subject| !self.made.contains_key(subject))
     }
 
-    pub(crate) fn insert(&mut self, subject: Subject, thumbnail: Thumbnail) {
+    pub(crate) fn insert(&mut self, subject: ThumbnailSubject, thumbnail: Thumbnail) {
         self.made.insert(subject, thumbnail);
     }
 
     pub(crate) fn forget_asset(&mut self, path: &Path) {
-        self.made.remove(&Subject::Asset(path.to_owned()));
+        self.made.remove(&ThumbnailSubject::Asset(path.to_owned()));
     }
 }

@@ -4,12 +4,12 @@ use egui::Ui;
 use maquette_scene::{ClipChoice, ClipId, ModelId, Playhead};
 
 use super::edits;
-use super::widgets::{self, Change, NumberField, Quantity};
+use super::widgets::{self, FieldChange, NumberField, Quantity};
 use crate::state::AppState;
 
 /// Makes the models play a clip with the timing that they had, or with `None` nothing, and shows the scene's clips.
 pub(super) fn choose(state: &mut AppState, models: &[ModelId], clip: Option<ClipId>) {
-    edits::transact(state, "Choose clip", Change::Commit(clip), |editor, clip| {
+    edits::transact(state, "Choose clip", FieldChange::Commit(clip), |editor, clip| {
         editor.preview_clip_choices(models, |old| {
             clip.map(|clip| ClipChoice { clip, ..old.unwrap_or(ClipChoice::new(clip)) })
         })
@@ -37,7 +37,7 @@ pub(super) fn timing_rows(ui: &mut Ui, state: &mut AppState, models: &[ModelId])
     }
     let loops = choices.iter().all(|other| other.loops == first.loops).then_some(first.loops);
     if let Some(loops) = widgets::property(ui, "Loop", |ui| widgets::switch(ui, "Loop", loops)) {
-        retime(state, models, Change::Commit(loops), |old, loops| ClipChoice { loops, ..old });
+        retime(state, models, FieldChange::Commit(loops), |old, loops| ClipChoice { loops, ..old });
     }
     let start = NumberField::new("Start", common(|choice| choice.start), Quantity::Seconds);
     if let Some(change) = widgets::property(ui, "Start", |ui| start.show(ui)) {
@@ -51,7 +51,7 @@ pub(super) fn timing_rows(ui: &mut Ui, state: &mut AppState, models: &[ModelId])
 fn retime<T: Copy>(
     state: &mut AppState,
     models: &[ModelId],
-    change: Change<T>,
+    change: FieldChange<T>,
     retimed: impl Fn(ClipChoice, T) -> ClipChoice,
 ) {
     edits::transact(state, "Change timing", change, |editor, value| {

@@ -4,7 +4,7 @@
 use egui::{Response, Ui};
 use maquette_editor::{Refusal, command};
 
-use super::widgets::{Button, ListRow, Tip};
+use super::widgets::{ButtonWidget, ListRow, Tip};
 use super::{icons, wording};
 use crate::config::DrawerTab;
 use crate::state::{AppState, Level};
@@ -49,8 +49,8 @@ pub(super) fn tip_with_keys_of(ui: &Ui, state: &AppState, id: &str, other: &str,
     Tip { title, keys: &keys, help: command.help, refusal: &refusal }.on(response)
 }
 
-pub(super) fn button(ui: &mut Ui, state: &mut AppState, id: &str, button: Button<'_>) {
-    let button = is_checked(state, id).into_iter().fold(button, Button::on);
+pub(super) fn button(ui: &mut Ui, state: &mut AppState, id: &str, button: ButtonWidget<'_>) {
+    let button = is_checked(state, id).into_iter().fold(button, ButtonWidget::on);
     let response = ui.add_enabled(state.editor.refusal(id).is_none(), button);
     if tip(ui, state, id, response).clicked() {
         run(state, id, &[]);
@@ -58,12 +58,12 @@ pub(super) fn button(ui: &mut Ui, state: &mut AppState, id: &str, button: Button
 }
 
 pub(super) fn icon_button(ui: &mut Ui, state: &mut AppState, id: &str) {
-    button(ui, state, id, Button::icon(icons::of_button(id), label(id)).height(26.0));
+    button(ui, state, id, ButtonWidget::icon(icons::of_button(id), label(id)).height(26.0));
 }
 
 pub(super) fn wide_button(ui: &mut Ui, state: &mut AppState, id: &str) {
-    let wide = Button::new(label(id)).width(ui.available_width());
-    button(ui, state, id, icons::of_command(id).into_iter().fold(wide, Button::with_icon));
+    let wide = ButtonWidget::new(label(id)).width(ui.available_width());
+    button(ui, state, id, icons::of_command(id).into_iter().fold(wide, ButtonWidget::with_icon));
 }
 
 pub(super) fn menu_item(ui: &mut Ui, state: &mut AppState, id: &str) {

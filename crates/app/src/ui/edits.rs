@@ -6,22 +6,22 @@ use maquette_editor::{Editor, PropertyDef, PropertyOwner, PropertyValue, Refusal
 use maquette_scene::{NodeId, NodeProperties};
 
 use super::commands;
-use super::widgets::Change;
+use super::widgets::FieldChange;
 use crate::state::AppState;
 
 /// Previews, commits or cancels a change. `preview` sees the scene as it was before the gesture began.
 pub(super) fn transact<T>(
     state: &mut AppState,
     label: &str,
-    change: Change<T>,
+    change: FieldChange<T>,
     preview: impl FnOnce(&mut Editor, T) -> Result<(), Refusal>,
 ) {
     let editor = &mut state.editor;
     editor.cancel();
     let (value, last) = match change {
-        Change::Preview(value) => (value, false),
-        Change::Commit(value) => (value, true),
-        Change::Cancel => return,
+        FieldChange::Preview(value) => (value, false),
+        FieldChange::Commit(value) => (value, true),
+        FieldChange::Cancel => return,
     };
     editor.begin(label);
     let outcome = preview(editor, value);
@@ -41,7 +41,7 @@ pub(super) fn set<T: PropertyOwner>(
     ids: &[T::Id],
     value: PropertyValue,
 ) {
-    transact(state, label, Change::Commit(value), |editor, value| {
+    transact(state, label, FieldChange::Commit(value), |editor, value| {
         editor.preview_property(property, ids, |_, _| value.clone())
     });
 }
@@ -49,7 +49,7 @@ pub(super) fn set<T: PropertyOwner>(
 /// Gives a property the values that the owners' files have, as one undo step.
 pub(super) fn revert<T: PropertyOwner>(state: &mut AppState, property: &PropertyDef<T>, ids: &[T::Id]) {
     let label = format!("Revert {}", property.label.to_lowercase());
-    transact(state, &label, Change::Commit(()), |editor, ()| editor.preview_revert(property, ids));
+    transact(state, &label, FieldChange::Commit(()), |editor, ()| editor.preview_revert(property, ids));
 }
 
 /// The entry of the property table that a panel has a control of its own for.

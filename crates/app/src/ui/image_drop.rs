@@ -10,7 +10,7 @@ use maquette_scene::{MaterialId, SurfaceMap, TextureSlot};
 
 use crate::document::file_types::IMAGES;
 use crate::document::{MapTarget, TextureTask, Wearer, has_extension, map_named};
-use crate::state::{Action, AppState, Level};
+use crate::state::{AppState, Level, UiAction};
 
 /// What was dropped, if it was on `rect`.
 fn take(ui: &Ui, state: &mut AppState, rect: Rect) -> Vec<PathBuf> {
@@ -27,11 +27,11 @@ fn is_image(path: &std::path::Path) -> bool {
 
 fn set_map(state: &mut AppState, target: MapTarget, path: PathBuf) {
     let map = map_named(&path).unwrap_or(SurfaceMap::BaseColor);
-    state.actions.push(Action::Textures(TextureTask::SetMap { target, map, path }));
+    state.actions.push(UiAction::Textures(TextureTask::SetMap { target, map, path }));
 }
 
 fn make_material(state: &mut AppState, files_or_folders: Vec<PathBuf>, wearer: Option<Wearer>) {
-    state.actions.push(Action::Textures(TextureTask::MaterialFromMaps { files_or_folders, wearer }));
+    state.actions.push(UiAction::Textures(TextureTask::MaterialFromMaps { files_or_folders, wearer }));
 }
 
 /// One image goes into the slot, packed if it is named as a map that shares it. Several go where their names say.

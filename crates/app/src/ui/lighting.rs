@@ -6,7 +6,7 @@ use maquette_editor::{PropertyType, PropertyValue};
 use maquette_scene::{EnvironmentSource, Lighting};
 
 use super::inspector::PropertyRows;
-use super::widgets::{self, Button, ListRow, property};
+use super::widgets::{self, ButtonWidget, ListRow, property};
 use super::{commands, edits};
 use crate::config::StartingLighting;
 use crate::paths::file_name;
@@ -36,7 +36,7 @@ fn environment_row(ui: &mut Ui, state: &mut AppState) {
     let PropertyType::Choice(choices) = entry.value_type(&lighting) else { return };
     let name = environment_name(&lighting);
     property(ui, entry.label, |ui| {
-        let button = ui.add(Button::new(&name).named(entry.label).opens_menu().width(ui.available_width()));
+        let button = ui.add(ButtonWidget::new(&name).named(entry.label).opens_menu().width(ui.available_width()));
         widgets::menu(&button, |ui| {
             for (position, choice) in choices.iter().enumerate() {
                 let value = PropertyValue::Choice(position);
@@ -60,10 +60,10 @@ pub(super) fn starting_rows(ui: &mut Ui, state: &mut AppState) {
     let starting = &mut state.preferences.lighting;
     widgets::fact(ui, "Environment", &environment_name(&starting.to_scene()));
     ui.horizontal(|ui| {
-        if ui.add_enabled(*starting != of_scene, Button::new("Use this scene's lighting")).clicked() {
+        if ui.add_enabled(*starting != of_scene, ButtonWidget::new("Use this scene's lighting")).clicked() {
             *starting = of_scene;
         }
-        if ui.add_enabled(*starting != StartingLighting::default(), Button::new("Reset the lighting")).clicked() {
+        if ui.add_enabled(*starting != StartingLighting::default(), ButtonWidget::new("Reset the lighting")).clicked() {
             *starting = StartingLighting::default();
         }
     });

@@ -4,7 +4,7 @@ use egui::{Align2, Color32, Label, Rect, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::theme::{self, colors};
-use super::widgets::{self, Button, paint};
+use super::widgets::{self, ButtonWidget, paint};
 use crate::state::{Level, Notice};
 
 const MAX_SHOWN: usize = 4;
@@ -14,7 +14,7 @@ const MARGIN: f32 = 12.0;
 pub(super) const MIN_ROOM: f32 = MIN_WIDTH + 2.0 * MARGIN;
 
 #[derive(Default)]
-pub(super) struct Notices {
+pub(super) struct NoticeStack {
     /// Oldest first, each with the time at which it goes.
     shown: Vec<(Notice, f64)>,
 }
@@ -37,7 +37,7 @@ fn lifetime(notice: &Notice) -> f64 {
     }
 }
 
-impl Notices {
+impl NoticeStack {
     pub(super) fn show(&mut self, ui: &Ui, new: Vec<Notice>, room: Rect) {
         let now = ui.time();
         for notice in new {
@@ -84,7 +84,7 @@ fn card(ui: &mut Ui, notice: &Notice) -> bool {
                 }
             });
         });
-        widgets::Tip::new("Dismiss", "").on(ui.add(Button::icon(Icon::X, "Dismiss").height(20.0))).clicked()
+        widgets::Tip::new("Dismiss", "").on(ui.add(ButtonWidget::icon(Icon::X, "Dismiss").height(20.0))).clicked()
     });
     row.inner
 }

@@ -3,19 +3,19 @@
 use egui::{Id, Key, Label, ScrollArea, Ui};
 
 use super::theme::colors;
-use super::widgets::{self, Button, Dialog};
-use crate::state::{Action, AppState, Choice, Prompt, Role};
+use super::widgets::{self, ButtonWidget, Dialog};
+use crate::state::{AppState, ChoiceRole, Prompt, PromptChoice, UiAction};
 
 pub(super) fn show(ui: &Ui, state: &mut AppState) {
     let Some(prompt) = &mut state.prompt else { return };
-    let with_role = |role: Role| prompt.choices.iter().position(|choice| choice.role == role);
-    let (default, cancel) = (with_role(Role::Default), with_role(Role::Cancel));
+    let with_role = |role: ChoiceRole| prompt.choices.iter().position(|choice| choice.role == role);
+    let (default, cancel) = (with_role(ChoiceRole::Default), with_role(ChoiceRole::Cancel));
     let title = prompt.title.clone();
     let dialog = Dialog::new(&title, if prompt.path.is_some() { 520.0 } else { 430.0 });
     let (pressed, closed) = dialog.question(cancel.is_some()).show(ui, |ui| body(ui, prompt));
     let entered = ui.input(|input| input.key_pressed(Key::Enter));
     let answer = pressed.or(default.filter(|_| entered)).or(cancel.filter(|_| closed));
-    state.actions.extend(answer.map(Action::Answer));
+    state.actions.extend(answer.map(UiAction::Answer));
 }
 
 fn body(ui: &mut Ui, prompt: &mut Prompt) -> Option<usize> {
@@ -38,11 +38,11 @@ fn body(ui: &mut Ui, prompt: &mut Prompt) -> Option<usize> {
     })
 }
 
-fn button<'a>(ui: &Ui, choice: &'a Choice) -> Button<'a> {
-    let button = Button::new(&choice.label).height(28.0).least_width(76.0);
+fn button<'a>(ui: &Ui, choice: &'a PromptChoice) -> ButtonWidget<'a> {
+    let button = ButtonWidget::new(&choice.label).height(28.0).least_width(76.0);
     match choice.role {
-        Role::Default => button.primary(),
-        Role::Destructive => button.ink(colors(ui).error),
-        Role::Cancel | Role::Other => button,
+        ChoiceRole::Default => button.primary(),
+        ChoiceRole::Destructive => button.ink(colors(ui).error),
+        ChoiceRole::Cancel | ChoiceRole::Other => button,
     }
 }

@@ -1,13 +1,13 @@
 //! How every search field matches: all the typed words must occur, in any order and any case.
 
 #[derive(Default)]
-pub(super) struct Search {
+pub(super) struct SearchField {
     words: Vec<String>,
     /// Reused for each text, since a scene can have a million names.
     lowered: String,
 }
 
-impl Search {
+impl SearchField {
     pub(super) fn new(typed: &str) -> Self {
         Self { words: typed.split_whitespace().map(str::to_lowercase).collect(), lowered: String::new() }
     }
@@ -30,8 +30,8 @@ mod tests {
 
     #[test]
     fn words_match_in_any_order_case_and_script() {
-        let mut search = Search::new("  СТУЛ  oak ");
+        let mut search = SearchField::new("  СТУЛ  oak ");
         assert_eq!(["Oak стул 2", "Oak chair", "Стул"].map(|name| search.matches(name)), [true, false, false]);
-        assert!(Search::new("oak").matches("OAK") && Search::new(" ").matches(""));
+        assert!(SearchField::new("oak").matches("OAK") && SearchField::new(" ").matches(""));
     }
 }

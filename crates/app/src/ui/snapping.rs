@@ -4,7 +4,7 @@ use egui::{Align, Ui};
 use lucide_icons::Icon;
 use maquette_editor::{SnapMode, SnapSettings, command};
 
-use super::widgets::{self, Button, Quantity, Tip};
+use super::widgets::{self, ButtonWidget, Quantity, Tip};
 use super::wording;
 use crate::state::AppState;
 
@@ -19,9 +19,9 @@ pub(super) fn button(ui: &mut Ui, state: &mut AppState, labelled: bool) {
     };
     let name = "Snap settings";
     let button = if labelled {
-        Button::new(&text).named(name).quiet().opens_menu()
+        ButtonWidget::new(&text).named(name).quiet().opens_menu()
     } else {
-        Button::icon(Icon::ChevronDown, name)
+        ButtonWidget::icon(Icon::ChevronDown, name)
     };
     let button = Tip::new(name, "What moves snap to, and by how much.").on(ui.add(button.height(26.0)));
     widgets::popover(ui, &button, Align::Min, 340.0, |ui| {
@@ -56,7 +56,7 @@ fn mode_buttons(ui: &mut Ui, snap: &mut SnapSettings, row: &[SnapMode]) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         for &mode in row {
-            if ui.add(Button::new(mode.label()).on(snap.has_mode(mode)).width(width.floor())).clicked() {
+            if ui.add(ButtonWidget::new(mode.label()).on(snap.has_mode(mode)).width(width.floor())).clicked() {
                 let mut modes = if ui.input(|input| input.modifiers.shift) { chosen_modes(snap) } else { Vec::new() };
                 match modes.iter().position(|&other| other == mode) {
                     Some(position) => _ = modes.remove(position),

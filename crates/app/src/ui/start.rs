@@ -8,7 +8,7 @@ use maquette_editor::Request;
 
 use super::focus::{self, Region};
 use super::theme;
-use super::widgets::{self, Button, ListRow};
+use super::widgets::{self, ButtonWidget, ListRow};
 use super::{commands, fonts};
 use crate::document::{file_name, has_extension};
 use crate::state::AppState;
@@ -84,7 +84,7 @@ fn choices(ui: &mut Ui, state: &mut AppState) {
     let layout = if side_by_side { Layout::left_to_right(Align::Min) } else { Layout::top_down(Align::Min) };
     ui.with_layout(layout, |ui| {
         for (id, label, icon, suggested) in choices {
-            let button = Button::new(label).with_icon(icon).width(width).height(34.0);
+            let button = ButtonWidget::new(label).with_icon(icon).width(width).height(34.0);
             commands::button(ui, state, id, if suggested { button.primary() } else { button });
         }
     });

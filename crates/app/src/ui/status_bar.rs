@@ -4,10 +4,10 @@ use egui::{Rect, RichText, Role, Sense, Ui, WidgetInfo, vec2};
 
 use super::focus::{self, Region};
 use super::theme::colors;
-use super::widgets::{self, Button, Tip, paint};
+use super::widgets::{self, ButtonWidget, Tip, paint};
 use super::{commands, fonts, icons, notices, wording};
 use crate::config::DrawerTab;
-use crate::state::{Action, AppState, Progress};
+use crate::state::{AppState, Progress, UiAction};
 
 pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
     focus::enter(ui, Region::StatusBar);
@@ -18,7 +18,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
             DrawerTab::ALL.into_iter().rev().for_each(|tab| drawer_button(ui, state, tab));
         }
         if state.progress.as_ref().is_some_and(|work| progress(ui, work)) {
-            state.actions.push(Action::CancelProgress);
+            state.actions.push(UiAction::CancelProgress);
         }
         widgets::leading(ui, |ui| hints(ui, state));
     });
@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
 fn drawer_button(ui: &mut Ui, state: &mut AppState, tab: DrawerTab) {
     let gravest = state.problems.iter().map(|problem| problem.level).max().filter(|_| tab == DrawerTab::Problems);
     let text = gravest.map_or(tab.title().to_owned(), |_| wording::counted(state.problems.len(), "problem"));
-    let mut button = Button::new(&text).with_icon(icons::of_button(tab.command())).quiet().height(22.0);
+    let mut button = ButtonWidget::new(&text).with_icon(icons::of_button(tab.command())).quiet().height(22.0);
     if let Some(level) = gravest {
         button = button.ink(notices::mark(ui, level).1);
     }
@@ -37,7 +37,7 @@ fn drawer_button(ui: &mut Ui, state: &mut AppState, tab: DrawerTab) {
 /// Returns whether the work should be cancelled.
 fn progress(ui: &mut Ui, work: &Progress) -> bool {
     ui.add_space(10.0);
-    let cancel = Button::new("Cancel").height(22.0);
+    let cancel = ButtonWidget::new("Cancel").height(22.0);
     let cancelled =
         work.cancellable && Tip::new("Cancel", "The open scene stays as it is.").on(ui.add(cancel)).clicked();
     ui.add_space(6.0);

@@ -4,9 +4,9 @@ use egui::{CornerRadius, Id, PointerButton, Rect, Role, ScrollArea, Sense, Ui, W
 use lucide_icons::Icon;
 
 use super::theme::{RADIUS, colors};
-use super::widgets::{Button, Tip, paint};
+use super::widgets::{ButtonWidget, Tip, paint};
 use super::{commands, fonts};
-use crate::state::{Action, AppState, TabId, TabLabel};
+use crate::state::{AppState, TabId, TabLabel, UiAction};
 
 pub(super) const HEIGHT: f32 = 30.0;
 /// Widths in points. Tabs shrink to the least, and then the row scrolls.
@@ -41,7 +41,7 @@ impl TabBar {
                     state.actions.extend(tab(ui, rect, label, &name, is_active));
                 }
                 ui.add_space(4.0);
-                commands::button(ui, state, "new-tab", Button::icon(Icon::Plus, commands::label("new-tab")));
+                commands::button(ui, state, "new-tab", ButtonWidget::icon(Icon::Plus, commands::label("new-tab")));
             });
         });
     }
@@ -56,7 +56,7 @@ fn distinct_name(label: &TabLabel, all: &[TabLabel]) -> String {
     }
 }
 
-fn tab(ui: &Ui, rect: Rect, label: &TabLabel, name: &str, is_active: bool) -> Option<Action> {
+fn tab(ui: &Ui, rect: Rect, label: &TabLabel, name: &str, is_active: bool) -> Option<UiAction> {
     let colors = colors(ui);
     let body = ui.interact(rect, Id::unique(("tab", label.id)), Sense::click());
     body.widget_info(|| WidgetInfo { selected: Some(is_active), ..WidgetInfo::labeled(Role::Button, true, name) });
@@ -86,7 +86,7 @@ fn tab(ui: &Ui, rect: Rect, label: &TabLabel, name: &str, is_active: bool) -> Op
     let path = label.path.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
     let body = Tip::new(&label.name, &path).on(body);
     if close.clicked() || body.clicked_by(PointerButton::Middle) {
-        return Some(Action::CloseTab(label.id));
+        return Some(UiAction::CloseTab(label.id));
     }
-    body.clicked().then_some(Action::SwitchTab(label.id))
+    body.clicked().then_some(UiAction::SwitchTab(label.id))
 }

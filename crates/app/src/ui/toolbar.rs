@@ -5,10 +5,10 @@ use lucide_icons::Icon;
 use maquette_editor::{Group, Menu};
 
 use super::focus::{self, Region};
-use super::menus::contents::Item;
+use super::menus::contents::MenuEntry;
 use super::menus::{self, contents};
 use super::theme::colors;
-use super::widgets::{self, Button, Tip};
+use super::widgets::{self, ButtonWidget, Tip};
 use super::{commands, icons, lighting, snapping};
 use crate::state::AppState;
 
@@ -28,7 +28,8 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
         ui.spacing_mut().item_spacing.x = 2.0;
         for (tool, modal) in MAIN_TOOLS {
             let icon = icons::of_button(tool);
-            let button = Button::icon(icon, commands::label(tool)).on(state.editor.is_checked(tool) == Some(true));
+            let button =
+                ButtonWidget::icon(icon, commands::label(tool)).on(state.editor.is_checked(tool) == Some(true));
             let response = ui.add(button.height(HEIGHT));
             if commands::tip_with_keys_of(ui, state, tool, modal, response).clicked() {
                 commands::run(state, tool, &[]);
@@ -53,27 +54,27 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
 /// One button for all the other tools. It shows the one that is chosen, and opens their menu.
 fn more_tools(ui: &mut Ui, state: &mut AppState) {
     let is_other = |id: &&str| id.starts_with("tool-") && MAIN_TOOLS.iter().all(|main| main.0 != *id);
-    let others: Vec<&str> = contents::ids(&[Item::All(Group::Tool)]).into_iter().filter(is_other).collect();
+    let others: Vec<&str> = contents::ids(&[MenuEntry::All(Group::Tool)]).into_iter().filter(is_other).collect();
     let chosen = others.iter().find(|id| state.editor.is_checked(id) == Some(true));
     let icon = chosen.map_or(Icon::Shapes, |id| icons::of_button(id));
-    let button = ui.add(Button::icon(icon, "More tools").on(chosen.is_some()).opens_menu().height(HEIGHT));
+    let button = ui.add(ButtonWidget::icon(icon, "More tools").on(chosen.is_some()).opens_menu().height(HEIGHT));
     let button = Tip::new(
         chosen.map_or("More tools", |id| commands::label(id)),
         "Cage, shear, mirror, align and the other tools.",
     )
     .on(button);
-    let items: Vec<Item> = others.into_iter().map(Item::Commands).collect();
+    let items: Vec<MenuEntry> = others.into_iter().map(MenuEntry::Commands).collect();
     widgets::menu(&button, |ui| menus::items(ui, state, &items));
 }
 
 fn display(ui: &mut Ui, state: &mut AppState, labelled: bool) {
-    let button = ui.add(Button::icon(Icon::SunMedium, "Lighting").height(HEIGHT));
+    let button = ui.add(ButtonWidget::icon(Icon::SunMedium, "Lighting").height(HEIGHT));
     let button = Tip::new("Lighting", "The environment and the exposure. They are saved in the document.").on(button);
     widgets::popover(ui, &button, Align::Max, 250.0, |ui| {
         widgets::caption(ui, "Lighting");
         lighting::rows(ui, state);
     });
-    let button = ui.add(Button::icon(Icon::Layers, "Overlays").height(HEIGHT));
+    let button = ui.add(ButtonWidget::icon(Icon::Layers, "Overlays").height(HEIGHT));
     let button = Tip::new("Overlays", "The grid, icons, 3D cursor, camera preview and statistics.").on(button);
     widgets::menu(&button, |ui| menus::items(ui, state, contents::OVERLAYS));
     choice(ui, state, Menu::Shading, "shading-menu", labelled);
@@ -89,8 +90,11 @@ fn choice(ui: &mut Ui, state: &mut AppState, menu: Menu, opener: &str, labelled:
     let label = commands::label(chosen);
     let text =
         [" space", " origins", " point", " node"].iter().find_map(|noun| label.strip_suffix(noun)).unwrap_or(label);
-    let button =
-        if labelled { Button::new(text).named(title).with_icon(icon).quiet() } else { Button::icon(icon, title) };
+    let button = if labelled {
+        ButtonWidget::new(text).named(title).with_icon(icon).quiet()
+    } else {
+        ButtonWidget::icon(icon, title)
+    };
     let button = ui.add(button.opens_menu().height(HEIGHT));
     let button = commands::tip_with_keys_of(ui, state, chosen, opener, button);
     widgets::menu(&button, |ui| menus::items(ui, state, entries));

@@ -14,10 +14,10 @@ use maquette_formats::OpenOptions;
 use maquette_scene::{Asset, AssetNode, FileScene, Image, Material, Mesh, Pixels, Scene, Shape};
 
 use super::thumbnail_cache::ThumbnailCache;
-use crate::config::Quality;
+use crate::config::QualityPreference;
 use crate::message;
 use crate::picture::{Look, Offscreen, Overlays};
-use crate::state::{Subject, Thumbnail, Thumbnails};
+use crate::state::{Thumbnail, ThumbnailSubject, Thumbnails};
 use crate::workbench::Waker;
 use maquette_geom::Color;
 
@@ -34,9 +34,9 @@ const LINGER: Duration = Duration::from_secs(5);
 
 pub(super) struct ThumbnailWorker {
     /// Both are there until it is dropped.
-    running: Option<(mpsc::Sender<Subject>, JoinHandle<()>)>,
+    running: Option<(mpsc::Sender<ThumbnailSubject>, JoinHandle<()>)>,
     cancel: Arc<AtomicBool>,
-    results: mpsc::Receiver<(Subject, Result<Pixels>)>,
+    results: mpsc::Receiver<(ThumbnailSubject, Result<Pixels>)>,
     busy: bool,
 }
 
@@ -57,15 +57,15 @@ impl ThumbnailWorker {
             };
             while let Some(subject) = next(&mut offscreen) {
                 let picture = message::contain_panic(|| match &subject {
-                    Subject::Asset(path) => match cache.get(path) {
+                    ThumbnailSubject::Asset(path) => match cache.get(path) {
                         Some(pixels) => Ok(pixels),
                         None => cache.insert_with(path, || of_asset(path, &cancelled, &mut offscreen)),
                     },
-                    Subject::Image(image) => of_image(image, SIDE),
-                    Subject::Preview(image, channel) => {
+                    ThumbnailSubject::Image(image) => of_image(image, SIDE),
+                    ThumbnailSubject::Preview(image, channel) => {
                         of_image(image, PREVIEW_SIDE).map(|pixels| opaque(pixels, *channel))
                     }
-                    Subject::Material(material) => of_material(material, &mut offscreen),
+                    ThumbnailSubject::Material(material) => of_material(material, &mut offscreen),
                 });
                 outbox.send((subject, picture)).ok();
                 waker();
@@ -75,7 +75,7 @@ impl ThumbnailWorker {
     }
 
     /// Ignored while another is being made: the panels ask again for what they still show.
-    pub(super) fn request(&mut self, subject: Subject) {
+    pub(super) fn request(&mut self, subject: ThumbnailSubject) {
         self.busy = self.busy || self.running.as_ref().is_some_and(|(requests, _)| requests.send(subject).is_ok());
     }
 
@@ -140,7 +140,7 @@ fn framed(scene: Scene) -> Editor {
 /// The renderer is put back only after a success, so a failed device is replaced.
 fn snapshot(mut editor: Editor, kept: &mut Option<Offscreen>) -> Result<Pixels> {
     let mut offscreen = kept.take().map_or_else(Offscreen::new, Ok)?;
-    let mut look = Look::new(Quality::Low, None, Overlays::Hidden);
+    let mut look = Look::new(QualityPreference::Low, None, Overlays::Hidden);
     look.set_background(BACKDROP);
     let (pixels, _) = offscreen.snapshot(&mut editor, &look)?;
     *kept = Some(offscreen);

@@ -16,7 +16,7 @@ use crate::paths::file_name;
 use crate::state::{AppState, ChangeKind, Comparison, ComparisonRow, TabId};
 
 #[derive(Default)]
-pub(super) struct Comparer {
+pub(super) struct ComparisonRunner {
     /// The tab whose scene is compared, and the other file.
     subject: Option<(TabId, PathBuf)>,
     /// That file's scene, once it has been read.
@@ -26,7 +26,7 @@ pub(super) struct Comparer {
     allows_outside: bool,
 }
 
-impl Comparer {
+impl ComparisonRunner {
     pub(super) fn start(&mut self, path: PathBuf, allows_outside: bool, state: &mut AppState) {
         state.comparison = Some(Comparison { file_name: file_name(&path), rows: Vec::new() });
         state.layout.drawer = Some(DrawerTab::Changes);

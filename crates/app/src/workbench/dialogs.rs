@@ -13,7 +13,7 @@ use crate::document::{PathKind, PathQuery};
 use crate::jobs::{Job, JobRunner};
 use crate::paths::has_extension;
 use crate::platform;
-use crate::state::{Role, TabId};
+use crate::state::{ChoiceRole, TabId};
 
 /// With neither a portal nor zenity rfd answers as if cancelled, but sooner than a person could.
 const MIN_HUMAN_RESPONSE: Duration = Duration::from_millis(400);
@@ -60,7 +60,7 @@ impl PathRequest {
             return PathStep::Chosen(self.purpose, complete);
         }
         let question = Question::new("Replace the file?", format!("{} already exists.", complete.display())).cancel();
-        PathStep::Ask(question.choice("Replace", Role::Destructive, Answer::ReplaceFile(self, complete)))
+        PathStep::Ask(question.choice("Replace", ChoiceRole::Destructive, Answer::ReplaceFile(self, complete)))
     }
 
     fn ask_to_type(self) -> PathStep {
@@ -69,7 +69,7 @@ impl PathRequest {
         let verb = title.split(' ').next().unwrap_or(title);
         let message = "Type the path. To browse for it instead, install zenity or an XDG desktop portal.";
         let question = Question::new(title, message).with_path(&self.folder.join(name)).cancel();
-        PathStep::Ask(question.choice(verb, Role::Default, Answer::TypedPath(self)))
+        PathStep::Ask(question.choice(verb, ChoiceRole::Default, Answer::TypedPath(self)))
     }
 }
 

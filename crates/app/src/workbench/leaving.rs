@@ -9,7 +9,7 @@ use super::queue::QueueItem;
 use super::tab::Tab;
 use crate::document::Task;
 use crate::paths::is_same_file;
-use crate::state::{Role, TabId};
+use crate::state::{ChoiceRole, TabId};
 
 /// What a tab's scene is given up for.
 #[derive(Clone)]
@@ -54,9 +54,9 @@ impl Workbench {
         let message = format!("{} has changes that will be lost unless you save them.", tab.file.name());
         let question = Question::new("Save your changes?", message)
             .about(id)
-            .choice("Don't save", Role::Destructive, Answer::LeaveWithoutSaving(id, leave.clone()))
+            .choice("Don't save", ChoiceRole::Destructive, Answer::LeaveWithoutSaving(id, leave.clone()))
             .cancel()
-            .choice("Save", Role::Default, Answer::SaveAndLeave(id, leave));
+            .choice("Save", ChoiceRole::Default, Answer::SaveAndLeave(id, leave));
         self.questions.push(question);
     }
 

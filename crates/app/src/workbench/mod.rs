@@ -28,7 +28,7 @@ use maquette_editor::Editor;
 use maquette_scene::Scene;
 
 use self::assets::AssetLister;
-use self::comparison::Comparer;
+use self::comparison::ComparisonRunner;
 use self::dialogs::PathChooser;
 use self::environment::EnvironmentLoader;
 use self::export::ExportPreviewer;
@@ -71,7 +71,7 @@ pub(crate) struct Workbench {
     assets: AssetLister,
     screenshots: ScreenshotWriter,
     renders: RenderJobs,
-    comparer: Comparer,
+    comparer: ComparisonRunner,
     /// Files dropped together arrive one by one, and are dealt with together.
     dropped: Vec<PathBuf>,
     has_quit: bool,
@@ -95,7 +95,7 @@ impl Workbench {
             assets: AssetLister::default(),
             screenshots: ScreenshotWriter::default(),
             renders: RenderJobs::default(),
-            comparer: Comparer::default(),
+            comparer: ComparisonRunner::default(),
             dropped: Vec::new(),
             has_quit: false,
         }

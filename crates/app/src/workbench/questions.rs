@@ -9,7 +9,7 @@ use super::dialogs::PathRequest;
 use super::leaving::Leave;
 use crate::document::{Consent, Permissions, Task};
 use crate::paths::file_name;
-use crate::state::{Choice, Prompt, Role, TabId};
+use crate::state::{ChoiceRole, Prompt, PromptChoice, TabId};
 
 /// What pressing a button asks the workbench to do.
 pub(super) enum Answer {
@@ -61,11 +61,11 @@ impl Question {
     }
 
     pub(super) fn cancel(self) -> Self {
-        self.choice("Cancel", Role::Cancel, Answer::Nothing)
+        self.choice("Cancel", ChoiceRole::Cancel, Answer::Nothing)
     }
 
-    pub(super) fn choice(mut self, label: &str, role: Role, answer: Answer) -> Self {
-        self.prompt.choices.push(Choice { label: label.to_owned(), role });
+    pub(super) fn choice(mut self, label: &str, role: ChoiceRole, answer: Answer) -> Self {
+        self.prompt.choices.push(PromptChoice { label: label.to_owned(), role });
         self.answers.push(answer);
         self
     }
@@ -75,11 +75,11 @@ impl Question {
 pub(super) fn consent(tab: TabId, consent: Consent, task: &Task) -> Question {
     let question = Question::new(consent.title, consent.message)
         .about(tab)
-        .choice("Cancel", Role::Cancel, Answer::Consent(tab, None))
-        .choice(consent.label, Role::Destructive, Answer::Consent(tab, Some(consent.grant)));
+        .choice("Cancel", ChoiceRole::Cancel, Answer::Consent(tab, None))
+        .choice(consent.label, ChoiceRole::Destructive, Answer::Consent(tab, Some(consent.grant)));
     match *task {
         Task::Save { with_assets, .. } => {
-            question.choice("Save as…", Role::Default, Answer::SaveElsewhere { tab, with_assets })
+            question.choice("Save as…", ChoiceRole::Default, Answer::SaveElsewhere { tab, with_assets })
         }
         _ => question,
     }
@@ -90,9 +90,9 @@ pub(super) fn import_or_open(files: Vec<PathBuf>, pointer: Option<DVec2>) -> Que
     let name = if let [file] = &files[..] { file_name(file) } else { format!("{} files", files.len()) };
     Question::new("Import or open?", format!("Add {name} to this scene, or open in its place?"))
         .cancel()
-        .choice("Open", Role::Other, Answer::OpenFiles(files.clone()))
-        .choice("New tab", Role::Other, Answer::OpenFilesInTabs(files.clone()))
-        .choice("Import", Role::Default, Answer::ImportFiles(files, pointer))
+        .choice("Open", ChoiceRole::Other, Answer::OpenFiles(files.clone()))
+        .choice("New tab", ChoiceRole::Other, Answer::OpenFilesInTabs(files.clone()))
+        .choice("Import", ChoiceRole::Default, Answer::ImportFiles(files, pointer))
 }
 
 #[derive(Default)]

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::questions::{Answer, Question};
 use super::recovery_lock::RecoveryLock;
 use crate::document::Task;
-use crate::state::Role;
+use crate::state::ChoiceRole;
 
 /// Abandoned recovery folders, locked so that no other window offers them too.
 #[derive(Default)]
@@ -37,9 +37,9 @@ fn question(lock: &RecoveryLock, written: SystemTime) -> Question {
     let file = lock.document_file();
     let message = format!("Maquette stopped with unsaved changes to {}, made {}.", file.name(), ago(written));
     Question::new("Recover unsaved changes?", message)
-        .choice("Discard", Role::Destructive, Answer::DiscardRecovery(lock.scene_path()))
-        .choice("Ask next time", Role::Cancel, Answer::Nothing)
-        .choice("Recover", Role::Default, Answer::Recover(Task::Recover { autosave: lock.scene_path(), file }))
+        .choice("Discard", ChoiceRole::Destructive, Answer::DiscardRecovery(lock.scene_path()))
+        .choice("Ask next time", ChoiceRole::Cancel, Answer::Nothing)
+        .choice("Recover", ChoiceRole::Default, Answer::Recover(Task::Recover { autosave: lock.scene_path(), file }))
 }
 
 fn ago(time: SystemTime) -> String {

@@ -15,10 +15,10 @@ use super::queue::QueueItem;
 use super::tab::Tab;
 use super::{Workbench, export, report_error};
 use crate::document::file_types::{ENVIRONMENTS, IMAGES, RENDERS};
-use crate::document::{self, PathKind, PathQuery, PieceUse, Response, Task};
+use crate::document::{self, PathKind, PathQuery, PieceUse, RequestResponse, Task};
 use crate::message::Level;
 use crate::paths::{absolute, has_extension};
-use crate::state::{Action, TabId};
+use crate::state::{TabId, UiAction};
 
 impl Workbench {
     /// Gives back a request that is for the panels, or that needs the viewport's pixels.
@@ -44,28 +44,28 @@ impl Workbench {
         for action in actions {
             let active = self.tabs.active().id;
             match action {
-                Action::Place(path) => self.place(Some(Task::Piece(path, PieceUse::Place))),
-                Action::Drop(path, pointer) => self.place(Some(Task::Piece(path, PieceUse::DropAt(pointer)))),
-                Action::StopPlacing => self.place(None),
-                Action::Textures(task) => self.tabs.active_mut().run(Task::Textures(task), None),
-                Action::Answer(choice) => self.answer(choice),
-                Action::Request(request) => drop(self.serve(request)),
-                Action::Export => self.ask_for_export_path(),
-                Action::CancelProgress => {
+                UiAction::Place(path) => self.place(Some(Task::Piece(path, PieceUse::Place))),
+                UiAction::Drop(path, pointer) => self.place(Some(Task::Piece(path, PieceUse::DropAt(pointer)))),
+                UiAction::StopPlacing => self.place(None),
+                UiAction::Textures(task) => self.tabs.active_mut().run(Task::Textures(task), None),
+                UiAction::Answer(choice) => self.answer(choice),
+                UiAction::Request(request) => drop(self.serve(request)),
+                UiAction::Export => self.ask_for_export_path(),
+                UiAction::CancelProgress => {
                     self.tabs.active_mut().cancel(&self.state.editor);
                     self.close_if_unused(active);
                 }
-                Action::ChooseAssetFolder => {
+                UiAction::ChooseAssetFolder => {
                     let query = PathQuery { title: "Choose a folder of assets", kind: PathKind::Folder, given: None };
                     self.ask_for_path(query, PathPurpose::AssetFolder);
                 }
-                Action::SaveRender => {
+                UiAction::SaveRender => {
                     let kind = PathKind::New(RENDERS, self.tabs.active().file.name_with_extension("png"));
                     self.ask_for_path(PathQuery { title: "Save the render", kind, given: None }, PathPurpose::Render);
                 }
-                Action::StopRender => self.renders.stop(),
-                Action::SwitchTab(id) => self.switch_to(id),
-                Action::CloseTab(id) => self.leave(id, Leave::Close),
+                UiAction::StopRender => self.renders.stop(),
+                UiAction::SwitchTab(id) => self.switch_to(id),
+                UiAction::CloseTab(id) => self.leave(id, Leave::Close),
             }
             self.advance(Instant::now());
         }
@@ -144,25 +144,25 @@ impl Workbench {
         let index = self.index_of(id)?;
         let (tab, editor) = self.tabs.get_mut(index, &mut self.state.editor);
         match document::respond(request, editor, tab.save_path(), Some(&self.services.folders)) {
-            Ok(Response::Run(task)) if task.opens() => self.leave(id, Leave::Open(vec![task])),
-            Ok(Response::Run(task)) => tab.run(task, then),
-            Ok(Response::New) => self.leave(id, Leave::New),
-            Ok(Response::NewTab) => {
+            Ok(RequestResponse::Run(task)) if task.opens() => self.leave(id, Leave::Open(vec![task])),
+            Ok(RequestResponse::Run(task)) => tab.run(task, then),
+            Ok(RequestResponse::New) => self.leave(id, Leave::New),
+            Ok(RequestResponse::NewTab) => {
                 self.tabs.open(Tab::new(&self.services), &mut self.state.editor);
                 self.show_start_screen(true);
             }
-            Ok(Response::OpenInTab(path)) => self.open_in_tab(Task::Open(path)),
-            Ok(Response::CloseTab) => self.leave(id, Leave::Close),
-            Ok(Response::CycleTab(steps)) => self.tabs.cycle(steps, &mut self.state.editor),
-            Ok(Response::AutoExposure) => {
+            Ok(RequestResponse::OpenInTab(path)) => self.open_in_tab(Task::Open(path)),
+            Ok(RequestResponse::CloseTab) => self.leave(id, Leave::Close),
+            Ok(RequestResponse::CycleTab(steps)) => self.tabs.cycle(steps, &mut self.state.editor),
+            Ok(RequestResponse::AutoExposure) => {
                 self.renders.measure_exposure(&self.state, self.environment.loaded.clone(), &self.services.runner)
             }
-            Ok(Response::Compare(path)) => {
+            Ok(RequestResponse::Compare(path)) => {
                 self.comparer.start(path, self.services.permissions.allow_outside, &mut self.state)
             }
-            Ok(Response::Screenshot(path)) => self.screenshots.write(path, &self.services.runner),
-            Ok(Response::Quit) => self.quit(),
-            Ok(Response::ForPanels(request)) => return Some(request),
+            Ok(RequestResponse::Screenshot(path)) => self.screenshots.write(path, &self.services.runner),
+            Ok(RequestResponse::Quit) => self.quit(),
+            Ok(RequestResponse::ForPanels(request)) => return Some(request),
             Err(error) => report_error(&mut self.state, Level::Error, &error, ""),
         }
         None

@@ -8,12 +8,15 @@ mod files;
 mod mending;
 mod packed_uvs;
 mod pictures;
+#[path = "../../../editor/tests/editor/random_commands.rs"]
+mod random_commands;
+mod random_edits;
 mod renders;
 mod rigged_model;
 mod sandbox;
 #[cfg(target_os = "linux")]
 mod screen;
-#[cfg(target_os = "linux")]
 mod teams;
 mod whole_model;
+#[cfg(target_os = "linux")]
 mod window;

@@ -32,7 +32,7 @@ use crate::refusal::{Outcome, Refusal};
 
 /// What a command does, by what it may touch.
 #[derive(Debug)]
-enum Action {
+enum CommandAction {
     OnDocument(fn(&mut Document, &Arguments) -> Outcome),
     OnContext(fn(&mut Context, &Arguments) -> Outcome),
 }
@@ -50,7 +50,7 @@ pub struct Command {
     pub parameters: &'static [Parameter],
     /// It means nothing without arguments, so menus and the palette leave it out.
     pub is_for_scripts: bool,
-    action: Action,
+    action: CommandAction,
     /// Refuses when it cannot run. It must be cheap enough to ask on every frame.
     pub(crate) needs: fn(&Context) -> Outcome,
     pub(crate) checked: Option<fn(&Context) -> bool>,
@@ -70,7 +70,7 @@ impl Command {
         help: &'static str,
         action: fn(&mut Context, &Arguments) -> Outcome,
     ) -> Self {
-        Self::with_action(id, label, help, Action::OnContext(action))
+        Self::with_action(id, label, help, CommandAction::OnContext(action))
     }
 
     /// A command that touches only the document.
@@ -80,10 +80,10 @@ impl Command {
         help: &'static str,
         action: fn(&mut Document, &Arguments) -> Outcome,
     ) -> Self {
-        Self::with_action(id, label, help, Action::OnDocument(action))
+        Self::with_action(id, label, help, CommandAction::OnDocument(action))
     }
 
-    const fn with_action(id: &'static str, label: &'static str, help: &'static str, action: Action) -> Self {
+    const fn with_action(id: &'static str, label: &'static str, help: &'static str, action: CommandAction) -> Self {
         Self {
             id,
             label,
@@ -155,8 +155,8 @@ impl Command {
 
     pub(crate) fn execute(&self, context: &mut Context, arguments: &Arguments) -> Outcome {
         match self.action {
-            Action::OnDocument(action) => action(&mut context.document, arguments),
-            Action::OnContext(action) => action(context, arguments),
+            CommandAction::OnDocument(action) => action(&mut context.document, arguments),
+            CommandAction::OnContext(action) => action(context, arguments),
         }
     }
 }

@@ -7,7 +7,7 @@ use super::{Command, Parameter};
 use crate::operations::arrays::{linear_array, radial_array, suggested_centre, suggested_spacing};
 use crate::operations::dimensions::selection_bounds;
 use crate::operations::drop_to_floor::drop_to_floor;
-use crate::operations::placing::{AlignTo, RandomRange, Side, align, distribute, randomise};
+use crate::operations::placing::{AlignTo, BoxSide, RandomRange, align, distribute, randomise};
 use crate::refusal::require;
 use crate::tools::measure;
 
@@ -32,7 +32,7 @@ pub(super) const PLACE: &[Command] = &[
     .adjusts(&[Parameter::length("Gap")])
     .needs_selection(),
     Command::on_document("align", "Align", "Line up the selected nodes' boxes along an axis.", |document, given| {
-        let side = given.chosen(1, &[Side::Min, Side::Centre, Side::Max]);
+        let side = given.chosen(1, &[BoxSide::Min, BoxSide::Centre, BoxSide::Max]);
         let to = given.chosen(2, &[AlignTo::Selection, AlignTo::Active, AlignTo::Cursor, AlignTo::Origin]);
         align(document, given.whole(0), side, to)
     })

@@ -21,10 +21,10 @@ struct Anchor {
 }
 
 /// The revisions of the scene and of the selection.
-type CacheKey = (Revision, u64);
+type AnchorCacheKey = (Revision, u64);
 
 #[derive(Debug, Default)]
-pub(super) struct AnchorCache(Cell<Option<(CacheKey, Option<Anchor>)>>);
+pub(super) struct AnchorCache(Cell<Option<(AnchorCacheKey, Option<Anchor>)>>);
 
 impl Pivot {
     /// Whether `change` is about one point for all nodes. What is tilted onto a surface always turns as one body.

@@ -45,10 +45,10 @@ pub(crate) struct SelectionBox {
 }
 
 /// The revisions of the scene and of the selection, and the axes.
-type CacheKey = (Revision, u64, DMat3);
+type BoxCacheKey = (Revision, u64, DMat3);
 
 #[derive(Debug, Default)]
-pub(super) struct SelectionBoxCache(Cell<Option<(CacheKey, Option<SelectionBox>)>>);
+pub(super) struct SelectionBoxCache(Cell<Option<(BoxCacheKey, Option<SelectionBox>)>>);
 
 impl Document {
     /// The selection's box along `axes`; `None` when nothing that can move is selected.

@@ -16,7 +16,7 @@ use maquette_scene::{NodeId, Scene};
 
 use crate::context::Context;
 use crate::document::Document;
-use crate::input::Input;
+use crate::input::InputState;
 use crate::input::fly::advance_flight;
 use crate::input::hover::advance_hover;
 use crate::playback::advance_playback;
@@ -39,7 +39,7 @@ impl Editor {
         let mut viewports = Viewports::new(&session.settings.navigation);
         viewports.reset(&scene, &session.settings.navigation);
         let document = Document::new(scene);
-        let context = Context { document, viewports, session, input: Input::default(), starting_tool: None };
+        let context = Context { document, viewports, session, input: InputState::default(), starting_tool: None };
         Self { context, tools: ToolStack::default() }
     }
 

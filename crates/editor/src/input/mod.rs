@@ -19,7 +19,7 @@ pub(crate) const CLICK_SLACK_PT: f64 = 4.0;
 
 /// What is held, where the pointer is, and what has hold of it.
 #[derive(Debug, Default)]
-pub(crate) struct Input {
+pub(crate) struct InputState {
     pub(crate) modifiers: Modifiers,
     pub(crate) pointer: Pointer,
     buttons: Vec<Button>,
@@ -35,7 +35,7 @@ pub(crate) struct Input {
     last_click: Option<Click>,
 }
 
-impl Input {
+impl InputState {
     pub(crate) fn last_button_down(&self) -> Option<Button> {
         self.buttons.last().copied()
     }

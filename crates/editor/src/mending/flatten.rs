@@ -10,7 +10,7 @@ use super::parent_space::has_other_extensions;
 use super::ungroup::{dissolve, removable, why_needed};
 use super::workspace::{Workspace, details_edit};
 use crate::node_set::NodeSet;
-use crate::operations::names::Names;
+use crate::operations::names::UniqueNames;
 use crate::refusal::Outcome;
 
 pub(super) fn flatten(workspace: &mut Workspace<'_>) -> Outcome {
@@ -24,7 +24,7 @@ pub(super) fn flatten(workspace: &mut Workspace<'_>) -> Outcome {
     let wanted = inherited_names(workspace.scene(), &groups);
     dissolve(workspace, &groups)?;
     let scene = workspace.scene();
-    let mut names = Names::for_stems(scene, wanted.iter().map(|entry| &*entry.1));
+    let mut names = UniqueNames::for_stems(scene, wanted.iter().map(|entry| &*entry.1));
     let mut edits = Vec::new();
     for (id, name) in wanted {
         let name = Some(names.unused(&name));

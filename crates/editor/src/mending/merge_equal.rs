@@ -11,9 +11,9 @@ use super::workspace::{Workspace, details_edit};
 use crate::refusal::Outcome;
 
 /// A primitive's material, and the file's number for each of its variants with that variant's material.
-type Appearance = (Option<MaterialId>, Vec<MaterialId>, Vec<(u32, u32)>);
+type MaterialAppearance = (Option<MaterialId>, Vec<MaterialId>, Vec<(u32, u32)>);
 
-fn appearances(scene: &Scene, id: NodeId, mesh: &Mesh) -> Vec<Appearance> {
+fn appearances(scene: &Scene, id: NodeId, mesh: &Mesh) -> Vec<MaterialAppearance> {
     let appearance = |index: usize| {
         let possible = possible_materials(scene, id, index);
         let variants = if possible.len() > 1 { mesh.primitives[index].variants.clone() } else { Vec::new() };
@@ -26,8 +26,8 @@ pub(super) fn share_meshes(workspace: &mut Workspace<'_>) -> Outcome {
     let nodes = workspace.all_meshes();
     let scene = workspace.scene();
     // The first node of each set of equal meshes, by what they must share.
-    let mut leaders: HashMap<(u64, Vec<Appearance>), Vec<NodeId>> = HashMap::new();
-    let mut known: HashMap<(*const Mesh, Vec<Appearance>), NodeId> = HashMap::new();
+    let mut leaders: HashMap<(u64, Vec<MaterialAppearance>), Vec<NodeId>> = HashMap::new();
+    let mut known: HashMap<(*const Mesh, Vec<MaterialAppearance>), NodeId> = HashMap::new();
     let mut shared = HashMap::new();
     let mut replaced = BTreeSet::new();
     let mut edits = Vec::new();

@@ -14,7 +14,7 @@ use maquette_scene::{
 
 use super::set_origin::bottom_centre;
 use super::workspace::{Workspace, adjust_rig, require_storable};
-use crate::operations::names::Names;
+use crate::operations::names::UniqueNames;
 use crate::operations::node_limit::require_room;
 use crate::refusal::Outcome;
 
@@ -97,7 +97,7 @@ pub(super) fn stage_cuts(workspace: &mut Workspace<'_>, cuts: Vec<Cut>) -> Outco
     let total = cuts.iter().map(|cut| cut.children.len()).sum();
     require_room(workspace.scene(), total)?;
     let wanted = cuts.iter().flat_map(|cut| &cut.children).map(|child| child.0.as_str());
-    let mut names = Names::for_stems(workspace.scene(), wanted);
+    let mut names = UniqueNames::for_stems(workspace.scene(), wanted);
     let (mut edits, mut inserted) = (Vec::new(), Vec::new());
     for Cut { node, children, all } in cuts {
         let Some(whole) = workspace.mesh_of(node) else { continue };

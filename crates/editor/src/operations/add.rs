@@ -13,7 +13,7 @@ use super::delete::{outermost_wrapper, removals, require_deletable};
 use super::file_scenes::take_place_of;
 use super::local_transform::local_transform;
 use super::motion::tidied;
-use super::names::{Names, unused_name};
+use super::names::{UniqueNames, unused_name};
 use super::node_limit::require_room;
 use super::offset_parent::with_offset_parent;
 use crate::document::Document;
@@ -74,7 +74,7 @@ pub(crate) fn stage_placements(document: &mut Document, asset: &Arc<Asset>, plac
     let with_wrapper = Scope::Wrapped.node_count(asset) + 1;
     require_room(&document.scene, with_wrapper.saturating_mul(places.len()))?;
     let (asset_id, label) = (document.scene.add_asset(asset.clone()), asset.label());
-    let mut names = Names::for_stems(&document.scene, [label.as_str()]);
+    let mut names = UniqueNames::for_stems(&document.scene, [label.as_str()]);
     asset.nodes.iter().filter_map(|node| node.name.as_deref()).for_each(|name| names.note(name));
     let (mut nodes, mut wrappers) = (Vec::new(), Vec::new());
     for place in places {

@@ -13,7 +13,7 @@ use maquette_scene::{
 
 use super::copied_assets::{CopiedAssets, PastedIds};
 use super::copied_clips::CopiedClips;
-use super::names::Names;
+use super::names::UniqueNames;
 use super::node_limit::require_room;
 use super::offset_parent::{is_animated, new_offset_parent, offset_parent, with_offset_parent};
 use super::order::in_outliner_order;
@@ -111,7 +111,7 @@ impl ClipboardNodes {
     ) -> Outcome<(Vec<Edit>, Vec<Vec<NodeId>>)> {
         require_room(scene, self.node_count.saturating_mul(count))?;
         let renamed = self.nodes.iter().filter(|(id, _)| self.renamed.contains(id));
-        let mut names = Names::for_stems(scene, renamed.filter_map(|(_, node)| node.name()));
+        let mut names = UniqueNames::for_stems(scene, renamed.filter_map(|(_, node)| node.name()));
         let is_same_document = destination != Destination::OtherDocument;
         let (pasted, mut edits) = self.assets.restore(scene, is_same_document);
         let clips = self.clips.restore(scene, &pasted, is_same_document, &mut edits);

@@ -7,7 +7,7 @@ use maquette_scene::{Node, NodeId, StableId};
 use super::file_scenes::take_place_of;
 use super::grouping::{NewGroup, add_groups};
 use super::motion::{Motion, MotionKind};
-use super::names::Names;
+use super::names::UniqueNames;
 use super::offset_parent::with_offset_parent;
 use super::rigid_groups::{RigidGroups, bounds_of};
 use super::transforms::stage_motions;
@@ -27,7 +27,7 @@ pub(crate) enum OriginPlace {
 pub(crate) fn set_origin(document: &mut Document, place: OriginPlace) -> Outcome {
     let groups = RigidGroups::new(&document.scene, document.selection.nodes());
     let wanted: Vec<String> = groups.heads.iter().map(|&id| format!("{} Origin", document.scene.label(id))).collect();
-    let mut names = Names::for_stems(&document.scene, wanted.iter().map(String::as_str));
+    let mut names = UniqueNames::for_stems(&document.scene, wanted.iter().map(String::as_str));
     let mut new_groups = Vec::new();
     for ((&head, bounds), name) in groups.heads.iter().zip(groups.bounds(&document.scene)).zip(&wanted) {
         let at = match place {

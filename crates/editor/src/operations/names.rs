@@ -6,9 +6,9 @@ use std::sync::Arc;
 use maquette_scene::Scene;
 
 /// The highest number in use for each stem of interest; the bare stem counts as 0.
-pub(crate) struct Names(HashMap<String, Option<u64>>);
+pub(crate) struct UniqueNames(HashMap<String, Option<u64>>);
 
-impl Names {
+impl UniqueNames {
     /// Reads the scene's names once, however many are then asked for.
     pub(crate) fn for_stems<'a>(scene: &Scene, wanted: impl IntoIterator<Item = &'a str>) -> Self {
         let mut names = Self(wanted.into_iter().map(|name| (split(name).0.to_owned(), None)).collect());
@@ -38,7 +38,7 @@ impl Names {
 }
 
 pub(crate) fn unused_name(scene: &Scene, wanted: &str) -> Arc<str> {
-    Names::for_stems(scene, [wanted]).unused(wanted)
+    UniqueNames::for_stems(scene, [wanted]).unused(wanted)
 }
 
 fn split(name: &str) -> (&str, u64) {

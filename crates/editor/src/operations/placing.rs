@@ -14,7 +14,7 @@ use crate::refusal::{Outcome, require};
 
 /// Which side of the boxes is lined up.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Side {
+pub(crate) enum BoxSide {
     Min,
     Centre,
     Max,
@@ -37,12 +37,12 @@ pub(crate) struct RandomRange {
     pub(crate) size: f64,
 }
 
-pub(crate) fn align(document: &mut Document, axis: usize, side: Side, to: AlignTo) -> Outcome {
+pub(crate) fn align(document: &mut Document, axis: usize, side: BoxSide, to: AlignTo) -> Outcome {
     let boxes = group_bounds(document)?;
     let edge = |bounds: &Aabb| match side {
-        Side::Min => bounds.min[axis],
-        Side::Centre => bounds.centre()[axis],
-        Side::Max => bounds.max[axis],
+        BoxSide::Min => bounds.min[axis],
+        BoxSide::Centre => bounds.centre()[axis],
+        BoxSide::Max => bounds.max[axis],
     };
     let goal = match (to, document.selection.active()) {
         (AlignTo::Active, Some(active)) => edge(&bounds_of(&document.scene, &[active])),

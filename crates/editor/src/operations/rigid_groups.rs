@@ -27,7 +27,7 @@ impl RigidGroups {
         if scene.skinned_nodes().next().is_none() {
             return Self { roots: tops.iter().copied().zip(0..).collect(), heads: tops, skinned: Vec::new() };
         }
-        let mut search = Search::new(scene, tops.len());
+        let mut search = GroupSearch::new(scene, tops.len());
         for (top, &id) in tops.iter().enumerate() {
             search.add_subtree(id, top);
         }
@@ -73,7 +73,7 @@ pub(crate) fn bounds_of(scene: &Scene, nodes: &[NodeId]) -> Aabb {
 }
 
 /// Follows skins outwards from the selected subtrees. Sets are named by the position of a selected subtree.
-struct Search<'a> {
+struct GroupSearch<'a> {
     scene: &'a Scene,
     /// A disjoint-set forest.
     links: Vec<usize>,
@@ -90,7 +90,7 @@ struct Search<'a> {
     outside: Vec<NodeId>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> GroupSearch<'a> {
     fn new(scene: &'a Scene, count: usize) -> Self {
         Self {
             scene,

@@ -9,7 +9,7 @@ use super::value_type::{DISTANCE, choice, number};
 use super::{NumberType, PropertyDef, PropertyOwner, PropertyType, PropertyUnit, ensure};
 use crate::{LensValues, Refusal};
 
-type Def = PropertyDef<LensValues>;
+type CameraProperty = PropertyDef<LensValues>;
 
 const TYPES: PropertyType =
     PropertyType::Choice(&[choice(&["perspective"], "Perspective"), choice(&["orthographic"], "Ortho")]);
@@ -25,21 +25,26 @@ const ASPECT: PropertyType = PropertyType::OptionalNumber {
 const FAR: PropertyType =
     PropertyType::OptionalNumber { number: DISTANCE, initial: LensValues::USUAL_FAR, absent: "Unlimited" };
 
-const CAMERA: &[Def] = &[
-    Def::new("type", "Projection", TYPES, field!(|lens| lens.orthographic, [false, true])),
-    Def::new("fov", "Field of view", FOV, field!(|lens| lens.fov_y)).applies(perspective),
-    Def::new(
+const CAMERA: &[CameraProperty] = &[
+    CameraProperty::new("type", "Projection", TYPES, field!(|lens| lens.orthographic, [false, true])),
+    CameraProperty::new("fov", "Field of view", FOV, field!(|lens| lens.fov_y)).applies(perspective),
+    CameraProperty::new(
         "focal-length",
         "Focal length",
         FOCAL_LENGTH,
         field!(|lens| lens.focal_length(), |millimetres| lens.set_focal_length(millimetres)),
     )
     .applies(perspective),
-    Def::new("aspect", "Aspect ratio", ASPECT, field!(|lens| lens.aspect)).applies(perspective),
-    Def::new("width", "Width", LENGTH, field!(|lens| lens.half_width * 2.0, |full: f64| lens.half_width = full * 0.5))
-        .applies(orthographic)
-        .listed_if(|_| false),
-    Def::new(
+    CameraProperty::new("aspect", "Aspect ratio", ASPECT, field!(|lens| lens.aspect)).applies(perspective),
+    CameraProperty::new(
+        "width",
+        "Width",
+        LENGTH,
+        field!(|lens| lens.half_width * 2.0, |full: f64| lens.half_width = full * 0.5),
+    )
+    .applies(orthographic)
+    .listed_if(|_| false),
+    CameraProperty::new(
         "height",
         "Height",
         LENGTH,
@@ -47,11 +52,11 @@ const CAMERA: &[Def] = &[
     )
     .applies(orthographic)
     .listed_if(|_| false),
-    Def::new("half-width", "Half width", LENGTH, field!(|lens| lens.half_width)).applies(orthographic),
-    Def::new("half-height", "Half height", LENGTH, field!(|lens| lens.half_height)).applies(orthographic),
-    Def::new("near", "Near", number(PropertyUnit::Metres, 0.0, DISTANCE.max), field!(|lens| lens.near))
+    CameraProperty::new("half-width", "Half width", LENGTH, field!(|lens| lens.half_width)).applies(orthographic),
+    CameraProperty::new("half-height", "Half height", LENGTH, field!(|lens| lens.half_height)).applies(orthographic),
+    CameraProperty::new("near", "Near", number(PropertyUnit::Metres, 0.0, DISTANCE.max), field!(|lens| lens.near))
         .valid_if(has_valid_planes),
-    Def::new("far", "Far", FAR, field!(|lens| lens.far))
+    CameraProperty::new("far", "Far", FAR, field!(|lens| lens.far))
         .type_override(|lens| lens.orthographic.then_some(LENGTH))
         .valid_if(has_valid_planes),
 ];
@@ -72,7 +77,7 @@ fn has_valid_planes(lens: &LensValues) -> Result<(), &'static str> {
 impl PropertyOwner for LensValues {
     type Id = NodeId;
 
-    const PROPERTIES: &'static [Def] = CAMERA;
+    const PROPERTIES: &'static [CameraProperty] = CAMERA;
 
     fn current(scene: &Scene, id: NodeId) -> Option<Self> {
         scene.get(id)?.details.lens.as_deref().map(Self::of)

@@ -12,7 +12,7 @@ use crate::LightType::{Point, Spot, Sun};
 use crate::values::temperature::{KELVIN_RANGE, color_of_temperature, temperature_of_color};
 use crate::{LightValues, Refusal};
 
-type Def = PropertyDef<LightValues>;
+type LightProperty = PropertyDef<LightValues>;
 
 const TYPES: PropertyType = PropertyType::Choice(&[
     choice(&["point"], "Point"),
@@ -34,31 +34,41 @@ const TEMPERATURE: PropertyType = PropertyType::OptionalNumber {
 };
 const OTHER_KIND: &str = "that kind of light";
 
-const LIGHT: &[Def] = &[
-    Def::new("type", "Type", TYPES, field!(|light| light.kind, [Point, Spot, Sun])),
-    Def::new("color", "Colour", PropertyType::Color, field!(|light| light.color)),
-    Def::new(
+const LIGHT: &[LightProperty] = &[
+    LightProperty::new("type", "Type", TYPES, field!(|light| light.kind, [Point, Spot, Sun])),
+    LightProperty::new("color", "Colour", PropertyType::Color, field!(|light| light.color)),
+    LightProperty::new(
         "temperature",
         "Temperature",
         TEMPERATURE,
         field!(|light| temperature_of_color(light.color), |kelvin: Option<f64>| light.color =
             kelvin.map_or(DVec3::ONE, color_of_temperature)),
     ),
-    Def::new("intensity", "Intensity", CANDELA, field!(|light| light.intensity))
+    LightProperty::new("intensity", "Intensity", CANDELA, field!(|light| light.intensity))
         .type_override(|light| (light.kind == Sun).then_some(LUX)),
-    Def::new("range", "Range", RANGE, field!(|light| light.range))
+    LightProperty::new("range", "Range", RANGE, field!(|light| light.range))
         .applies(|light| ensure(light.kind != Sun, OTHER_KIND)),
-    Def::new("inner-angle", "Inner angle", number(PropertyUnit::Angle, 0.0, 90.0), field!(|light| light.inner_angle))
-        .applies(|light| ensure(light.kind == Spot, OTHER_KIND))
-        .valid_if(|light| ensure(light.inner_angle <= light.outer_angle, "inner-angle must not exceed outer-angle")),
-    Def::new("outer-angle", "Outer angle", number(PropertyUnit::Angle, 0.1, 90.0), field!(|light| light.outer_angle))
-        .applies(|light| ensure(light.kind == Spot, OTHER_KIND)),
+    LightProperty::new(
+        "inner-angle",
+        "Inner angle",
+        number(PropertyUnit::Angle, 0.0, 90.0),
+        field!(|light| light.inner_angle),
+    )
+    .applies(|light| ensure(light.kind == Spot, OTHER_KIND))
+    .valid_if(|light| ensure(light.inner_angle <= light.outer_angle, "inner-angle must not exceed outer-angle")),
+    LightProperty::new(
+        "outer-angle",
+        "Outer angle",
+        number(PropertyUnit::Angle, 0.1, 90.0),
+        field!(|light| light.outer_angle),
+    )
+    .applies(|light| ensure(light.kind == Spot, OTHER_KIND)),
 ];
 
 impl PropertyOwner for LightValues {
     type Id = NodeId;
 
-    const PROPERTIES: &'static [Def] = LIGHT;
+    const PROPERTIES: &'static [LightProperty] = LIGHT;
 
     fn current(scene: &Scene, id: NodeId) -> Option<Self> {
         scene.get(id)?.details.light.as_deref().map(Self::of)

@@ -7,7 +7,7 @@ use super::value_type::{choice, number};
 use super::{PropertyDef, PropertyOwner, PropertyType, PropertyUnit, PropertyValue, ensure};
 use crate::Refusal;
 
-type Def = PropertyDef<Lighting>;
+type LightingProperty = PropertyDef<Lighting>;
 
 const BUILT_IN: [EnvironmentSource; 4] =
     [EnvironmentSource::Studio, EnvironmentSource::Overcast, EnvironmentSource::Sky, EnvironmentSource::Night];
@@ -30,23 +30,33 @@ const ENVIRONMENT: Accessor<Lighting> = Accessor {
     },
 };
 
-const LIGHTING: &[Def] = &[
-    Def::new("environment", "Environment", ENVIRONMENTS, ENVIRONMENT).listed_if(|_| false),
-    Def::new("time-of-day", "Time of day", number(PropertyUnit::Other(" h"), 0.0, 24.0), field!(|l| l.time_of_day))
-        .has_effect(|lighting| ensure(lighting.environment == EnvironmentSource::Sky, "the sky for its environment")),
-    Def::new("rotation", "Rotation", number(PropertyUnit::Angle, -360.0, 360.0), field!(|l| l.rotation)),
-    Def::new("intensity", "Strength", number(PropertyUnit::Other(""), 0.0, 1e6), field!(|l| l.intensity)),
-    Def::new("exposure", "Exposure", number(PropertyUnit::Other(" stops"), -24.0, 24.0), field!(|l| l.exposure)),
-    Def::new("backdrop", "Backdrop", PropertyType::Toggle, field!(|l| l.backdrop)),
-    Def::new("ground", "Ground shadow", PropertyType::Toggle, field!(|l| l.ground)),
-    Def::new("bloom", "Bloom", PropertyType::Toggle, field!(|l| l.bloom)),
+const LIGHTING: &[LightingProperty] = &[
+    LightingProperty::new("environment", "Environment", ENVIRONMENTS, ENVIRONMENT).listed_if(|_| false),
+    LightingProperty::new(
+        "time-of-day",
+        "Time of day",
+        number(PropertyUnit::Other(" h"), 0.0, 24.0),
+        field!(|l| l.time_of_day),
+    )
+    .has_effect(|lighting| ensure(lighting.environment == EnvironmentSource::Sky, "the sky for its environment")),
+    LightingProperty::new("rotation", "Rotation", number(PropertyUnit::Angle, -360.0, 360.0), field!(|l| l.rotation)),
+    LightingProperty::new("intensity", "Strength", number(PropertyUnit::Other(""), 0.0, 1e6), field!(|l| l.intensity)),
+    LightingProperty::new(
+        "exposure",
+        "Exposure",
+        number(PropertyUnit::Other(" stops"), -24.0, 24.0),
+        field!(|l| l.exposure),
+    ),
+    LightingProperty::new("backdrop", "Backdrop", PropertyType::Toggle, field!(|l| l.backdrop)),
+    LightingProperty::new("ground", "Ground shadow", PropertyType::Toggle, field!(|l| l.ground)),
+    LightingProperty::new("bloom", "Bloom", PropertyType::Toggle, field!(|l| l.bloom)),
 ];
 
 impl PropertyOwner for Lighting {
     /// A scene has one.
     type Id = ();
 
-    const PROPERTIES: &'static [Def] = LIGHTING;
+    const PROPERTIES: &'static [LightingProperty] = LIGHTING;
 
     fn current(scene: &Scene, (): ()) -> Option<Self> {
         Some(scene.lighting().clone())

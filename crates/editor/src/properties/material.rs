@@ -11,7 +11,7 @@ use super::value_type::{DISTANCE, FRACTION, choice, number};
 use super::{NumberType, PropertyDef, PropertyOwner, PropertyType, PropertyUnit, ensure};
 use crate::Refusal;
 
-type Def = PropertyDef<Material>;
+type MaterialProperty = PropertyDef<Material>;
 
 const ALPHA_MODES: PropertyType =
     PropertyType::Choice(&[choice(&["opaque"], "Opaque"), choice(&["mask"], "Mask"), choice(&["blend"], "Blend")]);
@@ -24,34 +24,44 @@ const DEPTH: PropertyType = PropertyType::Number(NumberType { max: f64::INFINITY
 const TURN: PropertyType = number(PropertyUnit::Angle, -360.0, 360.0);
 const NANOMETRES: PropertyType = number(PropertyUnit::Other(" nm"), 0.0, 1e9);
 
-const MATERIAL: &[Def] = &[
-    Def::new("name", "Name", Text, field!(|m| m.name)).listed_if(|_| false),
-    Def::new("color", "Base colour", Color, field!(|m| m.base_color.truncate(), |rgb| set_rgb(&mut m.base_color, rgb))),
-    Def::new("reflection", "Specular", Color, REFLECTION).applies(spec_gloss),
-    Def::new("glossiness", "Glossiness", FRACTION, GLOSSINESS).applies(spec_gloss),
-    Def::new("metallic", "Metallic", FRACTION, field!(|m| m.metallic)).applies(metal_rough),
-    Def::new("roughness", "Roughness", FRACTION, field!(|m| roughness(m), |value| set_roughness(m, value)))
-        .applies(lit)
-        .listed_if(|m| m.specular_glossiness.is_none()),
-    Def::new("emissive", "Emission", Color, field!(|m| m.emissive)).applies(lit),
-    Def::new("emissive-strength", "Emission strength", STRENGTH, field!(|m| m.emissive_strength))
+const MATERIAL: &[MaterialProperty] = &[
+    MaterialProperty::new("name", "Name", Text, field!(|m| m.name)).listed_if(|_| false),
+    MaterialProperty::new(
+        "color",
+        "Base colour",
+        Color,
+        field!(|m| m.base_color.truncate(), |rgb| set_rgb(&mut m.base_color, rgb)),
+    ),
+    MaterialProperty::new("reflection", "Specular", Color, REFLECTION).applies(spec_gloss),
+    MaterialProperty::new("glossiness", "Glossiness", FRACTION, GLOSSINESS).applies(spec_gloss),
+    MaterialProperty::new("metallic", "Metallic", FRACTION, field!(|m| m.metallic)).applies(metal_rough),
+    MaterialProperty::new(
+        "roughness",
+        "Roughness",
+        FRACTION,
+        field!(|m| roughness(m), |value| set_roughness(m, value)),
+    )
+    .applies(lit)
+    .listed_if(|m| m.specular_glossiness.is_none()),
+    MaterialProperty::new("emissive", "Emission", Color, field!(|m| m.emissive)).applies(lit),
+    MaterialProperty::new("emissive-strength", "Emission strength", STRENGTH, field!(|m| m.emissive_strength))
         .applies(lit)
         .has_effect(|m| ensure(m.emissive != DVec3::ZERO, "emissive")),
-    Def::new("alpha-mode", "Alpha", ALPHA_MODES, field!(|m| m.alpha_mode, [Opaque, Mask, Blend])),
-    Def::new("alpha", "Opacity", FRACTION, field!(|m| m.base_color.w))
+    MaterialProperty::new("alpha-mode", "Alpha", ALPHA_MODES, field!(|m| m.alpha_mode, [Opaque, Mask, Blend])),
+    MaterialProperty::new("alpha", "Opacity", FRACTION, field!(|m| m.base_color.w))
         .listed_if(|m| m.alpha_mode != Opaque)
         .enables(blend_if_translucent),
-    Def::new("alpha-cutoff", "Cutoff", FRACTION, field!(|m| m.alpha_cutoff))
+    MaterialProperty::new("alpha-cutoff", "Cutoff", FRACTION, field!(|m| m.alpha_cutoff))
         .listed_if(|m| m.alpha_mode == Mask)
         .enables(|m| m.alpha_mode = Mask),
-    Def::new("double-sided", "Double-sided", Toggle, field!(|m| m.double_sided)),
-    Def::new("normal-scale", "Normal scale", NORMAL_SCALE, field!(|m| m.normal_scale))
+    MaterialProperty::new("double-sided", "Double-sided", Toggle, field!(|m| m.double_sided)),
+    MaterialProperty::new("normal-scale", "Normal scale", NORMAL_SCALE, field!(|m| m.normal_scale))
         .advanced()
         .applies(|m| lit(m).and(textured(m, TextureSlot::Normal))),
-    Def::new("occlusion", "Occlusion", FRACTION, field!(|m| m.occlusion_strength))
+    MaterialProperty::new("occlusion", "Occlusion", FRACTION, field!(|m| m.occlusion_strength))
         .advanced()
         .applies(|m| lit(m).and(textured(m, TextureSlot::Occlusion))),
-    Def::new("unlit", "Unlit", Toggle, field!(|m| m.unlit))
+    MaterialProperty::new("unlit", "Unlit", Toggle, field!(|m| m.unlit))
         .advanced()
         .listed_if(|m| m.unlit || m.specular_glossiness.is_none())
         .valid_if(|m| ensure(!m.unlit || m.specular_glossiness.is_none(), "a spec-gloss material cannot be unlit")),
@@ -103,8 +113,8 @@ const fn extension(
     label: &'static str,
     value_type: PropertyType,
     field: Accessor<Material>,
-) -> Def {
-    Def::new(name, label, value_type, field).advanced().applies(metal_rough)
+) -> MaterialProperty {
+    MaterialProperty::new(name, label, value_type, field).advanced().applies(metal_rough)
 }
 
 pub(super) fn lit(material: &Material) -> Result<(), &'static str> {
@@ -160,7 +170,7 @@ fn blend_if_translucent(material: &mut Material) {
 impl PropertyOwner for Material {
     type Id = MaterialId;
 
-    const PROPERTIES: &'static [Def] = MATERIAL;
+    const PROPERTIES: &'static [MaterialProperty] = MATERIAL;
 
     fn current(scene: &Scene, id: MaterialId) -> Option<Self> {
         scene.material(id).map(|material| Self::clone(material))

@@ -9,25 +9,25 @@ use crate::Refusal;
 /// With the levels of the glTF file around them, deeper extras would give a file that cannot be opened.
 const MAX_EXTRAS_DEPTH: usize = 124;
 
-type Def = PropertyDef<NodeProperties>;
+type NodeProperty = PropertyDef<NodeProperties>;
 
-const NODE: &[Def] = &[
-    Def::new("name", "Name", PropertyType::Text, field!(|node| node.name)),
-    Def::new(
+const NODE: &[NodeProperty] = &[
+    NodeProperty::new("name", "Name", PropertyType::Text, field!(|node| node.name)),
+    NodeProperty::new(
         "visible",
         "Visible",
         PropertyType::Toggle,
         field!(|node| !node.invisible, |on: bool| node.invisible = !on),
     ),
-    Def::new("hidden", "Hidden", PropertyType::Toggle, field!(|node| node.hidden)),
-    Def::new("locked", "Locked", PropertyType::Toggle, field!(|node| node.locked)),
-    Def::new("extras", "Custom properties", PropertyType::Json, field!(|node| node.extras)),
+    NodeProperty::new("hidden", "Hidden", PropertyType::Toggle, field!(|node| node.hidden)),
+    NodeProperty::new("locked", "Locked", PropertyType::Toggle, field!(|node| node.locked)),
+    NodeProperty::new("extras", "Custom properties", PropertyType::Json, field!(|node| node.extras)),
 ];
 
 impl PropertyOwner for NodeProperties {
     type Id = NodeId;
 
-    const PROPERTIES: &'static [Def] = NODE;
+    const PROPERTIES: &'static [NodeProperty] = NODE;
 
     fn current(scene: &Scene, id: NodeId) -> Option<Self> {
         scene.get(id).map(|node| node.details.clone())

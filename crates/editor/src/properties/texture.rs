@@ -92,7 +92,7 @@ fn raise_color(color: &mut DVec3) {
     }
 }
 
-type Def = PropertyDef<TextureUse>;
+type TextureProperty = PropertyDef<TextureUse>;
 
 const UV_SETS: PropertyType = PropertyType::Choice(&[choice(&["0"], "First"), choice(&["1"], "Second")]);
 const WRAPS: PropertyType =
@@ -103,24 +103,29 @@ const MIPMAPS: PropertyType =
 const UV: PropertyType = number(PropertyUnit::Factor, -1e6, 1e6);
 const TURN: PropertyType = number(PropertyUnit::Angle, -360.0, 360.0);
 
-const SETTINGS: &[Def] = &[
-    Def::new("uv-set", "UV set", UV_SETS, field!(|t| t.uv_set, [0, 1])),
-    Def::new("wrap-u", "Wrap U", WRAPS, field!(|t| t.sampler.wrap[0], [Repeat, Mirror, Clamp])),
-    Def::new("wrap-v", "Wrap V", WRAPS, field!(|t| t.sampler.wrap[1], [Repeat, Mirror, Clamp])),
-    Def::new("magnify", "Magnify", FILTERS, field!(|t| t.sampler.magnify, [Nearest, Linear])),
-    Def::new("minify", "Minify", FILTERS, field!(|t| t.sampler.minify, [Nearest, Linear])),
-    Def::new("mipmap", "Mipmaps", MIPMAPS, field!(|t| t.sampler.mipmap, [None, Some(Nearest), Some(Linear)])),
-    Def::new("offset-u", "Offset U", UV, field!(|t| t.transform.offset.x)),
-    Def::new("offset-v", "Offset V", UV, field!(|t| t.transform.offset.y)),
-    Def::new("rotation", "Rotation", TURN, field!(|t| t.transform.rotation)),
-    Def::new("scale-u", "Scale U", UV, field!(|t| t.transform.scale.x)),
-    Def::new("scale-v", "Scale V", UV, field!(|t| t.transform.scale.y)),
+const SETTINGS: &[TextureProperty] = &[
+    TextureProperty::new("uv-set", "UV set", UV_SETS, field!(|t| t.uv_set, [0, 1])),
+    TextureProperty::new("wrap-u", "Wrap U", WRAPS, field!(|t| t.sampler.wrap[0], [Repeat, Mirror, Clamp])),
+    TextureProperty::new("wrap-v", "Wrap V", WRAPS, field!(|t| t.sampler.wrap[1], [Repeat, Mirror, Clamp])),
+    TextureProperty::new("magnify", "Magnify", FILTERS, field!(|t| t.sampler.magnify, [Nearest, Linear])),
+    TextureProperty::new("minify", "Minify", FILTERS, field!(|t| t.sampler.minify, [Nearest, Linear])),
+    TextureProperty::new(
+        "mipmap",
+        "Mipmaps",
+        MIPMAPS,
+        field!(|t| t.sampler.mipmap, [None, Some(Nearest), Some(Linear)]),
+    ),
+    TextureProperty::new("offset-u", "Offset U", UV, field!(|t| t.transform.offset.x)),
+    TextureProperty::new("offset-v", "Offset V", UV, field!(|t| t.transform.offset.y)),
+    TextureProperty::new("rotation", "Rotation", TURN, field!(|t| t.transform.rotation)),
+    TextureProperty::new("scale-u", "Scale U", UV, field!(|t| t.transform.scale.x)),
+    TextureProperty::new("scale-v", "Scale V", UV, field!(|t| t.transform.scale.y)),
 ];
 
 impl PropertyOwner for TextureUse {
     type Id = (MaterialId, TextureSlot);
 
-    const PROPERTIES: &'static [Def] = SETTINGS;
+    const PROPERTIES: &'static [TextureProperty] = SETTINGS;
 
     fn current(scene: &Scene, (material, slot): Self::Id) -> Option<Self> {
         scene.material(material)?.textures.get(&slot).cloned()

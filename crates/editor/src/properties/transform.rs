@@ -26,20 +26,25 @@ impl TransformId {
     }
 }
 
-type Def = PropertyDef<Transform>;
+type TransformProperty = PropertyDef<Transform>;
 
-const TRANSFORM: &[Def] = &[
-    Def::new("position", "Position", PropertyType::Vector(PropertyUnit::Metres), field!(|node| node.translation)),
-    Def::new("rotation", "Rotation", PropertyType::Rotation, field!(|node| node.rotation)),
-    Def::new("scale", "Scale", PropertyType::Vector(PropertyUnit::Factor), field!(|node| node.scale)),
-    Def::new("shear", "Shear", PropertyType::Vector(PropertyUnit::Factor), field!(|node| node.shear))
+const TRANSFORM: &[TransformProperty] = &[
+    TransformProperty::new(
+        "position",
+        "Position",
+        PropertyType::Vector(PropertyUnit::Metres),
+        field!(|node| node.translation),
+    ),
+    TransformProperty::new("rotation", "Rotation", PropertyType::Rotation, field!(|node| node.rotation)),
+    TransformProperty::new("scale", "Scale", PropertyType::Vector(PropertyUnit::Factor), field!(|node| node.scale)),
+    TransformProperty::new("shear", "Shear", PropertyType::Vector(PropertyUnit::Factor), field!(|node| node.shear))
         .listed_if(Transform::has_shear),
 ];
 
 impl PropertyOwner for Transform {
     type Id = TransformId;
 
-    const PROPERTIES: &'static [Def] = TRANSFORM;
+    const PROPERTIES: &'static [TransformProperty] = TRANSFORM;
 
     fn current(scene: &Scene, id: TransformId) -> Option<Self> {
         match id {

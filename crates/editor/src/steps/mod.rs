@@ -18,10 +18,10 @@ pub struct StepError(String);
 
 /// One scripted action, for [`Editor::step`](crate::Editor::step).
 #[derive(Clone, Debug, PartialEq)]
-pub struct Step(Action);
+pub struct Step(StepAction);
 
 #[derive(Clone, Debug, PartialEq)]
-enum Action {
+enum StepAction {
     Select(Vec<String>),
     Keys(Vec<Chord>),
     Events(Vec<Event>),
@@ -62,7 +62,7 @@ impl Step {
         let usage = USAGES.iter().find(|usage| usage.split(' ').next() == Some(name));
         let usage = usage.ok_or_else(|| StepError(format!("there is no step \"{name}\"")))?;
         if name == "keys" && !rest.is_empty() {
-            return Ok(Self(Action::Keys(
+            return Ok(Self(StepAction::Keys(
                 rest.iter().map(|word| parse_keys(word)).collect::<Result<Vec<_>, _>>()?.concat(),
             )));
         }
@@ -98,33 +98,33 @@ fn parse_keys(word: &str) -> Result<Vec<Chord>, StepError> {
     words.iter().map(|word| word.parse().map_err(|error: crate::KeymapError| StepError(error.to_string()))).collect()
 }
 
-fn parse_action(name: &str, rest: &[&str]) -> Option<Action> {
+fn parse_action(name: &str, rest: &[&str]) -> Option<StepAction> {
     let number = |word: &str| word.parse::<f64>().ok().filter(|value| value.abs() <= MAX_COORDINATE);
     let point = |x: &str, y: &str| Some(DVec2::new(number(x)?, number(y)?));
     let button = |button, pressed| Event::Button { button, pressed };
     let owned = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect();
     Some(match (name, rest) {
-        ("select", names) => Action::Select(owned(names)),
-        ("hold", ["none"]) => Action::Events(vec![Event::Modifiers(Modifiers::default())]),
-        ("hold", [names]) => Action::Events(vec![Event::Modifiers(
+        ("select", names) => StepAction::Select(owned(names)),
+        ("hold", ["none"]) => StepAction::Events(vec![Event::Modifiers(Modifiers::default())]),
+        ("hold", [names]) => StepAction::Events(vec![Event::Modifiers(
             names.split('+').try_fold(Modifiers::default(), Modifiers::with_named)?,
         )]),
-        ("pointer", [x, y]) => Action::Events(vec![Event::PointerMoved(point(x, y)?)]),
-        ("press", [] | ["left"]) => Action::Events(vec![button(Button::Left, true)]),
-        ("press", ["middle"]) => Action::Events(vec![button(Button::Middle, true)]),
-        ("press", ["right"]) => Action::Events(vec![button(Button::Right, true)]),
-        ("release", []) => Action::Release,
-        ("click", [x, y]) => Action::Events(vec![
+        ("pointer", [x, y]) => StepAction::Events(vec![Event::PointerMoved(point(x, y)?)]),
+        ("press", [] | ["left"]) => StepAction::Events(vec![button(Button::Left, true)]),
+        ("press", ["middle"]) => StepAction::Events(vec![button(Button::Middle, true)]),
+        ("press", ["right"]) => StepAction::Events(vec![button(Button::Right, true)]),
+        ("release", []) => StepAction::Release,
+        ("click", [x, y]) => StepAction::Events(vec![
             Event::PointerMoved(point(x, y)?),
             button(Button::Left, true),
             button(Button::Left, false),
         ]),
-        ("wheel", [lines]) => Action::Events(vec![Event::Wheel(number(lines)?)]),
-        ("blur", []) => Action::Events(vec![Event::FocusLost]),
+        ("wheel", [lines]) => StepAction::Events(vec![Event::Wheel(number(lines)?)]),
+        ("blur", []) => StepAction::Events(vec![Event::FocusLost]),
         ("viewport", [width, height]) => {
             let size =
                 point(width, height).filter(|size| size.min_element() >= 1.0 && size.max_element() <= MAX_VIEWPORT)?;
-            Action::Events(vec![Event::Resized(size)])
+            StepAction::Events(vec![Event::Resized(size)])
         }
         ("camera", [ex, ey, ez, tx, ty, tz, kind, size]) => {
             let (eye, target) = (point(ex, ey)?.extend(number(ez)?), point(tx, ty)?.extend(number(tz)?));
@@ -133,20 +133,20 @@ fn parse_action(name: &str, rest: &[&str]) -> Option<Action> {
                 ("ortho", height) => Projection::Orthographic { height },
                 _ => return None,
             };
-            Action::Camera { eye, target, projection }
+            StepAction::Camera { eye, target, projection }
         }
         ("tool" | "space" | "pivot", [choice]) if *choice != "menu" => {
-            Action::Run(command(&format!("{name}-{choice}"))?.id.to_owned(), Vec::new())
+            StepAction::Run(command(&format!("{name}-{choice}"))?.id.to_owned(), Vec::new())
         }
         ("snap", [mode]) => parse_snap(mode, None)?,
         ("snap", [mode, metres]) => parse_snap(mode, Some(number(metres).filter(|&metres| metres > 0.0)?))?,
-        ("import", [file]) => Action::Run("import".to_owned(), owned(&[file])),
-        ("run", [id, words @ ..]) => Action::Run((*id).to_owned(), owned(words)),
+        ("import", [file]) => StepAction::Run("import".to_owned(), owned(&[file])),
+        ("run", [id, words @ ..]) => StepAction::Run((*id).to_owned(), owned(words)),
         _ => return None,
     })
 }
 
-fn parse_snap(word: &str, metres: Option<f64>) -> Option<Action> {
+fn parse_snap(word: &str, metres: Option<f64>) -> Option<StepAction> {
     let modes = if word == "off" { Vec::new() } else { word.split('+').map(SnapMode::named).collect::<Option<_>>()? };
-    Some(Action::Snap { modes, metres })
+    Some(StepAction::Snap { modes, metres })
 }

@@ -1,7 +1,7 @@
 //! Carrying steps out.
 
 use super::find_nodes::find_nodes;
-use super::{Action, Step};
+use super::{Step, StepAction};
 use crate::commands::is_passive;
 use crate::input::fly::advance_flight;
 use crate::refusal::{Outcome, Refusal};
@@ -15,29 +15,29 @@ impl Editor {
     /// Carries out a step. What needs files comes out as an [`crate::Effect::Request`], to be served before the next.
     pub fn step(&mut self, step: &Step) -> Result<(), Refusal> {
         match &step.0 {
-            Action::Select(names) => {
+            StepAction::Select(names) => {
                 self.context.require_no_gesture()?;
                 let nodes = find_nodes(self.scene(), names)?;
                 self.select(&nodes, SelectMode::Replace);
             }
-            Action::Keys(chords) => chords.iter().try_for_each(|&chord| self.tap(chord))?,
-            Action::Events(events) => events.iter().try_for_each(|&event| self.try_handle(event))?,
-            Action::Release => {
+            StepAction::Keys(chords) => chords.iter().try_for_each(|&chord| self.tap(chord))?,
+            StepAction::Events(events) => events.iter().try_for_each(|&event| self.try_handle(event))?,
+            StepAction::Release => {
                 if let Some(button) = self.context.input.last_button_down() {
                     self.try_handle(Event::Button { button, pressed: false })?;
                 }
             }
-            Action::Camera { eye, target, projection } => {
+            StepAction::Camera { eye, target, projection } => {
                 self.context.camera_controller().look_at(*eye, *target, *projection);
             }
-            Action::Snap { modes, metres } => {
+            StepAction::Snap { modes, metres } => {
                 let snap = &mut self.context.session.settings.snap;
                 snap.enabled = !modes.is_empty();
                 snap.set_modes(modes);
                 snap.step = metres.unwrap_or(snap.step);
                 self.tools.send(&mut self.context, ToolEvent::SettingsChanged)?;
             }
-            Action::Run(id, words) => {
+            StepAction::Run(id, words) => {
                 // A command would cancel the gesture, which in a script would hide a mistake.
                 if !is_passive(id) {
                     self.context.require_no_gesture()?;

@@ -9,7 +9,7 @@ use maquette_scene::NodeId;
 use super::faces::{FaceToFace, paint_face};
 use super::ghost::{Ghost, GhostPart};
 use super::grips::{GripTool, hovered_grip};
-use super::{Response, ToolView};
+use super::{ToolResponse, ToolView};
 use crate::context::Context;
 use crate::document::selection_box::OrientedBox;
 use crate::last_operation::{RecordedOperation, perform};
@@ -71,12 +71,12 @@ impl GripTool for AlignTool {
         perform(context, RecordedOperation::with_numbers("align", &[axis as f64, side as f64])?)
     }
 
-    fn press_elsewhere(&mut self, context: &mut Context) -> Outcome<Response> {
+    fn press_elsewhere(&mut self, context: &mut Context) -> Outcome<ToolResponse> {
         let is_plain = context.input.modifiers == Modifiers::default();
         let Some(face) = selected_face_under_pointer(context).filter(|_| is_plain) else {
-            return Ok(Response::Ignored);
+            return Ok(ToolResponse::Ignored);
         };
-        FaceToFace::start(context, face, std::mem::take(&mut self.ghost)).map(|()| Response::Handled)
+        FaceToFace::start(context, face, std::mem::take(&mut self.ghost)).map(|()| ToolResponse::Handled)
     }
 
     fn prepare(&mut self, context: &mut Context, hovered: Option<usize>) {

@@ -3,7 +3,7 @@
 use maquette_geom::{Color, DrawList, Label};
 use maquette_scene::NodeId;
 
-use super::{Response, Tool, ToolEvent, ToolView};
+use super::{Tool, ToolEvent, ToolResponse, ToolView};
 use crate::context::Context;
 use crate::operations::attach::attach;
 use crate::overlay::skeleton::{joints_of, joints_under, paint_skeleton};
@@ -21,14 +21,14 @@ pub(crate) struct AttachTool {
 }
 
 impl Tool for AttachTool {
-    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<Response> {
+    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<ToolResponse> {
         if event != ToolEvent::Press(Button::Left) {
-            return Ok(Response::Ignored);
+            return Ok(ToolResponse::Ignored);
         }
         self.update(context);
-        let Some(joint) = self.hovered else { return Ok(Response::Handled) };
+        let Some(joint) = self.hovered else { return Ok(ToolResponse::Handled) };
         attach(&mut context.document, joint)?;
-        Ok(Response::Confirm)
+        Ok(ToolResponse::Confirm)
     }
 
     fn update(&mut self, context: &mut Context) {

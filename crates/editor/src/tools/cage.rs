@@ -7,7 +7,7 @@ use maquette_scene::NodeId;
 
 use super::ToolView;
 use super::grips::{GripTool, NEUTRAL};
-use super::slider::{Quantity, Rate, SliderDrag, SliderEdit};
+use super::slider::{Rate, SliderDrag, SliderEdit, SliderQuantity};
 use crate::Hint;
 use crate::context::Context;
 use crate::document::selection_box::OrientedBox;
@@ -123,11 +123,11 @@ impl CageEdit {
 }
 
 impl SliderEdit for CageEdit {
-    fn quantity(&self, context: &Context) -> Quantity {
+    fn quantity(&self, context: &Context) -> SliderQuantity {
         let start = self.start_length();
         let lever = outwards(&self.start, self.place).length() * if context.input.modifiers.alt { 1.0 } else { 2.0 };
         let range = DRAGGED_FACTORS.map(|factor| factor * start);
-        Quantity { title: "Resize", unit: Unit::Length, start, rate: Rate::PerMetre(start / lever), range }
+        SliderQuantity { title: "Resize", unit: Unit::Length, start, rate: Rate::PerMetre(start / lever), range }
     }
 
     fn apply(&mut self, context: &mut Context, length: f64, is_final: bool) -> Outcome {

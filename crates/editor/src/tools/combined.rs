@@ -4,7 +4,7 @@ use maquette_geom::DrawList;
 use maquette_gizmo::{Emphasis, GizmoConfig, Handles, Manipulation, Operation};
 
 use super::transform::TransformDrag;
-use super::{HandleId, Response, Tool, ToolEvent, ToolView};
+use super::{HandleId, Tool, ToolEvent, ToolResponse, ToolView};
 use crate::context::Context;
 use crate::refusal::Outcome;
 use crate::{Button, Hint};
@@ -13,14 +13,14 @@ use crate::{Button, Hint};
 pub(crate) struct CombinedTool;
 
 impl Tool for CombinedTool {
-    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<Response> {
+    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<ToolResponse> {
         if event == ToolEvent::Press(Button::Left)
             && let Some(HandleId::Transform(operation, handle)) = self.handle_under_pointer(context)
         {
             let make = |config, pointer| Manipulation::from_combined_handle(operation, handle, config, pointer);
-            return TransformDrag::start(context, false, make).map(|()| Response::Handled);
+            return TransformDrag::start(context, false, make).map(|()| ToolResponse::Handled);
         }
-        Ok(Response::Ignored)
+        Ok(ToolResponse::Ignored)
     }
 
     fn handle_under_pointer(&self, context: &Context) -> Option<HandleId> {

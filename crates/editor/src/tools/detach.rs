@@ -9,7 +9,7 @@ use maquette_geom::{Aabb, Color, Depth, DrawList, invert};
 use maquette_mesh::LoosePieces;
 use maquette_scene::{Geometry, NodeId, Scene, Topology};
 
-use super::{InputMode, Response, Tool, ToolEvent, ToolView};
+use super::{InputMode, Tool, ToolEvent, ToolResponse, ToolView};
 use crate::context::Context;
 use crate::input::CLICK_SLACK_PT;
 use crate::input::pick::pick_unlocked;
@@ -102,17 +102,17 @@ impl DetachTool {
         }
     }
 
-    fn click(&mut self, context: &mut Context) -> Outcome<Response> {
+    fn click(&mut self, context: &mut Context) -> Outcome<ToolResponse> {
         let is_single = self.marked.is_empty() && !context.input.modifiers.shift;
         self.refresh_hover(context);
-        let Some((id, highlight)) = self.hovered.take() else { return Ok(Response::Handled) };
+        let Some((id, highlight)) = self.hovered.take() else { return Ok(ToolResponse::Handled) };
         if self.marked.remove(&id).is_none() {
             self.marked.insert(id, highlight);
         }
-        if is_single { self.confirm(context) } else { Ok(Response::Handled) }
+        if is_single { self.confirm(context) } else { Ok(ToolResponse::Handled) }
     }
 
-    fn confirm(&mut self, context: &mut Context) -> Outcome<Response> {
+    fn confirm(&mut self, context: &mut Context) -> Outcome<ToolResponse> {
         let marked: Vec<PieceId> = self.marked.keys().copied().collect();
         let of_node = |ids: &[PieceId]| ChosenPieces {
             node: ids[0].0,
@@ -122,12 +122,12 @@ impl DetachTool {
         if !marked.is_empty() {
             mend(context, MendOperation::Detach(marked.chunk_by(|a, b| a.0 == b.0).map(of_node).collect()))?;
         }
-        Ok(Response::Confirm)
+        Ok(ToolResponse::Confirm)
     }
 }
 
 impl Tool for DetachTool {
-    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<Response> {
+    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<ToolResponse> {
         self.is_hover_stale = true;
         match event {
             ToolEvent::Press(Button::Left) => self.press = Some(context.pointer()),
@@ -144,9 +144,9 @@ impl Tool for DetachTool {
                 }
             }
             ToolEvent::Key(press) if press.key == Key::Enter => return self.confirm(context),
-            _ => return Ok(Response::Ignored),
+            _ => return Ok(ToolResponse::Ignored),
         }
-        Ok(Response::Handled)
+        Ok(ToolResponse::Handled)
     }
 
     fn update(&mut self, context: &mut Context) {

@@ -8,7 +8,7 @@ use maquette_gizmo::Space;
 use maquette_picker::Face;
 
 use super::ghost::Ghost;
-use super::{Response, Tool, ToolEvent, ToolView};
+use super::{Tool, ToolEvent, ToolResponse, ToolView};
 use crate::context::Context;
 use crate::node_set::NodeSet;
 use crate::operations::motion::Motion;
@@ -75,14 +75,14 @@ fn least_turn(from: DVec3, to: DVec3) -> DQuat {
 }
 
 impl Tool for FaceToFace {
-    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<Response> {
+    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<ToolResponse> {
         if event != ToolEvent::Press(Button::Left) {
-            return Ok(Response::Ignored);
+            return Ok(ToolResponse::Ignored);
         }
-        let Some((_, motion)) = self.find_target(context) else { return Ok(Response::Cancel) };
+        let Some((_, motion)) = self.find_target(context) else { return Ok(ToolResponse::Cancel) };
         let nodes = context.document.require_movable()?;
         context.document.transact("Align faces", |document| stage_motions(document, &nodes, |_, _| motion))?;
-        Ok(Response::Confirm)
+        Ok(ToolResponse::Confirm)
     }
 
     fn update(&mut self, context: &mut Context) {
@@ -115,19 +115,19 @@ pub(crate) struct SpaceFromFace {
 }
 
 impl Tool for SpaceFromFace {
-    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<Response> {
+    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<ToolResponse> {
         if event != ToolEvent::Press(Button::Left) {
-            return Ok(Response::Ignored);
+            return Ok(ToolResponse::Ignored);
         }
         self.update(context);
-        let Some(face) = &self.face else { return Ok(Response::Cancel) };
+        let Some(face) = &self.face else { return Ok(ToolResponse::Cancel) };
         let up = face.hit.normal;
         let longest = face.edges().map(|[from, to]| to - from).max_by(|a, b| a.length().total_cmp(&b.length()));
         let along = longest.unwrap_or_default().reject_from_normalized(up).normalize_or(up.any_orthonormal_vector());
         let along = along * along[along.abs().max_position()].signum();
         context.document.custom_axes = DMat3::from_cols(along, up, along.cross(up));
         context.session.settings.space = Space::Custom;
-        Ok(Response::Confirm)
+        Ok(ToolResponse::Confirm)
     }
 
     fn update(&mut self, context: &mut Context) {

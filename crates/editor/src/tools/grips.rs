@@ -3,7 +3,7 @@
 use maquette_geom::{Camera, Color, DrawList};
 use maquette_gizmo::{Emphasis, Grip};
 
-use super::{HandleId, Response, Tool, ToolEvent, ToolView};
+use super::{HandleId, Tool, ToolEvent, ToolResponse, ToolView};
 use crate::context::Context;
 use crate::refusal::Outcome;
 use crate::{Button, Hint};
@@ -23,8 +23,8 @@ pub(crate) trait GripTool: Send + 'static {
     fn press_grip(&mut self, context: &mut Context, grips: Vec<Grip>, index: usize) -> Outcome;
 
     /// Answers a press beside the grips.
-    fn press_elsewhere(&mut self, _context: &mut Context) -> Outcome<Response> {
-        Ok(Response::Ignored)
+    fn press_elsewhere(&mut self, _context: &mut Context) -> Outcome<ToolResponse> {
+        Ok(ToolResponse::Ignored)
     }
 
     /// Does the costly work that painting needs, once a frame.
@@ -37,13 +37,13 @@ pub(crate) trait GripTool: Send + 'static {
 }
 
 impl<T: GripTool> Tool for T {
-    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<Response> {
+    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<ToolResponse> {
         if event != ToolEvent::Press(Button::Left) {
-            return Ok(Response::Ignored);
+            return Ok(ToolResponse::Ignored);
         }
         match grip_under_pointer(self, context) {
             Some(index) => {
-                self.press_grip(context, self.grips(context, &context.camera()), index).map(|()| Response::Handled)
+                self.press_grip(context, self.grips(context, &context.camera()), index).map(|()| ToolResponse::Handled)
             }
             None => self.press_elsewhere(context),
         }

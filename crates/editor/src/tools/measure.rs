@@ -3,7 +3,7 @@
 use glam::DVec3;
 use maquette_gizmo::format_number;
 
-use super::{Response, Tool, ToolEvent};
+use super::{Tool, ToolEvent, ToolResponse};
 use crate::context::Context;
 use crate::document::Document;
 use crate::input::pick::surface_under;
@@ -37,15 +37,15 @@ pub(crate) fn clear(document: &mut Document) {
 }
 
 impl Tool for MeasureTool {
-    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<Response> {
+    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<ToolResponse> {
         if event != ToolEvent::Press(Button::Left) {
-            return Ok(Response::Ignored);
+            return Ok(ToolResponse::Ignored);
         }
         let point = measured_point(context);
-        let Some(from) = self.from.replace(point) else { return Ok(Response::Handled) };
+        let Some(from) = self.from.replace(point) else { return Ok(ToolResponse::Handled) };
         let ends = [from.to_array(), point.to_array()].concat();
         perform(context, RecordedOperation::with_numbers(MEASURE_BETWEEN, &ends)?)?;
-        Ok(Response::Confirm)
+        Ok(ToolResponse::Confirm)
     }
 
     /// Shows the line up to where the next click would land.

@@ -7,7 +7,7 @@ use maquette_gizmo::{Grip, GripShape, Operation, Unit};
 use super::ToolView;
 use super::ghost::Ghost;
 use super::grips::{GripTool, hovered_grip};
-use super::slider::{Quantity, Rate, SliderDrag, SliderEdit};
+use super::slider::{Rate, SliderDrag, SliderEdit, SliderQuantity};
 use crate::Hint;
 use crate::context::Context;
 use crate::operations::shear::{mirror, reflection};
@@ -106,8 +106,8 @@ struct PlaneDrag {
 impl SliderEdit for PlaneDrag {
     const IS_CLICKABLE: bool = true;
 
-    fn quantity(&self, _: &Context) -> Quantity {
-        Quantity {
+    fn quantity(&self, _: &Context) -> SliderQuantity {
+        SliderQuantity {
             title: "Move mirror plane",
             unit: Unit::Length,
             start: 0.0,

@@ -5,7 +5,7 @@
 //! until it is confirmed or cancelled. Both implement [`Tool`].
 //!
 //! A tool changes the scene in a transaction: `begin`, then `stage` and `preview` on the document. The [`ToolStack`]
-//! commits it on [`Response::Confirm`], and cancels it on Escape, a right click, a refusal or any interruption.
+//! commits it on [`ToolResponse::Confirm`], and cancels it on Escape, a right click, a refusal or any interruption.
 
 pub(crate) mod align;
 pub(crate) mod attach;
@@ -62,7 +62,7 @@ pub(crate) enum ToolEvent {
 
 /// What a tool made of an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Response {
+pub(crate) enum ToolResponse {
     /// The event has its usual meaning: it selects, zooms, runs a command or cancels.
     Ignored,
     Handled,
@@ -102,7 +102,7 @@ pub(crate) struct ToolView<'a> {
 /// A way of working with the pointer. Every method but [`Tool::handle`] does nothing by default.
 pub(crate) trait Tool: Send + 'static {
     /// Takes one event. It should only note what changed, and leave costly work to [`Tool::update`].
-    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<Response>;
+    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<ToolResponse>;
 
     /// Brings the preview up to date: once a frame in a window, and after every event otherwise.
     fn update(&mut self, _context: &mut Context) {}

@@ -6,7 +6,7 @@ use maquette_gizmo::{Grip, GripShape, Unit};
 
 use super::ToolView;
 use super::grips::GripTool;
-use super::slider::{Quantity, Rate, SliderDrag, SliderEdit};
+use super::slider::{Rate, SliderDrag, SliderEdit, SliderQuantity};
 use crate::Hint;
 use crate::context::Context;
 use crate::document::Document;
@@ -138,9 +138,9 @@ impl FaceDrag {
 }
 
 impl SliderEdit for FaceDrag {
-    fn quantity(&self, _: &Context) -> Quantity {
+    fn quantity(&self, _: &Context) -> SliderQuantity {
         let start = *side_mut(&mut drawn(&self.start, &self.contents), self.face);
-        Quantity { title: "Section", unit: Unit::Length, start, rate: Rate::PerMetre(1.0), range: self.range() }
+        SliderQuantity { title: "Section", unit: Unit::Length, start, rate: Rate::PerMetre(1.0), range: self.range() }
     }
 
     fn apply(&mut self, context: &mut Context, position: f64, _: bool) -> Outcome {

@@ -4,7 +4,7 @@ use glam::DVec2;
 use maquette_geom::{Color, DrawList, Shading};
 use maquette_picker::outline_contains;
 
-use super::{InputMode, Response, Tool, ToolEvent, ToolView};
+use super::{InputMode, Tool, ToolEvent, ToolResponse, ToolView};
 use crate::context::Context;
 use crate::input::CLICK_SLACK_PT;
 use crate::input::models::as_picked;
@@ -22,8 +22,8 @@ const LASSO_SPACING_PT: f64 = 4.0;
 pub(crate) struct SelectTool;
 
 impl Tool for SelectTool {
-    fn handle(&mut self, _: &mut Context, _: ToolEvent) -> Outcome<Response> {
-        Ok(Response::Ignored)
+    fn handle(&mut self, _: &mut Context, _: ToolEvent) -> Outcome<ToolResponse> {
+        Ok(ToolResponse::Ignored)
     }
 }
 
@@ -33,15 +33,15 @@ pub(crate) struct PendingClick {
 }
 
 impl Tool for PendingClick {
-    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<Response> {
+    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<ToolResponse> {
         match event {
             ToolEvent::PointerMoved if self.at.distance(context.pointer()) > CLICK_SLACK_PT => {
                 context.start_tool(RegionSelect::dragged_box(self.at, context.input.modifiers))?;
             }
             ToolEvent::Release(Button::Left) => select_by_click(context, self.at),
-            _ => return Ok(Response::Ignored),
+            _ => return Ok(ToolResponse::Ignored),
         }
-        Ok(Response::Confirm)
+        Ok(ToolResponse::Confirm)
     }
 
     fn input_mode(&self, _: &Context) -> InputMode {
@@ -113,7 +113,7 @@ impl RegionSelect {
 }
 
 impl Tool for RegionSelect {
-    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<Response> {
+    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<ToolResponse> {
         let pointer = context.pointer();
         match (event, self.path.last()) {
             (ToolEvent::Press(Button::Left), None) => {
@@ -125,11 +125,11 @@ impl Tool for RegionSelect {
             }
             (ToolEvent::Release(Button::Left), Some(_)) => {
                 self.finish(context);
-                return Ok(Response::Confirm);
+                return Ok(ToolResponse::Confirm);
             }
-            _ => return Ok(Response::Ignored),
+            _ => return Ok(ToolResponse::Ignored),
         }
-        Ok(Response::Handled)
+        Ok(ToolResponse::Handled)
     }
 
     fn input_mode(&self, _: &Context) -> InputMode {

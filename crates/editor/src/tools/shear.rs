@@ -6,7 +6,7 @@ use maquette_gizmo::{GizmoConfig, Grip, GripShape, Operation, Space, Unit};
 
 use super::ToolView;
 use super::grips::GripTool;
-use super::slider::{Quantity, Rate, SliderDrag, SliderEdit, dot_at};
+use super::slider::{Rate, SliderDrag, SliderEdit, SliderQuantity, dot_at};
 use crate::Hint;
 use crate::context::Context;
 use crate::operations::shear::{Shear, shared_pivot};
@@ -114,9 +114,9 @@ impl ShearEdit {
 }
 
 impl SliderEdit for ShearEdit {
-    fn quantity(&self, _: &Context) -> Quantity {
+    fn quantity(&self, _: &Context) -> SliderQuantity {
         let rate = Rate::PerMetre(self.height.recip());
-        Quantity { title: "Shear", unit: Unit::Plain, start: 0.0, rate, range: [-MAX_FACTOR, MAX_FACTOR] }
+        SliderQuantity { title: "Shear", unit: Unit::Plain, start: 0.0, rate, range: [-MAX_FACTOR, MAX_FACTOR] }
     }
 
     fn apply(&mut self, context: &mut Context, factor: f64, is_final: bool) -> Outcome {

@@ -5,7 +5,7 @@ use maquette_geom::{Camera, DrawList};
 use super::optics::{AimGrip, ValueGrips};
 use super::section::SectionGrips;
 use super::transform::TransformHandles;
-use super::{HandleId, Response, Tool, ToolEvent, ToolView};
+use super::{HandleId, Tool, ToolEvent, ToolResponse, ToolView};
 use crate::Hint;
 use crate::context::Context;
 use crate::input::pointer::update_capture;
@@ -76,17 +76,17 @@ impl ToolStack {
             None => self.current_mut().handle(context, event),
         };
         match response {
-            Err(_) | Ok(Response::Cancel) => self.cancel(context),
-            Ok(Response::Confirm) => {
+            Err(_) | Ok(ToolResponse::Cancel) => self.cancel(context),
+            Ok(ToolResponse::Confirm) => {
                 if context.document.has_tool_transaction() && context.starting_tool.is_none() {
                     context.document.commit();
                 }
                 self.modal = None;
             }
-            Ok(Response::Ignored | Response::Handled) => {}
+            Ok(ToolResponse::Ignored | ToolResponse::Handled) => {}
         }
         self.sync(context);
-        Ok(response? != Response::Ignored)
+        Ok(response? != ToolResponse::Ignored)
     }
 
     /// Ends the modal tool, or what the chosen one has half done, and takes back its preview.

@@ -21,6 +21,7 @@ mod navigation;
 mod optics;
 mod placing;
 mod properties;
+mod random_commands;
 mod scattering;
 mod section;
 mod selecting;

@@ -3,12 +3,13 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use maquette_editor::{Command, Parameter, ParameterKind, commands};
+use maquette_editor::{Command, commands};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{TestCaseResult, TestRunner};
 
 use crate::animated::rig;
+use crate::random_commands::run_step;
 use crate::support::{Driver, cube, scaled, seeded, turned, under};
 
 const KEYS: &[&str] = &[
@@ -96,37 +97,14 @@ const OTHERS: &[&str] = &[
     "camera 0 0 0 0 0 -1 fov 170",
 ];
 
-const NUMBERS: &[&str] = &["1", "2", "0.5", "3", "0.25", "45", "-1", "0", "1e-9", "1e9", "1/3"];
-const VALUES: &[&str] = &["0.5", "1", "30", "0", "ff8800", "0.2 0.4 0.6", "spot", "orthographic", "on"];
 /// Steps that select something for a command to work on.
 const SETUPS: &[&str] = &["select @0", "select @3", "select @1 @2", "run select-all"];
 
-fn argument(parameter: &Parameter) -> BoxedStrategy<String> {
-    let one_of = |words: &'static [&'static str]| select(words).prop_map(str::to_owned).boxed();
-    match (parameter.kind, parameter.name) {
-        (ParameterKind::Number(_), _) => one_of(NUMBERS),
-        (ParameterKind::Count { min, max }, _) => (min..=max.min(min + 3)).prop_map(|count| count.to_string()).boxed(),
-        (ParameterKind::Choice(choices), _) => one_of(choices),
-        (ParameterKind::Fraction, _) => one_of(&["0.5", "0.01", "1"]),
-        (ParameterKind::Toggle, _) => one_of(&["on", "off"]),
-        (ParameterKind::Path, _) => one_of(&["room.glb"]),
-        (_, "Value") => one_of(VALUES),
-        (_, "Material") => one_of(&["Oak"]),
-        (_, "Variant") => one_of(&["Oak"]),
-        (_, "Joint") => one_of(&["Knee"]),
-        (_, "Scene" | "Clip") => one_of(&["1", "Rise"]),
-        _ => one_of(&["Oak", "none", "'木 {'"]),
-    }
-}
-
-/// A command with an argument of the right kind for each parameter, after steps that give it something to work on.
+/// A command with arguments, after steps that give it something to work on.
 fn command_with_arguments() -> impl Strategy<Value = String> {
     let with_parameters: Vec<&Command> = commands().filter(|command| !command.parameters.is_empty()).collect();
-    select(with_parameters).prop_flat_map(|command| {
-        let arguments: Vec<_> = command.parameters.iter().map(argument).collect();
-        (select(SETUPS), arguments)
-            .prop_map(|(setup, arguments)| format!("blur; {setup}; run {} {}", command.id, arguments.join(" ")))
-    })
+    (select(SETUPS), select(with_parameters).prop_flat_map(run_step))
+        .prop_map(|(setup, step)| format!("blur; {setup}; {step}"))
 }
 
 fn steps() -> impl Strategy<Value = String> {

@@ -64,7 +64,7 @@ pub(super) struct ExportRecord {
     #[serde(skip_serializing_if = "is_default")]
     images: BTreeMap<String, ImageRecord>,
     #[serde(skip_serializing_if = "is_default")]
-    meshes: BTreeMap<String, MeshRecord>,
+    meshes: BTreeMap<String, MeshOverrideRecord>,
 }
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -78,7 +78,7 @@ struct ImageRecord {
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct MeshRecord {
+struct MeshOverrideRecord {
     #[serde(skip_serializing_if = "is_default")]
     fidelity: Option<FileFidelity>,
     #[serde(skip_serializing_if = "is_default")]
@@ -102,7 +102,7 @@ impl ExportRecord {
             optimise.clone().unwrap_or_default();
         let stored = |fidelity: Fidelity| (fidelity != Fidelity::Auto).then_some(fidelity.into());
         let image = |ImageOverride { fidelity, max_side }| ImageRecord { fidelity: stored(fidelity), max_side };
-        let mesh = |MeshOverride { fidelity, simplify }| MeshRecord { fidelity: stored(fidelity), simplify };
+        let mesh = |MeshOverride { fidelity, simplify }| MeshOverrideRecord { fidelity: stored(fidelity), simplify };
         Ok(Self {
             path: paths::relative(path, folder)?,
             embed,
@@ -123,7 +123,8 @@ impl ExportRecord {
     pub(super) fn expand(&self, folder: &Path) -> ExportSettings {
         let live = |fidelity: Option<FileFidelity>| fidelity.map(Into::into).unwrap_or_default();
         let image = |record: &ImageRecord| ImageOverride { fidelity: live(record.fidelity), max_side: record.max_side };
-        let mesh = |record: &MeshRecord| MeshOverride { fidelity: live(record.fidelity), simplify: record.simplify };
+        let mesh =
+            |record: &MeshOverrideRecord| MeshOverride { fidelity: live(record.fidelity), simplify: record.simplify };
         let optimise = self.target.map(|target| OptimiseSettings {
             target: target.into(),
             geometry: self.geometry.map(Into::into),

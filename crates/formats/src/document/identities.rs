@@ -12,7 +12,7 @@ use maquette_scene::{Animation, Asset, Mesh, NodeId, NodeSource, Scene, StableId
 use rayon::prelude::*;
 
 use super::bindings::Subject;
-use crate::gltf::{Outline, Source, Table};
+use crate::gltf::{JsonOutline, Source, Table};
 use crate::json::Json;
 
 /// The kinds of match key, strongest first: an id in `extras`, the path of names, the name, and the content.
@@ -123,7 +123,7 @@ pub(super) fn match_index(asset: &Asset, subject: Subject) -> Option<&MatchIndex
         let named = |index| name(asset, subject, index).map(hash);
         let match_keys = match subject {
             Subject::Node => node_keys(asset),
-            Subject::Material => (Outline::new(&source.text)[Table::Materials].iter().enumerate())
+            Subject::Material => (JsonOutline::new(&source.text)[Table::Materials].iter().enumerate())
                 .map(|(index, text)| [id(text.get("extras")), None, named(index), Some(hash(text.text()))])
                 .collect(),
             Subject::Clip => (asset.animations.iter().enumerate())

@@ -65,7 +65,7 @@ fn first(own: Option<Real>, base: Option<Real>, default: f64) -> f64 {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Projection {
+pub(super) enum ProjectionRecord {
     Perspective,
     Orthographic,
 }
@@ -73,7 +73,7 @@ pub(super) enum Projection {
 sparse_record!(
     /// An aspect of zero follows the viewport.
     CameraRecord {
-        kind: Projection,
+        kind: ProjectionRecord,
         fov_y: Real,
         aspect: Real,
         half_width: Real,
@@ -87,7 +87,7 @@ impl CameraRecord {
     pub(super) fn of(lens: &CameraProjection) -> Self {
         match *lens {
             CameraProjection::Perspective { fov_y, aspect, near, far } => Self {
-                kind: Some(Projection::Perspective),
+                kind: Some(ProjectionRecord::Perspective),
                 fov_y: Some(Real(fov_y)),
                 aspect: Some(Real(aspect.unwrap_or(0.0))),
                 near: Some(Real(near)),
@@ -95,7 +95,7 @@ impl CameraRecord {
                 ..Self::default()
             },
             CameraProjection::Orthographic { half_width, half_height, near, far } => Self {
-                kind: Some(Projection::Orthographic),
+                kind: Some(ProjectionRecord::Orthographic),
                 half_width: Some(Real(half_width)),
                 half_height: Some(Real(half_height)),
                 near: Some(Real(near)),
@@ -109,7 +109,7 @@ impl CameraRecord {
         let base = base.map(Self::of).unwrap_or_default();
         let (near, far) = (first(self.near, base.near, 0.1), self.far.or(base.far).and_then(Reach::limit));
         match self.kind.or(base.kind) {
-            Some(Projection::Orthographic) => CameraProjection::Orthographic {
+            Some(ProjectionRecord::Orthographic) => CameraProjection::Orthographic {
                 half_width: first(self.half_width, base.half_width, 1.0),
                 half_height: first(self.half_height, base.half_height, 1.0),
                 near,

@@ -79,11 +79,11 @@ pub(super) struct NodeRecord {
     pub(super) keys: BTreeMap<ClipRef, TrackRecords>,
     /// What the source has and the node no longer does.
     #[serde(skip_serializing_if = "is_default")]
-    without: BTreeSet<Part>,
+    without: BTreeSet<TransformPart>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-enum Part {
+enum TransformPart {
     Name,
     Light,
     Camera,
@@ -110,7 +110,10 @@ impl NodeRecord {
         let has = |details: &NodeProperties| {
             [details.name.is_some(), details.light.is_some(), details.lens.is_some(), details.extras.is_some()]
         };
-        let parts = [Part::Name, Part::Light, Part::Camera, Part::Extras].into_iter().zip(has(old)).zip(has(new));
+        let parts = [TransformPart::Name, TransformPart::Light, TransformPart::Camera, TransformPart::Extras]
+            .into_iter()
+            .zip(has(old))
+            .zip(has(new));
         let light = |light: Option<&Light>| light.map(LightRecord::of).unwrap_or_default();
         let camera = |lens: Option<&CameraProjection>| lens.map(CameraRecord::of).unwrap_or_default();
         Self {
@@ -157,16 +160,16 @@ impl NodeRecord {
         if let Some(extras) = &self.extras {
             json::check(extras, 0).map_err(|cause| format!("in its extras, {cause}"))?;
         }
-        self.set(Part::Name, &mut details.name, self.name.as_deref().map(Arc::from));
-        self.set(Part::Extras, &mut details.extras, self.extras.as_deref().map(Arc::from));
+        self.set(TransformPart::Name, &mut details.name, self.name.as_deref().map(Arc::from));
+        self.set(TransformPart::Extras, &mut details.extras, self.extras.as_deref().map(Arc::from));
         let light = self.light.as_ref().map(|record| record.over(details.light.as_deref()).into());
-        self.set(Part::Light, &mut details.light, light);
+        self.set(TransformPart::Light, &mut details.light, light);
         let lens = self.camera.as_ref().map(|record| record.over(details.lens.as_deref()).into());
-        self.set(Part::Camera, &mut details.lens, lens);
+        self.set(TransformPart::Camera, &mut details.lens, lens);
         Ok(())
     }
 
-    fn set<T>(&self, part: Part, field: &mut Option<T>, value: Option<T>) {
+    fn set<T>(&self, part: TransformPart, field: &mut Option<T>, value: Option<T>) {
         if value.is_some() || self.without.contains(&part) {
             *field = value;
         }

@@ -139,7 +139,7 @@ struct Writer<'a> {
     documents: Vec<&'a Path>,
 }
 
-struct Written {
+struct WrittenFiles {
     exported: Exported,
     stamp: Stamp,
     /// Whether a side file could now have a name that it was denied.
@@ -156,7 +156,7 @@ impl<'a> Writer<'a> {
         of_document.into_iter().chain(of_source).collect()
     }
 
-    fn write(&self, guards: &[(&Path, Overwrite)]) -> Result<Written, Error> {
+    fn write(&self, guards: &[(&Path, Overwrite)]) -> Result<WrittenFiles, Error> {
         let Self { scene, path, options, .. } = *self;
         let check_guards = || guards.iter().try_for_each(|(file, overwrite)| overwrite.check(file));
         check_guards()?;
@@ -184,7 +184,7 @@ impl<'a> Writer<'a> {
         let document_stamp = options.document.as_ref().and(document_stamps.first().copied().flatten());
         let rebased = migrated.as_ref().map(|migrated| migrated.scene.clone());
         let bytes = bytes::total_length(&parts) as u64;
-        Ok(Written {
+        Ok(WrittenFiles {
             exported: Exported { report, rebased, migrated, document_stamp, bytes, side_files },
             stamp,
             has_freed_names,

@@ -21,5 +21,5 @@ pub(crate) use import::{ImportCopy, check_imported_texture, format_of, import};
 pub(crate) use read::{load, raw, read};
 pub use references::index_sites;
 pub(crate) use source::{AppliedFixes, FixCategory, Source};
-pub(crate) use tables::{Outline, Table};
+pub(crate) use tables::{JsonOutline, Table};
 pub(crate) use write::{Composed, SCENE_CLIP, compose, copy_into};

@@ -62,18 +62,18 @@ pub(super) const PACKET: &str = "extensions/KHR_xmp_json_ld/packet";
 
 /// The sites of one table with their common prefixes joined, so that an element is scanned once.
 #[derive(Default)]
-struct Branch {
+struct SiteTree {
     target: Option<Table>,
-    steps: Vec<(Step, Branch)>,
+    steps: Vec<(SiteStep, SiteTree)>,
 }
 
 #[derive(PartialEq)]
-enum Step {
+enum SiteStep {
     Key(&'static str),
     Between(&'static str, &'static str),
 }
 
-impl Step {
+impl SiteStep {
     fn matches(&self, key: &str) -> bool {
         match *self {
             Self::Key(own) => own == key,
@@ -82,9 +82,9 @@ impl Step {
     }
 }
 
-impl Branch {
+impl SiteTree {
     fn below(&mut self, pattern: &'static str) -> &mut Self {
-        let step = pattern.split_once('*').map_or(Step::Key(pattern), |(start, end)| Step::Between(start, end));
+        let step = pattern.split_once('*').map_or(SiteStep::Key(pattern), |(start, end)| SiteStep::Between(start, end));
         let at = self.steps.iter().position(|known| known.0 == step).unwrap_or(self.steps.len());
         if at == self.steps.len() {
             self.steps.push((step, Self::default()));
@@ -105,11 +105,11 @@ impl Branch {
 }
 
 fn each_site<'a>(holder: Table, element: Json<'a>, visit: &mut dyn FnMut(Table, Json<'a>)) {
-    static TREES: LazyLock<PerTable<Branch>> = LazyLock::new(|| {
-        let mut trees = PerTable::<Branch>::default();
+    static TREES: LazyLock<PerTable<SiteTree>> = LazyLock::new(|| {
+        let mut trees = PerTable::<SiteTree>::default();
         let packets = Table::ALL.into_iter().filter(|&table| table != Packets).map(|table| (table, PACKET, Packets));
         for (holder, path, target) in SITES.iter().copied().chain(packets) {
-            path.split('/').fold(&mut trees[holder], Branch::below).target = Some(target);
+            path.split('/').fold(&mut trees[holder], SiteTree::below).target = Some(target);
         }
         trees
     });

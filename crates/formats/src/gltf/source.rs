@@ -10,7 +10,7 @@ use maquette_scene::{Asset, FileScene};
 use serde::{Deserialize, Serialize};
 
 use super::import::ImportSource;
-use super::tables::Place;
+use super::tables::TableLocation;
 use crate::bytes::Bytes;
 use crate::document::Identities;
 use crate::nested::NestedScene;
@@ -36,7 +36,7 @@ pub(crate) struct AppliedFixes {
 /// A value that export writes in place of the file's.
 #[derive(Clone, Debug)]
 pub(super) struct PropertyFix {
-    pub(super) place: Place,
+    pub(super) place: TableLocation,
     pub(super) key: &'static str,
     pub(super) value: String,
 }
@@ -44,7 +44,7 @@ pub(super) struct PropertyFix {
 /// An element that holds an optional reference which is out of range.
 #[derive(Clone, Debug)]
 pub(super) struct Dangling {
-    pub(super) place: Place,
+    pub(super) place: TableLocation,
     /// As the file has it.
     pub(super) original: String,
     /// As [`Source::text`] has it, without the reference.

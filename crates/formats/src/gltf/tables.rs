@@ -66,19 +66,19 @@ impl Table {
         self.path().rsplit('/').next().unwrap_or_default()
     }
 
-    pub(super) fn at(self, index: usize) -> Place {
-        Place { table: self, index }
+    pub(super) fn at(self, index: usize) -> TableLocation {
+        TableLocation { table: self, index }
     }
 }
 
 /// One element of a table. It prints as its JSON path, and costs nothing until then.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Place {
+pub(super) struct TableLocation {
     pub(super) table: Table,
     pub(super) index: usize,
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for TableLocation {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}[{}]", self.table.path().replace('/', "."), self.index)
     }
@@ -108,12 +108,12 @@ impl<T> IndexMut<Table> for PerTable<T> {
 }
 
 /// A file's text cut into the root's members and the tables' elements, so that neither is searched for twice.
-pub(crate) struct Outline<'a> {
+pub(crate) struct JsonOutline<'a> {
     members: Vec<(Cow<'a, str>, Json<'a>)>,
     elements: PerTable<Vec<Json<'a>>>,
 }
 
-impl<'a> Outline<'a> {
+impl<'a> JsonOutline<'a> {
     /// A table longer than the node limit is cut off one element past it.
     pub(crate) fn new(text: &'a str) -> Self {
         let mut outline = Self { members: Json::new(text).members().collect(), elements: PerTable::default() };
@@ -129,7 +129,7 @@ impl<'a> Outline<'a> {
     }
 }
 
-impl<'a> Index<Table> for Outline<'a> {
+impl<'a> Index<Table> for JsonOutline<'a> {
     type Output = [Json<'a>];
 
     fn index(&self, table: Table) -> &[Json<'a>] {

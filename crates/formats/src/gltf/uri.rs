@@ -9,7 +9,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 use super::folder_index::FolderIndex;
 use crate::{decode_text, paths};
 
-pub(super) enum Target {
+pub(super) enum UriTarget {
     Data(Result<Vec<u8>, String>),
     Network,
     /// `is_uri_right` if it was found by the standard reading of the URI.
@@ -41,13 +41,13 @@ pub(super) fn data_uri(media_type: &str, bytes: &[u8]) -> String {
 }
 
 /// `model` is absolute.
-pub(super) fn resolve(uri: &str, model: &Path, index: &mut FolderIndex) -> Target {
+pub(super) fn resolve(uri: &str, model: &Path, index: &mut FolderIndex) -> UriTarget {
     let scheme = uri.get(..uri.bytes().take(16).position(|byte| byte == b':').unwrap_or(0)).unwrap_or_default();
     let rest = uri.get(scheme.len() + 1..).unwrap_or_default();
     let local = match scheme.to_ascii_lowercase().as_str() {
-        "data" => return Target::Data(data(rest)),
+        "data" => return UriTarget::Data(data(rest)),
         "file" => rest.strip_prefix("//localhost").or(rest.strip_prefix("//")).unwrap_or(rest),
-        _ if scheme.len() > 1 && rest.starts_with("//") => return Target::Network,
+        _ if scheme.len() > 1 && rest.starts_with("//") => return UriTarget::Network,
         _ => uri,
     };
     let folder = paths::base_folder(model);
@@ -63,10 +63,10 @@ pub(super) fn resolve(uri: &str, model: &Path, index: &mut FolderIndex) -> Targe
             let is_standard = |folder: &PathBuf| path == folder.join(&standard);
             let is_uri_right =
                 is_well_formed(uri) && !standard.contains('\\') && link_folder.iter().chain([&folder]).any(is_standard);
-            Target::Found { path: paths::absolute(&path), is_uri_right }
+            UriTarget::Found { path: paths::absolute(&path), is_uri_right }
         }
-        None if is_share(local) => Target::Network,
-        None => Target::Missing(expected),
+        None if is_share(local) => UriTarget::Network,
+        None => UriTarget::Missing(expected),
     }
 }
 

@@ -9,9 +9,9 @@ use ktx2::{Format, Reader, SupercompressionScheme};
 pub(super) const MAGIC: &[u8] = b"\xABKTX 20\xBB\r\n\x1A\n";
 
 /// The bytes of a pixel, and how they become RGBA.
-type Layout = (usize, fn(&[u8]) -> [u8; 4]);
+type TexelLayout = (usize, fn(&[u8]) -> [u8; 4]);
 
-fn layout(format: Format) -> Result<Layout, String> {
+fn layout(format: Format) -> Result<TexelLayout, String> {
     Ok(match format {
         Format::R8_UNORM | Format::R8_SRGB => (1, |p| [p[0], p[0], p[0], 255]),
         Format::R8G8_UNORM | Format::R8G8_SRGB => (2, |p| [p[0], p[1], 0, 255]),

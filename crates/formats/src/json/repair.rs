@@ -42,7 +42,7 @@ pub(crate) fn repair(text: String, offset: usize) -> Fallible<Repaired> {
     Ok(Repaired { text, faults, had_non_numbers, extensions })
 }
 
-struct Change {
+struct JsonRepair {
     range: Range<usize>,
     replacement: String,
     fault: Option<&'static str>,
@@ -50,7 +50,7 @@ struct Change {
 
 /// The innermost open list or object.
 #[derive(Default)]
-struct Level<'a> {
+struct NestingLevel<'a> {
     /// The key of the present value. A list's items go by the list's own key.
     key: Cow<'a, str>,
     key_start: usize,
@@ -66,12 +66,12 @@ struct Level<'a> {
 #[derive(Default)]
 struct Pass<'a> {
     text: &'a str,
-    level: Level<'a>,
-    outer: Vec<Level<'a>>,
+    level: NestingLevel<'a>,
+    outer: Vec<NestingLevel<'a>>,
     expects_key: bool,
     /// The comma since the last value that stays.
     comma: Option<usize>,
-    changes: Vec<Change>,
+    changes: Vec<JsonRepair>,
     extensions: BTreeSet<Cow<'a, str>>,
 }
 
@@ -108,7 +108,8 @@ impl<'a> Pass<'a> {
         let is_unknown_extension = self.level.is_extensions && !crate::gltf::is_known_extension(&key);
         let is_foreign = self.level.is_foreign || is_extras || is_unknown_extension;
         let is_extensions = key == "extensions";
-        let inner = Level { key, key_start: 0, is_extensions, is_object, is_foreign, is_extras, has_value: false };
+        let inner =
+            NestingLevel { key, key_start: 0, is_extensions, is_object, is_foreign, is_extras, has_value: false };
         self.outer.push(std::mem::replace(&mut self.level, inner));
         self.expects_key = is_object;
     }
@@ -182,7 +183,7 @@ impl<'a> Pass<'a> {
     fn change(&mut self, range: Range<usize>, replacement: &str, fault: Option<&'static str>) {
         // Only broken text gives overlaps, and the strict parser will turn it down.
         if self.changes.last().is_none_or(|last| last.range.end <= range.start) {
-            self.changes.push(Change { range, replacement: replacement.to_owned(), fault });
+            self.changes.push(JsonRepair { range, replacement: replacement.to_owned(), fault });
         }
     }
 }

@@ -17,7 +17,8 @@ const BARE: MaterialId = MaterialId::Made(StableId(u64::MAX));
 
 /// Makes every primitive of `scene` look as it does in `edited`. `nodes` leads from the second to the first.
 pub(super) fn merge(rebase: &Rebase, edited: &Scene, nodes: &NodeMap, scene: &mut Scene) -> Result<(), EditError> {
-    let mut merger = Merger { rebase, edited, written: written_materials(rebase), merged: BTreeMap::new(), scene };
+    let mut merger =
+        MaterialMigrator { rebase, edited, written: written_materials(rebase), merged: BTreeMap::new(), scene };
     merger.choose_variant()?;
     for (id, _) in edited.edited_materials() {
         if merger.exported_values(id).is_some() {
@@ -70,16 +71,16 @@ fn written_materials(rebase: &Rebase) -> BTreeMap<MaterialId, BTreeSet<MaterialI
     written
 }
 
-struct Merger<'a> {
+struct MaterialMigrator<'a> {
     rebase: &'a Rebase,
     edited: &'a Scene,
     written: BTreeMap<MaterialId, BTreeSet<MaterialId>>,
-    /// The result of [`Merger::counterparts`] for each material so far.
+    /// The result of [`MaterialMigrator::counterparts`] for each material so far.
     merged: BTreeMap<Option<MaterialId>, BTreeSet<MaterialId>>,
     scene: &'a mut Scene,
 }
 
-impl<'a> Merger<'a> {
+impl<'a> MaterialMigrator<'a> {
     /// The new file has one list of variants. Where that cannot show what was chosen, assignments make up for it.
     fn choose_variant(&mut self) -> Result<(), EditError> {
         let newly_chosen = self.edited.assets().find_map(|(id, asset)| {

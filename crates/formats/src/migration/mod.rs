@@ -38,10 +38,10 @@ pub struct Migrated {
 
 /// One change of the files under a scene. A clone is cheap.
 #[derive(Clone, Debug)]
-pub struct Migration(Arc<Change>);
+pub struct Migration(Arc<SourceChange>);
 
 #[derive(Debug)]
-enum Change {
+enum SourceChange {
     /// The scene's files were read again or copied, and `latest` has them.
     Files { latest: Box<Scene>, copies: Copies },
     /// The scene was exported over a source.
@@ -53,27 +53,31 @@ impl Migration {
     /// since the new file lacks what was deleted earlier.
     pub fn apply(&self, scene: &Scene) -> Result<(Scene, NodeMap), Error> {
         match &*self.0 {
-            Change::Files { latest, copies } => {
+            SourceChange::Files { latest, copies } => {
                 let options = OpenOptions { allow_outside: document::has_consent(latest), ..OpenOptions::default() };
                 let provider = AssetProvider { latest: Some(latest), ..AssetProvider::new(&options, Some(scene)) };
                 let new = document::rebuild(scene, &provider, |document, folder| copies.redirect(document, folder))?;
                 let nodes = NodeMap::by_origin(scene, &new, document::follow_node);
                 Ok((new, nodes))
             }
-            Change::Export(rebase) => rebase.apply(scene),
+            SourceChange::Export(rebase) => rebase.apply(scene),
         }
     }
 
     /// Whether files were only read again. Of two such migrations in a row, the second is enough.
     pub fn is_reload(&self) -> bool {
-        matches!(&*self.0, Change::Files { copies, .. } if copies.files.is_empty())
+        matches!(&*self.0, SourceChange::Files { copies, .. } if copies.files.is_empty())
     }
 }
 
 /// The migration from `old` to `new`, which has the same edits on newer versions or `copies` of its files.
 pub(crate) fn to_files_of(old: &Scene, new: Scene, copies: Copies) -> Migrated {
     let nodes = NodeMap::by_origin(old, &new, document::follow_node);
-    Migrated { migration: Migration(Arc::new(Change::Files { latest: new.clone().into(), copies })), scene: new, nodes }
+    Migrated {
+        migration: Migration(Arc::new(SourceChange::Files { latest: new.clone().into(), copies })),
+        scene: new,
+        nodes,
+    }
 }
 
 /// Where models and images were copied to.

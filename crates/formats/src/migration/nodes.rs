@@ -15,7 +15,7 @@ pub(super) fn merge(rebase: &Rebase, edited: &Scene, scene: &mut Scene) -> Resul
     let mut added = reserve_added_nodes(rebase, edited, &existing, scene);
     let nodes = NodeMap::new(edited, |id| existing.get(id).or_else(|| Some(added.get(&id)?.0)));
     let written = rebase.exported.walk_all().filter_map(|id| rebase.nodes.get(id)).collect();
-    let merger = Merger { rebase, edited, to_exported, existing, nodes, written };
+    let merger = NodeMigrator { rebase, edited, to_exported, existing, nodes, written };
     let orders = merger.new_orders();
 
     // Parents come first, so no node is ever placed below itself. Removals wait until what they hold has moved out.
@@ -34,7 +34,7 @@ pub(super) fn merge(rebase: &Rebase, edited: &Scene, scene: &mut Scene) -> Resul
     Ok(merger.nodes)
 }
 
-struct Merger<'a> {
+struct NodeMigrator<'a> {
     rebase: &'a Rebase,
     edited: &'a Scene,
     to_exported: NodeMap,
@@ -46,7 +46,7 @@ struct Merger<'a> {
     written: HashSet<NodeId>,
 }
 
-impl Merger<'_> {
+impl NodeMigrator<'_> {
     /// The parent that the export gave a rebased node to hold its shear, or else the node itself.
     fn outer(&self, id: NodeId) -> NodeId {
         let rebased = &self.rebase.rebased;

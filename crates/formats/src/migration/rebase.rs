@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use maquette_scene::{Asset, Edit, NodeMap, NodeProperties, Scene};
 
-use super::{Change, Migrated, Migration, clips, materials, meshes, nodes};
+use super::{Migrated, Migration, SourceChange, clips, materials, meshes, nodes};
 use crate::document::{self, AssetProvider, UnresolvedEdits};
 use crate::error::{Fallible, InFile, refused};
 use crate::{Error, OpenOptions};
@@ -49,7 +49,7 @@ pub(crate) fn rebase(
     let scene = document::rebuild(&scene, &AssetProvider::new(&OpenOptions::default(), Some(&scene)), |_, _| Ok(()))?;
     let nodes = nodes_in(&scene);
     let rebase = Rebase { exported: exported.clone(), rebased: scene.clone(), nodes: nodes.clone() };
-    Ok(Migrated { scene, nodes, migration: Migration(Arc::new(Change::Export(Box::new(rebase)))) })
+    Ok(Migrated { scene, nodes, migration: Migration(Arc::new(SourceChange::Export(Box::new(rebase)))) })
 }
 
 impl Rebase {

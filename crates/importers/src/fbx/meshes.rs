@@ -23,9 +23,9 @@ pub(super) struct MorphedNode<'a> {
 }
 
 /// A mesh's primitives without materials, by material slot.
-type MeshParts = Vec<(usize, Vec<Primitive>)>;
+type FbxMeshParts = Vec<(usize, Vec<Primitive>)>;
 /// The glTF material of each FBX material so far, by its `typed_id`.
-type MaterialTable = HashMap<u32, Index<Material>>;
+type FbxMaterials = HashMap<u32, Index<Material>>;
 
 pub(super) fn write<'a>(
     scene: &'a ufbx::Scene,
@@ -33,7 +33,7 @@ pub(super) fn write<'a>(
     builder: &mut GltfBuilder<'_>,
 ) -> Result<Vec<MorphedNode<'a>>> {
     let mut morphed = Vec::new();
-    let mut materials = MaterialTable::default();
+    let mut materials = FbxMaterials::default();
     for (done, mesh) in (&scene.meshes).into_iter().enumerate() {
         builder.host.progress(0.6 + 0.3 * done as f32 / scene.meshes.len() as f32)?;
         let with_node = |instance: &'a ufbx::Node| Some((instance, nodes.get(instance.element.typed_id)?));
@@ -74,7 +74,7 @@ fn write_parts(
     mut polygons: PolygonMesh,
     name: &str,
     builder: &mut GltfBuilder<'_>,
-) -> Result<MeshParts> {
+) -> Result<FbxMeshParts> {
     if polygons.face_ends.is_empty() {
         polygons.make_point_cloud();
     }
@@ -83,7 +83,7 @@ fn write_parts(
         slots.entry(source.face_material.get(face).map_or(0, |&slot| slot as usize)).or_default().push(face as u32);
     }
     let mut writer = PrimitiveWriter::new(polygons);
-    let mut parts = MeshParts::new();
+    let mut parts = FbxMeshParts::new();
     for (slot, faces) in slots {
         parts.push((slot, writer.write(builder, name, faces.into_iter().map(|face| face as usize))?));
     }
@@ -95,8 +95,8 @@ fn write_version(
     source: &ufbx::Mesh,
     instance: &ufbx::Node,
     name: &str,
-    parts: &MeshParts,
-    known: &mut MaterialTable,
+    parts: &FbxMeshParts,
+    known: &mut FbxMaterials,
     builder: &mut GltfBuilder<'_>,
 ) -> Result<Option<Index<Mesh>>> {
     let mut primitives = Vec::new();

@@ -43,7 +43,7 @@ pub(super) struct BaseColorMap {
 }
 
 /// The packed map, and the factors that go with it.
-pub(super) struct SurfaceMap {
+pub(super) struct PackedMap {
     pub(super) texture: Option<Info>,
     pub(super) metallic: f32,
     pub(super) roughness: f32,
@@ -64,12 +64,12 @@ pub(super) fn base_color(builder: &mut GltfBuilder<'_>, material: &MaterialDescr
 pub(super) fn metallic_roughness(
     builder: &mut GltfBuilder<'_>,
     material: &MaterialDescription<'_>,
-) -> Result<SurfaceMap> {
+) -> Result<PackedMap> {
     let all = &material.maps;
     let maps = [all.metallic.as_ref(), all.roughness.as_ref().or(all.glossiness.as_ref())];
     let key = (maps.map(|map| map.map(|map| textures::find(builder, map))), all.roughness.is_none());
     let packed = cached(builder, |all| &mut all.surfaces, key, |builder| pack_surface(builder, key.0, key.1))?;
-    let mut surface = SurfaceMap { texture: None, metallic: material.metallic, roughness: material.roughness };
+    let mut surface = PackedMap { texture: None, metallic: material.metallic, roughness: material.roughness };
     if let Some((packed, map)) = packed.zip(maps[1].or(maps[0])) {
         surface.texture = Some(textures::info(builder, packed.image, map)?);
         surface.metallic = if packed.has_metallic { 1.0 } else { material.metallic };

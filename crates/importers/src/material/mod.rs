@@ -16,7 +16,7 @@ use serde_json::{Map, Value, json};
 
 use crate::builder::GltfBuilder;
 use crate::error::Result;
-use textures::TextureCache;
+use textures::ImportedTextures;
 pub(crate) use textures::TextureDescription;
 
 /// A material in glTF's terms, with its maps still apart. A map takes the place of its value.
@@ -100,7 +100,7 @@ impl MaterialDescription<'_> {
 /// What was written for earlier materials.
 #[derive(Default)]
 pub(crate) struct MaterialCache {
-    textures: TextureCache,
+    textures: ImportedTextures,
     /// The material of faces that have none, by whether they have vertex colours.
     defaults: HashMap<bool, Index<Material>>,
 }

@@ -42,7 +42,7 @@ impl TextureDescription<'_> {
     }
 }
 
-/// A position in [`TextureCache::images`].
+/// A position in [`ImportedTextures::images`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct ImageId(usize);
 
@@ -57,7 +57,7 @@ struct CachedImage {
 }
 
 #[derive(Default)]
-pub(super) struct TextureCache {
+pub(super) struct ImportedTextures {
     images: Vec<CachedImage>,
     /// By paths and embedded length.
     found: HashMap<(Vec<String>, usize), ImageId>,
@@ -67,7 +67,7 @@ pub(super) struct TextureCache {
     textures: HashMap<(ImageId, [bool; 2]), Index<Texture>>,
 }
 
-impl TextureCache {
+impl ImportedTextures {
     pub(super) fn bytes(&self, image: ImageId) -> Option<&Bytes> {
         self.images[image.0].bytes.as_ref()
     }

@@ -8,7 +8,7 @@ use crate::builder::GltfBuilder;
 use crate::error::{Result, refused};
 use crate::mesh::{CornerAttribute, NO_INDEX, PolygonMesh, linear_colors, local_origin};
 
-/// Where the scalars of a row go in [`Row::scalars`].
+/// Where the scalars of a row go in [`ElementRow::scalars`].
 const POSITION: usize = 0;
 const NORMAL: usize = 3;
 const UV: usize = 6;
@@ -32,7 +32,7 @@ pub(super) struct PlyModel {
 
 /// Where a property's value goes.
 #[derive(Clone, Copy)]
-enum Column {
+enum PropertyColumn {
     Scalar { slot: usize, scale: f64, offset: f64 },
     Indices,
     Uvs,
@@ -40,7 +40,7 @@ enum Column {
 }
 
 #[derive(Default)]
-struct Row {
+struct ElementRow {
     scalars: [f64; SCALAR_COUNT],
     indices: Vec<f64>,
     uvs: Vec<f64>,
@@ -75,11 +75,11 @@ pub(super) fn read(header: &Header, mut values: impl PlyValues, builder: &mut Gl
         let columns = columns(element, builder);
         let mut has = [false; SCALAR_COUNT];
         for (_, column) in &columns {
-            if let Column::Scalar { slot, .. } = column {
+            if let PropertyColumn::Scalar { slot, .. } = column {
                 has[*slot] = true;
             }
         }
-        let mut row = Row::default();
+        let mut row = ElementRow::default();
         row.scalars[COLOR + 3] = 1.0;
         for index in 0..element.count {
             if index % ROWS_PER_PROGRESS == 0 {
@@ -97,14 +97,14 @@ pub(super) fn read(header: &Header, mut values: impl PlyValues, builder: &mut Gl
 }
 
 /// Also reports the properties that glTF has no place for.
-fn columns<'a>(element: &'a ElementDef, builder: &mut GltfBuilder<'_>) -> Vec<(&'a PropertyType, Column)> {
+fn columns<'a>(element: &'a ElementDef, builder: &mut GltfBuilder<'_>) -> Vec<(&'a PropertyType, PropertyColumn)> {
     let properties = || element.properties.values();
     let columns: Vec<_> = properties()
         .map(|property| {
             (&property.data_type, column(&element.name, &property.name.to_ascii_lowercase(), &property.data_type))
         })
         .collect();
-    let unused = properties().zip(&columns).filter(|(_, (_, column))| matches!(column, Column::Unused));
+    let unused = properties().zip(&columns).filter(|(_, (_, column))| matches!(column, PropertyColumn::Unused));
     let unused: Vec<&str> = unused.map(|(property, _)| property.name.as_str()).collect();
     if element.properties.contains_key("f_dc_0") {
         builder.warn(&element.name, "Gaussian splats are shown as coloured points");
@@ -116,12 +116,12 @@ fn columns<'a>(element: &'a ElementDef, builder: &mut GltfBuilder<'_>) -> Vec<(&
     columns
 }
 
-fn column(element: &str, property: &str, kind: &PropertyType) -> Column {
+fn column(element: &str, property: &str, kind: &PropertyType) -> PropertyColumn {
     let PropertyType::Scalar(kind) = kind else {
         return match (element, property) {
-            ("face" | "tristrips", "vertex_indices" | "vertex_index") => Column::Indices,
-            ("face", "texcoord") => Column::Uvs,
-            _ => Column::Unused,
+            ("face" | "tristrips", "vertex_indices" | "vertex_index") => PropertyColumn::Indices,
+            ("face", "texcoord") => PropertyColumn::Uvs,
+            _ => PropertyColumn::Unused,
         };
     };
     let among = |names: &[&str]| names.iter().position(|name| *name == property);
@@ -134,10 +134,10 @@ fn column(element: &str, property: &str, kind: &PropertyType) -> Column {
             ScalarType::UShort => 65535.0,
             _ => 255.0,
         };
-        return Column::Scalar { slot: COLOR + channel, scale: 1.0 / unit, offset: 0.0 };
+        return PropertyColumn::Scalar { slot: COLOR + channel, scale: 1.0 / unit, offset: 0.0 };
     }
     if let ("vertex", Some(channel)) = (element, among(&["f_dc_0", "f_dc_1", "f_dc_2"])) {
-        return Column::Scalar { slot: COLOR + channel, scale: HARMONIC_0, offset: 0.5 };
+        return PropertyColumn::Scalar { slot: COLOR + channel, scale: HARMONIC_0, offset: 0.5 };
     }
     let uv = among(&["s", "t", "u", "v", "texture_u", "texture_v", "texture_s", "texture_t"]).map(|at| UV + at % 2);
     let slot = match element {
@@ -146,12 +146,12 @@ fn column(element: &str, property: &str, kind: &PropertyType) -> Column {
         "face" => (property == "texnumber").then_some(TEXTURE),
         _ => None,
     };
-    slot.map_or(Column::Unused, |slot| Column::Scalar { slot, scale: 1.0, offset: 0.0 })
+    slot.map_or(PropertyColumn::Unused, |slot| PropertyColumn::Scalar { slot, scale: 1.0, offset: 0.0 })
 }
 
-impl Row {
+impl ElementRow {
     #[inline]
-    fn read(&mut self, columns: &[(&PropertyType, Column)], values: &mut impl PlyValues) -> Result<()> {
+    fn read(&mut self, columns: &[(&PropertyType, PropertyColumn)], values: &mut impl PlyValues) -> Result<()> {
         self.indices.clear();
         self.uvs.clear();
         for &(kind, column) in columns {
@@ -162,10 +162,10 @@ impl Row {
             for _ in 0..count {
                 let value = values.next(kind)?;
                 match column {
-                    Column::Scalar { slot, scale, offset } => self.scalars[slot] = value * scale + offset,
-                    Column::Indices => self.indices.push(value),
-                    Column::Uvs => self.uvs.push(value),
-                    Column::Unused => {}
+                    PropertyColumn::Scalar { slot, scale, offset } => self.scalars[slot] = value * scale + offset,
+                    PropertyColumn::Indices => self.indices.push(value),
+                    PropertyColumn::Uvs => self.uvs.push(value),
+                    PropertyColumn::Unused => {}
                 }
             }
         }
@@ -176,7 +176,7 @@ impl Row {
 impl ModelReader {
     /// `has` says which scalars the element has. Fails with the cause.
     #[inline]
-    fn add(&mut self, element: &str, row: &Row, has: &[bool; SCALAR_COUNT]) -> Result<(), String> {
+    fn add(&mut self, element: &str, row: &ElementRow, has: &[bool; SCALAR_COUNT]) -> Result<(), String> {
         let color = has[COLOR].then(|| DVec4::from_slice(&row.scalars[COLOR..]).as_vec4());
         match element {
             "vertex" if has[POSITION] && has[POSITION + 1] => {

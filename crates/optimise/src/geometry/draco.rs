@@ -6,7 +6,7 @@ use draco_core::{
 };
 
 use super::VertexData;
-use super::vertices::Attribute;
+use super::vertices::VertexStream;
 use crate::column::{BYTE, Grid, SHORT, UNSIGNED_BYTE, UNSIGNED_INT, UNSIGNED_SHORT};
 
 /// Draco's numbers for its prediction schemes.
@@ -25,7 +25,8 @@ pub(crate) struct DracoStream {
 
 /// With `keeps_order`, vertices and triangles come back in the same order, at the price of more bytes.
 pub(super) fn encode(data: &VertexData, keeps_order: bool) -> Result<DracoStream, DracoError> {
-    let attributes: Vec<&Attribute> = data.attributes.iter().filter(|attribute| attribute.target.is_none()).collect();
+    let attributes: Vec<&VertexStream> =
+        data.attributes.iter().filter(|attribute| attribute.target.is_none()).collect();
     let mut mesh = Mesh::new();
     mesh.set_num_faces(data.triangles().len());
     mesh.set_faces_from_flat_indices(&data.indices);
@@ -73,7 +74,7 @@ pub(super) fn encode(data: &VertexData, keeps_order: bool) -> Result<DracoStream
 }
 
 /// The schemes that may beat the default, which predicts normals and UVs from the surface.
-fn other_schemes(attribute: &Attribute) -> &'static [i32] {
+fn other_schemes(attribute: &VertexStream) -> &'static [i32] {
     match (attribute.grid, kind(attribute)) {
         (Grid::Step(_), Kind::Position) => &[PARALLELOGRAM],
         (Grid::Step(_), Kind::TexCoord) => &[MULTI_PARALLELOGRAM, DIFFERENCE],
@@ -82,7 +83,7 @@ fn other_schemes(attribute: &Attribute) -> &'static [i32] {
     }
 }
 
-fn kind(attribute: &Attribute) -> Kind {
+fn kind(attribute: &VertexStream) -> Kind {
     match attribute.name.split('_').next() {
         Some("POSITION") => Kind::Position,
         Some("NORMAL") if attribute.grid != Grid::Exact => Kind::Normal,
@@ -92,7 +93,7 @@ fn kind(attribute: &Attribute) -> Kind {
     }
 }
 
-fn point_attribute(attribute: &Attribute) -> PointAttribute {
+fn point_attribute(attribute: &VertexStream) -> PointAttribute {
     let column = &attribute.column;
     let data_type = match column.component_type {
         BYTE => DataType::Int8,
@@ -112,7 +113,7 @@ fn point_attribute(attribute: &Attribute) -> PointAttribute {
 ///
 /// Draco spreads its steps over the range of the values. Values that no vertex uses widen that range to a whole number
 /// of our steps, so that the decoder gives back exactly what was rounded here, and seams stay closed.
-fn fix_grid(values: &mut PointAttribute, attribute: &Attribute) -> Result<Option<i32>, DracoError> {
+fn fix_grid(values: &mut PointAttribute, attribute: &VertexStream) -> Result<Option<i32>, DracoError> {
     let (bits, unused) = match attribute.grid {
         Grid::Octahedral(bits) if kind(attribute) == Kind::Normal => return Ok(Some(bits.into())),
         Grid::Octahedral(bits) => (bits.into(), [[-1.0; 4], [1.0; 4]].concat()),

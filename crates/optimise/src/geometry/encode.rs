@@ -7,7 +7,7 @@ use super::draco::{self, DracoStream};
 use super::precision::Precision;
 use super::quantise::{dequantise, drop_unread_attributes, quantise};
 use super::simplify::simplify;
-use super::{Shape, VertexData};
+use super::{UniqueMesh, VertexData};
 
 /// Draco drops triangles without area. If that is more than this share of them, it is made to keep them.
 const MAX_DROPPED: f32 = 0.05;
@@ -51,7 +51,7 @@ impl ShapeEncoder {
     pub(crate) fn encode(
         &self,
         index: usize,
-        shape: &Shape,
+        shape: &UniqueMesh,
         codec: Codec,
         precision: &Precision,
         keeps_everything: bool,
@@ -68,7 +68,7 @@ impl ShapeEncoder {
     }
 }
 
-fn encode(shape: &Shape, codec: Codec, precision: &Precision, keeps_everything: bool) -> EncodedShape {
+fn encode(shape: &UniqueMesh, codec: Codec, precision: &Precision, keeps_everything: bool) -> EncodedShape {
     let mut data = shape.data.clone();
     if !keeps_everything {
         drop_unread_attributes(&mut data, &shape.needs);

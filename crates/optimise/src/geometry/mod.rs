@@ -11,5 +11,5 @@ mod vertices;
 
 pub(crate) use self::encode::{Codec, EncodedShape, ShapeEncoder};
 pub(crate) use self::precision::precisions;
-pub(crate) use self::shapes::{Shape, Shapes};
+pub(crate) use self::shapes::{UniqueMesh, UniqueMeshes};
 pub(crate) use self::vertices::VertexData;

@@ -7,7 +7,7 @@ use maquette_scene::{Fidelity, MeshOverride};
 use rayon::prelude::*;
 
 use super::seams::GridGroup;
-use super::{Shape, Shapes};
+use super::{UniqueMesh, UniqueMeshes};
 use crate::column::{finest_step, power_of_two};
 use crate::fit::fidelity_factor;
 use crate::placement::Placements;
@@ -43,23 +43,23 @@ pub(super) struct AttributePrecision {
 
 /// Gives each shape's precision. `tolerance` scales every error bound, and `choice` gives what applies to a mesh.
 pub(crate) fn precisions(
-    shapes: &Shapes,
+    shapes: &UniqueMeshes,
     placements: &Placements,
     tolerance: f32,
     choice: impl Fn(usize) -> MeshOverride + Sync,
 ) -> Vec<Precision> {
     // A shape that several meshes share gets the most that any of them asks for.
-    let tolerance_of = |shape: &Shape| {
+    let tolerance_of = |shape: &UniqueMesh| {
         let fidelities = shape.users.iter().map(|user| choice(user.0).fidelity);
         let factors =
             fidelities.map(|fidelity| if fidelity == Fidelity::Exact { 0.0 } else { fidelity_factor(fidelity) });
         f64::from(tolerance * factors.fold(f32::MAX, f32::min))
     };
     let of_group = |group: &GridGroup| {
-        let members: Vec<&Shape> = group.shapes.iter().map(|&index| &shapes.all[index]).collect();
+        let members: Vec<&UniqueMesh> = group.shapes.iter().map(|&index| &shapes.all[index]).collect();
         let finest = members.iter().map(|shape| tolerance_of(shape)).fold(f64::MAX, f64::min);
         let position_step = (finest > 0.0).then(|| position_step(group, &members, placements, finest)).flatten();
-        let precision = |shape: &Shape| Precision {
+        let precision = |shape: &UniqueMesh| Precision {
             position_step,
             attributes: Some(tolerance_of(shape))
                 .filter(|&own| own > 0.0)
@@ -75,13 +75,13 @@ pub(crate) fn precisions(
 }
 
 /// The error on the surface that cannot be seen, in the shape's own space.
-fn invisible_distance(shape: &Shape, placements: &Placements, tolerance: f64) -> f64 {
+fn invisible_distance(shape: &UniqueMesh, placements: &Placements, tolerance: f64) -> f64 {
     let sizes = shape.users.iter().map(|user| placements.meshes[user.0].view_size);
     sizes.fold(f64::MAX, f64::min) / STEPS_PER_MODEL * tolerance
 }
 
 /// `None` if the coordinates are too large for a grid that is fine enough.
-fn position_step(group: &GridGroup, members: &[&Shape], placements: &Placements, tolerance: f64) -> Option<f32> {
+fn position_step(group: &GridGroup, members: &[&UniqueMesh], placements: &Placements, tolerance: f64) -> Option<f32> {
     let distance =
         members.iter().map(|shape| invisible_distance(shape, placements, tolerance)).fold(f64::MAX, f64::min);
     let mut step = power_of_two(if group.meets_other_space { distance / 2.0 } else { distance });
@@ -112,7 +112,7 @@ struct Damage {
 }
 
 impl Damage {
-    fn add(&mut self, shape: &Shape, positions: &[Vec3], step: f32) {
+    fn add(&mut self, shape: &UniqueMesh, positions: &[Vec3], step: f32) {
         const MAX_SAMPLES: usize = 20_000;
         let is_flat_shaded = shape.needs.normals && shape.data.attribute("NORMAL").is_none();
         let stride = shape.data.triangles().len() / MAX_SAMPLES + 1;
@@ -134,7 +134,7 @@ impl Damage {
     }
 }
 
-fn attributes(shape: &Shape, placements: &Placements, tolerance: f64) -> AttributePrecision {
+fn attributes(shape: &UniqueMesh, placements: &Placements, tolerance: f64) -> AttributePrecision {
     // Seven bits tilt a normal by under a degree on average, which only a glossy surface shows.
     let normal_bits = 7.3 + 2.7 * f64::from(shape.needs.gloss).sqrt() - tolerance.log2();
     let distance = invisible_distance(shape, placements, tolerance);
@@ -144,7 +144,7 @@ fn attributes(shape: &Shape, placements: &Placements, tolerance: f64) -> Attribu
 }
 
 /// A texture may slide as far as a vertex may move, but never by more than half a texel, or atlases would bleed.
-fn uv_step(shape: &Shape, set: usize, distance: f64, tolerance: f64) -> f32 {
+fn uv_step(shape: &UniqueMesh, set: usize, distance: f64, tolerance: f64) -> f32 {
     /// Where a few texels cover a whole surface, this many steps in a unit still place them well.
     const FINE: f64 = 4096.0;
     let texels = shape.needs.uv_texels.get(&set).copied().filter(|texels| texels.is_normal()).map_or(FINE, f64::from);

@@ -4,8 +4,8 @@ use glam::{Vec3, Vec4};
 
 use super::VertexData;
 use super::precision::{AttributePrecision, Precision};
-use super::shapes::Needs;
-use super::vertices::Attribute;
+use super::shapes::ShadingNeeds;
+use super::vertices::VertexStream;
 use crate::column::{Column, Grid, UNSIGNED_BYTE, snap};
 
 /// Linear colour needs more than eight bits in the dark.
@@ -16,7 +16,7 @@ const DIRECTION_STEP: f32 = 1.0 / 256.0;
 /// length would be too far from one.
 const TANGENT_BITS: u8 = 8;
 
-pub(super) fn drop_unread_attributes(data: &mut VertexData, needs: &Needs) {
+pub(super) fn drop_unread_attributes(data: &mut VertexData, needs: &ShadingNeeds) {
     // The sets must be numbered without gaps.
     let uv_sets = needs.uv_texels.last_key_value().map_or(0, |(set, _)| set + 1);
     let is_white = |column: &Column| column.floats().iter().all(|&value| value == 1.0);
@@ -30,7 +30,7 @@ pub(super) fn drop_unread_attributes(data: &mut VertexData, needs: &Needs) {
         let mut targets = data.attributes.chunk_by(|a, b| a.target == b.target).skip(1);
         targets.any(|target| target[0].name != "POSITION" && target.iter().any(|attribute| attribute.name == name))
     };
-    let is_read = |attribute: &Attribute| match attribute.name.as_str() {
+    let is_read = |attribute: &VertexStream| match attribute.name.as_str() {
         "NORMAL" => needs.normals,
         "TANGENT" => needs.tangents,
         _ if attribute.set_of("COLOR_").is_some() => !has_no_colour,
@@ -59,7 +59,7 @@ pub(super) fn quantise(data: &mut VertexData, precision: &Precision) {
     }
 }
 
-fn quantise_attribute(attribute: &mut Attribute, precision: &AttributePrecision) {
+fn quantise_attribute(attribute: &mut VertexStream, precision: &AttributePrecision) {
     match (attribute.name.as_str(), attribute.target) {
         ("NORMAL", None) => round_to_lattice(attribute, precision.normal_bits),
         ("TANGENT", None) => round_to_lattice(attribute, TANGENT_BITS),
@@ -74,7 +74,7 @@ fn quantise_attribute(attribute: &mut Attribute, precision: &AttributePrecision)
     }
 }
 
-fn round_to_step(attribute: &mut Attribute, step: f32) {
+fn round_to_step(attribute: &mut VertexStream, step: f32) {
     let mut values = attribute.column.floats();
     if let Some(step) = snap(&mut values, step) {
         attribute.column = Column::from_floats(attribute.column.width, &values);
@@ -84,7 +84,7 @@ fn round_to_step(attribute: &mut Attribute, step: f32) {
 
 /// Draco and meshopt both store a direction as a point with whole coordinates on an octahedron. Rounding to those
 /// points here lets vertices weld that the encoder would make equal.
-fn round_to_lattice(attribute: &mut Attribute, bits: u8) {
+fn round_to_lattice(attribute: &mut VertexStream, bits: u8) {
     let radius = ((1 << (bits - 1)) - 1) as f32;
     map_directions(attribute, |direction| {
         let scaled = direction * radius / direction.abs().element_sum();
@@ -98,7 +98,7 @@ fn round_to_lattice(attribute: &mut Attribute, bits: u8) {
 }
 
 /// Passes each normal or tangent through `map` as a unit vector, and makes the column floats.
-fn map_directions(attribute: &mut Attribute, map: impl Fn(Vec3) -> Vec3) {
+fn map_directions(attribute: &mut VertexStream, map: impl Fn(Vec3) -> Vec3) {
     let width = attribute.column.width;
     let mut values = attribute.column.floats();
     for element in values.chunks_exact_mut(width) {

@@ -4,7 +4,7 @@
 use glam::DAffine3;
 use rayon::prelude::*;
 
-use super::Shape;
+use super::UniqueMesh;
 use crate::placement::Placements;
 
 /// Vertices closer than this share of the model's size count as touching.
@@ -17,7 +17,7 @@ pub(crate) struct GridGroup {
     pub(super) meets_other_space: bool,
 }
 
-pub(super) fn grid_groups(shapes: &[Shape], placements: &Placements) -> Vec<GridGroup> {
+pub(super) fn grid_groups(shapes: &[UniqueMesh], placements: &Placements) -> Vec<GridGroup> {
     let mut sets = DisjointSets((0..shapes.len()).collect());
     let mut first_of_mesh = vec![None; placements.meshes.len()];
     for (index, shape) in shapes.iter().enumerate() {
@@ -47,8 +47,12 @@ pub(super) fn grid_groups(shapes: &[Shape], placements: &Placements) -> Vec<Grid
 }
 
 /// The pairs of shapes that have an edge's worth of vertices in the same places.
-fn touching_pairs<'a>(shapes: &[Shape], cell: f64, world: impl Fn(usize) -> &'a DAffine3 + Sync) -> Vec<[usize; 2]> {
-    let cells = |(index, shape): (usize, &Shape)| {
+fn touching_pairs<'a>(
+    shapes: &[UniqueMesh],
+    cell: f64,
+    world: impl Fn(usize) -> &'a DAffine3 + Sync,
+) -> Vec<[usize; 2]> {
+    let cells = |(index, shape): (usize, &UniqueMesh)| {
         let world = world(index);
         let positions = shape.data.positions().into_iter().map(|position| world.transform_point3(position.as_dvec3()));
         positions.map(move |position| ((position / cell).round().as_i64vec3().to_array(), index))

@@ -14,7 +14,7 @@ use crate::placement::Placements;
 
 /// What the materials of a shape read of it.
 #[derive(Default)]
-pub(crate) struct Needs {
+pub(crate) struct ShadingNeeds {
     pub(crate) normals: bool,
     pub(crate) tangents: bool,
     /// For each set of texture coordinates that is read, how many texels of its finest image span one unit.
@@ -24,11 +24,11 @@ pub(crate) struct Needs {
 }
 
 /// A geometry that one or more primitives have.
-pub(crate) struct Shape {
+pub(crate) struct UniqueMesh {
     pub(crate) data: VertexData,
     /// The mesh and the position there of each such primitive.
     pub(crate) users: Vec<(usize, usize)>,
-    pub(crate) needs: Needs,
+    pub(crate) needs: ShadingNeeds,
     /// The sum of its triangles' areas.
     pub(crate) area: f64,
     /// The size of the Draco stream that it was read from.
@@ -36,13 +36,13 @@ pub(crate) struct Shape {
 }
 
 /// The distinct geometries of a file.
-pub(crate) struct Shapes {
-    pub(crate) all: Vec<Shape>,
+pub(crate) struct UniqueMeshes {
+    pub(crate) all: Vec<UniqueMesh>,
     /// The sets of shapes that must be rounded to one grid.
     pub(crate) groups: Vec<GridGroup>,
 }
 
-impl Shapes {
+impl UniqueMeshes {
     /// `reads` gives what a material reads, or with `None` what the default material does.
     pub(crate) fn of<'a>(
         model: &Model,
@@ -61,7 +61,7 @@ impl Shapes {
     }
 }
 
-impl Needs {
+impl ShadingNeeds {
     fn add(&mut self, reads: &MaterialReads, model: &Model) {
         self.normals |= reads.normals;
         self.tangents |= reads.tangents;
@@ -80,7 +80,7 @@ impl Needs {
 }
 
 /// Primitives with the same accessors are read once, and those that then turn out equal are joined.
-fn distinct_shapes(model: &Model, root: &Value) -> Vec<Shape> {
+fn distinct_shapes(model: &Model, root: &Value) -> Vec<UniqueMesh> {
     let mut positions = HashMap::new();
     let mut sources: Vec<(&Value, Vec<(usize, usize)>)> = Vec::new();
     for (mesh, element) in items(&root["meshes"]).iter().enumerate() {
@@ -97,9 +97,9 @@ fn distinct_shapes(model: &Model, root: &Value) -> Vec<Shape> {
     let read = |(primitive, users)| {
         let data = VertexData::read(model, primitive)?;
         let draco_bytes = draco_view(primitive).map(|view| model.raw.views[view].stored.len());
-        Some(Shape { area: area(&data), data, users, needs: Needs::default(), draco_bytes })
+        Some(UniqueMesh { area: area(&data), data, users, needs: ShadingNeeds::default(), draco_bytes })
     };
-    let read: Vec<Shape> = sources.into_par_iter().filter_map(read).collect();
+    let read: Vec<UniqueMesh> = sources.into_par_iter().filter_map(read).collect();
     let mut firsts = HashMap::new();
     let positions: Vec<usize> = read
         .iter()
@@ -108,7 +108,7 @@ fn distinct_shapes(model: &Model, root: &Value) -> Vec<Shape> {
             *firsts.entry(&shape.data).or_insert(next)
         })
         .collect();
-    let mut distinct: Vec<Shape> = Vec::new();
+    let mut distinct: Vec<UniqueMesh> = Vec::new();
     for (shape, position) in read.into_iter().zip(positions) {
         match distinct.get_mut(position) {
             Some(first) => first.users.extend(shape.users),

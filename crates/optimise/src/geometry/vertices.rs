@@ -13,7 +13,7 @@ use crate::model::{Model, draco_view};
 
 /// A vertex attribute, or a morph target's offsets for one.
 #[derive(Clone, PartialEq)]
-pub(crate) struct Attribute {
+pub(crate) struct VertexStream {
     pub(crate) name: String,
     /// The morph target that it belongs to.
     pub(crate) target: Option<usize>,
@@ -21,7 +21,7 @@ pub(crate) struct Attribute {
     pub(crate) grid: Grid,
 }
 
-impl Attribute {
+impl VertexStream {
     /// The number of a name such as `TEXCOORD_1`, if it has this prefix.
     pub(crate) fn set_of(&self, prefix: &str) -> Option<usize> {
         self.name.strip_prefix(prefix)?.parse().ok()
@@ -33,7 +33,7 @@ impl Attribute {
 pub(crate) struct VertexData {
     pub(crate) mode: u32,
     pub(crate) indices: Vec<u32>,
-    pub(crate) attributes: Vec<Attribute>,
+    pub(crate) attributes: Vec<VertexStream>,
     /// Whether an unknown extension may refer to vertices and triangles by number.
     pub(crate) is_order_fixed: bool,
 }
@@ -60,7 +60,7 @@ impl VertexData {
             members(attributes).map(move |(name, accessor)| (name, Some(target), model.column(accessor)))
         });
         let attributes = own.chain(morphed).map(|(name, target, column)| {
-            Some(Attribute { name: name.clone(), target, column: column?, grid: Grid::Exact })
+            Some(VertexStream { name: name.clone(), target, column: column?, grid: Grid::Exact })
         });
         let mut attributes = attributes.collect::<Option<Vec<_>>>()?;
         attributes.sort_by_key(|attribute| (attribute.target, attribute.name != "POSITION", attribute.name.clone()));
@@ -163,7 +163,7 @@ impl VertexData {
     }
 }
 
-fn has_right_width(attribute: &Attribute) -> bool {
+fn has_right_width(attribute: &VertexStream) -> bool {
     let width = attribute.column.width;
     match attribute.name.split('_').next() {
         Some("POSITION" | "NORMAL") => width == 3,

@@ -3,8 +3,8 @@
 use glam::{Affine2, IVec2, UVec2, Vec2};
 
 use super::ImageUsage;
-use crate::geometry::Shape;
-use crate::materials::Wrap;
+use crate::geometry::UniqueMesh;
+use crate::materials::UvWrap;
 
 /// The mip levels at which errors are measured. Beyond them, little of any error is left.
 pub(super) const LEVELS: usize = 5;
@@ -19,11 +19,11 @@ const MAX_VISITS_PER_CELL: usize = 64;
 
 /// A shape that shows an image.
 #[derive(Clone, Copy)]
-pub(crate) struct Surface {
+pub(crate) struct TexturedSurface {
     pub(crate) shape: usize,
     pub(crate) uv_set: usize,
     pub(crate) texture_from_uv: Affine2,
-    pub(crate) wraps: [Wrap; 2],
+    pub(crate) wraps: [UvWrap; 2],
     /// As in [`crate::placement::MeshPlacement`].
     pub(crate) view_size: f32,
     pub(crate) view_share_per_area: f32,
@@ -41,7 +41,7 @@ pub(super) struct Coverage {
 }
 
 impl Coverage {
-    pub(super) fn of(usage: &ImageUsage, shapes: &[Shape], size: UVec2) -> Self {
+    pub(super) fn of(usage: &ImageUsage, shapes: &[UniqueMesh], size: UVec2) -> Self {
         let cell_shift = (size.max_element() / 64).clamp(1, 8).ilog2();
         let cells = size.map(|side| side.div_ceil(1 << cell_shift));
         let count = cells.element_product() as usize;
@@ -94,7 +94,7 @@ struct Rasteriser {
 
 impl Rasteriser {
     /// `None` if it cannot be told which texels the surface shows.
-    fn add_surface(&mut self, surface: &Surface, shape: &Shape) -> Option<()> {
+    fn add_surface(&mut self, surface: &TexturedSurface, shape: &UniqueMesh) -> Option<()> {
         let data = &shape.data;
         let uvs = data.uvs(surface.uv_set).filter(|_| !data.triangles().is_empty())?;
         let positions = data.positions();
@@ -130,7 +130,7 @@ impl Rasteriser {
     }
 
     /// Spreads the weight over every cell that the triangle touches.
-    fn add_triangle(&mut self, corners: [Vec2; 3], wraps: [Wrap; 2], weight: f32) {
+    fn add_triangle(&mut self, corners: [Vec2; 3], wraps: [UvWrap; 2], weight: f32) {
         // Cells are counted as if they divided the image evenly. The margin of `needed_cells` covers the difference.
         let cells = self.coverage.cells.as_ivec2();
         let [a, b, c] = corners.map(|corner| corner * cells.as_vec2());
@@ -162,11 +162,11 @@ impl Rasteriser {
     }
 }
 
-fn wrapped(cell: i32, count: i32, wrap: Wrap) -> i32 {
+fn wrapped(cell: i32, count: i32, wrap: UvWrap) -> i32 {
     match wrap {
-        Wrap::Repeat => cell.rem_euclid(count),
-        Wrap::Clamp => cell.clamp(0, count - 1),
-        Wrap::Mirror => {
+        UvWrap::Repeat => cell.rem_euclid(count),
+        UvWrap::Clamp => cell.clamp(0, count - 1),
+        UvWrap::Mirror => {
             let folded = cell.rem_euclid(2 * count);
             folded.min(2 * count - 1 - folded)
         }

@@ -16,12 +16,12 @@ use bytes::Bytes;
 use maquette_scene::{Image, ImageOverride, OptimiseTarget};
 use rayon::prelude::*;
 
-pub(crate) use self::coverage::Surface;
+pub(crate) use self::coverage::TexturedSurface;
 pub(crate) use self::statistics::ImageStatistics;
 pub(crate) use self::trials::TrialCache;
 use self::trials::Trials;
 use crate::error::Result;
-use crate::geometry::Shape;
+use crate::geometry::UniqueMesh;
 use crate::materials::ChannelUse;
 use crate::monitor::Stage;
 
@@ -33,7 +33,7 @@ pub(crate) struct ImageUsage {
     pub(crate) channels: ChannelUse,
     /// Whether its texels are shown as squares, so that it must keep its size.
     pub(crate) is_nearest: bool,
-    pub(crate) surfaces: Vec<Surface>,
+    pub(crate) surfaces: Vec<TexturedSurface>,
     /// Whether something may read texels that `surfaces` do not cover.
     pub(crate) is_read_everywhere: bool,
     /// The share of the model's surface that it covers.
@@ -51,7 +51,7 @@ pub(crate) struct ImageJob<'a> {
 /// Gives each image's new file, or `None` where its own is best. `tolerance` scales every error bound.
 pub(crate) fn encode_all(
     jobs: &[ImageJob<'_>],
-    shapes: &[Shape],
+    shapes: &[UniqueMesh],
     target: OptimiseTarget,
     tolerance: f32,
     stage: &Stage<'_>,

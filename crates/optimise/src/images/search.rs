@@ -47,7 +47,7 @@ pub(super) fn best_file(
             _ => true,
         };
     let tolerance = tolerance * fidelity_factor(job.choice.fidelity);
-    let search = Search {
+    let search = SettingSearch {
         trials,
         job,
         target,
@@ -85,7 +85,7 @@ fn sizes(job: &ImageJob<'_>, own: [u32; 2], needs_blocks: bool) -> Vec<[u32; 2]>
     all.map(|size| if needs_blocks { size.map(in_blocks) } else { size }).collect()
 }
 
-struct Search<'a> {
+struct SettingSearch<'a> {
     trials: &'a Trials<'a>,
     job: &'a ImageJob<'a>,
     target: OptimiseTarget,
@@ -93,7 +93,7 @@ struct Search<'a> {
     sizes: Vec<[u32; 2]>,
 }
 
-impl Search<'_> {
+impl SettingSearch<'_> {
     /// What an error is worth in bytes.
     fn penalty(&self, error: f32) -> f32 {
         let relative = error / self.tolerance.powi(2);

@@ -13,7 +13,7 @@ use super::metric::visible_error;
 use super::{ImageJob, pixels};
 use crate::Monitor;
 use crate::error::{Result, encode_error};
-use crate::geometry::Shape;
+use crate::geometry::UniqueMesh;
 
 /// A size in pixels and an encoding.
 pub(super) type Candidate = ([u32; 2], Encoding);
@@ -36,7 +36,7 @@ pub(crate) struct TrialCache {
     exact: Mutex<HashMap<Candidate, Bytes>>,
 }
 
-struct Reference {
+struct ReferenceImage {
     /// With what nothing reads cleared.
     pixels: Arc<Pixels>,
     coverage: Coverage,
@@ -44,9 +44,9 @@ struct Reference {
 
 pub(super) struct Trials<'a> {
     job: &'a ImageJob<'a>,
-    shapes: &'a [Shape],
+    shapes: &'a [UniqueMesh],
     monitor: Monitor<'a>,
-    reference: OnceLock<std::result::Result<Reference, String>>,
+    reference: OnceLock<std::result::Result<ReferenceImage, String>>,
     resized: Mutex<HashMap<[u32; 2], Arc<Pixels>>>,
 }
 
@@ -55,7 +55,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl<'a> Trials<'a> {
-    pub(super) fn new(job: &'a ImageJob<'a>, shapes: &'a [Shape], monitor: Monitor<'a>) -> Self {
+    pub(super) fn new(job: &'a ImageJob<'a>, shapes: &'a [UniqueMesh], monitor: Monitor<'a>) -> Self {
         Self { job, shapes, monitor, reference: OnceLock::new(), resized: Mutex::default() }
     }
 
@@ -81,19 +81,19 @@ impl<'a> Trials<'a> {
         Ok(file)
     }
 
-    fn reference(&self) -> std::result::Result<&Reference, String> {
+    fn reference(&self) -> std::result::Result<&ReferenceImage, String> {
         let prepare = || {
             let mut pixels = self.job.image.decode()?;
             let coverage = Coverage::of(self.job.usage, self.shapes, [pixels.width, pixels.height].into());
             pixels::clear_unread_channels(&mut pixels, &self.job.usage.channels);
             pixels::clear_unseen_texels(&mut pixels, &coverage);
-            Ok(Reference { pixels: Arc::new(pixels), coverage })
+            Ok(ReferenceImage { pixels: Arc::new(pixels), coverage })
         };
         self.reference.get_or_init(prepare).as_ref().map_err(String::clone)
     }
 
     fn measure(&self, candidate @ (size, encoding): Candidate) -> std::result::Result<Trial, String> {
-        let Reference { pixels: reference, coverage } = self.reference()?;
+        let ReferenceImage { pixels: reference, coverage } = self.reference()?;
         let full_size = [reference.width, reference.height];
         let known = if size == full_size { Some(reference.clone()) } else { lock(&self.resized).get(&size).cloned() };
         let source = known.map_or_else(|| pixels::resized(reference, size).map(Arc::new), Ok)?;

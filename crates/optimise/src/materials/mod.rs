@@ -21,14 +21,14 @@ pub(crate) struct TextureRead {
     pub(crate) uv_set: usize,
     pub(crate) texture_from_uv: Affine2,
     /// Along U and V.
-    pub(crate) wraps: [Wrap; 2],
+    pub(crate) wraps: [UvWrap; 2],
     /// Whether texels are shown as squares.
     pub(crate) is_nearest: bool,
     pub(crate) channels: ChannelUse,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Wrap {
+pub(crate) enum UvWrap {
     Repeat,
     Mirror,
     Clamp,
@@ -139,10 +139,10 @@ fn uv_transform(transform: &Value) -> Affine2 {
     Affine2::from_scale_angle_translation(pair("scale", 1.0), -factor(transform, "rotation", 0.0), pair("offset", 0.0))
 }
 
-fn wrap(code: &Value) -> Wrap {
+fn wrap(code: &Value) -> UvWrap {
     match code.as_u64().map(|code| code as u32) {
-        Some(CLAMP_TO_EDGE) => Wrap::Clamp,
-        Some(MIRRORED_REPEAT) => Wrap::Mirror,
-        _ => Wrap::Repeat,
+        Some(CLAMP_TO_EDGE) => UvWrap::Clamp,
+        Some(MIRRORED_REPEAT) => UvWrap::Mirror,
+        _ => UvWrap::Repeat,
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use serde_json::{Value, json};
 
 use super::prune;
-use super::streams::{Role, Stream};
+use super::streams::{Stream, StreamRole};
 use super::views::{ViewTable, keep_custom_data, set_table};
 use crate::column::Column;
 use crate::error::Result;
@@ -80,7 +80,11 @@ impl<'a> AccessorTable<'a> {
         let Some(column) = self.model.column(reference).filter(|column| is_plain && column.count() > 0) else {
             return self.copy(reference);
         };
-        let stream = Stream::exact(&column, if column.width == 16 { Role::Matrices } else { Role::Other }, self.codec);
+        let stream = Stream::exact(
+            &column,
+            if column.width == 16 { StreamRole::Matrices } else { StreamRole::Other },
+            self.codec,
+        );
         self.rewrite(reference, if original["min"].is_null() { stream } else { stream.with_bounds(&column) });
     }
 
@@ -91,7 +95,7 @@ impl<'a> AccessorTable<'a> {
             let mut sparse =
                 json!({"count": rows.len(), "indices": {"componentType": indices.component_type}, "values": {}});
             for (key, part) in [("indices", indices), ("values", column.gather(rows))] {
-                let stream = Stream::exact(&part, Role::Other, self.codec);
+                let stream = Stream::exact(&part, StreamRole::Other, self.codec);
                 self.views.pool(&mut sparse[key], stream.layout, &stream.bytes);
             }
             accessor["sparse"] = sparse;

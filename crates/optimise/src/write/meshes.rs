@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::Parts;
 use super::accessors::AccessorTable;
-use super::streams::{Role, Stream};
+use super::streams::{Stream, StreamRole};
 use crate::column::{Column, UNSIGNED_INT, UNSIGNED_SHORT};
 use crate::geometry::{Codec, EncodedShape};
 use crate::json::{self, items};
@@ -119,7 +119,7 @@ fn write_primitive(
         {
             table.rewrite_sparse(&mut holder[name], column.accessor(has_bounds), column, &rows);
         } else {
-            let stream = Stream::new(column, attribute.grid, Role::Vertices, codec);
+            let stream = Stream::new(column, attribute.grid, StreamRole::Vertices, codec);
             table.rewrite(&mut holder[name], if has_bounds { stream.with_bounds(column) } else { stream });
         }
     }
@@ -131,7 +131,7 @@ fn write_primitive(
         json::remove(primitive, "indices");
     } else {
         let column = Column::from_integers(1, &data.indices, data.vertex_count() as u32, 2);
-        let role = if data.mode == TRIANGLES { Role::Triangles } else { Role::Indices };
+        let role = if data.mode == TRIANGLES { StreamRole::Triangles } else { StreamRole::Indices };
         table.rewrite(&mut primitive["indices"], Stream::exact(&column, role, codec));
     }
 }

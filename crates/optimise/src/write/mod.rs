@@ -18,12 +18,12 @@ use serde_json::Value;
 use self::accessors::AccessorTable;
 pub(crate) use self::meshes::ShapeOutput;
 pub(crate) use self::prune::{IndexMaps, blank_unused};
-use self::streams::{Role, Stream};
+use self::streams::{Stream, StreamRole};
 use crate::Monitor;
 use crate::clips::ReducedSampler;
 use crate::column::Grid;
 use crate::error::{Result, encode_error};
-use crate::geometry::{Codec, Shapes};
+use crate::geometry::{Codec, UniqueMeshes};
 use crate::json::{self, index, items};
 use crate::model::{BASISU, Model, WEBP, texture_image};
 
@@ -35,7 +35,7 @@ pub(crate) struct Parts<'a> {
     pub(crate) codec: Codec,
     /// Whether nothing may be rounded.
     pub(crate) is_lossless: bool,
-    pub(crate) shapes: &'a Shapes,
+    pub(crate) shapes: &'a UniqueMeshes,
     pub(crate) shape_outputs: &'a [ShapeOutput],
     /// By clip and sampler. Empty to copy them.
     pub(crate) samplers: &'a [Vec<Option<ReducedSampler>>],
@@ -104,9 +104,9 @@ fn write_samplers(root: &mut Value, parts: &Parts<'_>, table: &mut AccessorTable
         let mut reduced = parts.samplers.get(clip).into_iter().flatten();
         json::visit_mut(&mut root["animations"][clip], "samplers/*", &mut |sampler| match reduced.next() {
             Some(Some(ReducedSampler { times, values, grid })) => {
-                let times = Stream::new(times, Grid::Exact, Role::Other, parts.codec).with_bounds(times);
+                let times = Stream::new(times, Grid::Exact, StreamRole::Other, parts.codec).with_bounds(times);
                 table.rewrite(&mut sampler["input"], times);
-                table.rewrite(&mut sampler["output"], Stream::new(values, *grid, Role::Other, parts.codec));
+                table.rewrite(&mut sampler["output"], Stream::new(values, *grid, StreamRole::Other, parts.codec));
             }
             _ => ["input", "output"]
                 .into_iter()

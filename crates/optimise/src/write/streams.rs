@@ -11,7 +11,7 @@ use crate::geometry::Codec;
 
 /// What reads a stream. Streams of different roles may not share a buffer view.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Role {
+pub(super) enum StreamRole {
     Vertices,
     /// The indices of a triangle list.
     Triangles,
@@ -24,8 +24,8 @@ pub(super) enum Role {
 
 /// What streams must have in common to share a buffer view.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Layout {
-    pub(super) role: Role,
+pub(super) struct StreamLayout {
+    pub(super) role: StreamRole,
     /// The bytes from one element to the next, or zero where that does not matter.
     pub(super) stride: usize,
     /// The meshopt filter that the bytes have been through.
@@ -35,15 +35,15 @@ pub(super) struct Layout {
 pub(super) struct Stream {
     /// Without its place in a buffer.
     pub(super) accessor: Value,
-    pub(super) layout: Layout,
+    pub(super) layout: StreamLayout,
     pub(super) bytes: Bytes,
 }
 
 impl Stream {
-    pub(super) fn new(column: &Column, grid: Grid, role: Role, codec: Codec) -> Self {
+    pub(super) fn new(column: &Column, grid: Grid, role: StreamRole, codec: Codec) -> Self {
         let filtered = |accessor: Value, stride: usize, filter: &'static str, bytes: &[u8]| Self {
             accessor,
-            layout: Layout { role, stride, filter: Some(filter) },
+            layout: StreamLayout { role, stride, filter: Some(filter) },
             bytes: bytes.to_vec().into(),
         };
         let as_integers = |component_type: u32| {
@@ -86,11 +86,11 @@ impl Stream {
         }
     }
 
-    pub(super) fn exact(column: &Column, role: Role, codec: Codec) -> Self {
+    pub(super) fn exact(column: &Column, role: StreamRole, codec: Codec) -> Self {
         let size = column.element_size();
         let stride = match role {
-            Role::Vertices => size.next_multiple_of(4),
-            Role::Matrices | Role::Other if codec != Codec::Meshopt || !size.is_multiple_of(4) => 0,
+            StreamRole::Vertices => size.next_multiple_of(4),
+            StreamRole::Matrices | StreamRole::Other if codec != Codec::Meshopt || !size.is_multiple_of(4) => 0,
             _ => size,
         };
         let mut bytes = column.bytes.clone();
@@ -99,7 +99,7 @@ impl Stream {
             bytes =
                 column.bytes.chunks_exact(size).flat_map(|element| element.iter().chain(padding)).copied().collect();
         }
-        Self { accessor: column.accessor(false), layout: Layout { role, stride, filter: None }, bytes }
+        Self { accessor: column.accessor(false), layout: StreamLayout { role, stride, filter: None }, bytes }
     }
 
     /// Adds the `min` and `max` that positions and key times need.

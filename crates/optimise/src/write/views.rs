@@ -9,7 +9,7 @@ use bytemuck::pod_collect_to_vec;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::streams::{Layout, Role};
+use super::streams::{StreamLayout, StreamRole};
 use crate::error::{Result, encode_error};
 use crate::geometry::Codec;
 use crate::json::{self, index, items};
@@ -21,7 +21,7 @@ const MESHOPT_JSON_BYTES: usize = 130;
 /// Streams of one layout, end to end, which become one view.
 struct Pool {
     view: usize,
-    layout: Layout,
+    layout: StreamLayout,
     bytes: Vec<u8>,
 }
 
@@ -38,7 +38,7 @@ pub(super) struct ViewTable<'a> {
     /// The view of each content that was added whole.
     added: HashMap<blake3::Hash, usize>,
     /// The view and offset of each stream that was pooled.
-    pooled: HashMap<(Layout, blake3::Hash), (usize, usize)>,
+    pooled: HashMap<(StreamLayout, blake3::Hash), (usize, usize)>,
     /// The new index of each of the source's views that was copied.
     copied: HashMap<usize, usize>,
 }
@@ -124,7 +124,7 @@ impl<'a> ViewTable<'a> {
     }
 
     /// Adds a stream to the pool of its layout, and gives `holder` its `bufferView` and `byteOffset`.
-    pub(super) fn pool(&mut self, holder: &mut Value, layout: Layout, bytes: &[u8]) {
+    pub(super) fn pool(&mut self, holder: &mut Value, layout: StreamLayout, bytes: &[u8]) {
         let key = (layout, blake3::hash(bytes));
         if !self.pooled.contains_key(&key) {
             let position = self.pools.iter().position(|pool| pool.layout == layout).unwrap_or(self.pools.len());
@@ -177,14 +177,14 @@ impl<'a> ViewTable<'a> {
     }
 
     fn pool_view(&mut self, pool: &Pool, compressed: Option<Vec<u8>>) -> Value {
-        let Layout { role, stride, filter } = pool.layout;
-        let mut view = if role == Role::Vertices { json!({"byteStride": stride}) } else { json!({}) };
+        let StreamLayout { role, stride, filter } = pool.layout;
+        let mut view = if role == StreamRole::Vertices { json!({"byteStride": stride}) } else { json!({}) };
         match compressed.filter(|bytes| filter.is_some() || bytes.len() + MESHOPT_JSON_BYTES < pool.bytes.len()) {
             Some(bytes) => {
                 let mode = match role {
-                    Role::Triangles => "TRIANGLES",
-                    Role::Indices => "INDICES",
-                    Role::Vertices | Role::Matrices | Role::Other => "ATTRIBUTES",
+                    StreamRole::Triangles => "TRIANGLES",
+                    StreamRole::Indices => "INDICES",
+                    StreamRole::Vertices | StreamRole::Matrices | StreamRole::Other => "ATTRIBUTES",
                 };
                 let mut extension = json!({"byteStride": stride, "count": pool.bytes.len() / stride, "mode": mode});
                 if let Some(filter) = filter {
@@ -210,8 +210,8 @@ fn compress(pool: &Pool) -> Result<Vec<u8>> {
         _ => pod_collect_to_vec::<u8, u32>(&pool.bytes),
     };
     let encoded = match (pool.layout.role, pool.layout.stride) {
-        (Role::Triangles, _) => meshopt::encode_index_buffer(&indices(), u32::MAX as usize),
-        (Role::Indices, _) => meshopt::encode_index_sequence(&indices(), u32::MAX as usize),
+        (StreamRole::Triangles, _) => meshopt::encode_index_buffer(&indices(), u32::MAX as usize),
+        (StreamRole::Indices, _) => meshopt::encode_index_sequence(&indices(), u32::MAX as usize),
         (_, 4) => vertices::<4>(&pool.bytes),
         (_, 8) => vertices::<8>(&pool.bytes),
         (_, 12) => vertices::<12>(&pool.bytes),

@@ -65,7 +65,8 @@ fn weights_and_morph_targets_stay_with_their_vertices() {
     let tip = model.push("nodes", json!({"name": "Tip"}));
     let hip = model.add_root(json!({"name": "Hip", "children": [tip]}));
     let binds = model.view(bytemuck::cast_slice(&[glam::Mat4::IDENTITY; 2]));
-    let binds = model.push("accessors", json!({"bufferView": binds, "componentType": 5126, "count": 2, "type": "MAT4"}));
+    let binds =
+        model.push("accessors", json!({"bufferView": binds, "componentType": 5126, "count": 2, "type": "MAT4"}));
     model.push("skins", json!({"joints": [hip, tip], "inverseBindMatrices": binds}));
     // Keys and bind matrices may not share a buffer view.
     let sampler = json!({"input": model.floats([[0.0], [1.0]]), "output": model.floats([[0.0; 3], [1.0; 3]])});

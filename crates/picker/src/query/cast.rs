@@ -7,7 +7,7 @@ use maquette_scene::{NodeId, Scene};
 use super::Query;
 use crate::cluster::Cluster;
 use crate::element::Element;
-use crate::instance::Instance;
+use crate::instance::BvhInstance;
 use crate::intersect::{Shaft, Slabs, ray_from_mesh, z_crossing, z_entry};
 use crate::section::span_along;
 use crate::tree::Quad;
@@ -32,7 +32,7 @@ pub struct Hit {
 
 /// A ray's passage through a triangle.
 pub(super) struct Crossing<'a> {
-    pub(super) instance: &'a Instance,
+    pub(super) instance: &'a BvhInstance,
     pub(super) distance: f64,
     /// Whether the ray arrives at the front face.
     pub(super) is_front: bool,
@@ -96,12 +96,18 @@ impl Query<'_> {
     }
 
     /// Whether the renderer shows the instance's front faces, or else its back faces.
-    pub(super) fn draws_face(&self, instance: &Instance, is_front: bool) -> bool {
+    pub(super) fn draws_face(&self, instance: &BvhInstance, is_front: bool) -> bool {
         let material = || self.scene.material(self.scene.material_of(instance.node, instance.primitive as usize)?);
         is_front || material().is_some_and(|material| material.double_sided)
     }
 
-    fn cross(&self, instance: &Instance, ray: &Ray, limit: f64, visit: &mut impl FnMut(&Crossing, f64) -> f64) -> f64 {
+    fn cross(
+        &self,
+        instance: &BvhInstance,
+        ray: &Ray,
+        limit: f64,
+        visit: &mut impl FnMut(&Crossing, f64) -> f64,
+    ) -> f64 {
         let world_from_mesh = &instance.world_from_mesh(self.scene);
         let ray_from_mesh = ray_from_mesh(ray, world_from_mesh);
         let is_mirrored = world_from_mesh.matrix3.determinant() < 0.0;

@@ -12,7 +12,7 @@ use maquette_scene::NodeId;
 use super::Query;
 use crate::contact::gaps;
 use crate::element::Element;
-use crate::instance::Instance;
+use crate::instance::BvhInstance;
 use crate::section::visit_clipped;
 use crate::tree::MISS;
 
@@ -30,7 +30,7 @@ struct DropQuery<'a> {
 
 impl Query<'_> {
     pub(crate) fn drop_distance(&self, falling: &[NodeId]) -> Option<f64> {
-        let instances: Vec<Instance> = falling.iter().flat_map(|&node| self.tlas.instances_of(node)).collect();
+        let instances: Vec<BvhInstance> = falling.iter().flat_map(|&node| self.tlas.instances_of(node)).collect();
         let bounds = self.scene.exact_bounds(instances.chunk_by(|a, b| a.node == b.node).map(|group| group[0].node));
         if !bounds.size().is_finite() {
             return None;
@@ -50,7 +50,7 @@ impl Query<'_> {
 }
 
 impl DropQuery<'_> {
-    fn of_instance(&self, instance: &Instance, limit: f64) -> f64 {
+    fn of_instance(&self, instance: &BvhInstance, limit: f64) -> f64 {
         let from_mesh = self.from_world * instance.world_from_mesh(self.obstacles.scene);
         let rank = |bounds: &Aabb| self.least_beneath(bounds, limit, |below| self.bound_on_element(bounds, below));
         instance.bvh.search_in(&from_mesh, limit, rank, |element, limit| {

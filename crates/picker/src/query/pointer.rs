@@ -16,12 +16,12 @@ use crate::screen_space::ScreenSpace;
 use crate::tree::{MISS, Quad};
 
 #[derive(Clone, Copy)]
-struct Candidate {
+struct PointerCandidate {
     hit: Hit,
     is_drawn: bool,
 }
 
-impl Candidate {
+impl PointerCandidate {
     /// What is drawn comes first, then what is near.
     fn order(&self, other: &Self) -> Ordering {
         let by_distance = self.hit.distance.total_cmp(&other.hit.distance);
@@ -43,8 +43,8 @@ impl ScreenQuery<'_> {
             by_node.entry(candidate.hit.node).or_insert(candidate).keep_better(candidate);
             limit
         });
-        let mut candidates: Vec<Candidate> = by_node.into_values().collect();
-        candidates.sort_by(Candidate::order);
+        let mut candidates: Vec<PointerCandidate> = by_node.into_values().collect();
+        candidates.sort_by(PointerCandidate::order);
         candidates.into_iter().map(|candidate| candidate.hit).collect()
     }
 
@@ -79,7 +79,7 @@ impl ScreenQuery<'_> {
         })
     }
 
-    fn candidates(&self, pointer: DVec2, reach_pt: f64, mut visit: impl FnMut(Candidate, f64) -> f64) {
+    fn candidates(&self, pointer: DVec2, reach_pt: f64, mut visit: impl FnMut(PointerCandidate, f64) -> f64) {
         let Self { query, camera, clip, .. } = self;
         let (ray, depths) = self.pointer_ray(pointer);
         let limit = query.crossings(&ray, depths.end, |crossing, limit| {
@@ -87,10 +87,10 @@ impl ScreenQuery<'_> {
                 return limit;
             }
             let is_drawn = query.draws_face(crossing.instance, crossing.is_front);
-            visit(Candidate { hit: crossing.hit(self.query.scene, &ray), is_drawn }, limit)
+            visit(PointerCandidate { hit: crossing.hit(self.query.scene, &ray), is_drawn }, limit)
         });
         if query.has_lines_or_points {
-            let visit = |hit, limit| visit(Candidate { hit, is_drawn: true }, limit);
+            let visit = |hit, limit| visit(PointerCandidate { hit, is_drawn: true }, limit);
             self.lines_and_points(&ScreenSpace::new(camera, *clip, pointer), &ray, reach_pt, limit, visit);
         }
     }

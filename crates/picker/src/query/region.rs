@@ -9,7 +9,7 @@ use maquette_scene::NodeId;
 
 use super::{Query, ScreenQuery};
 use crate::element::Element;
-use crate::outline::Outline;
+use crate::outline::ProjectedOutline;
 use crate::screen_space::ScreenSpace;
 use crate::section::{clip_polygon, clip_to_box};
 use crate::tree::{MISS, STOP};
@@ -74,7 +74,7 @@ impl Frustum {
     }
 
     /// Like [`Frustum::rank`], and a miss for a box that is drawn wholly outside the lasso.
-    fn rank_in(&self, lasso: Option<&Outline>, bounds: &Aabb) -> f64 {
+    fn rank_in(&self, lasso: Option<&ProjectedOutline>, bounds: &Aabb) -> f64 {
         let rank = self.rank(bounds);
         let Some(lasso) = lasso.filter(|_| rank < MISS && self.screen.divisor(bounds.min) > 0.0) else { return rank };
         let drawn = Aabb::from_points(bounds.corners().map(|corner| self.on_screen(corner).extend(0.0)));
@@ -90,7 +90,7 @@ impl ScreenQuery<'_> {
 
     /// The nodes with any geometry inside a closed outline on screen, occluded or not, by id.
     pub fn in_outline(&self, points: &[DVec2]) -> Vec<NodeId> {
-        let outline = Outline(points.to_vec());
+        let outline = ProjectedOutline(points.to_vec());
         if points.len() < 3 { Vec::new() } else { self.in_region(&self.frustum(outline.bounds()), Some(&outline)) }
     }
 
@@ -99,7 +99,7 @@ impl ScreenQuery<'_> {
     /// It casts rays on a grid, and then at the elements of the nodes that the grid missed. So it never gives a hidden
     /// node, and leaves out only one that shows through a gap narrower than the grid.
     pub fn seen_in_outline(&self, points: &[DVec2]) -> Vec<NodeId> {
-        let outline = Outline(points.to_vec());
+        let outline = ProjectedOutline(points.to_vec());
         let candidates = self.in_outline(points);
         let [low, high] = outline.bounds().map(|corner| corner.clamp(DVec2::ZERO, self.camera.viewport));
         let node_at =
@@ -125,7 +125,7 @@ impl ScreenQuery<'_> {
         Frustum { screen, centre, half_size_pt: (to - from).abs() * 0.5, section }
     }
 
-    fn in_region(&self, frustum: &Frustum, lasso: Option<&Outline>) -> Vec<NodeId> {
+    fn in_region(&self, frustum: &Frustum, lasso: Option<&ProjectedOutline>) -> Vec<NodeId> {
         let rank = |bounds: &Aabb| frustum.rank_in(lasso, bounds);
         let stop_if_met = |element: Element, limit| {
             let part = frustum.visible_part(&element);

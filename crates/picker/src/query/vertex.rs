@@ -30,13 +30,13 @@ pub struct Vertex {
 }
 
 #[derive(Clone, Copy)]
-struct Candidate {
+struct VertexCandidate {
     vertex: Vertex,
     distance_pt: f64,
     depth: f64,
 }
 
-impl Candidate {
+impl VertexCandidate {
     fn beats(&self, other: &Self) -> bool {
         if (self.distance_pt - other.distance_pt).abs() < TIE_PT {
             (self.depth, self.vertex.node) < (other.depth, other.vertex.node)
@@ -74,7 +74,7 @@ impl ScreenQuery<'_> {
         reach_pt: f64,
         mut accepts: impl FnMut(DVec3) -> bool,
     ) -> Option<Vertex> {
-        let mut best: Option<Candidate> = None;
+        let mut best: Option<VertexCandidate> = None;
         let rank = |bounds: &Aabb| screen.box_distance_pt(bounds);
         self.query.search_in(&screen.from_world, reach_pt + TIE_PT, rank, |instance, screen_from_mesh, limit| {
             let world_from_mesh = instance.world_from_mesh(self.query.scene);
@@ -83,7 +83,7 @@ impl ScreenQuery<'_> {
                     let corner = corner.as_dvec3();
                     let seen = screen_from_mesh.transform_point3(corner);
                     let vertex = Vertex { node: instance.node, position: world_from_mesh.transform_point3(corner) };
-                    let candidate = Candidate { vertex, distance_pt: screen.distance_pt(seen), depth: seen.z };
+                    let candidate = VertexCandidate { vertex, distance_pt: screen.distance_pt(seen), depth: seen.z };
                     let is_better = candidate.distance_pt < limit && best.is_none_or(|best| candidate.beats(&best));
                     if is_better
                         && screen.clip.contains(seen.z)

@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 use glam::{UVec3, Vec3A};
 use rayon::prelude::*;
 
-use super::{Bounds, Branch, Child, LINES_PER_BRANCH, Quad, Table, Tree, WORDS_PER_LINE};
+use super::{Bounds, Branch, BranchTable, Child, LINES_PER_BRANCH, Quad, Tree, WORDS_PER_LINE};
 
 const GRID_CELLS: f32 = 1023.0;
 /// Up to this many items, sharing the work costs more than it saves.
@@ -17,10 +17,10 @@ const ITEMS_PER_TASK: usize = 1 << 14;
 const MAX_PREFETCHED_BRANCHES: usize = 8;
 
 /// A Morton code in the high half and an item's number in the low half.
-type Key = u64;
+type SortKey = u64;
 
 /// The numbers of a leaf's items.
-pub(crate) type Members<'a> = std::iter::Map<std::slice::Iter<'a, Key>, fn(&Key) -> u32>;
+pub(crate) type Members<'a> = std::iter::Map<std::slice::Iter<'a, SortKey>, fn(&SortKey) -> u32>;
 
 impl Tree {
     /// A tree over the items numbered `0..count`, with at most `leaf_size` of them to a leaf.
@@ -33,9 +33,9 @@ impl Tree {
     ) -> Self {
         let branches = Vec::with_capacity(count / leaf_size + 1);
         let mut builder = Builder { branches, leaves: Vec::with_capacity(count), leaf_size, bounds_of, pack };
-        builder.branch(&mut (0..count as Key).collect::<Vec<_>>());
+        builder.branch(&mut (0..count as SortKey).collect::<Vec<_>>());
         builder.leaves.shrink_to_fit();
-        Self { branches: Table::Heap(builder.branches), leaves: Table::Heap(builder.leaves) }
+        Self { branches: BranchTable::Heap(builder.branches), leaves: BranchTable::Heap(builder.leaves) }
     }
 }
 
@@ -48,7 +48,7 @@ struct Builder<B, P> {
 }
 
 impl<B: Fn(u32) -> Bounds + Sync, P: Fn(Members, &mut Vec<u32>) -> Bounds + Sync> Builder<B, P> {
-    fn branch(&mut self, keys: &mut [Key]) -> (Child, Bounds) {
+    fn branch(&mut self, keys: &mut [SortKey]) -> (Child, Bounds) {
         let at = self.branches.len();
         self.branches.push(Branch::zeroed());
         let (mut children, mut boxes) = ([Child::ROOT; 4], [Bounds::EMPTY; 4]);
@@ -63,7 +63,7 @@ impl<B: Fn(u32) -> Bounds + Sync, P: Fn(Members, &mut Vec<u32>) -> Bounds + Sync
     }
 
     #[inline]
-    fn leaf(&mut self, keys: &[Key]) -> (Child, Bounds) {
+    fn leaf(&mut self, keys: &[SortKey]) -> (Child, Bounds) {
         let first = self.leaves.len();
         let bounds = (self.pack)(keys.iter().map(|&key| key as u32), &mut self.leaves);
         let words = self.leaves.len() - first;
@@ -72,7 +72,7 @@ impl<B: Fn(u32) -> Bounds + Sync, P: Fn(Members, &mut Vec<u32>) -> Bounds + Sync
     }
 
     /// Splits the longest run of keys until there are four. Unused lanes get empty runs.
-    fn quarter<'a>(&self, keys: &'a mut [Key]) -> [&'a mut [Key]; 4] {
+    fn quarter<'a>(&self, keys: &'a mut [SortKey]) -> [&'a mut [SortKey]; 4] {
         if keys.len() <= 4 {
             let mut singles = keys.chunks_mut(1);
             return std::array::from_fn(|_| singles.next().unwrap_or_default());
@@ -88,8 +88,8 @@ impl<B: Fn(u32) -> Bounds + Sync, P: Fn(Members, &mut Vec<u32>) -> Bounds + Sync
     }
 
     /// Where the highest differing bit of the codes changes. Keys of one cell are sorted afresh first.
-    fn split_point(&self, keys: &mut [Key]) -> usize {
-        let differing_bit = |keys: &[Key]| ((keys[0] ^ keys[keys.len() - 1]) >> 32).checked_ilog2();
+    fn split_point(&self, keys: &mut [SortKey]) -> usize {
+        let differing_bit = |keys: &[SortKey]| ((keys[0] ^ keys[keys.len() - 1]) >> 32).checked_ilog2();
         if differing_bit(keys).is_none() && keys.len() > self.leaf_size.max(4) {
             self.sort(keys);
         }
@@ -97,16 +97,16 @@ impl<B: Fn(u32) -> Bounds + Sync, P: Fn(Members, &mut Vec<u32>) -> Bounds + Sync
     }
 
     /// Orders the keys on a grid of cubic cells fitted to their centres.
-    fn sort(&self, keys: &mut [Key]) {
-        let centre = |key: Key| (self.bounds_of)(key as u32).centre();
-        let span = |keys: &[Key]| {
+    fn sort(&self, keys: &mut [SortKey]) {
+        let centre = |key: SortKey| (self.bounds_of)(key as u32).centre();
+        let span = |keys: &[SortKey]| {
             let centres = keys.iter().map(|&key| centre(key)).filter(|centre| centre.is_finite());
             centres.fold(Bounds::EMPTY, |all, centre| all.union(Bounds { min: centre, max: centre }))
         };
-        let encode = |keys: &mut [Key], span: Bounds| {
+        let encode = |keys: &mut [SortKey], span: Bounds| {
             let cells_per_unit = GRID_CELLS / (span.max - span.min).max_element();
             for key in keys {
-                *key = morton((centre(*key) - span.min) * cells_per_unit) << 32 | Key::from(*key as u32);
+                *key = morton((centre(*key) - span.min) * cells_per_unit) << 32 | SortKey::from(*key as u32);
             }
         };
         if keys.len() <= MAX_SERIAL_SORT_ITEMS {
@@ -121,10 +121,10 @@ impl<B: Fn(u32) -> Bounds + Sync, P: Fn(Members, &mut Vec<u32>) -> Bounds + Sync
 }
 
 /// Interleaves ten bits of each coordinate.
-fn morton(cell: Vec3A) -> Key {
+fn morton(cell: Vec3A) -> SortKey {
     let mut bits = cell.as_uvec3().min(UVec3::splat(GRID_CELLS as u32));
     for (shift, mask) in [(16_u32, 0x0300_00ff_u32), (8, 0x0300_f00f), (4, 0x030c_30c3), (2, 0x0924_9249)] {
         bits = (bits | bits << shift) & mask;
     }
-    Key::from(bits.x << 2 | bits.z << 1 | bits.y)
+    SortKey::from(bits.x << 2 | bits.z << 1 | bits.y)
 }

@@ -11,13 +11,13 @@ use super::{Bounds, Tree};
 const CLIMB_COST: usize = 8;
 
 /// A branch, and a lane in it.
-type Place = (u32, u8);
+type BranchLocation = (u32, u8);
 
 #[derive(Debug)]
 pub(crate) struct DynamicTree {
     tree: Tree,
-    item_places: Vec<Place>,
-    branch_places: Vec<Place>,
+    item_places: Vec<BranchLocation>,
+    branch_places: Vec<BranchLocation>,
     /// Branches with a moved item, which their parents do not know of yet.
     dirty: Vec<u32>,
     extent_when_built: f64,

@@ -3,7 +3,7 @@
 use glam::{Mat3, Vec3, Vec3Swizzles};
 
 use super::{CullStats, VisibleSet};
-use crate::gpu_scene::{Batch, InstanceRow, RenderQueue};
+use crate::gpu_scene::{DrawBatch, InstanceRow, RenderQueue};
 use crate::passes::PassInput;
 use crate::view::ViewUniform;
 
@@ -67,7 +67,7 @@ fn choose(input: &PassInput, rows: impl Iterator<Item = u32>) -> Vec<CulledRow> 
 fn lod_of(
     view: &ViewUniform,
     row: &InstanceRow,
-    batch: &Batch,
+    batch: &DrawBatch,
     [centre, reach]: [Vec3; 2],
     error_px: f32,
 ) -> Option<u32> {

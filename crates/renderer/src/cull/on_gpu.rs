@@ -4,7 +4,7 @@ use glam::UVec2;
 use wgpu::BufferUsages;
 
 use super::{CullStats, RoundStats, VisibleSet};
-use crate::gpu::{BindLayout, Binding, GrowingBuffer, Program, Shader, dispatch_over, level_view};
+use crate::gpu::{BindLayout, BindingKind, GrowingBuffer, Program, Shader, dispatch_over, level_view};
 use crate::passes::{Layouts, PassInput};
 use crate::targets;
 
@@ -35,11 +35,15 @@ pub(super) struct GpuCuller {
 impl GpuCuller {
     pub(super) fn new(layouts: &Layouts) -> Self {
         let gpu = &layouts.gpu;
-        let slots = [&[Binding::Uniform, Binding::Storage][..], &[Binding::WritableStorage; 5], &[Binding::Unfiltered]]
-            .concat();
+        let slots = [
+            &[BindingKind::Uniform, BindingKind::Storage][..],
+            &[BindingKind::WritableStorage; 5],
+            &[BindingKind::Unfiltered],
+        ]
+        .concat();
         let layout = BindLayout::new(gpu, "cull", &slots);
         let pyramid_layout =
-            BindLayout::new(gpu, "depth pyramid", &[Binding::Unfiltered, Binding::Writable(targets::PYRAMID)]);
+            BindLayout::new(gpu, "depth pyramid", &[BindingKind::Unfiltered, BindingKind::Writable(targets::PYRAMID)]);
         Self {
             program: Program::new(gpu, Shader::CULL, &[&layouts.view, &layout]),
             pyramid_program: Program::new(gpu, Shader::DEPTH_PYRAMID, &[&pyramid_layout]),

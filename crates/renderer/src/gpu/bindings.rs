@@ -5,7 +5,7 @@ use crate::Gpu;
 
 /// The kind of resource at one binding.
 #[derive(Clone, Copy)]
-pub(crate) enum Binding {
+pub(crate) enum BindingKind {
     Uniform,
     Storage,
     WritableStorage,
@@ -24,7 +24,7 @@ pub(crate) enum Binding {
     ComparisonSampler,
 }
 
-impl Binding {
+impl BindingKind {
     fn binding_type(self) -> wgpu::BindingType {
         use wgpu::{StorageTextureAccess as Access, TextureSampleType as Sample, TextureViewDimension as Dimension};
         let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
@@ -97,8 +97,8 @@ pub(crate) struct BindLayout {
 }
 
 impl BindLayout {
-    pub(crate) fn new(gpu: &Gpu, label: &'static str, slots: &[Binding]) -> Self {
-        let entry = |(binding, slot): (u32, &Binding)| wgpu::BindGroupLayoutEntry {
+    pub(crate) fn new(gpu: &Gpu, label: &'static str, slots: &[BindingKind]) -> Self {
+        let entry = |(binding, slot): (u32, &BindingKind)| wgpu::BindGroupLayoutEntry {
             binding,
             visibility: slot.visibility(),
             ty: slot.binding_type(),

@@ -6,7 +6,7 @@ mod program;
 mod shader;
 mod texture;
 
-pub(crate) use bindings::{BindLayout, Bindable, Binding};
+pub(crate) use bindings::{BindLayout, Bindable, BindingKind};
 pub(crate) use buffer::{GrowingBuffer, MirroredBuffer};
 pub(crate) use program::{Program, RenderSpec, blended, depth_state, dispatch_over, render_pass};
 pub(crate) use shader::Shader;

@@ -7,7 +7,7 @@ use glam::DAffine3;
 use maquette_scene::{InstanceChunk, Instances, NodeId};
 
 use super::instances::{BatchKey, DrawnPart, InstanceTable, is_mirrored};
-use super::parts::MeshParts;
+use super::parts::DrawParts;
 use super::row::InstanceRow;
 
 /// All that a chunk's rows depend on, besides the chunk.
@@ -49,7 +49,7 @@ impl InstanceTable {
         instances: &Instances,
         world_from_node: DAffine3,
         drawn: &[DrawnPart],
-        parts: &MeshParts,
+        parts: &DrawParts,
     ) {
         let inputs = RowInputs { world_from_node, copy_from_mesh: instances.copy_from_mesh(), parts: drawn.to_vec() };
         let old = self.chunks.nodes.remove(&id);
@@ -79,14 +79,14 @@ impl InstanceTable {
         self.chunks.nodes.insert(id, NodeChunks { inputs, ranges });
     }
 
-    pub(super) fn free_chunks(&mut self, id: NodeId, parts: &MeshParts) {
+    pub(super) fn free_chunks(&mut self, id: NodeId, parts: &DrawParts) {
         if self.chunks.contains(id) {
             let ranges = self.chunks.nodes.remove(&id).into_iter().flat_map(|node| node.ranges);
             ranges.for_each(|(_, rows)| self.free_rows(rows, parts));
         }
     }
 
-    fn write_chunk(&mut self, chunk: &InstanceChunk, first: u32, inputs: &RowInputs, parts: &MeshParts) {
+    fn write_chunk(&mut self, chunk: &InstanceChunk, first: u32, inputs: &RowInputs, parts: &DrawParts) {
         let matrices: Vec<DAffine3> =
             chunk.matrices().map(|copy| inputs.world_from_node * (copy * inputs.copy_from_mesh)).collect();
         let mut rows = first..;
@@ -106,7 +106,7 @@ impl InstanceTable {
         reused.map(|start| start..start + count as u32).or_else(|| self.append_rows(count))
     }
 
-    fn free_rows(&mut self, rows: Range<u32>, parts: &MeshParts) {
+    fn free_rows(&mut self, rows: Range<u32>, parts: &DrawParts) {
         self.chunks.free.entry(rows.len()).or_default().push(rows.start);
         rows.for_each(|index| self.set(index, InstanceRow::UNUSED, parts));
     }

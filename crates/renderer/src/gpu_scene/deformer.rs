@@ -13,10 +13,10 @@ use maquette_geom::Aabb;
 use maquette_scene::{Geometry, NodeId, Scene};
 use wgpu::BufferUsages;
 
-use super::parts::{MeshParts, PartKey};
+use super::parts::{DrawParts, PartKey};
 use super::rest_pose::{Morph, RestPose};
 use crate::Gpu;
-use crate::gpu::{BindLayout, Binding, Program, Shader};
+use crate::gpu::{BindLayout, BindingKind, Program, Shader};
 use crate::prepare::vertex;
 
 /// `deform.wesl` has the same number.
@@ -60,7 +60,8 @@ pub(super) struct Deformer {
 
 impl Deformer {
     pub(super) fn new(gpu: &Gpu) -> Self {
-        let bindings = [&[Binding::Uniform][..], &[Binding::Storage; 4], &[Binding::WritableStorage]].concat();
+        let bindings =
+            [&[BindingKind::Uniform][..], &[BindingKind::Storage; 4], &[BindingKind::WritableStorage]].concat();
         let layout = BindLayout::new(gpu, "deform", &bindings);
         let program = Program::new(gpu, Shader::DEFORM, &[&layout]);
         Self { gpu: gpu.clone(), program, layout, rest_poses: HashMap::default() }
@@ -72,7 +73,7 @@ impl Deformer {
     }
 
     /// Rewrites the vertices and bounds of the `dirty` parts for the scene's present pose.
-    pub(super) fn pose(&mut self, scene: &Scene, parts: &mut MeshParts, dirty: &[u32], prefers_gpu: bool) {
+    pub(super) fn pose(&mut self, scene: &Scene, parts: &mut DrawParts, dirty: &[u32], prefers_gpu: bool) {
         let mut batch = PoseBatch::default();
         for &number in dirty {
             let key = parts.slots.key(number).clone();
@@ -110,7 +111,7 @@ impl Deformer {
         Some(rest)
     }
 
-    fn dispatch(&self, batch: &PoseBatch, parts: &MeshParts) {
+    fn dispatch(&self, batch: &PoseBatch, parts: &DrawParts) {
         let gpu = &self.gpu;
         let rows: Vec<PoseRow> = batch.groups.values().flat_map(|group| &group.poses).copied().collect();
         let poses = gpu.buffer_of("poses", BufferUsages::STORAGE, &rows);

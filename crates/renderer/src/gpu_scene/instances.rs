@@ -8,7 +8,7 @@ use maquette_scene::{NodeId, Scene, Topology};
 
 use super::chunk_rows::ChunkRows;
 use super::materials::{MaterialKey, MaterialTable};
-use super::parts::{MeshParts, PartKey};
+use super::parts::{DrawParts, PartKey};
 use super::row::InstanceRow;
 use super::slab::{ByAddress, KeyedSlab};
 use crate::Gpu;
@@ -85,13 +85,13 @@ impl InstanceTable {
         self.row_ranges.get(id.index()).cloned().unwrap_or_default()
     }
 
-    pub(super) fn bounds_of(&self, row: &InstanceRow, parts: &MeshParts) -> Aabb {
+    pub(super) fn bounds_of(&self, row: &InstanceRow, parts: &DrawParts) -> Aabb {
         let in_mesh = |batch| parts.slots[self.batches.key(batch).part].bounds;
         row.batch().map_or(Aabb::EMPTY, |batch| in_mesh(batch).transformed(&row.world_from_mesh()))
     }
 
     /// Writes a node's rows afresh, one for each part of its mesh and each of its GPU instances.
-    pub(super) fn place(&mut self, scene: &Scene, id: NodeId, parts: &mut MeshParts, materials: &mut MaterialTable) {
+    pub(super) fn place(&mut self, scene: &Scene, id: NodeId, parts: &mut DrawParts, materials: &mut MaterialTable) {
         let mut drawn = std::mem::take(&mut self.drawn);
         drawn.clear();
         self.find_parts(scene, id, parts, materials, &mut drawn);
@@ -115,7 +115,7 @@ impl InstanceTable {
         &mut self,
         scene: &Scene,
         id: NodeId,
-        parts: &mut MeshParts,
+        parts: &mut DrawParts,
         materials: &mut MaterialTable,
         drawn: &mut Vec<DrawnPart>,
     ) {
@@ -141,7 +141,7 @@ impl InstanceTable {
     }
 
     /// Gives a node's rows new matrices, without looking up what it shows. Returns false if that is not enough.
-    pub(super) fn shift(&mut self, scene: &Scene, id: NodeId, parts: &MeshParts) -> bool {
+    pub(super) fn shift(&mut self, scene: &Scene, id: NodeId, parts: &DrawParts) -> bool {
         let rows = self.own_rows(id);
         if rows.is_empty() || self.chunks.contains(id) {
             return !self.chunks.contains(id);
@@ -160,7 +160,7 @@ impl InstanceTable {
     }
 
     /// The node's `count` rows. There are none when the table is full.
-    fn reserve(&mut self, id: NodeId, count: usize, parts: &MeshParts) -> Range<u32> {
+    fn reserve(&mut self, id: NodeId, count: usize, parts: &DrawParts) -> Range<u32> {
         if self.own_rows(id).len() != count {
             self.clear_rows(id, parts);
             let Some(rows) = (count > 0).then(|| self.append_rows(count)).flatten() else { return 0..0 };
@@ -181,11 +181,11 @@ impl InstanceTable {
         Some(start as u32..(start + count) as u32)
     }
 
-    fn clear_rows(&mut self, id: NodeId, parts: &MeshParts) {
+    fn clear_rows(&mut self, id: NodeId, parts: &DrawParts) {
         self.own_rows(id).for_each(|index| self.set(index, InstanceRow::UNUSED, parts));
     }
 
-    pub(super) fn set(&mut self, index: u32, row: InstanceRow, parts: &MeshParts) {
+    pub(super) fn set(&mut self, index: u32, row: InstanceRow, parts: &DrawParts) {
         let Some(old) = self.rows.set(index, row) else { return };
         self.dirty_bounds = self.dirty_bounds.union(self.bounds_of(&old, parts)).union(self.bounds_of(&row, parts));
         if old.batch() != row.batch() {

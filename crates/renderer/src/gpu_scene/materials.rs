@@ -13,7 +13,7 @@ use super::material_uniform::MaterialUniform;
 use super::slab::KeyedSlab;
 use super::textures::{self, TextureCache, TextureKey};
 use crate::Gpu;
-use crate::gpu::{BindLayout, Bindable, Binding};
+use crate::gpu::{BindLayout, Bindable, BindingKind};
 use crate::notices::Notices;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -90,7 +90,8 @@ pub(super) struct MaterialTable {
 impl MaterialTable {
     pub(super) fn new(gpu: &Gpu) -> Self {
         let slots =
-            [&[Binding::Uniform][..], &[Binding::Filtered, Binding::Sampler].repeat(MATERIAL_TEXTURES)].concat();
+            [&[BindingKind::Uniform][..], &[BindingKind::Filtered, BindingKind::Sampler].repeat(MATERIAL_TEXTURES)]
+                .concat();
         Self {
             layout: BindLayout::new(gpu, "material", &slots),
             slots: KeyedSlab::default(),

@@ -36,7 +36,7 @@ pub(crate) use material_features::{MaterialFeatures, RenderQueue};
 pub(crate) use material_uniform::{MaterialValues, uv_from_set};
 pub(crate) use outline_ids::OutlineIds;
 pub(crate) use parts::PartKey;
-pub(crate) use plan::{Batch, DrawPlan, DrawRun, DrawState, PipelineVariant};
+pub(crate) use plan::{DrawBatch, DrawPlan, DrawRun, DrawState, PipelineVariant};
 pub(crate) use row::{InstanceRow, split_position};
 pub(crate) use sync::WaitMode;
 pub(crate) use textures::is_srgb;
@@ -49,7 +49,7 @@ use ground::GroundLevel;
 use history::ChangeHistory;
 use instances::InstanceTable;
 use materials::MaterialTable;
-use parts::MeshParts;
+use parts::DrawParts;
 use slab::ByAddress;
 use textures::TextureKey;
 
@@ -75,7 +75,7 @@ pub(crate) struct GpuScene {
     /// Each of the scene's assets and its chosen variant, as of the last sync.
     assets: Vec<(ByAddress<Asset>, Option<u32>)>,
     instances: InstanceTable,
-    parts: MeshParts,
+    parts: DrawParts,
     deformer: Deformer,
     materials: MaterialTable,
     /// The tables of each shading mode that a view shows.
@@ -109,7 +109,7 @@ impl GpuScene {
             revision: Revision::default(),
             assets: Vec::new(),
             instances: InstanceTable::new(gpu),
-            parts: MeshParts::new(gpu),
+            parts: DrawParts::new(gpu),
             deformer: Deformer::new(gpu),
             materials: MaterialTable::new(gpu),
             draw_tables: Vec::new(),

@@ -12,13 +12,13 @@ const KIND_SHIFT: u32 = 29;
 
 /// Where outlines meet, the later kind wins.
 #[derive(Clone, Copy)]
-enum Kind {
+enum OutlineKind {
     Hovered = 1,
     Selected,
     Active,
 }
 
-fn mark(kind: Kind, root: NodeId) -> u32 {
+fn mark(kind: OutlineKind, root: NodeId) -> u32 {
     (kind as u32) << KIND_SHIFT | root.index() as u32 & ((1 << KIND_SHIFT) - 1)
 }
 
@@ -68,20 +68,20 @@ impl OutlineIds {
             let mut is_root = vec![false; scene.id_limit()];
             highlights.selected.iter().filter(|&&id| scene.contains(id)).for_each(|id| is_root[id.index()] = true);
             for &root in highlights.selected {
-                let kind = if Some(root) == highlights.active { Kind::Active } else { Kind::Selected };
+                let kind = if Some(root) == highlights.active { OutlineKind::Active } else { OutlineKind::Selected };
                 self.mark_subtree(scene, gpu_scene, root, kind, &is_root);
             }
             self.selected_count = self.rows.len();
         }
         if let Some(hovered) = highlights.hovered {
-            self.mark_subtree(scene, gpu_scene, hovered, Kind::Hovered, &[]);
+            self.mark_subtree(scene, gpu_scene, hovered, OutlineKind::Hovered, &[]);
         }
         self.table.flush(gpu);
         had_more || self.rows.len() > kept
     }
 
     /// Marks the unmarked rows below `root`, down to but not including another root. `is_root` is by node index.
-    fn mark_subtree(&mut self, scene: &Scene, gpu_scene: &GpuScene, root: NodeId, kind: Kind, is_root: &[bool]) {
+    fn mark_subtree(&mut self, scene: &Scene, gpu_scene: &GpuScene, root: NodeId, kind: OutlineKind, is_root: &[bool]) {
         let (mut next, mut stack) = (Some(root), Vec::new());
         while let Some(id) = next {
             for row in gpu_scene.instances.rows_of(id) {

@@ -44,7 +44,7 @@ enum RequestedDetail {
 }
 
 /// A piece of a geometry that is culled and drawn as one.
-pub(super) struct MeshPart {
+pub(super) struct DrawPart {
     pub(super) bounds: Aabb,
     pub(super) instances: u64,
     pub(super) mesh: Option<GpuMesh>,
@@ -63,15 +63,15 @@ pub(super) struct GpuMesh {
     pub(super) lods: Vec<Lod>,
 }
 
-pub(super) struct MeshParts {
-    pub(super) slots: KeyedSlab<PartKey, MeshPart>,
+pub(super) struct DrawParts {
+    pub(super) slots: KeyedSlab<PartKey, DrawPart>,
     pub(super) arena: Arena,
     indices_per_part: usize,
     /// The bytes uploaded since this was last taken.
     pub(super) bytes_written: u64,
 }
 
-impl MeshParts {
+impl DrawParts {
     pub(super) fn new(gpu: &Gpu) -> Self {
         // At worst each index has a rich vertex to itself, and its like in the coarser levels.
         let fitting = Arena::largest_allocation(gpu) / (vertex::RICH_BYTES + 8);
@@ -88,7 +88,7 @@ impl MeshParts {
 
     /// The number of a part, which is added if it is new. `bounds` stands in until the part has been prepared.
     pub(super) fn find_or_add(&mut self, key: PartKey, bounds: Aabb) -> u32 {
-        self.slots.find_or_add(key, |_| MeshPart {
+        self.slots.find_or_add(key, |_| DrawPart {
             bounds,
             instances: 0,
             mesh: None,

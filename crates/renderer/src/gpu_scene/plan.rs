@@ -11,7 +11,7 @@ use wgpu::util::DrawIndexedIndirectArgs;
 use super::instances::InstanceTable;
 use super::material_features::{MaterialFeatures, RenderQueue, is_glossy};
 use super::materials::MaterialTable;
-use super::parts::{GpuMesh, MeshPart, MeshParts};
+use super::parts::{DrawPart, DrawParts, GpuMesh};
 use crate::prepare::{DrawMode, MAX_LODS, vertex};
 
 /// A solid whose box is smaller than this across is not drawn.
@@ -51,7 +51,7 @@ pub(crate) struct DrawRun {
 /// `Batch` in `cull.wesl`. One with no levels is not drawn.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Batch {
+pub(crate) struct DrawBatch {
     pub(crate) centre: Vec3,
     pub(crate) first_command: u32,
     pub(crate) half_size: Vec3,
@@ -63,7 +63,7 @@ pub(crate) struct Batch {
 /// The draw commands of the whole scene in one shading mode.
 #[derive(Default)]
 pub(crate) struct DrawPlan {
-    pub(crate) batches: Vec<Batch>,
+    pub(crate) batches: Vec<DrawBatch>,
     /// The commands, with no instances: culling fills those in.
     pub(crate) commands: Vec<DrawIndexedIndirectArgs>,
     pub(crate) run_of_command: Vec<u32>,
@@ -80,11 +80,11 @@ pub(crate) struct DrawPlan {
 impl DrawPlan {
     pub(super) fn new(
         instances: &InstanceTable,
-        parts: &MeshParts,
+        parts: &DrawParts,
         materials: &MaterialTable,
         shading: Shading,
     ) -> Self {
-        let mut plan = Self { batches: vec![Batch::zeroed(); instances.batches.limit()], ..Self::default() };
+        let mut plan = Self { batches: vec![DrawBatch::zeroed(); instances.batches.limit()], ..Self::default() };
         let features = |material: u32| materials.slots[material].shaded[&shading].features;
         let mut ready = Vec::new();
         for (number, key, &rows) in instances.batches.iter() {
@@ -114,9 +114,9 @@ impl DrawPlan {
         plan
     }
 
-    fn append(&mut self, state: DrawState, number: u32, part: &MeshPart, mesh: &GpuMesh) {
+    fn append(&mut self, state: DrawState, number: u32, part: &DrawPart, mesh: &GpuMesh) {
         let first_command = self.commands.len() as u32;
-        self.batches[number as usize] = Batch {
+        self.batches[number as usize] = DrawBatch {
             centre: part.bounds.centre().as_vec3(),
             first_command,
             half_size: (part.bounds.size() * 0.5).as_vec3(),

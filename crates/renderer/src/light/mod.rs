@@ -18,7 +18,7 @@ pub(crate) use frame_lights::FrameLights;
 pub(crate) use punctual::WorldLight;
 
 use crate::environment::{Prefiltered, albedo_table, studio};
-use crate::gpu::{BindLayout, Binding, TextureSpec, write_level};
+use crate::gpu::{BindLayout, BindingKind, TextureSpec, write_level};
 use crate::passes::{Layouts, PassInput, ShadowMaps};
 use crate::{Background, Environment, Gpu};
 use atlas::MAX_SHADOWED_LIGHTS;
@@ -29,16 +29,16 @@ use light_shadow::LightShadowUniform;
 /// How many lights can be in view at once. `lights.wesl` has the same number.
 const MAX_LIGHTS: usize = 1024;
 
-pub(crate) const SLOTS: [Binding; 9] = [
-    Binding::Uniform,
-    Binding::Uniform,
-    Binding::Uniform,
-    Binding::Cube,
-    Binding::Filtered,
-    Binding::DepthArray,
-    Binding::Unfiltered,
-    Binding::Sampler,
-    Binding::ComparisonSampler,
+pub(crate) const SLOTS: [BindingKind; 9] = [
+    BindingKind::Uniform,
+    BindingKind::Uniform,
+    BindingKind::Uniform,
+    BindingKind::Cube,
+    BindingKind::Filtered,
+    BindingKind::DepthArray,
+    BindingKind::Unfiltered,
+    BindingKind::Sampler,
+    BindingKind::ComparisonSampler,
 ];
 
 /// `Lighting` in `lights.wesl`.

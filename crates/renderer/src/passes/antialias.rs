@@ -4,7 +4,7 @@
 //! settles highlights, cut-outs, shadows and occlusion. No history is carried across a change, so nothing ever ghosts.
 
 use super::{Layouts, PassInput};
-use crate::gpu::{BindLayout, Binding, Program, RenderSpec, Shader, render_pass};
+use crate::gpu::{BindLayout, BindingKind, Program, RenderSpec, Shader, render_pass};
 use crate::pixel_rect::PixelRect;
 use crate::targets;
 
@@ -19,7 +19,7 @@ pub(super) struct Antialias {
 
 impl Antialias {
     pub(super) fn new(layouts: &Layouts) -> Self {
-        let layout = BindLayout::new(&layouts.gpu, "antialias", &[Binding::Filtered, Binding::Sampler]);
+        let layout = BindLayout::new(&layouts.gpu, "antialias", &[BindingKind::Filtered, BindingKind::Sampler]);
         let program = Program::new(&layouts.gpu, Shader::ANTIALIAS, &[&layouts.view, &layout]);
         Self { program, layout, sampler: layouts.smooth_sampler.clone() }
     }

@@ -8,7 +8,7 @@ use wgpu::{CommandEncoder, CompareFunction, Face, TextureView};
 use super::forward::shading_spec;
 use super::{Layouts, PassInput};
 use crate::cull::VisibleSet;
-use crate::gpu::{BindLayout, Binding, Program, RenderSpec, Shader, depth_state, render_pass};
+use crate::gpu::{BindLayout, BindingKind, Program, RenderSpec, Shader, depth_state, render_pass};
 use crate::gpu_scene::{PipelineVariant, RenderQueue};
 use crate::light::LightBindings;
 
@@ -32,8 +32,8 @@ enum Fragments<'a> {
 impl Blended {
     pub(super) fn new(layouts: &Layouts) -> Self {
         let Layouts { gpu, view, material, lights, .. } = layouts;
-        let peel_layout = BindLayout::new(gpu, "peel", &[Binding::Unfiltered; 2]);
-        let layout = BindLayout::new(gpu, "peeled depth", &[Binding::Unfiltered]);
+        let peel_layout = BindLayout::new(gpu, "peel", &[BindingKind::Unfiltered; 2]);
+        let layout = BindLayout::new(gpu, "peeled depth", &[BindingKind::Unfiltered]);
         Self {
             peel_program: Program::new(gpu, Shader::PEEL, &[view, material, &peel_layout]),
             program: Program::new(gpu, Shader::FORWARD, &[view, material, lights, &layout]),

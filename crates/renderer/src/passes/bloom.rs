@@ -4,7 +4,7 @@ use glam::UVec2;
 use wgpu::{CommandEncoder, TextureView};
 
 use super::{Layouts, PassInput};
-use crate::gpu::{BindLayout, Binding, Program, RenderSpec, Shader, blended, level_view, render_pass};
+use crate::gpu::{BindLayout, BindingKind, Program, RenderSpec, Shader, blended, level_view, render_pass};
 use crate::targets;
 
 pub(super) struct Bloom {
@@ -14,7 +14,11 @@ pub(super) struct Bloom {
 
 impl Bloom {
     pub(super) fn new(layouts: &Layouts) -> Self {
-        let layout = BindLayout::new(&layouts.gpu, "bloom", &[Binding::Filtered, Binding::Sampler, Binding::Uniform]);
+        let layout = BindLayout::new(
+            &layouts.gpu,
+            "bloom",
+            &[BindingKind::Filtered, BindingKind::Sampler, BindingKind::Uniform],
+        );
         Self { program: Program::new(&layouts.gpu, Shader::BLOOM, &[&layout]), layout }
     }
 

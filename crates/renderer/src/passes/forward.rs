@@ -7,7 +7,7 @@ use wgpu::{CommandEncoder, TextureView};
 use super::blended::Blended;
 use super::{Layouts, PassInput};
 use crate::cull::{VisibleSet, back_to_front};
-use crate::gpu::{BindLayout, Binding, Program, RenderSpec, Shader, blended, depth_state, level_view, render_pass};
+use crate::gpu::{BindLayout, BindingKind, Program, RenderSpec, Shader, blended, depth_state, level_view, render_pass};
 use crate::gpu_scene::{PipelineVariant, RenderQueue};
 use crate::light::LightBindings;
 use crate::notices::Notices;
@@ -23,7 +23,7 @@ pub(super) struct Forward {
 impl Forward {
     pub(super) fn new(layouts: &Layouts) -> Self {
         let Layouts { gpu, view, material, lights, .. } = layouts;
-        let one_texture = BindLayout::new(gpu, "behind", &[Binding::Filtered]);
+        let one_texture = BindLayout::new(gpu, "behind", &[BindingKind::Filtered]);
         Self {
             program: Program::new(gpu, Shader::FORWARD, &[view, material, lights, &one_texture]),
             behind_program: Program::new(gpu, Shader::BEHIND, &[view, &one_texture, lights]),

@@ -1,7 +1,7 @@
 //! Darkens the background where the scene's shadows fall on an unseen ground.
 
 use super::{Layouts, PassInput};
-use crate::gpu::{BindLayout, Binding, Program, Shader, dispatch_over};
+use crate::gpu::{BindLayout, BindingKind, Program, Shader, dispatch_over};
 use crate::light::LightBindings;
 use crate::targets;
 
@@ -12,8 +12,11 @@ pub(super) struct Ground {
 
 impl Ground {
     pub(super) fn new(layouts: &Layouts) -> Self {
-        let layout =
-            BindLayout::new(&layouts.gpu, "ground", &[Binding::Unfiltered, Binding::Writable(targets::RADIANCE)]);
+        let layout = BindLayout::new(
+            &layouts.gpu,
+            "ground",
+            &[BindingKind::Unfiltered, BindingKind::Writable(targets::RADIANCE)],
+        );
         Self { program: Program::new(&layouts.gpu, Shader::GROUND, &[&layouts.view, &layout, &layouts.lights]), layout }
     }
 

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use maquette_geom::DrawList;
 
-use crate::gpu::{BindLayout, Binding, RenderSpec};
+use crate::gpu::{BindLayout, BindingKind, RenderSpec};
 use crate::gpu_scene::{DrawTables, GpuScene, OutlineIds, PipelineVariant};
 use crate::prepare::{DrawMode, vertex};
 use crate::profile::QualityProfile;
@@ -25,7 +25,7 @@ impl Layouts {
     pub(crate) fn new(gpu: &Gpu, scene: &GpuScene) -> Self {
         Self {
             gpu: gpu.clone(),
-            view: BindLayout::new(gpu, "view", &[Binding::Uniform, Binding::Storage]),
+            view: BindLayout::new(gpu, "view", &[BindingKind::Uniform, BindingKind::Storage]),
             material: scene.material_layout().clone(),
             lights: BindLayout::new(gpu, "lights", &light::SLOTS),
             smooth_sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {

@@ -1,21 +1,21 @@
 //! Shades the G-buffer, once a pixel, in a compute shader.
 
 use super::{Layouts, PassInput};
-use crate::gpu::{BindLayout, Binding, Program, Shader, dispatch_over, render_pass};
+use crate::gpu::{BindLayout, BindingKind, Program, Shader, dispatch_over, render_pass};
 use crate::light::LightBindings;
 use crate::targets;
 
-pub(super) struct Lighting {
+pub(super) struct LightingPass {
     program: Program,
     layout: BindLayout,
 }
 
-impl Lighting {
+impl LightingPass {
     pub(super) fn new(layouts: &Layouts) -> Self {
         let layout = BindLayout::new(
             &layouts.gpu,
             "lighting",
-            &[Binding::Unfiltered, Binding::Integers, Binding::Writable(targets::RADIANCE)],
+            &[BindingKind::Unfiltered, BindingKind::Integers, BindingKind::Writable(targets::RADIANCE)],
         );
         Self {
             program: Program::new(&layouts.gpu, Shader::LIGHTING, &[&layouts.view, &layout, &layouts.lights]),

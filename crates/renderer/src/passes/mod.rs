@@ -58,14 +58,14 @@ pub(crate) struct Passes {
     shadows: shadows::ShadowPass,
     gbuffer: gbuffer::GBuffer,
     occlusion: occlusion::Occlusion,
-    lighting: lighting::Lighting,
+    lighting: lighting::LightingPass,
     ground: ground::Ground,
     forward: forward::Forward,
     reflections: reflections::Reflections,
     bloom: bloom::Bloom,
     tone_map: tone_map::ToneMap,
     antialias: antialias::Antialias,
-    outline: outline::Outline,
+    outline: outline::OutlinePass,
     debug_draw: debug_draw::DebugDraw,
 }
 
@@ -77,14 +77,14 @@ impl Passes {
             shadows: shadows::ShadowPass::new(layouts),
             gbuffer: gbuffer::GBuffer::new(layouts),
             occlusion: occlusion::Occlusion::new(layouts),
-            lighting: lighting::Lighting::new(layouts),
+            lighting: lighting::LightingPass::new(layouts),
             ground: ground::Ground::new(layouts),
             forward: forward::Forward::new(layouts),
             reflections: reflections::Reflections::new(layouts),
             bloom: bloom::Bloom::new(layouts),
             tone_map: tone_map::ToneMap::new(layouts),
             antialias: antialias::Antialias::new(layouts),
-            outline: outline::Outline::new(layouts),
+            outline: outline::OutlinePass::new(layouts),
             debug_draw: debug_draw::DebugDraw::new(layouts),
         }
     }

@@ -1,7 +1,7 @@
 //! Ambient occlusion: a noisy search for horizons at half size, then a blur that stops at edges.
 
 use super::{Layouts, PassInput};
-use crate::gpu::{BindLayout, Binding, Program, Shader, dispatch_over};
+use crate::gpu::{BindLayout, BindingKind, Program, Shader, dispatch_over};
 use crate::targets;
 
 pub(super) struct Occlusion {
@@ -11,7 +11,7 @@ pub(super) struct Occlusion {
 
 impl Occlusion {
     pub(super) fn new(layouts: &Layouts) -> Self {
-        let slots = [Binding::Unfiltered, Binding::Integers, Binding::Writable(targets::OCCLUSION)];
+        let slots = [BindingKind::Unfiltered, BindingKind::Integers, BindingKind::Writable(targets::OCCLUSION)];
         let layout = BindLayout::new(&layouts.gpu, "occlusion", &slots);
         Self { program: Program::new(&layouts.gpu, Shader::OCCLUSION, &[&layouts.view, &layout]), layout }
     }

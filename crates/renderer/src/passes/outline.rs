@@ -6,7 +6,9 @@ use maquette_geom::Color;
 
 use super::{Layouts, PassInput};
 use crate::cull::Culler;
-use crate::gpu::{BindLayout, Binding, Program, RenderSpec, Shader, blended, depth_state, dispatch_over, render_pass};
+use crate::gpu::{
+    BindLayout, BindingKind, Program, RenderSpec, Shader, blended, depth_state, dispatch_over, render_pass,
+};
 use crate::gpu_scene::OutlineIds;
 use crate::targets;
 
@@ -35,7 +37,7 @@ pub(super) struct OutlineMask {
     tile_count: u32,
 }
 
-pub(super) struct Outline {
+pub(super) struct OutlinePass {
     mask_program: Program,
     mask_layout: BindLayout,
     tile_program: Program,
@@ -44,12 +46,12 @@ pub(super) struct Outline {
     layout: BindLayout,
 }
 
-impl Outline {
+impl OutlinePass {
     pub(super) fn new(layouts: &Layouts) -> Self {
         let Layouts { gpu, view, material, .. } = layouts;
-        let mask_layout = BindLayout::new(gpu, "outline mask", &[Binding::Storage, Binding::Unfiltered]);
-        let [tile_layout, layout] = [Binding::WritableStorage, Binding::Storage]
-            .map(|flags| BindLayout::new(gpu, "outline", &[Binding::Integers, Binding::Uniform, flags]));
+        let mask_layout = BindLayout::new(gpu, "outline mask", &[BindingKind::Storage, BindingKind::Unfiltered]);
+        let [tile_layout, layout] = [BindingKind::WritableStorage, BindingKind::Storage]
+            .map(|flags| BindLayout::new(gpu, "outline", &[BindingKind::Integers, BindingKind::Uniform, flags]));
         Self {
             mask_program: Program::new(gpu, Shader::OUTLINE_MASK, &[view, material, &mask_layout]),
             tile_program: Program::new(gpu, Shader::OUTLINE_TILES, &[view, &tile_layout]),

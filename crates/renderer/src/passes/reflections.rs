@@ -1,7 +1,7 @@
 //! Screen-space reflections of opaque surfaces in each other: one ray a pixel, then a blur for the rougher ones.
 
 use super::{Layouts, PassInput};
-use crate::gpu::{BindLayout, Binding, Program, Shader, dispatch_over};
+use crate::gpu::{BindLayout, BindingKind, Program, Shader, dispatch_over};
 use crate::light::LightBindings;
 use crate::targets;
 
@@ -13,11 +13,11 @@ pub(super) struct Reflections {
 impl Reflections {
     pub(super) fn new(layouts: &Layouts) -> Self {
         let bindings = [
-            Binding::Unfiltered,
-            Binding::Integers,
-            Binding::Unfiltered,
-            Binding::Writable(targets::RADIANCE),
-            Binding::Unfiltered,
+            BindingKind::Unfiltered,
+            BindingKind::Integers,
+            BindingKind::Unfiltered,
+            BindingKind::Writable(targets::RADIANCE),
+            BindingKind::Unfiltered,
         ];
         let layout = BindLayout::new(&layouts.gpu, "reflections", &bindings);
         Self {

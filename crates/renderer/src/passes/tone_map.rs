@@ -2,7 +2,7 @@
 
 use super::grid::GridUniform;
 use super::{Layouts, PassInput};
-use crate::gpu::{BindLayout, Binding, Program, RenderSpec, Shader, render_pass};
+use crate::gpu::{BindLayout, BindingKind, Program, RenderSpec, Shader, render_pass};
 use crate::light::LightBindings;
 use crate::targets;
 
@@ -22,7 +22,7 @@ impl ToneMap {
         let layout = BindLayout::new(
             &layouts.gpu,
             "tone map",
-            &[Binding::Unfiltered, Binding::Unfiltered, Binding::Uniform, Binding::Filtered],
+            &[BindingKind::Unfiltered, BindingKind::Unfiltered, BindingKind::Uniform, BindingKind::Filtered],
         );
         Self {
             program: Program::new(&layouts.gpu, Shader::TONE_MAP, &[&layouts.view, &layout, &layouts.lights]),

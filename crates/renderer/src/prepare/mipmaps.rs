@@ -8,12 +8,12 @@ use maquette_scene::Pixels;
 /// Linear values are held as integers up to this, which tells the darkest codes apart.
 const LINEAR_MAX: u16 = (1 << 14) - 1;
 
-struct Codec {
+struct TransferFunction {
     decode: [u16; 256],
     encode: Vec<u8>,
 }
 
-impl Codec {
+impl TransferFunction {
     fn new(linear_from_code: fn(f64) -> f64) -> Self {
         let linear = |code: f64| linear_from_code(code / 255.0) * f64::from(LINEAR_MAX);
         let thresholds: Vec<f64> = (0..255_u8).map(|code| linear(f64::from(code) + 0.5)).collect();
@@ -26,11 +26,11 @@ impl Codec {
     }
 }
 
-static SRGB: LazyLock<Codec> = LazyLock::new(|| Codec::new(linear_from_srgb));
-static LINEAR: LazyLock<Codec> = LazyLock::new(|| Codec::new(|code| code));
+static SRGB: LazyLock<TransferFunction> = LazyLock::new(|| TransferFunction::new(linear_from_srgb));
+static LINEAR: LazyLock<TransferFunction> = LazyLock::new(|| TransferFunction::new(|code| code));
 
 pub(crate) fn halve(pixels: &Pixels, is_srgb: bool) -> Pixels {
-    let color: &Codec = if is_srgb { &SRGB } else { &LINEAR };
+    let color: &TransferFunction = if is_srgb { &SRGB } else { &LINEAR };
     let (columns, rows) = (pixels.width as usize, pixels.height as usize);
     let (width, height) = ((columns / 2).max(1), (rows / 2).max(1));
     let source: &[[u8; 4]] = pixels.rgba.as_chunks().0;

@@ -68,7 +68,7 @@ pub(super) struct Bvh {
 }
 
 #[derive(Clone, Copy)]
-struct Item {
+struct BuildItem {
     bounds: FloatBox,
     number: u32,
 }
@@ -76,7 +76,7 @@ struct Item {
 impl Bvh {
     /// A tree over items with these boxes.
     pub(super) fn build(boxes: impl IntoIterator<Item = FloatBox>) -> Self {
-        let mut items: Vec<Item> = (0..).zip(boxes).map(|(number, bounds)| Item { bounds, number }).collect();
+        let mut items: Vec<BuildItem> = (0..).zip(boxes).map(|(number, bounds)| BuildItem { bounds, number }).collect();
         let mut tree = Self { nodes: Vec::with_capacity(items.len() * 3 / 2) };
         if !items.is_empty() {
             tree.nodes.push(BvhNode { bounds: bounds_of(&items), parent: 0, first: 0, child_count: 0 });
@@ -85,14 +85,14 @@ impl Bvh {
         tree
     }
 
-    fn divide(&mut self, node: usize, items: &mut [Item], depth: u32) {
+    fn divide(&mut self, node: usize, items: &mut [BuildItem], depth: u32) {
         if let [only] = items {
             self.nodes[node].first = only.number;
             return;
         }
         let mut groups = vec![(self.nodes[node].bounds, items)];
         while groups.len() < 4 {
-            let priority = |(bounds, items): &(FloatBox, &mut [Item])| {
+            let priority = |(bounds, items): &(FloatBox, &mut [BuildItem])| {
                 if depth < MAX_SAH_DEPTH { bounds.area() } else { items.len() as f32 }
             };
             let divisible = (0..groups.len()).filter(|&at| groups[at].1.len() > 1);
@@ -162,17 +162,17 @@ impl Bvh {
     }
 }
 
-fn bounds_of(items: &[Item]) -> FloatBox {
+fn bounds_of(items: &[BuildItem]) -> FloatBox {
     items.iter().fold(FloatBox::EMPTY, |all, item| all.union(item.bounds))
 }
 
 /// Reorders two or more items into two groups, and returns where the second starts.
-fn partition(items: &mut [Item], by_area: bool) -> usize {
+fn partition(items: &mut [BuildItem], by_area: bool) -> usize {
     let centres = FloatBox::of_points(items.iter().map(|item| item.bounds.centre()));
     let extent = centres.max - centres.min;
     let bins_per_unit = (BINS as f32 - 0.5) / extent;
     // An axis without extent gives not-a-number, which converts to bin zero.
-    let bins_of = |item: &Item| {
+    let bins_of = |item: &BuildItem| {
         ((item.bounds.centre() - centres.min) * bins_per_unit).as_uvec3().min(UVec3::splat(BINS as u32 - 1))
     };
     if let Some((axis, first_right_bin)) = by_area.then(|| cheapest_split(items, bins_of)).flatten() {
@@ -193,7 +193,7 @@ fn partition(items: &mut [Item], by_area: bool) -> usize {
 
 /// The axis and bin of the split that rays cross least (Wald 2007, "On Fast Construction of SAH-based Bounding Volume
 /// Hierarchies"), if any leaves items on both sides.
-fn cheapest_split(items: &[Item], bins_of: impl Fn(&Item) -> UVec3) -> Option<(usize, u32)> {
+fn cheapest_split(items: &[BuildItem], bins_of: impl Fn(&BuildItem) -> UVec3) -> Option<(usize, u32)> {
     let mut boxes = [[FloatBox::EMPTY; BINS]; 3];
     let mut counts = [[0_usize; BINS]; 3];
     for item in items {

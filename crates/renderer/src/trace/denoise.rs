@@ -10,7 +10,7 @@ use wgpu::{CommandEncoder, TextureFormat, TextureUsages, TextureView};
 use super::film::Film;
 use super::records::RECORD_FORMAT;
 use crate::Gpu;
-use crate::gpu::{BindLayout, Binding, Program, Shader, TextureSpec, dispatch_over, render_pass};
+use crate::gpu::{BindLayout, BindingKind, Program, Shader, TextureSpec, dispatch_over, render_pass};
 use crate::passes::{Layouts, PassInput};
 use crate::pixel_rect::PixelRect;
 use crate::targets::RADIANCE;
@@ -80,9 +80,9 @@ pub(super) struct Denoiser {
 
 impl Denoiser {
     pub(super) fn new(layouts: &Layouts) -> Self {
-        use Binding::{Readable, Uniform, Writable};
+        use BindingKind::{Readable, Uniform, Writable};
         let gpu = &layouts.gpu;
-        let film = Binding::ReadableLayers(RECORD_FORMAT);
+        let film = BindingKind::ReadableLayers(RECORD_FORMAT);
         let demodulate_layout =
             BindLayout::new(gpu, "demodulate", &[Uniform, film, Writable(GUIDE), Writable(RADIANCE)]);
         let filter_layout =

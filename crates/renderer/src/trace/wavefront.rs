@@ -8,7 +8,7 @@ use super::records::{RECORD_FORMAT, TooLarge};
 use super::scene::{SceneFeatures, TracedScene};
 use super::schedule::Wave;
 use crate::Gpu;
-use crate::gpu::{BindLayout, Binding, Program, Shader};
+use crate::gpu::{BindLayout, BindingKind, Program, Shader};
 use crate::passes::Layouts;
 
 /// The most surfaces that a path meets. Glass gets more, since each object takes at least two.
@@ -19,8 +19,8 @@ const TRANSMISSION_LAYER: u8 = 4;
 /// The threads of a workgroup, in every kernel.
 const WORKGROUP: u32 = 64;
 
-const READ: Binding = Binding::Readable(RECORD_FORMAT);
-const WRITE: Binding = Binding::Writable(RECORD_FORMAT);
+const READ: BindingKind = BindingKind::Readable(RECORD_FORMAT);
+const WRITE: BindingKind = BindingKind::Writable(RECORD_FORMAT);
 
 /// What a wave is traced with.
 pub(super) struct WaveInput<'a> {
@@ -55,9 +55,9 @@ pub(super) struct Wavefront {
 
 impl Wavefront {
     pub(super) fn new(layouts: &Layouts) -> Self {
-        use Binding::{Cube, Filtered, ReadableLayers, Sampler, Storage, Uniform, WritableLayers, WritableStorage};
+        use BindingKind::{Cube, Filtered, ReadableLayers, Sampler, Storage, Uniform, WritableLayers, WritableStorage};
         let gpu = &layouts.gpu;
-        let layout = |label, bindings: &[Binding]| BindLayout::new(gpu, label, bindings);
+        let layout = |label, bindings: &[BindingKind]| BindLayout::new(gpu, label, bindings);
         let scene_layout = layout("traced scene", &[Uniform, READ, READ, Filtered, Cube, Filtered, Sampler]);
         let tracing_layout = layout("tracing queues", &[WritableStorage, WritableStorage, READ, WRITE, READ]);
         let shading_layout =

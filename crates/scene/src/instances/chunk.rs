@@ -35,7 +35,7 @@ impl Instance {
 }
 
 #[derive(Debug)]
-pub(super) enum Rows {
+pub(super) enum InstanceRows {
     Owned(Box<[Instance]>),
     /// Some of the instances of a file's node.
     InFile {
@@ -44,7 +44,7 @@ pub(super) enum Rows {
     },
 }
 
-impl Rows {
+impl InstanceRows {
     fn len(&self) -> usize {
         match self {
             Self::Owned(instances) => instances.len(),
@@ -75,7 +75,7 @@ impl Rows {
 #[derive(Debug)]
 struct ChunkData {
     id: u64,
-    rows: Rows,
+    rows: InstanceRows,
     origins: Aabb,
     max_stretch: f64,
 }
@@ -88,7 +88,7 @@ impl InstanceChunk {
     /// The most instances that a chunk holds.
     pub const MAX_LEN: usize = 1024;
 
-    pub(super) fn new(rows: Rows) -> Self {
+    pub(super) fn new(rows: InstanceRows) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let mut origins = Aabb::EMPTY;
         let mut max_stretch = 0.0_f64;
@@ -131,8 +131,8 @@ impl InstanceChunk {
     /// The instances, in order. Those of a file are factored from their matrices.
     pub fn instances(&self) -> impl ExactSizeIterator<Item = Instance> + '_ {
         (0..self.len()).map(|index| match self.rows() {
-            Rows::Owned(instances) => instances[index],
-            Rows::InFile { .. } => Instance::from_matrix(&self.matrix(index)),
+            InstanceRows::Owned(instances) => instances[index],
+            InstanceRows::InFile { .. } => Instance::from_matrix(&self.matrix(index)),
         })
     }
 
@@ -150,7 +150,7 @@ impl InstanceChunk {
         Aabb::new(self.0.origins.min - reach, self.0.origins.max + reach)
     }
 
-    pub(super) fn rows(&self) -> &Rows {
+    pub(super) fn rows(&self) -> &InstanceRows {
         &self.0.rows
     }
 
@@ -161,18 +161,19 @@ impl InstanceChunk {
             return self.clone();
         }
         Self::new(match self.rows() {
-            Rows::Owned(instances) => Rows::Owned(kept.iter().map(|&index| instances[index]).collect()),
-            Rows::InFile { matrices, indices } => {
-                Rows::InFile { matrices: matrices.clone(), indices: kept.iter().map(|&index| indices[index]).collect() }
-            }
+            InstanceRows::Owned(instances) => InstanceRows::Owned(kept.iter().map(|&index| instances[index]).collect()),
+            InstanceRows::InFile { matrices, indices } => InstanceRows::InFile {
+                matrices: matrices.clone(),
+                indices: kept.iter().map(|&index| indices[index]).collect(),
+            },
         })
     }
 
     pub(super) fn size_in_bytes(&self) -> usize {
         size_of::<ChunkData>()
             + match self.rows() {
-                Rows::Owned(instances) => size_of_val(&**instances),
-                Rows::InFile { indices, .. } => size_of_val(&**indices),
+                InstanceRows::Owned(instances) => size_of_val(&**instances),
+                InstanceRows::InFile { indices, .. } => size_of_val(&**indices),
             }
     }
 }

@@ -11,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{DAffine3, Vec3};
 
-use self::chunk::Rows;
+use self::chunk::InstanceRows;
 pub use self::chunk::{Instance, InstanceChunk};
 pub use self::in_scene::{InstanceEdit, MAX_INSTANCES};
 
@@ -63,7 +63,7 @@ impl Instances {
     pub fn in_file(matrices: &Arc<[DAffine3]>) -> Self {
         let chunk = |start: usize| {
             let indices = (start as u32..matrices.len().min(start + InstanceChunk::MAX_LEN) as u32).collect();
-            InstanceChunk::new(Rows::InFile { matrices: matrices.clone(), indices })
+            InstanceChunk::new(InstanceRows::InFile { matrices: matrices.clone(), indices })
         };
         let chunks = (0..matrices.len()).step_by(InstanceChunk::MAX_LEN).map(chunk).collect();
         Self::new(chunks, DAffine3::IDENTITY, Some(matrices.clone()))
@@ -126,7 +126,7 @@ impl Instances {
         self.0.file.as_ref().filter(|own| Arc::ptr_eq(own, file) && self.0.copy_from_mesh == DAffine3::IDENTITY)?;
         let mut all = Vec::with_capacity(self.len());
         for chunk in self.chunks() {
-            let Rows::InFile { indices, .. } = chunk.rows() else { return None };
+            let InstanceRows::InFile { indices, .. } = chunk.rows() else { return None };
             all.extend_from_slice(indices);
         }
         Some(all)
@@ -137,7 +137,7 @@ impl Instances {
         let mut kept = self.chunks();
         if let Some((last, others)) = kept.split_last()
             && last.len() + added.len() <= InstanceChunk::MAX_LEN
-            && let Rows::Owned(instances) = last.rows()
+            && let InstanceRows::Owned(instances) = last.rows()
         {
             added.splice(..0, instances.iter().copied());
             kept = others;
@@ -201,7 +201,7 @@ impl PartialEq for Instances {
 }
 
 fn owned_chunks(instances: &[Instance]) -> impl Iterator<Item = InstanceChunk> {
-    instances.chunks(InstanceChunk::MAX_LEN).map(|run| InstanceChunk::new(Rows::Owned(run.into())))
+    instances.chunks(InstanceChunk::MAX_LEN).map(|run| InstanceChunk::new(InstanceRows::Owned(run.into())))
 }
 
 /// Splits at the median of the longest axis until each part is one chunk, as a k-d tree is built.

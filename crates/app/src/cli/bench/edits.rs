@@ -9,14 +9,14 @@ use maquette_picker::Picker;
 use maquette_scene::NodeId;
 
 use super::Figures;
-use super::sampling::{Sampler, Samples, milliseconds, timed};
+use super::sampling::{Samples, TimeSampler, milliseconds, timed};
 
 const PICKS: usize = 2000;
 const EDITS: usize = 100;
 const REACH_PT: f64 = 4.0;
 const MOVE: &str = "keys g x 1 Enter";
 
-pub(super) fn measure(editor: &mut Editor, sampler: &Sampler, figures: &mut Figures) -> Result<()> {
+pub(super) fn measure(editor: &mut Editor, sampler: &TimeSampler, figures: &mut Figures) -> Result<()> {
     let scene = editor.scene();
     let meshes: Vec<_> = scene.walk().filter(|&id| scene.mesh(id).is_some() && !scene.is_locked(id)).collect();
     let (all, root): (Vec<_>, Vec<_>) = (scene.walk().collect(), scene.roots().take(1).collect());
@@ -31,9 +31,11 @@ pub(super) fn measure(editor: &mut Editor, sampler: &Sampler, figures: &mut Figu
         ("move_all_ms", &all, MOVE),
         ("duplicate_1000_ms", thousand, "keys shift+d x 1 Enter"),
     ] {
-        figures.add(name, edit(editor, selected, keys, Part::Doing, sampler)?.as_ref().map(Samples::in_milliseconds));
+        figures
+            .add(name, edit(editor, selected, keys, TimedHalf::Doing, sampler)?.as_ref().map(Samples::in_milliseconds));
     }
-    figures.add("undo_ms", edit(editor, one, MOVE, Part::Undoing, sampler)?.as_ref().map(Samples::in_milliseconds));
+    figures
+        .add("undo_ms", edit(editor, one, MOVE, TimedHalf::Undoing, sampler)?.as_ref().map(Samples::in_milliseconds));
     let select_all = Step::parse("keys a")?;
     let samples = sampler.take(EDITS, |_| {
         editor.select(&[], SelectMode::Replace);
@@ -62,7 +64,7 @@ fn aims(editor: &Editor, meshes: &[NodeId]) -> Vec<DVec2> {
     (1..=PICKS).map(|round| aim(round).unwrap_or(camera.viewport / 2.0)).collect()
 }
 
-fn picks(editor: &Editor, aims: &[DVec2], sampler: &Sampler, figures: &mut Figures) -> Result<()> {
+fn picks(editor: &Editor, aims: &[DVec2], sampler: &TimeSampler, figures: &mut Figures) -> Result<()> {
     let (scene, camera, mut picker) = (editor.scene(), editor.camera(), Picker::default());
     let mut pick = |aim: DVec2| picker.first_under_pointer(scene, &camera, aim, REACH_PT, &|_| true).is_some();
     // A tree is built when a ray first reaches it.
@@ -84,7 +86,7 @@ fn picks(editor: &Editor, aims: &[DVec2], sampler: &Sampler, figures: &mut Figur
 }
 
 /// A pointer move in the window: the handles' hit test, then the pick for the hover outline.
-fn hover(editor: &mut Editor, aims: &[DVec2], sampler: &Sampler) -> Result<Samples> {
+fn hover(editor: &mut Editor, aims: &[DVec2], sampler: &TimeSampler) -> Result<Samples> {
     editor.set_interactive(true);
     aims.iter().for_each(|&aim| _ = editor.surface_under(aim));
     sampler.take(PICKS, |round| {
@@ -98,7 +100,7 @@ fn hover(editor: &mut Editor, aims: &[DVec2], sampler: &Sampler) -> Result<Sampl
 }
 
 #[derive(Clone, Copy)]
-enum Part {
+enum TimedHalf {
     Doing,
     Undoing,
 }
@@ -108,8 +110,8 @@ fn edit(
     editor: &mut Editor,
     selected: &[NodeId],
     keys: &str,
-    part: Part,
-    sampler: &Sampler,
+    half: TimedHalf,
+    sampler: &TimeSampler,
 ) -> Result<Option<Samples>> {
     let (edit, undo) = (Step::parse(keys)?, Step::parse("keys ctrl+z")?);
     let samples = sampler.take(EDITS, |_| {
@@ -118,9 +120,9 @@ fn edit(
         let doing = timed(|| Ok(editor.step(&edit)?))?;
         anyhow::ensure!(editor.state() != before, "nothing changed");
         let undoing = timed(|| Ok(editor.step(&undo)?))?;
-        Ok(match part {
-            Part::Doing => doing,
-            Part::Undoing => undoing,
+        Ok(match half {
+            TimedHalf::Doing => doing,
+            TimedHalf::Undoing => undoing,
         })
     });
     editor.handle(Event::FocusLost);

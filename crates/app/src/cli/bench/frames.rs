@@ -11,7 +11,7 @@ use maquette_renderer::Report;
 use maquette_scene::NodeId;
 
 use super::Figures;
-use super::sampling::{Sampler, milliseconds, timed};
+use super::sampling::{TimeSampler, milliseconds, timed};
 use crate::picture::{Look, Offscreen};
 
 const FRAMES: usize = 360;
@@ -19,11 +19,11 @@ const FRAMES: usize = 360;
 const WARM_UP: usize = 2;
 const EYE_HEIGHT: f64 = 1.7;
 
-struct Stage<'a> {
+struct BenchScene<'a> {
     editor: &'a mut Editor,
     offscreen: &'a mut Offscreen,
     look: &'a Look,
-    sampler: &'a Sampler,
+    sampler: &'a TimeSampler,
     figures: &'a mut Figures,
 }
 
@@ -31,10 +31,10 @@ pub(super) fn measure(
     editor: &mut Editor,
     offscreen: &mut Offscreen,
     look: &Look,
-    sampler: &Sampler,
+    sampler: &TimeSampler,
     figures: &mut Figures,
 ) -> Result<()> {
-    let mut stage = Stage { editor, offscreen, look, sampler, figures };
+    let mut stage = BenchScene { editor, offscreen, look, sampler, figures };
     let background_work = timed(|| stage.settle())?;
     stage.figures.add("background_work_ms", milliseconds(background_work));
 
@@ -56,7 +56,7 @@ pub(super) fn measure(
     Ok(())
 }
 
-impl Stage<'_> {
+impl BenchScene<'_> {
     fn frame(&mut self) -> Result<Report> {
         let report = self.look.with_frame(self.editor, 1.0, |frame| self.offscreen.renderer.render(frame));
         self.offscreen.gpu.wait()?;

@@ -8,11 +8,11 @@ use serde_json::{Value, json};
 /// Taken however slow they are.
 const MIN_COUNT: usize = 3;
 
-pub(super) struct Sampler {
+pub(super) struct TimeSampler {
     pub(super) budget: Duration,
 }
 
-impl Sampler {
+impl TimeSampler {
     /// Calls `sample` with 0, 1, 2 and so on, at most `most` times. It returns the time of the part that counts.
     pub(super) fn take(&self, most: usize, mut sample: impl FnMut(usize) -> Result<Duration>) -> Result<Samples> {
         let started = Instant::now();
@@ -57,7 +57,7 @@ mod tests {
 
     #[test]
     fn percentiles_are_by_nearest_rank() {
-        let sampler = Sampler { budget: Duration::MAX };
+        let sampler = TimeSampler { budget: Duration::MAX };
         let samples = sampler.take(200, |round| Ok(Duration::from_millis(200 - round as u64))).unwrap();
         assert_eq!(samples.in_milliseconds(), json!({"median": 100.0, "p99": 198.0, "samples": 200}));
     }

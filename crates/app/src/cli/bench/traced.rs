@@ -9,7 +9,7 @@ use maquette_geom::{Camera, Shading};
 use maquette_renderer::{Frame, Report};
 
 use super::Figures;
-use super::sampling::{Sampler, milliseconds, timed};
+use super::sampling::{TimeSampler, milliseconds, timed};
 use crate::picture::{Look, Offscreen};
 
 const ORBIT_FRAMES: usize = 120;
@@ -61,7 +61,7 @@ pub(super) fn measure(
     offscreen: &mut Offscreen,
     look: &Look,
     samples: u32,
-    sampler: &Sampler,
+    sampler: &TimeSampler,
     figures: &mut Figures,
 ) -> Result<()> {
     let mut view = TracedFrames { editor, offscreen, look };

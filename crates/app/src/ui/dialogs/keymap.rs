@@ -4,10 +4,10 @@ use egui::{Id, Label, RichText, ScrollArea, Shape, Ui};
 use lucide_icons::Icon;
 use maquette_editor::{Chord, Command, Group, Keymap, Preset};
 
-use super::shortcuts::Filter;
+use super::shortcuts::ShortcutFilter;
 use crate::state::{AppState, KeyCapture};
 use crate::ui::theme::{RADIUS, colors};
-use crate::ui::widgets::{self, Button, Tip};
+use crate::ui::widgets::{self, ButtonWidget, Tip};
 use crate::ui::{commands, focus};
 
 #[derive(Default)]
@@ -33,7 +33,7 @@ impl KeymapEditor {
         if !self.remark.is_empty() {
             ui.colored_label(colors(ui).warning, &self.remark);
         }
-        let mut filter = Filter::new(&self.query);
+        let mut filter = ShortcutFilter::new(&self.query);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             ui.set_width(ui.available_width() - 10.0);
@@ -80,16 +80,18 @@ impl KeymapEditor {
             ui.spacing_mut().item_spacing.x = 3.0;
             let add = format!("Add a key to {label}");
             let button = if self.listening == Some(id) {
-                Button::new("Press a key…").on(true)
+                ButtonWidget::new("Press a key…").on(true)
             } else {
-                Button::icon(Icon::Plus, &add)
+                ButtonWidget::icon(Icon::Plus, &add)
             };
             if Tip::new("Add a key", "Then press it. Escape cancels.").on(ui.add(button.height(22.0))).clicked() {
                 self.listening = Some(id);
             }
             for chord in keymap.chords_for(id).into_iter().rev() {
                 let (text, remove) = (chord.to_string(), format!("Remove {chord} from {label}"));
-                if Tip::new("Remove this key", "").on(ui.add(Button::new(&text).named(&remove).height(22.0))).clicked()
+                if Tip::new("Remove this key", "")
+                    .on(ui.add(ButtonWidget::new(&text).named(&remove).height(22.0)))
+                    .clicked()
                 {
                     keymap.unbind(id, chord);
                 }
@@ -97,7 +99,7 @@ impl KeymapEditor {
             let reset = format!("Reset the keys of {label}");
             if keymap.is_changed(id)
                 && Tip::new("Back to the preset", "")
-                    .on(ui.add(Button::icon(Icon::Undo2, &reset).height(22.0)))
+                    .on(ui.add(ButtonWidget::icon(Icon::Undo2, &reset).height(22.0)))
                     .clicked()
             {
                 keymap.reset(id);
@@ -111,7 +113,7 @@ fn presets(ui: &mut Ui, keymap: &mut Keymap) {
     ui.horizontal(|ui| {
         widgets::trailing(ui, |ui| {
             let mut preset = keymap.preset();
-            let reset = ui.add_enabled(*keymap != Keymap::new(preset), Button::new("Reset all keys"));
+            let reset = ui.add_enabled(*keymap != Keymap::new(preset), ButtonWidget::new("Reset all keys"));
             if reset.on_disabled_hover_text("No key has been changed").clicked() {
                 *keymap = Keymap::new(preset);
             }

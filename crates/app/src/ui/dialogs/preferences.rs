@@ -5,13 +5,13 @@ use lucide_icons::Icon;
 use maquette_editor::Settings;
 
 use super::keymap::KeymapEditor;
-use crate::config::{Preferences, Quality, ScrollDevice, Theme};
+use crate::config::{Preferences, QualityPreference, ScrollDevice, Theme};
 use crate::state::AppState;
-use crate::ui::widgets::{self, Button, ListRow, Quantity, choice_row, number_row, switch_row};
+use crate::ui::widgets::{self, ButtonWidget, ListRow, Quantity, choice_row, number_row, switch_row};
 use crate::ui::{lighting, snapping};
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Page {
+enum PreferencePage {
     #[default]
     Interface,
     Viewport,
@@ -21,20 +21,20 @@ enum Page {
     Keys,
 }
 
-const PAGES: [(Page, Icon, &str); 6] = [
-    (Page::Interface, Icon::AppWindow, "Interface"),
-    (Page::Viewport, Icon::Eclipse, "Viewport"),
-    (Page::Navigation, Icon::Orbit, "Navigation"),
-    (Page::Handles, Icon::Move3d, "Handles"),
-    (Page::Snapping, Icon::Magnet, "Snapping"),
-    (Page::Keys, Icon::Keyboard, "Keys"),
+const PAGES: [(PreferencePage, Icon, &str); 6] = [
+    (PreferencePage::Interface, Icon::AppWindow, "Interface"),
+    (PreferencePage::Viewport, Icon::Eclipse, "Viewport"),
+    (PreferencePage::Navigation, Icon::Orbit, "Navigation"),
+    (PreferencePage::Handles, Icon::Move3d, "Handles"),
+    (PreferencePage::Snapping, Icon::Magnet, "Snapping"),
+    (PreferencePage::Keys, Icon::Keyboard, "Keys"),
 ];
 
 const SCALES: [f32; 9] = [0.75, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5];
 
 #[derive(Default)]
 pub(super) struct Pages {
-    page: Page,
+    page: PreferencePage,
     keymap: KeymapEditor,
 }
 
@@ -53,12 +53,12 @@ impl Pages {
             ui.allocate_ui_with_layout(vec2(ui.available_width(), height), Layout::top_down(Align::Min), |ui| {
                 ui.spacing_mut().item_spacing.y = 6.0;
                 let rows: fn(&mut Ui, &mut AppState) = match self.page {
-                    Page::Interface => interface,
-                    Page::Viewport => viewport,
-                    Page::Navigation => navigation,
-                    Page::Handles => |ui, state| handles(ui, state.editor.settings_mut()),
-                    Page::Snapping => |ui, state| snapping::rows(ui, &mut state.editor.settings_mut().snap),
-                    Page::Keys => return self.keymap.show(ui, state),
+                    PreferencePage::Interface => interface,
+                    PreferencePage::Viewport => viewport,
+                    PreferencePage::Navigation => navigation,
+                    PreferencePage::Handles => |ui, state| handles(ui, state.editor.settings_mut()),
+                    PreferencePage::Snapping => |ui, state| snapping::rows(ui, &mut state.editor.settings_mut().snap),
+                    PreferencePage::Keys => return self.keymap.show(ui, state),
                 };
                 ScrollArea::vertical().id_salt(self.page as u8).auto_shrink(false).show(ui, |ui| rows(ui, state));
             });
@@ -87,15 +87,19 @@ fn interface(ui: &mut Ui, state: &mut AppState) {
     *ui_scale = chosen.unwrap_or(*ui_scale);
     switch_row(ui, "Follow files on disk", live_reload);
     note(ui, "When a glTF file or a texture changes, the scene updates and keeps your edits.");
-    if widgets::property(ui, "Panels", |ui| ui.add(Button::new("Reset the layout"))).clicked() {
+    if widgets::property(ui, "Panels", |ui| ui.add(ButtonWidget::new("Reset the layout"))).clicked() {
         state.layout = Default::default();
         state.editor.arrange_viewports(&Default::default());
     }
 }
 
 fn viewport(ui: &mut Ui, state: &mut AppState) {
-    let qualities =
-        [(Quality::Auto, "Auto"), (Quality::Low, "Low"), (Quality::Medium, "Medium"), (Quality::High, "High")];
+    let qualities = [
+        (QualityPreference::Auto, "Auto"),
+        (QualityPreference::Low, "Low"),
+        (QualityPreference::Medium, "Medium"),
+        (QualityPreference::High, "High"),
+    ];
     choice_row(ui, "Quality", &qualities, &mut state.preferences.quality);
     note(ui, &format!("Auto suits the graphics adapter: {}", state.viewport.adapter));
     number_row(

@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 use maquette_editor::{Group, Keymap, Preset};
 
 use crate::state::AppState;
-use crate::ui::search::Search;
+use crate::ui::search::SearchField;
 use crate::ui::{focus, fonts, widgets};
 
 const COLUMN_WIDTH: f32 = 240.0;
@@ -46,14 +46,14 @@ const IN_FIELDS: Fixed = &[
 ];
 
 /// Finds a shortcut by words of its name, or by one of its keys in full.
-pub(super) struct Filter {
-    search: Search,
+pub(super) struct ShortcutFilter {
+    search: SearchField,
     key: String,
 }
 
-impl Filter {
+impl ShortcutFilter {
     pub(super) fn new(typed: &str) -> Self {
-        Self { search: Search::new(typed), key: typed.trim().to_lowercase() }
+        Self { search: SearchField::new(typed), key: typed.trim().to_lowercase() }
     }
 
     pub(super) fn passes(&mut self, name: &str, keys: impl IntoIterator<Item = impl ToString>) -> bool {
@@ -61,7 +61,7 @@ impl Filter {
     }
 }
 
-struct Section {
+struct ShortcutSection {
     title: &'static str,
     rows: Vec<(Vec<String>, &'static str)>,
 }
@@ -72,7 +72,7 @@ pub(super) fn show(ui: &mut Ui, state: &AppState, query: &mut String, height: f3
         search.request_focus();
     }
     let mut sections = sections(state.editor.keymap());
-    let mut filter = Filter::new(query);
+    let mut filter = ShortcutFilter::new(query);
     for section in &mut sections {
         section.rows.retain(|(keys, action)| filter.passes(action, keys));
     }
@@ -93,8 +93,8 @@ pub(super) fn show(ui: &mut Ui, state: &AppState, query: &mut String, height: f3
     });
 }
 
-fn sections(keymap: &Keymap) -> Vec<Section> {
-    let fixed = |title, lists: &[Fixed]| Section {
+fn sections(keymap: &Keymap) -> Vec<ShortcutSection> {
+    let fixed = |title, lists: &[Fixed]| ShortcutSection {
         title,
         rows: lists
             .concat()
@@ -105,7 +105,7 @@ fn sections(keymap: &Keymap) -> Vec<Section> {
     let of_group = |group: Group| {
         let keys = |id: &str| keymap.chords_for(id).iter().take(2).map(ToString::to_string).collect::<Vec<_>>();
         let rows = group.commands().iter().map(|command| (keys(command.id), command.label));
-        Section { title: group.label(), rows: rows.filter(|(keys, _)| !keys.is_empty()).collect() }
+        ShortcutSection { title: group.label(), rows: rows.filter(|(keys, _)| !keys.is_empty()).collect() }
     };
     let navigation = if keymap.preset() == Preset::Blender { BLENDER_MOUSE } else { INDUSTRY_MOUSE };
     let first = [
@@ -121,7 +121,7 @@ fn sections(keymap: &Keymap) -> Vec<Section> {
         .collect()
 }
 
-fn show_section(ui: &mut Ui, section: &Section) {
+fn show_section(ui: &mut Ui, section: &ShortcutSection) {
     ui.spacing_mut().item_spacing = egui::vec2(3.0, 1.0);
     ui.spacing_mut().interact_size.y = 20.0;
     ui.add_space(12.0);

@@ -6,13 +6,13 @@ use maquette_editor::SelectMode;
 
 use crate::state::{AppState, ChangeKind};
 use crate::ui::theme::ROW;
-use crate::ui::widgets::{self, Button, ListRow};
+use crate::ui::widgets::{self, ButtonWidget, ListRow};
 use crate::ui::{commands, wording};
 
 /// The header's part: what is compared.
 pub(super) fn summary(ui: &mut Ui, state: &mut AppState) {
     let Some(comparison) = &state.comparison else {
-        return commands::button(ui, state, "compare", Button::new(commands::label("compare")));
+        return commands::button(ui, state, "compare", ButtonWidget::new(commands::label("compare")));
     };
     ui.weak(format!("{} since {}", wording::counted(comparison.rows.len(), "change"), comparison.file_name));
 }

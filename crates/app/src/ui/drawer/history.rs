@@ -9,11 +9,11 @@ use crate::ui::theme::ROW;
 use crate::ui::widgets::ListRow;
 
 #[derive(Default)]
-pub(super) struct History {
+pub(super) struct HistoryPanel {
     seen_position: Option<usize>,
 }
 
-impl History {
+impl HistoryPanel {
     pub(super) fn show(&mut self, ui: &mut Ui, state: &mut AppState) {
         let history = state.editor.history();
         let (steps, position) = (history.labels().len(), history.position());

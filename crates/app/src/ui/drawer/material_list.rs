@@ -8,9 +8,9 @@ use maquette_editor::{Editor, tiling};
 use maquette_scene::{Changes, Material, MaterialId, Revision, Scene};
 
 use crate::document::file_name;
-use crate::state::{AppState, Subject, Thumbnail};
+use crate::state::{AppState, Thumbnail, ThumbnailSubject};
 use crate::ui::inspector::ContentsCache;
-use crate::ui::search::Search;
+use crate::ui::search::SearchField;
 
 #[derive(Clone)]
 pub(super) struct ListedMaterial {
@@ -54,7 +54,7 @@ impl MaterialList {
         let is_in_use = |id: &MaterialId| {
             id.asset().is_none_or(|asset| contents.assets.contains(&asset)) || contents.users.contains_key(&Some(*id))
         };
-        let mut search = Search::new(query);
+        let mut search = SearchField::new(query);
         let listed = scene.material_ids().filter(is_in_use).map(|id| ListedMaterial {
             id,
             name: scene.material_label(id),
@@ -66,7 +66,7 @@ impl MaterialList {
     }
 }
 
-struct Ball {
+struct MaterialBall {
     /// The material as the scene has it.
     source: Arc<Material>,
     /// The same, fitted to the ball's texture coordinates.
@@ -78,7 +78,7 @@ struct Ball {
 /// The balls of the tiles in sight.
 #[derive(Default)]
 pub(super) struct Balls {
-    balls: HashMap<MaterialId, Ball>,
+    balls: HashMap<MaterialId, MaterialBall>,
     in_sight: Vec<MaterialId>,
 }
 
@@ -87,12 +87,16 @@ impl Balls {
         let scene = state.editor.scene();
         let Some(source) = scene.material(id) else { return Thumbnail::Pending };
         self.in_sight.push(id);
-        let new = |last_picture| Ball { source: source.clone(), worn: fitted_to_ball(scene, id, source), last_picture };
+        let new = |last_picture| MaterialBall {
+            source: source.clone(),
+            worn: fitted_to_ball(scene, id, source),
+            last_picture,
+        };
         let ball = self.balls.entry(id).or_insert_with(|| new(Thumbnail::Pending));
         if !Arc::ptr_eq(&ball.source, source) {
             *ball = new(ball.last_picture.clone());
         }
-        match state.thumbnails.of(Subject::Material(ball.worn.clone())) {
+        match state.thumbnails.of(ThumbnailSubject::Material(ball.worn.clone())) {
             Thumbnail::Pending => {}
             picture => ball.last_picture = picture,
         }

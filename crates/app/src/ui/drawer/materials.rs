@@ -8,7 +8,7 @@ use super::material_list::{Balls, ListedMaterial, MaterialList};
 use super::variants;
 use crate::state::AppState;
 use crate::ui::theme::{ROW, colors};
-use crate::ui::widgets::{self, Button, ListRow, Tip, paint};
+use crate::ui::widgets::{self, ButtonWidget, ListRow, Tip, paint};
 use crate::ui::{commands, fonts, image_drop, layout, thumbnail, wording};
 
 const TILE: egui::Vec2 = vec2(104.0, 124.0);
@@ -39,7 +39,7 @@ impl MaterialsPanel {
     }
 
     pub(super) fn buttons(&mut self, ui: &mut Ui, state: &mut AppState) {
-        let new = ui.add(Button::new("New").named("Add a material").with_icon(Icon::Plus).quiet());
+        let new = ui.add(ButtonWidget::new("New").named("Add a material").with_icon(Icon::Plus).quiet());
         if Tip::new("Add a material", "Any selected meshes are given it.").on(new).clicked() {
             self.add(state, Material::clay("Material"));
         }
@@ -47,7 +47,7 @@ impl MaterialsPanel {
             ui,
             state,
             "material-from-maps",
-            Button::new("From maps…").with_icon(Icon::FolderInput).quiet(),
+            ButtonWidget::new("From maps…").with_icon(Icon::FolderInput).quiet(),
         );
     }
 

@@ -14,7 +14,7 @@ use lucide_icons::Icon;
 pub(super) use self::assets::DraggedAsset;
 pub(super) use self::materials::DraggedMaterial;
 use super::focus::{self, Region};
-use super::widgets::{self, Button, Tip};
+use super::widgets::{self, ButtonWidget, Tip};
 use crate::config::DrawerTab;
 use crate::state::AppState;
 
@@ -22,7 +22,7 @@ use crate::state::AppState;
 pub(super) struct Drawer {
     assets: assets::Browser,
     pub(super) materials: materials::MaterialsPanel,
-    history: history::History,
+    history: history::HistoryPanel,
     /// The asset folder as of the last pass, once there has been one.
     seen_folder: Option<Option<std::path::PathBuf>>,
 }
@@ -52,7 +52,7 @@ impl Drawer {
                 self.materials.buttons(ui, state);
             }
             widgets::trailing(ui, |ui| {
-                if Tip::new("Close", "").on(ui.add(Button::icon(Icon::X, "Close the drawer"))).clicked() {
+                if Tip::new("Close", "").on(ui.add(ButtonWidget::icon(Icon::X, "Close the drawer"))).clicked() {
                     state.layout.drawer = None;
                 }
                 if tab == DrawerTab::Assets {

@@ -6,9 +6,9 @@ use egui::{Align, Label, Layout, ScrollArea, TextWrapMode, Ui, vec2};
 use lucide_icons::Icon;
 use maquette_editor::Request;
 
-use crate::state::{Action, AppState, ProblemRow};
+use crate::state::{AppState, ProblemRow, UiAction};
 use crate::ui::notices;
-use crate::ui::widgets::{self, Button, paint};
+use crate::ui::widgets::{self, ButtonWidget, paint};
 
 const ROW_HEIGHT: f32 = 28.0;
 /// With more than this, each gets one line, so that only those on screen need be laid out.
@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
     let mut rows = |ui: &mut Ui, range: Range<usize>, wrap: TextWrapMode| {
         ui.skip_ahead_auto_ids(range.start);
         let chosen = problems[range].iter().filter_map(|problem| row(ui, problem, wrap));
-        state.actions.extend(chosen.map(|problem| Action::Request(Request::Fix { problem, path: None })));
+        state.actions.extend(chosen.map(|problem| UiAction::Request(Request::Fix { problem, path: None })));
     };
     if problems.len() <= MAX_IN_FULL {
         list.show(ui, |ui| rows(ui, 0..problems.len(), TextWrapMode::Wrap));
@@ -42,7 +42,7 @@ fn row(ui: &mut Ui, problem: &ProblemRow, wrap: TextWrapMode) -> Option<usize> {
     ui.allocate_ui_with_layout(vec2(ui.available_width() - 6.0, ROW_HEIGHT), Layout::right_to_left(Align::Min), |ui| {
         ui.set_min_height(ROW_HEIGHT);
         for &(fix, label) in problem.fixes.iter().rev() {
-            if ui.add(Button::new(label).height(22.0)).clicked() {
+            if ui.add(ButtonWidget::new(label).height(22.0)).clicked() {
                 chosen = Some(fix);
             }
         }

@@ -8,7 +8,7 @@ use lucide_icons::Icon;
 use crate::state::AppState;
 use crate::ui::commands;
 use crate::ui::theme::ROW;
-use crate::ui::widgets::{self, Button, ListRow, TextField, Tip};
+use crate::ui::widgets::{self, ButtonWidget, ListRow, TextField, Tip};
 
 #[derive(Default)]
 pub(super) struct VariantList {
@@ -56,14 +56,14 @@ impl VariantList {
 
     fn buttons(&mut self, ui: &mut Ui, state: &mut AppState) {
         ui.spacing_mut().item_spacing.x = 0.0;
-        let new = ui.add(Button::icon(Icon::Plus, commands::label("new-variant")));
+        let new = ui.add(ButtonWidget::icon(Icon::Plus, commands::label("new-variant")));
         if commands::tip(ui, state, "new-variant", new).clicked() {
             commands::run(state, "new-variant", &[]);
             self.start_renaming(ui, shown_variant(state));
         }
         let Some(shown) = shown_variant(state) else { return };
         let mut button = |icon: Icon, id: &str| {
-            Tip::new(commands::label(id), "").on(ui.add(Button::icon(icon, commands::label(id)))).clicked()
+            Tip::new(commands::label(id), "").on(ui.add(ButtonWidget::icon(icon, commands::label(id)))).clicked()
         };
         if button(Icon::Trash2, "delete-variant") {
             commands::run(state, "delete-variant", &[&shown]);

@@ -10,9 +10,9 @@ use lucide_icons::Icon;
 use maquette_editor::SelectMode;
 
 use super::theme::{PADDING, colors};
-use super::widgets::{self, Button, TextField, Tip};
+use super::widgets::{self, ButtonWidget, TextField, Tip};
 use super::{fonts, layout, wording};
-use crate::state::{Action, AppState, ExportDialog};
+use crate::state::{AppState, ExportDialog, UiAction};
 
 const WIDTH: f32 = 340.0;
 const MIN_WIDTH: f32 = 280.0;
@@ -58,7 +58,7 @@ impl ExportPanel {
         self.was_busy =
             TextField::any_has_draft(ui) || ui.any_popup_open() || ui.memory(|memory| memory.focused().is_some());
         if exports {
-            state.actions.push(Action::Export);
+            state.actions.push(UiAction::Export);
         }
         state.export = (!closes).then_some(dialog);
         true
@@ -108,7 +108,7 @@ fn title(ui: &mut Ui) -> bool {
     let closes = widgets::header(ui, |ui| {
         widgets::paint::inline_icon(ui, egui::vec2(16.0, 24.0), Icon::Share, colors(ui).accent);
         ui.label(RichText::new("Export").font(fonts::strong()));
-        widgets::trailing(ui, |ui| ui.add(Button::icon(Icon::X, "Close the export dialog")).clicked())
+        widgets::trailing(ui, |ui| ui.add(ButtonWidget::icon(Icon::X, "Close the export dialog")).clicked())
     });
     ui.add_space(-ui.spacing().item_spacing.y);
     closes
@@ -126,7 +126,7 @@ fn footer(ui: &mut Ui, dialog: &ExportDialog) -> bool {
             (Some(Ok(preview)), None) => ui.label(RichText::new(chart::total(preview)).font(fonts::semibold(15.0))),
             _ => ui.weak("No size"),
         };
-        let button = widgets::trailing(ui, |ui| ui.add(Button::new("Export…").primary().least_width(88.0)));
+        let button = widgets::trailing(ui, |ui| ui.add(ButtonWidget::new("Export…").primary().least_width(88.0)));
         Tip { keys: "Enter", ..Tip::new("Export", "Choose where the file goes, and write it.") }.on(button).clicked()
     })
 }

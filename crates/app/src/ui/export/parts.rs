@@ -10,7 +10,7 @@ use maquette_scene::{Fidelity, NodeId, OptimiseSettings, OptimiseTarget};
 use super::choices::triangle_share;
 use crate::document::OptimisedPreview;
 use crate::message::file_size;
-use crate::ui::widgets::{self, Button, ListRow};
+use crate::ui::widgets::{self, ButtonWidget, ListRow};
 use crate::ui::wording::{self, grouped};
 
 /// A table lists this many of the largest parts, and those that are overridden.
@@ -130,7 +130,7 @@ impl PartTable {
                     &part.after.as_ref().map_or_else(gone, |part| format!("{}, {after}", (columns.describe)(part))),
                 );
                 edit(ui, &part.before, &mut choice);
-                if ui.add(Button::new("Select in the scene").with_icon(Icon::MousePointer2)).clicked() {
+                if ui.add(ButtonWidget::new("Select in the scene").with_icon(Icon::MousePointer2)).clicked() {
                     selected = Some(&part.before);
                 }
             });

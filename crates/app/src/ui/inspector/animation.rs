@@ -8,7 +8,7 @@ use super::inspected::InspectedNodes;
 use super::section;
 use crate::config::Section;
 use crate::state::AppState;
-use crate::ui::widgets::{self, Change, NumberField, Quantity};
+use crate::ui::widgets::{self, FieldChange, NumberField, Quantity};
 use crate::ui::{clip_choice, commands, edits};
 
 /// Only this many of the selection's meshes are searched for morph targets.
@@ -78,7 +78,7 @@ pub(super) fn morph_targets(ui: &mut Ui, state: &mut AppState, inspected: &Inspe
             let field = NumberField::new(&name, weight, Quantity::Factor).range(weight.min(0.0)..=weight.max(1.0));
             let (change, is_reverted) = widgets::revertible(ui, &name, weight != in_file, |ui| field.show(ui));
             let change = change.map(|change| change.map(|entry| entry.applied_to(weight)));
-            if let Some(change) = change.or(is_reverted.then_some(Change::Commit(in_file))) {
+            if let Some(change) = change.or(is_reverted.then_some(FieldChange::Commit(in_file))) {
                 edits::transact(state, "Change morph weight", change, |editor, weight| {
                     editor.preview_morph_weight(meshes, &name, weight)
                 });

@@ -12,7 +12,7 @@ use super::section;
 use crate::config::Section;
 use crate::state::AppState;
 use crate::ui::theme::ROW;
-use crate::ui::widgets::{self, Button, TextField, Tip};
+use crate::ui::widgets::{self, ButtonWidget, TextField, Tip};
 use crate::ui::{edits, wording};
 
 /// Values longer than this are not offered for editing in one line.
@@ -49,11 +49,12 @@ impl ExtrasSection {
             }
             ui.horizontal(|ui| {
                 if let Some(properties) = &self.parsed
-                    && ui.add(Button::new("Add a property").with_icon(Icon::Plus)).clicked()
+                    && ui.add(ButtonWidget::new("Add a property").with_icon(Icon::Plus)).clicked()
                 {
                     set(state, id, "Add custom property", with_one_more(properties).to_extras());
                 }
-                let revert = Button::new("Revert").named("Revert custom properties").with_icon(Icon::Undo2).quiet();
+                let revert =
+                    ButtonWidget::new("Revert").named("Revert custom properties").with_icon(Icon::Undo2).quiet();
                 if is_edited && ui.add(revert).clicked() {
                     edits::revert(state, edits::property::<NodeProperties>("extras"), &[id]);
                 }
@@ -90,7 +91,7 @@ fn row(ui: &mut Ui, all: &Properties, name: &str, json: &str) -> Option<RowEdit>
     let (_, rect) = ui.allocate_space(vec2(ui.available_width() - ROW - gap, ROW));
     let retyped =
         value_field(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect)), &format!("Value of {name}"), json);
-    let removed = Tip::new("Remove", "").on(ui.add(Button::icon(Icon::X, &format!("Remove {name}")))).clicked();
+    let removed = Tip::new("Remove", "").on(ui.add(ButtonWidget::icon(Icon::X, &format!("Remove {name}")))).clicked();
     removed.then_some(RowEdit::Remove).or(renamed.map(RowEdit::Rename)).or(retyped.map(RowEdit::Retype))
 }
 

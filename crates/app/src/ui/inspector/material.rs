@@ -12,7 +12,7 @@ use super::{section, textures, variants};
 use crate::config::Section;
 use crate::state::AppState;
 use crate::ui::theme::{ROW, colors};
-use crate::ui::widgets::{self, Button, ListRow, TextField, Tip, paint};
+use crate::ui::widgets::{self, ButtonWidget, ListRow, TextField, Tip, paint};
 use crate::ui::{commands, edits, fonts, wording};
 
 #[derive(Default)]
@@ -55,7 +55,7 @@ impl MaterialSection {
         let Some(rows) = PropertyRows::<Material>::new(state.editor.scene(), ids) else { return };
         section(ui, state, Section::Material, |ui, state| {
             if ui
-                .add(Button::new("Select users").with_icon(Icon::MousePointerClick).width(ui.available_width()))
+                .add(ButtonWidget::new("Select users").with_icon(Icon::MousePointerClick).width(ui.available_width()))
                 .clicked()
             {
                 let outcome = state.editor.select_users(ids);
@@ -110,7 +110,7 @@ fn row(ui: &mut Ui, scene: &Scene, id: Option<MaterialId>, highlighted: bool) ->
 fn assignment(ui: &mut Ui, state: &mut AppState, meshes: &[NodeId], id: Option<MaterialId>) {
     ui.horizontal(|ui| {
         widgets::trailing(ui, |ui| {
-            let button = ui.add(Button::new("Assign").opens_menu());
+            let button = ui.add(ButtonWidget::new("Assign").opens_menu());
             let button =
                 Tip::new("Assign a material", "Use another material, or a new one, in this one's place.").on(button);
             if let Some(replacement) =

@@ -8,7 +8,7 @@ use maquette_scene::Scene;
 
 use crate::state::AppState;
 use crate::ui::edits;
-use crate::ui::widgets::{self, Change, Entry, NumberField, Quantity};
+use crate::ui::widgets::{self, FieldChange, NumberEntry, NumberField, Quantity};
 
 /// The rows for some lights, cameras, nodes or materials.
 pub(in crate::ui) struct PropertyRows<'a, T: PropertyOwner> {
@@ -19,16 +19,16 @@ pub(in crate::ui) struct PropertyRows<'a, T: PropertyOwner> {
 }
 
 /// What the artist did in a row.
-enum Input {
+enum RowInput {
     /// Chose one value for all owners.
     Value(PropertyValue),
     /// Typed or dragged a number.
-    Number(NumberType, Entry),
+    Number(NumberType, NumberEntry),
     /// Switched an optional number on. Owners that lack it get this value.
     SwitchOn(f64),
 }
 
-impl Input {
+impl RowInput {
     fn applied_to(&self, old: PropertyValue) -> PropertyValue {
         match *self {
             Self::Value(ref value) => value.clone(),
@@ -81,7 +81,12 @@ impl<'a, T: PropertyOwner> PropertyRows<'a, T> {
 }
 
 /// Shows the widget for a type of value. Text, vectors and textures have controls of their own.
-fn field(ui: &mut Ui, label: &str, value_type: PropertyType, values: &[PropertyValue]) -> Option<Change<Input>> {
+fn field(
+    ui: &mut Ui,
+    label: &str,
+    value_type: PropertyType,
+    values: &[PropertyValue],
+) -> Option<FieldChange<RowInput>> {
     let shared = common(values);
     match value_type {
         PropertyType::Number(number) => number_field(ui, label, number, shared),
@@ -95,34 +100,43 @@ fn field(ui: &mut Ui, label: &str, value_type: PropertyType, values: &[PropertyV
                 ui.weak(if are_on.is_some() { absent } else { widgets::MIXED });
                 None
             };
-            let switch = |on| if on { Input::SwitchOn(initial) } else { Input::Value(PropertyValue::None) };
-            switched.map(|on| Change::Commit(switch(on))).or(entered)
+            let switch = |on| if on { RowInput::SwitchOn(initial) } else { RowInput::Value(PropertyValue::None) };
+            switched.map(|on| FieldChange::Commit(switch(on))).or(entered)
         }
         PropertyType::Color => {
             let &PropertyValue::Vector(first) = values.first()? else { return None };
             let change = widgets::color_field(ui, label, first, shared.is_none())?;
-            Some(change.map(|color| Input::Value(PropertyValue::Vector(color))))
+            Some(change.map(|color| RowInput::Value(PropertyValue::Vector(color))))
         }
         PropertyType::Toggle => {
             let on = widgets::switch(ui, label, shared.map(|value| *value == PropertyValue::Toggle(true)))?;
-            Some(Change::Commit(Input::Value(PropertyValue::Toggle(on))))
+            Some(FieldChange::Commit(RowInput::Value(PropertyValue::Toggle(on))))
         }
         PropertyType::Choice(choices) => choice_field(ui, choices, shared),
         _ => None,
     }
 }
 
-fn number_field(ui: &mut Ui, label: &str, number: NumberType, value: Option<&PropertyValue>) -> Option<Change<Input>> {
+fn number_field(
+    ui: &mut Ui,
+    label: &str,
+    number: NumberType,
+    value: Option<&PropertyValue>,
+) -> Option<FieldChange<RowInput>> {
     let shown = value.and_then(number_in).map(|stored| number.to_shown(stored));
     let change = NumberField::new(label, shown, quantity(number.unit)).range(number.soft_min..=number.max).show(ui)?;
-    Some(change.map(|entry| Input::Number(number, entry)))
+    Some(change.map(|entry| RowInput::Number(number, entry)))
 }
 
-fn choice_field(ui: &mut Ui, choices: &[PropertyChoice], value: Option<&PropertyValue>) -> Option<Change<Input>> {
+fn choice_field(
+    ui: &mut Ui,
+    choices: &[PropertyChoice],
+    value: Option<&PropertyValue>,
+) -> Option<FieldChange<RowInput>> {
     let options: Vec<_> = choices.iter().enumerate().map(|(position, choice)| (Some(position), choice.label)).collect();
     let mut chosen = if let Some(&PropertyValue::Choice(position)) = value { Some(position) } else { None };
     let is_changed = widgets::segmented(ui, &mut chosen, &options);
-    chosen.filter(|_| is_changed).map(|position| Change::Commit(Input::Value(PropertyValue::Choice(position))))
+    chosen.filter(|_| is_changed).map(|position| FieldChange::Commit(RowInput::Value(PropertyValue::Choice(position))))
 }
 
 /// How a number field shows and drags a unit.

@@ -6,8 +6,8 @@ use maquette_editor::{Request, tiling};
 use maquette_scene::{MaterialId, TextureSlot, TextureUse, UvTransform};
 
 use super::property_rows::PropertyRows;
-use crate::state::{AppState, Subject};
-use crate::ui::widgets::{self, Button, NumberField, Quantity};
+use crate::state::{AppState, ThumbnailSubject};
+use crate::ui::widgets::{self, ButtonWidget, NumberField, Quantity};
 use crate::ui::{edits, thumbnail};
 
 const MAX_PREVIEW_SIDE: f32 = 320.0;
@@ -37,7 +37,7 @@ impl SlotDetails {
     ) {
         let side = ui.available_width().min(MAX_PREVIEW_SIDE);
         let (rect, _) = ui.allocate_exact_size(Vec2::new(ui.available_width(), side), Sense::hover());
-        let preview = state.thumbnails.of(Subject::Preview(texture.image.clone(), self.channel));
+        let preview = state.thumbnails.of(ThumbnailSubject::Preview(texture.image.clone(), self.channel));
         if let Some(cause) = thumbnail::paint(ui, rect, preview, Icon::Image) {
             widgets::remark(ui, &cause);
         }
@@ -45,7 +45,7 @@ impl SlotDetails {
         if let Some(meaning) = channel_meanings(slot) {
             widgets::remark(ui, meaning);
         }
-        if ui.add(Button::new("Save image…").with_icon(Icon::ImageDown).width(ui.available_width())).clicked() {
+        if ui.add(ButtonWidget::new("Save image…").with_icon(Icon::ImageDown).width(ui.available_width())).clicked() {
             state.request(Request::SaveImage { material, slot, path: None });
         }
         self.tiling_rows(ui, state, material, slot);

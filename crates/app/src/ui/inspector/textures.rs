@@ -8,7 +8,7 @@ use maquette_scene::{Material, MaterialId, SurfaceMap, TextureUse};
 use super::texture_slot::SlotDetails;
 use crate::state::AppState;
 use crate::ui::theme::colors;
-use crate::ui::widgets::{self, Button, Change, ListRow, Tip, paint};
+use crate::ui::widgets::{self, ButtonWidget, FieldChange, ListRow, Tip, paint};
 use crate::ui::{commands, edits, fonts, image_drop, thumbnail};
 
 const PICTURE: f32 = 38.0;
@@ -43,7 +43,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState, id: MaterialId, details: &
             });
         }
     }
-    let button = ui.add(Button::new("Add a texture").with_icon(Icon::ImagePlus).opens_menu());
+    let button = ui.add(ButtonWidget::new("Add a texture").with_icon(Icon::ImagePlus).opens_menu());
     image_drop::on_material(ui, state, button.rect.with_max_x(ui.max_rect().right()).expand(6.0), id);
     widgets::menu(&button, |ui| {
         let is_free =
@@ -95,7 +95,7 @@ fn row(
     buttons.spacing_mut().item_spacing.x = 0.0;
     let mut button = |icon: Icon, verb: &str| {
         let label = format!("{verb} the {} texture", name.to_lowercase());
-        Tip::new(&label, "").on(buttons.add(Button::icon(icon, &label))).clicked()
+        Tip::new(&label, "").on(buttons.add(ButtonWidget::icon(icon, &label))).clicked()
     };
     if texture.is_some() && button(Icon::X, "Remove") {
         let outcome = property.slot().map_or(Ok(()), |slot| state.editor.set_texture(id, slot, None));
@@ -105,7 +105,7 @@ fn row(
         choose_image(state, id, property);
     }
     if is_edited && button(Icon::Undo2, "Revert") {
-        edits::transact(state, "Revert texture", Change::Commit(()), |editor, ()| {
+        edits::transact(state, "Revert texture", FieldChange::Commit(()), |editor, ()| {
             editor.preview_revert(property, &[id])
         });
     }

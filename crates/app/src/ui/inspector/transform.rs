@@ -14,7 +14,7 @@ use super::typed_angles::TypedAngles;
 use super::{section, vector};
 use crate::config::Section;
 use crate::state::AppState;
-use crate::ui::widgets::{self, Button, Change, Entry, Quantity, Tip};
+use crate::ui::widgets::{self, ButtonWidget, FieldChange, NumberEntry, Quantity, Tip};
 use crate::ui::{commands, edits};
 
 /// What one row shows for the whole selection.
@@ -99,8 +99,8 @@ impl TransformSection {
             _ => Quantity::Degrees,
         };
         let Some((axis, change)) = vector::fields(ui, label, quantity, summary.shared) else { return };
-        let is_commit = matches!(change, Change::Commit(_));
-        self.dragged = matches!(change, Change::Preview(_)).then_some(property.name);
+        let is_commit = matches!(change, FieldChange::Commit(_));
+        self.dragged = matches!(change, FieldChange::Preview(_)).then_some(property.name);
         self.angles.cancel();
         let ids: Vec<TransformId> = nodes.iter().copied().map(self.space()).collect();
         edits::transact(state, &format!("Set {}", label.to_lowercase()), change, |editor, entry| {
@@ -117,7 +117,7 @@ impl TransformSection {
         property: &PropertyDef<Transform>,
         id: TransformId,
         old: PropertyValue,
-        (axis, entry): (usize, Entry),
+        (axis, entry): (usize, NumberEntry),
     ) -> PropertyValue {
         let mut numbers = numbers(id, &old, &self.angles);
         let before = numbers[axis];
@@ -182,7 +182,7 @@ fn explain_indirection(ui: &mut Ui, scene: &Scene, id: NodeId) {
 }
 
 fn clear_shear_button(ui: &mut Ui) -> bool {
-    let button = ui.add(Button::new("Clear").named("Clear shear").with_icon(Icon::Eraser).quiet().height(20.0));
+    let button = ui.add(ButtonWidget::new("Clear").named("Clear shear").with_icon(Icon::Eraser).quiet().height(20.0));
     let help = "Shear keeps a node's shape under an unevenly scaled parent. Clearing it changes the shape.";
     Tip::new("Clear shear", help).on(button).clicked()
 }

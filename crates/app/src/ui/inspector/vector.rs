@@ -4,7 +4,7 @@ use egui::Ui;
 use lucide_icons::Icon;
 use maquette_geom::AXIS_NAMES;
 
-use crate::ui::widgets::{self, Button, Change, Entry, NumberField, Quantity, Tip};
+use crate::ui::widgets::{self, ButtonWidget, FieldChange, NumberEntry, NumberField, Quantity, Tip};
 
 const SMALL: f32 = 20.0;
 
@@ -25,7 +25,7 @@ pub(super) fn label<R>(ui: &mut Ui, text: &str, buttons: impl FnOnce(&mut Ui) ->
 
 pub(super) fn proportions_toggle(ui: &mut Ui, of: &str, kept: &mut bool) {
     let name = format!("Keep the proportions of the {of}");
-    let button = Button::icon(if *kept { Icon::Link2 } else { Icon::Link2Off }, &name).on(*kept).height(SMALL);
+    let button = ButtonWidget::icon(if *kept { Icon::Link2 } else { Icon::Link2Off }, &name).on(*kept).height(SMALL);
     *kept ^=
         Tip::new("Keep proportions", "Changing one axis changes the other two with it.").on(ui.add(button)).clicked();
 }
@@ -36,7 +36,7 @@ pub(super) fn fields(
     label: &str,
     quantity: Quantity,
     values: [Option<f64>; 3],
-) -> Option<(usize, Change<Entry>)> {
+) -> Option<(usize, FieldChange<NumberEntry>)> {
     let mut changed = None;
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;

@@ -4,49 +4,50 @@ use lucide_icons::Icon;
 use maquette_editor::{Group, Menu};
 
 #[derive(Clone, Copy)]
-pub(in crate::ui) enum Item {
+pub(in crate::ui) enum MenuEntry {
     /// Command ids with spaces between, and `-` for a line.
     Commands(&'static str),
     /// Those of a group's commands that need no arguments.
     All(Group),
-    Submenu(&'static str, Option<Icon>, &'static [Item]),
+    Submenu(&'static str, Option<Icon>, &'static [MenuEntry]),
     RecentFiles,
     /// The switches of the side panels.
     Panels,
 }
 
-use Item::{All, Commands, Panels, RecentFiles, Submenu};
+use MenuEntry::{All, Commands, Panels, RecentFiles, Submenu};
 
-const ADD: &[Item] = &[Commands(
+const ADD: &[MenuEntry] = &[Commands(
     "add-cube add-sphere add-cylinder add-cone add-plane add-torus - add-point-light add-spot-light add-sun - \
      add-camera add-empty - import place assets",
 )];
-const PLACING: Item = Commands("drop-to-floor settle align distribute - array-linear array-radial scatter randomise");
-const FIXING: Item = Commands(
+const PLACING: MenuEntry =
+    Commands("drop-to-floor settle align distribute - array-linear array-radial scatter randomise");
+const FIXING: MenuEntry = Commands(
     "set-origin-bottom set-origin-centre set-origin-cursor - unit-scale fit-size z-up-to-y-up unit-and-up-axis",
 );
-const MESH: &[Item] = &[
+const MESH: &[MenuEntry] = &[
     Commands("clean-up flatten apply-transform - detach-pieces separate-loose separate-material join - simplify"),
     Submenu("Normals", None, &[Commands("normals-smooth normals-flat - normals-flip normals-outward")]),
     Commands("- share-meshes merge-materials"),
 ];
-const CURSOR: &[Item] = &[Commands(
+const CURSOR: &[MenuEntry] = &[Commands(
     "selection-to-cursor selection-to-active selection-to-grid - \
      cursor-to-selection cursor-to-active cursor-to-grid cursor-to-origin - toggle-cursor",
 )];
-const SHADING: &[Item] = &[
+const SHADING: &[MenuEntry] = &[
     Commands("shading-lit shading-traced shading-albedo shading-solid shading-wireframe shading-normals shading-x-ray"),
     Commands("shading-back-faces"),
 ];
-pub(in crate::ui) const OVERLAYS: &[Item] =
+pub(in crate::ui) const OVERLAYS: &[MenuEntry] =
     &[Commands("toggle-grid toggle-icons toggle-cursor toggle-camera-preview toggle-statistics")];
 /// The menu in the header of each of several viewports.
-pub(in crate::ui) const VIEWPORT: &[Item] = &[Commands(
+pub(in crate::ui) const VIEWPORT: &[MenuEntry] = &[Commands(
     "view-top view-front view-right view-bottom view-back view-left - orthographic view-camera - \
      frame-selection frame-in-all-views - two-views four-views",
 )];
 
-const FILE: &[Item] = &[
+const FILE: &[MenuEntry] = &[
     Commands("new new-tab open open-in-tab"),
     RecentFiles,
     Commands(
@@ -54,11 +55,11 @@ const FILE: &[Item] = &[
     ),
 ];
 
-const EDIT: &[Item] = &[Commands(
+const EDIT: &[MenuEntry] = &[Commands(
     "undo redo history repeat - cut copy paste duplicate-move duplicate delete - rename search palette - preferences",
 )];
 
-const OBJECT: &[Item] = &[
+const OBJECT: &[MenuEntry] = &[
     Submenu(
         "Transform",
         Some(Icon::Move),
@@ -80,7 +81,7 @@ const OBJECT: &[Item] = &[
     ),
 ];
 
-const ARRANGE: &[Item] = &[
+const ARRANGE: &[MenuEntry] = &[
     PLACING,
     Commands("-"),
     Submenu("Cursor and snap", Some(Icon::Crosshair), CURSOR),
@@ -89,12 +90,12 @@ const ARRANGE: &[Item] = &[
     Submenu("New parent", None, &[Commands("origin-to-bottom origin-to-centre origin-to-cursor")]),
 ];
 
-const ANIMATE: &[Item] = &[Commands(
+const ANIMATE: &[MenuEntry] = &[Commands(
     "play rest-pose - first-frame previous-frame next-frame last-frame - key auto-key previous-key next-key - \
      import-clips attach - timeline",
 )];
 
-const VIEW: &[Item] = &[
+const VIEW: &[MenuEntry] = &[
     Commands("frame-selection frame-all frame-in-all-views - two-views four-views -"),
     Submenu(
         "Viewpoint",
@@ -117,7 +118,7 @@ const VIEW: &[Item] = &[
     Commands("assets materials timeline problems"),
 ];
 
-pub(in crate::ui) const BAR: [(&str, &[Item]); 10] = [
+pub(in crate::ui) const BAR: [(&str, &[MenuEntry]); 10] = [
     ("File", FILE),
     ("Edit", EDIT),
     ("Select", &[All(Group::Select), Commands("- pick-models pick-parts")]),
@@ -130,7 +131,7 @@ pub(in crate::ui) const BAR: [(&str, &[Item]); 10] = [
     ("Help", &[Commands("shortcuts palette - about")]),
 ];
 
-const CONTEXT: &[Item] = &[
+const CONTEXT: &[MenuEntry] = &[
     Commands(
         "rename duplicate-move copy paste delete - group ungroup parent unparent select-model select-children - \
          frame-selection hide isolate lock -",
@@ -143,7 +144,7 @@ const CONTEXT: &[Item] = &[
 ];
 
 /// A menu's title and items.
-pub(in crate::ui) fn of(menu: Menu) -> (&'static str, &'static [Item]) {
+pub(in crate::ui) fn of(menu: Menu) -> (&'static str, &'static [MenuEntry]) {
     match menu {
         Menu::Space => ("Space", &[All(Group::Space)]),
         Menu::Pivot => ("Pivot", &[All(Group::Pivot)]),
@@ -155,8 +156,8 @@ pub(in crate::ui) fn of(menu: Menu) -> (&'static str, &'static [Item]) {
 }
 
 /// The ids of the commands among `items` and in their submenus.
-pub(in crate::ui) fn ids(items: &[Item]) -> Vec<&'static str> {
-    let of_item = |item: &Item| match *item {
+pub(in crate::ui) fn ids(items: &[MenuEntry]) -> Vec<&'static str> {
+    let of_item = |item: &MenuEntry| match *item {
         Commands(ids) => ids.split_whitespace().filter(|id| *id != "-").collect(),
         All(group) => {
             group.commands().iter().filter(|command| !command.is_for_scripts).map(|command| command.id).collect()

@@ -6,16 +6,16 @@ use egui::{Context, Id, Key, Popup, PopupKind, Pos2, Rect, Response, Ui, vec2};
 use lucide_icons::Icon;
 use maquette_editor::{Menu, Request};
 
-use self::contents::Item;
+use self::contents::MenuEntry;
 use super::theme::colors;
-use super::widgets::{self, Button, ListRow, Tip, paint};
+use super::widgets::{self, ButtonWidget, ListRow, Tip, paint};
 use super::{commands, fonts, start};
-use crate::state::{Action, AppState};
+use crate::state::{AppState, UiAction};
 
 pub(super) fn bar(ui: &mut Ui, state: &mut AppState) {
     ui.horizontal_centered(|ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
-        let titles = contents::BAR.map(|(title, _)| ui.add(Button::new(title).quiet()));
+        let titles = contents::BAR.map(|(title, _)| ui.add(ButtonWidget::new(title).quiet()));
         follow_between_menus(ui, &titles);
         for (title, (_, entries)) in titles.iter().zip(contents::BAR) {
             widgets::menu(title, |ui| items(ui, state, entries));
@@ -28,7 +28,7 @@ pub(super) fn bar(ui: &mut Ui, state: &mut AppState) {
             if ui.available_width() > 320.0 {
                 ui.add_space(6.0);
                 let text = format!("Find a command   {}", commands::keys(state, "palette"));
-                let button = Button::new(text.trim_end()).named("Find a command").with_icon(Icon::Search);
+                let button = ButtonWidget::new(text.trim_end()).named("Find a command").with_icon(Icon::Search);
                 commands::button(ui, state, "palette", button.ink(colors(ui).weak));
             }
             ui.min_rect().left()
@@ -65,7 +65,7 @@ fn follow_between_menus(ui: &Ui, titles: &[Response]) {
 fn panel_button(ui: &mut Ui, icon: Icon, panel: &str, shown: &mut bool) {
     let name = format!("{} the {panel}", if *shown { "Hide" } else { "Show" });
     let ink = if *shown { colors(ui).text } else { colors(ui).weak.gamma_multiply(0.7) };
-    *shown ^= Tip::new(&name, "").on(ui.add(Button::icon(icon, &name).ink(ink))).clicked();
+    *shown ^= Tip::new(&name, "").on(ui.add(ButtonWidget::icon(icon, &name).ink(ink))).clicked();
 }
 
 /// In the middle of the window if there is room, and else as near as `room` allows.
@@ -82,26 +82,26 @@ fn file_title(ui: &Ui, state: &AppState, room: Rect) {
     }
 }
 
-pub(super) fn items(ui: &mut Ui, state: &mut AppState, entries: &[Item]) {
+pub(super) fn items(ui: &mut Ui, state: &mut AppState, entries: &[MenuEntry]) {
     for entry in entries {
         match *entry {
-            Item::Commands(ids) => ids.split_whitespace().for_each(|id| match id {
+            MenuEntry::Commands(ids) => ids.split_whitespace().for_each(|id| match id {
                 "-" => widgets::menu_line(ui),
                 id => commands::menu_item(ui, state, id),
             }),
-            Item::All(_) => contents::ids(&[*entry]).into_iter().for_each(|id| commands::menu_item(ui, state, id)),
-            Item::Submenu(title, icon, entries) => {
+            MenuEntry::All(_) => contents::ids(&[*entry]).into_iter().for_each(|id| commands::menu_item(ui, state, id)),
+            MenuEntry::Submenu(title, icon, entries) => {
                 widgets::submenu(ui, title, icon, true, |ui| items(ui, state, entries))
             }
-            Item::RecentFiles => widgets::submenu(ui, "Open recent", None, !state.recent_files.is_empty(), |ui| {
+            MenuEntry::RecentFiles => widgets::submenu(ui, "Open recent", None, !state.recent_files.is_empty(), |ui| {
                 for path in &state.recent_files {
                     if start::recent_row(ui, path) {
-                        state.actions.push(Action::Request(Request::Open(Some(path.clone()))));
+                        state.actions.push(UiAction::Request(Request::Open(Some(path.clone()))));
                         ui.close();
                     }
                 }
             }),
-            Item::Panels => {
+            MenuEntry::Panels => {
                 for (name, shown) in
                     [("Outliner", &mut state.layout.outliner), ("Inspector", &mut state.layout.inspector)]
                 {

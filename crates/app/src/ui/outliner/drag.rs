@@ -18,13 +18,13 @@ const EDGE: f32 = 0.27;
 /// Points a second that the list scrolls while a drag is held at its end.
 const SCROLL_SPEED: f32 = 500.0;
 
-struct Target {
+struct DropTarget {
     parent: Option<NodeId>,
     before: Option<NodeId>,
-    mark: Mark,
+    mark: DropMark,
 }
 
-enum Mark {
+enum DropMark {
     Row(usize),
     /// Above this row, at this depth.
     Gap(usize, u32),
@@ -44,7 +44,7 @@ impl Outliner {
             return;
         }
         let (scene, selection) = (state.editor.scene(), state.editor.selection());
-        let Target { parent, before, mark } = self.target(scene, (pointer.y - list.top()) / ROW_HEIGHT);
+        let DropTarget { parent, before, mark } = self.target(scene, (pointer.y - list.top()) / ROW_HEIGHT);
         if let Some(refusal) = state.editor.reparent_refusal(selection.nodes(), parent) {
             ui.set_cursor_icon(CursorIcon::NoDrop);
             widgets::drag_label(ui, &wording::sentence(refusal));
@@ -64,24 +64,26 @@ impl Outliner {
     }
 
     /// `height` is in rows from the top of the list.
-    fn target(&self, scene: &Scene, height: f32) -> Target {
+    fn target(&self, scene: &Scene, height: f32) -> DropTarget {
         let (rows, position) = (self.rows.all(), height as usize);
         let Some(row) = rows.get(position) else {
-            return Target { parent: None, before: None, mark: Mark::Gap(rows.len(), 0) };
+            return DropTarget { parent: None, before: None, mark: DropMark::Gap(rows.len(), 0) };
         };
         let parent = scene.parent(row.id);
         let first_child = rows.get(position + 1).filter(|next| next.depth > row.depth);
         match (height.fract(), first_child) {
-            (..EDGE, _) => Target { parent, before: Some(row.id), mark: Mark::Gap(position, row.depth) },
+            (..EDGE, _) => DropTarget { parent, before: Some(row.id), mark: DropMark::Gap(position, row.depth) },
             (within, _) if within < 1.0 - EDGE => {
-                Target { parent: Some(row.id), before: None, mark: Mark::Row(position) }
+                DropTarget { parent: Some(row.id), before: None, mark: DropMark::Row(position) }
             }
-            (_, Some(child)) => {
-                Target { parent: Some(row.id), before: Some(child.id), mark: Mark::Gap(position + 1, child.depth) }
-            }
+            (_, Some(child)) => DropTarget {
+                parent: Some(row.id),
+                before: Some(child.id),
+                mark: DropMark::Gap(position + 1, child.depth),
+            },
             (_, None) => {
                 let before = scene.siblings_under(parent).iter().skip_while(|&&id| id != row.id).nth(1).copied();
-                Target { parent, before, mark: Mark::Gap(position + 1, row.depth) }
+                DropTarget { parent, before, mark: DropMark::Gap(position + 1, row.depth) }
             }
         }
     }
@@ -96,15 +98,15 @@ fn scroll_at_ends(ui: &Ui, window: Rect, y: f32) {
     }
 }
 
-fn paint_mark(ui: &Ui, mark: &Mark, list: Rect, indent: Indent) {
+fn paint_mark(ui: &Ui, mark: &DropMark, list: Rect, indent: Indent) {
     let top_of = |position: usize| list.top() + position as f32 * ROW_HEIGHT;
     let accent = colors(ui).accent;
     match *mark {
-        Mark::Row(position) => {
+        DropMark::Row(position) => {
             let row = Rect::from_x_y_ranges(list.x_range(), top_of(position)..=top_of(position + 1));
             paint::outline(ui, row.shrink2(vec2(4.0, 0.0)), accent);
         }
-        Mark::Gap(position, depth) => {
+        DropMark::Gap(position, depth) => {
             let left = list.left() + indent.of(depth) + 14.0;
             ui.painter().hline(left..=list.right() - 6.0, top_of(position), (2.0, accent));
             ui.painter().circle_filled(egui::pos2(left, top_of(position)), 3.0, accent);

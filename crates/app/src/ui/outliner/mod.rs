@@ -16,7 +16,7 @@ use maquette_scene::{NodeId, NodeMap, Scene};
 
 use self::rows::Rows;
 use super::commands;
-use super::widgets::{self, Button, Tip};
+use super::widgets::{self, ButtonWidget, Tip};
 use crate::state::AppState;
 
 const ROW_HEIGHT: f32 = 22.0;
@@ -162,7 +162,7 @@ impl Outliner {
         let any_unfolded = self.rows.any_unfolded();
         let (icon, name) =
             if any_unfolded { (Icon::ChevronsDownUp, "Collapse all") } else { (Icon::ChevronsUpDown, "Expand all") };
-        let button = ui.add_enabled(!self.rows.is_searching(), Button::icon(icon, name));
+        let button = ui.add_enabled(!self.rows.is_searching(), ButtonWidget::icon(icon, name));
         if Tip::new(name, "Shift-click a row's arrow to do this to one branch.").on(button).clicked() {
             self.rows.set_unfolded(scene.walk(), !any_unfolded);
         }

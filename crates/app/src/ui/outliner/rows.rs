@@ -4,7 +4,7 @@
 
 use maquette_scene::{Changes, NodeId, NodeMap, Revision, Scene};
 
-use crate::ui::search::Search;
+use crate::ui::search::SearchField;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Row {
@@ -87,7 +87,7 @@ impl Rows {
             return;
         }
         (self.query, self.stale) = (query.to_owned(), false);
-        let mut search = Search::new(query);
+        let mut search = SearchField::new(query);
         let mut rows = std::mem::take(&mut self.rows);
         rows.clear();
         let mut stack: Vec<(NodeId, u32)> = scene.roots().rev().map(|id| (id, 0)).collect();
@@ -105,7 +105,7 @@ impl Rows {
     }
 }
 
-fn has_matching_label(scene: &Scene, id: NodeId, search: &mut Search) -> bool {
+fn has_matching_label(scene: &Scene, id: NodeId, search: &mut SearchField) -> bool {
     // Most labels are the node's own name, which need not be copied.
     match scene[id].name().filter(|name| !name.is_empty()) {
         Some(name) => search.matches(name),

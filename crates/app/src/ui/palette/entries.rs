@@ -7,7 +7,7 @@ use super::ranking::{Rank, rank};
 
 /// One row of the palette.
 #[derive(Clone)]
-pub(super) struct Entry {
+pub(super) struct PaletteEntry {
     pub(super) command: &'static Command,
     pub(super) arguments: Vec<String>,
     /// The other name that matched, shown so that the row explains itself.
@@ -15,7 +15,7 @@ pub(super) struct Entry {
     rank: Rank,
 }
 
-impl Entry {
+impl PaletteEntry {
     /// Whether the command cannot run until arguments are typed after it.
     pub(super) fn lacks_arguments(&self) -> bool {
         self.command.is_for_scripts && self.arguments.is_empty()
@@ -23,19 +23,19 @@ impl Entry {
 }
 
 /// The matching commands, best first. Among equals, those in `recent` come first, then those that can run.
-pub(super) fn find(query: &str, recent: &[&str], editor: &Editor) -> Vec<Entry> {
+pub(super) fn find(query: &str, recent: &[&str], editor: &Editor) -> Vec<PaletteEntry> {
     let words = query.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
     let is_offered = |command: &&Command| command.id != "palette" && !(command.is_for_scripts && words.is_empty());
     let by_name = commands().filter(is_offered).filter_map(|command| {
         let (rank, keyword) = rank(command, &words)?;
-        Some(Entry { command, arguments: Vec::new(), keyword, rank })
+        Some(PaletteEntry { command, arguments: Vec::new(), keyword, rank })
     });
     let with_arguments = arguments::parse(query).map(|(command, arguments)| {
         let rank = if command.parameters.is_empty() { Rank::UnwantedArguments } else { Rank::Arguments };
-        Entry { command, arguments, keyword: None, rank }
+        PaletteEntry { command, arguments, keyword: None, rank }
     });
     let named = with_arguments.as_ref().map(|entry| entry.command.id);
-    let mut entries: Vec<Entry> = by_name.chain(with_arguments).collect();
+    let mut entries: Vec<PaletteEntry> = by_name.chain(with_arguments).collect();
     if entries.len() > 1 {
         entries.retain(|entry| entry.rank != Rank::UnwantedArguments);
     }

@@ -9,7 +9,7 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Align2, Color32, Id, Key, Modal, Modifiers, RichText, ScrollArea, TextEdit, Ui, vec2};
 use maquette_editor::Refusal;
 
-use self::entries::Entry;
+use self::entries::PaletteEntry;
 use super::theme::{self, ROW, colors};
 use super::widgets::{self, ListRow};
 use super::{commands, icons, wording};
@@ -64,7 +64,7 @@ impl Palette {
         }
     }
 
-    fn run(&mut self, state: &mut AppState, entry: &Entry) {
+    fn run(&mut self, state: &mut AppState, entry: &PaletteEntry) {
         let id = entry.command.id;
         let arguments: Vec<&str> = entry.arguments.iter().map(String::as_str).collect();
         self.refusal = state.editor.refusal(id).or_else(|| state.editor.run(id, &arguments).err());
@@ -86,7 +86,7 @@ impl Palette {
     }
 
     /// Returns the row that was clicked or entered.
-    fn contents(&mut self, ui: &mut Ui, state: &AppState) -> Option<Entry> {
+    fn contents(&mut self, ui: &mut Ui, state: &AppState) -> Option<PaletteEntry> {
         widgets::keep_early_keys(ui);
         ui.set_width(WIDTH.min(ui.content_rect().width() - 40.0));
         let take = |key: Key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
@@ -113,7 +113,7 @@ impl Palette {
     }
 
     /// Returns whether a row was clicked, which also highlights it.
-    fn list(&mut self, ui: &mut Ui, state: &AppState, found: &[Entry], scroll_to_chosen: bool) -> bool {
+    fn list(&mut self, ui: &mut Ui, state: &AppState, found: &[PaletteEntry], scroll_to_chosen: bool) -> bool {
         let height = (ROW * MAX_ROWS).min(ui.content_rect().height() * 0.55);
         let mut clicked = false;
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
@@ -137,7 +137,7 @@ impl Palette {
         clicked
     }
 
-    fn footer(&self, ui: &mut Ui, state: &AppState, chosen: Option<&Entry>) {
+    fn footer(&self, ui: &mut Ui, state: &AppState, chosen: Option<&PaletteEntry>) {
         let refusal = self.refusal.clone().or_else(|| state.editor.refusal(chosen?.command.id));
         let color = if refusal.is_some() { colors(ui).warning } else { colors(ui).weak };
         let text = match (refusal, chosen) {
@@ -157,7 +157,7 @@ fn field_id() -> Id {
     Id::unique("palette query")
 }
 
-fn title(entry: &Entry) -> String {
+fn title(entry: &PaletteEntry) -> String {
     let label = entry.command.label;
     match entry.keyword {
         Some(keyword) if !label.to_lowercase().contains(keyword) => format!("{label}  ({keyword})"),

@@ -11,10 +11,10 @@ use maquette_geom::Shading;
 use maquette_scene::NodeId;
 
 use self::picture_view::PictureView;
-use super::widgets::{self, Button, Dialog};
+use super::widgets::{self, ButtonWidget, Dialog};
 use super::{layout, wording};
 use crate::picture::Sequence;
-use crate::state::{Action, AppState, Level, RenderStatus};
+use crate::state::{AppState, Level, RenderStatus, UiAction};
 
 const OPTIONS_WIDTH: f32 = 270.0;
 /// What the dialog's title, buttons and margins take of the window's height.
@@ -79,19 +79,19 @@ fn footer(ui: &mut Ui, state: &mut AppState) {
     let picture = state.render.picture.clone().filter(|_| !is_running);
     let can_save =
         if is_still { picture.is_some() } else { !matches!(status, RenderStatus::Running { is_saving: true, .. }) };
-    let save = Button::new(if is_still { "Save…" } else { "Render to files…" }).with_icon(Icon::Save).primary();
+    let save = ButtonWidget::new(if is_still { "Save…" } else { "Render to files…" }).with_icon(Icon::Save).primary();
     if ui.add_enabled(can_save, save).clicked() {
-        state.actions.push(Action::SaveRender);
+        state.actions.push(UiAction::SaveRender);
     }
-    if ui.add_enabled(picture.is_some(), Button::new("Copy").with_icon(Icon::Copy)).clicked()
+    if ui.add_enabled(picture.is_some(), ButtonWidget::new("Copy").with_icon(Icon::Copy)).clicked()
         && let Some(picture) = picture
     {
         let size = [picture.pixels.width as usize, picture.pixels.height as usize];
         ui.copy_image(ColorImage::from_rgba_unmultiplied(size, &picture.pixels.rgba));
         state.notify(Level::Info, "Copied the picture");
     }
-    if is_running && ui.add(Button::new("Stop").with_icon(Icon::Square)).clicked() {
-        state.actions.push(Action::StopRender);
+    if is_running && ui.add(ButtonWidget::new("Stop").with_icon(Icon::Square)).clicked() {
+        state.actions.push(UiAction::StopRender);
     }
     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
         if let RenderStatus::Running { fraction, .. } = status {

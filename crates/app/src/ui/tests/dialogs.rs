@@ -2,12 +2,15 @@ use maquette_editor::Preset;
 
 use super::*;
 use crate::config::Theme;
-use crate::state::{self, Choice, KeyCapture, Prompt};
+use crate::state::{self, KeyCapture, Prompt, PromptChoice};
 
 fn asked(path: Option<&str>) -> Desk {
-    let choices =
-        [("Discard", state::Role::Destructive), ("Cancel", state::Role::Cancel), ("Save", state::Role::Default)];
-    let choices = choices.map(|(label, role)| Choice { label: label.into(), role }).to_vec();
+    let choices = [
+        ("Discard", state::ChoiceRole::Destructive),
+        ("Cancel", state::ChoiceRole::Cancel),
+        ("Save", state::ChoiceRole::Default),
+    ];
+    let choices = choices.map(|(label, role)| PromptChoice { label: label.into(), role }).to_vec();
     let mut desk = Desk::new();
     let prompt =
         Prompt { title: "Save?".into(), message: "There are changes.".into(), path: path.map(str::to_owned), choices };
@@ -22,7 +25,7 @@ fn a_prompt_is_answered_by_click_enter_or_escape_and_blocks_the_rest() {
     desk.click("Discard");
     desk.press(Key::Escape);
     desk.press(Key::Enter);
-    assert_eq!(desk.actions(), [0, 1, 2].map(Action::Answer));
+    assert_eq!(desk.actions(), [0, 1, 2].map(UiAction::Answer));
     assert!(desk.selected().is_empty());
 }
 
@@ -31,7 +34,7 @@ fn a_path_is_typed_straight_away() {
     let mut desk = asked(Some("old.ron"));
     desk.write("scenes/new.ron");
     desk.press(Key::Enter);
-    assert_eq!(desk.actions(), [Action::Answer(2)]);
+    assert_eq!(desk.actions(), [UiAction::Answer(2)]);
     assert_eq!(desk.state().prompt.as_ref().unwrap().path.as_deref(), Some("scenes/new.ron"));
 }
 

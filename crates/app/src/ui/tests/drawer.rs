@@ -7,7 +7,7 @@ fn with_assets() -> Desk {
     let mut desk = Desk::new();
     desk.click("Assets");
     desk.click("Choose a folder…");
-    assert_eq!(desk.actions(), [Action::ChooseAssetFolder]);
+    assert_eq!(desk.actions(), [UiAction::ChooseAssetFolder]);
     desk.change(|state| {
         state.preferences.asset_folder = Some("kit".into());
         state.assets = Some(["kit/bed.glb", "kit/shelf.gltf"].map(PathBuf::from).to_vec());
@@ -22,7 +22,7 @@ fn an_asset_is_dropped_on_the_surface_under_the_pointer() {
     let point = desk.editor().camera().project(top).unwrap();
     let target = desk.state().viewport.rect.min + vec2(point.x as f32, point.y as f32);
     desk.drag(desk.centre("shelf"), target);
-    let [Action::Place(_), Action::Drop(path, at)] = &desk.actions()[..] else { panic!("nothing was dropped") };
+    let [UiAction::Place(_), UiAction::Drop(path, at)] = &desk.actions()[..] else { panic!("nothing was dropped") };
     assert!(path.ends_with("shelf.gltf") && at.abs_diff_eq(point, 0.01), "{at}");
 }
 
@@ -30,11 +30,11 @@ fn an_asset_is_dropped_on_the_surface_under_the_pointer() {
 fn a_click_on_a_tile_places_it_or_gives_it_to_the_brush() {
     let mut desk = with_assets();
     desk.click("bed");
-    assert_eq!(desk.actions(), [Action::Place("kit/bed.glb".into())]);
+    assert_eq!(desk.actions(), [UiAction::Place("kit/bed.glb".into())]);
     desk.click("More tools");
     desk.click("Scatter brush");
     desk.click("shelf");
-    assert_eq!(desk.actions(), [Action::Request(Request::ChoosePiece(Some("kit/shelf.gltf".into())))]);
+    assert_eq!(desk.actions(), [UiAction::Request(Request::ChoosePiece(Some("kit/shelf.gltf".into())))]);
     desk.click("Align");
     assert!(desk.editor().settings().brush.align_to_normal);
 }
@@ -65,7 +65,7 @@ fn a_new_asset_folder_opens_the_drawer() {
 fn an_asset_dropped_elsewhere_is_not_placed() {
     let mut desk = with_assets();
     desk.drag(desk.centre("shelf"), desk.centre("Chair"));
-    assert_eq!(desk.actions(), [Action::Place("kit/shelf.gltf".into()), Action::StopPlacing]);
+    assert_eq!(desk.actions(), [UiAction::Place("kit/shelf.gltf".into()), UiAction::StopPlacing]);
     assert!(desk.history().is_empty());
 }
 
@@ -78,7 +78,7 @@ fn assets_are_searched_and_replace_the_selection() {
     desk.control("bed").click_secondary();
     desk.settle();
     desk.click("Replace the selection");
-    assert_eq!(desk.actions(), [Action::Request(Request::ReplaceWithAsset(Some("kit/bed.glb".into())))]);
+    assert_eq!(desk.actions(), [UiAction::Request(Request::ReplaceWithAsset(Some("kit/bed.glb".into())))]);
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn the_status_bar_counts_problems_and_leads_to_their_fixes() {
     desk.click("1 problem");
     assert!(desk.shows("wood.png not found"));
     desk.click("Relink…");
-    assert_eq!(desk.actions(), [Action::Request(Request::Fix { problem: 3, path: None })]);
+    assert_eq!(desk.actions(), [UiAction::Request(Request::Fix { problem: 3, path: None })]);
 }
 
 #[test]
@@ -117,5 +117,5 @@ fn work_in_progress_can_be_cancelled() {
     });
     assert!(desk.shows("Opening city.glb"));
     desk.click("Cancel");
-    assert_eq!(desk.actions(), [Action::CancelProgress]);
+    assert_eq!(desk.actions(), [UiAction::CancelProgress]);
 }

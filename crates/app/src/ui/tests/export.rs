@@ -47,7 +47,7 @@ fn a_mesh_is_overridden_and_selected_from_the_table_and_the_divider_drags() {
     assert!((desk.state().export.as_ref().unwrap().divider - 0.25).abs() < 0.01);
 
     desk.press(Key::Enter);
-    assert_eq!(desk.actions(), [Action::Export]);
+    assert_eq!(desk.actions(), [UiAction::Export]);
     desk.press(Key::Escape);
     assert!(desk.state().export.is_none());
 }

@@ -69,7 +69,7 @@ fn a_texture_is_replaced_removed_and_reverted() {
     desk.click("Replace the base colour texture");
     assert!(matches!(
         desk.actions()[..],
-        [Action::Request(Request::ReplaceTexture { slot: TextureSlot::BaseColor, .. })]
+        [UiAction::Request(Request::ReplaceTexture { slot: TextureSlot::BaseColor, .. })]
     ));
     desk.click("Remove the base colour texture");
     assert!(material_of(&desk, "Table").textures.is_empty());

@@ -21,7 +21,7 @@ fn worn(desk: &Desk) -> [String; 2] {
     ["Chair", "Stool"].map(|name| material_of(desk, name).name.unwrap().to_string())
 }
 
-fn drop_at(desk: &mut Desk, place: Pos2, names: &[&str]) -> Vec<Action> {
+fn drop_at(desk: &mut Desk, place: Pos2, names: &[&str]) -> Vec<UiAction> {
     desk.harness.hover_at(place);
     desk.settle();
     desk.change(|state| state.dropped_images = names.iter().map(PathBuf::from).collect());
@@ -70,7 +70,7 @@ fn a_slot_unfolds_to_tiling_wrap_and_save_image() {
     assert_eq!((texture.transform.scale.to_array(), texture.transform.rotation), ([3.0, 1.0], 90_f32.to_radians()));
     assert_eq!(texture.sampler.wrap[1], maquette_scene::Wrap::Clamp);
     desk.click("Save image…");
-    assert!(matches!(desk.actions()[..], [Action::Request(Request::SaveImage { slot: TextureSlot::BaseColor, .. })]));
+    assert!(matches!(desk.actions()[..], [UiAction::Request(Request::SaveImage { slot: TextureSlot::BaseColor, .. })]));
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn dropped_images_go_to_what_is_under_the_pointer() {
     let mut desk = desk();
     let [chair, wood] = ["Chair", "Table"].map(|name| desk.editor().scene().material_of(desk.id(name), 0).unwrap());
     let set = |id, map, name: &str| {
-        Action::Textures(TextureTask::SetMap { target: MapTarget::Material(id), map, path: name.into() })
+        UiAction::Textures(TextureTask::SetMap { target: MapTarget::Material(id), map, path: name.into() })
     };
     let middle = desk.state().viewport.rect.center();
     assert_eq!(drop_at(&mut desk, middle, &["photo.jpg"]), [set(chair, SurfaceMap::BaseColor, "photo.jpg")]);
@@ -86,7 +86,7 @@ fn dropped_images_go_to_what_is_under_the_pointer() {
     assert_eq!(drop_at(&mut desk, tile, &["oak_rough.png"]), [set(wood, SurfaceMap::Roughness, "oak_rough.png")]);
     let made =
         TextureTask::MaterialFromMaps { files_or_folders: vec!["oak".into()], wearer: Some((desk.id("Chair"), 0)) };
-    assert_eq!(drop_at(&mut desk, middle, &["oak"]), [Action::Textures(made)]);
+    assert_eq!(drop_at(&mut desk, middle, &["oak"]), [UiAction::Textures(made)]);
     assert!(drop_at(&mut desk, middle - vec2(300.0, 0.0), &["photo.jpg"]).is_empty() && desk.shows("Drop an image on"));
 }
 

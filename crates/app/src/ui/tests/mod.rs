@@ -24,7 +24,7 @@ use maquette_editor::{Editor, Effect, Request, SelectMode};
 use maquette_scene::{NodeId, Scene};
 
 use super::Shell;
-use crate::state::{Action, AppState};
+use crate::state::{AppState, UiAction};
 
 struct Window {
     shell: Option<Shell>,
@@ -87,7 +87,7 @@ impl Desk {
         &self.harness.state().state.editor
     }
 
-    fn actions(&mut self) -> Vec<Action> {
+    fn actions(&mut self) -> Vec<UiAction> {
         std::mem::take(&mut self.state().actions)
     }
 

@@ -15,7 +15,7 @@ fn the_bar_appears_with_a_second_tab_and_tells_equal_names_apart() {
     desk.change(|state| state.tabs = tabs.to_vec());
     desk.click("night/level.ron");
     desk.click("Close day/level.ron");
-    assert_eq!(desk.actions(), [Action::SwitchTab(tabs[1].id), Action::CloseTab(tabs[0].id)]);
+    assert_eq!(desk.actions(), [UiAction::SwitchTab(tabs[1].id), UiAction::CloseTab(tabs[0].id)]);
 }
 
 #[test]

@@ -142,7 +142,7 @@ fn the_start_screen_offers_the_sample_and_recent_files() {
     desk.click("Try the sample");
     desk.click("hall.ron");
     assert_eq!(desk.harness.state().requests, [Request::OpenSample]);
-    assert_eq!(desk.actions(), [Action::Request(Request::Open(Some("work/hall.ron".into())))]);
+    assert_eq!(desk.actions(), [UiAction::Request(Request::Open(Some("work/hall.ron".into())))]);
 }
 
 #[test]

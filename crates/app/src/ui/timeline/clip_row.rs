@@ -9,7 +9,7 @@ use super::axis::snapped;
 use super::list::{ClipList, ClipSummary, RowPlace};
 use crate::state::AppState;
 use crate::ui::theme::{ROW, colors};
-use crate::ui::widgets::{self, Button, Change, NumberField, Quantity, TextField, Tip, paint};
+use crate::ui::widgets::{self, ButtonWidget, FieldChange, NumberField, Quantity, TextField, Tip, paint};
 use crate::ui::{clip_choice, commands, edits, fonts, icons, layout, wording};
 
 const GRIP_WIDTH: f32 = 9.0;
@@ -62,15 +62,15 @@ pub(super) fn clip(
         state.editor.set_playhead(Some(Playhead { clip: Some(clip), seconds: 0.0 }));
     }
 
-    let mut button = |left: f32, button: Button<'_>, salt: &str| {
+    let mut button = |left: f32, button: ButtonWidget<'_>, salt: &str| {
         let rect = Rect::from_min_size(pos2(left, place.name.top() + 2.0), vec2(20.0, 20.0));
         ui.new_child(egui::UiBuilder::new().scope_id(id.with(salt)).max_rect(rect)).add(button.height(20.0))
     };
     let (choose_name, settings_name) =
         (format!("Play {} in the scene", summary.label), format!("Settings of {}", summary.label));
     let icon = if is_chosen { Icon::CircleCheck } else { Icon::Circle };
-    let choose = button(place.name.left() + 23.0, Button::icon(icon, &choose_name).on(is_chosen), "choose");
-    let settings = button(place.name.right() - ROW, Button::icon(Icon::Ellipsis, &settings_name), "settings");
+    let choose = button(place.name.left() + 23.0, ButtonWidget::icon(icon, &choose_name).on(is_chosen), "choose");
+    let settings = button(place.name.right() - ROW, ButtonWidget::icon(Icon::Ellipsis, &settings_name), "settings");
     if Tip::new(&choose_name, "Each model plays one clip. The choice is saved and exported.").on(choose).clicked() {
         clip_choice::choose(state, &[model], (!is_chosen).then_some(clip));
     }
@@ -98,14 +98,14 @@ fn clip_settings(ui: &mut Ui, state: &mut AppState, (model, clip): (ModelId, Cli
     for (end, label) in ["Trim from", "Trim to"].into_iter().enumerate() {
         let field = NumberField::new(label, f64::from(summary.range[end]), Quantity::Seconds);
         let field = field.range(0.0..=summary.untrimmed_duration.into());
-        if let Some(Change::Commit(entry)) = widgets::property(ui, label, |ui| field.show(ui)) {
+        if let Some(FieldChange::Commit(entry)) = widgets::property(ui, label, |ui| field.show(ui)) {
             trim(state, clip, summary, end, entry.applied_to(0.0) as f32);
         }
     }
     if state.editor.scene().clip_choice(model).is_some_and(|choice| choice.clip == clip) {
         clip_choice::timing_rows(ui, state, &[model]);
     }
-    if ui.add(Button::new("Delete clip").with_icon(Icon::Trash2).width(ui.available_width())).clicked() {
+    if ui.add(ButtonWidget::new("Delete clip").with_icon(Icon::Trash2).width(ui.available_width())).clicked() {
         let outcome = state.editor.delete_clip(clip);
         commands::report(state, outcome);
         ui.close();
@@ -123,7 +123,7 @@ fn trim(state: &mut AppState, clip: ClipId, summary: &ClipSummary, end: usize, t
 }
 
 /// How far the pointer has dragged something, while it does and as it lets go. Escape gives the drag up.
-pub(super) fn dragged_by(ui: &Ui, response: &Response) -> Option<Change<f32>> {
+pub(super) fn dragged_by(ui: &Ui, response: &Response) -> Option<FieldChange<f32>> {
     let primary = egui::PointerButton::Primary;
     if response.drag_started_by(primary) {
         let start = ui.input(|input| input.pointer.press_origin())?.x;
@@ -135,10 +135,10 @@ pub(super) fn dragged_by(ui: &Ui, response: &Response) -> Option<Change<f32>> {
         .filter(|_| !ui.input(|input| input.key_pressed(Key::Escape)))
         .map(|pointer| pointer.x - start);
     if let Some(travel) = travel.filter(|_| response.dragged()) {
-        return Some(Change::Preview(travel));
+        return Some(FieldChange::Preview(travel));
     }
     ui.data_mut(|data| data.remove::<f32>(response.id));
-    Some(travel.filter(|_| response.drag_stopped()).map_or(Change::Cancel, Change::Commit))
+    Some(travel.filter(|_| response.drag_stopped()).map_or(FieldChange::Cancel, FieldChange::Commit))
 }
 
 fn bar(ui: &mut Ui, state: &mut AppState, list: &ClipList, (model, clip): (ModelId, ClipId), place: RowPlace) {
@@ -172,11 +172,11 @@ fn bar(ui: &mut Ui, state: &mut AppState, list: &ClipList, (model, clip): (Model
                 .min(limits[1])
         };
         match dragged_by(ui, &grip).map(|change| change.map(time_at)) {
-            Some(Change::Preview(time)) => {
+            Some(FieldChange::Preview(time)) => {
                 range[end] = time;
                 widgets::drag_label(ui, &format!("{name} {} s", wording::number(time.into())));
             }
-            Some(Change::Commit(time)) => trim(state, clip, summary, end, time),
+            Some(FieldChange::Commit(time)) => trim(state, clip, summary, end, time),
             _ => {}
         }
         grips.push(grip.hovered() || grip.dragged());

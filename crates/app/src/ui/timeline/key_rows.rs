@@ -10,7 +10,7 @@ use super::key_selection::{KeySelection, keys_between};
 use super::list::{ClipList, KeyRow, RowPlace};
 use crate::state::AppState;
 use crate::ui::theme::colors;
-use crate::ui::widgets::{self, Change, paint};
+use crate::ui::widgets::{self, FieldChange, paint};
 use crate::ui::{fonts, wording};
 
 const KEY_RADIUS: f32 = 5.5;
@@ -77,14 +77,14 @@ pub(super) fn show(
                     (snapped(ui, lane.time_at(lane.x_of(time) + travel)) - time).max(-selection.first_time())
                 };
                 match dragged_by(ui, &response).map(|change| change.map(seconds_for)) {
-                    Some(Change::Preview(seconds)) => {
+                    Some(FieldChange::Preview(seconds)) => {
                         shift = seconds;
                         widgets::drag_label(
                             ui,
                             &format!("{} s", wording::number(lane.timing.shown(time + seconds).into())),
                         );
                     }
-                    Some(Change::Commit(seconds)) if seconds.abs() > 1e-4 => {
+                    Some(FieldChange::Commit(seconds)) if seconds.abs() > 1e-4 => {
                         selection.apply(state, list, KeyChange::Move(seconds))
                     }
                     _ if response.double_clicked() => state.editor.set_playhead(Some(Playhead {

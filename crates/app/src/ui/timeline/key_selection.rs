@@ -9,7 +9,7 @@ use super::list::{ClipList, KeyRow};
 use crate::state::AppState;
 use crate::ui::commands;
 use crate::ui::theme::ROW;
-use crate::ui::widgets::{self, Button, Tip};
+use crate::ui::widgets::{self, ButtonWidget, Tip};
 
 const INTERPOLATIONS: [(Option<Interpolation>, &str); 3] = [
     (Some(Interpolation::Step), "Step"),
@@ -116,7 +116,7 @@ impl KeySelection {
         if self.is_empty() {
             return;
         }
-        let delete = ui.add(Button::icon(Icon::Trash2, "Delete keys").height(26.0));
+        let delete = ui.add(ButtonWidget::icon(Icon::Trash2, "Delete keys").height(26.0));
         if (Tip { keys: "Delete", ..Tip::new("Delete keys", "") }).on(delete).clicked() {
             return self.apply(state, list, KeyChange::Delete);
         }

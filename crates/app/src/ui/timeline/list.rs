@@ -16,7 +16,7 @@ const MAX_UNSELECTED_KEY_ROWS: usize = 6;
 
 /// Models and key rows are named by their positions in [`ClipList`].
 #[derive(Clone, Copy)]
-pub(super) enum Row {
+pub(super) enum TimelineRow {
     Model(usize),
     Clip(usize, ClipId),
     Keys(usize),
@@ -62,7 +62,7 @@ pub(super) struct ClipList {
     pub(super) selected: BTreeSet<ModelId>,
     /// The clip whose keys are shown.
     pub(super) open_clip: Option<ClipId>,
-    pub(super) rows: Vec<Row>,
+    pub(super) rows: Vec<TimelineRow>,
     pub(super) key_rows: Vec<KeyRow>,
     /// The rows of a model that has just been selected or keyed.
     pub(super) rows_to_reveal: Option<RangeInclusive<usize>>,
@@ -147,14 +147,14 @@ impl ClipList {
         for (position, model) in self.models.iter().enumerate() {
             let first_row = rows.len();
             let is_unfolded = self.is_unfolded(model.id);
-            rows.push(Row::Model(position));
+            rows.push(TimelineRow::Model(position));
             for &clip in model.clips.iter().filter(|_| is_unfolded) {
-                rows.push(Row::Clip(position, clip));
+                rows.push(TimelineRow::Clip(position, clip));
                 if Some(clip) == self.open_clip && models_with_keys < MAX_UNFOLDED_MODELS {
                     models_with_keys += 1;
                     let first = key_rows.len();
                     key_rows.extend(key_rows_of(editor, model.id, clip));
-                    rows.extend((first..key_rows.len()).map(Row::Keys));
+                    rows.extend((first..key_rows.len()).map(TimelineRow::Keys));
                 }
             }
             if self.selected.contains(&model.id) && !were_selected.contains(&model.id) {

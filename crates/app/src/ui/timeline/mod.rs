@@ -14,7 +14,7 @@ use maquette_scene::{KeyMode, Playhead};
 
 use self::axis::{TimeAxis, TimeView};
 use self::key_selection::KeySelection;
-use self::list::{ClipList, Row};
+use self::list::{ClipList, TimelineRow};
 use super::focus::{self, Region};
 use super::theme::{ROW, colors};
 use super::widgets::{self, HEADER};
@@ -29,7 +29,7 @@ const MAX_NAMES_WIDTH: f32 = 220.0;
 const SCROLL_MARGIN: f32 = 10.0;
 
 #[derive(Default)]
-pub(super) struct Timeline {
+pub(super) struct TimelinePanel {
     list: ClipList,
     view: TimeView,
     keys: KeySelection,
@@ -38,7 +38,7 @@ pub(super) struct Timeline {
     scrolled: f32,
 }
 
-impl Timeline {
+impl TimelinePanel {
     /// The strip is only there while there is something to play.
     pub(super) fn is_shown(&self, state: &AppState) -> bool {
         state.layout.timeline || !self.list.models.is_empty() || state.editor.scene().playhead().is_some()
@@ -122,9 +122,9 @@ impl Timeline {
                 let (name, lane): (Rect, Rect) = rect.split_left_right_at_x(lanes_left);
                 let place = list::RowPlace { name, lane, axis };
                 match self.list.rows[index] {
-                    Row::Model(model) => clip_row::model(ui, state, &self.list, model, place),
-                    Row::Clip(model, clip) => clip_row::clip(ui, state, &self.list, (model, clip), place),
-                    Row::Keys(row) => key_lanes.push((row, place)),
+                    TimelineRow::Model(model) => clip_row::model(ui, state, &self.list, model, place),
+                    TimelineRow::Clip(model, clip) => clip_row::clip(ui, state, &self.list, (model, clip), place),
+                    TimelineRow::Keys(row) => key_lanes.push((row, place)),
                 }
             }
             key_rows::show(ui, state, &self.list, &mut self.keys, &key_lanes);

@@ -7,7 +7,7 @@ use maquette_scene::{ClipId, Playhead};
 use super::list::ClipList;
 use crate::state::AppState;
 use crate::ui::theme::ROW;
-use crate::ui::widgets::{self, Button, paint};
+use crate::ui::widgets::{self, ButtonWidget, paint};
 use crate::ui::{commands, fonts};
 
 /// A narrower header leaves out the buttons that go to the first and the last frame, and the time.
@@ -30,7 +30,7 @@ pub(super) fn leading(ui: &mut Ui, state: &mut AppState, list: &ClipList) {
             "play" => {
                 let is_playing = state.editor.is_checked(id) == Some(true);
                 let (icon, name) = if is_playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
-                commands::button(ui, state, id, Button::icon(icon, name).height(26.0));
+                commands::button(ui, state, id, ButtonWidget::icon(icon, name).height(26.0));
             }
             "first-frame" | "last-frame" if !has_room => {}
             _ => commands::icon_button(ui, state, id),
@@ -45,7 +45,7 @@ pub(super) fn leading(ui: &mut Ui, state: &mut AppState, list: &ClipList) {
 pub(super) fn trailing(ui: &mut Ui, state: &mut AppState, list: &ClipList) {
     let spacing = std::mem::take(&mut ui.spacing_mut().item_spacing.x);
     let fold = if state.layout.timeline { Icon::ChevronDown } else { Icon::ChevronUp };
-    let button = ui.add(Button::icon(fold, commands::label("timeline")).height(26.0));
+    let button = ui.add(ButtonWidget::icon(fold, commands::label("timeline")).height(26.0));
     if commands::tip(ui, state, "timeline", button).clicked() {
         commands::run(state, "timeline", &[]);
     }

@@ -7,7 +7,7 @@ use maquette_gizmo::Unit;
 
 use crate::state::AppState;
 use crate::ui::focus::{self, Region};
-use crate::ui::widgets::{self, Button, Quantity, Tip};
+use crate::ui::widgets::{self, ButtonWidget, Quantity, Tip};
 use crate::ui::{commands, theme, wording};
 
 const WIDTH: f32 = 200.0;
@@ -18,7 +18,8 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState, operation: &LastOperation)
         focus::enter(ui, Region::Adjust);
         let unfolded = &mut state.layout.adjust_unfolded;
         let chevron = if *unfolded { Icon::ChevronDown } else { Icon::ChevronRight };
-        let title = ui.add(Button::new(&operation.label).named("Adjust last operation").with_icon(chevron).quiet());
+        let title =
+            ui.add(ButtonWidget::new(&operation.label).named("Adjust last operation").with_icon(chevron).quiet());
         *unfolded ^=
             Tip::new("Adjust last operation", "Change its values; it stays one undo step.").on(title).clicked();
         if !*unfolded && !operation.is_proposal {
@@ -53,7 +54,9 @@ fn proposal_buttons(ui: &mut Ui, state: &mut AppState) {
     ui.add_space(4.0);
     ui.horizontal(|ui| {
         let width = (ui.available_width() - ui.spacing().item_spacing.x) / 2.0;
-        for (button, is_accepted) in [(Button::new("Cancel"), false), (Button::new("Accept").primary(), true)] {
+        for (button, is_accepted) in
+            [(ButtonWidget::new("Cancel"), false), (ButtonWidget::new("Accept").primary(), true)]
+        {
             if ui.add(button.width(width)).clicked() {
                 let outcome = state.editor.settle_proposal(is_accepted);
                 commands::report(state, outcome);

@@ -5,7 +5,7 @@ use glam::dvec2;
 use lucide_icons::Icon;
 use maquette_editor::{Button, Event};
 
-use crate::state::{Action, AppState};
+use crate::state::{AppState, UiAction};
 use crate::ui::drawer::DraggedAsset;
 use crate::ui::fonts;
 use crate::ui::theme::colors;
@@ -27,10 +27,10 @@ pub(super) fn receive(ui: &Ui, state: &mut AppState) {
         Some((_, pointer)) if state.editor.is_previewing() => {
             let click = [true, false].map(|pressed| Event::Button { button: Button::Left, pressed });
             [Event::PointerMoved(pointer)].into_iter().chain(click).for_each(|event| state.editor.handle(event));
-            state.actions.push(Action::StopPlacing);
+            state.actions.push(UiAction::StopPlacing);
         }
-        Some((asset, pointer)) => state.actions.push(Action::Drop(asset.0.clone(), pointer)),
-        None => state.actions.push(Action::StopPlacing),
+        Some((asset, pointer)) => state.actions.push(UiAction::Drop(asset.0.clone(), pointer)),
+        None => state.actions.push(UiAction::StopPlacing),
     }
 }
 

@@ -27,7 +27,7 @@ const LARGE: Metrics = Metrics { size: SIZE, margin: MARGIN, arm_length: 31.0, b
 const SMALL: Metrics = Metrics { size: 52.0, margin: 5.0, arm_length: 18.0, ball_radius: 6.5, font_size: 9.0 };
 
 /// One end of an axis.
-struct Ball {
+struct AxisBall {
     axis: usize,
     /// 0 for the positive end and 1 for the negative.
     end: usize,
@@ -36,7 +36,7 @@ struct Ball {
     nearness: f32,
 }
 
-impl Ball {
+impl AxisBall {
     fn faces_eye(&self) -> bool {
         self.nearness > 0.9999
     }
@@ -78,19 +78,19 @@ fn widget(ui: &mut Ui, state: &mut AppState, pane: &Pane, metrics: &Metrics) {
 }
 
 /// The six balls, from the farthest to the nearest.
-fn balls(pane: &Pane, centre: Pos2, metrics: &Metrics) -> Vec<Ball> {
+fn balls(pane: &Pane, centre: Pos2, metrics: &Metrics) -> Vec<AxisBall> {
     let view_from_world = pane.camera.orientation.conjugate();
     let ends = (0..3).flat_map(|axis| [(axis, 0, 1.0), (axis, 1, -1.0)]);
     let ball = |(axis, end, sign): (usize, usize, f64)| {
         let seen = (view_from_world * DVec3::AXES[axis] * sign).as_vec3();
-        Ball { axis, end, centre: centre + vec2(seen.x, -seen.y) * metrics.arm_length, nearness: seen.z }
+        AxisBall { axis, end, centre: centre + vec2(seen.x, -seen.y) * metrics.arm_length, nearness: seen.z }
     };
-    let mut balls: Vec<Ball> = ends.map(ball).collect();
+    let mut balls: Vec<AxisBall> = ends.map(ball).collect();
     balls.sort_by(|a, b| a.nearness.total_cmp(&b.nearness));
     balls
 }
 
-fn paint(ui: &Ui, origin: Pos2, ball: &Ball, hovered: bool, metrics: &Metrics) {
+fn paint(ui: &Ui, origin: Pos2, ball: &AxisBall, hovered: bool, metrics: &Metrics) {
     let painter = ui.painter();
     let shade = Color32::from_gray(48);
     let color = theme::drawn(Color::AXES[ball.axis]).lerp_to_gamma(shade, (0.18 - 0.18 * ball.nearness).max(0.0));

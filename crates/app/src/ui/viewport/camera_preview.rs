@@ -7,7 +7,7 @@ use super::{MARGIN, pane};
 use crate::state::AppState;
 use crate::ui::commands;
 use crate::ui::theme::{self, colors};
-use crate::ui::widgets::{self, Button, paint};
+use crate::ui::widgets::{self, ButtonWidget, paint};
 
 const TITLE_HEIGHT: f32 = 20.0;
 /// An upright picture is centred in a card that is wide enough for its title.
@@ -26,7 +26,7 @@ pub(super) fn show(ui: &Ui, state: &mut AppState) -> Option<Rect> {
             let (_, title) = ui.allocate_space(vec2(width, TITLE_HEIGHT));
             let (text, close) = title.split_left_right_at_x(title.right() - TITLE_HEIGHT);
             paint::name_at(ui, text.with_min_x(text.left() + 4.0), &name, colors(ui).weak);
-            let button = Button::icon(Icon::X, "Turn off the camera preview").height(TITLE_HEIGHT);
+            let button = ButtonWidget::icon(Icon::X, "Turn off the camera preview").height(TITLE_HEIGHT);
             let response = ui.new_child(UiBuilder::new().max_rect(close)).add(button);
             if widgets::Tip::new("Turn off the camera preview", "Overlays turns it on again.").on(response).clicked() {
                 commands::run(state, "toggle-camera-preview", &[]);

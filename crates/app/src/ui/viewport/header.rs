@@ -8,7 +8,7 @@ use super::pane::Pane;
 use crate::state::AppState;
 use crate::ui::menus::{self, contents};
 use crate::ui::theme::colors;
-use crate::ui::widgets::{self, Button, Tip, paint};
+use crate::ui::widgets::{self, ButtonWidget, Tip, paint};
 use crate::ui::{commands, fonts, icons};
 
 /// The room that a header takes at the top of its viewport.
@@ -28,13 +28,13 @@ pub(super) fn show(ui: &Ui, state: &mut AppState, pane: &Pane) {
             let width = (paint::line(ui, &pane.title, fonts::body(), room).size().x + 14.0).min(room);
             let name = format!("Viewpoint of {}", pane.title);
             let title =
-                ui.add(Button::new(&pane.title).named(&name).quiet().ink(ink).width(width).height(BUTTON_HEIGHT));
+                ui.add(ButtonWidget::new(&pane.title).named(&name).quiet().ink(ink).width(width).height(BUTTON_HEIGHT));
             let title = Tip::new("Viewpoint", "What this view looks from.").on(title);
             menu(state, pane, &title, contents::VIEWPORT);
 
             let command = shading_command(pane.shading);
             let name = format!("Shading of {}", pane.title);
-            let shading = ui.add(Button::icon(icons::of_button(command), &name).ink(ink).height(BUTTON_HEIGHT));
+            let shading = ui.add(ButtonWidget::icon(icons::of_button(command), &name).ink(ink).height(BUTTON_HEIGHT));
             let shading = Tip::new("Shading", commands::label(command)).on(shading);
             menu(state, pane, &shading, contents::of(Menu::Shading).1);
         });
@@ -42,7 +42,7 @@ pub(super) fn show(ui: &Ui, state: &mut AppState, pane: &Pane) {
 }
 
 /// The menu of `button`. Commands act on the active viewport, so this one is made active while the menu is open.
-fn menu(state: &mut AppState, pane: &Pane, button: &Response, items: &[contents::Item]) {
+fn menu(state: &mut AppState, pane: &Pane, button: &Response, items: &[contents::MenuEntry]) {
     widgets::menu(button, |ui| {
         state.editor.activate_viewport(pane.index);
         menus::items(ui, state, items);

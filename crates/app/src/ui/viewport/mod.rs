@@ -22,7 +22,7 @@ use maquette_editor::{PointerShape, ViewportLayout};
 
 use self::pane::Pane;
 use super::theme::{self, colors};
-use super::widgets::{self, Button};
+use super::widgets::{self, ButtonWidget};
 use super::{commands, notices, start};
 use crate::state::AppState;
 
@@ -159,10 +159,10 @@ fn modes(ui: &Ui, state: &mut AppState) {
         theme::card(ui).inner_margin(2).show(ui, |ui| {
             ui.horizontal(|ui| {
                 for (id, text, icon) in modes {
-                    commands::button(ui, state, id, Button::new(text).with_icon(icon));
+                    commands::button(ui, state, id, ButtonWidget::new(text).with_icon(icon));
                 }
                 if state.comparison.is_some()
-                    && ui.add(Button::new("Stop comparing").with_icon(Icon::GitCompare)).clicked()
+                    && ui.add(ButtonWidget::new("Stop comparing").with_icon(Icon::GitCompare)).clicked()
                 {
                     state.comparison = None;
                 }

@@ -6,7 +6,7 @@ use maquette_editor::{Editor, Group};
 
 use super::adjust;
 use crate::state::AppState;
-use crate::ui::widgets::{self, Button, Tip};
+use crate::ui::widgets::{self, ButtonWidget, Tip};
 use crate::ui::{commands, theme};
 
 const WIDTH: f32 = 200.0;
@@ -49,7 +49,7 @@ fn pieces(ui: &mut Ui, editor: &mut Editor) {
     let (chosen, selected) = (editor.chosen_pieces(), editor.selection().nodes());
     if !chosen.is_empty() {
         let text = list(chosen.len(), &mut chosen.iter().map(|asset| asset.label()));
-        let button = ui.add(Button::new(&text).named("Clear the pieces").with_icon(Icon::X).width(WIDTH));
+        let button = ui.add(ButtonWidget::new(&text).named("Clear the pieces").with_icon(Icon::X).width(WIDTH));
         if Tip::new("Clear the pieces", "Use the selection instead.").on(button).clicked() {
             editor.choose_pieces(Vec::new());
         }

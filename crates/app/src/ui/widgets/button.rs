@@ -21,7 +21,7 @@ enum Weight {
 }
 
 #[must_use]
-pub(in crate::ui) struct Button<'a> {
+pub(in crate::ui) struct ButtonWidget<'a> {
     name: &'a str,
     text: Option<&'a str>,
     icon: Option<Icon>,
@@ -34,7 +34,7 @@ pub(in crate::ui) struct Button<'a> {
     height: f32,
 }
 
-impl<'a> Button<'a> {
+impl<'a> ButtonWidget<'a> {
     pub(in crate::ui) fn new(text: &'a str) -> Self {
         Self {
             name: text,
@@ -109,7 +109,7 @@ impl<'a> Button<'a> {
     }
 }
 
-impl Widget for Button<'_> {
+impl Widget for ButtonWidget<'_> {
     fn ui(self, ui: &mut Ui) -> Response {
         let icon_room = self.icon.map_or(0.0, |_| if self.text.is_some() { ICON + GAP } else { ICON });
         let chevron_room = if self.opens_menu { ICON } else { 0.0 };

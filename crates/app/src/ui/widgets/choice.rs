@@ -6,7 +6,7 @@ use egui::{
 };
 use lucide_icons::Icon;
 
-use super::{Button, ListRow, caption, paint};
+use super::{ButtonWidget, ListRow, caption, paint};
 use crate::ui::fonts;
 use crate::ui::theme::{self, RADIUS, ROW, colors};
 
@@ -74,7 +74,7 @@ pub(in crate::ui) fn dropdown<T: PartialEq>(
     (current, current_label): (T, &str),
     options: impl Iterator<Item = (T, String)>,
 ) -> Option<T> {
-    let button = ui.add(Button::new(current_label).named(name).opens_menu().width(ui.available_width()));
+    let button = ui.add(ButtonWidget::new(current_label).named(name).opens_menu().width(ui.available_width()));
     let chosen = menu(&button, |ui| {
         let mut chosen = None;
         for (option, label) in options {
@@ -112,7 +112,7 @@ pub(in crate::ui) fn segmented<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, 
     let row = ui.allocate_ui_with_layout(vec2(ui.available_width(), ROW), layout, |ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
         for (&(option, label), width) in options.iter().zip(widths) {
-            if ui.add(Button::new(label).quiet().on(option == before).width(width + padding)).clicked() {
+            if ui.add(ButtonWidget::new(label).quiet().on(option == before).width(width + padding)).clicked() {
                 *value = option;
             }
         }

@@ -5,7 +5,7 @@ use egui::{Align, Color32, Popup, Role, Sense, Ui, WidgetInfo, vec2};
 use glam::DVec3;
 
 use super::color_picker::{self, Hsv, PICKER_WIDTH, linear};
-use super::{Change, Eyedropper, MIXED, TextField, paint, popover};
+use super::{Eyedropper, FieldChange, MIXED, TextField, paint, popover};
 use crate::ui::theme::{ROW, colors};
 
 fn from_bytes(srgb: [u8; 3]) -> DVec3 {
@@ -19,7 +19,7 @@ fn parse_hex(text: &str) -> Option<DVec3> {
 }
 
 /// Where the selected things differ, `color` is the first one's.
-pub(in crate::ui) fn color_field(ui: &mut Ui, name: &str, color: DVec3, is_mixed: bool) -> Option<Change<DVec3>> {
+pub(in crate::ui) fn color_field(ui: &mut Ui, name: &str, color: DVec3, is_mixed: bool) -> Option<FieldChange<DVec3>> {
     let id = ui.make_persistent_id(name);
     // Greys have no hue, so the picker's own is kept for as long as it still means this colour.
     let kept = ui.data(|data| data.get_temp::<Hsv>(id)).filter(|kept| kept.linear() == color);
@@ -42,10 +42,10 @@ pub(in crate::ui) fn color_field(ui: &mut Ui, name: &str, color: DVec3, is_mixed
         .accepts(&|text| parse_hex(text).is_some())
         .show(ui);
     let given = typed.as_deref().and_then(parse_hex).or_else(|| Eyedropper::take(ui, id).map(from_bytes));
-    let change = given.map(Change::Commit).or(picked);
+    let change = given.map(FieldChange::Commit).or(picked);
 
     // Of the colours that were tried while the picker was open, only the last counts as recent.
-    if let Some(Change::Commit(color)) = change {
+    if let Some(FieldChange::Commit(color)) = change {
         ui.data_mut(|data| data.insert_temp(id, color));
     }
     if !Popup::is_id_open(ui, Popup::default_response_id(&swatch))

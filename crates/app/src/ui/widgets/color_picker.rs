@@ -5,7 +5,7 @@ use egui::{Color32, Id, Key, Mesh, Rect, Response, Role, Sense, Stroke, Ui, Vec2
 use glam::{DVec3, Vec3};
 use lucide_icons::Icon;
 
-use super::{Button, Change, Eyedropper, NumberField, Quantity, Tip, caption, paint};
+use super::{ButtonWidget, Eyedropper, FieldChange, NumberField, Quantity, Tip, caption, paint};
 use crate::ui::theme::{ROW, colors};
 
 pub(super) const PICKER_WIDTH: f32 = 216.0;
@@ -51,7 +51,7 @@ pub(super) fn remember(ui: &Ui, color: DVec3) {
 }
 
 /// `hsv` stands for `color`, and follows what is picked. `field` is the id of the colour field.
-pub(super) fn show(ui: &mut Ui, field: Id, color: DVec3, hsv: &mut Hsv) -> Option<Change<DVec3>> {
+pub(super) fn show(ui: &mut Ui, field: Id, color: DVec3, hsv: &mut Hsv) -> Option<FieldChange<DVec3>> {
     let picked = gradients(ui, hsv);
     ui.add_space(2.0);
     let typed_rgb = numbers(ui, "RGB", ["Red", "Green", "Blue"], color.to_array());
@@ -62,11 +62,11 @@ pub(super) fn show(ui: &mut Ui, field: Id, color: DVec3, hsv: &mut Hsv) -> Optio
         })
     });
     let recent = ui.horizontal(|ui| eyedropper_and_recent(ui, field)).inner;
-    picked.or(typed_rgb.map(|change| change.map(DVec3::from_array))).or(typed_hsv).or(recent.map(Change::Commit))
+    picked.or(typed_rgb.map(|change| change.map(DVec3::from_array))).or(typed_hsv).or(recent.map(FieldChange::Commit))
 }
 
 /// Three fields from 0 to 1. Red, green and blue are linear, as in the glTF file.
-fn numbers(ui: &mut Ui, label: &str, names: [&str; 3], values: [f64; 3]) -> Option<Change<[f64; 3]>> {
+fn numbers(ui: &mut Ui, label: &str, names: [&str; 3], values: [f64; 3]) -> Option<FieldChange<[f64; 3]>> {
     let mut changed = None;
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
@@ -77,7 +77,7 @@ fn numbers(ui: &mut Ui, label: &str, names: [&str; 3], values: [f64; 3]) -> Opti
         let size = vec2((ui.available_width() - 8.0) / 3.0, ROW);
         for (part, name) in names.into_iter().enumerate() {
             let field = NumberField::new(name, values[part], Quantity::Factor).range(0.0..=values[part].max(1.0));
-            let with = |entry: super::Entry| {
+            let with = |entry: super::NumberEntry| {
                 std::array::from_fn(|other| if other == part { entry.applied_to(0.0) } else { values[other] })
             };
             changed = ui.allocate_ui(size, |ui| field.show(ui)).inner.map(|change| change.map(with)).or(changed);
@@ -89,7 +89,7 @@ fn numbers(ui: &mut Ui, label: &str, names: [&str; 3], values: [f64; 3]) -> Opti
 /// Returns the recent colour that was clicked.
 fn eyedropper_and_recent(ui: &mut Ui, field: Id) -> Option<DVec3> {
     ui.spacing_mut().item_spacing.x = 4.0;
-    let button = ui.add(Button::icon(Icon::Pipette, "Eyedropper").width(26.0));
+    let button = ui.add(ButtonWidget::icon(Icon::Pipette, "Eyedropper").width(26.0));
     if Tip::new("Eyedropper", "Take a colour from the viewport, as it is shown.").on(button).clicked() {
         Eyedropper::start(ui, field);
         ui.close();
@@ -106,7 +106,7 @@ fn eyedropper_and_recent(ui: &mut Ui, field: Id) -> Option<DVec3> {
     clicked
 }
 
-fn gradients(ui: &mut Ui, hsv: &mut Hsv) -> Option<Change<DVec3>> {
+fn gradients(ui: &mut Ui, hsv: &mut Hsv) -> Option<FieldChange<DVec3>> {
     let [hue, saturation, value] = hsv.0;
     let shade = gradient(ui, "Shade", 140.0, vec2(saturation, 1.0 - value), |at| Hsv([hue, at.x, 1.0 - at.y]));
     ui.add_space(4.0);
@@ -117,14 +117,14 @@ fn gradients(ui: &mut Ui, hsv: &mut Hsv) -> Option<Change<DVec3>> {
         _ => return None,
     };
     if ui.input(|input| input.key_pressed(Key::Escape)) {
-        return Some(Change::Cancel);
+        return Some(FieldChange::Cancel);
     }
     let moved = picked.linear() != hsv.linear();
     *hsv = picked;
     if response.is_pointer_button_down_on() {
-        moved.then(|| Change::Preview(picked.linear()))
+        moved.then(|| FieldChange::Preview(picked.linear()))
     } else {
-        Some(Change::Commit(picked.linear()))
+        Some(FieldChange::Commit(picked.linear()))
     }
 }
 

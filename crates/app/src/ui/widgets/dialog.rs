@@ -3,7 +3,7 @@
 use egui::{Align2, Area, Color32, Event, Id, Key, Modal, Pos2, Rect, Sense, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::{Button, TextField, trailing};
+use super::{ButtonWidget, TextField, trailing};
 use crate::ui::theme;
 
 #[must_use]
@@ -36,7 +36,7 @@ impl<'a> Dialog<'a> {
             ui.set_width(self.width.min(ui.content_rect().width() - 60.0));
             ui.horizontal(|ui| {
                 trailing(ui, |ui| {
-                    closed = self.closable && ui.add(Button::icon(Icon::X, "Close")).clicked();
+                    closed = self.closable && ui.add(ButtonWidget::icon(Icon::X, "Close")).clicked();
                     super::leading(ui, |ui| {
                         ui.add(egui::Label::new(egui::RichText::new(self.title).heading()).truncate());
                     });

@@ -17,7 +17,7 @@ mod setting;
 mod text;
 mod tip;
 
-pub(super) use button::{Button, switch};
+pub(super) use button::{ButtonWidget, switch};
 pub(super) use choice::{
     dropdown, has_submenu_open, menu, menu_caption, menu_line, menu_rows, menu_style, one_of, popover, segmented,
     submenu,
@@ -26,7 +26,7 @@ pub(super) use color::color_field;
 pub(super) use dialog::{Dialog, dialog_buttons, floating, keep_early_keys};
 pub(super) use eyedropper::Eyedropper;
 pub(super) use list_row::ListRow;
-pub(super) use number::{Entry, NumberField, Quantity};
+pub(super) use number::{NumberEntry, NumberField, Quantity};
 pub(super) use sections::{
     HEADER, LABEL_SHARE, caption, empty_state, fact, header, leading, property, remark, revert_button, revertible,
     section, skipped_row, trailing,
@@ -40,18 +40,18 @@ pub(super) const MIXED: &str = "Mixed";
 
 /// What a field's gesture did this frame. Any number of previews end in one commit or one cancel.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Change<T> {
+pub(super) enum FieldChange<T> {
     Preview(T),
     Commit(T),
     Cancel,
 }
 
-impl<T> Change<T> {
-    pub(super) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Change<U> {
+impl<T> FieldChange<T> {
+    pub(super) fn map<U>(self, convert: impl FnOnce(T) -> U) -> FieldChange<U> {
         match self {
-            Self::Preview(value) => Change::Preview(convert(value)),
-            Self::Commit(value) => Change::Commit(convert(value)),
-            Self::Cancel => Change::Cancel,
+            Self::Preview(value) => FieldChange::Preview(convert(value)),
+            Self::Commit(value) => FieldChange::Commit(convert(value)),
+            Self::Cancel => FieldChange::Cancel,
         }
     }
 }

@@ -8,7 +8,7 @@ use egui::{CursorIcon, Id, Key, PointerButton, Rect, Response, Role, Sense, Ui, 
 use maquette_geom::AXIS_NAMES;
 use maquette_gizmo::{Unit, evaluate};
 
-use super::{Change, MIXED, TextField, paint};
+use super::{FieldChange, MIXED, TextField, paint};
 use crate::ui::theme::{RADIUS, ROW, colors};
 use crate::ui::{fonts, wording};
 
@@ -57,14 +57,14 @@ impl Quantity {
 
 /// What the artist entered.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::ui) struct Entry {
+pub(in crate::ui) struct NumberEntry {
     amount: f64,
     /// A drag of differing values moves each by the same amount.
     relative: bool,
     bounds: (f64, f64),
 }
 
-impl Entry {
+impl NumberEntry {
     /// What a value that was `old` at the start of the gesture becomes.
     pub(in crate::ui) fn applied_to(self, old: f64) -> f64 {
         (if self.relative { old + self.amount } else { self.amount }).clamp(self.bounds.0, self.bounds.1)
@@ -110,21 +110,21 @@ impl<'a> NumberField<'a> {
         let Some(change) = self.show(ui) else { return false };
         let start = ui.data_mut(|data| data.remove_temp::<f64>(start_id)).unwrap_or(*value);
         *value = match change {
-            Change::Preview(entry) => {
+            FieldChange::Preview(entry) => {
                 ui.data_mut(|data| data.insert_temp(start_id, start));
                 entry.applied_to(start)
             }
-            Change::Commit(entry) => entry.applied_to(start),
-            Change::Cancel => start,
+            FieldChange::Commit(entry) => entry.applied_to(start),
+            FieldChange::Cancel => start,
         };
         true
     }
 
-    pub(in crate::ui) fn show(self, ui: &mut Ui) -> Option<Change<Entry>> {
+    pub(in crate::ui) fn show(self, ui: &mut Ui) -> Option<FieldChange<NumberEntry>> {
         let id = ui.make_persistent_id(self.name);
         let (rect, _) = ui.allocate_exact_size(vec2(self.width.unwrap_or(ui.available_width()), ROW), Sense::hover());
         if TextField::is_open(ui, id) {
-            return self.typed(ui, id, rect).map(|amount| Change::Commit(self.entry(amount, false)));
+            return self.typed(ui, id, rect).map(|amount| FieldChange::Commit(self.entry(amount, false)));
         }
         let response =
             ui.interact(rect, id, Sense::click_and_drag()).on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
@@ -141,9 +141,9 @@ impl<'a> NumberField<'a> {
         change
     }
 
-    fn entry(&self, amount: f64, relative: bool) -> Entry {
+    fn entry(&self, amount: f64, relative: bool) -> NumberEntry {
         let amount = if self.quantity == Quantity::Count { amount.round() } else { amount };
-        Entry { amount, relative, bounds: self.bounds }
+        NumberEntry { amount, relative, bounds: self.bounds }
     }
 
     fn typed(&self, ui: &mut Ui, id: Id, rect: Rect) -> Option<f64> {
@@ -152,7 +152,7 @@ impl<'a> NumberField<'a> {
         read(&TextField::new(id, self.name, &exact).accepts(&|text| read(text).is_some()).show_at(ui, rect)?)
     }
 
-    fn scrubbed(&self, ui: &Ui, response: &Response) -> Option<Change<Entry>> {
+    fn scrubbed(&self, ui: &Ui, response: &Response) -> Option<FieldChange<NumberEntry>> {
         let id = response.id;
         if response.drag_started_by(PointerButton::Primary) {
             let start = self.value.map(|value| if value.is_finite() { value } else { 0.0 });
@@ -163,7 +163,7 @@ impl<'a> NumberField<'a> {
             (input.modifiers, input.key_pressed(Key::Escape) || input.pointer.secondary_pressed() || !input.focused)
         });
         if given_up || !(response.dragged() || response.drag_stopped()) {
-            return Some(Change::Cancel);
+            return Some(FieldChange::Cancel);
         }
         let start = scrub.start.unwrap_or(0.0);
         let speed = self.quantity.speed(start) * if modifiers.shift { 0.1 } else { 1.0 };
@@ -174,10 +174,10 @@ impl<'a> NumberField<'a> {
         let entry = self.entry(amount, scrub.start.is_none());
         scrub.reached = scrub.start.map(|start| entry.applied_to(start));
         if response.drag_stopped() {
-            return Some(Change::Commit(entry));
+            return Some(FieldChange::Commit(entry));
         }
         ui.data_mut(|data| data.insert_temp(id, scrub));
-        (moved != 0.0).then_some(Change::Preview(entry))
+        (moved != 0.0).then_some(FieldChange::Preview(entry))
     }
 
     fn paint(&self, ui: &Ui, response: &Response) {

@@ -4,7 +4,7 @@ use egui::text::LayoutJob;
 use egui::{Align, Frame, Label, Layout, Margin, Rect, RichText, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
 use lucide_icons::Icon;
 
-use super::{Button, Tip, paint};
+use super::{ButtonWidget, Tip, paint};
 use crate::ui::fonts;
 use crate::ui::theme::{PADDING, ROW, colors};
 
@@ -90,7 +90,7 @@ pub(in crate::ui) fn revertible<R>(
 pub(in crate::ui) fn revert_button(ui: &mut Ui, label: &str, differs: bool) -> bool {
     differs && {
         let name = format!("Revert {}", label.to_lowercase());
-        let button = ui.add(Button::icon(Icon::Undo2, &name).ink(colors(ui).accent).height(20.0));
+        let button = ui.add(ButtonWidget::icon(Icon::Undo2, &name).ink(colors(ui).accent).height(20.0));
         Tip::new("Revert to source", "Go back to the value in the glTF file.").on(button).clicked()
     }
 }

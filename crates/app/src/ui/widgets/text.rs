@@ -5,13 +5,13 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Align2, Color32, Frame, Id, Key, Margin, Rect, Response, Sense, TextEdit, Ui, UiBuilder, pos2, vec2};
 use lucide_icons::Icon;
 
-use super::{Button, paint};
+use super::{ButtonWidget, paint};
 use crate::ui::theme::{ROW, colors};
 
 const INDENT: i8 = 7;
 
 #[derive(Clone, Default)]
-struct Draft {
+struct TextDraft {
     text: String,
     /// When it was last shown: a field that went away mid-edit must not commit on its return.
     pass: u64,
@@ -76,11 +76,11 @@ impl<'a> TextField<'a> {
             if !accepted {
                 paint::outline(ui, response.rect, colors(ui).error);
             }
-            let draft = Draft { text, pass: ui.cumulative_pass_nr() };
+            let draft = TextDraft { text, pass: ui.cumulative_pass_nr() };
             ui.data_mut(|data| data.insert_temp(self.id, draft));
             return None;
         }
-        ui.data_mut(|data| data.remove::<Draft>(self.id));
+        ui.data_mut(|data| data.remove::<TextDraft>(self.id));
         (accepted && text != self.value && !ui.input(|input| input.key_pressed(Key::Escape))).then_some(text)
     }
 }
@@ -94,7 +94,7 @@ fn paint_resting(ui: &Ui, field: &Response, text: &str) {
 }
 
 fn draft(ui: &Ui, id: Id) -> Option<String> {
-    let draft = ui.data(|data| data.get_temp::<Draft>(id))?;
+    let draft = ui.data(|data| data.get_temp::<TextDraft>(id))?;
     (draft.pass + 1 >= ui.cumulative_pass_nr()).then_some(draft.text)
 }
 
@@ -120,7 +120,8 @@ pub(in crate::ui) fn search_field(ui: &mut Ui, id: Id, name: &str, query: &mut S
     paint::sized_icon(ui, rect.left_center() + vec2(14.0, 0.0), Icon::Search, 13.0, colors(ui).weak);
     let corner = Rect::from_center_size(pos2(rect.right() - 12.0, rect.center().y), vec2(18.0, 18.0));
     let mut corner = ui.new_child(UiBuilder::new().max_rect(corner));
-    let cleared = !query.is_empty() && corner.add(Button::icon(Icon::X, "Clear the search").height(18.0)).clicked();
+    let cleared =
+        !query.is_empty() && corner.add(ButtonWidget::icon(Icon::X, "Clear the search").height(18.0)).clicked();
     if cleared || (response.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape))) {
         query.clear();
     }

@@ -24,7 +24,7 @@ fn the_preview_follows_edits_and_the_document_remembers_the_export() {
     let raised = previewed_bytes(&mut app);
     assert!(raised > unedited);
 
-    app.act(Action::Export);
+    app.act(UiAction::Export);
     app.answer("Export");
     assert_eq!(std::fs::read(app.path("room-small.glb")).unwrap().len() as u64, raised);
     assert!(app.bench.state.export.is_none());

@@ -16,7 +16,7 @@ use maquette_editor::{Effect, Step};
 use serde_json::{Value, json};
 
 use super::*;
-use crate::state::Action;
+use crate::state::UiAction;
 
 /// Whether no tab has a task that can go on without the artist.
 fn is_idle(bench: &Workbench) -> bool {
@@ -104,7 +104,7 @@ impl Fixture {
     /// Asks to export over `room.gltf` and agrees to replace it, without waiting for the export.
     fn begin_export_over_source(&mut self) {
         self.begin("run export DIR/room.gltf");
-        self.bench.state.actions.push(Action::Answer(1));
+        self.bench.state.actions.push(UiAction::Answer(1));
         self.bench.serve_actions();
     }
 
@@ -144,10 +144,10 @@ impl Fixture {
     fn answer(&mut self, label: &str) {
         let prompt = self.bench.state.prompt.as_ref().expect("a question");
         let choice = prompt.choices.iter().position(|choice| choice.label == label);
-        self.act(Action::Answer(choice.unwrap_or_else(|| panic!("no {label} in {prompt:?}"))));
+        self.act(UiAction::Answer(choice.unwrap_or_else(|| panic!("no {label} in {prompt:?}"))));
     }
 
-    fn act(&mut self, action: Action) {
+    fn act(&mut self, action: UiAction) {
         self.bench.state.actions.push(action);
         self.bench.serve_actions();
         self.wait_until(is_idle);
@@ -172,7 +172,7 @@ fn an_unreadable_file_leaves_the_scene_as_it_was() {
 fn a_cancelled_opening_never_arrives() {
     let mut app = Fixture::new();
     app.begin("run open-sample");
-    app.act(Action::CancelProgress);
+    app.act(UiAction::CancelProgress);
     app.step("run reload");
     assert_eq!((app.bench.title().as_str(), app.bench.state.notices.len()), ("room.gltf - Maquette", 1));
 }
@@ -212,7 +212,7 @@ fn a_fix_is_one_undo_step() {
     app.write_room(json!([{"name": "Lamp", "rotation": [0, 0, 0, 2]}]));
     app.step("run open DIR/room.gltf");
     let before = app.bench.state.problems.clone();
-    app.act(Action::Request(maquette_editor::Request::Fix { problem: before[0].fixes[0].0, path: None }));
+    app.act(UiAction::Request(maquette_editor::Request::Fix { problem: before[0].fixes[0].0, path: None }));
     assert_eq!(app.bench.state.problems, []);
     app.step("keys ctrl+z");
     assert_eq!(app.bench.state.problems, before);

@@ -74,3 +74,30 @@ fn a_crash_just_after_an_export_over_the_source_recovers_no_edit_twice() {
     app.answer("Recover");
     assert_eq!(app.node_count(), 2);
 }
+
+#[test]
+fn recovery_brings_back_recipes_scatters_keys_and_lighting() {
+    let mut app = Fixture::saved();
+    let steps = [
+        "run add-plane 10",
+        "run add-sphere",
+        "run simplify 0.5",
+        "select Sphere Plane",
+        "run scatter 20 0 1",
+        "select Lamp",
+        "run key 1 Swing",
+        "run set-lighting environment night",
+    ];
+    steps.iter().for_each(|step| app.step(step));
+    let document = |app: &Fixture| {
+        maquette_formats::save(app.bench.state.editor.scene(), &app.path("copy.ron")).unwrap();
+        app.read("copy.ron")
+    };
+    let before = document(&app);
+    for word in ["Simplify", "instances", "Swing", "Night"] {
+        assert!(before.to_lowercase().contains(&word.to_lowercase()), "no {word} in {before}");
+    }
+    let mut app = app.restart();
+    app.answer("Recover");
+    assert_eq!(document(&app), before);
+}

@@ -175,7 +175,7 @@ fn a_save_asked_for_while_another_file_opens_is_of_the_scene_that_was_shown() {
     let mut app = Fixture::saved();
     app.raise_lamp();
     app.begin("run open-sample");
-    app.bench.state.actions.extend([Action::Answer(0), Action::Request(maquette_editor::Request::Save)]);
+    app.bench.state.actions.extend([UiAction::Answer(0), UiAction::Request(maquette_editor::Request::Save)]);
     app.bench.serve_actions();
     app.wait_until(is_idle);
     assert_eq!(app.bench.title(), "Sample - Maquette");

@@ -37,7 +37,7 @@ fn a_file_that_is_open_is_shown_and_one_that_fails_leaves_no_tab() {
 #[test]
 fn closing_asks_about_that_tab_and_the_last_gives_way_to_the_start_screen() {
     let mut app = two_unsaved_tabs();
-    app.act(Action::CloseTab(app.bench.state.tabs[0].id));
+    app.act(UiAction::CloseTab(app.bench.state.tabs[0].id));
     assert_eq!(app.bench.title(), "*room.ron - Maquette");
     app.answer("Save");
     assert!(names(&app) == ["hall.gltf"] && app.read("room.ron").contains("translation"));

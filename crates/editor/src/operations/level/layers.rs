@@ -13,7 +13,7 @@ use crate::refusal::{Outcome, require};
 
 const NAME_SUFFIX: &str = " copies";
 
-pub(crate) struct Layer {
+pub(crate) struct ScatterLayer {
     /// The node of each mesh, with where that mesh is within a copy.
     parts: Vec<(NodeId, DAffine3)>,
     /// The group of the parts, or else the only one.
@@ -22,7 +22,7 @@ pub(crate) struct Layer {
     /// The box round the meshes of one copy.
     pub(crate) in_copy: Aabb,
     pub(crate) copies: Instances,
-    /// What the scene has without [`Layer::edits`].
+    /// What the scene has without [`ScatterLayer::edits`].
     original: Instances,
     /// For a layer that is not in the scene yet: the edits that insert its materials and nodes.
     insertion: Vec<Edit>,
@@ -30,7 +30,7 @@ pub(crate) struct Layer {
     is_disposable: bool,
 }
 
-impl Layer {
+impl ScatterLayer {
     /// An empty layer for `piece`, with its origin at `origin`. `position` is its place among layers made together.
     pub(crate) fn new(scene: &mut Scene, piece: &Piece, origin: DVec3, position: usize) -> Outcome<Self> {
         require(!piece.parts.is_empty(), &format!("{} has no mesh to scatter", piece.name))?;
@@ -131,7 +131,7 @@ impl Layer {
             && self.parts.iter().zip(&piece.parts).all(is_same)
     }
 
-    /// The edits that give the scene [`Layer::copies`].
+    /// The edits that give the scene [`ScatterLayer::copies`].
     pub(crate) fn edits(&self) -> Vec<Edit> {
         let of_part =
             |&(id, offset): &(NodeId, DAffine3)| Edit::instances(id, Some(self.copies.with_copy_from_mesh(offset)));

@@ -11,7 +11,7 @@ use maquette_scene::{
     Asset, Edit, Instances, MaterialId, Mesh, Node, NodeId, ParentLink, Scene, Scope, StableId, Transform,
 };
 
-use super::layers::{Layer, scattered_part};
+use super::layers::{ScatterLayer, scattered_part};
 use crate::operations::copied_nodes::{ClipboardNodes, Destination};
 use crate::operations::motion::tidied;
 use crate::operations::offset_parent::is_animated;
@@ -109,7 +109,7 @@ impl Piece {
     }
 
     /// The piece that a layer holds copies of, with `linear` for its turn and size.
-    pub(crate) fn of_layer(scene: &Scene, layer: &Layer, linear: DMat3) -> Outcome<Self> {
+    pub(crate) fn of_layer(scene: &Scene, layer: &ScatterLayer, linear: DMat3) -> Outcome<Self> {
         let once = |id: NodeId| {
             let offset = DAffine3::from_mat3(linear) * scene.gpu_instances(id)?.copy_from_mesh();
             Some(Edit::instances(id, Some(Instances::once_in_place().with_copy_from_mesh(offset))))
@@ -177,7 +177,8 @@ impl Piece {
 
 /// Selecting scattered copies stands for their piece.
 pub(crate) fn selected_piece(scene: &Scene, id: NodeId) -> Outcome<Piece> {
-    match scattered_part(scene, id).and_then(|part| Layer::of_node(scene, part)).filter(|layer| layer.top == id) {
+    match scattered_part(scene, id).and_then(|part| ScatterLayer::of_node(scene, part)).filter(|layer| layer.top == id)
+    {
         Some(layer) => Piece::of_layer(scene, &layer, DMat3::IDENTITY),
         None => Ok(Piece::of_node(scene, id)),
     }

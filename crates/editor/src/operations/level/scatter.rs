@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 use maquette_scene::{Instance, NodeId, Scene, Topology};
 
-use super::layers::{Layer, require_room_for_instances};
+use super::layers::{ScatterLayer, require_room_for_instances};
 use super::piece::{Piece, selected_piece};
 use super::spacing::SpacingGrid;
 use super::variation::{Random, Variation};
@@ -46,7 +46,7 @@ pub(crate) fn scatter(document: &mut Document, request: &ScatterRequest) -> Outc
     let faces = UpwardFaces::new(scene, target, &tops)?;
     let mut layers = Vec::new();
     for (position, piece) in pieces.iter().enumerate() {
-        layers.push(Layer::new(&mut document.scene, piece, faces.origin, position)?);
+        layers.push(ScatterLayer::new(&mut document.scene, piece, faces.origin, position)?);
     }
 
     let copies = place_copies(&faces, &pieces, request);
@@ -54,7 +54,7 @@ pub(crate) fn scatter(document: &mut Document, request: &ScatterRequest) -> Outc
     layers.iter_mut().zip(copies).for_each(|(layer, copies)| layer.copies = layer.copies.extended(copies));
     layers.retain(|layer| !layer.copies.is_empty());
     document.transact("Scatter", |document| {
-        document.stage(layers.iter().flat_map(Layer::edits).collect())?;
+        document.stage(layers.iter().flat_map(ScatterLayer::edits).collect())?;
         document.selection.set(&layers.iter().map(|layer| layer.top).collect::<Vec<_>>());
         Ok(())
     })?;

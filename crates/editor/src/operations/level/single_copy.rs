@@ -4,7 +4,7 @@ use glam::DAffine3;
 use maquette_geom::Aabb;
 use maquette_scene::{Edit, Instances, Node, NodeId, Property, Scene, Transform};
 
-use super::layers::{Layer, holds_copies};
+use super::layers::{ScatterLayer, holds_copies};
 use crate::document::Document;
 use crate::node_set::NodeSet;
 use crate::operations::copied_nodes::{ClipboardNodes, Destination};
@@ -42,7 +42,7 @@ pub(crate) fn pick_copy_of_selection(document: &mut Document, index: usize) -> O
 pub(crate) fn pick_copy(document: &mut Document, node: NodeId, index: usize) -> Outcome {
     let scene = &document.scene;
     let missing = || Refusal::new(format!("{} has only {} instances", scene.label(node), scene.instance_count(node)));
-    let layer = Layer::of_node(scene, node).ok_or_else(missing)?;
+    let layer = ScatterLayer::of_node(scene, node).ok_or_else(missing)?;
     let frame = (layer.in_copy, layer.world_from_layer * layer.copies.copy_matrix(index).ok_or_else(missing)?);
     document.select(&[], SelectMode::Replace);
     let picked_in = (document.state(), document.selection.revision());
@@ -97,14 +97,14 @@ pub(crate) fn extract_copy(document: &mut Document) -> Outcome {
     })
 }
 
-fn picked_layer(document: &Document) -> Outcome<(Layer, usize)> {
+fn picked_layer(document: &Document) -> Outcome<(ScatterLayer, usize)> {
     let picked = require_picked_copy(document)?;
     require(!document.scene.is_locked(picked.node), "the copies are locked")?;
-    let layer = Layer::of_node(&document.scene, picked.node).ok_or_else(|| Refusal::new("the copy is gone"))?;
+    let layer = ScatterLayer::of_node(&document.scene, picked.node).ok_or_else(|| Refusal::new("the copy is gone"))?;
     Ok((layer, picked.index))
 }
 
-fn without(mut layer: Layer, index: usize) -> Vec<Edit> {
+fn without(mut layer: ScatterLayer, index: usize) -> Vec<Edit> {
     layer.copies = layer.copies.without_index(index);
     layer.edits()
 }

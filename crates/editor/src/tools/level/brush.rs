@@ -5,11 +5,11 @@ use maquette_geom::{Camera, Color, DrawList};
 
 use super::landing::{SurfacePoint, surface_at};
 use super::palette::has_pieces;
-use super::stroke::Stroke;
+use super::stroke::BrushStroke;
 use crate::context::Context;
 use crate::node_set::NodeSet;
 use crate::refusal::Outcome;
-use crate::tools::{InputMode, Response, Tool, ToolEvent, ToolView};
+use crate::tools::{InputMode, Tool, ToolEvent, ToolResponse, ToolView};
 use crate::{Button, Hint, Key, PointerShape};
 
 const PAINTING: Color = Color::hex(0x7d_e0_8a);
@@ -27,7 +27,7 @@ pub(crate) struct BrushTool {
 }
 
 impl Tool for BrushTool {
-    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<Response> {
+    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<ToolResponse> {
         let modifiers = context.input.modifiers;
         let settings = &mut context.session.settings.brush;
         match event {
@@ -35,15 +35,15 @@ impl Tool for BrushTool {
             ToolEvent::Key(press) if press.key == Key::Char(']') => settings.radius = settings.reach() * RADIUS_STEP,
             // Ctrl+click still selects, so the pieces can be changed without leaving the brush.
             ToolEvent::Press(Button::Left) if !modifiers.ctrl && (modifiers.shift || has_pieces(context)) => {
-                let Some(dab) = dab_at(context, context.pointer()) else { return Ok(Response::Handled) };
+                let Some(dab) = dab_at(context, context.pointer()) else { return Ok(ToolResponse::Handled) };
                 context.document.begin(if modifiers.shift { "Erase copies" } else { "Paint copies" });
-                let mut stroke = Stroke::new(context, modifiers.shift, dab.point)?;
+                let mut stroke = BrushStroke::new(context, modifiers.shift, dab.point)?;
                 stroke.dab(&mut context.document, dab);
                 context.start_tool(BrushDrag { stroke, dab, pointer: context.pointer() })?;
             }
-            _ => return Ok(Response::Ignored),
+            _ => return Ok(ToolResponse::Ignored),
         }
-        Ok(Response::Handled)
+        Ok(ToolResponse::Handled)
     }
 
     fn update(&mut self, context: &mut Context) {
@@ -71,7 +71,7 @@ impl Tool for BrushTool {
 
 /// A stroke under way.
 struct BrushDrag {
-    stroke: Stroke,
+    stroke: BrushStroke,
     /// The last dab, and where the pointer was for it.
     dab: SurfacePoint,
     pointer: DVec2,
@@ -94,14 +94,16 @@ impl BrushDrag {
 }
 
 impl Tool for BrushDrag {
-    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<Response> {
+    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<ToolResponse> {
         match event {
             ToolEvent::PointerMoved => {
                 self.follow_pointer(context);
-                Ok(Response::Handled)
+                Ok(ToolResponse::Handled)
             }
-            ToolEvent::Release(Button::Left) => self.stroke.finish(&mut context.document).map(|()| Response::Confirm),
-            _ => Ok(Response::Ignored),
+            ToolEvent::Release(Button::Left) => {
+                self.stroke.finish(&mut context.document).map(|()| ToolResponse::Confirm)
+            }
+            _ => Ok(ToolResponse::Ignored),
         }
     }
 

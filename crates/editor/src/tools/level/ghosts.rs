@@ -6,7 +6,7 @@ use crate::document::Document;
 use crate::node_set::NodeSet;
 use crate::operations::level::path::Spot;
 use crate::operations::level::piece::{Piece, PieceCopy};
-use crate::operations::names::Names;
+use crate::operations::names::UniqueNames;
 use crate::operations::node_limit::require_room;
 use crate::refusal::Outcome;
 
@@ -18,7 +18,7 @@ pub(super) struct Ghosts {
     /// The edits of the materials that the copies need.
     materials: Vec<Edit>,
     /// The names in the scene, and those of the reserved copies.
-    names: Option<Names>,
+    names: Option<UniqueNames>,
     /// Every reserved node, for queries to pass over.
     pub(super) nodes: NodeSet,
     pub(super) shown: Vec<Spot>,
@@ -75,7 +75,7 @@ impl Ghosts {
         }
         let piece = &self.pieces[at];
         let stems = self.pieces.iter().map(|piece| piece.name.as_str());
-        let names = self.names.get_or_insert_with(|| Names::for_stems(&document.scene, stems));
+        let names = self.names.get_or_insert_with(|| UniqueNames::for_stems(&document.scene, stems));
         let (materials, copies) = piece.copies(&mut document.scene, missing)?;
         if self.pools[at].is_empty() {
             self.materials.extend(materials);

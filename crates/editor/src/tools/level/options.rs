@@ -92,34 +92,34 @@ pub struct PathSettings {
     pub turn: f64,
 }
 
-enum Value {
+enum OptionValue {
     Number(Unit, [f64; 2], fn(&mut Settings) -> &mut f64),
     Toggle(fn(&mut Settings) -> &mut bool),
 }
 
 const ANY: [f64; 2] = [-1e9, 1e9];
 
-const BRUSH: &[(&str, Value)] = &[
-    ("Radius", Value::Number(Unit::Length, [1e-4, 1e5], |all| &mut all.brush.radius)),
-    ("Density", Value::Number(Unit::Plain, [1e-6, 1e6], |all| &mut all.brush.density)),
-    ("Spacing", Value::Number(Unit::Length, [0.0, 1e5], |all| &mut all.brush.spacing)),
-    ("Turn", Value::Number(Unit::Angle, [0.0, 360.0], |all| &mut all.brush.turn)),
-    ("Tilt", Value::Number(Unit::Angle, [0.0, 180.0], |all| &mut all.brush.tilt)),
-    ("Size", Value::Number(Unit::Plain, [0.0, 1.0], |all| &mut all.brush.size)),
-    ("Align", Value::Toggle(|all| &mut all.brush.align_to_normal)),
-    ("Max slope", Value::Number(Unit::Angle, [0.0, 180.0], |all| &mut all.brush.max_slope)),
-    ("Limit height", Value::Toggle(|all| &mut all.brush.limits_height)),
-    ("Lowest", Value::Number(Unit::Length, ANY, |all| &mut all.brush.lowest)),
-    ("Highest", Value::Number(Unit::Length, ANY, |all| &mut all.brush.highest)),
+const BRUSH: &[(&str, OptionValue)] = &[
+    ("Radius", OptionValue::Number(Unit::Length, [1e-4, 1e5], |all| &mut all.brush.radius)),
+    ("Density", OptionValue::Number(Unit::Plain, [1e-6, 1e6], |all| &mut all.brush.density)),
+    ("Spacing", OptionValue::Number(Unit::Length, [0.0, 1e5], |all| &mut all.brush.spacing)),
+    ("Turn", OptionValue::Number(Unit::Angle, [0.0, 360.0], |all| &mut all.brush.turn)),
+    ("Tilt", OptionValue::Number(Unit::Angle, [0.0, 180.0], |all| &mut all.brush.tilt)),
+    ("Size", OptionValue::Number(Unit::Plain, [0.0, 1.0], |all| &mut all.brush.size)),
+    ("Align", OptionValue::Toggle(|all| &mut all.brush.align_to_normal)),
+    ("Max slope", OptionValue::Number(Unit::Angle, [0.0, 180.0], |all| &mut all.brush.max_slope)),
+    ("Limit height", OptionValue::Toggle(|all| &mut all.brush.limits_height)),
+    ("Lowest", OptionValue::Number(Unit::Length, ANY, |all| &mut all.brush.lowest)),
+    ("Highest", OptionValue::Number(Unit::Length, ANY, |all| &mut all.brush.highest)),
 ];
 
-const PATH: &[(&str, Value)] = &[
-    ("Spacing", Value::Number(Unit::Length, [0.0, 1e5], |all| &mut all.path.spacing)),
-    ("Smooth", Value::Toggle(|all| &mut all.path.smooth)),
-    ("Turn", Value::Number(Unit::Angle, [-360.0, 360.0], |all| &mut all.path.turn)),
+const PATH: &[(&str, OptionValue)] = &[
+    ("Spacing", OptionValue::Number(Unit::Length, [0.0, 1e5], |all| &mut all.path.spacing)),
+    ("Smooth", OptionValue::Toggle(|all| &mut all.path.smooth)),
+    ("Turn", OptionValue::Number(Unit::Angle, [-360.0, 360.0], |all| &mut all.path.turn)),
 ];
 
-fn table(context: &Context) -> &'static [(&'static str, Value)] {
+fn table(context: &Context) -> &'static [(&'static str, OptionValue)] {
     match context.session.tool.map(|tool| tool.id) {
         Some("tool-scatter") => BRUSH,
         Some("tool-path") => PATH,
@@ -132,11 +132,13 @@ pub(crate) fn tool_options(context: &Context) -> Vec<Field> {
     let mut settings = context.session.settings;
     let limits_height = settings.brush.limits_height;
     let shown = table(context).iter().filter(|(name, _)| limits_height || !matches!(*name, "Lowest" | "Highest"));
-    let field = |(name, value): &(&'static str, Value)| match value {
-        Value::Number(unit, _, field) => {
+    let field = |(name, value): &(&'static str, OptionValue)| match value {
+        OptionValue::Number(unit, _, field) => {
             Field { name, kind: ParameterKind::Number(*unit), value: *field(&mut settings) }
         }
-        Value::Toggle(field) => Field { name, kind: ParameterKind::Toggle, value: (*field(&mut settings)).into() },
+        OptionValue::Toggle(field) => {
+            Field { name, kind: ParameterKind::Toggle, value: (*field(&mut settings)).into() }
+        }
     };
     shown.map(field).collect()
 }
@@ -156,10 +158,10 @@ pub(crate) fn set_tool_option(
     };
     let settings = &mut context.session.settings;
     match value {
-        Value::Number(unit, [least, most], field) => {
+        OptionValue::Number(unit, [least, most], field) => {
             *field(settings) = within(read(ParameterKind::Number(*unit))?, *least, *most)
         }
-        Value::Toggle(field) => *field(settings) = read(ParameterKind::Toggle)? != 0.0,
+        OptionValue::Toggle(field) => *field(settings) = read(ParameterKind::Toggle)? != 0.0,
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ use crate::input::CLICK_SLACK_PT;
 use crate::operations::level::path::{lay_out, spans};
 use crate::operations::level::resting::rested;
 use crate::refusal::Outcome;
-use crate::tools::{Response, Tool, ToolEvent, ToolView};
+use crate::tools::{Tool, ToolEvent, ToolResponse, ToolView};
 use crate::{Button, Hint, Key, PathSettings, PointerShape};
 
 const LINE: Color = Color::hex(0x6c_c8_ff);
@@ -21,15 +21,15 @@ const LINE: Color = Color::hex(0x6c_c8_ff);
 pub(crate) struct PathTool;
 
 impl Tool for PathTool {
-    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<Response> {
+    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<ToolResponse> {
         if event != ToolEvent::Press(Button::Left) || context.input.modifiers.ctrl || !has_pieces(context) {
-            return Ok(Response::Ignored);
+            return Ok(ToolResponse::Ignored);
         }
         let ghosts = Ghosts::new(chosen_pieces(context)?);
         let mut path = PathInProgress { ghosts, points: Vec::new(), last_click: None, next: None, shown: None };
         path.add_point(context);
         context.document.begin("Path array");
-        context.start_tool(path).map(|()| Response::Handled)
+        context.start_tool(path).map(|()| ToolResponse::Handled)
     }
 
     fn hints(&self, context: &Context) -> Vec<Hint> {
@@ -78,16 +78,16 @@ impl PathInProgress {
     }
 
     /// Keeps the pieces up to the last click. The selection goes back to the originals, ready for another path.
-    fn finish(&mut self, context: &mut Context) -> Outcome<Response> {
+    fn finish(&mut self, context: &mut Context) -> Outcome<ToolResponse> {
         self.next = None;
         self.show(context)?;
         context.document.restore_selection();
-        Ok(if self.ghosts.shown.is_empty() { Response::Cancel } else { Response::Confirm })
+        Ok(if self.ghosts.shown.is_empty() { ToolResponse::Cancel } else { ToolResponse::Confirm })
     }
 }
 
 impl Tool for PathInProgress {
-    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<Response> {
+    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<ToolResponse> {
         let is_repeated = self.last_click.is_some_and(|at| at.distance(context.pointer()) <= CLICK_SLACK_PT);
         let settings = &mut context.session.settings.path;
         match event {
@@ -95,18 +95,18 @@ impl Tool for PathInProgress {
             ToolEvent::Press(Button::Left) => self.add_point(context),
             ToolEvent::Key(press) => match press.key {
                 Key::Enter | Key::Space => return self.finish(context),
-                Key::Backspace if self.points.len() <= 1 => return Ok(Response::Cancel),
+                Key::Backspace if self.points.len() <= 1 => return Ok(ToolResponse::Cancel),
                 Key::Backspace => {
                     self.points.pop();
                     self.last_click = None;
                 }
                 Key::Char('s') => settings.smooth ^= true,
                 Key::Char('r') => settings.turn = (settings.turn + 90.0).rem_euclid(360.0),
-                _ => return Ok(Response::Ignored),
+                _ => return Ok(ToolResponse::Ignored),
             },
-            _ => return Ok(Response::Ignored),
+            _ => return Ok(ToolResponse::Ignored),
         }
-        Ok(Response::Handled)
+        Ok(ToolResponse::Handled)
     }
 
     fn update(&mut self, context: &mut Context) {

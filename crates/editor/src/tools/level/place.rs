@@ -8,12 +8,12 @@ use super::landing::{landing, row, snapped_to_geometry};
 use crate::context::Context;
 use crate::input::CLICK_SLACK_PT;
 use crate::input::models::whole_model;
-use crate::operations::level::layers::{Layer, holds_copies};
+use crate::operations::level::layers::{ScatterLayer, holds_copies};
 use crate::operations::level::piece::{Piece, turn_about_y};
 use crate::refusal::Outcome;
 use crate::scene_swap::go_to_history;
 use crate::tools::snapping::SnapHit;
-use crate::tools::{InputMode, Response, Tool, ToolEvent, ToolView};
+use crate::tools::{InputMode, Tool, ToolEvent, ToolResponse, ToolView};
 use crate::{Button, Hint, Key, KeyPress, PointerShape};
 
 const FOOTPRINT: Color = Color::hex(0x6c_c8_ff);
@@ -103,7 +103,8 @@ impl PlaceTool {
         self.without_ghosts(context, |_| Ok(()))?;
         let scene = &context.document.scene;
         *self = Self::new(
-            match hit.gpu_instance.filter(|_| holds_copies(scene, hit.node)).zip(Layer::of_node(scene, hit.node)) {
+            match hit.gpu_instance.filter(|_| holds_copies(scene, hit.node)).zip(ScatterLayer::of_node(scene, hit.node))
+            {
                 Some((index, layer)) => {
                     Piece::of_layer(scene, &layer, layer.copies.copy_matrix(index).unwrap_or_default().matrix3)?
                 }
@@ -113,7 +114,7 @@ impl PlaceTool {
         Ok(())
     }
 
-    fn press_key(&mut self, context: &mut Context, press: KeyPress) -> Outcome<Response> {
+    fn press_key(&mut self, context: &mut Context, press: KeyPress) -> Outcome<ToolResponse> {
         let modifiers = context.input.modifiers;
         let history = &context.document.history;
         let position = match context.session.keymap.resolve(press, modifiers) {
@@ -121,11 +122,11 @@ impl PlaceTool {
             Some("redo") => history.position() + usize::from(history.can_redo()),
             _ if matches!(press.key, Key::Char('r' | 'R')) && !modifiers.ctrl && !modifiers.alt => {
                 self.turn(if modifiers.shift { -90.0 } else { 90.0 });
-                return Ok(Response::Handled);
+                return Ok(ToolResponse::Handled);
             }
-            _ => return Ok(Response::Ignored),
+            _ => return Ok(ToolResponse::Ignored),
         };
-        self.without_ghosts(context, |context| go_to_history(context, position)).map(|()| Response::Handled)
+        self.without_ghosts(context, |context| go_to_history(context, position)).map(|()| ToolResponse::Handled)
     }
 
     fn turn(&mut self, degrees: f64) {
@@ -137,7 +138,7 @@ impl PlaceTool {
 }
 
 impl Tool for PlaceTool {
-    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<Response> {
+    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<ToolResponse> {
         self.is_dirty = true;
         match event {
             ToolEvent::PointerMoved => {
@@ -155,9 +156,9 @@ impl Tool for PlaceTool {
                 self.wheel = self.wheel.fract();
             }
             ToolEvent::Key(press) => return self.press_key(context, press),
-            _ => return Ok(Response::Ignored),
+            _ => return Ok(ToolResponse::Ignored),
         }
-        Ok(Response::Handled)
+        Ok(ToolResponse::Handled)
     }
 
     fn update(&mut self, context: &mut Context) {

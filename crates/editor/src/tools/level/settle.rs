@@ -7,7 +7,7 @@ use maquette_physics::Simulation;
 use crate::context::Context;
 use crate::operations::level::settle::{Settling, settle};
 use crate::refusal::Outcome;
-use crate::tools::{Response, Tool, ToolEvent};
+use crate::tools::{Tool, ToolEvent, ToolResponse};
 use crate::{Button, Hint, Key};
 
 /// A heavy simulation plays slower than life instead of holding up the window.
@@ -31,13 +31,13 @@ pub(crate) fn start(context: &mut Context) -> Outcome {
 }
 
 impl Tool for SettleTool {
-    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<Response> {
+    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<ToolResponse> {
         match event {
             ToolEvent::Press(Button::Left) => {}
             ToolEvent::Key(press) if press.key == Key::Enter => while self.settling.simulation.step() {},
-            _ => return Ok(Response::Ignored),
+            _ => return Ok(ToolResponse::Ignored),
         }
-        context.document.preview(self.settling.edits()).map(|()| Response::Confirm)
+        context.document.preview(self.settling.edits()).map(|()| ToolResponse::Confirm)
     }
 
     fn advance(&mut self, context: &mut Context, seconds: f64) -> bool {

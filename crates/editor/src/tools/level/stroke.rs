@@ -14,7 +14,7 @@ use crate::BrushSettings;
 use crate::context::Context;
 use crate::document::Document;
 use crate::node_set::NodeSet;
-use crate::operations::level::layers::Layer;
+use crate::operations::level::layers::ScatterLayer;
 use crate::operations::level::piece::Piece;
 use crate::operations::level::resting::is_support;
 use crate::operations::level::spacing::SpacingGrid;
@@ -24,12 +24,12 @@ use crate::refusal::Outcome;
 /// A brush that is both wide and dense is thinned to this many cells across, so that a dab stays quick.
 const MAX_CELLS_ACROSS: f64 = 512.0;
 
-pub(super) struct Stroke {
+pub(super) struct BrushStroke {
     settings: BrushSettings,
     /// Empty for a stroke that erases.
     pieces: Vec<Piece>,
     /// Every layer in reach of an eraser, or the layer of each piece.
-    layers: Vec<Layer>,
+    layers: Vec<ScatterLayer>,
     /// For each layer, the copies that it has not been given yet.
     added: Vec<Vec<Instance>>,
     /// How many more instances the scene may have.
@@ -44,12 +44,12 @@ pub(super) struct Stroke {
     unread: Vec<(DVec3, InstanceChunk)>,
 }
 
-impl Stroke {
+impl BrushStroke {
     /// New layers get their origin near `start`.
     pub(super) fn new(context: &mut Context, erases: bool, start: DVec3) -> Outcome<Self> {
         let pieces = if erases { Vec::new() } else { chosen_pieces(context)? };
         let scene = &mut context.document.scene;
-        let mut existing = Layer::all(scene);
+        let mut existing = ScatterLayer::all(scene);
         let mut layers = if erases { std::mem::take(&mut existing) } else { Vec::new() };
         // Copies of one piece may be selected, which share a layer.
         let mut distinct: Vec<Piece> = Vec::new();
@@ -58,10 +58,10 @@ impl Stroke {
                 continue;
             }
             let known = existing.iter().position(|layer| layer.takes(scene, &piece)).map(|at| existing.swap_remove(at));
-            layers.push(known.map_or_else(|| Layer::new(scene, &piece, start.round() + 0.0, layers.len()), Ok)?);
+            layers.push(known.map_or_else(|| ScatterLayer::new(scene, &piece, start.round() + 0.0, layers.len()), Ok)?);
             distinct.push(piece);
         }
-        let chunks_of = |layer: &Layer| {
+        let chunks_of = |layer: &ScatterLayer| {
             let origin = layer.world_from_layer.translation;
             layer.copies.chunks().iter().map(|chunk| (origin, chunk.clone())).collect::<Vec<_>>()
         };
@@ -98,7 +98,7 @@ impl Stroke {
         for (layer, added) in self.layers.iter_mut().zip(&mut self.added).filter(|(_, added)| !added.is_empty()) {
             layer.copies = layer.copies.extended(std::mem::take(added));
         }
-        document.preview(self.layers.iter().flat_map(Layer::edits).collect())?;
+        document.preview(self.layers.iter().flat_map(ScatterLayer::edits).collect())?;
         document.drop_dead_references();
         self.is_dirty = false;
         Ok(())

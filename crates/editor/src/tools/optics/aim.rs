@@ -13,7 +13,7 @@ use crate::operations::targets::TransformTargets;
 use crate::refusal::Outcome;
 use crate::tools::grips::GripTool;
 use crate::tools::snapping::{SnapHit, active_modes, find_snap};
-use crate::tools::{InputMode, Response, Tool, ToolEvent, ToolView};
+use crate::tools::{InputMode, Tool, ToolEvent, ToolResponse, ToolView};
 use crate::{Button, Hint, Key, PointerShape};
 
 /// How far ahead the target stands until it is dragged, in handle sizes: beyond the arrows and the rings.
@@ -103,18 +103,18 @@ impl AimDrag {
 }
 
 impl Tool for AimDrag {
-    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<Response> {
+    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<ToolResponse> {
         match event {
             ToolEvent::PointerMoved => self.has_moved |= context.pointer() != self.start_pointer,
-            ToolEvent::Key(press) if press.key != Key::Enter => return Ok(Response::Ignored),
+            ToolEvent::Key(press) if press.key != Key::Enter => return Ok(ToolResponse::Ignored),
             ToolEvent::Release(Button::Left) | ToolEvent::Key(_) => {
                 self.solve(context, true)?;
                 context.document.aim_target = Some(self.target);
-                return Ok(Response::Confirm);
+                return Ok(ToolResponse::Confirm);
             }
-            _ => return Ok(Response::Ignored),
+            _ => return Ok(ToolResponse::Ignored),
         }
-        Ok(Response::Handled)
+        Ok(ToolResponse::Handled)
     }
 
     fn update(&mut self, context: &mut Context) {

@@ -7,7 +7,7 @@ use maquette_gizmo::{Grip, GripShape, Unit};
 use super::{COLOR, HasGrips, Placed, ValueGrip};
 use crate::LensValues;
 use crate::overlay::icons::{FRAME_DISTANCE_PT, MAX_FAR_PT};
-use crate::tools::slider::{Quantity, Rate};
+use crate::tools::slider::{Rate, SliderQuantity};
 
 /// A nearer plane's grip is shown at this distance, clear of the camera's icon.
 const MIN_NEAR_PT: f64 = 56.0;
@@ -24,7 +24,7 @@ impl HasGrips for LensValues {
         let size = |title, direction: DVec3, half: f64, write: fn(&mut Self, f64)| ValueGrip {
             grip: on_frame(direction * half),
             direction,
-            quantity: Quantity {
+            quantity: SliderQuantity {
                 title,
                 unit: Unit::Length,
                 start: half * 2.0,
@@ -44,7 +44,7 @@ impl HasGrips for LensValues {
                 COLOR,
             ),
             direction: lower_side.normalize(),
-            quantity: Quantity {
+            quantity: SliderQuantity {
                 title,
                 unit: Unit::Length,
                 start: shown,
@@ -72,7 +72,7 @@ impl HasGrips for LensValues {
             grips.push(ValueGrip {
                 grip: on_frame(up * ahead * spread),
                 direction: up,
-                quantity: Quantity {
+                quantity: SliderQuantity {
                     title: "Field of view",
                     unit: Unit::Angle,
                     start: self.fov_y.to_degrees(),

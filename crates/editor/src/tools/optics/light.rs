@@ -6,7 +6,7 @@ use maquette_gizmo::{Grip, GripShape, Unit};
 
 use super::{COLOR, HasGrips, Placed, ValueGrip};
 use crate::overlay::icons::UNLIMITED_RANGE_PT;
-use crate::tools::slider::{Quantity, Rate};
+use crate::tools::slider::{Rate, SliderQuantity};
 use crate::{LightType, LightValues};
 
 const RANGES: [f64; 2] = [0.001, 1e15];
@@ -23,7 +23,7 @@ impl HasGrips for LightValues {
                 COLOR,
             ),
             direction,
-            quantity: Quantity {
+            quantity: SliderQuantity {
                 title: "Range",
                 unit: Unit::Length,
                 start: length,
@@ -41,7 +41,7 @@ impl HasGrips for LightValues {
             ValueGrip {
                 grip: Grip::new(placed.origin + (forward * cosine + side * sine) * length, GripShape::Square, COLOR),
                 direction: side * cosine - forward * sine,
-                quantity: Quantity { title, unit: Unit::Angle, start: angle.to_degrees(), rate, range },
+                quantity: SliderQuantity { title, unit: Unit::Angle, start: angle.to_degrees(), rate, range },
                 write,
             }
         };

@@ -13,7 +13,7 @@ use maquette_gizmo::{Grip, format_number};
 use maquette_scene::NodeId;
 
 use super::grips::GripTool;
-use super::slider::{Quantity, SliderDrag, SliderEdit};
+use super::slider::{SliderDrag, SliderEdit, SliderQuantity};
 use crate::context::Context;
 use crate::document::anchor::local_axes;
 use crate::operations::properties::preview_owners;
@@ -64,7 +64,7 @@ impl Placed {
 struct ValueGrip<T> {
     grip: Grip,
     direction: DVec3,
-    quantity: Quantity,
+    quantity: SliderQuantity,
     write: fn(&mut T, f64),
 }
 
@@ -116,12 +116,12 @@ impl<T: HasGrips> GripTool for ValueGrips<T> {
 struct ValueEdit<T> {
     node: NodeId,
     start: T,
-    quantity: Quantity,
+    quantity: SliderQuantity,
     write: fn(&mut T, f64),
 }
 
 impl<T: HasGrips> SliderEdit for ValueEdit<T> {
-    fn quantity(&self, _: &Context) -> Quantity {
+    fn quantity(&self, _: &Context) -> SliderQuantity {
         self.quantity
     }
 

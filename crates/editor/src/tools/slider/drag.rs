@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 use maquette_geom::{Color, DrawList, round_significant};
 use maquette_gizmo::{AxisSlider, Emphasis, Grip, GripShape, Readout, Unit};
 
-use super::{Quantity, SliderEdit};
+use super::{SliderEdit, SliderQuantity};
 use crate::context::Context;
 use crate::input::CLICK_SLACK_PT;
 use crate::input::navigate::begin_view_drag;
@@ -12,7 +12,7 @@ use crate::refusal::Outcome;
 use crate::snap_modes::SnapModes;
 use crate::tools::grips::NEUTRAL;
 use crate::tools::snapping::{SnapHit, active_modes, find_snap};
-use crate::tools::{InputMode, Response, Tool, ToolEvent, ToolView};
+use crate::tools::{InputMode, Tool, ToolEvent, ToolResponse, ToolView};
 use crate::{Button, Chord, Hint, Key, KeyPress, Modifiers, PointerShape};
 
 pub(crate) struct SliderDrag<E> {
@@ -29,7 +29,7 @@ pub(crate) struct SliderDrag<E> {
     from_shortcut: Modifiers,
     start_pointer: DVec2,
     has_moved: bool,
-    quantity: Quantity,
+    quantity: SliderQuantity,
     value: f64,
     snap_hit: Option<SnapHit>,
     is_dirty: bool,
@@ -120,15 +120,15 @@ impl<E: SliderEdit> SliderDrag<E> {
         self.edit.apply(context, self.value, is_final)
     }
 
-    fn confirm(&mut self, context: &mut Context) -> Outcome<Response> {
-        self.solve(context, true).map(|()| Response::Confirm)
+    fn confirm(&mut self, context: &mut Context) -> Outcome<ToolResponse> {
+        self.solve(context, true).map(|()| ToolResponse::Confirm)
     }
 
-    fn press_key(&mut self, context: &mut Context, press: KeyPress) -> Outcome<Response> {
+    fn press_key(&mut self, context: &mut Context, press: KeyPress) -> Outcome<ToolResponse> {
         let modifiers = context.input.modifiers;
         match (press.key, Chord::of(press, modifiers).key) {
             (_, Key::Enter | Key::Space) if !press.repeat => return self.confirm(context),
-            (_, Key::Escape) => return Ok(Response::Cancel),
+            (_, Key::Escape) => return Ok(ToolResponse::Cancel),
             (_, Key::Tab) if modifiers.shift => context.session.settings.snap.enabled ^= !press.repeat,
             (_, Key::Backspace) => self.slider.backspace(),
             (_, Key::NumpadDecimal) => _ = self.slider.type_character('.'),
@@ -143,7 +143,7 @@ impl<E: SliderEdit> SliderDrag<E> {
             }
             _ => {}
         }
-        Ok(Response::Handled)
+        Ok(ToolResponse::Handled)
     }
 }
 
@@ -153,7 +153,7 @@ pub(crate) fn dot_at(position: DVec3) -> Grip {
 }
 
 impl<E: SliderEdit> Tool for SliderDrag<E> {
-    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<Response> {
+    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<ToolResponse> {
         let Modifiers { ctrl, shift, .. } = context.input.modifiers;
         self.from_shortcut.ctrl &= ctrl;
         self.from_shortcut.shift &= shift;
@@ -172,13 +172,13 @@ impl<E: SliderEdit> Tool for SliderDrag<E> {
             ToolEvent::Press(Button::Left) => return self.confirm(context),
             ToolEvent::Release(Button::Left) if self.is_pressed => {
                 if !self.has_moved && self.typed_value().is_none() {
-                    return self.edit.click(context).map(|()| Response::Confirm);
+                    return self.edit.click(context).map(|()| ToolResponse::Confirm);
                 }
                 return self.confirm(context);
             }
-            _ => return Ok(Response::Ignored),
+            _ => return Ok(ToolResponse::Ignored),
         }
-        Ok(Response::Handled)
+        Ok(ToolResponse::Handled)
     }
 
     fn update(&mut self, context: &mut Context) {

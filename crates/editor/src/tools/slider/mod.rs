@@ -15,7 +15,7 @@ use crate::refusal::Outcome;
 
 /// The number that a drag sets.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Quantity {
+pub(crate) struct SliderQuantity {
     pub(crate) title: &'static str,
     pub(crate) unit: Unit,
     pub(crate) start: f64,
@@ -33,7 +33,7 @@ pub(crate) enum Rate {
     Angle { ahead: f64, aside: f64, multiple: f64 },
 }
 
-impl Quantity {
+impl SliderQuantity {
     fn value_at(&self, travel: f64) -> f64 {
         match self.rate {
             Rate::PerMetre(rate) => self.start + travel * rate,
@@ -58,7 +58,7 @@ pub(crate) trait SliderEdit: Send + 'static {
     /// Whether a press that barely moves is a [`SliderEdit::click`].
     const IS_CLICKABLE: bool = false;
 
-    fn quantity(&self, context: &Context) -> Quantity;
+    fn quantity(&self, context: &Context) -> SliderQuantity;
 
     /// Previews `value`. A typed one may lie outside the quantity's range.
     fn apply(&mut self, context: &mut Context, value: f64, is_final: bool) -> Outcome;

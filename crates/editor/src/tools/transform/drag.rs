@@ -19,7 +19,7 @@ use crate::operations::transforms::{RecordedTransform, selected_targets};
 use crate::refusal::{Outcome, Refusal};
 use crate::snap_modes::SnapModes;
 use crate::tools::snapping::{SnapHit, active_modes};
-use crate::tools::{InputMode, Response, Tool, ToolEvent, ToolView};
+use crate::tools::{InputMode, Tool, ToolEvent, ToolResponse, ToolView};
 use crate::{Hint, Pivot, PointerShape, SnapMode};
 
 pub(in crate::tools) struct TransformDrag {
@@ -119,7 +119,7 @@ impl TransformDrag {
         self.is_dirty = true;
     }
 
-    pub(super) fn confirm(&mut self, context: &mut Context) -> Outcome<Response> {
+    pub(super) fn confirm(&mut self, context: &mut Context) -> Outcome<ToolResponse> {
         self.solve(context, true)?;
         let label = if self.duplicates { "Duplicate" } else { self.manipulation.label() };
         let state = context.document.state();
@@ -130,7 +130,7 @@ impl TransformDrag {
             let transform = RecordedTransform { label, change, pivot, duplicates };
             remember(context, RecordedOperation::Transform(transform), self.start.clone());
         }
-        Ok(Response::Confirm)
+        Ok(ToolResponse::Confirm)
     }
 
     /// The modes in effect. Picking a base point turns snapping on, since that is what it is for.
@@ -190,15 +190,15 @@ fn prepare(context: &mut Context, duplicates: bool) -> Outcome<(GizmoConfig, Tra
 }
 
 impl Tool for TransformDrag {
-    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<Response> {
-        let mut response = Response::Handled;
+    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<ToolResponse> {
+        let mut response = ToolResponse::Handled;
         match event {
             ToolEvent::PointerMoved => self.follow_pointer(context),
             ToolEvent::Press(button) => response = self.press(context, button)?,
             ToolEvent::Release(button) => response = self.release(context, button)?,
             ToolEvent::Key(press) => response = self.press_key(context, press)?,
             ToolEvent::SettingsChanged => {}
-            ToolEvent::Wheel(_) => return Ok(Response::Ignored),
+            ToolEvent::Wheel(_) => return Ok(ToolResponse::Ignored),
             ToolEvent::ViewMoved => {
                 self.follow_view(context);
                 return Ok(response);

@@ -8,11 +8,11 @@ use crate::context::Context;
 use crate::input::navigate::begin_view_drag;
 use crate::input::pick::click_through_handle;
 use crate::refusal::Outcome;
-use crate::tools::Response;
+use crate::tools::ToolResponse;
 use crate::{Button, Chord, Key, KeyPress, Preset};
 
 impl TransformDrag {
-    pub(super) fn press_key(&mut self, context: &mut Context, press: KeyPress) -> Outcome<Response> {
+    pub(super) fn press_key(&mut self, context: &mut Context, press: KeyPress) -> Outcome<ToolResponse> {
         let modifiers = context.input.modifiers;
         if self.is_picking_base() {
             match press.key {
@@ -20,7 +20,7 @@ impl TransformDrag {
                 Key::Enter | Key::Space => self.pick_base(context),
                 _ => {}
             }
-            return Ok(Response::Handled);
+            return Ok(ToolResponse::Handled);
         }
         let manipulation = &mut self.manipulation;
         match (press.key, Chord::of(press, modifiers).key) {
@@ -46,10 +46,10 @@ impl TransformDrag {
             }
             _ => {}
         }
-        Ok(Response::Handled)
+        Ok(ToolResponse::Handled)
     }
 
-    pub(super) fn press(&mut self, context: &mut Context, button: Button) -> Outcome<Response> {
+    pub(super) fn press(&mut self, context: &mut Context, button: Button) -> Outcome<ToolResponse> {
         let wants_view = context.input.modifiers.alt || context.session.keymap.preset() == Preset::Industry;
         match button {
             Button::Left if self.is_picking_base() => self.pick_base(context),
@@ -58,21 +58,21 @@ impl TransformDrag {
             Button::Middle if self.pressed.is_some() || wants_view => _ = begin_view_drag(context, button),
             Button::Middle => self.axis_pick = Some(context.unwrapped_pointer()),
         }
-        Ok(Response::Handled)
+        Ok(ToolResponse::Handled)
     }
 
-    pub(super) fn release(&mut self, context: &mut Context, button: Button) -> Outcome<Response> {
+    pub(super) fn release(&mut self, context: &mut Context, button: Button) -> Outcome<ToolResponse> {
         match (button, self.pressed) {
             (Button::Middle, _) => self.axis_pick = None,
             (Button::Left, Some(handle)) if !self.has_moved && !self.manipulation.is_typing() => {
                 context.document.cancel();
                 click_through_handle(context, self.start_pointer, handle == Handle::Centre);
-                return Ok(Response::Cancel);
+                return Ok(ToolResponse::Cancel);
             }
             (Button::Left, Some(_)) => return self.confirm(context),
             _ => {}
         }
-        Ok(Response::Handled)
+        Ok(ToolResponse::Handled)
     }
 
     fn switch(&mut self, context: &mut Context, operation: Operation) {
@@ -84,10 +84,10 @@ impl TransformDrag {
     }
 
     /// Cancels. Blender keeps a duplicate whose move is cancelled, so those who expect that are told.
-    fn abandon(&self, context: &mut Context) -> Response {
+    fn abandon(&self, context: &mut Context) -> ToolResponse {
         if context.session.is_interactive && self.duplicates {
             context.document.notify("No copy was made. To leave a copy in place, press Enter instead");
         }
-        Response::Cancel
+        ToolResponse::Cancel
     }
 }

@@ -12,7 +12,7 @@ use maquette_geom::DrawList;
 use maquette_gizmo::{Emphasis, GizmoConfig, Handles, Manipulation, Operation};
 
 pub(super) use self::drag::TransformDrag;
-use super::{HandleId, Response, Tool, ToolEvent, ToolView};
+use super::{HandleId, Tool, ToolEvent, ToolResponse, ToolView};
 use crate::context::Context;
 use crate::operations::level::single_copy::{extract_copy, picked_copy};
 use crate::refusal::Outcome;
@@ -49,14 +49,14 @@ pub(crate) fn start_duplicate(context: &mut Context) -> Outcome {
 pub(crate) struct TransformHandles;
 
 impl Tool for TransformHandles {
-    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<Response> {
+    fn handle(&mut self, context: &mut Context, event: ToolEvent) -> Outcome<ToolResponse> {
         if event == ToolEvent::Press(Button::Left)
             && let Some(HandleId::Transform(operation, handle)) = self.handle_under_pointer(context)
         {
             let make = |config, pointer| Manipulation::from_handle(operation, handle, config, pointer);
-            return TransformDrag::start(context, false, make).map(|()| Response::Handled);
+            return TransformDrag::start(context, false, make).map(|()| ToolResponse::Handled);
         }
-        Ok(Response::Ignored)
+        Ok(ToolResponse::Ignored)
     }
 
     fn handle_under_pointer(&self, context: &Context) -> Option<HandleId> {

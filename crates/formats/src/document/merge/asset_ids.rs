@@ -3,15 +3,15 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Versions;
-use super::tree::{Value, literals, quote, unquote};
+use super::tree::{PrintedValue, literals, quote, unquote};
 use crate::paths;
 
 /// Renames the assets that their side added, so that an id means the same file on both sides.
-pub(super) fn reconcile(versions: &mut Versions<Value>) {
+pub(super) fn reconcile(versions: &mut Versions<PrintedValue>) {
     let Versions { base, ours, theirs } = &*versions;
     let all_ids = [base, ours, theirs].into_iter().flat_map(|version| version.entries(&["assets"]));
     let mut taken: HashSet<String> = all_ids.map(|(id, _)| id.clone()).collect();
-    let path_of = |asset: &Value| asset.at(&["path"]).and_then(Value::as_string);
+    let path_of = |asset: &PrintedValue| asset.at(&["path"]).and_then(PrintedValue::as_string);
     let our_ids: HashMap<_, _> = ours.entries(&["assets"]).map(|(id, asset)| (path_of(asset), id)).collect();
     let mut renames = Renames::default();
     for (id, asset) in theirs.entries(&["assets"]).filter(|(id, _)| base.at(&["assets", id]).is_none()) {
@@ -42,7 +42,7 @@ struct Renames {
 }
 
 impl Renames {
-    fn add(&mut self, id: &str, new_id: &str, asset: &Value) {
+    fn add(&mut self, id: &str, new_id: &str, asset: &PrintedValue) {
         self.ids.insert(id.to_owned(), new_id.to_owned());
         let reference = |id: &str, key: &str| format!("{}/{}", &id[..id.len() - 1], &key[1..]);
         let keys = asset.fields().values().flat_map(|table| table.fields().keys()).filter(|key| key.starts_with('"'));
@@ -50,18 +50,18 @@ impl Renames {
     }
 
     /// `field` is the key that `value` is stored under.
-    fn apply(&self, field: &str, value: &Value) -> Value {
+    fn apply(&self, field: &str, value: &PrintedValue) -> PrintedValue {
         match value {
-            Value::Block(brackets, fields) => {
+            PrintedValue::Block(brackets, fields) => {
                 let renamed = if field == "assets" { &self.ids } else { &self.references };
                 let entry =
                     |(key, below): (&String, _)| (renamed.get(key).unwrap_or(key).clone(), self.apply(key, below));
-                Value::Block(*brackets, fields.iter().map(entry).collect())
+                PrintedValue::Block(*brackets, fields.iter().map(entry).collect())
             }
-            Value::Leaf(text) if matches!(field, "asset" | "main") => {
-                Value::Leaf(self.ids.get(text).unwrap_or(text).clone())
+            PrintedValue::Leaf(text) if matches!(field, "asset" | "main") => {
+                PrintedValue::Leaf(self.ids.get(text).unwrap_or(text).clone())
             }
-            Value::Leaf(text) => Value::Leaf(self.apply_to_text(text)),
+            PrintedValue::Leaf(text) => PrintedValue::Leaf(self.apply_to_text(text)),
         }
     }
 

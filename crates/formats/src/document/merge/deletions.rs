@@ -2,19 +2,19 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::tree::{Value, literals};
+use super::tree::{PrintedValue, literals};
 use super::{Conflict, Versions};
 
 /// A node that one side deleted and the other changed is a conflict. Their side is given our version of it, along
 /// with our overrides inside it, so that no half of a placement is left.
-pub(super) fn resolve_against_edits(versions: &mut Versions<Value>) -> Vec<Conflict> {
+pub(super) fn resolve_against_edits(versions: &mut Versions<PrintedValue>) -> Vec<Conflict> {
     let keys_of = |table| [&versions.base, &versions.ours].map(|version| version.entries(&[table]).map(|(key, _)| key));
     let records = ["nodes", "overrides"].map(|table| keys_of(table).into_iter().flatten().map(move |key| (table, key)));
     let records: BTreeSet<(&str, String)> = records.into_iter().flatten().map(|(at, key)| (at, key.clone())).collect();
     let mut conflicts = Vec::new();
     for (table, key) in records {
         let Versions { base, ours, theirs } = versions.at(&[table, &key]);
-        let is_deleted = |record: Option<&Value>| match record {
+        let is_deleted = |record: Option<&PrintedValue>| match record {
             Some(record) => record.at(&["removed"]).is_some(),
             None => table == "nodes" && base.is_some(),
         };
@@ -43,14 +43,17 @@ pub(super) fn resolve_against_edits(versions: &mut Versions<Value>) -> Vec<Confl
 }
 
 /// The overrides of the placement whose record has this key.
-fn overrides_inside<'a>(document: &'a Value, key: &str) -> impl Iterator<Item = (&'a String, &'a Value)> + use<'a> {
+fn overrides_inside<'a>(
+    document: &'a PrintedValue,
+    key: &str,
+) -> impl Iterator<Item = (&'a String, &'a PrintedValue)> + use<'a> {
     let prefix = format!("{}/", key.trim_end_matches('"'));
     let from_prefix = document.at(&["overrides"]).map(|table| table.fields().range(prefix.clone()..));
     from_prefix.into_iter().flatten().take_while(move |(key, _)| key.starts_with(&prefix))
 }
 
 /// A save drops the made materials, recipes, assets and bindings that nothing uses. The other side may have begun to use one.
-pub(super) fn restore_used_records(merged: &mut Value, versions: &Versions<Value>) {
+pub(super) fn restore_used_records(merged: &mut PrintedValue, versions: &Versions<PrintedValue>) {
     let sides = [&versions.ours, &versions.theirs];
     // A recipe that is restored may start from another.
     while restore_table(merged, &sides, "meshes") {}
@@ -60,7 +63,8 @@ pub(super) fn restore_used_records(merged: &mut Value, versions: &Versions<Value
     let used = mentioned_ids(merged);
     for (asset, record) in sides.iter().flat_map(|side| side.entries(&["assets"])) {
         for (table, bindings) in record.fields() {
-            for (key, binding) in bindings.fields().iter().filter(|(_, entry)| matches!(entry, Value::Block(..))) {
+            for (key, binding) in bindings.fields().iter().filter(|(_, entry)| matches!(entry, PrintedValue::Block(..)))
+            {
                 let path = ["assets", asset, table, key];
                 let is_lost = merged.at(&path[..2]).is_some() && merged.at(&path).is_none();
                 if is_lost && used.contains(key.trim_matches('"')) {
@@ -72,7 +76,7 @@ pub(super) fn restore_used_records(merged: &mut Value, versions: &Versions<Value
 }
 
 /// Returns whether any record was restored.
-fn restore_table(merged: &mut Value, sides: &[&Value], table: &str) -> bool {
+fn restore_table(merged: &mut PrintedValue, sides: &[&PrintedValue], table: &str) -> bool {
     let used = mentioned_ids(merged);
     let mut has_restored = false;
     for (key, record) in sides.iter().flat_map(|side| side.entries(&[table])) {
@@ -85,7 +89,7 @@ fn restore_table(merged: &mut Value, sides: &[&Value], table: &str) -> bool {
 }
 
 /// Every id and binding key that the document's strings may refer to.
-fn mentioned_ids(document: &Value) -> HashSet<String> {
+fn mentioned_ids(document: &PrintedValue) -> HashSet<String> {
     let text = document.to_string();
     literals(&text).flat_map(|literal| literal.trim_matches('"').split('/')).map(str::to_owned).collect()
 }

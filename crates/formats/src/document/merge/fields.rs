@@ -2,27 +2,27 @@
 
 use std::collections::BTreeSet;
 
-use super::tree::{Brackets, Fields, Value, quote, unquote};
+use super::tree::{Brackets, Fields, PrintedValue, quote, unquote};
 use super::{Conflict, Versions};
 use crate::json::{self, Json};
 
 /// Longer values are cut short in a conflict's message.
 const MAX_SHOWN_CHARACTERS: usize = 80;
 
-pub(super) fn merge(versions: &Versions<Value>, conflicts: &mut Vec<Conflict>) -> Value {
-    let mut merger = Merger { versions, path: Vec::new(), conflicts };
+pub(super) fn merge(versions: &Versions<PrintedValue>, conflicts: &mut Vec<Conflict>) -> PrintedValue {
+    let mut merger = FieldMerger { versions, path: Vec::new(), conflicts };
     merger.value(versions.at(&[])).unwrap_or_else(|| versions.ours.clone())
 }
 
-struct Merger<'a> {
-    versions: &'a Versions<Value>,
+struct FieldMerger<'a> {
+    versions: &'a Versions<PrintedValue>,
     /// The keys that lead to the value in hand.
     path: Vec<&'a str>,
     conflicts: &'a mut Vec<Conflict>,
 }
 
-impl<'a> Merger<'a> {
-    fn value(&mut self, values: Versions<Option<&'a Value>>) -> Option<Value> {
+impl<'a> FieldMerger<'a> {
+    fn value(&mut self, values: Versions<Option<&'a PrintedValue>>) -> Option<PrintedValue> {
         let Versions { base, ours, theirs } = values;
         if ours == theirs || base == theirs {
             return ours.cloned();
@@ -34,10 +34,10 @@ impl<'a> Merger<'a> {
         match (self.path.as_slice(), ours.or(theirs)) {
             // An asset goes only for want of users, and a binding is made from its file, so neither is an edit.
             (["assets", _], _) if is_one_absent => ours.or(theirs).cloned(),
-            (["assets", _, _, _], Some(Value::Block(Brackets::Record, _))) => ours.or(theirs).cloned(),
-            (_, Some(&Value::Block(brackets, _))) if self.merges_by_field(values, brackets) => {
+            (["assets", _, _, _], Some(PrintedValue::Block(Brackets::Record, _))) => ours.or(theirs).cloned(),
+            (_, Some(&PrintedValue::Block(brackets, _))) if self.merges_by_field(values, brackets) => {
                 let fields = self.fields(values);
-                (!fields.is_empty() || !is_one_absent).then_some(Value::Block(brackets, fields))
+                (!fields.is_empty() || !is_one_absent).then_some(PrintedValue::Block(brackets, fields))
             }
             ([.., "extras"], _) if !is_one_absent => self.extras(values).or_else(|| self.conflict(values)),
             _ => self.conflict(values),
@@ -45,7 +45,7 @@ impl<'a> Merger<'a> {
     }
 
     /// A missing table is an empty one. So is a missing record that holds only differences from a source.
-    fn merges_by_field(&self, values: Versions<Option<&Value>>, brackets: Brackets) -> bool {
+    fn merges_by_field(&self, values: Versions<Option<&PrintedValue>>, brackets: Brackets) -> bool {
         let may_be_absent = match self.path.as_slice() {
             _ if brackets != Brackets::Record => true,
             ["overrides", ..] | ["lighting"] => true,
@@ -53,17 +53,17 @@ impl<'a> Merger<'a> {
             _ => false,
         };
         [values.ours, values.theirs].into_iter().all(|value| match value {
-            Some(Value::Block(own, _)) => *own == brackets,
-            Some(Value::Leaf(_)) => false,
+            Some(PrintedValue::Block(own, _)) => *own == brackets,
+            Some(PrintedValue::Leaf(_)) => false,
             None => may_be_absent,
         })
     }
 
-    fn fields(&mut self, Versions { base, ours, theirs }: Versions<Option<&'a Value>>) -> Fields {
+    fn fields(&mut self, Versions { base, ours, theirs }: Versions<Option<&'a PrintedValue>>) -> Fields {
         let keys: BTreeSet<&String> = ours.into_iter().chain(theirs).flat_map(|side| side.fields().keys()).collect();
         let mut merged = Fields::new();
         for key in keys {
-            let field = |block: Option<&'a Value>| block?.fields().get(key);
+            let field = |block: Option<&'a PrintedValue>| block?.fields().get(key);
             self.path.push(key);
             let value = self.value(Versions { base: field(base), ours: field(ours), theirs: field(theirs) });
             self.path.pop();
@@ -73,8 +73,8 @@ impl<'a> Merger<'a> {
     }
 
     /// Custom properties are one JSON text, and merge by name. `None` unless both sides are objects.
-    fn extras(&mut self, values: Versions<Option<&Value>>) -> Option<Value> {
-        let base = values.base.map_or(Some("{}".to_owned()), Value::as_string)?;
+    fn extras(&mut self, values: Versions<Option<&PrintedValue>>) -> Option<PrintedValue> {
+        let base = values.base.map_or(Some("{}".to_owned()), PrintedValue::as_string)?;
         let ours = values.ours?.as_string()?;
         let theirs = values.theirs?.as_string()?;
         if ![&base, &ours, &theirs].iter().all(|text| json::check(text, 0).is_ok() && Json::new(text).is_object()) {
@@ -93,10 +93,10 @@ impl<'a> Merger<'a> {
                 self.report(Some(name), shown(merged.get(name)), shown(theirs.get(name)));
             }
         }
-        Some(Value::Leaf(quote(&serde_json::Value::Object(merged).to_string())))
+        Some(PrintedValue::Leaf(quote(&serde_json::Value::Object(merged).to_string())))
     }
 
-    fn conflict(&mut self, values: Versions<Option<&Value>>) -> Option<Value> {
+    fn conflict(&mut self, values: Versions<Option<&PrintedValue>>) -> Option<PrintedValue> {
         self.report(None, shown(values.ours), shown(values.theirs));
         values.ours.cloned()
     }

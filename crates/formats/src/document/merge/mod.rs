@@ -10,7 +10,7 @@ mod tree;
 use std::fmt;
 use std::path::Path;
 
-use self::tree::Value;
+use self::tree::PrintedValue;
 use super::records::Document;
 use super::syntax::{parse, print};
 use crate::error::{Fallible, InFile, refused};
@@ -58,13 +58,13 @@ struct Versions<T> {
     theirs: T,
 }
 
-impl Versions<Value> {
-    fn at(&self, path: &[&str]) -> Versions<Option<&Value>> {
+impl Versions<PrintedValue> {
+    fn at(&self, path: &[&str]) -> Versions<Option<&PrintedValue>> {
         Versions { base: self.base.at(path), ours: self.ours.at(path), theirs: self.theirs.at(path) }
     }
 
     /// The first that has a value at `path`, ours before theirs.
-    fn any_at(&self, path: &[&str]) -> Option<&Value> {
+    fn any_at(&self, path: &[&str]) -> Option<&PrintedValue> {
         [&self.ours, &self.theirs, &self.base].into_iter().find_map(|version| version.at(path))
     }
 
@@ -77,11 +77,11 @@ impl Versions<Value> {
             assets.flat_map(|(_, asset)| asset.fields().values()).find_map(|table| table.at(&[&binding, "name"]))
         };
         let name = self.any_at(&[table, key, "name"]).or_else(bound_name).or(self.any_at(&[table, key, "asset"]));
-        name.and_then(Value::as_string).unwrap_or(id)
+        name.and_then(PrintedValue::as_string).unwrap_or(id)
     }
 }
 
-fn merge_trees(mut versions: Versions<Value>) -> (Value, Vec<Conflict>) {
+fn merge_trees(mut versions: Versions<PrintedValue>) -> (PrintedValue, Vec<Conflict>) {
     asset_ids::reconcile(&mut versions);
     let mut conflicts = deletions::resolve_against_edits(&mut versions);
     let mut merged = fields::merge(&versions, &mut conflicts);
@@ -89,7 +89,7 @@ fn merge_trees(mut versions: Versions<Value>) -> (Value, Vec<Conflict>) {
     (merged, conflicts)
 }
 
-fn read(path: &Path) -> Fallible<Value> {
+fn read(path: &Path) -> Fallible<PrintedValue> {
     let accept = |head: &[u8]| match FileKind::of_file(head, path)? {
         FileKind::Document => Ok(()),
         _ => Err(refused("it is a model, and only scene documents can be merged")),
@@ -99,7 +99,7 @@ fn read(path: &Path) -> Fallible<Value> {
 }
 
 /// Printing first makes equal values equal text, however they were typed.
-fn tree_of(mut document: Document) -> Fallible<Value> {
+fn tree_of(mut document: Document) -> Fallible<PrintedValue> {
     document.migrate();
-    Ok(Value::parse(&print(document)?))
+    Ok(PrintedValue::parse(&print(document)?))
 }

@@ -9,10 +9,10 @@ use std::str::Lines;
 const SETS: [&str; 4] = ["without", "fixes", "scenes", "erased"];
 
 /// By the key's text, with its quotes if it has any.
-pub(super) type Fields = BTreeMap<String, Value>;
+pub(super) type Fields = BTreeMap<String, PrintedValue>;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Value {
+pub(super) enum PrintedValue {
     /// RON text that merges as a whole.
     Leaf(String),
     Block(Brackets, Fields),
@@ -26,7 +26,7 @@ pub(super) enum Brackets {
     Set,
 }
 
-impl Value {
+impl PrintedValue {
     /// `text` is as RON's pretty printer lays it out, one field a line.
     pub(super) fn parse(text: &str) -> Self {
         let mut lines = text.lines().peekable();
@@ -83,7 +83,7 @@ pub(super) fn quote(text: &str) -> String {
     ron::to_string(text).unwrap_or_default()
 }
 
-impl Display for Value {
+impl Display for PrintedValue {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (brackets, fields) = match self {
             Self::Leaf(text) => return formatter.write_str(text),
@@ -111,12 +111,12 @@ fn parse_fields(lines: &mut Peekable<Lines<'_>>) -> Fields {
     let mut fields = Fields::new();
     while let Some((key, rest)) = lines.next().and_then(split_key) {
         let value = match rest {
-            "(" => Value::Block(Brackets::Record, parse_fields(lines)),
-            "{" => Value::Block(Brackets::Table, parse_fields(lines)),
-            "()," => Value::Block(Brackets::Record, Fields::new()),
-            "{}," => Value::Block(Brackets::Table, Fields::new()),
-            "[" if SETS.contains(&key) => Value::Block(Brackets::Set, parse_set(lines)),
-            _ => Value::Leaf(parse_leaf(rest, lines)),
+            "(" => PrintedValue::Block(Brackets::Record, parse_fields(lines)),
+            "{" => PrintedValue::Block(Brackets::Table, parse_fields(lines)),
+            "()," => PrintedValue::Block(Brackets::Record, Fields::new()),
+            "{}," => PrintedValue::Block(Brackets::Table, Fields::new()),
+            "[" if SETS.contains(&key) => PrintedValue::Block(Brackets::Set, parse_set(lines)),
+            _ => PrintedValue::Leaf(parse_leaf(rest, lines)),
         };
         fields.insert(key.to_owned(), value);
     }
@@ -132,7 +132,7 @@ fn split_key(line: &str) -> Option<(&str, &str)> {
 
 fn parse_set(lines: &mut Peekable<Lines<'_>>) -> Fields {
     let items = lines.map(|line| line.trim().trim_end_matches(',')).take_while(|&item| item != "]");
-    items.map(|item| (item.to_owned(), Value::Leaf(item.to_owned()))).collect()
+    items.map(|item| (item.to_owned(), PrintedValue::Leaf(item.to_owned()))).collect()
 }
 
 /// A value that starts with `first` and may go on over more lines, which are indented further or close it.

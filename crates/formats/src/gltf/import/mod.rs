@@ -18,7 +18,7 @@ use super::container::{self, Container};
 use super::read::{ParsedFile, read_parsed};
 use super::source::{AppliedFixes, Source};
 use crate::error::{Fallible, invalid, refused};
-use crate::limits::{self, Budget};
+use crate::limits::{self, MemoryBudget};
 use crate::output::Output;
 use crate::problem::ProblemSink;
 use crate::{ErrorKind, FileKind, OpenOptions, ProblemKind, Stamp, decode_text, disk, images, paths};
@@ -76,7 +76,7 @@ pub(crate) fn import(
 fn limits_for(file_length: usize) -> ImportLimits {
     ImportLimits {
         max_file_bytes: limits::MAX_FILE_BYTES,
-        max_decoded_bytes: Budget::for_stored(file_length as u64).left(),
+        max_decoded_bytes: MemoryBudget::for_stored(file_length as u64).left(),
         max_nodes: limits::MAX_NODES,
         max_image_side: limits::MAX_IMAGE_SIDE,
     }

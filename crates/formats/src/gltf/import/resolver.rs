@@ -55,7 +55,7 @@ struct ResolvedImage {
 
 /// Where a side file is.
 #[derive(Clone)]
-enum SideFile {
+enum SideFileLocation {
     Disk(PathBuf),
     Entry(usize),
 }
@@ -80,12 +80,12 @@ impl<'a> ImportResolver<'a> {
         }
         // Otherwise the model is glTF in an archive, whose files stay as they are.
         let written = uri::decoded(uri);
-        let relinked = self.fixes.images.get(uri).cloned().map(SideFile::Disk);
+        let relinked = self.fixes.images.get(uri).cloned().map(SideFileLocation::Disk);
         let file = relinked.or_else(|| self.find(&[written.clone(), uri.to_owned()], state));
         let file = file.ok_or_else(|| format!("{uri} not found in the archive"))?;
         let bytes = self.read(&file, uri, state, |path| images::read_file(path, false));
         let is_uri_right = match (&file, &self.archive) {
-            (SideFile::Entry(entry), Some(archive)) => {
+            (SideFileLocation::Entry(entry), Some(archive)) => {
                 archive.path(*entry) == archive.expected_path(&written)
                     && uri::is_well_formed(uri)
                     && !written.contains('\\')
@@ -114,17 +114,17 @@ impl<'a> ImportResolver<'a> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn find(&self, spellings: &[String], state: &mut ResolverState) -> Option<SideFile> {
+    fn find(&self, spellings: &[String], state: &mut ResolverState) -> Option<SideFileLocation> {
         spellings.iter().find_map(|path| match &self.archive {
-            Some(archive) => archive.find(path).map(SideFile::Entry),
-            None => search::find(path, self.model, &mut state.folders).map(SideFile::Disk),
+            Some(archive) => archive.find(path).map(SideFileLocation::Entry),
+            None => search::find(path, self.model, &mut state.folders).map(SideFileLocation::Disk),
         })
     }
 
-    fn find_similar_image(&self, path: &str, state: &mut ResolverState) -> Option<SideFile> {
+    fn find_similar_image(&self, path: &str, state: &mut ResolverState) -> Option<SideFileLocation> {
         let file = match &self.archive {
-            Some(archive) => SideFile::Entry(archive.find_similar_image(path)?),
-            None => SideFile::Disk(search::find_similar_image(path, self.model, &mut state.folders)?),
+            Some(archive) => SideFileLocation::Entry(archive.find_similar_image(path)?),
+            None => SideFileLocation::Disk(search::find_similar_image(path, self.model, &mut state.folders)?),
         };
         state.substitutions.push(format!(
             "{} was found as {}",
@@ -135,29 +135,31 @@ impl<'a> ImportResolver<'a> {
     }
 
     /// An entry's path leads through its archive, as if that were a folder.
-    fn path_of(&self, file: &SideFile) -> PathBuf {
+    fn path_of(&self, file: &SideFileLocation) -> PathBuf {
         match file {
-            SideFile::Disk(path) => path.clone(),
-            SideFile::Entry(entry) => self.model.join(self.archive.as_ref().map_or("", |archive| archive.path(*entry))),
+            SideFileLocation::Disk(path) => path.clone(),
+            SideFileLocation::Entry(entry) => {
+                self.model.join(self.archive.as_ref().map_or("", |archive| archive.path(*entry)))
+            }
         }
     }
 
     /// `key` is the name under which the file can be relinked.
     fn read(
         &self,
-        file: &SideFile,
+        file: &SideFileLocation,
         key: &str,
         state: &mut ResolverState,
         read_disk: impl FnOnce(&Path) -> Fallible<Bytes>,
     ) -> Fallible<Bytes> {
         match file {
-            SideFile::Disk(path) => {
+            SideFileLocation::Disk(path) => {
                 state.watched.push((path.clone(), Stamp::of(path)));
                 let bytes = read_disk(path)?;
                 state.side_files.push((key.to_owned(), path.clone()));
                 Ok(bytes)
             }
-            SideFile::Entry(entry) => {
+            SideFileLocation::Entry(entry) => {
                 if let (Some(archive), false) = (&self.archive, state.entries.contains_key(entry)) {
                     state.entries.insert(*entry, archive.read(*entry)?.into());
                 }
@@ -176,7 +178,7 @@ impl<'a> ImportResolver<'a> {
     }
 
     /// Only what is an image by its content, or decodes as one, is kept. So an export carries off no private file.
-    fn read_image(&self, file: &SideFile, uri: &str, state: &mut ResolverState) -> Fallible<Stored> {
+    fn read_image(&self, file: &SideFileLocation, uri: &str, state: &mut ResolverState) -> Fallible<Stored> {
         let mut path = self.path_of(file);
         let known_side_files = state.side_files.len();
         let original = self.read(file, uri, state, |path| images::read_file(path, true))?;
@@ -201,12 +203,13 @@ impl Host for ImportResolver<'_> {
     /// Like a buffer it can be any file, so one outside the model's folder needs consent.
     fn material_library(&self, name: &str) -> Result<Option<Bytes>, ImportError> {
         let state = &mut *self.state();
-        let relinked = self.fixes.images.get(name).filter(|path| path.is_file()).cloned().map(SideFile::Disk);
+        let relinked = self.fixes.images.get(name).filter(|path| path.is_file()).cloned().map(SideFileLocation::Disk);
         let Some(file) = relinked.or_else(|| self.find(&[name.to_owned()], state)) else {
             self.watch_for(name, state);
             return Ok(None);
         };
-        if matches!(&file, SideFile::Disk(path) if !self.options.allow_outside && !paths::is_beside(path, self.model)) {
+        if matches!(&file, SideFileLocation::Disk(path) if !self.options.allow_outside && !paths::is_beside(path, self.model))
+        {
             return Err(ImportError::OutsideFile(name.to_owned()));
         }
         let read_disk = |path: &Path| Ok(disk::read(path, &OpenOptions::default(), |_| Ok(()))?.0.into());
@@ -223,7 +226,7 @@ impl Host for ImportResolver<'_> {
         let free = || numbered.find(|uri| !state.images.contains_key(uri)).unwrap_or_default();
         let uri = state.uris.entry(identity).or_insert_with(free).clone();
         if !state.images.contains_key(&uri) {
-            let relinked = self.fixes.images.get(&uri).cloned().map(SideFile::Disk);
+            let relinked = self.fixes.images.get(&uri).cloned().map(SideFileLocation::Disk);
             let file =
                 relinked.or_else(|| self.find(spellings, state)).or_else(|| self.find_similar_image(written, state));
             let found = match file {

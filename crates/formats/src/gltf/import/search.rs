@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::gltf::folder_index::{FolderIndex, folded};
-use crate::gltf::uri::{self, Target};
+use crate::gltf::uri::{self, UriTarget};
 use crate::paths;
 
 /// Where textures are kept, from the model's folder. `NAME.fbm` and `NAME` are tried first.
@@ -54,7 +54,7 @@ pub(super) fn portable(path: &str) -> String {
 pub(super) fn find(path: &str, model: &Path, index: &mut FolderIndex) -> Option<PathBuf> {
     let folder = paths::base_folder(model);
     let direct = match uri::resolve(path, model, index) {
-        Target::Found { path, .. } if path.is_file() => Some(path),
+        UriTarget::Found { path, .. } if path.is_file() => Some(path),
         _ => None,
     };
     let is_elsewhere =

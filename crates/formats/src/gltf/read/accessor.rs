@@ -11,16 +11,16 @@ use crate::error::{Fallible, invalid};
 use crate::gltf::extensions::MESHOPT;
 use crate::gltf::layout::{AccessorLayout, Component, view_range};
 use crate::gltf::source::{StorageLocation, Stored};
-use crate::gltf::tables::{Place, Table};
+use crate::gltf::tables::{Table, TableLocation};
 use crate::json::Json;
-use crate::limits::Budget;
+use crate::limits::MemoryBudget;
 
 enum Content {
     Plain(Bytes),
     Decoded(Vec<u32>),
 }
 
-struct View {
+struct BufferView {
     content: Content,
     stride: Option<usize>,
 }
@@ -28,15 +28,15 @@ struct View {
 /// The file's binary data, and how much more of it may be decoded.
 pub(super) struct Data<'a> {
     pub(super) reader: &'a Reader<'a>,
-    pub(super) budget: Budget,
-    views: Vec<View>,
+    pub(super) budget: MemoryBudget,
+    views: Vec<BufferView>,
 }
 
 impl<'a> Data<'a> {
     pub(super) fn new(reader: &'a Reader<'a>, buffers: &[Stored], file_length: usize) -> Fallible<Self> {
         let side_files = buffers.iter().filter(|buffer| matches!(buffer.location, StorageLocation::File { .. }));
         let budget =
-            Budget::for_stored((file_length + side_files.map(|buffer| buffer.bytes.len()).sum::<usize>()) as u64);
+            MemoryBudget::for_stored((file_length + side_files.map(|buffer| buffer.bytes.len()).sum::<usize>()) as u64);
         let read = |(index, &view): (usize, &Json<'_>)| {
             let place = Table::Views.at(index);
             let content = match MESHOPT.iter().map(|path| view.get(path)).find(|extension| extension.exists()) {
@@ -47,7 +47,7 @@ impl<'a> Data<'a> {
                 }
                 None => Content::Plain(slice(reader, buffers, view, place)?),
             };
-            Ok(View { content, stride: view.get("byteStride").whole() })
+            Ok(BufferView { content, stride: view.get("byteStride").whole() })
         };
         let views = in_order(reader.outline[Table::Views].par_iter().enumerate().map(read))?;
         Ok(Self { reader, budget, views })
@@ -85,7 +85,7 @@ impl<'a> Data<'a> {
     }
 
     /// Points `shape` at its bytes in a view.
-    fn within(&self, view: usize, offset: usize, shape: Elements<'_>, place: Place) -> Fallible<Elements<'_>> {
+    fn within(&self, view: usize, offset: usize, shape: Elements<'_>, place: TableLocation) -> Fallible<Elements<'_>> {
         let length =
             shape.count.checked_sub(1).map_or(0, |last| last.saturating_mul(shape.stride).saturating_add(shape.size()));
         let all = self.view(view);
@@ -98,7 +98,7 @@ impl<'a> Data<'a> {
         Ok(Elements { bytes: Cow::Borrowed(bytes), stride, count, component, width, normalized })
     }
 
-    fn apply_sparse(&self, base: &Elements<'_>, sparse: Json<'_>, place: Place) -> Fallible<Elements<'static>> {
+    fn apply_sparse(&self, base: &Elements<'_>, sparse: Json<'_>, place: TableLocation) -> Fallible<Elements<'static>> {
         let broken = || invalid(place, "its sparse indices or values are missing or out of range");
         let count = sparse.get("count").whole().unwrap_or(0);
         let packed = |part: Json<'_>, component: Component, width: usize| {
@@ -151,7 +151,7 @@ impl<'a> Data<'a> {
     }
 }
 
-pub(super) fn slice(reader: &Reader<'_>, buffers: &[Stored], view: Json<'_>, place: Place) -> Fallible<Bytes> {
+pub(super) fn slice(reader: &Reader<'_>, buffers: &[Stored], view: Json<'_>, place: TableLocation) -> Fallible<Bytes> {
     let (index, mut range) = view_range(view).ok_or_else(|| invalid(place, "its buffer or byteLength is missing"))?;
     let Stored { location, bytes } = &buffers[index];
     if range.end > bytes.len() && range.end == bytes.len().next_multiple_of(4) {

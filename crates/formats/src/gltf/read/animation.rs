@@ -35,7 +35,7 @@ pub(super) fn read_animations(
     keyframes: &mut HashMap<usize, Arc<[f32]>>,
 ) -> Fallible<(Vec<Animation>, Vec<PointerChannel>)> {
     let mut pointer_channels = Vec::new();
-    let mut keys = Keyframes { data, read: HashMap::new() };
+    let mut keys = SamplerKeys { data, read: HashMap::new() };
     let mut animations = Vec::new();
     for (index, &animation) in data.reader.outline[Table::Animations].iter().enumerate() {
         data.reader.options.carry_on()?;
@@ -60,12 +60,12 @@ pub(super) fn read_animations(
 }
 
 /// Decodes each accessor once, as channels often share their times.
-struct Keyframes<'a> {
+struct SamplerKeys<'a> {
     data: &'a Data<'a>,
     read: HashMap<usize, Arc<[f32]>>,
 }
 
-impl Keyframes<'_> {
+impl SamplerKeys<'_> {
     /// `None` for a target that is not a node's transform, weights or visibility.
     fn channel(&mut self, channel: Json<'_>, sampler: Json<'_>) -> Fallible<Option<Channel>> {
         let Some(target) = ChannelTarget::of(channel).filter(|target| target.table == Table::Nodes) else {

@@ -8,8 +8,8 @@ use crate::bytes::Bytes;
 use crate::error::{Fallible, invalid};
 use crate::gltf::extensions::MESHOPT;
 use crate::gltf::source::{StorageLocation, Stored};
-use crate::gltf::tables::{Place, Table};
-use crate::gltf::uri::Target;
+use crate::gltf::tables::{Table, TableLocation};
+use crate::gltf::uri::UriTarget;
 use crate::json::Json;
 use crate::{ErrorKind, disk, paths};
 
@@ -37,18 +37,23 @@ pub(super) fn read_buffers(reader: &Reader<'_>, mut chunk: Option<Bytes>) -> Fal
     reader.outline[Table::Buffers].iter().enumerate().map(read).collect()
 }
 
-fn from_uri(reader: &Reader<'_>, place: Place, uri: &str, files: &mut HashMap<PathBuf, Bytes>) -> Fallible<Stored> {
+fn from_uri(
+    reader: &Reader<'_>,
+    place: TableLocation,
+    uri: &str,
+    files: &mut HashMap<PathBuf, Bytes>,
+) -> Fallible<Stored> {
     if let Some(stored) = reader.imported_file(uri) {
         return stored.map_err(|cause| invalid(place, cause));
     }
     match reader.resolve(uri) {
-        Target::Data(bytes) => Ok(Stored {
+        UriTarget::Data(bytes) => Ok(Stored {
             location: StorageLocation::DataUri,
             bytes: bytes.map_err(|cause| invalid(place, cause))?.into(),
         }),
-        Target::Network => Err(invalid(place, format!("{uri} is on a network, and nothing is ever fetched"))),
-        Target::Missing(_) => Err(invalid(place, format!("{uri} not found"))),
-        Target::Found { path, is_uri_right } => {
+        UriTarget::Network => Err(invalid(place, format!("{uri} is on a network, and nothing is ever fetched"))),
+        UriTarget::Missing(_) => Err(invalid(place, format!("{uri} not found"))),
+        UriTarget::Found { path, is_uri_right } => {
             if !reader.options.allow_outside && !reader.is_beside_model(&path) {
                 return Err(ErrorKind::OutsideBuffer(uri.to_owned()));
             }

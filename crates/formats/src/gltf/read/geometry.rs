@@ -127,7 +127,7 @@ fn unroll(data: &Data<'_>, mode: u32, mut indices: Vec<u32>, place: &str) -> Fal
 }
 
 /// An attribute's elements, and the accessor that describes them.
-type Attribute<'a> = Option<(Elements<'a>, usize)>;
+type AttributeSource<'a> = Option<(Elements<'a>, usize)>;
 
 impl<'a> Vertices<'a> {
     fn geometry(&self, targets: Json<'_>, mut geometry: Geometry) -> Fallible<Geometry> {
@@ -167,7 +167,7 @@ impl<'a> Vertices<'a> {
         &self,
         attributes: Json<'_>,
         is_shown: fn(&str) -> bool,
-        read: impl Fn(&str) -> Fallible<Attribute<'a>>,
+        read: impl Fn(&str) -> Fallible<AttributeSource<'a>>,
     ) -> Vec<VertexAttribute> {
         let decode = |name: &str| {
             let (elements, accessor) = read(name).ok()?.filter(|(elements, _)| elements.count == self.count)?;
@@ -192,11 +192,11 @@ impl<'a> Vertices<'a> {
         others
     }
 
-    fn accessor(&self, index: Json<'_>) -> Fallible<Attribute<'a>> {
+    fn accessor(&self, index: Json<'_>) -> Fallible<AttributeSource<'a>> {
         index.whole().map(|index| Ok((self.data.elements(index)?, index))).transpose()
     }
 
-    fn elements(&self, name: &str) -> Fallible<Attribute<'a>> {
+    fn elements(&self, name: &str) -> Fallible<AttributeSource<'a>> {
         let index = self.attributes.get(name);
         let (Some(draco), Some(index)) = (self.draco.as_ref().filter(|draco| draco.holds(name)), index.whole()) else {
             return self.accessor(index);
@@ -207,7 +207,11 @@ impl<'a> Vertices<'a> {
     }
 
     /// Empty for an attribute that is absent or has the wrong length.
-    fn convert<const N: usize, T>(&self, attribute: Attribute<'_>, make: impl Fn([f32; N]) -> T) -> Fallible<Vec<T>> {
+    fn convert<const N: usize, T>(
+        &self,
+        attribute: AttributeSource<'_>,
+        make: impl Fn([f32; N]) -> T,
+    ) -> Fallible<Vec<T>> {
         let Some((elements, accessor)) = attribute else { return Ok(Vec::new()) };
         if elements.count != self.count {
             self.data

@@ -11,8 +11,8 @@ use super::accessor::Data;
 use crate::bytes::Bytes;
 use crate::error::Fallible;
 use crate::gltf::source::{FixCategory, PropertyFix, StorageLocation, Stored};
-use crate::gltf::tables::{Place, Table};
-use crate::gltf::uri::Target;
+use crate::gltf::tables::{Table, TableLocation};
+use crate::gltf::uri::UriTarget;
 use crate::json::{self, Json};
 use crate::problem::FixAction;
 use crate::{Problem, ProblemKind, Stamp, images, paths};
@@ -37,7 +37,7 @@ pub(super) fn read_images(reader: &Reader<'_>, data: &Data<'_>) -> Fallible<(Vec
 
 fn from_uri(
     reader: &Reader<'_>,
-    place: Place,
+    place: TableLocation,
     uri: &str,
     files: &mut HashMap<PathBuf, Bytes>,
 ) -> Result<Stored, ImageFailure> {
@@ -45,18 +45,18 @@ fn from_uri(
         return stored.map_err(|cause| ImageFailure(cause, None));
     }
     let relinked = reader.fixes.images.get(uri);
-    let target = relinked.map(|path| Target::Found { path: path.clone(), is_uri_right: false });
+    let target = relinked.map(|path| UriTarget::Found { path: path.clone(), is_uri_right: false });
     match target.unwrap_or_else(|| reader.resolve(uri)) {
-        Target::Data(bytes) => Ok(Stored {
+        UriTarget::Data(bytes) => Ok(Stored {
             location: StorageLocation::DataUri,
             bytes: bytes.map_err(|cause| ImageFailure(cause, None))?.into(),
         }),
-        Target::Network => Err(ImageFailure(format!("{uri} is on a network, and nothing is ever fetched"), None)),
-        Target::Missing(path) => {
+        UriTarget::Network => Err(ImageFailure(format!("{uri} is on a network, and nothing is ever fetched"), None)),
+        UriTarget::Missing(path) => {
             reader.depends_on(&path, None);
             Err(ImageFailure(format!("{uri} not found"), Some(path)))
         }
-        Target::Found { path, is_uri_right } => {
+        UriTarget::Found { path, is_uri_right } => {
             if !files.contains_key(&path) {
                 reader.depends_on(&path, Stamp::of(&path));
                 let read = images::read_file(&path, reader.is_beside_model(&path))
@@ -73,7 +73,7 @@ fn from_uri(
 
 fn describe(
     reader: &Reader<'_>,
-    place: Place,
+    place: TableLocation,
     image: Json<'_>,
     found: Result<Stored, ImageFailure>,
 ) -> (Arc<Image>, Stored) {
@@ -108,7 +108,7 @@ fn describe(
     (shown, stored)
 }
 
-fn check_type(reader: &Reader<'_>, place: Place, image: Json<'_>, stored: &Stored) {
+fn check_type(reader: &Reader<'_>, place: TableLocation, image: Json<'_>, stored: &Stored) {
     let (stated, Some(actual)) = (image.get("mimeType"), images::media_type(&stored.bytes)) else { return };
     let needs_label = stated.exists() || stored.location == StorageLocation::Elsewhere;
     if needs_label && stated.string().as_deref() != Some(actual) {

@@ -3,8 +3,8 @@
 use super::Reader;
 use crate::error::{Fallible, refused};
 use crate::gltf::source::{StorageLocation, Stored};
-use crate::gltf::tables::{Place, Table};
-use crate::gltf::uri::Target;
+use crate::gltf::tables::{Table, TableLocation};
+use crate::gltf::uri::UriTarget;
 use crate::{OpenOptions, Stamp, disk};
 
 pub(super) fn read_light_profiles(reader: &Reader<'_>) -> Vec<Stored> {
@@ -24,18 +24,20 @@ pub(super) fn read_light_profiles(reader: &Reader<'_>) -> Vec<Stored> {
     profiles
 }
 
-fn from_uri(reader: &Reader<'_>, place: Place, uri: &str) -> Fallible<Stored> {
+fn from_uri(reader: &Reader<'_>, place: TableLocation, uri: &str) -> Fallible<Stored> {
     if let Some(stored) = reader.imported_file(uri) {
         return stored.map_err(refused);
     }
     match reader.resolve(uri) {
-        Target::Data(bytes) => Ok(Stored { location: StorageLocation::DataUri, bytes: bytes.map_err(refused)?.into() }),
-        Target::Network => Err(refused(format!("{uri} is on a network, and nothing is ever fetched"))),
-        Target::Missing(path) => {
+        UriTarget::Data(bytes) => {
+            Ok(Stored { location: StorageLocation::DataUri, bytes: bytes.map_err(refused)?.into() })
+        }
+        UriTarget::Network => Err(refused(format!("{uri} is on a network, and nothing is ever fetched"))),
+        UriTarget::Missing(path) => {
             reader.depends_on(&path, None);
             Err(refused(format!("{uri} not found")))
         }
-        Target::Found { path, is_uri_right } => {
+        UriTarget::Found { path, is_uri_right } => {
             reader.depends_on(&path, Stamp::of(&path));
             // As with images, an export must not carry off a file of another kind.
             let has_name =

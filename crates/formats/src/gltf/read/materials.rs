@@ -8,7 +8,7 @@ use maquette_scene::{Image, Material, Sampler, TextureUse, UvTransform};
 use super::Reader;
 use crate::ProblemKind;
 use crate::gltf::material_fields::{self as fields, meaning};
-use crate::gltf::tables::{Place, Table};
+use crate::gltf::tables::{Table, TableLocation};
 use crate::json::Json;
 
 pub(super) fn read_materials(reader: &Reader<'_>, images: &[Arc<Image>]) -> Vec<Arc<Material>> {
@@ -16,7 +16,7 @@ pub(super) fn read_materials(reader: &Reader<'_>, images: &[Arc<Image>]) -> Vec<
     materials.map(|(index, &text)| Arc::new(material(reader, images, text, Table::Materials.at(index)))).collect()
 }
 
-fn material(reader: &Reader<'_>, images: &[Arc<Image>], text: Json<'_>, place: Place) -> Material {
+fn material(reader: &Reader<'_>, images: &[Arc<Image>], text: Json<'_>, place: TableLocation) -> Material {
     let is_spec_gloss = text.get(fields::SPEC_GLOSS).exists();
     let alpha_mode = meaning(&fields::ALPHA_MODES, text.get("alphaMode").string().as_deref());
     if alpha_mode.is_none() && text.get("alphaMode").exists() {

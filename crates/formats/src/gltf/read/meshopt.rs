@@ -3,12 +3,17 @@
 use bytemuck::{cast_slice, cast_slice_mut, pod_collect_to_vec};
 
 use crate::error::{Fallible, invalid};
-use crate::gltf::tables::Place;
+use crate::gltf::tables::TableLocation;
 use crate::json::Json;
-use crate::limits::Budget;
+use crate::limits::MemoryBudget;
 
 /// Decodes one buffer view. The result is in words, which keeps it aligned for the filters.
-pub(super) fn decode(encoded: &[u8], extension: Json<'_>, budget: &Budget, place: Place) -> Fallible<Vec<u32>> {
+pub(super) fn decode(
+    encoded: &[u8],
+    extension: Json<'_>,
+    budget: &MemoryBudget,
+    place: TableLocation,
+) -> Fallible<Vec<u32>> {
     let [count, stride] = ["count", "byteStride"].map(|key| extension.get(key).whole().unwrap_or(0));
     let [mode, filter] = ["mode", "filter"].map(|key| extension.get(key).string().unwrap_or_default());
     budget.spend(count, stride, place)?;

@@ -37,8 +37,8 @@ use super::container::{self, Container, byte};
 use super::folder_index::FolderIndex;
 use super::import::ImportResolver;
 use super::source::{AppliedFixes, Dangling, FixCategory, PropertyFix, Source, Stored};
-use super::tables::{Outline, Place, Table};
-use super::uri::{self, Target};
+use super::tables::{JsonOutline, Table, TableLocation};
+use super::uri::{self, UriTarget};
 use crate::error::Fallible;
 use crate::json::{self, Json};
 use crate::problem::{FixAction, ProblemSink};
@@ -49,7 +49,7 @@ struct Reader<'a> {
     path: &'a Path,
     /// Set for an imported model, whose side files it supplies.
     resolver: Option<&'a ImportResolver<'a>>,
-    outline: &'a Outline<'a>,
+    outline: &'a JsonOutline<'a>,
     options: &'a OpenOptions<'a>,
     fixes: &'a AppliedFixes,
     problems: &'a ProblemSink,
@@ -125,7 +125,7 @@ pub(super) fn read_parsed(
     }
     options.reach(0.3)?;
 
-    let (syntax, outline) = rayon::join(|| json::check(&repaired.text, offset), || Outline::new(&repaired.text));
+    let (syntax, outline) = rayon::join(|| json::check(&repaired.text, offset), || JsonOutline::new(&repaired.text));
     syntax?;
     let mut reader = Reader {
         path,
@@ -141,7 +141,7 @@ pub(super) fn read_parsed(
     };
     let dangling = validate::structure(&reader)?;
     let pruned_text = (!dangling.is_empty()).then(|| without_dangling(&repaired.text, &outline, &dangling));
-    let pruned_outline = pruned_text.as_deref().map(Outline::new);
+    let pruned_outline = pruned_text.as_deref().map(JsonOutline::new);
     reader.outline = pruned_outline.as_ref().unwrap_or(&outline);
     let mut source = Source {
         encoding: Some(encoding),
@@ -177,8 +177,8 @@ pub(super) fn read_parsed(
     Ok(Arc::new(Asset { source: Some(Arc::new(source)), ..asset }))
 }
 
-fn without_dangling(text: &str, outline: &Outline<'_>, dangling: &[Dangling]) -> String {
-    let range = |place: Place| outline[place.table][place.index].range_in(text);
+fn without_dangling(text: &str, outline: &JsonOutline<'_>, dangling: &[Dangling]) -> String {
+    let range = |place: TableLocation| outline[place.table][place.index].range_in(text);
     let mut changes: Vec<_> = dangling.iter().map(|element| (range(element.place), &element.pruned)).collect();
     changes.sort_by_key(|(range, _)| range.start);
     json::replace_ranges(text, changes)
@@ -248,7 +248,7 @@ impl Reader<'_> {
         self.resolver.filter(|_| !uri::is_data(uri)).map(|resolver| resolver.read_uri(uri))
     }
 
-    fn resolve(&self, uri: &str) -> Target {
+    fn resolve(&self, uri: &str) -> UriTarget {
         uri::resolve(uri, self.path, &mut self.folders.lock().unwrap_or_else(PoisonError::into_inner))
     }
 

@@ -11,7 +11,7 @@ use super::{Reader, lights, meshes};
 use crate::ProblemKind;
 use crate::error::Fallible;
 use crate::gltf::source::{FixCategory, PropertyFix};
-use crate::gltf::tables::{Place, Table};
+use crate::gltf::tables::{Table, TableLocation};
 use crate::json::{self, Json};
 
 struct NodeReader<'a> {
@@ -32,7 +32,7 @@ pub(super) fn read_nodes(data: &Data<'_>) -> Fallible<Vec<AssetNode>> {
 }
 
 impl NodeReader<'_> {
-    fn read(&self, node: &mut AssetNode, text: Json<'_>, place: Place) -> Fallible<()> {
+    fn read(&self, node: &mut AssetNode, text: Json<'_>, place: TableLocation) -> Fallible<()> {
         let reader = self.data.reader;
         reader.options.carry_on()?;
         let mut matrix = None;
@@ -79,7 +79,7 @@ impl NodeReader<'_> {
 /// A list of numbers, with `default` standing in for those that are not.
 fn numbers<const N: usize>(
     reader: &Reader<'_>,
-    place: Place,
+    place: TableLocation,
     key: &'static str,
     value: Json<'_>,
     mut default: [f64; N],
@@ -92,7 +92,7 @@ fn numbers<const N: usize>(
     })
 }
 
-fn rotation(reader: &Reader<'_>, place: Place, value: Json<'_>) -> DQuat {
+fn rotation(reader: &Reader<'_>, place: TableLocation, value: Json<'_>) -> DQuat {
     /// What the Khronos validator allows.
     const TOLERANCE: f64 = 0.00769;
     let written = DVec4::from(numbers(reader, place, "rotation", value, DQuat::IDENTITY.to_array()));
@@ -104,7 +104,7 @@ fn rotation(reader: &Reader<'_>, place: Place, value: Json<'_>) -> DQuat {
     DQuat::from_vec4(unit)
 }
 
-fn factored(reader: &Reader<'_>, place: Place, matrix: &DMat4) -> Transform {
+fn factored(reader: &Reader<'_>, place: TableLocation, matrix: &DMat4) -> Transform {
     let transform = Transform::from_matrix(&DAffine3::from_mat4(*matrix));
     if !transform.is_finite() {
         reader.wrong_value(place, "its matrix is too large to use, and was ignored");
@@ -116,7 +116,7 @@ fn factored(reader: &Reader<'_>, place: Place, matrix: &DMat4) -> Transform {
     transform
 }
 
-fn instances(data: &Data<'_>, attributes: Json<'_>, place: Place) -> Fallible<Option<Arc<[DAffine3]>>> {
+fn instances(data: &Data<'_>, attributes: Json<'_>, place: TableLocation) -> Fallible<Option<Arc<[DAffine3]>>> {
     let counts =
         attributes.members().filter_map(|member| member.1.whole()).map(|index| Ok(data.elements(index)?.count));
     let Some(count) = counts.collect::<Fallible<Vec<_>>>()?.into_iter().min() else { return Ok(None) };

@@ -7,10 +7,10 @@ use maquette_scene::{CameraProjection, Light, LightKind, PointerField, PointerTa
 use crate::gltf::extensions::NODE_LIGHT;
 use crate::gltf::material_fields::{self as fields, SPEC_GLOSS, UV_TRANSFORM};
 use crate::gltf::pointer::ChannelTarget;
-use crate::gltf::tables::{Outline, Table};
+use crate::gltf::tables::{JsonOutline, Table};
 
 /// What a pointer drives, and the first of that property's numbers. A light or a camera may belong to several nodes.
-pub(super) fn read(outline: &Outline<'_>, pointer: &ChannelTarget<'_>) -> (Vec<PointerTarget>, usize) {
+pub(super) fn read(outline: &JsonOutline<'_>, pointer: &ChannelTarget<'_>) -> (Vec<PointerTarget>, usize) {
     // A last step that is a number names one element of a vector.
     let element = pointer.property.rsplit_once('/').and_then(|(path, last)| Some((path, last.parse().ok()?)));
     let (path, first) = element.unwrap_or((&pointer.property, 0));
@@ -31,7 +31,7 @@ pub(super) fn read(outline: &Outline<'_>, pointer: &ChannelTarget<'_>) -> (Vec<P
     (targets, first)
 }
 
-fn material_target(outline: &Outline<'_>, index: u32, path: &str) -> Option<PointerTarget> {
+fn material_target(outline: &JsonOutline<'_>, index: u32, path: &str) -> Option<PointerTarget> {
     let is_spec_gloss = outline[Table::Materials].get(index as usize)?.get(SPEC_GLOSS).exists();
     if let Some((_, field)) = fields::numbers(is_spec_gloss).find(|&(known, _)| known == path) {
         return Some(PointerTarget::Material(index, field));

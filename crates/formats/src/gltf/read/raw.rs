@@ -16,7 +16,7 @@ use crate::error::{Fallible, InFile, refused};
 use crate::gltf::extensions::{DRACO, MESHOPT};
 use crate::gltf::layout::Component;
 use crate::gltf::source::{AppliedFixes, Source};
-use crate::gltf::tables::{Outline, Table};
+use crate::gltf::tables::{JsonOutline, Table};
 use crate::json::Json;
 use crate::problem::ProblemSink;
 use crate::{Error, OpenOptions, Stamp};
@@ -87,7 +87,7 @@ impl RawGltf {
     }
 
     fn decode(path: &Path, source: &Source, options: &OpenOptions<'_>) -> Fallible<Self> {
-        let outline = Outline::new(&source.text);
+        let outline = JsonOutline::new(&source.text);
         let reader = Reader {
             path,
             resolver: None,

@@ -8,14 +8,14 @@ use glam::Vec2;
 use gltf::json::accessor::FLOAT;
 use maquette_scene::{Asset, Primitive, UvTransform};
 
-use crate::gltf::tables::{Outline, Table};
+use crate::gltf::tables::{JsonOutline, Table};
 use crate::json::Json;
 
 /// Normalised coordinates that stay below this use too little of their range to be meant as they are.
 const MAX_PACKED_COORDINATE: f32 = 0.5;
 
 /// By material. `is_from_gltfpack` because that tool always packs, even where it uses the whole range.
-pub(super) fn read(outline: &Outline<'_>, asset: &Asset, is_from_gltfpack: bool) -> BTreeMap<u32, UvTransform> {
+pub(super) fn read(outline: &JsonOutline<'_>, asset: &Asset, is_from_gltfpack: bool) -> BTreeMap<u32, UvTransform> {
     let mut decodings = BTreeMap::new();
     let is_transformed = |transform: UvTransform| transform != UvTransform::default();
     if !asset
@@ -43,7 +43,13 @@ pub(super) fn read(outline: &Outline<'_>, asset: &Asset, is_from_gltfpack: bool)
     decodings
 }
 
-fn is_packed(outline: &Outline<'_>, text: Json<'_>, primitive: &Primitive, set: u32, is_from_gltfpack: bool) -> bool {
+fn is_packed(
+    outline: &JsonOutline<'_>,
+    text: Json<'_>,
+    primitive: &Primitive,
+    set: u32,
+    is_from_gltfpack: bool,
+) -> bool {
     let index = text.get("attributes").get(&format!("TEXCOORD_{set}")).index();
     let accessor = index.and_then(|index| outline[Table::Accessors].get(index as usize));
     let Some(accessor) = accessor.filter(|accessor| accessor.get("componentType").index() != Some(FLOAT)) else {

@@ -9,7 +9,7 @@ use crate::error::{Fallible, invalid, refused};
 use crate::gltf::extensions::{is_known_extension, is_shown_extension};
 use crate::gltf::references::each_reference;
 use crate::gltf::source::Dangling;
-use crate::gltf::tables::{Place, Table};
+use crate::gltf::tables::{Table, TableLocation};
 use crate::json::Json;
 use crate::{ProblemKind, limits};
 
@@ -72,7 +72,7 @@ fn min_version(reader: &Reader<'_>) {
 }
 
 /// Checks an element's indices. An optional one that is out of range is a problem, and any other is an error.
-fn check_element(reader: &Reader<'_>, place: Place, element: Json<'_>) -> Fallible<Option<Dangling>> {
+fn check_element(reader: &Reader<'_>, place: TableLocation, element: Json<'_>) -> Fallible<Option<Dangling>> {
     if !element.is_object() {
         return Err(invalid(place, "it is not an object"));
     }

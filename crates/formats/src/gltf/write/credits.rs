@@ -9,7 +9,7 @@ use super::Export;
 use super::nodes::MAX_EXTRAS_DEPTH;
 use crate::gltf::references::PACKET;
 use crate::gltf::source::Source;
-use crate::gltf::tables::{Outline, Table};
+use crate::gltf::tables::{JsonOutline, Table};
 use crate::json::{self, Json};
 
 struct Credits {
@@ -25,7 +25,7 @@ struct Credits {
 impl Credits {
     /// Returns `None` for a model without any. `first_packet` is where its packets start in the output.
     fn of(asset: &Asset, first_packet: u32) -> Option<Self> {
-        let outline = Outline::new(&Source::of(asset)?.text);
+        let outline = JsonOutline::new(&Source::of(asset)?.text);
         let scene = outline[Table::Scenes].get(asset.default_scene as usize).copied().unwrap_or_default();
         let packet = |holder: Json<'_>| {
             let index = holder.get(PACKET).index().filter(|&index| (index as usize) < outline[Table::Packets].len());

@@ -6,13 +6,13 @@ use super::draft::Draft;
 use crate::Report;
 use crate::document::sources_in_use;
 use crate::gltf::source::Source;
-use crate::gltf::tables::{Outline, Table};
+use crate::gltf::tables::{JsonOutline, Table};
 
 /// Puts the first asset's references back where neither their element nor any table's length has changed.
 pub(super) fn restore(draft: &mut Draft<'_>, scene: &Scene, report: &mut Report) {
     let mut removed: usize = sources_in_use(scene).map(|source| source.dangling.len()).sum();
     if let Some(source) = scene.primary_asset().and_then(|asset| Source::of(asset)).filter(|_| removed > 0) {
-        let outline = Outline::new(&source.text);
+        let outline = JsonOutline::new(&source.text);
         let keeps_lengths = Table::ALL.into_iter().all(|table| draft[table].len() as usize == outline[table].len());
         for element in source.dangling.iter().filter(|_| keeps_lengths) {
             let list = &mut draft[element.place.table];

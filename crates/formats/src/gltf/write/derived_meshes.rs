@@ -21,7 +21,7 @@ type MeshIdentity<'a> = (*const Mesh, &'a [Option<(SourceMesh, u32)>]);
 
 /// What has been written, so that what the scene shares the file shares too.
 #[derive(Default)]
-struct Written<'a> {
+struct WrittenMesh<'a> {
     meshes: HashMap<MeshIdentity<'a>, u32>,
     geometries: HashMap<*const Geometry, GeometryMembers>,
     /// Each source cut into its text without primitives, and those. Thousands of pieces may have one source.
@@ -32,7 +32,7 @@ impl<'a> Export<'a> {
     pub(super) fn write_derived_meshes(&mut self) {
         let scene = self.scene;
         let derived = self.plan.nodes.iter().filter_map(|&id| Some((id, scene[id].details.mesh.as_deref()?)));
-        let mut written = Written::default();
+        let mut written = WrittenMesh::default();
         for (id, derived) in derived.collect::<Vec<_>>() {
             let mesh = scene.mesh(id).map(|_| self.index_of_derived(id, derived, &mut written));
             let node = self.plan.index(id);
@@ -56,7 +56,7 @@ impl<'a> Export<'a> {
         &self.scene.asset(source.asset).meshes[source.index as usize]
     }
 
-    fn index_of_derived(&mut self, id: NodeId, derived: &'a DerivedMesh, written: &mut Written<'a>) -> u32 {
+    fn index_of_derived(&mut self, id: NodeId, derived: &'a DerivedMesh, written: &mut WrittenMesh<'a>) -> u32 {
         let first = derived.mesh_sources.first().copied();
         if let Some(source) = first.filter(|&source| Arc::ptr_eq(self.source_mesh(source), &derived.mesh)) {
             return self.index_of_source(source);
@@ -85,7 +85,7 @@ impl<'a> Export<'a> {
         index
     }
 
-    fn cut_source<'w>(&self, source: SourceMesh, written: &'w mut Written<'a>) -> &'w (String, Vec<String>) {
+    fn cut_source<'w>(&self, source: SourceMesh, written: &'w mut WrittenMesh<'a>) -> &'w (String, Vec<String>) {
         written.sources.entry(source).or_insert_with(|| {
             let mesh = self.draft[Table::Meshes].get(self.index_of_source(source));
             let primitives = mesh.get("primitives").items().map(|primitive| primitive.text().to_owned());
@@ -93,7 +93,7 @@ impl<'a> Export<'a> {
         })
     }
 
-    fn primitive_text(&mut self, derived: &DerivedMesh, index: usize, written: &mut Written<'a>) -> String {
+    fn primitive_text(&mut self, derived: &DerivedMesh, index: usize, written: &mut WrittenMesh<'a>) -> String {
         let geometry = &derived.mesh.primitives[index].geometry;
         let mut text = "{}".to_owned();
         if let Some((source, position)) = derived.primitive_sources[index] {

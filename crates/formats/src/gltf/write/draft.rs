@@ -11,7 +11,7 @@ use maquette_scene::Asset;
 use super::{extension_lists, non_finite, schema};
 use crate::bytes::{Bytes, append_aligned_at};
 use crate::gltf::source::{Source, StorageLocation, Stored};
-use crate::gltf::tables::{Outline, PerTable, Table};
+use crate::gltf::tables::{JsonOutline, PerTable, Table};
 use crate::json::{self, Json};
 use crate::paths;
 
@@ -129,7 +129,7 @@ impl<'a> Draft<'a> {
 
     /// The asset's file with the artist's fixes applied.
     pub(super) fn new(asset: &Asset, source: &'a Source) -> Self {
-        let outline = Outline::new(&source.text);
+        let outline = JsonOutline::new(&source.text);
         let list = |table: Table| List {
             items: outline[table].iter().map(|element| element.text().into()).collect(),
             original: outline.get(table.path()).text(),

@@ -17,7 +17,7 @@ use crate::json;
 pub(super) type GeometryMembers = [(&'static str, Option<String>); 4];
 
 /// Vertex attributes by name, each with its accessor.
-type Attributes = Vec<(String, u32)>;
+type VertexAccessors = Vec<(String, u32)>;
 
 /// `geometry` has vertices.
 pub(super) fn add_geometry(draft: &mut Draft<'_>, geometry: &Geometry) -> GeometryMembers {
@@ -51,7 +51,7 @@ fn add_indices(draft: &mut Draft<'_>, geometry: &Geometry) -> u32 {
 struct AttributeWriter<'a, 'b> {
     draft: &'a mut Draft<'b>,
     count: usize,
-    written: Attributes,
+    written: VertexAccessors,
 }
 
 impl AttributeWriter<'_, '_> {

@@ -19,7 +19,7 @@ const EXTENSION: &str = "extensions/EXT_mesh_gpu_instancing";
 const ATTRIBUTES: &str = "extensions/EXT_mesh_gpu_instancing/attributes";
 
 /// The attributes of the extension, each with its accessor.
-type Attributes = Vec<(String, u32)>;
+type InstanceAccessors = Vec<(String, u32)>;
 
 /// A source node's text without what cannot apply to scattered copies of its mesh.
 pub(super) fn without_skin_and_lods(node: &str) -> String {
@@ -62,13 +62,18 @@ impl Export<'_> {
         Ok(())
     }
 
-    fn attributes_of(&self, node: u32) -> Attributes {
+    fn attributes_of(&self, node: u32) -> InstanceAccessors {
         let members = self.draft[Table::Nodes].get(node).get(ATTRIBUTES).raw_members();
         members.filter_map(|(name, accessor)| Some((name.to_owned(), accessor.index()?))).collect()
     }
 
     /// `None` for sheared instances, which the extension cannot hold.
-    fn new_attributes(&mut self, id: NodeId, instances: &Instances, old: &Attributes) -> Option<Attributes> {
+    fn new_attributes(
+        &mut self,
+        id: NodeId,
+        instances: &Instances,
+        old: &InstanceAccessors,
+    ) -> Option<InstanceAccessors> {
         let file = self.scene.source_node(id).and_then(|node| node.instances.as_ref());
         let Some(kept) = file.and_then(|file| instances.indices_in(file)) else {
             let factored = factored(instances);
@@ -152,7 +157,7 @@ fn factored(instances: &Instances) -> Option<Vec<Instance>> {
 }
 
 /// Writes the attributes that are not at their default for every instance.
-fn add_attributes(draft: &mut Draft<'_>, instances: &[Instance]) -> Attributes {
+fn add_attributes(draft: &mut Draft<'_>, instances: &[Instance]) -> InstanceAccessors {
     let mut attributes = Vec::new();
     let mut add = |name: &str, kind: Type, floats: Vec<f32>| {
         let view = draft.add_view(cast_slice(&floats).to_vec().into(), None);

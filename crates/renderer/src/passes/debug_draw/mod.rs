@@ -14,11 +14,11 @@ use maquette_geom::{Depth, DrawList, Triangle};
 use wgpu::{BufferUsages, VertexAttribute, VertexBufferLayout, VertexStepMode, vertex_attr_array};
 
 use super::{Layouts, PassInput};
-use crate::gpu::{BindLayout, Binding, GrowingBuffer, Program, RenderSpec, Shader, blended, render_pass};
+use crate::gpu::{BindLayout, BindingKind, GrowingBuffer, Program, RenderSpec, Shader, blended, render_pass};
 use crate::targets;
 use crate::view::View;
 use solids::SolidRow;
-use strokes::Stroke;
+use strokes::LineInstance;
 
 /// Each depth mode in drawing order, with how much of a shape shows where the scene hides it.
 const LAYERS: [(Depth, f32); 3] = [(Depth::Tested, 0.0), (Depth::DimmedWhenHidden, 0.25), (Depth::OnTop, 1.0)];
@@ -35,7 +35,7 @@ const fn buffer_of<T>(step_mode: VertexStepMode) -> [Option<VertexBufferLayout<'
 }
 
 static FILL_BUFFER: [Option<VertexBufferLayout>; 1] = buffer_of::<FillCorner>(VertexStepMode::Vertex);
-static STROKE_BUFFER: [Option<VertexBufferLayout>; 1] = buffer_of::<Stroke>(VertexStepMode::Instance);
+static STROKE_BUFFER: [Option<VertexBufferLayout>; 1] = buffer_of::<LineInstance>(VertexStepMode::Instance);
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -47,7 +47,7 @@ struct FillCorner {
 }
 
 #[derive(Clone, Copy)]
-enum Kind {
+enum PrimitiveKind {
     Fills,
     Strokes,
     Solids,
@@ -56,9 +56,9 @@ enum Kind {
 #[derive(Default)]
 struct Projected {
     fills: Vec<FillCorner>,
-    strokes: Vec<Stroke>,
+    strokes: Vec<LineInstance>,
     solids: Vec<SolidRow>,
-    draws: Vec<(Kind, Range<u32>)>,
+    draws: Vec<(PrimitiveKind, Range<u32>)>,
     drawn: [u32; 3],
 }
 
@@ -68,19 +68,19 @@ impl Projected {
         for (depth, hidden_opacity) in LAYERS {
             let (shapes, pen) = (list.layer(depth), strokes::StrokeBuilder { view, hidden_opacity });
             all.fills.extend(shapes.triangles.iter().flat_map(|triangle| fill(view, triangle, hidden_opacity)));
-            all.end_draw(Kind::Fills);
+            all.end_draw(PrimitiveKind::Fills);
             shapes.arcs.iter().for_each(|arc| pen.arc(arc, &mut all.strokes));
             all.strokes.extend(shapes.lines.iter().filter_map(|line| pen.line(line)));
-            all.end_draw(Kind::Strokes);
+            all.end_draw(PrimitiveKind::Strokes);
             all.solids.extend(shapes.solids.iter().filter_map(|solid| SolidRow::new(view, solid, hidden_opacity)));
-            all.end_draw(Kind::Solids);
+            all.end_draw(PrimitiveKind::Solids);
             all.strokes.extend(shapes.dots.iter().filter_map(|dot| pen.dot(dot)));
-            all.end_draw(Kind::Strokes);
+            all.end_draw(PrimitiveKind::Strokes);
         }
         all
     }
 
-    fn end_draw(&mut self, kind: Kind) {
+    fn end_draw(&mut self, kind: PrimitiveKind) {
         let end = [self.fills.len(), self.strokes.len(), self.solids.len()][kind as usize] as u32;
         let start = std::mem::replace(&mut self.drawn[kind as usize], end);
         self.draws.extend((start < end).then_some((kind, start..end)));
@@ -112,7 +112,7 @@ pub(super) struct DebugDraw {
 impl DebugDraw {
     pub(super) fn new(layouts: &Layouts) -> Self {
         let gpu = &layouts.gpu;
-        let layout = BindLayout::new(gpu, "debug draw", &[Binding::Unfiltered, Binding::Storage]);
+        let layout = BindLayout::new(gpu, "debug draw", &[BindingKind::Unfiltered, BindingKind::Storage]);
         Self {
             program: Program::new(gpu, Shader::DEBUG_DRAW, &[&layouts.view, &layout]),
             layout,
@@ -138,7 +138,7 @@ impl DebugDraw {
         for (kind, range) in projected.draws {
             let range = range.start.min(fitting[kind as usize])..range.end.min(fitting[kind as usize]);
             pass.set_pipeline(&self.program.render(spec(kind)));
-            if let Kind::Fills = kind {
+            if let PrimitiveKind::Fills = kind {
                 pass.set_vertex_buffer(0, self.fills.raw.slice(..));
                 pass.draw(range, 0..1);
             } else {
@@ -149,12 +149,12 @@ impl DebugDraw {
     }
 }
 
-fn spec(kind: Kind) -> RenderSpec {
+fn spec(kind: PrimitiveKind) -> RenderSpec {
     use wgpu::PrimitiveTopology::{TriangleList, TriangleStrip};
     let (vertex, fragment, buffers, topology): (_, _, &[_], _) = match kind {
-        Kind::Fills => ("vertex_fill", "fragment_fill", &FILL_BUFFER, TriangleList),
-        Kind::Strokes => ("vertex_stroke", "fragment_stroke", &STROKE_BUFFER, TriangleStrip),
-        Kind::Solids => ("vertex_solid", "fragment_solid", &[], TriangleStrip),
+        PrimitiveKind::Fills => ("vertex_fill", "fragment_fill", &FILL_BUFFER, TriangleList),
+        PrimitiveKind::Strokes => ("vertex_stroke", "fragment_stroke", &STROKE_BUFFER, TriangleStrip),
+        PrimitiveKind::Solids => ("vertex_solid", "fragment_solid", &[], TriangleStrip),
     };
     let (primitive, target) =
         (wgpu::PrimitiveState { topology, ..Default::default() }, Some(blended(targets::PICTURE)));

@@ -13,7 +13,7 @@ const MAX_SEGMENTS: f64 = 512.0;
 /// `Stroke` in `debug_draw.wesl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Stroke {
+pub(super) struct LineInstance {
     ends: [Vec2; 2],
     joints: [Vec2; 2],
     color: Vec4,
@@ -28,7 +28,7 @@ pub(super) struct StrokeBuilder<'a> {
 }
 
 impl StrokeBuilder<'_> {
-    pub(super) fn line(&self, line: &Line) -> Option<Stroke> {
+    pub(super) fn line(&self, line: &Line) -> Option<LineInstance> {
         let mut stroke = self.stroke(line.ends.map(|end| self.view.along_axes(end)), line.width_pt, line.color)?;
         // A level or upright line is moved onto whole pixels, where it would otherwise blur across two.
         let width = (2.0 * stroke.half_width_px).round();
@@ -40,11 +40,11 @@ impl StrokeBuilder<'_> {
         Some(stroke)
     }
 
-    pub(super) fn dot(&self, dot: &Dot) -> Option<Stroke> {
+    pub(super) fn dot(&self, dot: &Dot) -> Option<LineInstance> {
         self.stroke([self.view.along_axes(dot.centre); 2], 2.0 * dot.radius_pt, dot.color)
     }
 
-    pub(super) fn arc(&self, arc: &ArcShape, strokes: &mut Vec<Stroke>) {
+    pub(super) fn arc(&self, arc: &ArcShape, strokes: &mut Vec<LineInstance>) {
         let radius = arc.x.length().max(arc.y.length());
         let nearest = (self.view.along_axes(arc.centre).z - radius).max(self.view.near);
         let step = (8.0 * SAG_PX * self.view.pixel_size_at(nearest) / radius).sqrt().min(0.5);
@@ -66,11 +66,11 @@ impl StrokeBuilder<'_> {
     }
 
     /// A line under a pixel wide is drawn a pixel wide and fainter.
-    fn stroke(&self, ends: [DVec3; 2], width_pt: f32, color: Color) -> Option<Stroke> {
+    fn stroke(&self, ends: [DVec3; 2], width_pt: f32, color: Color) -> Option<LineInstance> {
         let width_px = width_pt * self.view.pixels_per_point;
         let ends = self.clip(ends, f64::from(width_px) + 2.0)?;
         let pixels = ends.map(|end| self.view.pixel_of(end).as_vec2());
-        pixels.iter().all(|pixel| pixel.is_finite()).then_some(Stroke {
+        pixels.iter().all(|pixel| pixel.is_finite()).then_some(LineInstance {
             ends: pixels,
             joints: [Vec2::ZERO; 2],
             color: color.faded(width_px.clamp(0.0, 1.0)).0.into(),
@@ -99,7 +99,7 @@ impl StrokeBuilder<'_> {
 }
 
 /// Gives two segments that meet one mitre, unless the curve doubles back there, as an edge-on ring does.
-fn join(segments: &mut [Stroke], before: usize, after: usize) {
+fn join(segments: &mut [LineInstance], before: usize, after: usize) {
     let [arriving, leaving] =
         [before, after].map(|at| (segments[at].ends[1] - segments[at].ends[0]).normalize_or_zero());
     if before != after && segments[before].ends[1] == segments[after].ends[0] && arriving.dot(leaving) > 0.0 {

@@ -12,15 +12,15 @@ use self::shelves::{Shelf, Shelves};
 pub(in crate::ui) use self::tile::DraggedAsset;
 use crate::config::TileSize;
 use crate::paths::file_name;
-use crate::state::{Action, AppState};
-use crate::ui::search::Search;
-use crate::ui::widgets::{self, Button, ListRow, Tip};
+use crate::state::{AppState, UiAction};
+use crate::ui::search::SearchField;
+use crate::ui::widgets::{self, ButtonWidget, ListRow, Tip};
 
 const CHOOSE: &str = "Choose a folder…";
 
 /// All that decides which assets are listed.
 #[derive(PartialEq)]
-struct Filter {
+struct AssetFilter {
     query: String,
     shelf: Shelf,
     favourites: Vec<PathBuf>,
@@ -34,16 +34,16 @@ pub(super) struct Browser {
     shelves: Shelves,
     matches: Vec<PathBuf>,
     /// What `matches` were found with.
-    filter: Option<Filter>,
+    filter: Option<AssetFilter>,
 }
 
 impl Browser {
     pub(super) fn folder_button(&self, ui: &mut Ui, state: &mut AppState) {
         let Some(folder) = &state.preferences.asset_folder else { return };
         let name = file_name(folder);
-        let button = ui.add(Button::new(&name).named("Asset folder").with_icon(Icon::FolderOpen).quiet());
+        let button = ui.add(ButtonWidget::new(&name).named("Asset folder").with_icon(Icon::FolderOpen).quiet());
         if Tip::new(CHOOSE, &folder.to_string_lossy()).on(button).clicked() {
-            state.actions.push(Action::ChooseAssetFolder);
+            state.actions.push(UiAction::ChooseAssetFolder);
         }
     }
 
@@ -52,7 +52,7 @@ impl Browser {
         if state.preferences.asset_folder.is_none() {
             return;
         }
-        let button = Tip::new("Tile size", "").on(ui.add(Button::icon(Icon::LayoutGrid, "Tile size")));
+        let button = Tip::new("Tile size", "").on(ui.add(ButtonWidget::icon(Icon::LayoutGrid, "Tile size")));
         widgets::menu(&button, |ui| {
             for (size, label) in [(TileSize::Small, "Small"), (TileSize::Medium, "Medium"), (TileSize::Large, "Large")]
             {
@@ -71,8 +71,8 @@ impl Browser {
         ui.spacing_mut().item_spacing.y = 4.0;
         let Some(folder) = &state.preferences.asset_folder else {
             widgets::empty_state(ui, Icon::LibraryBig, "No asset folder", "Its models appear here, ready to place.");
-            if ui.vertical_centered(|ui| ui.add(Button::new(CHOOSE).primary())).inner.clicked() {
-                state.actions.push(Action::ChooseAssetFolder);
+            if ui.vertical_centered(|ui| ui.add(ButtonWidget::new(CHOOSE).primary())).inner.clicked() {
+                state.actions.push(UiAction::ChooseAssetFolder);
             }
             return;
         };
@@ -104,7 +104,7 @@ impl Browser {
             self.shelves.chosen = Shelf::All;
         }
         let shelf = self.shelves.chosen.clone();
-        let filter = Filter { query: self.query.clone(), shelf, favourites: favourites.to_vec(), listing };
+        let filter = AssetFilter { query: self.query.clone(), shelf, favourites: favourites.to_vec(), listing };
         if self.filter.as_ref() == Some(&filter) {
             return;
         }
@@ -113,7 +113,7 @@ impl Browser {
             Shelf::Favourites => favourites.iter().collect(),
             Shelf::Folder(path) => assets.iter().filter(|asset| asset.starts_with(path)).collect(),
         };
-        let mut search = Search::new(&self.query);
+        let mut search = SearchField::new(&self.query);
         let is_match = |path: &&PathBuf| search.matches(&path.strip_prefix(folder).unwrap_or(path).to_string_lossy());
         self.matches = on_shelf.into_iter().filter(is_match).cloned().collect();
         self.filter = Some(filter);

@@ -8,7 +8,7 @@ use maquette_editor::Request;
 
 use crate::config::TileSize;
 use crate::paths::file_name;
-use crate::state::{Action, AppState};
+use crate::state::{AppState, UiAction};
 use crate::ui::theme::colors;
 use crate::ui::widgets::{self, ListRow, Tip, paint};
 use crate::ui::{fonts, thumbnail};
@@ -68,7 +68,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState, path: &Path, rect: Rect) {
     if response.clicked_by(PointerButton::Primary) && chooses {
         state.request(Request::ChoosePiece(Some(path.to_owned())));
     } else if response.clicked_by(PointerButton::Primary) || response.drag_started_by(PointerButton::Primary) {
-        state.actions.push(Action::Place(path.to_owned()));
+        state.actions.push(UiAction::Place(path.to_owned()));
     }
     menu(state, path, &response);
 }
@@ -78,13 +78,13 @@ fn menu(state: &mut AppState, path: &Path, tile: &Response) {
     let by_key = tile.clicked() && !tile.clicked_by(PointerButton::Primary);
     let open = (by_key || tile.secondary_clicked()).then_some(egui::SetOpenCommand::Bool(true));
     if open.is_some() && state.editor.is_previewing() {
-        state.actions.push(Action::StopPlacing);
+        state.actions.push(UiAction::StopPlacing);
     }
     Popup::menu(tile).open_memory(open).style(widgets::menu_style).gap(-tile.rect.height() / 2.0).show(|ui| {
         let has_selection = !state.editor.selection().is_empty();
-        let with_path = |request: fn(Option<PathBuf>) -> Request| Action::Request(request(Some(path.to_owned())));
+        let with_path = |request: fn(Option<PathBuf>) -> Request| UiAction::Request(request(Some(path.to_owned())));
         let rows = [
-            (Icon::MousePointerClick, "Place with the pointer", true, Action::Place(path.to_owned())),
+            (Icon::MousePointerClick, "Place with the pointer", true, UiAction::Place(path.to_owned())),
             (Icon::Crosshair, "Place at the 3D cursor", true, with_path(Request::Import)),
             (Icon::Replace, "Replace the selection", has_selection, with_path(Request::ReplaceWithAsset)),
             (Icon::FolderOpen, "Open in a new tab", true, with_path(Request::OpenInTab)),
