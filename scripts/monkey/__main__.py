@@ -1,8 +1,8 @@
 """Drives the real window with seeded random keys, drags, commands, resizes, saves and reloads.
 
-It works in rounds, each on a copy of the next scene and starting in four views, one or two. After each, the
-window saves a document and exports a GLB, and the document, reopened, must export the same bytes. It fails if not, or on
-a panic, a wgpu error, a hang or steady growth in memory. The same seed gives the same inputs, though not the same timing.
+It works in rounds, each on a copy of the next scene and starting in four views, one or two. After each, the window
+saves a document and exports a GLB, and the document, reopened, must export the same bytes. It fails if not, or on a
+panic, a wgpu error, a hang or steady growth in memory. The same seed gives the same inputs, though not the same timing.
 """
 
 import argparse

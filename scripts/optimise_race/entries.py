@@ -40,6 +40,8 @@ def theirs(peers: Path, model: Path, folder: Path) -> Entry:
     timing = folder / "seconds.json"
     if not timing.exists():
         command = [peers / "node_modules/.bin/gltf-transform", "optimize", model]
-        seconds = [cpu_seconds_of(*command, file, "--texture-compress", "webp", "--compress", file.stem) for file in files]
+        seconds = [
+            cpu_seconds_of(*command, file, "--texture-compress", "webp", "--compress", file.stem) for file in files
+        ]
         timing.write_text(json.dumps(seconds))
     return Entry(min(files, key=lambda file: file.stat().st_size), sum(json.loads(timing.read_text())))

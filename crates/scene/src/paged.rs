@@ -6,19 +6,26 @@
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use crate::NodeId;
 
 pub(crate) const PAGE: usize = 256;
+const MIN_PARALLEL_PAGES: usize = 1024;
 
 /// Rows that were never written hold the default value.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Paged<T>(Vec<Arc<[T; PAGE]>>);
 
-impl<T: Default> Paged<T> {
-    /// Makes room for the row of `id`, which is at most one past the last.
-    pub(crate) fn reach(&mut self, id: NodeId) {
-        if id.index() / PAGE == self.0.len() {
-            self.0.push(Arc::new(std::array::from_fn(|_| T::default())));
+impl<T: Default + Send + Sync> Paged<T> {
+    /// Makes room for at least `rows` rows.
+    pub(crate) fn grow_to(&mut self, rows: usize) {
+        let missing = self.0.len()..rows.div_ceil(PAGE);
+        let page = |_| Arc::new(std::array::from_fn(|_| T::default()));
+        // The first touch of new memory is slow, so a large file shares it among the threads.
+        match missing.len() < MIN_PARALLEL_PAGES {
+            true => self.0.extend(missing.map(page)),
+            false => self.0.par_extend(missing.into_par_iter().map(page)),
         }
     }
 

@@ -92,6 +92,7 @@ impl Scene {
     /// Registers a placement and reserves its ids. Nothing shows until [`Scene::pristine_nodes`] are inserted.
     pub fn add_placement(&mut self, key: StableId, asset: AssetId, scope: Scope) -> PlacementId {
         let wrapper = (scope == Scope::Wrapped).then(|| self.reserve_id());
+        self.make_room(scope.node_count(self.asset(asset)));
         let layout = scope.layout(self.asset(asset).clone());
         let ids = by_index(layout.map(|position| (position.index, self.reserve_id())).collect());
         let id = PlacementId(self.placements.len() as u32);

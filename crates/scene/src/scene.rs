@@ -128,12 +128,18 @@ impl Scene {
     /// A fresh id, for [`crate::Edit::Insert`].
     pub fn reserve_id(&mut self) -> NodeId {
         let id = NodeId(self.id_limit() as u32);
-        self.nodes.reach(id);
-        self.children.reach(id);
-        self.worlds.reach(id);
+        self.make_room(1);
         self.inherited.push(Inherited::default());
         self.index.reserve();
         id
+    }
+
+    /// Grows the tables for `count` more ids.
+    pub(crate) fn make_room(&mut self, count: usize) {
+        let rows = self.id_limit() + count;
+        self.nodes.grow_to(rows);
+        self.children.grow_to(rows);
+        self.worlds.grow_to(rows);
     }
 
     /// One more than the greatest [`NodeId::index`] so far.

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use maquette_scene::{AssetId, Edit, Image, Material, MaterialId, NodeId, Scene, StableId, TextureSlot, TextureUse};
+use maquette_scene::{
+    AssetId, Edit, Image, Material, MaterialId, NodeId, NodeProperties, Scene, StableId, TextureSlot, TextureUse,
+};
 
 use super::packed_uvs::fit_material_to_users;
 use super::properties::{set_property, set_property_text};
@@ -202,6 +204,24 @@ pub(crate) fn materials_of(scene: &Scene, id: NodeId) -> impl Iterator<Item = Op
     (0..primitive_count(scene, id)).map(move |primitive| scene.material_of(id, primitive))
 }
 
+/// The edits that apply `change` to the wanted primitives of `meshes`.
+fn primitive_edits(
+    scene: &Scene,
+    meshes: &[NodeId],
+    is_wanted: impl Fn(NodeId, usize) -> bool,
+    change: impl Fn(&mut NodeProperties, NodeId, usize),
+) -> Vec<Edit> {
+    let edit = |&id: &NodeId| {
+        let old = &scene.get(id)?.details;
+        let mut details = old.clone();
+        for primitive in (0..primitive_count(scene, id)).filter(|&primitive| is_wanted(id, primitive)) {
+            change(&mut details, id, primitive);
+        }
+        (details != *old).then(|| Edit::Details(id, Box::new(details)))
+    };
+    meshes.iter().filter_map(edit).collect()
+}
+
 /// The edits that assign `material` to the wanted primitives of `meshes`. `None` takes an assignment back.
 pub(crate) fn assignments(
     scene: &Scene,
@@ -209,19 +229,13 @@ pub(crate) fn assignments(
     material: Option<MaterialId>,
     is_wanted: impl Fn(NodeId, usize) -> bool,
 ) -> Vec<Edit> {
-    let edit = |&id: &NodeId| {
-        let old = &scene.get(id)?.details;
-        let mut details = old.clone();
-        for primitive in (0..primitive_count(scene, id)).filter(|&primitive| is_wanted(id, primitive)) {
-            details.assign_material(primitive as u32, material);
-            // The shown variant's material would hide it.
-            if let Some(variant) = scene.shown_variant(id).filter(|_| scene.variant_material(id, primitive).is_some()) {
-                details.assign_in_variant(variant, primitive as u32, None);
-            }
+    primitive_edits(scene, meshes, is_wanted, |details, id, primitive| {
+        details.assign_material(primitive as u32, material);
+        // The shown variant's material would hide it.
+        if let Some(variant) = scene.shown_variant(id).filter(|_| scene.variant_material(id, primitive).is_some()) {
+            details.assign_in_variant(variant, primitive as u32, None);
         }
-        (details != *old).then(|| Edit::Details(id, Box::new(details)))
-    };
-    meshes.iter().filter_map(edit).collect()
+    })
 }
 
 /// Like [`assignments`], but where a node shows a variant only that variant changes.
@@ -231,19 +245,11 @@ pub(crate) fn shown_assignments(
     material: Option<MaterialId>,
     is_wanted: impl Fn(NodeId, usize) -> bool,
 ) -> Vec<Edit> {
-    let edit = |&id: &NodeId| {
-        let old = &scene.get(id)?.details;
-        let mut details = old.clone();
-        for primitive in (0..primitive_count(scene, id)).filter(|&primitive| is_wanted(id, primitive)) {
-            match scene
-                .shown_variant(id)
-                .filter(|_| material.is_some() || scene.variant_material(id, primitive).is_some())
-            {
-                Some(variant) => details.assign_in_variant(variant, primitive as u32, material),
-                None => details.assign_material(primitive as u32, material),
-            }
+    primitive_edits(scene, meshes, is_wanted, |details, id, primitive| {
+        let is_in_variant = material.is_some() || scene.variant_material(id, primitive).is_some();
+        match scene.shown_variant(id).filter(|_| is_in_variant) {
+            Some(variant) => details.assign_in_variant(variant, primitive as u32, material),
+            None => details.assign_material(primitive as u32, material),
         }
-        (details != *old).then(|| Edit::Details(id, Box::new(details)))
-    };
-    meshes.iter().filter_map(edit).collect()
+    })
 }

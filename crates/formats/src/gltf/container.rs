@@ -13,7 +13,7 @@ const CHUNK_HEADER: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Container {
-    pub(super) json: Vec<u8>,
+    pub(super) json: Bytes,
     /// Where the JSON starts in the file; zero for a text file.
     pub(super) json_offset: usize,
     pub(super) binary: Option<Bytes>,
@@ -24,7 +24,7 @@ pub(super) fn split(file: Vec<u8>, problems: &ProblemSink) -> Fallible<Container
     let mut container = if file.starts_with(MAGIC) {
         split_glb(&file.into(), problems)?
     } else {
-        Container { json: file, ..Container::default() }
+        Container { json: file.into(), ..Container::default() }
     };
     let is_utf16 = matches!(container.json[..], [0xFE | 0xFF, ..]);
     let length = container.json.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
@@ -65,7 +65,7 @@ fn split_glb(file: &Bytes, problems: &ProblemSink) -> Fallible<Container> {
             _ => break,
         };
         match kind {
-            _ if at == HEADER => container.json = chunk.to_vec(),
+            _ if at == HEADER => container.json = chunk,
             _ if is_needed => container.binary = Some(chunk),
             _ => container.other_chunks.push((kind, chunk)),
         }

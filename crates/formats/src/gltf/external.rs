@@ -23,7 +23,7 @@ pub(crate) fn external_uris(model: &Path) -> Option<ExternalUris> {
     if !text.contains("uri") {
         return Some(ExternalUris::default());
     }
-    let text = json::repair(text, 0).ok()?.text;
+    let text = json::repair(&text, 0).ok()?.text.unwrap_or(text);
     json::check(&text, 0).ok()?;
     let uris = |table: &str| {
         let all = Json::new(&text).get(table).items().filter_map(|element| element.get("uri").string());

@@ -13,7 +13,8 @@ use crate::error::{Fallible, invalid};
 use crate::limits;
 
 pub(crate) struct Repaired {
-    pub(crate) text: String,
+    /// `None` if the text needed no repair.
+    pub(crate) text: Option<String>,
     /// Each fault's byte offset and description.
     pub(crate) faults: Vec<(usize, &'static str)>,
     /// Whether `NaN` or `Infinity` became `null`.
@@ -24,8 +25,8 @@ pub(crate) struct Repaired {
 const NOT_A_NUMBER: &str = "NaN and Infinity are not JSON";
 
 /// `offset` is where the text starts in its file.
-pub(crate) fn repair(text: String, offset: usize) -> Fallible<Repaired> {
-    let mut pass = Pass { text: &text, ..Pass::default() };
+pub(crate) fn repair(text: &str, offset: usize) -> Fallible<Repaired> {
+    let mut pass = Pass { text, ..Pass::default() };
     pass.run().map_err(|at| {
         invalid(
             format!("byte {}", offset + at),
@@ -38,7 +39,7 @@ pub(crate) fn repair(text: String, offset: usize) -> Fallible<Repaired> {
         changes.iter().filter_map(|change| Some((offset + change.range.start, change.fault?))).collect();
     let had_non_numbers = faults.iter().any(|fault| fault.1 == NOT_A_NUMBER);
     let changes = changes.into_iter().map(|change| (change.range, change.replacement));
-    let text = if changes.len() == 0 { text } else { replace_ranges(&text, changes) };
+    let text = (changes.len() > 0).then(|| replace_ranges(text, changes));
     Ok(Repaired { text, faults, had_non_numbers, extensions })
 }
 
@@ -207,7 +208,7 @@ mod tests {
     use super::*;
 
     fn repaired(text: &str) -> String {
-        repair(text.to_owned(), 0).unwrap().text
+        repair(text, 0).unwrap().text.unwrap()
     }
 
     #[test]

@@ -108,7 +108,7 @@ fn convert(
     for warning in imported.warnings {
         problems.note(ProblemKind::NotImported, warning.place, warning.message);
     }
-    Ok(Container { json: imported.json, binary: Some(imported.binary.into()), ..Container::default() })
+    Ok(Container { json: imported.json.into(), binary: Some(imported.binary.into()), ..Container::default() })
 }
 
 impl From<ImportError> for ErrorKind {

@@ -119,13 +119,16 @@ pub(super) fn read_parsed(
     } else if had_bom {
         problems.note(ProblemKind::Syntax, byte(offset), "the text starts with a byte-order mark");
     }
-    let repaired = json::repair(text, offset)?;
+    let check_and_outline = |text| rayon::join(|| json::check(text, offset), || JsonOutline::new(text));
+    // Few files need repair, so the other two passes do not wait to learn that.
+    let (repaired, as_written) = rayon::join(|| json::repair(&text, offset), || check_and_outline(&text));
+    let repaired = repaired?;
     for (at, fault) in repaired.faults {
         problems.note(ProblemKind::Syntax, byte(at), fault);
     }
     options.reach(0.3)?;
 
-    let (syntax, outline) = rayon::join(|| json::check(&repaired.text, offset), || JsonOutline::new(&repaired.text));
+    let (syntax, outline) = repaired.text.as_deref().map_or(as_written, check_and_outline);
     syntax?;
     let mut reader = Reader {
         path,
@@ -140,7 +143,8 @@ pub(super) fn read_parsed(
         folders: Mutex::default(),
     };
     let dangling = validate::structure(&reader)?;
-    let pruned_text = (!dangling.is_empty()).then(|| without_dangling(&repaired.text, &outline, &dangling));
+    let valid_text = repaired.text.as_deref().unwrap_or(&text);
+    let pruned_text = (!dangling.is_empty()).then(|| without_dangling(valid_text, &outline, &dangling));
     let pruned_outline = pruned_text.as_deref().map(JsonOutline::new);
     reader.outline = pruned_outline.as_ref().unwrap_or(&outline);
     let mut source = Source {
@@ -167,7 +171,7 @@ pub(super) fn read_parsed(
         resolver.finish(format, &mut source, &problems);
     }
     source.problems = problems.into_problems();
-    source.text = pruned_text.unwrap_or(repaired.text);
+    source.text = pruned_text.or(repaired.text).unwrap_or(text);
     if fixes.categories.contains(&FixCategory::References)
         && Json::new(&source.text).get("scene").whole() > Some(asset.default_scene as usize)
     {
