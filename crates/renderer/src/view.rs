@@ -32,7 +32,8 @@ pub(crate) struct View {
     pub(crate) far: f64,
     /// A perspective view's far plane. An orthographic view clips at `far`.
     pub(crate) perspective_far: f64,
-    /// The pixels that the scene may cover. The costly passes leave the others alone.
+    /// The pixels that the scene may cover, or of a shadow map those to redraw. Culling and the costly passes leave
+    /// the others alone.
     pub(crate) covered: PixelRect,
     pub(crate) shading: Shading,
     /// How far a level of detail may stray from the full mesh.
@@ -53,7 +54,7 @@ pub(crate) struct ViewUniform {
     pub(crate) eye_cell: IVec3,
     shading: u32,
     pub(crate) eye_remainder: Vec3,
-    perspective: f32,
+    pub(crate) perspective: f32,
     pub(crate) right: Vec3,
     pixel_size: f32,
     pub(crate) up: Vec3,
@@ -61,14 +62,16 @@ pub(crate) struct ViewUniform {
     pub(crate) forward: Vec3,
     pixels_per_point: f32,
     pub(crate) size_px: Vec2,
-    jitter_px: Vec2,
+    pub(crate) jitter_px: Vec2,
     pub(crate) near: f32,
     pub(crate) far: f32,
-    covered_corner: UVec2,
+    pub(crate) covered_corner: UVec2,
     section_min: Vec3,
     ground_height: f32,
     section_max: Vec3,
     padding: f32,
+    pub(crate) covered_end: UVec2,
+    tail_padding: UVec2,
 }
 
 impl ViewUniform {
@@ -222,6 +225,8 @@ impl View {
             ground_height: (self.ground.unwrap_or_default() - self.eye.y) as f32,
             section_max: from_eye(section.max + slack),
             padding: 0.0,
+            covered_end: self.covered.end(),
+            tail_padding: UVec2::ZERO,
         }
     }
 }

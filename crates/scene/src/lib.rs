@@ -31,6 +31,7 @@ mod deform;
 mod deprecated;
 mod derived_mesh;
 mod edit;
+mod edit_pool;
 mod export_settings;
 mod file_scenes;
 mod image;

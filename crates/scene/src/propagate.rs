@@ -1,15 +1,14 @@
 //! Brings world matrices and inherited flags up to date below the nodes that changed, and nowhere else.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use glam::DAffine3;
 use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::paged::PAGE;
 use crate::scene::Inherited;
-use crate::{NodeId, Scene};
+use crate::{NodeId, Scene, edit_pool};
 
 /// A smaller family is not worth a copy of its parent's matrix.
 const MIN_BATCHED_SIBLINGS: usize = 4;
@@ -22,9 +21,6 @@ type NodeState = (DAffine3, Inherited);
 
 /// Some pages of world matrices, and the flags of the same nodes.
 type LeafRun<'a> = (&'a mut [Arc<[DAffine3; PAGE]>], &'a mut [Inherited]);
-
-/// Threads of its own, since an edit must not wait behind the background work that fills the shared ones.
-static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| ThreadPoolBuilder::new().build().ok());
 
 /// Childless nodes whose parents are up to date.
 #[derive(Default)]
@@ -103,7 +99,7 @@ impl Scene {
     }
 
     fn propagate_to_leaves(&mut self, Leaves { parents, mut nodes }: Leaves) {
-        let Some(pool) = (nodes.len() >= MIN_PARALLEL_LEAVES).then(|| POOL.as_ref()).flatten() else {
+        let Some(pool) = edit_pool::for_work(nodes.len(), MIN_PARALLEL_LEAVES) else {
             for (id, parent) in nodes {
                 self.store_state(id, self.state_under(id, &parents[parent as usize]));
             }

@@ -5,10 +5,15 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt};
 use glam::{DAffine3, DQuat, DVec3, Vec3, Vec4};
+use rayon::prelude::*;
 
 use crate::{
     Asset, Channel, ClipId, ModelId, Node, NodeId, NodeSource, PlacementId, Playhead, Property, Scene, Transform,
+    edit_pool,
 };
+
+/// Fewer than this take less time than waking the other threads.
+const MIN_PARALLEL_CHANNELS: usize = 2048;
 
 /// What the clips set of one node.
 #[derive(Clone, Debug, Default)]
@@ -66,7 +71,48 @@ type Moment = (ClipId, f32);
 #[derive(Debug)]
 struct SampledClip {
     moment: Moment,
-    nodes: HashMap<u32, Posed>,
+    /// In order of node index.
+    nodes: Vec<(u32, Posed)>,
+    /// For each index from the first of `nodes` to the last, where it would stand in `nodes`.
+    positions: Vec<u32>,
+}
+
+impl SampledClip {
+    fn new(asset: &Asset, channels: &[Channel], moment: Moment) -> Self {
+        let mut channels =
+            Vec::from_iter(channels.iter().filter(|channel| (channel.node as usize) < asset.nodes.len()));
+        channels.sort_by_key(|channel| channel.node);
+        let same_node = |a: &&Channel, b: &&Channel| a.node == b.node;
+        let sample_node = |channels: &[&Channel]| {
+            let mut posed = Posed::default();
+            for channel in channels {
+                if matches!(channel.property, Property::Weight(_)) && posed.weights.is_none() {
+                    posed.weights = weights_in_file(asset, channel.node);
+                }
+                posed.set(channel, moment.1);
+            }
+            (channels[0].node, posed)
+        };
+        let nodes: Vec<_> = match edit_pool::for_work(channels.len(), MIN_PARALLEL_CHANNELS) {
+            Some(pool) => {
+                let groups = Vec::from_iter(channels.chunk_by(same_node));
+                pool.install(|| groups.into_par_iter().with_min_len(512).map(sample_node).collect())
+            }
+            None => channels.chunk_by(same_node).map(sample_node).collect(),
+        };
+        let mut positions = Vec::new();
+        for (position, (index, _)) in (0..).zip(&nodes) {
+            positions.resize((index - nodes[0].0) as usize + 1, position);
+        }
+        Self { moment, nodes, positions }
+    }
+
+    #[inline]
+    fn get(&self, index: u32) -> Option<&Posed> {
+        let position = self.positions.get(index.checked_sub(self.nodes.first()?.0)? as usize)?;
+        let (found, posed) = &self.nodes[*position as usize];
+        (*found == index).then_some(posed)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -131,18 +177,8 @@ impl PoseSampler<'_> {
 
     fn sample_clip(&mut self, moment @ (clip, seconds): Moment) -> Option<Arc<SampledClip>> {
         let (asset, animation) = self.scene.clip_animation(clip)?;
-        let sampled = self.clips.entry((clip, seconds.to_bits())).or_insert_with(|| {
-            let count = animation.channels.len().min(self.scene.asset(asset).nodes.len());
-            let mut nodes: HashMap<u32, Posed> = HashMap::with_capacity(count);
-            for channel in &animation.channels {
-                let posed = nodes.entry(channel.node).or_default();
-                if matches!(channel.property, Property::Weight(_)) && posed.weights.is_none() {
-                    posed.weights = weights_in_file(self.scene.asset(asset), channel.node);
-                }
-                posed.set(channel, seconds);
-            }
-            Arc::new(SampledClip { moment, nodes })
-        });
+        let sample = || Arc::new(SampledClip::new(self.scene.asset(asset), &animation.channels, moment));
+        let sampled = self.clips.entry((clip, seconds.to_bits())).or_insert_with(sample);
         Some(sampled.clone())
     }
 }
@@ -150,14 +186,14 @@ impl PoseSampler<'_> {
 impl SampledPose {
     #[inline]
     fn in_file(&self, placement: PlacementId, index: u32) -> Option<&Posed> {
-        self.placements.get(placement.0 as usize)?.as_ref()?.nodes.get(&index)
+        self.placements.get(placement.0 as usize)?.as_ref()?.get(index)
     }
 
     /// Every node that it sets something of.
     fn nodes<'a>(&'a self, scene: &'a Scene) -> impl Iterator<Item = (NodeId, &'a Posed)> {
         let in_files = self.placements.iter().zip(&scene.placements).flat_map(|(sampled, placement)| {
             let nodes = sampled.iter().flat_map(|sampled| &sampled.nodes);
-            nodes.filter_map(|(&index, posed)| Some((placement.node_id(index)?, posed)))
+            nodes.filter_map(|(index, posed)| Some((placement.node_id(*index)?, posed)))
         });
         in_files.chain(self.keyed.iter().map(|(&id, posed)| (id, posed)))
     }

@@ -50,11 +50,11 @@ impl AtlasLayout {
     }
 }
 
-/// A tile that must be drawn.
+/// A tile of which the view's covered pixels must be drawn.
 pub(crate) struct DirtyTile {
     pub(crate) view: View,
     pub(crate) layer: u32,
-    pub(crate) rect: PixelRect,
+    pub(crate) corner: UVec2,
 }
 
 struct CachedShadow {
@@ -168,13 +168,15 @@ impl ShadowAtlas {
         let size = input.profile.shadow_size / grid;
         for (face, tile) in (0..).zip(shadow.tiles.clone()) {
             let view = light.shadow.view(&input.view, face, size);
-            let is_dirty = match region {
-                ShadowDirtyRegion::Within(bounds) => light.shadow.reaches(&bounds) && view.may_see(&bounds),
-                ShadowDirtyRegion::Everywhere => true,
+            let stale = match region {
+                ShadowDirtyRegion::Within(bounds) => {
+                    view.rectangle_of(&bounds, 2.0).filter(|_| light.shadow.reaches(&bounds) && view.may_see(&bounds))
+                }
+                ShadowDirtyRegion::Everywhere => Some(PixelRect::whole(view.size)),
             };
-            if is_dirty {
-                let rect = PixelRect { corner: UVec2::new(tile, tile / grid) % grid * size, size: view.size };
-                dirty.push(DirtyTile { view, layer: tile / (grid * grid), rect });
+            if let Some(covered) = stale {
+                let corner = UVec2::new(tile, tile / grid) % grid * size;
+                dirty.push(DirtyTile { view: View { covered, ..view }, layer: tile / (grid * grid), corner });
             }
         }
     }

@@ -1,5 +1,5 @@
 //! Draws the shadow maps: the sun's cascades, and the atlas of the other lights. They are layers of one texture and are
-//! kept between frames, so when something moves only the texels or tiles round it are redrawn.
+//! kept between frames, so when something moves only the texels round it are redrawn.
 
 use glam::{DVec3, UVec2};
 use maquette_geom::Aabb;
@@ -106,40 +106,35 @@ impl ShadowPass {
         }
         for tile in maps.atlas.update(input, &mut lights.punctual) {
             let layer = level_view(&maps.texture, 0, maps.cascade_layers + tile.layer);
-            self.redraw(encoder, &input.seen_from(tile.view), culler, &layer, tile.rect);
+            self.redraw(encoder, &input.seen_from(tile.view), culler, &layer, tile.corner);
         }
         for (layer, (view, is_new)) in (0..).zip(maps.cascades.iter().zip(refitted)) {
             let stale = match dirty {
                 ShadowDirtyRegion::Within(bounds) if !is_new => view.rectangle_of(&bounds, 2.0),
                 _ => Some(PixelRect::whole(view.size)),
             };
-            if let Some(area) = stale {
-                self.redraw(
-                    encoder,
-                    &input.seen_from(window(view, area)),
-                    culler,
-                    &level_view(&maps.texture, 0, layer),
-                    area,
-                );
+            if let Some(covered) = stale {
+                let layer = level_view(&maps.texture, 0, layer);
+                self.redraw(encoder, &input.seen_from(View { covered, ..*view }), culler, &layer, UVec2::ZERO);
             }
         }
     }
 
-    /// Draws the view of `input` into an area of a layer.
+    /// Draws the covered pixels of the view of `input`, whose map starts at `corner` of a layer.
     fn redraw(
         &self,
         encoder: &mut wgpu::CommandEncoder,
         input: &PassInput,
         culler: &mut Culler,
         layer: &TextureView,
-        area: PixelRect,
+        corner: UVec2,
     ) {
         let visible = culler.all(encoder, input);
-        let is_whole = input.view.size == UVec2::splat(input.profile.shadow_size);
+        let View { size, covered, .. } = input.view;
+        let is_whole = covered.size == UVec2::splat(input.profile.shadow_size);
         let mut pass = render_pass(encoder, "shadows", None, Some(layer), is_whole);
-        let PixelRect { corner, size } = area;
         pass.set_viewport(corner.x as f32, corner.y as f32, size.x as f32, size.y as f32, 0.0, 1.0);
-        area.set_scissor(&mut pass);
+        PixelRect { corner: corner + covered.corner, ..covered }.set_scissor(&mut pass);
         if !is_whole {
             let always =
                 wgpu::DepthStencilState { depth_compare: Some(wgpu::CompareFunction::Always), ..depth_state(true) };
@@ -168,11 +163,6 @@ fn caster_spec(variant: &PipelineVariant, view: &View) -> RenderSpec {
     let spec = variant.silhouette_spec(view);
     let fragment = spec.fragment.filter(|_| variant.material.is_cut_out || view.section.is_some());
     RenderSpec { fragment, depth: Some(wgpu::DepthStencilState { bias, ..depth_state(true) }), ..spec }
-}
-
-/// The part of an orthographic view within a rectangle of its pixels.
-fn window(view: &View, area: PixelRect) -> View {
-    View { eye: view.eye + view.offset_at((area.corner + area.end()).as_dvec2() * 0.5, 0.0), size: area.size, ..*view }
 }
 
 fn create_maps(gpu: &Gpu, size: u32, layers: u32) -> TextureView {

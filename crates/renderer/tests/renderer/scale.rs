@@ -91,3 +91,35 @@ fn a_small_device_splits_meshes_scales_textures_and_says_what_it_leaves_out() {
     field(&mut stage, Shape::Cube);
     assert!(stage.picture().report.notices[0].contains("not shown"));
 }
+
+#[test]
+fn specks_between_the_samples_are_culled_and_the_picture_stays_the_same() {
+    let speck = |at: i32| {
+        let size = 0.04 + 0.0001 * f64::from(at % 97);
+        placed(f64::from(at % 60 - 30) * 0.17, f64::from(at / 60 - 30) * 0.13, f64::from(at % 7), size)
+    };
+    let mut apart = Stage::new(Shading::Albedo);
+    apart.settings.quality = Quality::Medium;
+    apart.import(asset(shape(Shape::Cube), matte(GREEN), (0..3600).map(speck)));
+    // The same cubes as one mesh, which culling cannot take apart.
+    let cube = &Shape::Cube.mesh().primitives[0].geometry;
+    let mut all = Geometry::default();
+    for at in 0..3600 {
+        all.indices.extend(cube.indices.iter().map(|index| index + all.positions.len() as u32));
+        all.positions
+            .extend(cube.positions.iter().map(|p| speck(at).matrix().transform_point3(p.as_dvec3()).as_vec3()));
+    }
+    let mut joined = Stage::new(Shading::Albedo);
+    joined.settings.quality = Quality::Medium;
+    joined.add(all, matte(GREEN), Transform::IDENTITY);
+    let eye = DVec3::new(9.0, 6.0, 24.0);
+    apart.look(eye, DVec3::ZERO);
+    joined.look(eye, DVec3::ZERO);
+    let whole = joined.picture();
+    for force_cpu_culling in [false, true] {
+        apart.settings.force_cpu_culling = force_cpu_culling;
+        let culled = apart.picture();
+        assert!((100..1800).contains(&culled.report.statistics.drawn_instances), "{:?}", culled.report.statistics);
+        assert_eq!(culled.differences(&whole, 60), 0);
+    }
+}

@@ -40,6 +40,7 @@ struct View {
     // The height of the ground that catches shadows.
     ground_height: f32,
     section_max: vec3f,
+    covered_end: vec2u,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

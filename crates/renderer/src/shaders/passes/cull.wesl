@@ -3,7 +3,7 @@
 
 import package::common::math::max3;
 import package::common::row::{InstanceRow, NO_BATCH, eye_from_local, rows};
-import package::common::view::{along_view_axes, distance_from_depth, pixel_size_at, view};
+import package::common::view::{SHADING_WIREFRAME, along_view_axes, distance_from_depth, pixel_size_at, view};
 
 override PHASE: u32 = 0u;
 
@@ -75,21 +75,52 @@ fn is_occluded(low: vec3f, high: vec3f) -> bool {
     return farthest > 0.0 && low.z - sizes.x > distance_from_depth(farthest);
 }
 
+// Whether a box, given along the view's axes, reaches the covered pixels.
+fn is_in_frustum(low: vec3f, high: vec3f) -> bool {
+    let first = vec2f(view.covered_corner) - 0.5 * view.size_px - 1.0;
+    let last = vec2f(view.covered_end) - 0.5 * view.size_px + 1.0;
+    let least = vec2f(first.x, -last.y);
+    let most = vec2f(last.x, -first.y);
+    let sizes = vec2f(pixel_size_at(low.z), pixel_size_at(high.z));
+    return high.z >= view.near && low.z <= view.far && all(high.xy >= min(least * sizes.x, least * sizes.y))
+        && all(low.xy <= max(most * sizes.x, most * sizes.y));
+}
+
+// Whether a box is smaller than a pixel and lies between the samples, so that nothing in it leaves a fragment.
+// `pixel` is the size of one at its near side.
+fn misses_samples(centre: vec3f, half_edges: mat3x3f, pixel: f32) -> bool {
+    let grid = (0.5 * view.size_px - view.jitter_px - 0.5) * vec2f(1.0, -1.0);
+    let nearest = round(centre.xy / pixel_size_at(centre.z) + grid) - grid;
+    // Seen along that sample's ray, the box is a hexagon whose sides are parallel to its edges.
+    let slope = nearest * view.pixel_size * view.perspective;
+    let edges = mat3x2f(vec2f(1.0, 0.0), vec2f(0.0, 1.0), -slope) * half_edges * (1.0 / pixel);
+    let offset = (centre.xy - nearest * pixel_size_at(centre.z)) / pixel;
+    var is_outside = false;
+    for (var side = 0; side < 3; side++) {
+        let normal = vec2f(-edges[side].y, edges[side].x);
+        is_outside |= abs(dot(normal, offset)) > dot(abs(normal * edges), vec3f(1.0));
+    }
+    return is_outside && all(abs(edges[0]) + abs(edges[1]) + abs(edges[2]) < vec2f(0.5));
+}
+
 fn command_for(row: InstanceRow) -> u32 {
     if row.batch == NO_BATCH {
         return DROPPED;
     }
     let batch = &batches[row.batch];
     let centre = along_view_axes(eye_from_local(row, batch.centre));
-    let reach = abs(along_view_axes(row.x.xyz)) * batch.half_size.x
-        + abs(along_view_axes(row.y.xyz)) * batch.half_size.y
-        + abs(along_view_axes(row.z.xyz)) * batch.half_size.z;
+    let half_edges = mat3x3f(
+        along_view_axes(row.x.xyz) * batch.half_size.x,
+        along_view_axes(row.y.xyz) * batch.half_size.y,
+        along_view_axes(row.z.xyz) * batch.half_size.z,
+    );
+    let reach = abs(half_edges[0]) + abs(half_edges[1]) + abs(half_edges[2]);
     let low = centre - reach;
     let high = centre + reach;
-    let window = (0.5 * view.size_px + 1.0) * pixel_size_at(high.z);
     let pixel = pixel_size_at(max(low.z, view.near));
-    let is_wanted = batch.lod_count > 0u && high.z >= view.near && low.z <= view.far
-        && all(abs(centre.xy) - reach.xy <= window) && 2.0 * length(reach) >= batch.min_size_px * pixel;
+    let is_filled = (batch.min_size_px > 0.0) & (view.shading != SHADING_WIREFRAME) & (low.z > view.near);
+    let is_wanted = batch.lod_count > 0u && is_in_frustum(low, high)
+        && 2.0 * length(reach) >= batch.min_size_px * pixel && !(is_filled && misses_samples(centre, half_edges, pixel));
     if !is_wanted || (PHASE == NEWLY_SEEN && is_occluded(low, high)) {
         return DROPPED;
     }
