@@ -12,7 +12,11 @@ impl Scene {
     /// it is mirrored, because winding and volume thickness are read from it.
     #[inline]
     pub fn mesh_world(&self, id: NodeId) -> DAffine3 {
-        let Some(&joint) = self.joints(id).first() else { return self.world(id) };
+        self.joints(id).first().map_or_else(|| self.world(id), |&joint| self.skinned_mesh_world(id, joint))
+    }
+
+    /// [`Scene::mesh_world`] of a node whose first joint is `joint`.
+    fn skinned_mesh_world(&self, id: NodeId, joint: NodeId) -> DAffine3 {
         let world = self.world(joint);
         let inverse_bind = self.skin(id).and_then(|skin| skin.inverse_binds.first());
         let bind_volume = inverse_bind.map_or(1.0, |matrix| self.adjusted_bind(id, joint, *matrix).determinant());
@@ -44,13 +48,12 @@ impl Scene {
     /// one for the vertices that no joint holds. A node without a skin has no joints, and the identity.
     pub fn skinning_matrices(&self, id: NodeId) -> (Vec<Mat4>, Mat4) {
         let joints = self.joints(id);
-        if joints.is_empty() {
-            return (Vec::new(), Mat4::IDENTITY);
-        }
-        let mesh_from_world = self.mesh_world(id).inverse();
+        let (Some(&first), Some(skin)) = (joints.first(), self.skin(id)) else { return (Vec::new(), Mat4::IDENTITY) };
+        let mesh_from_world = self.skinned_mesh_world(id, first).inverse();
         let in_mesh_space = |node: NodeId| DMat4::from(mesh_from_world * self.world(node));
-        let binds = joints.iter().zip(self.inverse_binds(id));
-        let matrices = binds.map(|(&joint, inverse_bind)| (in_mesh_space(joint) * inverse_bind).as_mat4());
+        let binds = joints.iter().zip(&skin.inverse_binds);
+        let matrices =
+            binds.map(|(&joint, &bind)| (in_mesh_space(joint) * self.adjusted_bind(id, joint, bind)).as_mat4());
         (matrices.collect(), in_mesh_space(id).as_mat4())
     }
 

@@ -15,6 +15,7 @@ const MIN_BATCHED_SIBLINGS: usize = 4;
 /// Fewer than this take less time than waking the other threads.
 const MIN_PARALLEL_LEAVES: usize = 8192;
 const PAGES_PER_TASK: usize = 16;
+const MAX_MERGED_RUNS: usize = 8;
 
 /// A node's world matrix and inherited flags.
 type NodeState = (DAffine3, Inherited);
@@ -105,8 +106,11 @@ impl Scene {
             }
             return;
         };
-        if !nodes.is_sorted() {
-            pool.install(|| nodes.par_sort_unstable());
+        // A file's nodes come in a few ascending runs, which the stable sort merges in one pass.
+        match nodes.chunk_by(|a, b| a.0 < b.0).take(MAX_MERGED_RUNS + 1).count() {
+            1 => {}
+            ..=MAX_MERGED_RUNS => nodes.sort_by_key(|leaf| leaf.0),
+            _ => pool.install(|| nodes.par_sort_unstable_by_key(|leaf| leaf.0)),
         }
         // Each task writes its own run of pages. `state_under` reads neither table.
         let mut worlds = std::mem::take(&mut self.worlds);

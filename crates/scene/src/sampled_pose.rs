@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Fewer than this take less time than waking the other threads.
-const MIN_PARALLEL_CHANNELS: usize = 2048;
+const MIN_PARALLEL_CHANNELS: usize = 4096;
 
 /// What the clips set of one node.
 #[derive(Clone, Debug, Default)]
@@ -78,7 +78,9 @@ struct SampledClip {
 }
 
 impl SampledClip {
-    fn new(asset: &Asset, channels: &[Channel], moment: Moment) -> Self {
+    /// `nodes` is taken for its memory.
+    fn new(asset: &Asset, channels: &[Channel], moment: Moment, mut nodes: Vec<(u32, Posed)>) -> Self {
+        nodes.clear();
         let mut channels =
             Vec::from_iter(channels.iter().filter(|channel| (channel.node as usize) < asset.nodes.len()));
         channels.sort_by_key(|channel| channel.node);
@@ -93,13 +95,15 @@ impl SampledClip {
             }
             (channels[0].node, posed)
         };
-        let nodes: Vec<_> = match edit_pool::for_work(channels.len(), MIN_PARALLEL_CHANNELS) {
+        match edit_pool::for_work(channels.len(), MIN_PARALLEL_CHANNELS) {
             Some(pool) => {
                 let groups = Vec::from_iter(channels.chunk_by(same_node));
-                pool.install(|| groups.into_par_iter().with_min_len(512).map(sample_node).collect())
+                pool.install(|| {
+                    groups.into_par_iter().with_min_len(2048).map(sample_node).collect_into_vec(&mut nodes)
+                });
             }
-            None => channels.chunk_by(same_node).map(sample_node).collect(),
-        };
+            None => nodes.extend(channels.chunk_by(same_node).map(sample_node)),
+        }
         let mut positions = Vec::new();
         for (position, (index, _)) in (0..).zip(&nodes) {
             positions.resize((index - nodes[0].0) as usize + 1, position);
@@ -129,6 +133,8 @@ struct PoseSampler<'a> {
     playhead: Playhead,
     ranges: HashMap<ClipId, [f32; 2]>,
     clips: HashMap<(ClipId, u32), Arc<SampledClip>>,
+    /// The last pose's clips. Their memory is used again, since fresh pages cost as much as sampling does.
+    spare: Vec<SampledClip>,
 }
 
 impl PoseSampler<'_> {
@@ -177,7 +183,10 @@ impl PoseSampler<'_> {
 
     fn sample_clip(&mut self, moment @ (clip, seconds): Moment) -> Option<Arc<SampledClip>> {
         let (asset, animation) = self.scene.clip_animation(clip)?;
-        let sample = || Arc::new(SampledClip::new(self.scene.asset(asset), &animation.channels, moment));
+        let sample = || {
+            let memory = self.spare.pop().map(|clip| clip.nodes).unwrap_or_default();
+            Arc::new(SampledClip::new(self.scene.asset(asset), &animation.channels, moment, memory))
+        };
         let sampled = self.clips.entry((clip, seconds.to_bits())).or_insert_with(sample);
         Some(sampled.clone())
     }
@@ -202,17 +211,23 @@ impl SampledPose {
 impl Scene {
     /// Samples the clips at the playhead, and returns the nodes whose world matrices may be out of date.
     pub(crate) fn resample(&mut self) -> Vec<NodeId> {
-        let sampler = |playhead| PoseSampler { scene: self, playhead, ranges: HashMap::new(), clips: HashMap::new() };
-        let sampled = self.playhead().map(sampler).map(PoseSampler::sample).unwrap_or_default();
-        self.log_pointer_targets();
-        let before = std::mem::replace(&mut self.pose.sampled, sampled);
-        self.log_pointer_targets();
         let mut stale = Vec::new();
         let mut morphed = Vec::new();
-        for (id, posed) in before.nodes(self).chain(self.pose.sampled.nodes(self)) {
-            stale.push(id);
-            morphed.extend(posed.weights.is_some().then_some(id));
+        let mut note_posed_nodes = |scene: &mut Self| {
+            scene.log_pointer_targets();
+            for (id, posed) in scene.pose.sampled.nodes(scene) {
+                stale.push(id);
+                morphed.extend(posed.weights.is_some().then_some(id));
+            }
+        };
+        note_posed_nodes(self);
+        let before = std::mem::take(&mut self.pose.sampled);
+        if let Some(playhead) = self.playhead() {
+            let spare = before.placements.into_iter().rev().flatten().filter_map(Arc::into_inner).collect();
+            let sampler = PoseSampler { scene: self, playhead, ranges: HashMap::new(), clips: HashMap::new(), spare };
+            self.pose.sampled = sampler.sample();
         }
+        note_posed_nodes(self);
         if !stale.is_empty() {
             morphed.extend(self.deformed_parts.iter().map(|part| part.1));
         }

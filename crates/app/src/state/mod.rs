@@ -11,6 +11,7 @@ mod thumbnails;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use glam::DVec2;
 use maquette_editor::{Chord, Editor, Request, ViewId};
@@ -51,7 +52,7 @@ pub(crate) struct AppState {
     pub(crate) notices: Vec<Notice>,
     pub(crate) viewport: ViewportState,
     /// The models and saved scenes under [`Preferences::asset_folder`], sorted; `None` while they are being listed.
-    pub(crate) assets: Option<Vec<PathBuf>>,
+    pub(crate) assets: Option<Arc<[PathBuf]>>,
     pub(crate) thumbnails: Thumbnails,
     pub(crate) render: RenderState,
     /// A panel ends the comparison by taking it away.

@@ -50,7 +50,7 @@ pub(super) fn title(ui: &mut Ui) {
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             ui.label(RichText::new("Maquette").font(fonts::semibold(21.0)));
-            ui.weak("Arrange glTF scenes. Only what you edit changes.");
+            ui.weak("From download to delivery. Only what you edit changes.");
         });
     });
 }

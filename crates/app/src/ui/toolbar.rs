@@ -13,20 +13,23 @@ use super::{commands, icons, lighting, snapping};
 use crate::state::AppState;
 
 const HEIGHT: f32 = 26.0;
+/// Below this width, the tools have one button between them.
+const CRAMPED: f32 = 440.0;
 /// Below this width, menus show their icon alone.
-const LABELLED: f32 = 680.0;
+const LABELLED: f32 = 700.0;
 /// From this width on there is room for commands that the menus also have.
-const ROOMY: f32 = 735.0;
+const ROOMY: f32 = 765.0;
 /// The tools with a button of their own, each with the command whose key its tip also shows.
 const MAIN_TOOLS: [(&str, &str); 4] =
     [("tool-select", "tool-select"), ("tool-move", "move"), ("tool-rotate", "rotate"), ("tool-scale", "scale")];
 
 pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
     let (labelled, roomy) = (ui.available_width() >= LABELLED, ui.available_width() >= ROOMY);
+    let main_tools = if ui.available_width() >= CRAMPED { &MAIN_TOOLS[..] } else { &[] };
     focus::enter(ui, Region::Toolbar);
     widgets::header(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        for (tool, modal) in MAIN_TOOLS {
+        for &(tool, modal) in main_tools {
             let icon = icons::of_button(tool);
             let button =
                 ButtonWidget::icon(icon, commands::label(tool)).on(state.editor.is_checked(tool) == Some(true));
@@ -35,7 +38,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
                 commands::run(state, tool, &[]);
             }
         }
-        more_tools(ui, state);
+        more_tools(ui, state, main_tools);
         divider(ui);
         choice(ui, state, Menu::Space, "space-menu", labelled);
         choice(ui, state, Menu::Pivot, "pivot-menu", labelled);
@@ -52,8 +55,8 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
 }
 
 /// One button for all the other tools. It shows the one that is chosen, and opens their menu.
-fn more_tools(ui: &mut Ui, state: &mut AppState) {
-    let is_other = |id: &&str| id.starts_with("tool-") && MAIN_TOOLS.iter().all(|main| main.0 != *id);
+fn more_tools(ui: &mut Ui, state: &mut AppState, main_tools: &[(&str, &str)]) {
+    let is_other = |id: &&str| id.starts_with("tool-") && main_tools.iter().all(|main| main.0 != *id);
     let others: Vec<&str> = contents::ids(&[MenuEntry::All(Group::Tool)]).into_iter().filter(is_other).collect();
     let chosen = others.iter().find(|id| state.editor.is_checked(id) == Some(true));
     let icon = chosen.map_or(Icon::Shapes, |id| icons::of_button(id));

@@ -45,7 +45,7 @@ impl AssetLister {
         if let (Err(error), None) = (&listing, &state.assets) {
             state.notify(Level::Warning, message::of_error(error));
         }
-        state.assets = Some(listing.unwrap_or_default());
+        state.assets = Some(listing.unwrap_or_default().into());
         true
     }
 }

@@ -10,22 +10,19 @@ fn a_selection_or_each_root_is_exported_with_its_size() {
     let output = sandbox.run("edit room.gltf -e 'select Cup' -o cup.glb --selection");
     let report = String::from_utf8(output.stderr).unwrap();
     assert!(report.contains("Exported cup.glb, ") && report.contains("2 nodes removed"), "{report}");
-    assert_eq!(
-        origin(&sandbox.json("info cup.glb --json"), "Cup"),
-        origin(&sandbox.json("info room.gltf --json"), "Cup")
-    );
+    assert_eq!(origin(&sandbox.json("info cup.glb"), "Cup"), origin(&sandbox.json("info room.gltf"), "Cup"));
     sandbox.refuse("convert room.gltf none.glb --selection", &["nothing is selected"]);
     sandbox.refuse("convert room.gltf room.ron --skip-hidden", &["room.ron", "whole scene"]);
 
-    let parts = sandbox.json("optimise room.gltf parts --split --json");
+    let parts = sandbox.json("optimise room.gltf parts --split");
     assert_eq!(parts[1]["bytes"], sandbox.read("parts/Lamp.glb").len());
-    assert_eq!(origin(&sandbox.json("info parts/Lamp.glb --json"), "Lamp"), [0.0; 3]);
+    assert_eq!(origin(&sandbox.json("info parts/Lamp.glb"), "Lamp"), [0.0; 3]);
 }
 
 #[test]
 fn a_refused_optimisation_leaves_the_old_file_and_the_source_whole() {
     let sandbox = Sandbox::new();
-    let report = sandbox.json("optimize room.gltf small.glb --json");
+    let report = sandbox.json("optimize room.gltf small.glb");
     let small = sandbox.read("small.glb");
     assert!(report["bytes"] == small.len() && report["bytes"].as_u64() < report["plain_bytes"].as_u64());
     sandbox.refuse("optimise room.gltf small.glb --max-bytes 50", &["small.glb", "50 bytes", "smallest"]);
@@ -37,7 +34,7 @@ fn a_refused_optimisation_leaves_the_old_file_and_the_source_whole() {
 #[test]
 fn an_audit_fails_only_over_its_budget() {
     let sandbox = Sandbox::new();
-    let within = sandbox.json("audit room.gltf --json");
+    let within = sandbox.json("audit room.gltf");
     assert_eq!([&within["triangles"], &within["draws"], &within["over"]], [&json!(36), &json!(3), &json!([])]);
     let output = sandbox.run("audit room.gltf --budget banner --max-draws 2 --max-bytes 0.1kB --json");
     let over = serde_json::from_slice::<Value>(&output.stdout).unwrap()["over"].take();

@@ -8,6 +8,9 @@ use crate::gpu_scene::{DrawBatch, InstanceRow, RenderQueue};
 use crate::passes::PassInput;
 use crate::view::ViewUniform;
 
+/// The rasteriser moves a vertex by up to this much.
+const SNAP_PX: f32 = 1.0 / 256.0;
+
 struct CulledRow {
     row: u32,
     command: u32,
@@ -93,8 +96,8 @@ fn misses_samples(view: &ViewUniform, centre: Vec3, half_edges: Mat3, pixel: f32
     let slope = nearest * view.pixel_size_at(1.0) * view.perspective;
     let edges = [0, 1, 2].map(|axis| half_edges.col(axis)).map(|edge| (edge.xy() - slope * edge.z) / pixel);
     let offset = (centre.xy() - nearest * view.pixel_size_at(centre.z)) / pixel;
-    let separates =
-        |side: &Vec2| side.perp_dot(offset).abs() > edges.iter().map(|&edge| side.perp_dot(edge).abs()).sum();
+    let width = |side: Vec2| edges.iter().map(|&edge| side.perp_dot(edge).abs()).sum::<f32>();
+    let separates = |&side: &Vec2| side.perp_dot(offset).abs() > width(side) + SNAP_PX * side.length();
     edges.iter().map(|edge| edge.abs()).sum::<Vec2>().max_element() < 0.5 && edges.iter().any(separates)
 }
 

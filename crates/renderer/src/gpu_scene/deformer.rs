@@ -16,7 +16,7 @@ use wgpu::BufferUsages;
 use super::parts::{DrawParts, PartKey};
 use super::rest_pose::{Morph, RestPose};
 use crate::Gpu;
-use crate::gpu::{BindLayout, BindingKind, Program, Shader};
+use crate::gpu::{BindLayout, BindingKind, GrowingBuffer, Program, Shader};
 use crate::prepare::vertex;
 
 /// `deform.wesl` has the same number.
@@ -56,6 +56,9 @@ pub(super) struct Deformer {
     layout: BindLayout,
     /// The rest poses that parts hold, by their key without a node.
     rest_poses: HashMap<PartKey, Weak<RestPose>>,
+    /// Kept between frames only for its memory.
+    matrices: Vec<Mat4>,
+    matrix_buffer: GrowingBuffer,
 }
 
 impl Deformer {
@@ -64,7 +67,8 @@ impl Deformer {
             [&[BindingKind::Uniform][..], &[BindingKind::Storage; 4], &[BindingKind::WritableStorage]].concat();
         let layout = BindLayout::new(gpu, "deform", &bindings);
         let program = Program::new(gpu, Shader::DEFORM, &[&layout]);
-        Self { gpu: gpu.clone(), program, layout, rest_poses: HashMap::default() }
+        let matrix_buffer = GrowingBuffer::new(gpu, "joint matrices", BufferUsages::STORAGE);
+        Self { gpu: gpu.clone(), program, layout, rest_poses: HashMap::default(), matrices: Vec::new(), matrix_buffer }
     }
 
     /// Forgets the meshes that no part shows any more.
@@ -74,7 +78,8 @@ impl Deformer {
 
     /// Rewrites the vertices and bounds of the `dirty` parts for the scene's present pose.
     pub(super) fn pose(&mut self, scene: &Scene, parts: &mut DrawParts, dirty: &[u32], prefers_gpu: bool) {
-        let mut batch = PoseBatch::default();
+        let mut batch = PoseBatch { matrices: std::mem::take(&mut self.matrices), ..PoseBatch::default() };
+        batch.matrices.clear();
         for &number in dirty {
             let key = parts.slots.key(number).clone();
             let part = &mut parts.slots[number];
@@ -100,8 +105,10 @@ impl Deformer {
         }
         if !batch.groups.is_empty() {
             parts.bytes_written += (size_of_val(&*batch.matrices) + size_of_val(&*batch.morphs)) as u64;
+            self.matrix_buffer.replace(&self.gpu, &batch.matrices);
             self.dispatch(&batch, parts);
         }
+        self.matrices = batch.matrices;
     }
 
     fn rest_pose(&mut self, key: PartKey, geometry: &Geometry) -> Option<Arc<RestPose>> {
@@ -115,7 +122,7 @@ impl Deformer {
         let gpu = &self.gpu;
         let rows: Vec<PoseRow> = batch.groups.values().flat_map(|group| &group.poses).copied().collect();
         let poses = gpu.buffer_of("poses", BufferUsages::STORAGE, &rows);
-        let matrices = gpu.buffer_of("joint matrices", BufferUsages::STORAGE, &batch.matrices);
+        let matrices = &self.matrix_buffer.raw;
         let morphs = gpu.buffer_of("morph weights", BufferUsages::STORAGE, &batch.morphs);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_compute_pass(&Default::default());
@@ -127,7 +134,7 @@ impl Deformer {
                 streams.first_pose = first_pose;
                 let uniform = gpu.uniform(&streams);
                 let group =
-                    self.layout.bind(&[&uniform, &rest.buffer, &poses, &matrices, &morphs, parts.arena.buffer(page)]);
+                    self.layout.bind(&[&uniform, &rest.buffer, &poses, matrices, &morphs, parts.arena.buffer(page)]);
                 pass.set_bind_group(0, &group, &[]);
                 pass.dispatch_workgroups(streams.vertex_count.div_ceil(WORKGROUP), chunk.len() as u32, 1);
                 first_pose += chunk.len() as u32;

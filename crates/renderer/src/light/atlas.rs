@@ -24,6 +24,8 @@ pub(super) const MAX_SHADOWED_LIGHTS: usize = 32;
 const MAX_GRID: u32 = 4;
 /// How many tiles are given out in one frame while the camera moves. The rest wait, to keep the frame rate even.
 const MAX_NEW_TILES_IN_MOTION: u32 = 6;
+/// In a scene with more triangles than this at its coarsest, even those few would drop a frame, so all of them wait.
+const MAX_TRIANGLES_FOR_TILES_IN_MOTION: u64 = 4_000_000;
 /// A light that has a shadow counts as this much brighter, so that two similar lights do not keep swapping.
 const HYSTERESIS: f64 = 1.5;
 
@@ -92,7 +94,9 @@ impl ShadowAtlas {
     pub(crate) fn update(&mut self, input: &PassInput, lights: &mut [PunctualLight]) -> Vec<DirtyTile> {
         let camera = (input.view.eye, input.view.orientation);
         let is_moving = self.camera.replace(camera).is_some_and(|before| before != camera);
-        self.choose(lights, if is_moving { MAX_NEW_TILES_IN_MOTION } else { u32::MAX });
+        let is_light = input.tables.plan.coarsest_triangles <= MAX_TRIANGLES_FOR_TILES_IN_MOTION;
+        let in_motion = if is_light { MAX_NEW_TILES_IN_MOTION } else { 0 };
+        self.choose(lights, if is_moving { in_motion } else { u32::MAX });
         let chosen = &lights[..self.shadowed_count];
         if !self.allocate(chosen) {
             self.shadows.retain(|id, shadow| {

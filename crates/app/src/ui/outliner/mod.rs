@@ -97,7 +97,7 @@ impl Outliner {
                     ui,
                     Icon::ListTree,
                     "The scene is empty",
-                    "Drop a glTF file here, or use the Add menu.",
+                    "Drop a model here, or use the Add menu.",
                 );
             }
         }

@@ -128,7 +128,7 @@ mod tests {
         for command in commands().filter(|command| command.id != "palette") {
             let found = best(command.id);
             let is_its_menu_item =
-                command.group() == Group::Mesh && command.is_for_scripts && found.starts_with(command.id);
+                command.group() == Group::Mesh && command.is_for_scripts && found.contains(command.id);
             assert!(found == command.id || is_its_menu_item, "{} finds {found}", command.id);
         }
         for (id, _) in KEYWORDS {

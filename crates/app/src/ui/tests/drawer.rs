@@ -10,7 +10,7 @@ fn with_assets() -> Desk {
     assert_eq!(desk.actions(), [UiAction::ChooseAssetFolder]);
     desk.change(|state| {
         state.preferences.asset_folder = Some("kit".into());
-        state.assets = Some(["kit/bed.glb", "kit/shelf.gltf"].map(PathBuf::from).to_vec());
+        state.assets = Some(["kit/bed.glb", "kit/shelf.gltf"].map(PathBuf::from).into());
     });
     desk
 }
@@ -42,7 +42,7 @@ fn a_click_on_a_tile_places_it_or_gives_it_to_the_brush() {
 #[test]
 fn folders_and_favourites_narrow_the_tiles() {
     let mut desk = with_assets();
-    desk.change(|state| state.assets = Some(["kit/bed.glb", "kit/town/trees/oak.glb"].map(PathBuf::from).to_vec()));
+    desk.change(|state| state.assets = Some(["kit/bed.glb", "kit/town/trees/oak.glb"].map(PathBuf::from).into()));
     assert!(!desk.shows("trees"));
     desk.click("town");
     assert!(desk.shows("oak") && desk.shows("trees") && !desk.shows("bed"));

@@ -33,7 +33,8 @@ fn a_mesh_is_overridden_and_selected_from_the_table_and_the_divider_drags() {
     for section in ["Contents", "Optimise", "Size", "Budget"] {
         desk.click(section);
     }
-    desk.click("Sphere");
+    desk.harness.get_by_role_and_label(Role::Button, "Sphere").click();
+    desk.settle();
     desk.click("Exact");
     desk.click("Select in the scene");
     assert_eq!(settings(&mut desk).optimise.unwrap().meshes["Sphere"].fidelity, Fidelity::Exact);

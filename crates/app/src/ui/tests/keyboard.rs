@@ -49,7 +49,7 @@ fn f6_goes_from_panel_to_panel_and_escape_leaves_them() {
     desk.select(&["Chair"]);
     desk.press(Key::F6);
     desk.press(Key::F6);
-    assert!(desk.control("Move tool").is_focused() && desk.takes("Space"));
+    assert!(desk.control("Select tool").is_focused() && desk.takes("Space"));
     desk.press(Key::F6);
     assert!(desk.control("Name").is_focused());
     desk.press(Key::Escape);

@@ -30,7 +30,7 @@ fn the_toolbars_longest_labels_fit_at_every_width() {
     for command in ["space-world", "pivot-bounds", "snap-surface", "shading-wireframe"] {
         desk.run(command);
     }
-    for width in (1100..1300).step_by(5) {
+    for width in (640..1400).step_by(5) {
         desk.harness.set_size(vec2(width as f32, 720.0));
         desk.settle();
         let last_on_the_left = if desk.shows("Measure") { "Measure" } else { "Snap settings" };

@@ -23,6 +23,7 @@ fn make_reusable_does_not_write_over_the_open_scene() {
     let before = app.read("room.ron");
     app.begin("select Lamp");
     app.step("run make-reusable DIR/room.ron");
+    app.answer("Replace");
     assert!(app.has_said(Level::Error, "choose another name"));
     assert_eq!(app.read("room.ron"), before);
 }

@@ -13,6 +13,8 @@ const SEEN_LAST_FRAME: u32 = 2u;
 const NEWLY_SEEN: u32 = 3u;
 const DROPPED: u32 = 0xffffffffu;
 const WORKGROUP: u32 = 256u;
+// The rasteriser moves a vertex by up to this much.
+const SNAP_PX: f32 = 1.0 / 256.0;
 
 struct Batch {
     centre: vec3f,
@@ -98,7 +100,7 @@ fn misses_samples(centre: vec3f, half_edges: mat3x3f, pixel: f32) -> bool {
     var is_outside = false;
     for (var side = 0; side < 3; side++) {
         let normal = vec2f(-edges[side].y, edges[side].x);
-        is_outside |= abs(dot(normal, offset)) > dot(abs(normal * edges), vec3f(1.0));
+        is_outside |= abs(dot(normal, offset)) > dot(abs(normal * edges), vec3f(1.0)) + SNAP_PX * length(normal);
     }
     return is_outside && all(abs(edges[0]) + abs(edges[1]) + abs(edges[2]) < vec2f(0.5));
 }

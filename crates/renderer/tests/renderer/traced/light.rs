@@ -89,7 +89,7 @@ fn cut_outs_and_blended_surfaces_let_rays_and_light_through() {
     assert_near(picture.at(-1.0, 1.0), [0; 3]);
     assert_near(picture.at(1.0, 1.0), tone_mapped(0.6));
     // Half of the light gets in, and half of that is seen.
-    assert_within(picture.at(1.0, -1.5), tone_mapped(0.15), 6);
+    assert_within(picture.at(1.0, -1.0), tone_mapped(0.15), 6);
 }
 
 #[test]

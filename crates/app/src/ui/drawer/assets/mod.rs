@@ -4,6 +4,7 @@ mod shelves;
 mod tile;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use egui::{Id, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
@@ -18,14 +19,12 @@ use crate::ui::widgets::{self, ButtonWidget, ListRow, Tip};
 
 const CHOOSE: &str = "Choose a folder…";
 
-/// All that decides which assets are listed.
+/// Decides which assets of a listing are shown.
 #[derive(PartialEq)]
 struct AssetFilter {
     query: String,
     shelf: Shelf,
     favourites: Vec<PathBuf>,
-    /// The length and the first entry of the listing, which tell one listing from another.
-    listing: (usize, Option<PathBuf>),
 }
 
 #[derive(Default)]
@@ -33,7 +32,9 @@ pub(super) struct Browser {
     query: String,
     shelves: Shelves,
     matches: Vec<PathBuf>,
-    /// What `matches` were found with.
+    /// What `matches` were found in.
+    listing: Arc<[PathBuf]>,
+    /// What they were found with.
     filter: Option<AssetFilter>,
 }
 
@@ -77,7 +78,6 @@ impl Browser {
             return;
         };
         let Some(assets) = &state.assets else {
-            self.filter = None;
             return widgets::empty_state(ui, Icon::FolderSearch, "Looking for models", &folder.to_string_lossy());
         };
         let favourites = &state.preferences.favourite_assets;
@@ -95,16 +95,17 @@ impl Browser {
         });
     }
 
-    fn find(&mut self, folder: &Path, assets: &[PathBuf], favourites: &[PathBuf]) {
-        let listing = (assets.len(), assets.first().cloned());
-        if self.filter.as_ref().is_none_or(|filter| filter.listing != listing) {
+    fn find(&mut self, folder: &Path, assets: &Arc<[PathBuf]>, favourites: &[PathBuf]) {
+        if !Arc::ptr_eq(&self.listing, assets) {
+            self.listing = assets.clone();
+            self.filter = None;
             self.shelves.follow(folder, assets);
         }
         if favourites.is_empty() && self.shelves.chosen == Shelf::Favourites {
             self.shelves.chosen = Shelf::All;
         }
         let shelf = self.shelves.chosen.clone();
-        let filter = AssetFilter { query: self.query.clone(), shelf, favourites: favourites.to_vec(), listing };
+        let filter = AssetFilter { query: self.query.clone(), shelf, favourites: favourites.to_vec() };
         if self.filter.as_ref() == Some(&filter) {
             return;
         }
