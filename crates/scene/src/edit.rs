@@ -198,7 +198,7 @@ impl Scene {
                 Edit::Material(id, set_entry(&mut self.materials, id, material))
             }
             Edit::Variant(asset, variant) => {
-                self.log.materials += 1;
+                self.log_variant_change();
                 Edit::Variant(asset, set_entry(&mut self.variants, asset, variant))
             }
             Edit::Lighting(lighting) if !lighting.is_finite() => return Err(EditError::NotFinite),
@@ -229,7 +229,7 @@ impl Scene {
                 Edit::Pose(id, set_entry(&mut self.pose.held, id, transform.map(|boxed| *boxed)).map(Box::new))
             }
             Edit::Variants(changes) => {
-                self.log.materials += 1;
+                self.log_variant_change();
                 Edit::Variants(Box::new(replace(&mut self.variant_changes, *changes)))
             }
             Edit::Replace(mut other) => {

@@ -83,6 +83,14 @@ impl Scene {
         of_file.or(self.variant_changes.chosen.as_ref())
     }
 
+    /// Another variant may be shown, so the nodes with materials of their own in any may look different.
+    pub(crate) fn log_variant_change(&mut self) {
+        let dressed: Vec<NodeId> =
+            self.walk_all().filter(|&id| !self[id].details.variant_materials.is_empty()).collect();
+        self.log.altered.ids.extend(dressed);
+        self.log.materials += 1;
+    }
+
     /// The material that the editor gave a primitive in the variant that its node shows.
     pub fn variant_material(&self, id: NodeId, primitive: usize) -> Option<MaterialId> {
         let mut assigned = self.get(id)?.details.variant_materials.iter();

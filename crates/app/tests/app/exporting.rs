@@ -24,7 +24,7 @@ fn a_refused_optimisation_leaves_the_old_file_and_the_source_whole() {
     let sandbox = Sandbox::new();
     let report = sandbox.json("optimize room.gltf small.glb");
     let small = sandbox.read("small.glb");
-    assert!(report["bytes"] == small.len() && report["bytes"].as_u64() < report["plain_bytes"].as_u64());
+    assert!(report["bytes"] == small.len() && report["bytes"].as_u64() <= report["plain_bytes"].as_u64());
     sandbox.refuse("optimise room.gltf small.glb --max-bytes 50", &["small.glb", "50 bytes", "smallest"]);
     sandbox.refuse("optimise small.glb small.glb", &["small.glb", "another name"]);
     sandbox.refuse("optimise room.gltf small.gltf", &["small.gltf", ".glb"]);

@@ -1,9 +1,14 @@
-//! After any command, among random others, the scene saves, reopens, exports as valid glTF and undoes to the start.
+//! After any command, among random others, the scene saves, reopens, exports as valid glTF and undoes to the start. The
+//! picture and the picks that followed it are those of a scene that was just opened.
 //!
 //! `MAQUETTE_TEST_SEED` chooses other sequences.
 
+use glam::{DVec2, DVec3};
 use maquette_editor::{Command, Editor, Step, commands};
 use maquette_formats::{ExportOptions, OpenOptions, export, open, save};
+use maquette_geom::{Camera, DrawList, Projection, Shading};
+use maquette_picker::Picker;
+use maquette_renderer::{Frame, Gpu, Highlights, Quality, Renderer, Settings};
 use maquette_scene::Scene;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -64,6 +69,8 @@ fn write_start(sandbox: &Sandbox, runner: &mut TestRunner) {
         "select Cube Plane",
         "run scatter 5 0 1",
         "run new-variant Oak",
+        "select Plane",
+        "run assign-in-variant Oak",
     ];
     sandbox.write("start.txt", steps.join("\n"));
     sandbox.succeed("edit model.gltf -o start.ron --script start.txt");
@@ -121,14 +128,81 @@ fn check(sandbox: &Sandbox, case: &[&Command], runner: &mut TestRunner) -> usize
     changed
 }
 
+fn seeded_runner() -> TestRunner {
+    let seed = std::env::var("MAQUETTE_TEST_SEED").map_or(1, |seed| seed.parse().unwrap());
+    TestRunner::new(ProptestConfig { rng_seed: RngSeed::Fixed(seed), ..ProptestConfig::default() })
+}
+
+fn shuffled_commands(runner: &mut TestRunner) -> Vec<&'static Command> {
+    draw(Just(commands().collect::<Vec<_>>()).prop_shuffle(), runner)
+}
+
 #[test]
 fn every_command_saves_reopens_exports_and_undoes() {
-    let seed = std::env::var("MAQUETTE_TEST_SEED").map_or(1, |seed| seed.parse().unwrap());
-    let mut runner = TestRunner::new(ProptestConfig { rng_seed: RngSeed::Fixed(seed), ..ProptestConfig::default() });
-    let sandbox = Sandbox::new();
+    let (sandbox, mut runner) = (Sandbox::new(), seeded_runner());
     write_start(&sandbox, &mut runner);
-    let order = draw(Just(commands().collect::<Vec<_>>()).prop_shuffle(), &mut runner);
+    let order = shuffled_commands(&mut runner);
     let changed: usize = order.chunks(COMMANDS_PER_CASE).map(|case| check(&sandbox, case, &mut runner)).sum();
     // Refusals alone would pass everything above. About a third of the commands are edits.
     assert!(changed > 100, "only {changed} commands changed the scene");
+}
+
+/// A renderer and a picker that catch up with whatever scene they are shown.
+struct Observer {
+    renderer: Renderer,
+    picker: Picker,
+}
+
+impl Observer {
+    const SIDE: u32 = 96;
+
+    fn new(gpu: &Gpu) -> Self {
+        Self { renderer: Renderer::new(gpu), picker: Picker::default() }
+    }
+
+    /// The picture, and how far away the surface is under a grid of its pixels.
+    fn observe(&mut self, scene: &Scene) -> (Vec<u8>, Vec<f64>) {
+        let lens = Projection::Perspective { fov_y: 0.9 };
+        let camera = Camera::look_at(DVec3::new(7.1, 6.3, 9.2), DVec3::Y, lens, DVec2::splat(Self::SIDE.into()));
+        let mut settings = Settings::default();
+        (settings.shading, settings.quality) = (Shading::Albedo, Quality::Low);
+        let (highlights, draw_list) = (Highlights::default(), &DrawList::default());
+        let frame = Frame { scene, camera, pixels_per_point: 1.0, highlights, draw_list, settings: &settings };
+        let picture = self.renderer.snapshot(&frame).unwrap().0.rgba.to_vec();
+        let aims = (0..Self::SIDE.pow(2)).step_by(7).map(|at| glam::uvec2(at % Self::SIDE, at / Self::SIDE).as_dvec2());
+        let picks = aims.map(|aim| self.picker.first_under_pointer(scene, &camera, aim, 0.0, &|_| true));
+        (picture, picks.map(|hit| hit.map_or(0.0, |hit| hit.distance)).collect())
+    }
+}
+
+#[test]
+fn the_picture_and_the_picks_follow_every_command_and_its_undo() {
+    let (sandbox, mut runner) = (Sandbox::new(), seeded_runner());
+    write_start(&sandbox, &mut runner);
+    let gpu = Gpu::headless().unwrap();
+    let (mut following, mut fresh) = (Observer::new(&gpu), Observer::new(&gpu));
+    let mut compare = |scene: &Scene, steps: &[String]| {
+        // A clone has a history of its own, so nothing is kept for it.
+        let (got, expected) = (following.observe(scene), fresh.observe(&scene.clone()));
+        let pixels = got.0.chunks(4).zip(expected.0.chunks(4)).filter(|(got, expected)| got != expected).count();
+        let picks = got.1.iter().zip(&expected.1).filter(|&(a, b)| (a - b).abs() > 1e-3).count();
+        assert_eq!((pixels, picks), (0, 0), "pixels and picks that differ after {steps:?}");
+    };
+    for case in shuffled_commands(&mut runner).chunks(COMMANDS_PER_CASE) {
+        let mut editor = Editor::new(open(&sandbox.path("start.ron"), &OpenOptions::default()).unwrap().scene);
+        let mut steps = Vec::new();
+        compare(editor.scene(), &steps);
+        for command in case {
+            let revision = editor.scene().revision();
+            steps.push(command.id.to_owned());
+            steps.extend(try_command(&mut editor, command, &mut runner));
+            if editor.scene().revision() != revision {
+                compare(editor.scene(), &steps);
+            }
+        }
+        while editor.history().position() > 0 && editor.step(&Step::parse("run undo").unwrap()).is_ok() {
+            steps.push("run undo".to_owned());
+            compare(editor.scene(), &steps);
+        }
+    }
 }
