@@ -199,7 +199,26 @@ fn images(model: &Model) -> Vec<ImageAudit> {
         let shown = slots.filter_map(|(_, slot)| texture_image(&root["textures"][index(&slot["index"])?]));
         shown.collect::<BTreeSet<_>>().into_iter().for_each(|image| images[image].meshes.push(at));
     }
+    // An embedded image seldom has a name, so it is told apart by its first use.
+    for material in items(&root["materials"]) {
+        for (key, slot) in texture_slots(material) {
+            let image = index(&slot["index"]).and_then(|texture| texture_image(&root["textures"][texture]));
+            let Some(at) = image.filter(|&at| images[at].name == format!("Image {at}")) else { continue };
+            let owner = material["name"].as_str().map(|name| format!(" of {name}")).unwrap_or_default();
+            images[at].name = format!("{}{owner}", slot_label(key));
+        }
+    }
     images
+}
+
+/// "Base color" for `baseColorTexture`.
+fn slot_label(key: &str) -> String {
+    let mut label = String::new();
+    for letter in key.trim_end_matches("Texture").chars() {
+        label.extend(letter.is_ascii_uppercase().then_some(' '));
+        label.push(if label.is_empty() { letter.to_ascii_uppercase() } else { letter.to_ascii_lowercase() });
+    }
+    label
 }
 
 fn image_audit(image: &Image) -> ImageAudit {

@@ -1,5 +1,6 @@
 //! Brings world matrices and inherited flags up to date below the nodes that changed, and nowhere else.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -23,6 +24,11 @@ type NodeState = (DAffine3, Inherited);
 /// Some pages of world matrices, and the flags of the same nodes.
 type LeafRun<'a> = (&'a mut [Arc<[DAffine3; PAGE]>], &'a mut [Inherited]);
 
+thread_local! {
+    /// Kept between edits only for its memory: for a million leaves, fresh pages cost more than filling them.
+    static SPARE_LEAVES: Cell<Leaves> = Cell::default();
+}
+
 /// Childless nodes whose parents are up to date.
 #[derive(Default)]
 struct Leaves {
@@ -43,7 +49,9 @@ impl Scene {
         stale.retain(|&id| self.contains(id));
         let mut stack = self.topmost(&stale);
         // Leaves are most of a large scene, and nothing waits for them, so they come last and in parallel.
-        let mut leaves = Leaves::default();
+        let mut leaves = SPARE_LEAVES.take();
+        leaves.parents.clear();
+        leaves.nodes.clear();
         while let Some(id) = stack.pop() {
             let above = match self.parent(id) {
                 Some(parent) => (self.worlds[parent], self.inherited[parent.index()]),
@@ -70,7 +78,8 @@ impl Scene {
             }
             stack[first_branch..].reverse();
         }
-        self.propagate_to_leaves(leaves);
+        self.propagate_to_leaves(&mut leaves);
+        SPARE_LEAVES.set(leaves);
         self.log_reskinned(first_moved);
     }
 
@@ -99,9 +108,9 @@ impl Scene {
         }
     }
 
-    fn propagate_to_leaves(&mut self, Leaves { parents, mut nodes }: Leaves) {
+    fn propagate_to_leaves(&mut self, Leaves { parents, nodes }: &mut Leaves) {
         let Some(pool) = edit_pool::for_work(nodes.len(), MIN_PARALLEL_LEAVES) else {
-            for (id, parent) in nodes {
+            for &(id, parent) in &*nodes {
                 self.store_state(id, self.state_under(id, &parents[parent as usize]));
             }
             return;

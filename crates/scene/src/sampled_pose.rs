@@ -228,6 +228,11 @@ impl Scene {
             self.pose.sampled = sampler.sample();
         }
         note_posed_nodes(self);
+        // While a clip plays, both poses name the same nodes.
+        let half = stale.len() / 2;
+        if stale[..half] == stale[half..] {
+            stale.truncate(half);
+        }
         if !stale.is_empty() {
             morphed.extend(self.deformed_parts.iter().map(|part| part.1));
         }

@@ -76,6 +76,7 @@ fn options(arguments: &Render, editor: &Editor) -> Result<RenderOptions> {
         denoise: !tracing.no_denoise,
         f_stop: tracing.f_stop,
         focus_distance: tracing.focus,
+        background: None,
         is_transparent: arguments.transparent,
         sequence: match (sequence.turntable, &sequence.clip) {
             (Some(count), _) => Sequence::Turntable(count),

@@ -1,6 +1,6 @@
 //! What the artist chooses about a render, in the render window or with the flags of `render`.
 
-use glam::UVec2;
+use glam::{DVec3, UVec2};
 use maquette_geom::Shading;
 use maquette_scene::NodeId;
 
@@ -25,6 +25,8 @@ pub(crate) struct RenderOptions {
     pub(crate) f_stop: Option<f64>,
     /// In metres. Without it, the middle of the selection, or else of the scene, is in focus.
     pub(crate) focus_distance: Option<f64>,
+    /// A linear colour behind the scene, in place of the viewport's background.
+    pub(crate) background: Option<DVec3>,
     pub(crate) is_transparent: bool,
     pub(crate) sequence: Sequence,
     pub(crate) frames_per_second: f64,
@@ -40,6 +42,7 @@ impl Default for RenderOptions {
             denoise: true,
             f_stop: None,
             focus_distance: None,
+            background: None,
             is_transparent: false,
             sequence: Sequence::Still,
             frames_per_second: DEFAULT_FRAMES_PER_SECOND,

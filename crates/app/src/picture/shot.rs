@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use glam::UVec2;
 use maquette_editor::{Editor, SceneView};
-use maquette_geom::{Aabb, Camera, ClipPlanes, DrawList, Projection, Shading};
+use maquette_geom::{Aabb, Camera, ClipPlanes, Color, DrawList, Projection, Shading};
 use maquette_renderer::{Background, DepthOfField, Frame, Highlights, Settings};
 use maquette_scene::{NodeId, Pixels, Playback, Scene};
 
@@ -87,6 +87,9 @@ impl Shot {
         settings.denoise = options.denoise;
         if options.is_transparent {
             settings.background = Background::Transparent;
+        } else if let Some(linear) = options.background {
+            let [r, g, b] = linear.as_vec3().to_array().map(egui::ecolor::gamma_from_linear);
+            settings.background = Background::Solid(Color([r, g, b, 1.0]));
         }
         let scene = editor.scene().clone();
         let visible_bounds = |ids: &mut dyn Iterator<Item = NodeId>| {

@@ -28,5 +28,8 @@ pub(crate) enum RenderStatus {
     },
     Done(Duration),
     Stopped,
+    Copied,
+    /// With the name of the file.
+    Saved(String),
     Failed(String),
 }

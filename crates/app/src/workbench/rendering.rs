@@ -116,7 +116,15 @@ impl RenderJobs {
         let mut has_news = false;
         for job in self.writes.extract_if(.., Job::is_finished) {
             has_news = true;
-            match job.wait() {
+            // The render window covers the notices, so it says this too.
+            let written = job.wait();
+            if self.running.is_none() {
+                state.render.status = match &written {
+                    Ok(path) => RenderStatus::Saved(file_name(path)),
+                    Err(error) => RenderStatus::Failed(message::of_error(error)),
+                };
+            }
+            match written {
                 Ok(path) => state.notify(Level::Info, format!("Saved {}", file_name(&path))),
                 Err(error) => report_error(state, Level::Error, &error, ""),
             }

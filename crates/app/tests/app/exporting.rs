@@ -36,6 +36,16 @@ fn an_audit_fails_only_over_its_budget() {
     let sandbox = Sandbox::new();
     let within = sandbox.json("audit room.gltf");
     assert_eq!([&within["triangles"], &within["draws"], &within["over"]], [&json!(36), &json!(3), &json!([])]);
+    sandbox.write("wood.png", include_bytes!("../../../../assets/icon.png"));
+    let textured = json!({
+        "asset": {"version": "2.0"},
+        "materials": [{"name": "Oak", "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}],
+        "textures": [{"source": 0}],
+        "images": [{"uri": "wood.png"}],
+    });
+    sandbox.write("oak.gltf", textured.to_string());
+    sandbox.succeed("convert oak.gltf oak.glb --embed");
+    assert_eq!(sandbox.json("audit oak.glb")["images"][0]["name"], "Base color of Oak");
     let output = sandbox.run("audit room.gltf --budget banner --max-draws 2 --max-bytes 0.1kB --json");
     let over = serde_json::from_slice::<Value>(&output.stdout).unwrap()["over"].take();
     assert_eq!((output.status.code(), over), (Some(1), json!(["bytes", "draws"])));

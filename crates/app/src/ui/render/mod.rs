@@ -14,7 +14,7 @@ use self::picture_view::PictureView;
 use super::widgets::{self, ButtonWidget, Dialog};
 use super::{layout, wording};
 use crate::picture::Sequence;
-use crate::state::{AppState, Level, RenderStatus, UiAction};
+use crate::state::{AppState, RenderStatus, UiAction};
 
 const OPTIONS_WIDTH: f32 = 270.0;
 /// What the dialog's title, buttons and margins take of the window's height.
@@ -88,7 +88,7 @@ fn footer(ui: &mut Ui, state: &mut AppState) {
     {
         let size = [picture.pixels.width as usize, picture.pixels.height as usize];
         ui.copy_image(ColorImage::from_rgba_unmultiplied(size, &picture.pixels.rgba));
-        state.notify(Level::Info, "Copied the picture");
+        state.render.status = RenderStatus::Copied;
     }
     if is_running && ui.add(ButtonWidget::new("Stop").with_icon(Icon::Square)).clicked() {
         state.actions.push(UiAction::StopRender);
@@ -109,6 +109,8 @@ fn describe(status: &RenderStatus, shading: Shading) -> String {
         RenderStatus::Running { .. } => "Drawing…".to_owned(),
         RenderStatus::Done(taken) => format!("Done in {}", duration(*taken)),
         RenderStatus::Stopped => "Stopped".to_owned(),
+        RenderStatus::Copied => "Copied the picture".to_owned(),
+        RenderStatus::Saved(name) => format!("Saved {name}"),
         RenderStatus::Failed(cause) => wording::sentence(cause),
     }
 }

@@ -1,14 +1,14 @@
 //! The rows of the render window.
 
 use egui::Ui;
-use glam::UVec2;
+use glam::{DVec3, UVec2};
 use maquette_geom::Shading;
 use maquette_scene::{CameraProjection, NodeId, Scene};
 
 use crate::picture::{MAX_FRAMES, MAX_SAMPLES, MAX_SIDE, RenderOptions, Sequence};
 use crate::state::AppState;
 use crate::ui::lighting;
-use crate::ui::widgets::{self, Quantity, caption, choice_row, number_row, property, switch_row};
+use crate::ui::widgets::{self, FieldChange, Quantity, caption, choice_row, number_row, property, switch_row};
 
 const SIZES: [(&str, [u32; 2]); 6] = [
     ("HD", [1280, 720]),
@@ -33,7 +33,7 @@ pub(super) fn rows(ui: &mut Ui, state: &mut AppState, cameras: &[NodeId]) {
         switch_row(ui, "Denoise", &mut options.denoise);
         depth_of_field_rows(ui, options);
     }
-    switch_row(ui, "Transparent", &mut options.is_transparent);
+    background_rows(ui, options);
     sequence_rows(ui, options, &clips);
     ui.add_space(8.0);
     caption(ui, "Lighting");
@@ -78,6 +78,22 @@ fn depth_of_field_rows(ui: &mut Ui, options: &mut RenderOptions) {
     if let Some(f_stop) = &mut options.f_stop {
         number_row(ui, "F-stop", Quantity::Open(""), 0.05..=64.0, f_stop);
         widgets::remark(ui, "The selection is in focus, or else the middle of the scene.");
+    }
+}
+
+fn background_rows(ui: &mut Ui, options: &mut RenderOptions) {
+    switch_row(ui, "Transparent", &mut options.is_transparent);
+    if options.is_transparent {
+        return;
+    }
+    let mut is_on = options.background.is_some();
+    switch_row(ui, "Plain colour", &mut is_on);
+    options.background = is_on.then(|| options.background.unwrap_or(DVec3::ONE));
+    if let Some(color) = &mut options.background
+        && let Some(FieldChange::Preview(new) | FieldChange::Commit(new)) =
+            property(ui, "Background", |ui| widgets::color_field(ui, "Background", *color, false))
+    {
+        *color = new;
     }
 }
 

@@ -40,6 +40,7 @@ fn the_render_follows_its_options_and_is_saved() {
     let render = &mut app.bench.state.render;
     render.is_open = true;
     render.options.shading = Shading::Lit;
+    render.options.background = Some(glam::DVec3::new(1.0, 0.5, 0.0));
     for width in [32, 48] {
         app.bench.state.render.options.size = glam::UVec2::new(width, 24);
         app.wait_until(|bench| {
@@ -47,9 +48,14 @@ fn the_render_follows_its_options_and_is_saved() {
             matches!(render.status, RenderStatus::Done(_)) && render.picture.as_ref().unwrap().pixels.width == width
         });
     }
+    assert_eq!(app.bench.state.render.picture.as_ref().unwrap().pixels.rgba[..4], [255, 188, 0, 255]);
+    app.bench.renders.save(app.path("absent/shot.png"), &app.bench.state, &app.bench.services.runner);
+    app.wait_until(
+        |bench| matches!(&bench.state.render.status, RenderStatus::Failed(cause) if cause.contains("absent")),
+    );
     let path = app.path("shot.exr");
     app.bench.renders.save(path.clone(), &app.bench.state, &app.bench.services.runner);
-    app.bench.finish();
+    app.wait_until(|bench| bench.state.render.status == RenderStatus::Saved("shot.exr".to_owned()));
     assert_eq!(image::image_dimensions(path).unwrap(), (48, 24));
 }
 
