@@ -30,6 +30,17 @@ def light_with_courtyard(scene: bpy.types.Scene, file: str) -> None:
     tree.links.new(texture.outputs["Color"], tree.nodes["Background"].inputs["Color"])
 
 
+def absorb_as_gltf_does() -> None:
+    """Blender's importer absorbs 1 - colour over the attenuation distance, where glTF says -ln(colour)."""
+    trees = (material.node_tree for material in bpy.data.materials if material.node_tree)
+    for node in (node for tree in trees for node in tree.nodes if node.type == "VOLUME_ABSORPTION"):
+        colour, density = node.inputs["Color"], node.inputs["Density"]
+        absorbed = [-math.log(max(part, 1e-6)) for part in colour.default_value[:3]]
+        most = max(*absorbed, 1e-6)
+        colour.default_value = [*(1 - part / most for part in absorbed), 1]
+        density.default_value *= most
+
+
 def aim_camera(scene: bpy.types.Scene, view: dict[str, Any]) -> list[list[float]]:
     """Returns the eye and the target in glTF's axes, where Y is up."""
     meshes = [item for item in scene.objects if item.type == "MESH" and item.visible_get()]
@@ -62,6 +73,7 @@ def main() -> None:
     scene = bpy.context.scene
     light_with_courtyard(scene, environment)
     bpy.ops.import_scene.gltf(filepath=file, export_import_convert_lighting_mode="COMPAT")
+    absorb_as_gltf_does()
     bpy.context.view_layer.update()
     eye, target = aim_camera(scene, view)
     for item in scene.objects:

@@ -22,6 +22,8 @@ pub(crate) fn transform_part(geometry: &mut Geometry, matrix: &DAffine3, vertice
     if *matrix == DAffine3::IDENTITY {
         return;
     }
+    // A document drops the sign of a zero, and the reopened recipe must give the same bytes.
+    let matrix = DAffine3::from_cols_array(&matrix.to_cols_array().map(|entry| entry + 0.0));
     for position in part(&mut geometry.positions, &vertices) {
         *position = finite(matrix.transform_point3(position.as_dvec3()).as_vec3());
     }

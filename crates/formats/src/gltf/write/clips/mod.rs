@@ -101,22 +101,28 @@ impl Export<'_> {
         let Some((asset, animation)) = self.scene.clip_animation(id) else { return clip };
         let samplers: Vec<usize> =
             animation.channels.iter().map(|channel| clip.add_sampler(DraftSampler::new(channel.clone()))).collect();
+        let mut targets = Vec::new();
         for (placement, _) in self.scene.placements().filter(|(_, placement)| placement.asset == asset) {
             for (channel, &sampler) in animation.channels.iter().zip(&samplers) {
                 let node = self.scene.placed_node(placement, channel.node).filter(|&id| !self.scene.is_scattered(id));
-                let node = node.and_then(|id| self.written_index(id));
-                node.into_iter().for_each(|node| clip.add_channel(node, channel.property, sampler));
+                targets
+                    .extend(node.and_then(|id| self.written_index(id)).map(|node| (node, channel.property, sampler)));
             }
         }
+        // In the output's order, which unlike that of the placements is the same after reopening.
+        targets.sort_by_key(|target| target.0);
+        targets.into_iter().for_each(|(node, property, sampler)| clip.add_channel(node, property, sampler));
         clip
     }
 
     fn replace_keyed_channels(&self, id: ClipId, clip: &mut ClipDraft) {
-        let tracks =
-            || self.scene.clip_tracks(id).filter_map(|(node, track)| Some((node, self.written_index(node)?, track)));
-        let replaced: HashSet<_> = tracks().map(|(_, index, track)| node_target(index, track.property())).collect();
+        let written = |(node, track)| Some((node, self.written_index(node)?, track));
+        let mut tracks: Vec<_> = self.scene.clip_tracks(id).filter_map(written).collect();
+        tracks.sort_by_key(|&(_, index, _)| index);
+        let replaced: HashSet<_> =
+            tracks.iter().map(|(_, index, track)| node_target(*index, track.property())).collect();
         clip.channels.retain(|channel| !channel.target.as_ref().is_some_and(|target| replaced.contains(target)));
-        for (node, index, track) in tracks().filter(|(.., track)| !track.keys().is_empty()) {
+        for (node, index, track) in tracks.into_iter().filter(|(.., track)| !track.keys().is_empty()) {
             // A source that was exported again may have other morph targets.
             let target_count = || self.scene.mesh(node).map_or(0, |mesh| mesh.morph_target_count());
             if track.property() != Property::Weights || track.channel().width() == target_count() {
