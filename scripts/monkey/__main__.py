@@ -17,6 +17,7 @@ from .inputs import BACK_OUT, Inputs, palette, set_views
 
 ASSETS = Path(__file__).parents[2] / "assets"
 RELOAD_SHARE = 0.01
+SWITCH_SHARE = 0.1
 GROWTH = 1.5
 
 
@@ -27,6 +28,7 @@ class Soak:
         self.inputs = Inputs(seed, [name for name in ids if name.replace("-", "").isalpha() and name.islower()])
         self.model = self.home / "models/scene.glb"
         self.versions: list[bytes] = []
+        self.switches_tabs = False
         self.model.parent.mkdir()
         shutil.copy(ASSETS / "sample.glb", self.home / "models/prop.glb")
         shutil.copy(ASSETS / "icon.png", self.home / "picture.png")
@@ -48,8 +50,15 @@ class Soak:
         self.send(set_views([4, 1, 2][number % 3]))
         desktop.let_it_catch_up(0.5, 20)
 
+    def add_tab(self) -> None:
+        """Pastes the scene into a new tab, between which and the first the inputs then switch."""
+        self.send(f"{BACK_OUT} a ctrl+c ctrl+t sleep 0.5 key ctrl+v sleep 0.5 key ctrl+shift+Tab")
+        self.switches_tabs = True
+
     def play(self, count: int) -> None:
         for _ in range(count):
+            if self.switches_tabs and self.inputs.random.random() < SWITCH_SHARE:
+                self.send("key ctrl+Tab")
             if self.inputs.random.random() < RELOAD_SHARE:
                 self.rewrite_model()
             else:
@@ -116,6 +125,8 @@ def soak(desktop: Desktop, options: argparse.Namespace) -> None:
     for number, done in enumerate(range(0, options.inputs, options.round)):
         scene, count = options.scenes[number % len(options.scenes)], min(options.round, options.inputs - done)
         run.open(scene.resolve(), number)
+        if options.two_tabs and number == 0:
+            run.add_tab()
         sizes_mib.append(desktop.resident_mib())
         print(f"inputs {done + 1} to {done + count} on {scene.name}, from {sizes_mib[-1]:.0f} MiB", flush=True)
         run.play(count)
@@ -131,6 +142,7 @@ def main() -> None:
     parser.add_argument("--inputs", type=int, default=5000, help="how many, counting a whole gesture as one")
     parser.add_argument("--round", type=int, default=250, help="inputs to a round")
     parser.add_argument("--pause", type=float, default=0.1, help="the most seconds to wait for a frame after each")
+    parser.add_argument("--two-tabs", action="store_true", help="open a second tab, and switch often")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--binary", type=Path, required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()

@@ -116,6 +116,11 @@ impl QualityProfile {
         (self.min_triangles_for_lods / triangles.max(1)).min(MAX_PEELED_LAYERS as u64) as usize
     }
 
+    /// How many lights besides the sun can afford a shadow, when each may draw all of the scene's `triangles`.
+    pub(crate) fn shadowed_lights(&self, triangles: u64) -> usize {
+        (self.shadow_triangles.saturating_mul(2) / triangles.max(1)).try_into().unwrap_or(usize::MAX)
+    }
+
     /// How many samples to gather when each draws `triangles`. Too few would look worse than one with smoothed edges.
     pub(crate) fn samples_for(&self, triangles: u64) -> u32 {
         let affordable = (self.refinement_triangles / triangles.max(1)).min(u64::from(self.samples)) as u32;

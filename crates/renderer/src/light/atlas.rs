@@ -96,7 +96,8 @@ impl ShadowAtlas {
         let is_moving = self.camera.replace(camera).is_some_and(|before| before != camera);
         let is_light = input.tables.plan.coarsest_triangles <= MAX_TRIANGLES_FOR_TILES_IN_MOTION;
         let in_motion = if is_light { MAX_NEW_TILES_IN_MOTION } else { 0 };
-        self.choose(lights, if is_moving { in_motion } else { u32::MAX });
+        let max_lights = input.profile.shadowed_lights(input.tables.plan.coarsest_triangles).min(MAX_SHADOWED_LIGHTS);
+        self.choose(lights, max_lights, if is_moving { in_motion } else { u32::MAX });
         let chosen = &lights[..self.shadowed_count];
         if !self.allocate(chosen) {
             self.shadows.retain(|id, shadow| {
@@ -120,7 +121,7 @@ impl ShadowAtlas {
         dirty
     }
 
-    fn choose(&mut self, lights: &mut [PunctualLight], mut new_tiles: u32) {
+    fn choose(&mut self, lights: &mut [PunctualLight], max_lights: usize, mut new_tiles: u32) {
         let has_tiles = |light: &PunctualLight| self.shadows.contains_key(&light.id);
         let score = |light: &PunctualLight| light.importance * if has_tiles(light) { HYSTERESIS } else { 1.0 };
         lights.sort_by(|a, b| score(b).total_cmp(&score(a)));
@@ -129,7 +130,7 @@ impl ShadowAtlas {
         self.is_incomplete = false;
         for at in 0..lights.len() {
             let tiles = lights[at].shadow.tile_count();
-            if tiles > room || self.shadowed_count == MAX_SHADOWED_LIGHTS {
+            if tiles > room || self.shadowed_count == max_lights {
                 continue;
             }
             if !has_tiles(&lights[at]) {
