@@ -69,7 +69,8 @@ impl SceneBvh {
 
     fn known_chunks(&self, node: NodeId) -> KnownChunks {
         let chunks = self.items_of(node).filter_map(|item| Some((item.primitive, item.chunk.as_ref()?)));
-        chunks.map(|(primitive, bvh)| ((primitive, bvh.chunk.id()), bvh.clone())).collect()
+        // A list knows its length, so the map never has to grow.
+        Vec::from_iter(chunks).into_iter().map(|(primitive, bvh)| ((primitive, bvh.chunk.id()), bvh.clone())).collect()
     }
 
     fn items_of(&self, node: NodeId) -> impl Iterator<Item = &BvhInstance> {

@@ -1,8 +1,8 @@
 //! The rows of nodes with GPU instances. Each chunk has a range of its own, so a stroke writes only what it changed.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
+use foldhash::HashMap;
 use glam::DAffine3;
 use maquette_scene::{InstanceChunk, Instances, NodeId};
 

@@ -185,8 +185,11 @@ impl Instances {
 
     /// The memory that it holds and `other` does not share.
     pub(crate) fn bytes_beyond(&self, other: Option<&Self>) -> usize {
-        let shared: HashSet<u64> = other.into_iter().flat_map(Self::chunks).map(InstanceChunk::id).collect();
-        let own = self.chunks().iter().filter(|chunk| !shared.contains(&chunk.id()));
+        let others = other.map_or(&[][..], Self::chunks);
+        // A stroke changes only the last few chunks.
+        let same = self.chunks().iter().zip(others).take_while(|(own, other)| own.id() == other.id()).count();
+        let shared: HashSet<u64> = others[same..].iter().map(InstanceChunk::id).collect();
+        let own = self.chunks()[same..].iter().filter(|chunk| !shared.contains(&chunk.id()));
         size_of::<InstanceList>() + size_of_val(self.chunks()) + own.map(InstanceChunk::size_in_bytes).sum::<usize>()
     }
 }
