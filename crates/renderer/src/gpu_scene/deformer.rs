@@ -4,15 +4,13 @@
 //! mesh. On a software adapter plain code is faster, and the vertices are posed on the CPU instead.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock, Weak};
+use std::sync::{Arc, Weak};
 
 use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
 use glam::Mat4;
 use maquette_geom::Aabb;
-use maquette_scene::{NodeId, Scene};
-use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use maquette_scene::{Geometry, NodeId, Scene};
 use wgpu::BufferUsages;
 
 use super::parts::{DrawParts, PartKey};
@@ -25,25 +23,6 @@ use crate::prepare::vertex;
 const WORKGROUP: u32 = 64;
 /// The most poses of one dispatch, which every adapter allows.
 const MAX_POSES: usize = 65_535;
-/// Fewer poses than this take less time than waking another thread.
-const POSES_PER_TASK: usize = 64;
-
-/// Threads of its own, since a frame must not wait behind background work.
-static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| ThreadPoolBuilder::new().build().ok());
-
-/// A part's skinning matrices, and the box round its posed vertices.
-struct SkinnedPose {
-    joints: Vec<Mat4>,
-    unweighted: Mat4,
-    bounds: Aabb,
-}
-
-impl SkinnedPose {
-    fn new(scene: &Scene, node: NodeId, rest: &RestPose) -> Self {
-        let (joints, unweighted) = scene.skinning_matrices(node);
-        Self { bounds: rest.bounds(scene.morph_weights(node), &joints, &unweighted), joints, unweighted }
-    }
-}
 
 /// `Pose` in `deform.wesl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -101,29 +80,20 @@ impl Deformer {
     pub(super) fn pose(&mut self, scene: &Scene, parts: &mut DrawParts, dirty: &[u32], prefers_gpu: bool) {
         let mut batch = PoseBatch { matrices: std::mem::take(&mut self.matrices), ..PoseBatch::default() };
         batch.matrices.clear();
-        if prefers_gpu {
-            dirty.iter().for_each(|&number| self.give_rest_pose(parts, number));
-        }
-        let skinned_pose = |&number: &u32| {
-            let rest = parts.slots[number].rest_pose.as_ref().filter(|_| prefers_gpu)?;
-            Some(SkinnedPose::new(scene, parts.slots.key(number).posed_by?, rest))
-        };
-        let poses: Vec<_> = match (dirty.len() >= 2 * POSES_PER_TASK).then(|| POOL.as_ref()).flatten() {
-            Some(pool) => pool.install(|| dirty.par_iter().with_min_len(POSES_PER_TASK).map(skinned_pose).collect()),
-            None => dirty.iter().map(skinned_pose).collect(),
-        };
-        for (&number, pose) in dirty.iter().zip(poses) {
-            let posed_by = parts.slots.key(number).posed_by;
+        for &number in dirty {
+            let key = parts.slots.key(number).clone();
             let part = &mut parts.slots[number];
-            let (Some(node), Some(geometry), Some(mesh)) = (posed_by, &part.rest_geometry, &part.mesh) else {
+            let (Some(node), Some(geometry), Some(mesh)) = (key.posed_by, &part.rest_geometry, &part.mesh) else {
                 continue;
             };
             let page = parts.arena.buffer(mesh.allocation.page);
-            let fits = page.size() <= self.gpu.storage_capacity::<u8>() as u64 && batch.has_room(&self.gpu);
+            let on_gpu = prefers_gpu && page.size() <= self.gpu.storage_capacity::<u8>() as u64;
+            if on_gpu && part.rest_pose.is_none() {
+                part.rest_pose = self.rest_pose(PartKey { posed_by: None, ..key }, geometry);
+            }
             let start = mesh.allocation.bytes.start;
-            if let Some((rest, pose)) = part.rest_pose.as_ref().zip(pose).filter(|_| fits) {
-                part.bounds = pose.bounds;
-                batch.add(pose, scene.morph_weights(node), rest, mesh.allocation.page, start);
+            if let Some(rest) = part.rest_pose.as_ref().filter(|_| on_gpu && batch.has_room(&self.gpu)) {
+                part.bounds = batch.add(scene, node, rest, mesh.allocation.page, start);
             } else {
                 let deformed = scene.deform(node, geometry);
                 let posed = deformed.as_ref().unwrap_or(geometry);
@@ -141,14 +111,11 @@ impl Deformer {
         self.matrices = batch.matrices;
     }
 
-    /// Gives a prepared part the rest pose that all nodes with its mesh share, if the device has room.
-    fn give_rest_pose(&mut self, parts: &mut DrawParts, number: u32) {
-        let part = &parts.slots[number];
-        let Some(geometry) = part.rest_geometry.as_ref().filter(|_| part.rest_pose.is_none()) else { return };
-        let shared = self.rest_poses.entry(PartKey { posed_by: None, ..parts.slots.key(number).clone() }).or_default();
-        let Some(rest) = shared.upgrade().or_else(|| RestPose::new(&self.gpu, geometry).map(Arc::new)) else { return };
+    fn rest_pose(&mut self, key: PartKey, geometry: &Geometry) -> Option<Arc<RestPose>> {
+        let shared = self.rest_poses.entry(key).or_default();
+        let rest = shared.upgrade().or_else(|| RestPose::new(&self.gpu, geometry).map(Arc::new))?;
         *shared = Arc::downgrade(&rest);
-        parts.slots[number].rest_pose = Some(rest);
+        Some(rest)
     }
 
     fn dispatch(&self, batch: &PoseBatch, parts: &DrawParts) {
@@ -184,9 +151,11 @@ impl PoseBatch {
         size_of_val(&*self.matrices).max(size_of_val(&*self.morphs)) < gpu.storage_capacity::<u8>() / 2
     }
 
-    /// Adds a pose, to be written at `start` in a page.
-    fn add(&mut self, pose: SkinnedPose, weights: &[f32], rest: &Arc<RestPose>, page: u32, start: u64) {
-        let SkinnedPose { joints, unweighted, .. } = pose;
+    /// Adds a node's pose, to be written at `start` in a page. Returns a box round the posed vertices.
+    fn add(&mut self, scene: &Scene, node: NodeId, rest: &Arc<RestPose>, page: u32, start: u64) -> Aabb {
+        let weights = scene.morph_weights(node);
+        let (joints, unweighted) = scene.skinning_matrices(node);
+        let bounds = rest.bounds(weights, &joints, &unweighted);
         let first_morph = self.morphs.len() as u32;
         self.morphs.extend(rest.morphs(weights));
         let pose = PoseRow {
@@ -203,5 +172,6 @@ impl PoseBatch {
             .or_insert_with(|| PoseGroup { rest: rest.clone(), poses: Vec::new() })
             .poses
             .push(pose);
+        bounds
     }
 }

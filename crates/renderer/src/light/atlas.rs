@@ -94,9 +94,9 @@ impl ShadowAtlas {
     pub(crate) fn update(&mut self, input: &PassInput, lights: &mut [PunctualLight]) -> Vec<DirtyTile> {
         let camera = (input.view.eye, input.view.orientation);
         let is_moving = self.camera.replace(camera).is_some_and(|before| before != camera);
-        let is_light = input.tables.plan.coarsest_triangles <= MAX_TRIANGLES_FOR_TILES_IN_MOTION;
-        let in_motion = if is_light { MAX_NEW_TILES_IN_MOTION } else { 0 };
-        let max_lights = input.profile.shadowed_lights(input.tables.plan.coarsest_triangles).min(MAX_SHADOWED_LIGHTS);
+        let triangles = input.tables.plan.coarsest_triangles;
+        let in_motion = if triangles <= MAX_TRIANGLES_FOR_TILES_IN_MOTION { MAX_NEW_TILES_IN_MOTION } else { 0 };
+        let max_lights = input.profile.shadowed_lights(triangles).min(MAX_SHADOWED_LIGHTS);
         self.choose(lights, max_lights, if is_moving { in_motion } else { u32::MAX });
         let chosen = &lights[..self.shadowed_count];
         if !self.allocate(chosen) {
