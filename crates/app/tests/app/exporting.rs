@@ -22,9 +22,9 @@ fn a_selection_or_each_root_is_exported_with_its_size() {
 #[test]
 fn a_refused_optimisation_leaves_the_old_file_and_the_source_whole() {
     let sandbox = Sandbox::new();
-    let report = sandbox.json("optimize room.gltf small.glb");
+    let report = sandbox.json("optimize room.gltf small.glb -e 'run add-sphere'");
     let small = sandbox.read("small.glb");
-    assert!(report["bytes"] == small.len() && report["bytes"].as_u64() <= report["plain_bytes"].as_u64());
+    assert!(report["bytes"] == small.len() && report["bytes"].as_u64() < report["plain_bytes"].as_u64());
     sandbox.refuse("optimise room.gltf small.glb --max-bytes 50", &["small.glb", "50 bytes", "smallest"]);
     sandbox.refuse("optimise small.glb small.glb", &["small.glb", "another name"]);
     sandbox.refuse("optimise room.gltf small.gltf", &["small.gltf", ".glb"]);

@@ -128,8 +128,10 @@ mod tests {
         for command in commands().filter(|command| command.id != "palette") {
             let found = best(command.id);
             let is_its_menu_item =
-                command.group() == Group::Mesh && command.is_for_scripts && found.contains(command.id);
-            assert!(found == command.id || is_its_menu_item, "{} finds {found}", command.id);
+                command.group() == Group::Mesh && command.is_for_scripts && found.starts_with(command.id);
+            // The shading mode has this very word as its label, and runs with no arguments.
+            let is_its_namesake = command.id == "normals" && found == "shading-normals";
+            assert!(found == command.id || is_its_menu_item || is_its_namesake, "{} finds {found}", command.id);
         }
         for (id, _) in KEYWORDS {
             assert!(command(id).is_some(), "{id}");
