@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use maquette_formats::{ExportOptions, OpenOptions, export, open, problems, save};
+use maquette_formats::{ExportOptions, OpenOptions, diff, export, merge, open, problems, save};
 use maquette_scene::{Edit, Scene};
 
-/// Opens `bytes` beside the test fixtures. Whatever opens must save, reopen and export without a panic.
+/// Opens `bytes` beside the test fixtures. Whatever opens must save, reopen, merge and export without a panic.
 pub fn exercise(bytes: &[u8]) {
     // Inputs that could name a file outside the scratch folder are skipped.
-    if [&b"\"/"[..], b"..", b"\"\\", b"\"%", b"\"file:"]
+    if [&b"\"/"[..], b"../", b"..\\", b"..%", b"\"\\", b"\"%", b"\"file:"]
         .iter()
         .any(|way| bytes.windows(way.len()).any(|part| part == *way))
     {
@@ -30,6 +30,7 @@ pub fn exercise(bytes: &[u8]) {
         scene.apply(vec![Edit::Remove(last)]).unwrap();
     }
     assert_reopens(&scene, &path("saved.ron"));
+    drop(merge(&path("input"), &path("saved.ron"), &path("input"), &path("merged.ron")));
     if export(&scene, &path("out.glb"), &ExportOptions::default()).is_ok() {
         drop(open(&path("out.glb"), &OpenOptions::default()));
     }
@@ -39,4 +40,5 @@ fn assert_reopens(scene: &Scene, path: &Path) {
     save(scene, path).unwrap();
     let reopened = open(path, &OpenOptions::default()).unwrap().scene;
     assert_eq!(reopened.node_count(), scene.node_count());
+    diff(scene, &reopened);
 }
