@@ -126,16 +126,19 @@ need_gltf_validator() {
     fi
 }
 
+# Prints the folder that Cargo builds in.
+target_folder() {
+    (cd "$root" && cargo metadata --format-version 1 --no-deps) | sed 's/.*"target_directory":"\([^"]*\)".*/\1/'
+}
+
 # Sets `binary` to the path of the optimised program, which it builds unless MAQUETTE_BINARY names one.
 need_release_binary() {
     binary=${MAQUETTE_BINARY:-}
     [ -z "$binary" ] || return 0
     need_compiler
     need_rust
-    local target
     (cd "$root" && cargo build --release --locked --package maquette)
-    target=$(cd "$root" && cargo metadata --format-version 1 --no-deps | sed 's/.*"target_directory":"\([^"]*\)".*/\1/')
-    binary=$target/release/maquette
+    binary=$(target_folder)/release/maquette
 }
 
 # run_python MODULE [ARGUMENT...]: runs a module of this folder.
