@@ -25,7 +25,7 @@ class Soak:
     def __init__(self, desktop: Desktop, seed: int, pause_s: float) -> None:
         self.desktop, self.home, self.pause_s = desktop, desktop.home, pause_s
         ids = [line.split()[0] for line in desktop.maquette("commands").splitlines() if line.strip()]
-        self.inputs = Inputs(seed, [name for name in ids if name.replace("-", "").isalpha() and name.islower()])
+        self.inputs = Inputs(seed, [name for name in ids if name.replace("-", "").isalnum() and name.islower()])
         self.model = self.home / "models/scene.glb"
         self.versions: list[bytes] = []
         self.switches_tabs = False
@@ -132,6 +132,8 @@ def soak(desktop: Desktop, options: argparse.Namespace) -> None:
         run.play(count)
         run.check_save(number)
     desktop.has_quit()
+    command_count = len(run.inputs.command_ids)
+    print(f"{min(run.inputs.commands_sent, command_count)} of {command_count} commands were chosen in the palette")
     # Allocators keep their high-water mark, so only the rounds after one pass through the scenes can be compared.
     check_memory(sizes_mib[len(options.scenes) :])
 

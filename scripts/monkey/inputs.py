@@ -22,6 +22,9 @@ class Inputs:
     def __init__(self, seed: int, command_ids: list[str]) -> None:
         self.random = Random(seed)
         self.words = sorted({word for name in command_ids for word in name.split("-")} - {"quit"})
+        self.command_ids = [name for name in command_ids if name != "quit"]
+        self.random.shuffle(self.command_ids)
+        self.commands_sent = 0
         self.size = SCREEN
 
     def next(self) -> str:
@@ -34,7 +37,8 @@ class Inputs:
             (6, lambda: self._key(VIEW_KEYS)),
             (9, lambda: self._key(PANEL_KEYS)),
             (2, lambda: self._key(FILE_KEYS)),
-            (8, self._command),
+            (3, self._search),
+            (9, self._next_command),
             (6, lambda: BACK_OUT),
             (1, lambda: "windowfocus 0 sleep 0.05 windowfocus $window"),
             (1, self._resize),
@@ -66,7 +70,13 @@ class Inputs:
         ending = self.random.choice(["key Return", "key Return", "click 1", "key Escape", "click 3", ""])
         return f"{self._point(0.3)} {self._key('g g r s')} {' '.join(moves)} {ending}"
 
-    def _command(self) -> str:
+    def _next_command(self) -> str:
+        """Goes round all the commands, so that a long run misses none."""
+        name = self.command_ids[self.commands_sent % len(self.command_ids)]
+        self.commands_sent += 1
+        return palette("minus" if letter == "-" else letter for letter in name)
+
+    def _search(self) -> str:
         return palette(self.random.choice(self.words), self.random.choice([0, 0, 1, 2, 4]))
 
     def _resize(self) -> str:
