@@ -88,7 +88,7 @@ pub(crate) struct JobProgress {
 }
 
 impl JobProgress {
-    /// From 0 to 1, once the job has reported anything.
+    /// The share that is done, from 0 to 1, once the job has reported anything.
     pub(crate) fn fraction(&self) -> Option<f32> {
         Some(self.steps.load(Relaxed) as f32 / PROGRESS_STEPS).filter(|&done| done > 0.0)
     }

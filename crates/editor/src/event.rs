@@ -88,7 +88,7 @@ pub enum Event {
     Wheel(f64),
     /// Trackpad travel in points, in the direction that content should move.
     Scroll(DVec2),
-    /// Relative growth; spreading the fingers is positive.
+    /// A pinch, as relative growth; spreading the fingers is positive.
     Pinch(f64),
     /// The size in points of the area that the viewports share.
     Resized(DVec2),

@@ -11,7 +11,7 @@ use crate::commands::Arguments;
 use crate::commands::mesh::CLEAN_UP;
 use crate::context::Context;
 use crate::mending::job::abandon;
-use crate::operations::transforms::{RecordedTransform, apply_transform};
+use crate::operations::transforms::{RecordedTransform, replay_transform};
 use crate::refusal::{Outcome, Refusal, require};
 use crate::scene_swap::go_to_history;
 use crate::view::actions::frame_selection;
@@ -143,7 +143,7 @@ pub(crate) fn adjust_last_operation(context: &mut Context, index: usize, value: 
 pub(crate) fn perform(context: &mut Context, operation: RecordedOperation) -> Outcome {
     let before = operation_start(context);
     match &operation {
-        RecordedOperation::Transform(transform) => apply_transform(&mut context.document, transform)?,
+        RecordedOperation::Transform(transform) => replay_transform(&mut context.document, transform)?,
         RecordedOperation::Command(command, arguments) => command.execute(context, arguments)?,
     }
     remember(context, operation, before);

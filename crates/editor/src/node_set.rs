@@ -1,26 +1,36 @@
-//! A set of nodes as flags by index, for tests that a query or a frame makes for every node.
+//! A set of nodes as bits by index, for tests that a query or a frame makes for every node.
 
 use maquette_scene::NodeId;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct NodeSet(Vec<bool>);
+pub(crate) struct NodeSet(Vec<u64>);
+
+/// The position of a node's word, and its bit there.
+fn word_and_bit(id: NodeId) -> (usize, u64) {
+    (id.index() / 64, 1 << (id.index() % 64))
+}
 
 impl NodeSet {
     pub(crate) fn contains(&self, id: NodeId) -> bool {
-        self.0.get(id.index()).copied().unwrap_or(false)
+        let (word, bit) = word_and_bit(id);
+        self.0.get(word).is_some_and(|word| word & bit != 0)
     }
 
     /// Says whether it is new.
     pub(crate) fn insert(&mut self, id: NodeId) -> bool {
-        if self.0.len() <= id.index() {
-            self.0.resize(id.index() + 1, false);
+        let (word, bit) = word_and_bit(id);
+        if self.0.len() <= word {
+            self.0.resize(word + 1, 0);
         }
-        !std::mem::replace(&mut self.0[id.index()], true)
+        let is_new = self.0[word] & bit == 0;
+        self.0[word] |= bit;
+        is_new
     }
 
     pub(crate) fn remove(&mut self, id: NodeId) {
-        if let Some(flag) = self.0.get_mut(id.index()) {
-            *flag = false;
+        let (word, bit) = word_and_bit(id);
+        if let Some(word) = self.0.get_mut(word) {
+            *word &= !bit;
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The selection. It is no part of the document, but each undo step remembers it.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -30,7 +31,7 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// In the order they were selected.
+    /// The nodes, in the order they were selected.
     pub fn nodes(&self) -> &[NodeId] {
         &self.nodes
     }
@@ -75,12 +76,12 @@ impl Selection {
     /// A node given twice takes its later place.
     pub(crate) fn set(&mut self, ids: &[NodeId]) {
         static NEXT_REVISION: AtomicU64 = AtomicU64::new(1);
-        let before = self.snapshot();
-        before.iter().for_each(|&id| self.members.remove(id));
-        let mut nodes: Vec<NodeId> = ids.iter().rev().copied().filter(|&id| self.members.insert(id)).collect();
-        nodes.reverse();
-        if *before != nodes {
-            (self.nodes, self.revision) = (nodes.into(), NEXT_REVISION.fetch_add(1, Ordering::Relaxed));
+        self.nodes.iter().for_each(|&id| self.members.remove(id));
+        let new_count = ids.iter().filter(|&&id| self.members.insert(id)).count();
+        let nodes = if new_count == ids.len() { Cow::Borrowed(ids) } else { without_earlier_repeats(ids).into() };
+        if *self.nodes != *nodes {
+            self.nodes = Arc::from(&*nodes);
+            self.revision = NEXT_REVISION.fetch_add(1, Ordering::Relaxed);
         }
     }
 
@@ -89,4 +90,11 @@ impl Selection {
             self.set(&self.nodes.iter().copied().filter(|&id| keep(id)).collect::<Vec<_>>());
         }
     }
+}
+
+fn without_earlier_repeats(ids: &[NodeId]) -> Vec<NodeId> {
+    let mut seen = NodeSet::default();
+    let mut kept: Vec<NodeId> = ids.iter().rev().copied().filter(|&id| seen.insert(id)).collect();
+    kept.reverse();
+    kept
 }

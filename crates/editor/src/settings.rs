@@ -100,7 +100,7 @@ impl SnapSettings {
 pub struct Navigation {
     /// Like the other speeds, a multiple of the default.
     pub orbit_speed: f64,
-    /// Of the wheel and of zooming drags.
+    /// The speed of the wheel and of zooming drags.
     pub zoom_speed: f64,
     /// The wheel changes it in flight.
     pub fly_speed: f64,

@@ -9,9 +9,9 @@ pub enum SnapMode {
     /// A whole number of steps from its start.
     #[default]
     Step,
-    /// With the pivot on the world grid.
+    /// Puts the pivot on the world grid.
     Grid,
-    /// With one of its vertices on another's.
+    /// Puts one of its vertices on another's.
     Vertex,
     /// Resting on the surface under the pointer.
     Surface,

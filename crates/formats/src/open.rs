@@ -69,7 +69,7 @@ impl FileKind {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Opened {
-    /// With its assets loaded and its edits applied.
+    /// The scene, with its assets loaded and its edits applied.
     pub scene: Scene,
     /// What the file's content turned out to be.
     pub kind: FileKind,

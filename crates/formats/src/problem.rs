@@ -19,7 +19,7 @@ pub enum Severity {
 }
 
 impl Severity {
-    /// In lower case, as the command line prints it.
+    /// The name in lower case, as the command line prints it.
     pub fn name(self) -> &'static str {
         ["info", "warning", "error"][self as usize]
     }
@@ -78,7 +78,8 @@ impl Problem {
             ProblemKind::Path | ProblemKind::Syntax | ProblemKind::NotShown => Severity::Info,
             _ => Severity::Warning,
         };
-        let (place, message) = (place.to_string(), message.to_string());
+        let place = place.to_string();
+        let message = message.to_string();
         Self { severity, kind, file: file.to_owned(), place, message, fixes: Vec::new() }
     }
 

@@ -32,7 +32,7 @@ impl Camera {
         Self { eye, orientation, projection, viewport }
     }
 
-    /// In the world, like [`Camera::up`] and [`Camera::forward`].
+    /// The view's right in the world, like [`Camera::up`] and [`Camera::forward`].
     pub fn right(&self) -> DVec3 {
         self.orientation * DVec3::X
     }
@@ -41,6 +41,7 @@ impl Camera {
         self.orientation * DVec3::Y
     }
 
+    #[inline]
     pub fn forward(&self) -> DVec3 {
         self.orientation * DVec3::NEG_Z
     }
@@ -50,6 +51,7 @@ impl Camera {
     }
 
     /// How far `point` lies in front of the eye.
+    #[inline]
     pub fn depth(&self, point: DVec3) -> f64 {
         (point - self.eye).dot(self.forward())
     }
@@ -63,11 +65,13 @@ impl Camera {
     }
 
     /// The world length that one point on screen covers at `point`; not positive behind a perspective eye.
+    #[inline]
     pub fn metres_per_point(&self, point: DVec3) -> f64 {
         self.metres_per_point_at_depth(self.depth(point))
     }
 
     /// Like [`Camera::metres_per_point`], at a distance in front of the eye.
+    #[inline]
     pub fn metres_per_point_at_depth(&self, depth: f64) -> f64 {
         match self.projection {
             Projection::Perspective { fov_y } => 2.0 * depth * (fov_y * 0.5).tan() / self.viewport.y,
@@ -76,6 +80,7 @@ impl Camera {
     }
 
     /// Where `point` is on screen, or `None` behind a perspective eye.
+    #[inline]
     pub fn project(&self, point: DVec3) -> Option<DVec2> {
         let view = self.orientation.conjugate() * (point - self.eye);
         let scale = self.metres_per_point_at_depth(-view.z);

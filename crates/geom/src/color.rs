@@ -22,7 +22,7 @@ impl Color {
         Self([r, g, b, a * opacity])
     }
 
-    /// From this colour at an `amount` of 0 to `other` at 1.
+    /// Blends from this colour at an `amount` of 0 to `other` at 1.
     pub fn mix(self, other: Self, amount: f32) -> Self {
         Self(std::array::from_fn(|i| self.0[i] + (other.0[i] - self.0[i]) * amount))
     }

@@ -57,9 +57,9 @@ pub struct Dot {
 pub enum SolidKind {
     /// A base of radius 1 at z = 0, and the tip at z = 1.
     Cone,
-    /// From -1 to 1 on each axis.
+    /// A box from -1 to 1 on each axis.
     Box,
-    /// Of radius 1.
+    /// A sphere of radius 1.
     Sphere,
 }
 

@@ -84,7 +84,9 @@ impl Manipulation {
     }
 
     fn paint_axis_line(&self, axis: usize, change: &TransformDelta, position: DVec3, list: &mut DrawList) {
-        let (camera, direction, color) = (self.camera(), change.axes.col(axis), Color::AXES[axis]);
+        let camera = self.camera();
+        let direction = change.axes.col(axis);
+        let color = Color::AXES[axis];
         let point = camera.metres_per_point(position).abs();
         let depth = camera.depth(position);
         for way in [direction, -direction] {
@@ -102,7 +104,8 @@ impl Manipulation {
     }
 
     fn paint_move(&self, change: &TransformDelta, distances: DVec3, snap: Option<&Snap>, shapes: &mut Shapes) {
-        let (start, offset) = (self.setup.pivot, change.axes * distances);
+        let start = self.setup.pivot;
+        let offset = change.axes * distances;
         shapes.dot(start, 4.0, SHADOW);
         shapes.dot(start, 3.0, NEUTRAL.faded(0.7));
         if !matches!(self.constraint(), Constraint::Axis(_)) {
@@ -181,8 +184,10 @@ impl Manipulation {
 
     /// The unit direction, square to `axis`, of the place on the ring where the drag began.
     fn grabbed_direction(&self, axis: DVec3) -> DVec3 {
-        let (first, pivot) = (self.track.first(), self.setup.pivot);
-        let (ray, toward_eye) = (first.camera.ray(first.from), first.camera.toward_eye(pivot));
+        let first = self.track.first();
+        let pivot = self.setup.pivot;
+        let ray = first.camera.ray(first.from);
+        let toward_eye = first.camera.toward_eye(pivot);
         let direction = if axis.dot(toward_eye).abs() > 0.25 {
             ray.plane_distance(pivot, axis).map(|distance| ray.at(distance) - pivot)
         } else {
@@ -196,7 +201,9 @@ impl Manipulation {
 
     /// The line from the pivot to the pointer, with a scale's start length marked on it.
     fn paint_tether(&self, shapes: &mut Shapes) {
-        let (stroke, first, pivot) = (self.track.current(), self.track.first(), self.setup.pivot);
+        let stroke = self.track.current();
+        let first = self.track.first();
+        let pivot = self.setup.pivot;
         let at = |screen: DVec2| stroke.camera.unproject(screen, stroke.camera.depth(pivot));
         self.dashed(pivot, at(stroke.to), shapes);
         if self.operation == Operation::Scale {

@@ -149,7 +149,8 @@ impl Handles {
             Operation::Rotate => &[Centre, ViewRing, Axis(0), Axis(1), Axis(2)],
             Operation::Move | Operation::Scale => &[Plane(0), Plane(1), Plane(2), Axis(0), Axis(1), Axis(2), Centre],
         };
-        let (size, toward_eye) = (self.size(), self.toward_eye());
+        let size = self.size();
+        let toward_eye = self.toward_eye();
         handles.iter().map(move |&handle| self.part(handle, size, toward_eye)).filter(|part| part.opacity > 0.0)
     }
 

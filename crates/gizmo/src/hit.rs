@@ -75,10 +75,13 @@ impl Handles {
             point.truncate() / point.z
         };
         let step = DVec2::from_angle(TAU / RING_CHORDS as f64);
-        let (mut turn, mut previous, mut squares) = (DVec2::X, point_at(DVec2::X), [f64::INFINITY; 2]);
+        let mut turn = DVec2::X;
+        let mut previous = point_at(DVec2::X);
+        let mut squares = [f64::INFINITY; 2];
         for chord in 0..RING_CHORDS {
             turn = step.rotate(turn);
-            let (next, half) = (point_at(turn), &mut squares[chord * 2 / RING_CHORDS]);
+            let next = point_at(turn);
+            let half = &mut squares[chord * 2 / RING_CHORDS];
             *half = half.min(nearest_on_segment(previous, next).length_squared());
             previous = next;
         }

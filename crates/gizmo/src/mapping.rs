@@ -23,7 +23,7 @@ const MIN_SCALE_DISTANCE_PT: f64 = 10.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Mapping {
     Axis(DVec3),
-    /// By its normal.
+    /// A plane, given by its normal.
     Plane(DVec3),
     ViewPlane,
     /// Radians about an axis, from the pointer's angle round the pivot.
@@ -60,8 +60,11 @@ impl Mapping {
         if stroke.from == stroke.to && stroke.turns == 0 {
             return Some(DVec3::ZERO);
         }
-        let (camera, pivot, size_pt) = (&stroke.camera, reference.pivot, reference.size_pt);
-        let (travel, moved_pivot) = (stroke.to - stroke.from, pivot + reference.so_far);
+        let camera = &stroke.camera;
+        let pivot = reference.pivot;
+        let size_pt = reference.size_pt;
+        let travel = stroke.to - stroke.from;
+        let moved_pivot = pivot + reference.so_far;
         let number = |value: f64| DVec3::X * value;
         let measured = match self {
             Self::ViewPlane => in_view_plane(camera, moved_pivot, travel),

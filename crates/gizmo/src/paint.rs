@@ -24,9 +24,9 @@ const CUBE_HALF: f64 = 0.06;
 /// How one handle is shown at this moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Emphasis {
-    /// From 0, its own colour, to 1, gold.
+    /// The highlight, from 0, its own colour, to 1, gold.
     pub glow: f32,
-    /// From 0, not drawn, to 1.
+    /// The opacity, from 0, not drawn, to 1.
     pub opacity: f32,
 }
 
@@ -53,7 +53,8 @@ impl Handles {
     }
 
     fn paint_part(&self, part: &HandlePart, color: Color, glow: f32, shapes: &mut Shapes) {
-        let (pivot, size) = (self.pivot, self.size());
+        let pivot = self.pivot;
+        let size = self.size();
         let facing = |radius: f64| (self.camera.right() * size * radius, self.camera.up() * size * radius);
         match part.figure {
             Figure::Arm { base, tip } => self.paint_arm([base, tip], color, glow, shapes),
@@ -93,7 +94,8 @@ impl Handles {
     }
 
     fn paint_arm(&self, [foot, tip]: [DVec3; 2], color: Color, glow: f32, shapes: &mut Shapes) {
-        let (pivot, size) = (self.pivot, self.size());
+        let pivot = self.pivot;
+        let size = self.size();
         let Some(direction) = tip.try_normalize() else { return };
         let foreshortening = direction.cross(self.toward_eye()).length().max(0.1);
         let end = if self.operation == Operation::Move {

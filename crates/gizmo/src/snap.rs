@@ -9,11 +9,11 @@ use crate::handles::plane_normal;
 /// The steps of each operation.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SnapSteps {
-    /// Of a move, and of the grid.
+    /// The step of a move, and of the grid.
     pub metres: f64,
-    /// Of a rotation.
+    /// The step of a rotation.
     pub degrees: f64,
-    /// Of a scale, counted from 1.
+    /// The step of a scale, counted from 1.
     pub factor: f64,
 }
 
@@ -30,22 +30,22 @@ impl SnapSteps {
 pub enum SnapTarget {
     /// A whole number of steps from the start.
     Step,
-    /// With the pivot on the world grid.
+    /// The pivot lands on the world grid.
     Grid,
     /// Geometry snapping found nothing, so the move follows the pointer.
     Nothing,
     /// `from`, a point of the selection as it started, lands on `to`.
     Vertex {
-        /// In the world.
+        /// The point that snaps, in the world.
         from: DVec3,
-        /// In the world.
+        /// The point that it snaps to, in the world.
         to: DVec3,
     },
     /// `from`, a point of the selection after `tilt`, comes to rest on the surface at `to`.
     Surface {
-        /// In the world.
+        /// The point that snaps, in the world.
         from: DVec3,
-        /// In the world.
+        /// The point that it snaps to, in the world.
         to: DVec3,
         /// The surface's unit normal, on the side that is seen.
         normal: DVec3,

@@ -40,7 +40,8 @@ impl Manipulation {
     }
 
     fn distances(&self, snap: Option<&Snap>) -> DVec3 {
-        let (constraint, axes) = (self.constraint(), self.axes());
+        let constraint = self.constraint();
+        let axes = self.axes();
         if self.is_typing() {
             return constraint.spread(0.0, |field, _| self.typed.amount(field, Unit::Length));
         }

@@ -17,11 +17,11 @@ use crate::{JoinTooLarge, JoinedResult, LoosePieces, MeshPart, normals, orient, 
 #[derive(Debug)]
 pub struct Evaluator {
     assets: Vec<Arc<Asset>>,
-    /// By the address of the recipe, which the result keeps alive.
+    /// The results, by the address of the recipe, which the result keeps alive.
     by_recipe: HashMap<usize, DerivedMesh>,
-    /// By the address of the input, which the entry keeps alive, and the steps as text.
+    /// The results, by the address of the input, which the entry keeps alive, and the steps as text.
     by_steps: HashMap<(usize, String), (Arc<Mesh>, Arc<Mesh>)>,
-    /// By the address of the mesh, which the pieces keep alive.
+    /// The pieces, by the address of the mesh, which they keep alive.
     pieces: HashMap<usize, MatchedPieces>,
     /// The keys of all recipes that start by separating one input.
     expected_keys: HashMap<InputId, Vec<PieceKey>>,

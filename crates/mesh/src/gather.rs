@@ -84,7 +84,8 @@ pub(crate) fn compact(source: &Geometry, mut indices: Vec<u32>) -> Geometry {
 pub(crate) fn split_vertices(source: &Geometry, indices: &[u32], classes: &[u32]) -> (Geometry, Vec<u32>) {
     let mut first_copies = vec![UNSET; source.positions.len()];
     let mut other_copies = HashMap::default();
-    let (mut rows, mut vertex_classes) = (Vec::new(), Vec::new());
+    let mut rows = Vec::new();
+    let mut vertex_classes = Vec::new();
     let mut new_indices = Vec::with_capacity(indices.len());
     for (&row, &class) in indices.iter().zip(classes) {
         let first = &mut first_copies[row as usize];

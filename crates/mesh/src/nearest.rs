@@ -21,7 +21,7 @@ pub fn nearest_element(
     Some((element, squared.sqrt()))
 }
 
-/// From the origin to a triangle, which may have no area.
+/// The squared distance from the origin to a triangle, which may have no area.
 fn distance_squared([a, b, c]: [DVec3; 3]) -> f64 {
     let normal = (b - a).cross(c - a);
     let sides = [[a, b], [b, c], [c, a]];

@@ -94,7 +94,7 @@ fn area_vector([a, b, c]: [Vec3; 3]) -> DVec3 {
 
 #[derive(Clone, Copy, Default)]
 struct ConnectedShell {
-    /// By side.
+    /// The area on each side.
     areas: [f64; 2],
     /// The sum of its triangles' centres times their areas.
     moment: DVec3,
@@ -106,7 +106,8 @@ fn sides_to_turn(surface: &Surface, sides: &[u32], shell_count: usize) -> Vec<bo
     let mut shells = vec![ConnectedShell::default(); shell_count];
     let triangles = || surface.triangles(&surface.positions).zip(sides.iter().map(|&side| side as usize));
     for (triangle, side) in triangles() {
-        let (shell, area) = (&mut shells[side / 2], area_vector(triangle).length());
+        let shell = &mut shells[side / 2];
+        let area = area_vector(triangle).length();
         shell.areas[side % 2] += area;
         shell.moment += triangle.iter().map(|corner| corner.as_dvec3()).sum::<DVec3>() * (area / 3.0);
     }

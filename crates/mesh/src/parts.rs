@@ -82,7 +82,8 @@ pub(crate) fn separate_primitives(
 
 /// `parts` are primitives with the indices to keep of each, or `None` for all.
 fn cut(whole: &DerivedMesh, parts: impl Iterator<Item = (usize, Option<Vec<u32>>)>, is_lost: bool) -> MeshPart {
-    let (mut origins, mut primitives) = (Vec::new(), Vec::new());
+    let mut origins = Vec::new();
+    let mut primitives = Vec::new();
     for (index, indices) in parts {
         let old = &whole.mesh.primitives[index];
         origins.push(index as u32);

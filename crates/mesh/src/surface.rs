@@ -28,7 +28,9 @@ pub(crate) fn next_corner(corner: u32) -> u32 {
 
 impl Surface {
     pub(crate) fn new(mesh: &Mesh) -> Self {
-        let (mut positions, mut corners, mut starts) = (Vec::new(), Vec::new(), vec![0]);
+        let mut positions = Vec::new();
+        let mut corners = Vec::new();
+        let mut starts = vec![0];
         for geometry in mesh.primitives.iter().map(|primitive| &primitive.geometry) {
             let first = positions.len() as u32;
             positions.extend_from_slice(&geometry.positions);

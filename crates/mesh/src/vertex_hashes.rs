@@ -12,7 +12,7 @@ const HASHER: FixedState = FixedState::with_seed(0);
 pub(crate) struct VertexHashes(pub(crate) Vec<u64>);
 
 impl VertexHashes {
-    /// Of everything but normals and tangents. Vertices in one place that differ in it lie on a seam.
+    /// Hashes everything but normals and tangents. Vertices in one place that differ in it lie on a seam.
     pub(crate) fn without_shading(geometry: &Geometry) -> Self {
         let mut hashes = Self(vec![0; geometry.positions.len()]);
         hashes.add(&geometry.positions);
@@ -31,7 +31,7 @@ impl VertexHashes {
         hashes
     }
 
-    /// Of all attributes.
+    /// Hashes all attributes.
     pub(crate) fn new(geometry: &Geometry) -> Self {
         let mut hashes = Self::without_shading(geometry);
         hashes.add(&geometry.normals);

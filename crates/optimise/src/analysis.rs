@@ -121,7 +121,8 @@ impl UsageTable<'_> {
                     let TextureRead { uv_set, texture_from_uv, wraps, .. } = *read;
                     let usage = self.add(read);
                     usage.share += (shape.area * view_share_per_area) as f32;
-                    let (view_size, view_share_per_area) = (view_size as f32, view_share_per_area as f32);
+                    let view_size = view_size as f32;
+                    let view_share_per_area = view_share_per_area as f32;
                     usage.surfaces.push(TexturedSurface {
                         shape: index,
                         uv_set,

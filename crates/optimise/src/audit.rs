@@ -18,21 +18,21 @@ use crate::model::{Model, accessor_views, draco_view, primitive_accessors, textu
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Audit {
-    /// Of the file and its side files.
+    /// The size of the file and its side files.
     pub bytes: u64,
     /// Where those bytes go.
     pub bytes_by_kind: ByteBreakdown,
-    /// Of the vertices, indices and mipmapped textures once they are decoded.
+    /// The size of the vertices, indices and mipmapped textures once they are decoded.
     pub gpu_bytes: u64,
-    /// In the default scene, with every instance.
+    /// The triangles in the default scene, with every instance.
     pub triangles: u64,
     /// One for each primitive of each node of the default scene.
     pub draws: u64,
     /// The longest side of any image.
     pub image_side: u64,
-    /// In the file's order.
+    /// The images, in the file's order.
     pub images: Vec<ImageAudit>,
-    /// In the file's order.
+    /// The meshes, in the file's order.
     pub meshes: Vec<MeshAudit>,
 }
 
@@ -65,11 +65,11 @@ pub struct ImageAudit {
     pub name: String,
     /// `PNG`, `JPEG`, `WebP` or `KTX2`, or `missing` if it cannot be read.
     pub format: &'static str,
-    /// In pixels.
+    /// The width and height, in pixels.
     pub size: [u32; 2],
-    /// Of its file.
+    /// The size of its file.
     pub bytes: u64,
-    /// With mipmaps.
+    /// Its size once decoded, with mipmaps.
     pub gpu_bytes: u64,
     /// The file's meshes that show it.
     #[serde(skip)]
@@ -82,7 +82,7 @@ pub struct ImageAudit {
 pub struct MeshAudit {
     /// For people.
     pub name: String,
-    /// Of one instance.
+    /// The triangles of one instance.
     pub triangles: u64,
     /// Its share of the buffer views that it is stored in.
     pub bytes: u64,
@@ -98,7 +98,8 @@ impl Audit {
     }
 
     pub(crate) fn of_model(model: &Model, bytes: u64) -> Self {
-        let (root, asset) = (&model.root, &model.asset);
+        let root = &model.root;
+        let asset = &model.asset;
         let images = images(model);
         let mut files = HashSet::new();
         let distinct = asset.images.iter().map(|image| image.bytes()).filter(|file| files.insert(file.as_ptr()));

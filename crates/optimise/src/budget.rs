@@ -40,7 +40,7 @@ impl BudgetCheck {
 }
 
 impl Budget {
-    /// From Khronos's 3D Commerce guidelines. The first is the default.
+    /// The budgets, which come from Khronos's 3D Commerce guidelines. The first is the default.
     pub const ALL: [Self; 3] = [
         Self { name: "web", bytes: 3_000_000, triangles: 250_000, draws: 100, image_side: 2048 },
         Self { name: "mobile-ar", bytes: 3_000_000, triangles: 150_000, draws: 20, image_side: 2048 },

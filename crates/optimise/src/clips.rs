@@ -13,7 +13,7 @@ use crate::placement::Placements;
 
 /// How far a node may stray, as a share of the model's size. Errors add up along a chain of joints.
 const TRANSLATION_TOLERANCE: f64 = 5e-5;
-/// In a quaternion's components, which is half the angle in radians.
+/// The tolerance in a quaternion's components, which is half the angle in radians.
 const ROTATION_TOLERANCE: f32 = 2e-4;
 /// As a share of the greatest scale or morph weight.
 const RELATIVE_TOLERANCE: f32 = 2e-4;

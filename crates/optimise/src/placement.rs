@@ -12,7 +12,7 @@ const MAX_SCENE_RATIO: f64 = 8.0;
 /// How a mesh is shown, over all its nodes and instances.
 #[derive(Clone, Copy)]
 pub(crate) struct MeshPlacement {
-    /// Of its first instance.
+    /// The matrix of its first instance.
     pub(crate) world_from_mesh: DAffine3,
     /// The length in mesh space that spans the view when the whole model is shown.
     pub(crate) model_size: f64,
@@ -38,7 +38,8 @@ impl Placements {
         let bounds: Vec<Aabb> = asset.meshes.iter().map(|mesh| mesh.bounds()).collect();
         let instances = || {
             let shown = asset.nodes.iter().zip(0..).filter_map(|(node, at)| Some((node, at, node.mesh? as usize)));
-            let (worlds, growths) = (&worlds, &growths);
+            let worlds = &worlds;
+            let growths = &growths;
             shown.flat_map(move |(node, at, mesh)| {
                 let world = skinned_world(asset, node, worlds).unwrap_or(worlds[at]);
                 let copies = node.instances.as_deref().unwrap_or(&[DAffine3::IDENTITY]);

@@ -39,7 +39,7 @@ pub struct Optimised {
 pub struct BeforeAfter<T> {
     /// What [`maquette_scene::OptimiseSettings`] knows it by.
     pub key: String,
-    /// In the source.
+    /// The value in the source.
     pub before: T,
     /// `None` if nothing used it, or it became a factor.
     pub after: Option<T>,

@@ -101,7 +101,9 @@ fn of_mesh(scene: &Scene, id: NodeId) -> Vec<ConvexPart> {
     let mut points = Vec::new();
     let mut triangles = Vec::new();
     for (index, primitive) in scene.mesh(id).iter().flat_map(|mesh| &mesh.primitives).enumerate() {
-        let (geometry, posed, first) = (&primitive.geometry, scene.deformed(id, index), points.len() as u32);
+        let geometry = &primitive.geometry;
+        let posed = scene.deformed(id, index);
+        let first = points.len() as u32;
         points.extend(posed.as_ref().unwrap_or(geometry).positions.iter().map(|point| point.as_dvec3()));
         if geometry.topology == Topology::Triangles {
             triangles

@@ -15,7 +15,7 @@ use crate::space::{PhysicsSpace, to_rapier};
 
 const TRIANGLES_PER_BATCH: usize = 1024;
 
-pub(crate) type Triangle = [Vector; 3];
+pub(crate) type TriangleCorners = [Vector; 3];
 
 /// A node's mesh, or one chunk of its instances.
 struct Obstacle {
@@ -53,7 +53,7 @@ pub(crate) struct Obstacles {
     physics_from_world: DAffine3,
     all: Vec<Obstacle>,
     tree: Bvh,
-    /// By the geometry's address, and the node if it is deformed.
+    /// The surfaces, by the geometry's address, and the node if it is deformed.
     surfaces: HashMap<(usize, Option<NodeId>), Arc<ObstacleSurface>>,
     surfaces_of_node: HashMap<NodeId, Vec<Arc<ObstacleSurface>>>,
     /// The obstacle, instance, surface and batch of each batch that was handed out.
@@ -100,7 +100,7 @@ impl Obstacles {
     }
 
     /// The batches that reach into `region` and were not taken before. Both are in physics space.
-    pub(crate) fn take_near(&mut self, region: &Aabb) -> Vec<Vec<Triangle>> {
+    pub(crate) fn take_near(&mut self, region: &Aabb) -> Vec<Vec<TriangleCorners>> {
         let near: Vec<usize> = self.tree.intersect_aabb(&to_parry(region)).map(|leaf| leaf as usize).collect();
         let mut batches = Vec::new();
         for obstacle in near {
@@ -160,7 +160,7 @@ impl Obstacles {
 }
 
 /// The triangles that have an area, in physics space and still anticlockwise from the front.
-fn placed(triangles: impl Iterator<Item = [Vec3; 3]>, matrix: &DAffine3) -> Vec<Triangle> {
+fn placed(triangles: impl Iterator<Item = [Vec3; 3]>, matrix: &DAffine3) -> Vec<TriangleCorners> {
     let is_mirrored = matrix.matrix3.determinant() < 0.0;
     let moved = triangles.map(|corners| corners.map(|point| to_rapier(matrix.transform_point3(point.as_dvec3()))));
     let wound = moved.map(|[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] });

@@ -34,7 +34,7 @@ pub struct Slider {
     batches: Vec<(ParryAabb, Vec<Triangle>)>,
     /// The triangles that the piece cut through at the start. Their planes do not stop it, so it is never stuck.
     pierced: Vec<Triangle>,
-    /// In physics space.
+    /// The offset so far, in physics space.
     offset: DVec3,
 }
 

@@ -38,7 +38,9 @@ impl<'a> Cluster<'a> {
         positions: &[Vec3],
         words: &mut Vec<u32>,
     ) -> Bounds {
-        let (mut numbering, mut corners, count) = (Numbering::new(), [[0; 3]; MAX_ELEMENTS], elements.len());
+        let mut numbering = Numbering::new();
+        let mut corners = [[0; 3]; MAX_ELEMENTS];
+        let count = elements.len();
         for (corners, [a, b, c]) in corners.iter_mut().zip(elements) {
             *corners = [numbering.number(a), numbering.number(b), numbering.number(c)];
         }

@@ -26,7 +26,9 @@ fn rise_to_face(vertex: DVec3, face: &Element) -> Option<f64> {
 }
 
 fn edge_gap([a, b]: [DVec3; 2], [c, d]: [DVec3; 2]) -> Option<f64> {
-    let (above, below, between) = ((b - a).xz(), (d - c).xz(), (c - a).xz());
+    let above = (b - a).xz();
+    let below = (d - c).xz();
+    let between = (c - a).xz();
     let turn = above.perp_dot(below);
     // Edges that are parallel to within rounding have no one crossing. Their ends meet the neighbouring edges.
     if turn.abs() <= 1e-12 * above.length() * below.length() {

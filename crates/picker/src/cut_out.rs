@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use foldhash::HashMap;
 use glam::{DVec3, Vec2};
-use maquette_scene::{Image, Material, Pixels, TextureSlot, TextureUse, Wrap};
+use maquette_scene::{AlphaMode, Changes, Image, Material, Pixels, Revision, Scene, TextureSlot, TextureUse, Wrap};
 
 use crate::element::Element;
 use crate::mesh_bvh::MeshBvh;
@@ -57,11 +57,25 @@ impl LazyMask {
     }
 }
 
-/// The masks of the images that the pointer has met, by the address of the image.
+/// The masks of the images that the pointer has met.
 #[derive(Debug, Default)]
-pub(crate) struct AlphaMasks(Mutex<HashMap<usize, Arc<LazyMask>>>);
+pub(crate) struct AlphaMasks {
+    /// The masks, by the address of their image.
+    masks: Mutex<HashMap<usize, Arc<LazyMask>>>,
+    revision: Revision,
+    /// Whether any material of the scene is masked. If none is, a pick need not look up materials.
+    pub(crate) are_used: bool,
+}
 
 impl AlphaMasks {
+    pub(crate) fn sync(&mut self, scene: &Scene) {
+        let changes = scene.changes_since(std::mem::replace(&mut self.revision, scene.revision()));
+        if !matches!(changes, Changes::Some { altered: [], materials: false, .. }) {
+            let mut materials = scene.material_ids().filter_map(|id| scene.material(id));
+            self.are_used = materials.any(|material| material.alpha_mode == AlphaMode::Mask);
+        }
+    }
+
     /// Whether the point with these `weights` on a triangle of `bvh` is under the cutoff of a masked material.
     ///
     /// Unless it `may_wait`, it prepares what it lacks on another thread and counts the point as solid meanwhile.
@@ -98,7 +112,7 @@ impl AlphaMasks {
     }
 
     fn mask(&self, image: &Arc<Image>, may_wait: bool) -> Arc<LazyMask> {
-        let mut masks = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut masks = self.masks.lock().unwrap_or_else(PoisonError::into_inner);
         let address = Arc::as_ptr(image).addr();
         if let Some(mask) = masks.get(&address) {
             return mask.clone();

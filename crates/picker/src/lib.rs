@@ -102,6 +102,7 @@ impl Picker {
         filter: &'a dyn Fn(NodeId) -> bool,
     ) -> ScreenQuery<'a> {
         self.sync(scene);
+        self.masks.sync(scene);
         ScreenQuery {
             query: self.synced_query(scene, filter),
             camera: *camera,

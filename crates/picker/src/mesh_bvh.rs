@@ -56,7 +56,9 @@ impl MeshBvh {
 
     /// Builds the tree, or waits for the thread that is building it.
     pub(crate) fn tree(&self) -> &Tree {
-        let (indices, positions, count) = (&self.geometry.indices, self.positions(), self.corner_count());
+        let indices = &self.geometry.indices;
+        let positions = self.positions();
+        let count = self.corner_count();
         let corners = |element: u32| {
             let own = &indices[element as usize * count..][..count];
             [own[0], own[count / 2], own[count - 1]]

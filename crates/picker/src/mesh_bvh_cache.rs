@@ -24,7 +24,8 @@ impl MeshBvhCache {
         let mut former = HashMap::default();
         if scene.changes_since(self.revision) == Changes::Everything {
             former = std::mem::take(&mut self.bvhs);
-            (self.assets_seen, self.has_lines_or_points) = (0, false);
+            self.assets_seen = 0;
+            self.has_lines_or_points = false;
         }
         for (_, asset) in scene.assets().skip(self.assets_seen) {
             for primitive in asset.meshes.iter().flat_map(|mesh| &mesh.primitives) {

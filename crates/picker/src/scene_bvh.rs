@@ -84,7 +84,8 @@ impl SceneBvh {
             Changes::Some { moved: [], altered: [], .. } => return,
             Changes::Some { moved, altered, .. } => {
                 self.places.resize(scene.id_limit(), None);
-                let (altered, mut instances) = (distinct(altered), Vec::new());
+                let altered = distinct(altered);
+                let mut instances = Vec::new();
                 let mut dirty = distinct(moved);
                 dirty.retain(|&node| altered.binary_search(&node).is_err() && !self.refit_rigid(scene, node));
                 for node in altered.into_iter().chain(dirty) {
@@ -139,7 +140,8 @@ impl SceneBvh {
         if instances.is_empty() {
             return;
         }
-        let (layer, mut first) = (self.layers.len() as u32, 0);
+        let layer = self.layers.len() as u32;
+        let mut first = 0;
         for group in instances.chunk_by(|a, b| a.node == b.node) {
             let count = group.len() as u32;
             self.places[group[0].node.index()] =

@@ -25,7 +25,8 @@ impl PixelRect {
 
     /// The rest of a picture of `size`.
     pub(crate) fn surroundings(&self, size: UVec2) -> impl Iterator<Item = Self> {
-        let (corner, end) = (self.corner, self.end());
+        let corner = self.corner;
+        let end = self.end();
         let above = Self::between(UVec2::ZERO, size.with_y(corner.y));
         let below = Self::between(end.with_x(0), size);
         let left = Self::between(corner.with_x(0), end.with_x(corner.x));

@@ -105,10 +105,12 @@ impl QualityProfile {
         }
     }
 
-    /// A wireframe shows the true edges, unless the scene's `triangles` are far too many for that.
+    /// A wireframe shows the true edges, unless the scene's `triangles` are far too many for that. In a still larger
+    /// scene, later samples at most halve the error of the first.
     pub(crate) fn error_px(&self, shading: Shading, sample_index: u32, triangles: u64) -> f32 {
         let shows_true_edges = shading == Shading::Wireframe && triangles <= 10 * self.min_triangles_for_lods;
-        if shows_true_edges { 0.0 } else { self.error_px[usize::from(sample_index > 0)] }
+        let least = if triangles > 250 * self.min_triangles_for_lods { self.error_px[0] / 2.0 } else { 0.0 };
+        if shows_true_edges { 0.0 } else { self.error_px[usize::from(sample_index > 0)].max(least) }
     }
 
     /// How many layers of blended surfaces to put in order pixel by pixel. Each draws their `triangles` twice more.
@@ -118,7 +120,9 @@ impl QualityProfile {
 
     /// How many lights besides the sun can afford a shadow, when each may draw all of the scene's `triangles`.
     pub(crate) fn shadowed_lights(&self, triangles: u64) -> usize {
-        (self.shadow_triangles.saturating_mul(2) / triangles.max(1)).try_into().unwrap_or(usize::MAX)
+        // The sun's cascades count as two.
+        let affordable = self.shadow_triangles.saturating_mul(2) / triangles.max(1);
+        affordable.saturating_sub(2).try_into().unwrap_or(usize::MAX)
     }
 
     /// How many samples to gather when each draws `triangles`. Too few would look worse than one with smoothed edges.

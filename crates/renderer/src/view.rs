@@ -149,7 +149,7 @@ impl View {
         self.size.as_dvec2() * 0.5 + DVec2::new(point.x, -point.y) / self.pixel_size_at(point.z)
     }
 
-    /// From the eye to what `pixel` shows at `distance`, in world axes.
+    /// The vector from the eye to what `pixel` shows at `distance`, in world axes.
     pub(crate) fn offset_at(&self, pixel: DVec2, distance: f64) -> DVec3 {
         let across = (pixel - self.size.as_dvec2() * 0.5) * self.pixel_size_at(distance);
         self.orientation * DVec3::new(across.x, -across.y, -distance)

@@ -38,7 +38,7 @@ pub enum Interpolation {
     Step,
     /// Evenly, and for a rotation along the shorter arc.
     Linear,
-    /// Along a Hermite spline.
+    /// Values follow a Hermite spline.
     CubicSpline,
 }
 
@@ -49,7 +49,7 @@ pub struct Channel {
     pub node: u32,
     /// What it overwrites.
     pub property: Property,
-    /// Between each two keyframes.
+    /// How values change between two keyframes.
     pub interpolation: Interpolation,
     /// Seconds, ascending.
     pub times: Arc<[f32]>,

@@ -24,7 +24,7 @@ pub struct AssetNode {
     pub parent: Option<u32>,
     /// Indices into [`Asset::nodes`], in the file's order.
     pub children: Vec<u32>,
-    /// Relative to the parent.
+    /// Its transform, relative to the parent.
     pub transform: Transform,
     /// An index into [`Asset::meshes`].
     pub mesh: Option<u32>,

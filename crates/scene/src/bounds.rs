@@ -17,7 +17,8 @@ impl Scene {
         if self.is_deformed(id) {
             return self.exact_bounds_in(frame_from_world, [id]);
         }
-        let (local, world) = (mesh.bounds(), *frame_from_world * self.world(id));
+        let local = mesh.bounds();
+        let world = *frame_from_world * self.world(id);
         match self.gpu_instances(id).filter(|instances| instances.len() > InstanceChunk::MAX_LEN) {
             Some(many) => {
                 let in_copy = local.transformed(&many.copy_from_mesh());

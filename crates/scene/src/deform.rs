@@ -94,11 +94,13 @@ fn morph(posed: &mut Geometry, rest: &Geometry, weights: &[f32]) {
 /// Linear blend skinning. A vertex that no joint holds takes `unweighted`.
 fn bend(posed: &mut Geometry, rest: &Geometry, joints: &[Mat4], unweighted: Mat4) {
     for (vertex, position) in posed.positions.iter_mut().enumerate() {
-        let (mut sum, mut total) = (Mat4::ZERO, 0.0);
+        let mut sum = Mat4::ZERO;
+        let mut total = 0.0;
         for (indices, weights) in rest.influences.iter().filter_map(|set| set.get(vertex)) {
             for (&index, &weight) in indices.iter().zip(weights) {
                 if let Some(joint) = joints.get(index as usize).filter(|_| weight > 0.0) {
-                    (sum, total) = (sum + *joint * weight, total + weight);
+                    sum += *joint * weight;
+                    total += weight;
                 }
             }
         }

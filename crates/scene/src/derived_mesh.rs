@@ -38,7 +38,7 @@ impl fmt::Debug for DerivedMesh {
 }
 
 impl PartialEq for DerivedMesh {
-    /// By identity, since comparing vertices would make every edit slow.
+    /// Compares by identity, since comparing vertices would make every edit slow.
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.recipe, &other.recipe) && Arc::ptr_eq(&self.mesh, &other.mesh)
     }

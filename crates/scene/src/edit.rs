@@ -120,14 +120,6 @@ impl Scene {
         outcome.map(|()| inverse)
     }
 
-    /// Like applying [`Edit::Insert`], without holding all the nodes twice and with no way back.
-    pub(crate) fn insert_for_good(&mut self, nodes: impl Iterator<Item = (NodeId, Node)>) -> Result<(), EditError> {
-        let mut pending = Pending::default();
-        self.insert(nodes, &mut pending, |_| ())?;
-        self.settle(&mut pending);
-        Ok(())
-    }
-
     /// Whether applying `edit` would change nothing.
     pub fn is_no_op(&self, edit: &Edit) -> bool {
         match edit {
@@ -151,7 +143,7 @@ impl Scene {
 
     fn apply_one(&mut self, edit: Edit, pending: &mut Pending, inverse: &mut Vec<Edit>) -> Result<(), EditError> {
         let undo = match edit {
-            Edit::Insert(nodes) => return self.insert(nodes, pending, |top| inverse.push(Edit::Remove(top))),
+            Edit::Insert(nodes) => return self.insert(nodes, pending, inverse),
             Edit::Remove(id) => self.remove(id, pending)?,
             Edit::Place(id, slot) => self.place(id, slot, pending)?,
             Edit::Transform(_, transform) if !transform.is_finite() => return Err(EditError::NotFinite),
@@ -168,6 +160,7 @@ impl Scene {
                     pending.stale.push(id);
                 }
                 if details.file_scenes != self[id].details.file_scenes {
+                    pending.untidy.insert(self[id].slot.parent);
                     pending.stale.push(id);
                 }
                 self.unindex_content(id, &details);
@@ -250,12 +243,12 @@ impl Scene {
         self.nodes[id].as_mut().ok_or(EditError::NoSuchNode)
     }
 
-    /// `on_top` is given the top of each new subtree.
+    /// Adds the removal of each new subtree to `inverse`.
     fn insert(
         &mut self,
-        nodes: impl IntoIterator<Item = (NodeId, Node)>,
+        nodes: Vec<(NodeId, Node)>,
         pending: &mut Pending,
-        mut on_top: impl FnMut(NodeId),
+        inverse: &mut Vec<Edit>,
     ) -> Result<(), EditError> {
         pending.changes_clips = true;
         // Depth-first input keeps the new ancestors of each node on this path.
@@ -272,7 +265,7 @@ impl Scene {
             let slot = node.slot;
             while path.pop_if(|last| Some(*last) != slot.parent).is_some() {}
             if path.is_empty() {
-                on_top(id);
+                inverse.push(Edit::Remove(id));
                 pending.stale.push(id);
             }
             path.push(id);
@@ -293,7 +286,8 @@ impl Scene {
         let parent = self.node_mut(id)?.slot.parent;
         pending.untidy.insert(parent);
         pending.changes_clips = true;
-        let (mut removed, mut stack) = (Vec::new(), vec![(id, parent)]);
+        let mut removed = Vec::new();
+        let mut stack = vec![(id, parent)];
         while let Some((id, parent)) = stack.pop() {
             // An untidy list may still name a node that has left it.
             let Some(node) = self.nodes[id].take_if(|node| node.slot.parent == parent) else { continue };
@@ -351,7 +345,10 @@ impl Scene {
         for parent in pending.untidy.drain() {
             let mut siblings = std::mem::take(self.siblings_mut(parent));
             siblings.retain(|&id| self.get(id).is_some_and(|node| node.slot.parent == parent));
-            siblings.sort_by(|&a, &b| self[a].slot.order.total_cmp(&self[b].slot.order).then(a.cmp(&b)));
+            // Roots of different scenes may share an order. Their ids would not sort alike once the scene is reopened.
+            let tie = |id: NodeId| (self[id].slot.file_scene, self[id].details.file_scenes.as_deref(), id);
+            siblings
+                .sort_by(|&a, &b| self[a].slot.order.total_cmp(&self[b].slot.order).then_with(|| tie(a).cmp(&tie(b))));
             siblings.dedup();
             *self.siblings_mut(parent) = siblings;
         }

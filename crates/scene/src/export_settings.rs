@@ -105,8 +105,8 @@ pub struct OptimiseSettings {
     pub max_bytes: Option<u64>,
     /// The share of the triangles to keep, above 0 and up to 1.
     pub simplify: Option<f32>,
-    /// By the image's name if that is unique in the export, and otherwise by a hash of its content.
+    /// The overrides, by the image's name if that is unique in the export, and otherwise by a hash of its content.
     pub images: BTreeMap<String, ImageOverride>,
-    /// By the mesh's name if that is unique in the export, and otherwise by a hash of its content.
+    /// The overrides, by the mesh's name if that is unique in the export, and otherwise by a hash of its content.
     pub meshes: BTreeMap<String, MeshOverride>,
 }

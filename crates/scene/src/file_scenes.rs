@@ -5,9 +5,9 @@ use crate::{NodeId, NodeSource, Scene};
 
 /// Where a root's scenes are recorded.
 enum Membership<'a> {
-    /// On the node.
+    /// The scenes are listed on the node.
     Assigned(&'a [u32]),
-    /// In the file's own lists, under this node index.
+    /// The scenes are in the file's own lists, under this node index.
     Listed(&'a MultiMap, u32),
 }
 

@@ -12,9 +12,9 @@ static DECODE_BUDGET: DecodeBudget = DecodeBudget::new(1 << 30);
 /// Rows of 8-bit RGBA from the top, with straight alpha.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pixels {
-    /// In pixels.
+    /// The width, in pixels.
     pub width: u32,
-    /// In pixels.
+    /// The height, in pixels.
     pub height: u32,
     /// Four bytes a pixel, with no padding between rows.
     pub rgba: Vec<u8>,

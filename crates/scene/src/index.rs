@@ -31,19 +31,23 @@ impl CompactParent {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct NodeIndex {
-    /// By node.
+    /// The parent of each node.
     pub(crate) parents: Vec<CompactParent>,
-    /// By node: the hash of its name without a number.
-    stem_hashes: Vec<u32>,
+    /// The hash of each node's name without a number.
+    pub(crate) stem_hashes: Vec<u32>,
     lights_and_cameras: BTreeSet<NodeId>,
 }
 
 impl NodeIndex {
-    /// Makes room for one more id.
-    pub(crate) fn reserve(&mut self) {
-        self.parents.push(CompactParent::NOT_ALIVE);
-        self.stem_hashes.push(0);
+    /// Makes room for this many ids.
+    pub(crate) fn grow_to(&mut self, rows: usize) {
+        self.parents.resize(rows, CompactParent::NOT_ALIVE);
+        self.stem_hashes.resize(rows, 0);
     }
+}
+
+pub(crate) fn stem_hash_of(details: &NodeProperties) -> u32 {
+    details.name.as_deref().map_or(0, stem_hash)
 }
 
 /// Names that differ only in dots and digits after their last dot have the same hash.
@@ -80,7 +84,7 @@ impl Scene {
         let is_keyed = !details.tracks.is_empty();
         let is_mended = details.mesh.is_some() || details.rig.is_some();
         let is_light_or_camera = details.light.is_some() || details.lens.is_some();
-        self.index.stem_hashes[id.index()] = details.name.as_deref().map_or(0, stem_hash);
+        self.index.stem_hashes[id.index()] = stem_hash_of(details);
         self.index.lights_and_cameras.extend(is_light_or_camera.then_some(id));
         self.mended.extend(is_mended.then_some(id));
         self.clips.keyed.extend(is_keyed.then_some(id));

@@ -51,6 +51,7 @@ mod persistent_id;
 mod placement;
 mod pointer_channels;
 mod pose;
+mod primary;
 mod propagate;
 mod release;
 mod rig;

@@ -7,13 +7,13 @@ use glam::DVec3;
 pub enum LightKind {
     /// Parallel rays from infinitely far, like the sun's.
     Directional,
-    /// In all directions from the node's origin.
+    /// It shines in all directions from the node's origin.
     Point,
     /// A cone from the node's origin.
     Spot {
-        /// From the axis to where the light starts to fade, in radians.
+        /// The angle from the axis to where the light starts to fade, in radians.
         inner_angle: f64,
-        /// From the axis to where it ends, in radians.
+        /// The angle from the axis to where it ends, in radians.
         outer_angle: f64,
     },
 }

@@ -31,7 +31,7 @@ pub struct Lighting {
     pub rotation: f64,
     /// A factor of the environment's light.
     pub intensity: f64,
-    /// In stops.
+    /// The exposure, in stops.
     pub exposure: f64,
     /// Whether the environment is drawn behind the scene.
     pub backdrop: bool,

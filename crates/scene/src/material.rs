@@ -50,39 +50,39 @@ pub enum TextureSlot {
     BaseColor,
     /// Roughness in green, metalness in blue.
     MetallicRoughness,
-    /// In tangent space.
+    /// Normals, in tangent space.
     Normal,
-    /// In red.
+    /// Ambient occlusion, in red.
     Occlusion,
     /// sRGB.
     Emissive,
-    /// In alpha.
+    /// The strength of the specular reflection, in alpha.
     Specular,
     /// sRGB.
     SpecularColor,
     /// sRGB specular colour, with glossiness in alpha.
     SpecularGlossiness,
-    /// In red.
+    /// The clear coat's strength, in red.
     Clearcoat,
-    /// In green.
+    /// The clear coat's roughness, in green.
     ClearcoatRoughness,
-    /// In tangent space.
+    /// The clear coat's normals, in tangent space.
     ClearcoatNormal,
     /// sRGB.
     SheenColor,
-    /// In alpha.
+    /// The sheen's roughness, in alpha.
     SheenRoughness,
-    /// In red.
+    /// The share of light that is transmitted, in red.
     Transmission,
-    /// In green.
+    /// The volume's thickness, in green.
     Thickness,
     /// Direction in red and green, strength in blue.
     Anisotropy,
-    /// In red.
+    /// The strength of the iridescence, in red.
     Iridescence,
-    /// In green, from the least thickness to the greatest.
+    /// The film's thickness in green, from the least to the greatest.
     IridescenceThickness,
-    /// In alpha.
+    /// The share of light that is transmitted diffusely, in alpha.
     DiffuseTransmission,
     /// sRGB.
     DiffuseTransmissionColor,
@@ -178,9 +178,9 @@ impl PartialEq for TextureUse {
 pub struct Material {
     /// A label, never an identity.
     pub name: Option<Arc<str>>,
-    /// With alpha.
+    /// The base colour, with alpha.
     pub base_color: DVec4,
-    /// From 0 for a dielectric to 1 for a metal.
+    /// The metalness, from 0 for a dielectric to 1 for a metal.
     pub metallic: f64,
     /// Perceptual, from 0 to 1.
     pub roughness: f64,
@@ -220,7 +220,7 @@ pub struct Material {
     pub sheen_roughness: f64,
     /// The share of light that passes through.
     pub transmission: f64,
-    /// Of the volume below the surface, in mesh units; 0 is a thin wall.
+    /// The thickness of the volume below the surface, in mesh units; 0 is a thin wall.
     pub thickness: f64,
     /// What white light turns into over `attenuation_distance` inside the volume.
     pub attenuation_color: DVec3,

@@ -50,11 +50,11 @@ pub struct Geometry {
     pub topology: Topology,
     /// Into the attributes.
     pub indices: Vec<u32>,
-    /// In the mesh's own space.
+    /// The vertices' positions, in the mesh's own space.
     pub positions: Vec<Vec3>,
     /// Empty for flat shading.
     pub normals: Vec<Vec3>,
-    /// With the bitangent's sign in W.
+    /// The tangents, with the bitangent's sign in W.
     pub tangents: Vec<Vec4>,
     /// The first two sets of texture coordinates.
     pub uvs: [Vec<Vec2>; 2],
@@ -62,7 +62,7 @@ pub struct Geometry {
     pub colors: Vec<Vec4>,
     /// Sets of four influences a vertex: positions in the skin's joint list, and their weights.
     pub influences: Vec<Vec<([u16; 4], [f32; 4])>>,
-    /// In the order of the mesh's weights.
+    /// The morph targets, in the order of the mesh's weights.
     pub morph_targets: Vec<MorphTarget>,
     /// Those that no other field holds, by name.
     pub other_attributes: Vec<VertexAttribute>,
@@ -142,7 +142,7 @@ impl Mesh {
         self.primitives.iter().fold(Aabb::EMPTY, |all, primitive| all.union(primitive.bounds))
     }
 
-    /// Of all its primitives.
+    /// The triangles of all its primitives.
     pub fn triangle_count(&self) -> usize {
         self.primitives.iter().map(|primitive| primitive.geometry.triangle_count()).sum()
     }
@@ -152,7 +152,7 @@ impl Mesh {
         self.primitives.iter().map(|primitive| primitive.geometry.morph_targets.len()).max().unwrap_or(0)
     }
 
-    /// Of all its primitives.
+    /// The vertices of all its primitives.
     pub fn vertex_count(&self) -> usize {
         self.primitives.iter().map(|primitive| primitive.geometry.positions.len()).sum()
     }

@@ -46,7 +46,7 @@ pub enum MeshInput {
 pub struct JoinedMesh {
     /// The mesh.
     pub recipe: Arc<MeshRecipe>,
-    /// From its space to that of the result.
+    /// The matrix from its space to that of the result.
     pub matrix: DAffine3,
     /// Each primitive that was assigned a material, with the primitive that it is merged into, as a position in the
     /// join and an index. That may be itself. The others are merged by their file's materials.

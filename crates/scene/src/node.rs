@@ -56,7 +56,7 @@ pub enum NodeSource {
 pub struct ParentLink {
     /// `None` for a root.
     pub parent: Option<NodeId>,
-    /// Siblings are sorted by this, then by id.
+    /// Siblings are sorted by this, then by their scenes, then by id.
     pub order: f64,
     /// For a root: the primary asset's scene that it was put in. Without it, a root of that asset is in the scenes
     /// that list it, and any other root is in the default scene.
@@ -118,7 +118,7 @@ pub struct Node {
     pub origin: NodeSource,
     /// Its place in the hierarchy.
     pub slot: ParentLink,
-    /// Relative to its parent.
+    /// Its transform, relative to its parent.
     pub transform: Transform,
     /// Everything else.
     pub details: NodeProperties,

@@ -9,7 +9,7 @@ use crate::{Image, Material};
 pub struct ImageChannel {
     /// Compared by pointer.
     pub image: Arc<Image>,
-    /// From 0 for red to 3 for alpha.
+    /// The channel, from 0 for red to 3 for alpha.
     pub channel: u8,
     /// Whether it is taken from one, as for gloss that is to be roughness.
     pub is_inverted: bool,

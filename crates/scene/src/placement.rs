@@ -51,16 +51,28 @@ impl Placement {
 }
 
 /// Where a source node stands in a scope.
-struct Position {
-    index: u32,
+pub(crate) struct Position {
+    pub(crate) index: u32,
     /// `None` at the top of the scope.
-    parent: Option<u32>,
-    order: usize,
+    pub(crate) parent: Option<u32>,
+    order: u32,
 }
 
 impl Position {
     fn of_each(siblings: &[u32], parent: Option<u32>) -> impl DoubleEndedIterator<Item = Self> {
-        siblings.iter().enumerate().map(move |(order, &index)| Self { index, parent, order })
+        siblings.iter().enumerate().map(move |(order, &index)| Self { index, parent, order: order as u32 })
+    }
+
+    /// The node that stands here in a placement, as its asset has it.
+    pub(crate) fn node(&self, id: PlacementId, placement: &Placement, asset: &Asset) -> Node {
+        let source = &asset.nodes[self.index as usize];
+        let parent = self.parent.map_or(placement.wrapper, |parent| placement.node_id(parent));
+        Node {
+            origin: NodeSource::Source { placement: id, index: self.index },
+            slot: ParentLink { parent, order: self.order.into(), file_scene: None },
+            transform: source.transform,
+            details: source.details(),
+        }
     }
 }
 
@@ -71,7 +83,7 @@ impl Scope {
     }
 
     /// Each node in scope, depth first.
-    fn layout<A: Deref<Target = Asset>>(&self, asset: A) -> impl Iterator<Item = Position> + use<A> {
+    pub(crate) fn layout<A: Deref<Target = Asset>>(&self, asset: A) -> impl Iterator<Item = Position> + use<A> {
         let roots = match self {
             Self::Primary => asset.all_roots(),
             Self::Wrapped => asset.default_roots().to_vec(),
@@ -91,10 +103,21 @@ impl Scope {
 impl Scene {
     /// Registers a placement and reserves its ids. Nothing shows until [`Scene::pristine_nodes`] are inserted.
     pub fn add_placement(&mut self, key: StableId, asset: AssetId, scope: Scope) -> PlacementId {
+        let indices: Vec<u32> = scope.layout(&**self.asset(asset)).map(|position| position.index).collect();
+        self.add_placement_of(key, asset, scope, indices.into_iter())
+    }
+
+    /// [`Scene::add_placement`], given the source indices of the scope's layout.
+    pub(crate) fn add_placement_of(
+        &mut self,
+        key: StableId,
+        asset: AssetId,
+        scope: Scope,
+        indices: impl ExactSizeIterator<Item = u32>,
+    ) -> PlacementId {
         let wrapper = (scope == Scope::Wrapped).then(|| self.reserve_id());
-        self.make_room(scope.node_count(self.asset(asset)));
-        let layout = scope.layout(self.asset(asset).clone());
-        let ids = by_index(layout.map(|position| (position.index, self.reserve_id())).collect());
+        let first = self.reserve_ids(indices.len());
+        let ids = by_index(indices.zip((first.0..).map(NodeId)).collect());
         let id = PlacementId(self.placements.len() as u32);
         if scope == Scope::Primary {
             self.primary = Some(id);
@@ -111,16 +134,8 @@ impl Scene {
         let wrapper = placement.wrapper.map(|wrapper| {
             (wrapper, Node { origin: NodeSource::Wrapper(id), ..Node::made(placement.key, &asset.label()) })
         });
-        let nodes = placement.scope.layout(asset.clone()).filter_map(move |Position { index, parent, order }| {
-            let source = &asset.nodes[index as usize];
-            let parent = parent.map_or(placement.wrapper, |parent| placement.node_id(parent));
-            let node = Node {
-                origin: NodeSource::Source { placement: id, index },
-                slot: ParentLink { parent, order: order as f64, file_scene: None },
-                transform: source.transform,
-                details: source.details(),
-            };
-            Some((placement.node_id(index)?, node))
+        let nodes = placement.scope.layout(asset.clone()).filter_map(move |position| {
+            Some((placement.node_id(position.index)?, position.node(id, &placement, &asset)))
         });
         wrapper.into_iter().chain(nodes)
     }
@@ -149,6 +164,9 @@ impl Scene {
 
 /// Sorts entries with distinct indices. Those of a whole asset go straight to their places, as there may be millions.
 fn by_index(mut entries: Vec<(u32, NodeId)>) -> Vec<(u32, NodeId)> {
+    if entries.is_sorted() {
+        return entries;
+    }
     if entries.iter().any(|entry| entry.0 as usize >= entries.len()) {
         entries.sort_unstable();
         return entries;

@@ -12,7 +12,7 @@ pub struct Playback {
     pub asset: AssetId,
     /// An index into that asset's animations.
     pub clip: usize,
-    /// From the clip's start.
+    /// The time since the clip's start.
     pub seconds: f32,
 }
 
@@ -21,7 +21,7 @@ pub struct Playback {
 pub struct Playhead {
     /// A clip that is shown by everything that it drives. The other models, or with `None` all, play their chosen clips.
     pub clip: Option<ClipId>,
-    /// From the start.
+    /// The time since the start.
     pub seconds: f32,
 }
 

@@ -1,6 +1,5 @@
 //! Brings world matrices and inherited flags up to date below the nodes that changed, and nowhere else.
 
-use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -14,27 +13,23 @@ use crate::{NodeId, Scene, edit_pool};
 /// A smaller family is not worth a copy of its parent's matrix.
 const MIN_BATCHED_SIBLINGS: usize = 4;
 /// Fewer than this take less time than waking the other threads.
-const MIN_PARALLEL_LEAVES: usize = 8192;
+const MIN_PARALLEL_CHILDREN: usize = 8192;
+/// The parallel pass reads every node's parent, so it must update at least one node in this many.
+const MAX_IDS_PER_CHILD: usize = 64;
 const PAGES_PER_TASK: usize = 16;
-const MAX_MERGED_RUNS: usize = 8;
 
 /// A node's world matrix and inherited flags.
 type NodeState = (DAffine3, Inherited);
 
 /// Some pages of world matrices, and the flags of the same nodes.
-type LeafRun<'a> = (&'a mut [Arc<[DAffine3; PAGE]>], &'a mut [Inherited]);
+type PageRun<'a> = (&'a mut [Arc<[DAffine3; PAGE]>], &'a mut [Inherited]);
 
-thread_local! {
-    /// Kept between edits only for its memory: for a million leaves, fresh pages cost more than filling them.
-    static SPARE_LEAVES: Cell<Leaves> = Cell::default();
-}
-
-/// Childless nodes whose parents are up to date.
+/// What one task of the parallel pass found.
 #[derive(Default)]
-struct Leaves {
-    parents: Vec<NodeState>,
-    /// Each with its position in `parents`.
-    nodes: Vec<(NodeId, u32)>,
+struct UpdatedNodes {
+    moved: Vec<NodeId>,
+    altered: Vec<NodeId>,
+    with_children: Vec<NodeId>,
 }
 
 impl Scene {
@@ -48,39 +43,39 @@ impl Scene {
         let first_moved = self.log.moved.ids.len();
         stale.retain(|&id| self.contains(id));
         let mut stack = self.topmost(&stale);
-        // Leaves are most of a large scene, and nothing waits for them, so they come last and in parallel.
-        let mut leaves = SPARE_LEAVES.take();
-        leaves.parents.clear();
-        leaves.nodes.clear();
-        while let Some(id) = stack.pop() {
-            let above = match self.parent(id) {
-                Some(parent) => (self.worlds[parent], self.inherited[parent.index()]),
-                None => (
-                    DAffine3::IDENTITY,
-                    Inherited { shown: self.is_root_of(id, self.shown_scene), ..Inherited::default() },
-                ),
-            };
-            let state = self.state_under(id, &above);
-            self.store_state(id, state);
-            let children = &self.children[id];
-            if children.len() < MIN_BATCHED_SIBLINGS {
-                stack.extend(children.iter().rev());
-                continue;
-            }
-            let parent = leaves.parents.len() as u32;
-            leaves.parents.push(state);
-            let first_branch = stack.len();
-            for &child in children {
-                match self.children[child].is_empty() {
-                    true => leaves.nodes.push((child, parent)),
-                    false => stack.push(child),
+        // Large families are most of a large scene, so they wait until they can be updated together.
+        let mut families = Vec::new();
+        while !stack.is_empty() || !families.is_empty() {
+            if let Some(id) = stack.pop() {
+                self.store_state(id, self.state_under(id, &self.state_above(id)));
+                self.queue_children(id, &mut stack, &mut families);
+            } else {
+                for id in self.update_children(std::mem::take(&mut families)) {
+                    self.queue_children(id, &mut stack, &mut families);
                 }
             }
-            stack[first_branch..].reverse();
         }
-        self.propagate_to_leaves(&mut leaves);
-        SPARE_LEAVES.set(leaves);
         self.log_reskinned(first_moved);
+    }
+
+    #[inline]
+    fn queue_children(&self, id: NodeId, stack: &mut Vec<NodeId>, families: &mut Vec<NodeId>) {
+        match &self.children[id] {
+            few if few.len() < MIN_BATCHED_SIBLINGS => stack.extend(few.iter().rev()),
+            _ => families.push(id),
+        }
+    }
+
+    #[inline]
+    fn state_of(&self, id: NodeId) -> NodeState {
+        (self.worlds[id], self.inherited[id.index()])
+    }
+
+    #[inline]
+    fn state_above(&self, id: NodeId) -> NodeState {
+        let of_root =
+            || (DAffine3::IDENTITY, Inherited { shown: self.is_root_of(id, self.shown_scene), ..Inherited::default() });
+        self.parent(id).map_or_else(of_root, |parent| self.state_of(parent))
     }
 
     #[inline]
@@ -108,48 +103,66 @@ impl Scene {
         }
     }
 
-    fn propagate_to_leaves(&mut self, Leaves { parents, nodes }: &mut Leaves) {
-        let Some(pool) = edit_pool::for_work(nodes.len(), MIN_PARALLEL_LEAVES) else {
-            for &(id, parent) in &*nodes {
-                self.store_state(id, self.state_under(id, &parents[parent as usize]));
-            }
-            return;
-        };
-        // A file's nodes come in a few ascending runs, which the stable sort merges in one pass.
-        match nodes.chunk_by(|a, b| a.0 < b.0).take(MAX_MERGED_RUNS + 1).count() {
-            1 => {}
-            ..=MAX_MERGED_RUNS => nodes.sort_by_key(|leaf| leaf.0),
-            _ => pool.install(|| nodes.par_sort_unstable_by_key(|leaf| leaf.0)),
+    /// Updates the children of `parents`, and returns those that have children themselves.
+    fn update_children(&mut self, parents: Vec<NodeId>) -> Vec<NodeId> {
+        let count = parents.iter().map(|&parent| self.children[parent].len()).sum();
+        if let Some(pool) = edit_pool::for_work(count, MIN_PARALLEL_CHILDREN.max(self.id_limit() / MAX_IDS_PER_CHILD)) {
+            return pool.install(|| self.update_children_in_parallel(parents));
         }
+        let mut with_children = Vec::new();
+        for parent in parents {
+            let above = self.state_of(parent);
+            for position in 0..self.children[parent].len() {
+                let id = self.children[parent][position];
+                self.store_state(id, self.state_under(id, &above));
+                with_children.extend((!self.children[id].is_empty()).then_some(id));
+            }
+        }
+        with_children
+    }
+
+    fn update_children_in_parallel(&mut self, mut parents: Vec<NodeId>) -> Vec<NodeId> {
+        parents.sort_unstable();
+        let states: Vec<NodeState> = parents.par_iter().map(|&parent| self.state_of(parent)).collect();
         // Each task writes its own run of pages. `state_under` reads neither table.
         let mut worlds = std::mem::take(&mut self.worlds);
         let mut flags = std::mem::take(&mut self.inherited);
         let runs = worlds.pages_mut().par_chunks_mut(PAGES_PER_TASK).zip(flags.par_chunks_mut(PAGES_PER_TASK * PAGE));
-        let update_run = |(run, (pages, flags)): (usize, LeafRun<'_>)| {
+        let update_run = |(run, (pages, flags)): (usize, PageRun<'_>)| {
             let first = run * PAGES_PER_TASK * PAGE;
-            let [start, end] = [first, first + flags.len()].map(|at| nodes.partition_point(|leaf| leaf.0.index() < at));
-            let mut moved = Vec::with_capacity(end - start);
-            let mut altered = Vec::new();
-            for &(id, parent) in &nodes[start..end] {
-                let (world, inherited) = self.state_under(id, &parents[parent as usize]);
-                let row = id.index() - first;
-                if pages[row / PAGE][row % PAGE] != world {
-                    Arc::make_mut(&mut pages[row / PAGE])[row % PAGE] = world;
-                    moved.push(id);
-                }
-                if std::mem::replace(&mut flags[row], inherited) != inherited {
-                    altered.push(id);
+            let mut updated = UpdatedNodes::default();
+            let mut end = 0;
+            for siblings in self.index.parents[first..][..flags.len()].chunk_by(|a, b| a == b) {
+                let rows = end..end + siblings.len();
+                end = rows.end;
+                let Some(family) = siblings[0].get().and_then(|parent| parents.binary_search(&parent).ok()) else {
+                    continue;
+                };
+                for row in rows {
+                    let id = NodeId((first + row) as u32);
+                    let (world, inherited) = self.state_under(id, &states[family]);
+                    if pages[row / PAGE][row % PAGE] != world {
+                        Arc::make_mut(&mut pages[row / PAGE])[row % PAGE] = world;
+                        updated.moved.push(id);
+                    }
+                    if std::mem::replace(&mut flags[row], inherited) != inherited {
+                        updated.altered.push(id);
+                    }
+                    updated.with_children.extend((!self.children[id].is_empty()).then_some(id));
                 }
             }
-            (moved, altered)
+            updated
         };
-        let changes: Vec<_> = pool.install(|| runs.enumerate().map(update_run).collect());
+        let all: Vec<UpdatedNodes> = runs.enumerate().map(update_run).collect();
         self.worlds = worlds;
         self.inherited = flags;
-        for (moved, altered) in changes {
-            self.log.moved.ids.extend(moved);
-            self.log.altered.ids.extend(altered);
+        let mut with_children = Vec::new();
+        for updated in all {
+            self.log.moved.ids.extend(updated.moved);
+            self.log.altered.ids.extend(updated.altered);
+            with_children.extend(updated.with_children);
         }
+        with_children
     }
 
     /// Those of `ids` that have no ancestor among them, in the given order and each once.
@@ -171,14 +184,21 @@ impl Scene {
         // Each answer is remembered along the path walked, so a deep chain costs its length once.
         let mut marks = vec![DirtyMark::Unknown; self.id_limit()];
         ids().for_each(|id| marks[id.index()] = DirtyMark::Covers);
-        let (mut top, mut path) = (Vec::new(), Vec::new());
+        let mut top = Vec::new();
+        let mut path = Vec::new();
+        // Siblings mostly follow each other, and a covered parent covers them all.
+        let mut covered_parent = None;
         for id in ids() {
             let mut above = self.parent(id);
+            if above.is_some() && above == covered_parent {
+                continue;
+            }
             while let Some(unknown) = above.filter(|above| marks[above.index()] == DirtyMark::Unknown) {
                 path.push(unknown);
                 above = self.parent(unknown);
             }
             let is_covered = above.is_some_and(|above| marks[above.index()] != DirtyMark::Clear);
+            covered_parent = self.parent(id).filter(|_| is_covered);
             let mark = if is_covered { DirtyMark::Covers } else { DirtyMark::Clear };
             path.drain(..).for_each(|above| marks[above.index()] = mark);
             if !is_covered && std::mem::replace(&mut marks[id.index()], DirtyMark::Taken) != DirtyMark::Taken {

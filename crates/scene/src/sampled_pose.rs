@@ -71,10 +71,10 @@ type Moment = (ClipId, f32);
 #[derive(Debug)]
 struct SampledClip {
     moment: Moment,
-    /// In order of node index.
+    /// The posed nodes, in order of node index.
     nodes: Vec<(u32, Posed)>,
-    /// For each index from the first of `nodes` to the last, where it would stand in `nodes`.
-    positions: Vec<u32>,
+    /// Where each node index stands in `nodes`.
+    positions: HashMap<u32, u32>,
 }
 
 impl SampledClip {
@@ -104,24 +104,19 @@ impl SampledClip {
             }
             None => nodes.extend(channels.chunk_by(same_node).map(sample_node)),
         }
-        let mut positions = Vec::new();
-        for (position, (index, _)) in (0..).zip(&nodes) {
-            positions.resize((index - nodes[0].0) as usize + 1, position);
-        }
+        let positions = nodes.iter().map(|entry| entry.0).zip(0..).collect();
         Self { moment, nodes, positions }
     }
 
     #[inline]
     fn get(&self, index: u32) -> Option<&Posed> {
-        let position = self.positions.get(index.checked_sub(self.nodes.first()?.0)? as usize)?;
-        let (found, posed) = &self.nodes[*position as usize];
-        (*found == index).then_some(posed)
+        Some(&self.nodes[*self.positions.get(&index)? as usize].1)
     }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SampledPose {
-    /// By placement.
+    /// The sampled clip of each placement.
     placements: Vec<Option<Arc<SampledClip>>>,
     /// The nodes that own a track in a shown clip, with their files' channels too.
     keyed: BTreeMap<NodeId, Posed>,

@@ -14,8 +14,8 @@ use crate::index::{CompactParent, NodeIndex};
 use crate::paged::Paged;
 use crate::pose::Pose;
 use crate::{
-    Asset, AssetId, EditError, Lighting, Material, MaterialId, Node, NodeId, ParentLink, Placement, PlacementId, Scope,
-    StableId, Transform, VariantChanges,
+    Asset, AssetId, Lighting, Material, MaterialId, Node, NodeId, ParentLink, Placement, PlacementId, Transform,
+    VariantChanges,
 };
 
 /// The most nodes that a file may have, and so the most that editing may make.
@@ -77,15 +77,6 @@ impl Scene {
         Self::default()
     }
 
-    /// A scene whose primary placement is `asset`, unedited.
-    pub fn from_asset(asset: Arc<Asset>) -> Result<Self, EditError> {
-        let mut scene = Self::new();
-        let asset = scene.add_asset(asset);
-        let placement = scene.add_placement(StableId::PRIMARY, asset, Scope::Primary);
-        scene.insert_for_good(scene.pristine_nodes(placement))?;
-        Ok(scene)
-    }
-
     /// Keeps a value with the scene in place of any other, as a file reader does with the edits that it could not
     /// apply. It travels with clones and with [`crate::Edit::Replace`].
     pub fn attach(&mut self, value: impl Any + Send + Sync) {
@@ -127,19 +118,19 @@ impl Scene {
 
     /// A fresh id, for [`crate::Edit::Insert`].
     pub fn reserve_id(&mut self) -> NodeId {
-        let id = NodeId(self.id_limit() as u32);
-        self.make_room(1);
-        self.inherited.push(Inherited::default());
-        self.index.reserve();
-        id
+        self.reserve_ids(1)
     }
 
-    /// Grows the tables for `count` more ids.
-    pub(crate) fn make_room(&mut self, count: usize) {
+    /// Grows the tables for `count` fresh ids in a row, and returns the first.
+    pub(crate) fn reserve_ids(&mut self, count: usize) -> NodeId {
+        let first = NodeId(self.id_limit() as u32);
         let rows = self.id_limit() + count;
         self.nodes.grow_to(rows);
         self.children.grow_to(rows);
         self.worlds.grow_to(rows);
+        self.inherited.resize(rows, Inherited::default());
+        self.index.grow_to(rows);
+        first
     }
 
     /// One more than the greatest [`NodeId::index`] so far.
@@ -171,7 +162,7 @@ impl Scene {
         self.index.parents.get(id.index())?.get()
     }
 
-    /// In the order of their slots.
+    /// A node's children, in the order of their slots.
     #[inline]
     pub fn children(&self, id: NodeId) -> &[NodeId] {
         self.children.get(id).map_or(&[], Vec::as_slice)

@@ -12,11 +12,11 @@ const SEGMENTS: u32 = 32;
 /// A built-in mesh. Documents store only its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Shape {
-    /// With flat faces.
+    /// A cube with flat faces.
     Cube,
-    /// With its poles on Y.
+    /// A sphere with its poles on Y.
     Sphere,
-    /// Along Y, with both caps.
+    /// A cylinder along Y, with both caps.
     Cylinder,
     /// Pointing up, with a base.
     Cone,

@@ -9,11 +9,11 @@ pub enum SurfaceMap {
     BaseColor,
     /// Grey, white where the surface is solid.
     Opacity,
-    /// With Y up, as in glTF and OpenGL.
+    /// Normals with Y up, as in glTF and OpenGL.
     Normal,
-    /// With Y down.
+    /// Normals with Y down.
     NormalDirectX,
-    /// In red, green and blue.
+    /// Occlusion, roughness and metalness, in red, green and blue.
     OcclusionRoughnessMetallic,
     /// Roughness in green, metalness in blue.
     MetallicRoughness,

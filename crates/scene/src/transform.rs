@@ -11,9 +11,9 @@ const NOISE: f64 = 1e-6;
 /// Applied to a point in the order scale, shear, rotation, translation.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transform {
-    /// In the parent's space.
+    /// The position, in the parent's space.
     pub translation: DVec3,
-    /// Of unit length.
+    /// The rotation, of unit length.
     pub rotation: DQuat,
     /// How far Y leans along X, Z along X, and Z along Y.
     pub shear: DVec3,
@@ -109,7 +109,8 @@ fn factor(linear: &DMat3, near: DQuat) -> (DQuat, DVec3, DVec3) {
     }
     // A column that lies in the span of earlier ones can only be held as a tiny scale with a large shear.
     let scale = DVec3::from_array(std::array::from_fn(|axis| {
-        let (along, least) = (basis[axis].dot(columns[axis]), columns[axis].length() * 1e-9);
+        let along = basis[axis].dot(columns[axis]);
+        let least = columns[axis].length() * 1e-9;
         if along.abs() < least { least } else { along + 0.0 }
     }));
     let lean = |row: usize, column: usize| {

@@ -86,9 +86,9 @@ impl Scene {
     /// Another variant may be shown, so the nodes with materials of their own in any may look different.
     pub(crate) fn log_variant_change(&mut self) {
         // In the middle of an edit the hierarchy may still list removed nodes, so it is not walked.
-        let is_dressed = |id: &NodeId| self.get(*id).is_some_and(|node| !node.details.variant_materials.is_empty());
-        let dressed: Vec<NodeId> = (0..self.id_limit() as u32).map(NodeId).filter(is_dressed).collect();
-        self.log.altered.ids.extend(dressed);
+        let has_own = |id: &NodeId| self.get(*id).is_some_and(|node| !node.details.variant_materials.is_empty());
+        let assigned: Vec<NodeId> = (0..self.id_limit() as u32).map(NodeId).filter(has_own).collect();
+        self.log.altered.ids.extend(assigned);
         self.log.materials += 1;
     }
 

@@ -7,7 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueHint};
 use maquette_geom::Shading;
 use maquette_scene::ExportSettings;
 
-use super::render_arguments::Render;
+use super::render_arguments::{Render, parse_finite};
 use crate::config::QualityPreference;
 use crate::picture::MAX_SIDE;
 
@@ -214,7 +214,7 @@ pub(super) struct Bench {
     pub(super) frame: FrameArguments,
     /// The longest that each repeated measurement may take
     #[arg(long, default_value_t = 3.0, value_parser = parse_finite)]
-    pub(super) seconds: f32,
+    pub(super) seconds: f64,
     /// Time traced shading to this many samples, instead of frames, picks and edits
     #[arg(long, value_name = "SAMPLES", value_parser = clap::value_parser!(u32).range(1..=65_536))]
     pub(super) traced: Option<u32>,
@@ -242,8 +242,4 @@ fn parse_size(text: &str) -> Result<[u32; 2], String> {
     let side = |text: &str| text.parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
     let size = text.split_once(['x', 'X']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
     size.ok_or(format!("expected a width and a height from 1 to {MAX_SIDE}, such as 1280x720"))
-}
-
-fn parse_finite(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|number: &f32| number.is_finite()).ok_or("expected a number")
 }

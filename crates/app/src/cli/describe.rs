@@ -107,7 +107,8 @@ pub(super) fn text(scene: &Scene, problems: &[ProblemRow], out: &mut dyn Write) 
         let depth = scene.parent(id).map_or(0, |parent| depths[parent.index()] + 1);
         depths[id.index()] = depth;
         let deep = if depth > MAX_INDENT { format!("[{depth}] ") } else { String::new() };
-        let (indent, label) = ("  ".repeat(depth.min(MAX_INDENT)), printable(&scene.label(id)));
+        let indent = "  ".repeat(depth.min(MAX_INDENT));
+        let label = printable(&scene.label(id));
         writeln!(out, "{indent}{deep}{label} ({})", facts(scene, id).join(", "))?;
     }
     writeln!(out)?;

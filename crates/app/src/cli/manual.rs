@@ -15,7 +15,8 @@ pub(super) fn write(mut root: clap::Command, out: &mut dyn Write) -> io::Result<
     page.render_options_section(out)?;
     for command in root.get_subcommands() {
         writeln!(out, ".SH \"MAQUETTE {}\"", command.get_name().to_uppercase())?;
-        let (page, mut roff) = (Man::new(command.clone()), Vec::new());
+        let page = Man::new(command.clone());
+        let mut roff = Vec::new();
         page.render_synopsis_section(&mut roff)?;
         page.render_description_section(&mut roff)?;
         page.render_options_section(&mut roff)?;

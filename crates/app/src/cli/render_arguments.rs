@@ -127,7 +127,7 @@ fn parse_colour(text: &str) -> Result<u32, &'static str> {
 }
 
 /// The renderer holds these in 32 bits.
-fn parse_finite(text: &str) -> Result<f64, &'static str> {
+pub(super) fn parse_finite(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|&number: &f64| (number as f32).is_finite()).ok_or("expected a number")
 }
 

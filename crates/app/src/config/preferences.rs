@@ -11,7 +11,7 @@ use super::StartingLighting;
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Preferences {
     pub(crate) theme: Theme,
-    /// On top of the display's own scale.
+    /// The interface's scale, on top of the display's own.
     pub(crate) ui_scale: f32,
     pub(crate) quality: QualityPreference,
     pub(crate) scroll_device: ScrollDevice,

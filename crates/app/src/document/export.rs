@@ -13,7 +13,7 @@ use maquette_scene::{ExportSettings, NodeId, OptimiseSettings, Scene};
 use super::export_summary::FileSummary;
 use super::outcome::EditorChange;
 use super::perform::overwrite_rule;
-use super::{DocumentFile, Outcome, Permissions, TaskInputs};
+use super::{DocumentFile, Permissions, TaskInputs, TaskOutcome};
 use crate::jobs::JobProgress;
 use crate::paths::{absolute, has_extension};
 
@@ -41,7 +41,7 @@ impl fmt::Debug for OptimiserCache {
 /// A file that was made in memory.
 pub(crate) struct BuiltFile {
     pub(crate) plain: ExportedGlb,
-    /// With what the plain file holds.
+    /// The optimised file, with the audit of the plain one.
     pub(crate) optimised: Option<(Optimised, Audit)>,
 }
 
@@ -80,12 +80,12 @@ impl ExportRequest {
         Ok(options)
     }
 
-    pub(super) fn perform(&self, scene: &Scene, inputs: &TaskInputs, progress: &JobProgress) -> Result<Outcome> {
+    pub(super) fn perform(&self, scene: &Scene, inputs: &TaskInputs, progress: &JobProgress) -> Result<TaskOutcome> {
         let options = self.options(inputs.permissions)?;
         let outcome = if self.settings.split {
-            Outcome::new(EditorChange::None).with_exported(self.write_parts(scene, &options, progress)?)
+            TaskOutcome::new(EditorChange::None).with_exported(self.write_parts(scene, &options, progress)?)
         } else if self.settings.optimise.is_some() {
-            Outcome::new(EditorChange::None).with_exported(vec![self.write_optimised(scene, &options, progress)?])
+            TaskOutcome::new(EditorChange::None).with_exported(vec![self.write_optimised(scene, &options, progress)?])
         } else {
             self.write_plain(scene, options, inputs)?
         };
@@ -93,7 +93,7 @@ impl ExportRequest {
         Ok(outcome.with_export_settings(self.is_remembered.then_some(remembered)))
     }
 
-    fn write_plain(&self, scene: &Scene, mut options: ExportOptions, inputs: &TaskInputs) -> Result<Outcome> {
+    fn write_plain(&self, scene: &Scene, mut options: ExportOptions, inputs: &TaskInputs) -> Result<TaskOutcome> {
         let path = &self.settings.path;
         options.autosave.clone_from(&inputs.autosave);
         if let Some(document) = inputs.file.saved_as() {
@@ -103,11 +103,11 @@ impl ExportRequest {
         let exported = formats::export(scene, path, &options)?;
         let summary = FileSummary::of_plain(path, &exported);
         let outcome = match (exported.migrated, options.document) {
-            (None, _) => Outcome::new(EditorChange::None),
-            (Some(migrated), Some(document)) => Outcome::new(EditorChange::Rebase(migrated))
+            (None, _) => TaskOutcome::new(EditorChange::None),
+            (Some(migrated), Some(document)) => TaskOutcome::new(EditorChange::Rebase(migrated))
                 .with_file(DocumentFile::Saved(document, exported.document_stamp)),
             (Some(migrated), None) => {
-                Outcome::new(EditorChange::Rebase(migrated)).with_file(DocumentFile::Model(absolute(path)))
+                TaskOutcome::new(EditorChange::Rebase(migrated)).with_file(DocumentFile::Model(absolute(path)))
             }
         };
         Ok(outcome.with_exported(vec![summary]))

@@ -12,7 +12,7 @@ use super::{ExportRequest, Permissions};
 use crate::jobs::JobProgress;
 
 pub(crate) struct ExportPreview {
-    /// Of the export as one file.
+    /// The audit of the export as one file.
     pub(crate) audit: Audit,
     /// How many files there would be.
     pub(crate) file_count: usize,
@@ -22,13 +22,13 @@ pub(crate) struct ExportPreview {
 }
 
 pub(crate) struct OptimisedPreview {
-    /// Of the plain export.
+    /// The audit of the plain export.
     pub(crate) before: Audit,
     /// The optimised file as it opens.
     pub(crate) scene: Scene,
     pub(crate) geometry: Option<&'static str>,
     pub(crate) simplified_to_fit: bool,
-    /// From the largest down, as they were.
+    /// The images, from the largest down, as they were.
     pub(crate) images: Vec<BeforeAfter<ImageAudit>>,
     pub(crate) meshes: Vec<BeforeAfter<MeshAudit>>,
     /// The open scene's node for each of the plain export's.

@@ -14,7 +14,7 @@ pub(crate) const SCENES: FileType = FileType {
 pub(crate) const DOCUMENTS: FileType = FileType { name: "Maquette documents", extensions: &["ron"] };
 pub(crate) const GLTF_FILES: FileType = FileType { name: "glTF files", extensions: &["glb", "gltf", "vrm"] };
 pub(crate) const IMAGES: FileType = FileType { name: "Images", extensions: &["png", "jpg", "jpeg", "webp", "ktx2"] };
-/// With those that only the textures of FBX, OBJ and PLY files may be.
+/// Image files, including those that only the textures of FBX, OBJ and PLY files may be.
 pub(crate) const RELINKED_IMAGES: FileType = FileType {
     name: "Images",
     extensions: &["png", "jpg", "jpeg", "webp", "ktx2", "tga", "bmp", "tif", "tiff", "dds"],

@@ -1,7 +1,7 @@
 //! Open files and the operations on them. The window and the command line share all of it.
 //!
 //! [`respond`] turns the editor's request into a [`Task`]. A task has a slow half, which needs only a [`Snapshot`] and
-//! can run on any thread, and a quick half, its [`Outcome`], which changes the editor.
+//! can run on any thread, and a quick half, its [`TaskOutcome`], which changes the editor.
 
 mod consent;
 mod export;
@@ -24,7 +24,7 @@ pub(crate) use self::export::{ExportRequest, OptimiserCache};
 pub(crate) use self::export_preview::{ExportPreview, OptimisedPreview};
 pub(crate) use self::export_summary::FileSummary;
 pub(crate) use self::file::DocumentFile;
-pub(crate) use self::outcome::Outcome;
+pub(crate) use self::outcome::TaskOutcome;
 pub(crate) use self::perform::TaskInputs;
 pub(crate) use self::pieces::PieceUse;
 pub(crate) use self::problems::{ChosenFix, ProblemRow, problem_rows};

@@ -37,7 +37,7 @@ pub(super) enum EditorChange {
     ImportClips(Arc<Asset>),
 }
 
-pub(crate) struct Outcome {
+pub(crate) struct TaskOutcome {
     change: EditorChange,
     file: Option<DocumentFile>,
     notice: Option<Notice>,
@@ -46,7 +46,7 @@ pub(crate) struct Outcome {
     pub(crate) exported: Vec<FileSummary>,
 }
 
-impl Outcome {
+impl TaskOutcome {
     pub(super) fn new(change: EditorChange) -> Self {
         Self { change, file: None, notice: None, export_settings: None, exported: Vec::new() }
     }

@@ -9,7 +9,7 @@ use maquette_scene::{Edit, Lighting, Scene};
 
 use super::outcome::EditorChange;
 use super::pieces::load_asset;
-use super::{DocumentFile, Outcome, Permissions, Snapshot, Task};
+use super::{DocumentFile, Permissions, Snapshot, Task, TaskOutcome};
 use crate::jobs::JobProgress;
 use crate::paths::{absolute, file_name, write_creating_folder};
 use crate::picture::load_environment;
@@ -30,7 +30,7 @@ pub(crate) struct TaskInputs {
 }
 
 impl Task {
-    pub(crate) fn perform(&self, inputs: &TaskInputs, progress: &JobProgress) -> Result<Outcome> {
+    pub(crate) fn perform(&self, inputs: &TaskInputs, progress: &JobProgress) -> Result<TaskOutcome> {
         let _span = tracing::debug_span!("task", label = self.label()).entered();
         let scene = &inputs.snapshot.scene()?;
         let report = |fraction| progress.report(fraction);
@@ -49,41 +49,44 @@ impl Task {
                 .with_notice(reload_notice(std::slice::from_ref(path)), Vec::new()),
             Self::Reload { asked_for } => match formats::refresh(scene, options)? {
                 Some(Refreshed { files, migrated, .. }) => {
-                    Outcome::new(EditorChange::Reload(migrated)).with_notice(reload_notice(&files), Vec::new())
+                    TaskOutcome::new(EditorChange::Reload(migrated)).with_notice(reload_notice(&files), Vec::new())
                 }
-                None if *asked_for => Outcome::new(EditorChange::None).with_notice("No file has changed", Vec::new()),
-                None => Outcome::new(EditorChange::None),
+                None if *asked_for => {
+                    TaskOutcome::new(EditorChange::None).with_notice("No file has changed", Vec::new())
+                }
+                None => TaskOutcome::new(EditorChange::None),
             },
             Self::Import { path, at } => {
-                Outcome::new(EditorChange::Import(load_asset(scene, path, options, &inputs.file)?, *at))
+                TaskOutcome::new(EditorChange::Import(load_asset(scene, path, options, &inputs.file)?, *at))
             }
             Self::ReplaceSelection(path) => {
-                Outcome::new(EditorChange::ReplaceSelection(load_asset(scene, path, options, &inputs.file)?))
+                TaskOutcome::new(EditorChange::ReplaceSelection(load_asset(scene, path, options, &inputs.file)?))
             }
-            Self::Piece(path, purpose) => {
-                Outcome::new(EditorChange::Piece(purpose.load(scene, path, options, &inputs.file)?, purpose.clone()))
-            }
+            Self::Piece(path, purpose) => TaskOutcome::new(EditorChange::Piece(
+                purpose.load(scene, path, options, &inputs.file)?,
+                purpose.clone(),
+            )),
             Self::ReplaceTexture { material, slot, path } => {
-                Outcome::new(EditorChange::Texture(*material, *slot, formats::load_image(scene, path)?))
+                TaskOutcome::new(EditorChange::Texture(*material, *slot, formats::load_image(scene, path)?))
             }
             Self::SetEnvironment(path) => {
                 load_environment(path)?;
-                Outcome::new(EditorChange::Environment(absolute(path)))
+                TaskOutcome::new(EditorChange::Environment(absolute(path)))
             }
             Self::Textures(task) => task.perform(scene)?,
             Self::ImportClips(path) => {
-                Outcome::new(EditorChange::ImportClips(load_asset(scene, path, options, &inputs.file)?))
+                TaskOutcome::new(EditorChange::ImportClips(load_asset(scene, path, options, &inputs.file)?))
             }
             Self::Fix(chosen, file) => {
                 let label = chosen.fix.label().trim_end_matches('…');
-                Outcome::new(EditorChange::Replace(label, chosen.apply(scene, file.as_deref(), options)?))
+                TaskOutcome::new(EditorChange::Replace(label, chosen.apply(scene, file.as_deref(), options)?))
             }
             Self::Mend(job) => {
                 let goes_on = |fraction| {
                     progress.report(fraction);
                     !progress.cancel_flag().load(Ordering::Relaxed)
                 };
-                Outcome::new(EditorChange::Mend(job.run(scene, &goes_on)?))
+                TaskOutcome::new(EditorChange::Mend(job.run(scene, &goes_on)?))
             }
             Self::Save { path, with_assets } => save(scene, path, *with_assets, inputs)?,
             Self::Export(request) => request.perform(scene, inputs, progress)?,
@@ -91,18 +94,23 @@ impl Task {
     }
 }
 
-fn open(path: &Path, options: &OpenOptions, lighting: &Lighting, change: fn(Scene) -> EditorChange) -> Result<Outcome> {
+fn open(
+    path: &Path,
+    options: &OpenOptions,
+    lighting: &Lighting,
+    change: fn(Scene) -> EditorChange,
+) -> Result<TaskOutcome> {
     let mut opened = formats::open(path, options)?;
     if opened.kind != FileKind::Document {
         opened.scene.apply(vec![Edit::Lighting(Box::new(lighting.clone()))])?;
     }
-    Ok(Outcome::new(change(opened.scene)).with_file(match opened.kind {
+    Ok(TaskOutcome::new(change(opened.scene)).with_file(match opened.kind {
         FileKind::Document => DocumentFile::Saved(absolute(path), Some(opened.stamp)),
         _ => DocumentFile::Model(absolute(path)),
     }))
 }
 
-fn open_sample(folder: &Path, options: &OpenOptions, lighting: &Lighting) -> Result<Outcome> {
+fn open_sample(folder: &Path, options: &OpenOptions, lighting: &Lighting) -> Result<TaskOutcome> {
     let path = folder.join("sample.glb");
     if std::fs::read(&path).ok().as_deref() != Some(SAMPLE) {
         write_creating_folder(&path, SAMPLE)?;
@@ -118,13 +126,13 @@ fn reload_notice(files: &[PathBuf]) -> String {
     }
 }
 
-fn save(scene: &Scene, path: &Path, with_assets: bool, inputs: &TaskInputs) -> Result<Outcome> {
+fn save(scene: &Scene, path: &Path, with_assets: bool, inputs: &TaskInputs) -> Result<TaskOutcome> {
     let mut options = SaveOptions::default();
     options.with_assets = with_assets;
     options.overwrite = overwrite_rule(path, inputs);
     let saved = formats::save_with(scene, path, &options)?;
     let file = DocumentFile::Saved(absolute(path), Some(saved.stamp));
-    Ok(Outcome::new(EditorChange::Save(saved.migrated)).with_file(file))
+    Ok(TaskOutcome::new(EditorChange::Save(saved.migrated)).with_file(file))
 }
 
 pub(super) fn overwrite_rule(path: &Path, inputs: &TaskInputs) -> Overwrite {

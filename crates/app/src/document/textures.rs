@@ -8,7 +8,7 @@ use maquette_editor::Editor;
 use maquette_formats as formats;
 use maquette_scene::{Image, Material, MaterialId, NodeId, Scene, SurfaceMap, TextureSlot};
 
-use super::Outcome;
+use super::TaskOutcome;
 use super::file_types::{IMAGES, SCENES};
 use super::outcome::EditorChange;
 use crate::paths::{file_name, has_extension};
@@ -57,7 +57,7 @@ impl TextureTask {
         }
     }
 
-    pub(super) fn perform(&self, scene: &Scene) -> Result<Outcome> {
+    pub(super) fn perform(&self, scene: &Scene) -> Result<TaskOutcome> {
         let change = match self {
             Self::SetMap { target: MapTarget::Material(id), map, path } => {
                 TextureChange::Map(*id, *map, formats::load_image(scene, path)?)
@@ -74,16 +74,16 @@ impl TextureTask {
                 let texture = scene.material(*material).and_then(|material| material.textures.get(slot));
                 formats::save_image(&texture.context("the texture has been removed")?.image, path)?;
                 return Ok(
-                    Outcome::new(EditorChange::None).with_notice(format!("Saved {}", file_name(path)), Vec::new())
+                    TaskOutcome::new(EditorChange::None).with_notice(format!("Saved {}", file_name(path)), Vec::new())
                 );
             }
         };
         let TextureChange::Materials(materials, _) = &change else {
-            return Ok(Outcome::new(EditorChange::Textures(change)));
+            return Ok(TaskOutcome::new(EditorChange::Textures(change)));
         };
         let names: Vec<String> =
             materials.iter().filter_map(|material| material.name.as_deref()).map(str::to_owned).collect();
-        let outcome = Outcome::new(EditorChange::Textures(change));
+        let outcome = TaskOutcome::new(EditorChange::Textures(change));
         Ok(match &names[..] {
             [only] => outcome.with_notice(format!("Made the material {only}"), Vec::new()),
             _ => outcome.with_notice(format!("Made {} materials", names.len()), names),

@@ -9,7 +9,7 @@ pub(crate) struct ExportDialog {
     pub(crate) settings: ExportSettings,
     /// The latest that was finished. It is out of date while `progress` is set.
     pub(crate) preview: Option<Result<ExportPreview, String>>,
-    /// From 0 to 1, while a new preview is being worked out.
+    /// The share that is done, from 0 to 1, while a new preview is being worked out.
     pub(crate) progress: Option<f32>,
     /// Whether the viewport shows before and after.
     pub(crate) compares: bool,

@@ -31,7 +31,7 @@ pub(crate) use crate::message::{Level, Notice};
 pub(crate) struct AppState {
     /// The active tab's editor.
     pub(crate) editor: Editor,
-    /// From left to right.
+    /// The tabs, from left to right.
     pub(crate) tabs: Vec<TabLabel>,
     pub(crate) active_tab: TabId,
     pub(crate) preferences: Preferences,
@@ -133,7 +133,7 @@ pub(crate) enum UiAction {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Progress {
     pub(crate) label: String,
-    /// From 0 to 1, where it is known.
+    /// The share that is done, from 0 to 1, where it is known.
     pub(crate) fraction: Option<f32>,
     pub(crate) cancellable: bool,
 }
@@ -167,7 +167,7 @@ impl Default for ViewportState {
 pub(crate) enum ColorSample {
     /// At this place of a view, from 0 to 1 each way.
     Wanted(ViewId, egui::Vec2),
-    /// In sRGB, unless the view has no picture.
+    /// The colour in sRGB, unless the view has no picture.
     Read(Option<[u8; 3]>),
 }
 

@@ -20,7 +20,7 @@ pub(crate) enum RenderStatus {
     #[default]
     Idle,
     Running {
-        /// From 0 to 1.
+        /// The share that is done, from 0 to 1.
         fraction: f32,
         time_left: Option<Duration>,
         /// Whether it writes a sequence to files.
@@ -29,7 +29,7 @@ pub(crate) enum RenderStatus {
     Done(Duration),
     Stopped,
     Copied,
-    /// With the name of the file.
+    /// The picture was saved under this file name.
     Saved(String),
     Failed(String),
 }

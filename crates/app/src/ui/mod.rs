@@ -201,7 +201,8 @@ impl Shell {
         let share_a_column = outliner && inspector && spare < MIN_OUTLINER_WIDTH + MIN_INSPECTOR_WIDTH;
         if inspector {
             let widest = if outliner && !share_a_column { spare - MIN_OUTLINER_WIDTH } else { spare };
-            let (panel, limits) = (Panel::right("inspector"), MIN_INSPECTOR_WIDTH..=widest);
+            let panel = Panel::right("inspector");
+            let limits = MIN_INSPECTOR_WIDTH..=widest;
             state.layout.inspector_width = layout::resizable(ui, panel, inspector_width, limits, |ui| {
                 if !share_a_column {
                     return self.inspector.show(ui, state);
@@ -214,8 +215,8 @@ impl Shell {
             });
         }
         if outliner && !share_a_column {
-            let (panel, limits) =
-                (Panel::left("outliner"), MIN_OUTLINER_WIDTH..=ui.available_width() - MIN_MIDDLE_WIDTH);
+            let panel = Panel::left("outliner");
+            let limits = MIN_OUTLINER_WIDTH..=ui.available_width() - MIN_MIDDLE_WIDTH;
             state.layout.outliner_width =
                 layout::resizable(ui, panel, outliner_width, limits, |ui| self.outliner.show(ui, state));
         }
@@ -227,7 +228,8 @@ impl Shell {
         Panel::top("toolbar").frame(strip).exact_size(widgets::HEADER + 1.0).show(ui, |ui| toolbar::show(ui, state));
         self.drawer.follow_asset_folder(state);
         if let Some(tab) = state.layout.drawer {
-            let (height, tallest) = (state.layout.drawer_height, ui.available_height() - 160.0);
+            let height = state.layout.drawer_height;
+            let tallest = ui.available_height() - 160.0;
             state.layout.drawer_height =
                 layout::resizable(ui, Panel::bottom("drawer"), height, 110.0..=tallest, |ui| {
                     self.drawer.show(ui, state, tab)

@@ -9,7 +9,8 @@ use crate::state::{AppState, ChoiceRole, Prompt, PromptChoice, UiAction};
 pub(super) fn show(ui: &Ui, state: &mut AppState) {
     let Some(prompt) = &mut state.prompt else { return };
     let with_role = |role: ChoiceRole| prompt.choices.iter().position(|choice| choice.role == role);
-    let (default, cancel) = (with_role(ChoiceRole::Default), with_role(ChoiceRole::Cancel));
+    let default = with_role(ChoiceRole::Default);
+    let cancel = with_role(ChoiceRole::Cancel);
     let title = prompt.title.clone();
     let dialog = Dialog::new(&title, if prompt.path.is_some() { 520.0 } else { 430.0 });
     let (pressed, closed) = dialog.question(cancel.is_some()).show(ui, |ui| body(ui, prompt));

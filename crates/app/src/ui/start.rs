@@ -110,7 +110,8 @@ fn recent(ui: &mut Ui, files: &[PathBuf]) -> Option<PathBuf> {
 
 pub(super) fn recent_row(ui: &mut Ui, path: &Path) -> bool {
     let is_document = has_extension(path, &["ron"]);
-    let (name, folder) = (file_name(path), path.parent().map(file_name).unwrap_or_default());
+    let name = file_name(path);
+    let folder = path.parent().map(file_name).unwrap_or_default();
     let row = ListRow::new(&name).icon(if is_document { Icon::FileText } else { Icon::FileBox }).detail(&folder);
     ui.add(row).on_hover_text(path.to_string_lossy()).clicked()
 }

@@ -17,14 +17,15 @@ const HEIGHT: f32 = 26.0;
 const CRAMPED: f32 = 440.0;
 /// Below this width, menus show their icon alone.
 const LABELLED: f32 = 700.0;
-/// From this width on there is room for commands that the menus also have.
+/// The least width with room for commands that the menus also have.
 const ROOMY: f32 = 765.0;
 /// The tools with a button of their own, each with the command whose key its tip also shows.
 const MAIN_TOOLS: [(&str, &str); 4] =
     [("tool-select", "tool-select"), ("tool-move", "move"), ("tool-rotate", "rotate"), ("tool-scale", "scale")];
 
 pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
-    let (labelled, roomy) = (ui.available_width() >= LABELLED, ui.available_width() >= ROOMY);
+    let labelled = ui.available_width() >= LABELLED;
+    let roomy = ui.available_width() >= ROOMY;
     let main_tools = if ui.available_width() >= CRAMPED { &MAIN_TOOLS[..] } else { &[] };
     focus::enter(ui, Region::Toolbar);
     widgets::header(ui, |ui| {

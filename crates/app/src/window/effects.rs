@@ -40,7 +40,8 @@ impl WindowState {
     }
 
     fn update_title_bar(&mut self, bench: &Workbench) {
-        let (title, theme) = (bench.title(), bench.state.preferences.theme);
+        let title = bench.title();
+        let theme = bench.state.preferences.theme;
         if title != self.title {
             self.window.set_title(&title);
             self.title = title;

@@ -132,7 +132,8 @@ impl WindowState {
             }
             return;
         }
-        let (press, held) = (keys::press(key, self.routing.modifiers), self.routing.modifiers);
+        let press = keys::press(key, self.routing.modifiers);
+        let held = self.routing.modifiers;
         let state = &mut bench.state;
         match press {
             Some(press) if state.key_capture == KeyCapture::Waiting => {

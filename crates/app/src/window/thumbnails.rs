@@ -21,11 +21,11 @@ use crate::state::{Thumbnail, ThumbnailSubject, Thumbnails};
 use crate::workbench::Waker;
 use maquette_geom::Color;
 
-/// In pixels: a tile of 96 points at twice the usual density.
+/// A thumbnail's side in pixels: a tile of 96 points at twice the usual density.
 const SIDE: u32 = 192;
 /// A middle grey, against which both black and white pieces show.
 const BACKDROP: Color = Color::hex(0x8d_92_9b);
-/// In pixels: the width of the inspector at twice the usual density.
+/// A preview's side in pixels: the width of the inspector at twice the usual density.
 const PREVIEW_SIDE: u32 = 560;
 /// Fills the picture with the ball.
 const BALL_CAMERA: &str = "camera 1 0.6 2 0 0 0 fov 30";

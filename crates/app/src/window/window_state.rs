@@ -48,7 +48,8 @@ impl WindowState {
     pub(super) fn new(window: Arc<Window>, bench: &mut Workbench, waker: Waker) -> Result<Self> {
         let egui = egui::Context::default();
         let presenter = SurfacePresenter::new(window.clone(), &egui, waker.clone())?;
-        let (scale, largest_side) = (Some(window.scale_factor() as f32), Some(presenter.largest_side() as usize));
+        let scale = Some(window.scale_factor() as f32);
+        let largest_side = Some(presenter.largest_side() as usize);
         let mut platform =
             egui_winit::State::new(egui.clone(), egui::ViewportId::ROOT, &window, scale, window.theme(), largest_side);
         platform.egui_input_mut().focused = window.has_focus();
@@ -87,7 +88,8 @@ impl WindowState {
         bench.autosave_now();
         let cause = self.presenter.lost().unwrap_or_default().to_owned();
         let quick_failures = if self.opened_at.elapsed() < HEALTHY_AFTER { self.quick_failures + 1 } else { 1 };
-        let (window, modifiers) = (self.window.clone(), self.routing.modifiers);
+        let window = self.window.clone();
+        let modifiers = self.routing.modifiers;
         drop(self);
 
         let kept =

@@ -12,7 +12,7 @@ use crate::document::DocumentFile;
 use crate::jobs::{Job, JobRunner};
 use crate::message;
 
-/// From the first change that the copy lacks. Later changes do not put it off.
+/// How long a write waits, from the first change that the copy lacks. Later changes do not put it off.
 const DELAY: Duration = Duration::from_secs(1);
 
 /// At most one job runs at a time, so writes and removals land in order.

@@ -274,7 +274,8 @@ impl Workbench {
             is_modified: editor.is_modified(),
         };
         let labels = self.tabs.iter(&self.state.editor).map(label).collect();
-        let (state, tab) = (&mut self.state, self.tabs.active_mut());
+        let state = &mut self.state;
+        let tab = self.tabs.active_mut();
         let has_switched = update(&mut state.active_tab, tab.id);
         let has_new_problems = std::mem::take(&mut tab.has_new_problems) || has_switched;
         if has_new_problems {

@@ -29,7 +29,7 @@ pub(super) enum Answer {
     ReplaceFile(PathRequest, PathBuf),
     OpenFiles(Vec<PathBuf>),
     OpenFilesInTabs(Vec<PathBuf>),
-    /// With the point of the viewport area where they were dropped, if it is known.
+    /// Files to import, with the point of the viewport area where they were dropped, if it is known.
     ImportFiles(Vec<PathBuf>, Option<DVec2>),
     Recover(Task),
     /// Remove this autosave.

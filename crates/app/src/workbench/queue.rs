@@ -10,7 +10,7 @@ use maquette_editor::{Editor, Request, StateId};
 use maquette_formats::Migration;
 
 use super::leaving::Leave;
-use crate::document::{Outcome, Permissions, Snapshot, Task};
+use crate::document::{Permissions, Snapshot, Task, TaskOutcome};
 use crate::jobs::Job;
 use crate::state::Progress;
 
@@ -65,7 +65,7 @@ impl QueuedTask {
 
 struct RunningTask {
     queued: Box<QueuedTask>,
-    job: Job<Outcome>,
+    job: Job<TaskOutcome>,
     /// When progress is next shown. `None` once the job has ended.
     next_progress: Option<Instant>,
     shows_progress: bool,
@@ -136,7 +136,7 @@ impl TaskQueue {
         dropped
     }
 
-    pub(super) fn start(&mut self, queued: Box<QueuedTask>, job: Job<Outcome>, now: Instant) {
+    pub(super) fn start(&mut self, queued: Box<QueuedTask>, job: Job<TaskOutcome>, now: Instant) {
         self.running =
             Some(RunningTask { queued, job, next_progress: Some(now + PROGRESS_INTERVAL), shows_progress: false });
     }
@@ -165,7 +165,7 @@ impl TaskQueue {
     }
 
     /// Waits for the running task.
-    pub(super) fn take_result(&mut self) -> Option<(Box<QueuedTask>, Result<Outcome>)> {
+    pub(super) fn take_result(&mut self) -> Option<(Box<QueuedTask>, Result<TaskOutcome>)> {
         self.running.take().map(|running| (running.queued, running.job.wait()))
     }
 

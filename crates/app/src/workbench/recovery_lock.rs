@@ -79,7 +79,7 @@ struct About {
     /// When that file was written, if it is the version that the changes were made to. Recovered work must not
     /// replace any other unasked.
     modified: Option<SystemTime>,
-    /// In place of `path`, for one that is not Unicode.
+    /// The path in place of `path`, for one that is not Unicode.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     raw_path: Option<OsString>,
 }

@@ -13,7 +13,7 @@ use super::autosave::Autosave;
 use super::leaving::Leave;
 use super::queue::{QueueItem, QueuedTask, TaskQueue};
 use super::watcher::FileWatcher;
-use crate::document::{self, Consent, DocumentFile, Outcome, Permissions, ProblemRow, Task, TaskInputs};
+use crate::document::{self, Consent, DocumentFile, Permissions, ProblemRow, Task, TaskInputs, TaskOutcome};
 use crate::message::{Level, Notice};
 use crate::paths::file_name;
 use crate::state::TabId;
@@ -225,7 +225,7 @@ impl Tab {
         self.queue.start(queued, job, now);
     }
 
-    fn conclude(&mut self, queued: Box<QueuedTask>, result: Result<Outcome>, editor: &mut Editor) {
+    fn conclude(&mut self, queued: Box<QueuedTask>, result: Result<TaskOutcome>, editor: &mut Editor) {
         let started_from = queued.left_state.filter(|_| queued.task.opens());
         let started_from = started_from.or(queued.snapshot.as_ref().map(|snapshot| snapshot.state));
         let is_edited = started_from != Some(editor.state());
@@ -261,7 +261,7 @@ impl Tab {
         self.queue.waiting.push_front(item);
     }
 
-    fn apply(&mut self, queued: &QueuedTask, outcome: Outcome, editor: &mut Editor) -> Result<()> {
+    fn apply(&mut self, queued: &QueuedTask, outcome: TaskOutcome, editor: &mut Editor) -> Result<()> {
         let Some(snapshot) = &queued.snapshot else { return Ok(()) };
         for task in outcome.migration().map(|migration| self.queue.migrate(migration)).unwrap_or_default() {
             self.events.push_back(TabEvent::Failed(

@@ -56,7 +56,8 @@ pub(super) const ADD: &[Command] = &[
     .adjusts(Parameter::POSITION)
     .suggests(|context| light_position(&context.document)),
     Command::new("add-camera", "Add camera", "Add a camera that sees what the viewport does.", |context, _| {
-        let (view, distance) = (context.camera(), context.shown_orbit().distance);
+        let view = context.camera();
+        let distance = context.shown_orbit().distance;
         add_camera(&mut context.document, &view, distance)
     }),
 ];

@@ -34,8 +34,8 @@ pub enum Group {
     Mesh,
 }
 
-/// In the order of [`Group`].
-const TABLE: [(Group, &str, &[Command]); 22] = [
+/// Each group's name and commands, in the order of [`Group`].
+static TABLE: [(Group, &str, &[Command]); 22] = [
     (Group::File, "File", file::FILE),
     (Group::Edit, "Edit", edit::EDIT),
     (Group::Select, "Select", select::SELECT),
@@ -63,7 +63,7 @@ const TABLE: [(Group, &str, &[Command]); 22] = [
 impl Group {
     /// Every group, in the order of the key reference.
     pub fn all() -> impl Iterator<Item = Self> {
-        TABLE.into_iter().map(|row| row.0)
+        TABLE.iter().map(|row| row.0)
     }
 
     /// Its heading.

@@ -22,6 +22,10 @@ mod view;
 mod visibility;
 mod window;
 
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
 pub use group::Group;
 pub(crate) use parameter::Arguments;
 pub use parameter::{Parameter, ParameterKind};
@@ -144,8 +148,7 @@ impl Command {
 
     /// Where it is listed.
     pub fn group(&self) -> Group {
-        let holds = |group: &Group| group.commands().iter().any(|command| command.id == self.id);
-        Group::all().find(holds).unwrap_or(Group::Window)
+        BY_ID.get(self.id).map_or(Group::Window, |entry| entry.1)
     }
 
     /// The id and its parameters, as in `array-linear COUNT X Y Z`.
@@ -161,6 +164,12 @@ impl Command {
     }
 }
 
+/// Each command with its group. Menus and keys look them up in every frame.
+static BY_ID: LazyLock<HashMap<&str, (&Command, Group)>> = LazyLock::new(|| {
+    let entries = |group: Group| group.commands().iter().map(move |command| (command.id, (command, group)));
+    Group::all().flat_map(entries).collect()
+});
+
 /// Every command, group by group.
 pub fn commands() -> impl Iterator<Item = &'static Command> {
     Group::all().flat_map(Group::commands)
@@ -168,7 +177,7 @@ pub fn commands() -> impl Iterator<Item = &'static Command> {
 
 /// The command with this id.
 pub fn command(id: &str) -> Option<&'static Command> {
-    commands().find(|command| command.id == id)
+    BY_ID.get(id).map(|entry| entry.0)
 }
 
 /// Whether the command leaves the scene and the selection alone, and so may run during a gesture.

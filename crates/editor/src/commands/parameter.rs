@@ -22,7 +22,7 @@ pub enum ParameterKind {
     },
     /// One of these words.
     Choice(&'static [&'static str]),
-    /// On or off.
+    /// A value that is on or off.
     Toggle,
     /// As the last parameter, it takes all the remaining words.
     Text,

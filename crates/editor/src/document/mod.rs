@@ -114,8 +114,9 @@ impl Document {
 
     /// The selected nodes that are not locked.
     pub(crate) fn movable_selection(&self) -> Vec<NodeId> {
-        let is_movable = |id: &NodeId| self.scene.contains(*id) && !self.scene.is_locked(*id);
-        self.selection.nodes().iter().copied().filter(is_movable).collect()
+        let mut movable = self.selection.nodes().to_vec();
+        movable.retain(|&id| self.scene.contains(id) && !self.scene.is_locked(id));
+        movable
     }
 
     /// Like [`Document::movable_selection`], but it refuses when there are none.

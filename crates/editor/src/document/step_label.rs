@@ -31,9 +31,16 @@ pub(crate) fn step_label(
             changed.push(id);
         }
     }
-    let has_offset = |id: NodeId| offset_parent(scene, id).is_some_and(|parent| is_changed.contains(parent));
+    // A node whose offset parent changed counts as changed itself.
+    for &parent in &changed {
+        if let [only] = *scene.children(parent)
+            && offset_parent(scene, only).is_some()
+        {
+            is_changed.insert(only);
+        }
+    }
     let changed_among = |selected: &[NodeId]| -> Vec<NodeId> {
-        selected.iter().copied().filter(|&id| is_changed.contains(id) || has_offset(id)).collect()
+        selected.iter().copied().filter(|&id| is_changed.contains(id)).collect()
     };
     let selected = selections.into_iter().map(changed_among).find(|nodes| !nodes.is_empty());
     let nodes = selected.unwrap_or(changed);

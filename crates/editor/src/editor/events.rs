@@ -26,6 +26,9 @@ impl Editor {
     }
 
     pub(crate) fn try_handle(&mut self, event: Event) -> Outcome {
+        if self.has_no_effect(event) {
+            return Ok(());
+        }
         let was_bound = self.context.is_bound_to_viewport();
         if matches!(event, Event::Button { .. } | Event::Wheel(_) | Event::Scroll(_) | Event::Pinch(_)) {
             pointer::activate_viewport_under_pointer(&mut self.context);
@@ -36,6 +39,16 @@ impl Editor {
         }
         self.finish_event();
         outcome
+    }
+
+    /// Most key releases and reports of the modifiers change nothing.
+    fn has_no_effect(&self, event: Event) -> bool {
+        let input = &self.context.input;
+        match event {
+            Event::Modifiers(modifiers) => modifiers == input.modifiers,
+            Event::KeyUp { .. } => !input.is_vertex_key_held && !fly::is_flying(&self.context),
+            _ => false,
+        }
     }
 
     /// Brings the tools, the pointer's capture and the hover up to date after an event or a command.
@@ -104,7 +117,7 @@ impl Editor {
                 if let Some(id) = context.session.keymap.resolve(press, context.input.modifiers).filter(may_run)
                     && (!press.repeat || find(id)?.repeats)
                 {
-                    self.run(id, &[])?;
+                    self.execute(id, &[])?;
                 }
             }
             _ => {}
@@ -121,10 +134,8 @@ impl Editor {
     }
 
     fn set_modifiers(&mut self, modifiers: Modifiers) -> Outcome {
-        if std::mem::replace(&mut self.context.input.modifiers, modifiers) != modifiers {
-            self.send(ToolEvent::SettingsChanged)?;
-        }
-        Ok(())
+        self.context.input.modifiers = modifiers;
+        self.send(ToolEvent::SettingsChanged).map(drop)
     }
 
     fn move_pointer(&mut self, position: DVec2, is_inside: bool) -> Outcome {

@@ -9,6 +9,13 @@ use crate::{ParameterKind, Refusal, command};
 impl Editor {
     /// Runs a command. Parameters without a word take their defaults.
     pub fn run(&mut self, id: &str, words: &[&str]) -> Result<(), Refusal> {
+        self.execute(id, words)?;
+        self.finish_event();
+        Ok(())
+    }
+
+    /// Runs a command as part of an event, which the caller finishes.
+    pub(super) fn execute(&mut self, id: &str, words: &[&str]) -> Result<(), Refusal> {
         let command = find(id)?;
         let takes_the_rest = command.parameters.last().is_some_and(|last| last.kind == ParameterKind::Text);
         if words.len() > command.parameters.len() && !takes_the_rest || words.is_empty() && command.is_for_scripts {
@@ -28,9 +35,7 @@ impl Editor {
             command.execute(context, &arguments)?;
         }
         self.tools.sync(context);
-        self.tools.send(context, ToolEvent::SettingsChanged)?;
-        self.finish_event();
-        Ok(())
+        self.tools.send(context, ToolEvent::SettingsChanged).map(drop)
     }
 
     /// Why a command cannot run now, if it cannot.

@@ -3,12 +3,12 @@
 //! There is no list of entered models: a model is entered while the active node is one of its parts. So undo, the
 //! outliner and a click elsewhere all leave the right thing entered.
 
+use foldhash::HashSet;
 use maquette_scene::{NodeId, NodeSource, Scene};
 
 use crate::SelectMode;
 use crate::context::Context;
 use crate::document::Document;
-use crate::node_set::NodeSet;
 use crate::operations::level::layers::{group_of_parts, holds_copies};
 use crate::operations::level::single_copy::{pick_copy, picked_copy};
 
@@ -56,7 +56,7 @@ pub(crate) fn as_picked(context: &Context, parts: Vec<NodeId>) -> Vec<NodeId> {
     let entered = entered(&context.document);
     let picked =
         |id: NodeId| models_around(&context.document.scene, id).into_iter().rfind(|model| !entered.contains(model));
-    let mut seen = NodeSet::default();
+    let mut seen = HashSet::default();
     parts.into_iter().map(|id| picked(id).unwrap_or(id)).filter(|&id| seen.insert(id)).collect()
 }
 

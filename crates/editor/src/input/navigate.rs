@@ -161,7 +161,8 @@ fn zoom_anchor(context: &mut Context) -> DVec3 {
 
 /// The depth of the surface under the pointer, or else of the view's target.
 fn depth_under_pointer(context: &mut Context) -> f64 {
-    let (camera, pointer) = (context.camera(), context.pointer());
+    let camera = context.camera();
+    let pointer = context.pointer();
     let can_pick = !camera.is_orthographic()
         && (!context.session.is_interactive || context.document.picker.is_ready(&context.document.scene));
     let pick = || context.on_screen(&|_| true).first_under_pointer(pointer, 0.0);

@@ -70,7 +70,8 @@ pub(crate) fn update_capture(context: &mut Context) {
     };
     let pointer = &mut context.input.pointer;
     if capture == PointerCapture::Free {
-        (pointer.wrapped, pointer.expected_jump) = (DVec2::ZERO, None);
+        pointer.wrapped = DVec2::ZERO;
+        pointer.expected_jump = None;
     }
     if std::mem::replace(&mut pointer.capture, capture) != capture && context.session.is_interactive {
         context.session.effects.push(Effect::Capture(capture));

@@ -94,11 +94,13 @@ impl FromStr for Chord {
     type Err = KeymapError;
 
     fn from_str(text: &str) -> Result<Self, KeymapError> {
-        let (mut modifiers, mut rest) = (Modifiers::default(), text);
+        let mut modifiers = Modifiers::default();
+        let mut rest = text;
         while let Some((more, after)) =
             rest.split_once('+').and_then(|(name, after)| Some((modifiers.with_named(name)?, after)))
         {
-            (modifiers, rest) = (more, after);
+            modifiers = more;
+            rest = after;
         }
         let key = parse_key(rest).ok_or_else(|| KeymapError::UnknownKey(text.to_owned()))?;
         Ok(Self::of(KeyPress { key, position: None, repeat: false }, modifiers))

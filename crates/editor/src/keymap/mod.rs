@@ -79,7 +79,9 @@ impl Keymap {
 
     /// The id of the command that `chord` runs.
     pub fn command_for(&self, chord: Chord) -> Option<&'static str> {
-        self.bindings().find(|binding| binding.1 == chord).map(|binding| binding.0)
+        let own = self.changes.iter().find(|(_, chords)| chords.contains(&chord)).map(|(&id, _)| id);
+        let mut in_preset = self.preset.bindings().iter().filter(|binding| binding.1 == chord).map(|binding| binding.0);
+        own.or_else(|| in_preset.find(|id| !self.is_changed(id)))
     }
 
     /// Whether the user changed this command's keys.

@@ -43,7 +43,8 @@ pub(crate) struct CleanUp {
 
 /// The position in [`UNITS`] of the likely unit of the selection or else the scene, and whether Z is likely up.
 pub(crate) fn propose(document: &Document) -> (usize, bool) {
-    let (scene, nodes) = (&document.scene, nodes_to_fix(document).unwrap_or_default());
+    let scene = &document.scene;
+    let nodes = nodes_to_fix(document).unwrap_or_default();
     let bounds = bounds_of(scene, &nodes);
     let mut sources = nodes.iter().flat_map(|&top| scene.subtree(top)).filter_map(|id| scene.source(id));
     let extension = sources.next().and_then(|source| scene.asset(source.0).path.extension());

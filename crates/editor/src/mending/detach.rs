@@ -83,7 +83,8 @@ pub(super) fn detach_nearest(workspace: &mut Workspace<'_>, point: DVec3) -> Out
 
 /// The chosen pieces of each mesh become one child of its node, and those are selected.
 pub(super) fn detach(workspace: &mut Workspace<'_>, all: &[ChosenPieces]) -> Outcome {
-    let (mut cuts, mut selection) = (Vec::new(), Vec::new());
+    let mut cuts = Vec::new();
+    let mut selection = Vec::new();
     for ChosenPieces { node, pieces, chosen } in all {
         let is_current = workspace.scene().mesh(*node).is_some_and(|mesh| Arc::ptr_eq(mesh, pieces.mesh()));
         require(is_current, "the mesh has changed meanwhile")?;

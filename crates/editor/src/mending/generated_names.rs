@@ -1,6 +1,6 @@
 //! Tells the names that programs make up from those that people chose.
 
-/// In lower case, without anything but letters.
+/// The names that exporters make up, in lower case and without anything but letters.
 const GENERATED_STEMS: &[&str] = &[
     "",
     "colladavisualscenegroup",

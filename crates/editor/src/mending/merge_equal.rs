@@ -62,7 +62,8 @@ pub(super) fn merge_materials(workspace: &mut Workspace<'_>) -> Outcome {
     let mut leaders: HashMap<Vec<u64>, Vec<MaterialId>> = HashMap::new();
     let mut leader_of: HashMap<MaterialId, MaterialId> = HashMap::new();
     let mut replaced = BTreeSet::new();
-    let (mut edits, mut with_variants) = (Vec::new(), Vec::new());
+    let mut edits = Vec::new();
+    let mut with_variants = Vec::new();
     for (id, mesh) in nodes.iter().filter_map(|&id| Some((id, scene.mesh(id)?))) {
         let mut details = scene[id].details.clone();
         for index in 0..mesh.primitives.len() {

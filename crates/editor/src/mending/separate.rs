@@ -98,7 +98,8 @@ pub(super) fn stage_cuts(workspace: &mut Workspace<'_>, cuts: Vec<Cut>) -> Outco
     require_room(workspace.scene(), total)?;
     let wanted = cuts.iter().flat_map(|cut| &cut.children).map(|child| child.0.as_str());
     let mut names = UniqueNames::for_stems(workspace.scene(), wanted);
-    let (mut edits, mut inserted) = (Vec::new(), Vec::new());
+    let mut edits = Vec::new();
+    let mut inserted = Vec::new();
     for Cut { node, children, all } in cuts {
         let Some(whole) = workspace.mesh_of(node) else { continue };
         require_storable(&whole)?;

@@ -68,7 +68,7 @@ pub(super) fn removable(workspace: &mut Workspace<'_>, candidates: &[NodeId]) ->
 /// A node that a removed group held.
 struct Lifted {
     id: NodeId,
-    /// From its old parent's space to its new one's.
+    /// The matrix from its old parent's space to its new one's.
     change: DAffine3,
     is_hidden: bool,
     is_invisible: bool,
@@ -80,7 +80,10 @@ pub(super) fn dissolve(workspace: &mut Workspace<'_>, groups: &[NodeId]) -> Outc
     let goes: NodeSet = groups.iter().copied().collect();
     let tops = groups.iter().copied().filter(|&id| !scene.parent(id).is_some_and(|parent| goes.contains(parent)));
     let mut orders = HashMap::new();
-    let (mut edits, mut removals, mut all, mut new_roots) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut edits = Vec::new();
+    let mut removals = Vec::new();
+    let mut all = Vec::new();
+    let mut new_roots = Vec::new();
     for top in tops {
         let slot = scene[top].slot;
         let siblings: &Vec<f64> = orders

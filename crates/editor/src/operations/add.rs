@@ -73,10 +73,12 @@ fn placing_transform(document: &Document, id: NodeId) -> Transform {
 pub(crate) fn stage_placements(document: &mut Document, asset: &Arc<Asset>, places: Vec<Node>) -> Outcome {
     let with_wrapper = Scope::Wrapped.node_count(asset) + 1;
     require_room(&document.scene, with_wrapper.saturating_mul(places.len()))?;
-    let (asset_id, label) = (document.scene.add_asset(asset.clone()), asset.label());
+    let asset_id = document.scene.add_asset(asset.clone());
+    let label = asset.label();
     let mut names = UniqueNames::for_stems(&document.scene, [label.as_str()]);
     asset.nodes.iter().filter_map(|node| node.name.as_deref()).for_each(|name| names.note(name));
-    let (mut nodes, mut wrappers) = (Vec::new(), Vec::new());
+    let mut nodes = Vec::new();
+    let mut wrappers = Vec::new();
     for place in places {
         let placement = document.scene.add_placement(StableId::random(), asset_id, Scope::Wrapped);
         let first = nodes.len();
@@ -102,7 +104,8 @@ pub(crate) fn add_shape(document: &mut Document, shape: Shape, size: f64) -> Out
         // With the node's key, both records are saved side by side, where they conflict less in a merge.
         let NodeSource::Made(key) = node.origin else { return None };
         let material = MaterialId::Made(key);
-        (node.details.shape, node.details.materials) = (Some(shape), vec![(0, material)]);
+        node.details.shape = Some(shape);
+        node.details.materials = vec![(0, material)];
         node.transform.scale = DVec3::splat(size);
         Some(Edit::Material(material, Some(Arc::new(Material::clay(node.name()?)))))
     })
@@ -138,7 +141,8 @@ pub(crate) fn add_camera(document: &mut Document, view: &Camera, distance: f64) 
         },
     };
     add_root(document, "Camera", view.eye, |node| {
-        (node.details.lens, node.transform.rotation) = (Some(Arc::new(lens)), view.orientation);
+        node.details.lens = Some(Arc::new(lens));
+        node.transform.rotation = view.orientation;
         None
     })
 }
@@ -146,8 +150,10 @@ pub(crate) fn add_camera(document: &mut Document, view: &Camera, distance: f64) 
 /// Adds and selects a root. `finish` fills it in, and may give an edit that must go with it.
 fn add_root(document: &mut Document, name: &str, at: DVec3, finish: impl FnOnce(&mut Node) -> Option<Edit>) -> Outcome {
     let mut node = Node::made(StableId::random(), &unused_name(&document.scene, name));
-    (node.slot, node.transform.translation) = (document.scene.last_slot(None), at);
-    let (extra, id) = (finish(&mut node), document.scene.reserve_id());
+    node.slot = document.scene.last_slot(None);
+    node.transform.translation = at;
+    let extra = finish(&mut node);
+    let id = document.scene.reserve_id();
     document.transact(&format!("Add {}", name.to_lowercase()), |document| {
         document.stage(extra.into_iter().chain([Edit::Insert(vec![(id, node)])]).collect())?;
         document.selection.set(&[id]);

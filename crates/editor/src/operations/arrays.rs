@@ -45,7 +45,8 @@ pub(crate) fn suggested_spacing(document: &Document) -> f64 {
 
 /// The 3D cursor, unless the selection sits on it and its copies would all coincide.
 pub(crate) fn suggested_centre(document: &Document) -> DVec3 {
-    let (spacing, from_cursor) = (suggested_spacing(document), median_origin(document) - document.cursor);
+    let spacing = suggested_spacing(document);
+    let from_cursor = median_origin(document) - document.cursor;
     if from_cursor.with_y(0.0).length() > spacing * 0.1 {
         document.cursor
     } else {

@@ -17,7 +17,7 @@ struct CopiedAsset {
     /// Fixes and relinked images are part of the asset itself.
     asset: Arc<Asset>,
     variant: Option<u32>,
-    /// By material index.
+    /// The edited materials, by material index.
     edited_materials: BTreeMap<u32, Arc<Material>>,
     /// For each of its clips.
     clips: Vec<ClipProperties>,
@@ -73,7 +73,8 @@ impl CopiedAssets {
         let mut assets: BTreeMap<AssetId, CopiedAsset> = BTreeMap::new();
         for id in needed {
             let asset = scene.asset(id).clone();
-            let (clips, variant_names) = (clips_of(scene, id), variant_names_of(scene, id));
+            let clips = clips_of(scene, id);
+            let variant_names = variant_names_of(scene, id);
             assets.insert(
                 id,
                 CopiedAsset {

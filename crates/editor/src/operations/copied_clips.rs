@@ -10,7 +10,8 @@ use maquette_scene::{
 
 use super::copied_assets::PastedIds;
 
-/// Under the ids of the scene that they were copied from. The changes to a file's own clips travel with its asset.
+/// Copied clips, under the ids of the scene that they were copied from. The changes to a file's own clips travel with
+/// its asset.
 #[derive(Clone, Debug)]
 pub(crate) struct CopiedClips {
     /// The made clips that the nodes have keys in, and those that were imported onto their models, with their files.

@@ -116,7 +116,8 @@ impl ClipboardNodes {
         let (pasted, mut edits) = self.assets.restore(scene, is_same_document);
         let clips = self.clips.restore(scene, &pasted, is_same_document, &mut edits);
         let mut next_slots: HashMap<Option<NodeId>, ParentLink> = HashMap::new();
-        let (mut inserted, mut selections) = (Vec::with_capacity(self.nodes.len() * count), Vec::new());
+        let mut inserted = Vec::with_capacity(self.nodes.len() * count);
+        let mut selections = Vec::new();
         for _ in 0..count {
             let placements = self.placements.iter().map(|(&old, (asset, scope))| {
                 (old, scene.add_placement(StableId::random(), pasted.asset(*asset), scope.clone()))

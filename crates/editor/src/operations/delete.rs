@@ -58,7 +58,7 @@ fn unused_skeletons(scene: &Scene, roots: &[NodeId]) -> Vec<NodeId> {
     let is_deleted: NodeSet = deleted().collect();
     let joints: Vec<NodeId> = deleted().flat_map(|id| scene.joints(id)).collect();
     let is_in_use = |id: NodeId| {
-        let is_attached = !is_plain_group(scene, id);
+        let is_attached = !is_disposable_when_empty(scene, id);
         !is_deleted.contains(id) && (is_attached || scene.skinned_by(id).any(|mesh| !is_deleted.contains(mesh)))
     };
     let mut tops = scene.topmost(&joints);
@@ -88,7 +88,7 @@ fn emptied_parents(
         let Some(parent) = scene.parent(id).filter(|&parent| is_above_skeleton.contains(parent)) else { continue };
         let lost = lost_children.entry(parent).or_default();
         *lost += 1;
-        let is_unused = || is_plain_group(scene, parent) && scene.skinned_by(parent).next().is_none();
+        let is_unused = || is_disposable_when_empty(scene, parent) && scene.skinned_by(parent).next().is_none();
         if *lost == scene.children(parent).len() && is_unused() && !is_needed(parent) {
             emptied.push(parent);
             gone.push(parent);
@@ -98,7 +98,7 @@ fn emptied_parents(
 }
 
 /// Whether the node shows nothing, and the artist neither made nor locked it.
-fn is_plain_group(scene: &Scene, id: NodeId) -> bool {
+fn is_disposable_when_empty(scene: &Scene, id: NodeId) -> bool {
     let node = &scene[id];
     let is_artists = matches!(node.origin, NodeSource::Made(_)) && !is_marked_as_offset_parent(node);
     let shows_something = scene.mesh(id).is_some() || node.details.light.is_some() || node.details.lens.is_some();

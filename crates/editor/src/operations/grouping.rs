@@ -17,7 +17,7 @@ use crate::refusal::Outcome;
 
 /// A group to make. It is turned like its parent, so that its members change only their positions.
 pub(crate) struct NewGroup {
-    /// With its name and place, and no transform yet.
+    /// The group's node, with its name and place, and no transform yet.
     pub(crate) node: Node,
     /// Its origin in the world.
     pub(crate) at: DVec3,

@@ -27,7 +27,8 @@ pub(crate) fn import_clips(document: &mut Document, file: Arc<Asset>) -> Outcome
     let node_name =
         |&node: &u32| file.nodes[node as usize].name.as_deref().map_or_else(|| format!("node {node}"), str::to_owned);
     let Some((onto, matching)) = matchings.next() else {
-        let (model, joints) = (scene.asset(first).label(), listed(animated.iter().map(node_name)));
+        let model = scene.asset(first).label();
+        let joints = listed(animated.iter().map(node_name));
         return Err(Refusal::new(format!(
             "no joint that {file_name} moves matches a node of {model} by name: {joints}"
         )));

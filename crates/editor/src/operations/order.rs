@@ -76,7 +76,8 @@ pub(crate) fn make_room(
     if [&ahead, nodes, &behind].concat() == siblings {
         return None;
     }
-    let (template, span) = (scene.last_slot(parent), nodes.len() as f64 + 1.0);
+    let template = scene.last_slot(parent);
+    let span = nodes.len() as f64 + 1.0;
     let order = |id: &NodeId| scene[*id].slot.order;
     let (low, mut high) = match (ahead.last().map(order), behind.first().map(order)) {
         (_, None) => (template.order - 1.0, template.order - 1.0 + span),

@@ -63,7 +63,8 @@ pub(crate) fn distribute(document: &mut Document, axis: usize, evens_gaps: bool)
     let (first, last) = (order[0], order[order.len() - 1]);
     let filled = |pair: &[usize]| (width(pair[0]) + width(pair[1])) * 0.5;
     let gap = (centre(last) - centre(first) - order.windows(2).map(filled).sum::<f64>()) / (order.len() - 1) as f64;
-    let (mut shifts, mut place) = (vec![0.0; boxes.len()], centre(first));
+    let mut shifts = vec![0.0; boxes.len()];
+    let mut place = centre(first);
     for pair in order[..order.len() - 1].windows(2) {
         place += filled(pair) + gap;
         shifts[pair[1]] = place - centre(pair[1]);
@@ -91,7 +92,7 @@ fn group_bounds(document: &Document) -> Outcome<Vec<Aabb>> {
     Ok(RigidGroups::new(&document.scene, &document.require_movable()?).bounds(&document.scene))
 }
 
-/// From -1 to 1, by the SplitMix64 finaliser. Scripts rely on a seed's result, so this must never change.
+/// A number from -1 to 1, by the SplitMix64 finaliser. Scripts rely on a seed's result, so this must never change.
 pub(crate) fn signed_noise(key: u64) -> f64 {
     let mut bits = key.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

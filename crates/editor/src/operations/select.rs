@@ -61,8 +61,12 @@ fn is_selectable(document: &Document, id: NodeId) -> bool {
 /// The active node stays active if it stays selected; otherwise the first in the outliner is.
 fn select_where(document: &mut Document, is_wanted: impl Fn(&Document, NodeId) -> bool) -> Outcome {
     let is_chosen = |id: &NodeId| is_selectable(document, *id) && is_wanted(document, *id);
-    let mut chosen: Vec<NodeId> = document.scene.walk().filter(is_chosen).collect();
-    chosen.extend(document.selection.active().filter(is_chosen).or(chosen.first().copied()));
+    let mut chosen = Vec::with_capacity(document.scene.node_count());
+    chosen.extend(document.scene.walk().filter(is_chosen));
+    let active = document.selection.active().and_then(|active| chosen.iter().position(|&id| id == active));
+    if !chosen.is_empty() {
+        chosen[active.unwrap_or(0)..].rotate_left(1);
+    }
     document.selection.set(&chosen);
     Ok(())
 }

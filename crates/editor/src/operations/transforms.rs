@@ -23,7 +23,8 @@ pub(crate) struct RecordedTransform {
 
 impl RecordedTransform {
     pub(crate) fn title(&self) -> String {
-        let (label, space) = (self.label, self.change.space.label());
+        let label = self.label;
+        let space = self.change.space.label();
         match self.change.amount {
             Amount::Rotate { axis, .. } if self.change.space != Space::View => {
                 format!("{label} about {space} {}", AXIS_NAMES[axis.abs().max_position()])
@@ -37,12 +38,12 @@ impl RecordedTransform {
 pub(crate) fn duplicate_by(document: &mut Document, offset: DVec3) -> Outcome {
     let change = TransformDelta::in_world(Amount::Move(offset));
     let transform = RecordedTransform { label: "Duplicate", change, pivot: Pivot::Median, duplicates: true };
-    apply_transform(document, &transform)?;
+    replay_transform(document, &transform)?;
     document.repeatable = Some(transform);
     Ok(())
 }
 
-pub(crate) fn apply_transform(document: &mut Document, transform: &RecordedTransform) -> Outcome {
+pub(crate) fn replay_transform(document: &mut Document, transform: &RecordedTransform) -> Outcome {
     document.transact(transform.label, |document| {
         if transform.duplicates {
             duplicate_selection(document)?;

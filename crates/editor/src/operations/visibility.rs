@@ -28,7 +28,8 @@ pub(crate) fn hide(document: &mut Document) -> Outcome {
 
 /// Ancestors of the selection stay, since hiding them would hide it too.
 pub(crate) fn hide_others(document: &mut Document) -> Outcome {
-    let (scene, mut above) = (&document.scene, HashSet::new());
+    let scene = &document.scene;
+    let mut above = HashSet::new();
     for id in scene.topmost(document.selection.nodes()) {
         for ancestor in scene.ancestors(id) {
             if !above.insert(ancestor) {

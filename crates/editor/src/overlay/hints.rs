@@ -27,7 +27,7 @@ pub enum PointerShape {
     Grab,
     /// Dragging a handle or the view.
     Grabbing,
-    /// In a modal transform.
+    /// The pointer of a modal transform.
     Move,
     /// Choosing a box or a point.
     Crosshair,

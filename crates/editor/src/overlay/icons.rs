@@ -95,7 +95,8 @@ impl Icon<'_> {
         for way in (0..8).map(|ray| DVec2::from_angle(f64::from(ray) * TAU / 8.0)) {
             self.stroke(across(way * 7.5), across(way * 11.0), shapes);
         }
-        let (forward, faint) = (-self.axes.z_axis, self.color.faded(0.55));
+        let forward = -self.axes.z_axis;
+        let faint = self.color.faded(0.55);
         match light.kind {
             LightKind::Directional => self.stroke(forward * self.point * 14.0, forward * self.point * 70.0, shapes),
             LightKind::Point => {
@@ -113,7 +114,8 @@ impl Icon<'_> {
                 };
                 let (x, y) = forward.any_orthonormal_pair();
                 let mut rim = |angle: f64, color: Color| {
-                    let (radius, middle) = (length * angle.sin(), self.centre + forward * length * angle.cos());
+                    let radius = length * angle.sin();
+                    let middle = self.centre + forward * length * angle.cos();
                     shapes.ring(middle, x * radius, y * radius, WIDTH_PT, color);
                     [x, y, -x, -y].map(|way| middle + way * radius)
                 };

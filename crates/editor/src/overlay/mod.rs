@@ -89,7 +89,8 @@ fn paint_cursor(camera: &Camera, centre: DVec3, shapes: &mut Shapes) {
 
 fn paint_measurement(camera: &Camera, [from, to]: [DVec3; 2], list: &mut DrawList) {
     const TAPE: Color = Color::hex(0xff_d2_4d);
-    let (mut corner, mut taken) = (from, Vec::new());
+    let mut corner = from;
+    let mut taken = Vec::new();
     for axis in [0, 2, 1] {
         let next = corner + DVec3::AXES[axis] * (to - from)[axis];
         let share = corner.distance(next) / from.distance(to);

@@ -12,9 +12,9 @@ use crate::operations::local_transform::local_transform;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TransformId {
-    /// Relative to the node's parent.
+    /// A node's transform relative to its parent.
     Local(NodeId),
-    /// Relative to the world.
+    /// A node's transform relative to the world.
     World(NodeId),
 }
 

@@ -11,7 +11,7 @@ use maquette_scene::TextureUse;
 pub enum PropertyValue {
     /// An optional number, a text or a texture is absent.
     None,
-    /// On or off.
+    /// A value that is on or off.
     Toggle(bool),
     /// A number. An angle is in radians.
     Number(f64),

@@ -13,7 +13,7 @@ use crate::{Properties, from_euler_degrees};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum PropertyType {
-    /// On or off.
+    /// A value that is on or off.
     Toggle,
     /// A number in a range.
     Number(NumberType),

@@ -1,7 +1,6 @@
 //! The nodes that the words of a `select` step stand for.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use maquette_scene::{NodeId, NodeSource, PersistentId, Scene};
 use wildmatch::WildMatchPattern;
 
@@ -23,7 +22,9 @@ pub(super) fn find_nodes(scene: &Scene, words: &[String]) -> Outcome<Vec<NodeId>
             if let Some(ids) = scene[id].name().and_then(|name| by_name.get_mut(name)) {
                 ids.push(id);
             }
-            by_id.entry(scene.persistent_id(id)).and_modify(|found| *found = Some(id));
+            if !by_id.is_empty() {
+                by_id.entry(scene.persistent_id(id)).and_modify(|found| *found = Some(id));
+            }
         }
     }
     let first_asset = scene.primary().or_else(|| scene.placements().next().map(|(id, _)| id));

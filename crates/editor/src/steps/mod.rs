@@ -35,7 +35,7 @@ enum StepAction {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ScriptLine {
-    /// From 1.
+    /// The line's number, counted from 1.
     pub number: usize,
     /// The line as it was written.
     pub text: String,

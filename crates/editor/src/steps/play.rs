@@ -20,8 +20,8 @@ impl Editor {
                 let nodes = find_nodes(self.scene(), names)?;
                 self.select(&nodes, SelectMode::Replace);
             }
-            StepAction::Keys(chords) => chords.iter().try_for_each(|&chord| self.tap(chord))?,
-            StepAction::Events(events) => events.iter().try_for_each(|&event| self.try_handle(event))?,
+            StepAction::Keys(chords) => return chords.iter().try_for_each(|&chord| self.tap(chord)),
+            StepAction::Events(events) => return events.iter().try_for_each(|&event| self.try_handle(event)),
             StepAction::Release => {
                 if let Some(button) = self.context.input.last_button_down() {
                     self.try_handle(Event::Button { button, pressed: false })?;
@@ -50,7 +50,8 @@ impl Editor {
     }
 
     fn tap(&mut self, chord: Chord) -> Outcome {
-        let (held, own) = (self.context.input.modifiers, chord.modifiers);
+        let held = self.context.input.modifiers;
+        let own = chord.modifiers;
         let both = Modifiers { ctrl: held.ctrl || own.ctrl, shift: held.shift || own.shift, alt: held.alt || own.alt };
         let position = if let Key::Char(character) = chord.key { Some(character) } else { None };
         self.try_handle(Event::Modifiers(both))?;

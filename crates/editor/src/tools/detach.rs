@@ -85,7 +85,8 @@ impl DetachTool {
     /// Marks the pieces that lie wholly in the box, or with Ctrl unmarks them.
     fn mark_box(&mut self, context: &mut Context, [low, high]: [DVec2; 2]) {
         let nodes = pick_unlocked(context, |query| query.in_rectangle([low, high]));
-        let (scene, camera) = (&context.document.scene, context.camera());
+        let scene = &context.document.scene;
+        let camera = context.camera();
         let is_inside = |point| camera.project(point).is_some_and(|at| at.cmpge(low).all() && at.cmple(high).all());
         for node in nodes {
             let Some(pieces) = self.pieces_of(scene, node) else { continue };
@@ -210,7 +211,7 @@ impl Tool for DetachTool {
 /// One instance of a node's mesh in the present pose.
 struct PosedMesh {
     world: DAffine3,
-    /// By primitive, unless it is at rest.
+    /// The posed geometry of each primitive, unless it is at rest.
     posed: Vec<Option<Geometry>>,
 }
 

@@ -16,9 +16,9 @@ pub struct LensValues {
     pub fov_y: f64,
     /// A perspective's width over its height; `None` follows the window.
     pub aspect: Option<f64>,
-    /// Of an orthographic picture.
+    /// Half the width of an orthographic picture.
     pub half_width: f64,
-    /// Of an orthographic picture.
+    /// Half the height of an orthographic picture.
     pub half_height: f64,
     /// Nothing nearer is seen.
     pub near: f64,

@@ -5,7 +5,7 @@ use glam::{DMat3, DVec3};
 /// The temperatures in kelvin that the fit covers.
 pub(crate) const KELVIN_RANGE: [f64; 2] = [1667.0, 25_000.0];
 
-/// From CIE XYZ to linear sRGB (IEC 61966-2-1).
+/// The matrix from CIE XYZ to linear sRGB (IEC 61966-2-1).
 const RGB_FROM_XYZ: DMat3 =
     DMat3::from_cols_array(&[3.2406, -0.9689, 0.0557, -1.5372, 1.8758, -0.2040, -0.4986, 0.0415, 1.0570]);
 

@@ -9,7 +9,7 @@ use maquette_scene::{Node, NodeId};
 enum NodeLiveness {
     #[default]
     Unknown,
-    /// On the path being climbed.
+    /// The node is on the path being climbed.
     Climbing,
     Alive,
     Dead,
@@ -18,7 +18,7 @@ enum NodeLiveness {
 /// Nodes whose parents may still loop or be removed.
 #[derive(Default)]
 pub(super) struct Forest {
-    /// By id.
+    /// The nodes, by id.
     nodes: Vec<Option<Node>>,
     order: Vec<NodeId>,
     removed: HashSet<NodeId>,
@@ -81,7 +81,8 @@ impl Forest {
                     node.slot.parent.is_some_and(|parent| liveness[parent.index()] == NodeLiveness::Dead);
                 if let Some(place) = self.reparented.get(&id).filter(|_| is_buried) {
                     report(place, "its parent was removed, so it is now a root");
-                    (node.slot.parent, is_buried) = (None, false);
+                    node.slot.parent = None;
+                    is_buried = false;
                 }
                 let is_alive = !is_buried && !self.removed.contains(&id);
                 liveness[id.index()] = if is_alive { NodeLiveness::Alive } else { NodeLiveness::Dead };

@@ -34,7 +34,8 @@ struct Capture<'a> {
 
 /// The document for saving at `path`.
 pub(crate) fn capture(scene: &Scene, path: &Path) -> Fallible<Document> {
-    let (unresolved, folder) = (UnresolvedEdits::of(scene), paths::base_folder(path));
+    let unresolved = UnresolvedEdits::of(scene);
+    let folder = paths::base_folder(path);
     let mut capture = Capture {
         scene,
         unresolved,

@@ -20,7 +20,7 @@ pub(super) struct MeshTable {
     pub(super) records: BTreeMap<Hex, MeshRecord>,
     /// What the scene shows for each reference, so that rebuilding it need not evaluate them again.
     pub(super) results: HashMap<MeshRef, Arc<DerivedMesh>>,
-    /// By the address of the recipe, which the scene keeps alive.
+    /// The names, by the address of the recipe, which the scene keeps alive.
     names: HashMap<*const MeshRecipe, MeshRef>,
 }
 

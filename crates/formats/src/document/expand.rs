@@ -145,7 +145,8 @@ impl<'a> Nodes<'a, '_> {
         }
         placements.into_iter().try_for_each(|(key, asset, scope)| self.place(key, asset, scope))?;
         for (id, _) in document.nodes.iter().filter(|(_, record)| record.asset.is_none()) {
-            let (key, id) = (StableId(id.0), self.expansion.scene.reserve_id());
+            let key = StableId(id.0);
+            let id = self.expansion.scene.reserve_id();
             self.made.insert(key, id);
             self.forest.add([(id, empty_node(key))]);
         }
@@ -154,7 +155,8 @@ impl<'a> Nodes<'a, '_> {
 
     /// `None` for a made node.
     fn placement(&mut self, id: Hex, record: &NodeRecord) -> Fallible<Option<(AssetId, Scope)>> {
-        let (key, place) = (StableId(id.0), format!("nodes[\"{id}\"]"));
+        let key = StableId(id.0);
+        let place = format!("nodes[\"{id}\"]");
         if key == StableId::PRIMARY {
             return Err(invalid(place, "the id 0 is reserved"));
         }
@@ -176,7 +178,8 @@ impl<'a> Nodes<'a, '_> {
         };
         let found: Vec<Option<u32>> = keys.iter().map(index).collect();
         let mut unused: HashSet<u32> = found.iter().flatten().copied().collect();
-        let (all, nodes) = (unused.clone(), &self.expansion.scene.asset(asset).nodes);
+        let all = unused.clone();
+        let nodes = &self.expansion.scene.asset(asset).nodes;
         let is_nested = |index: u32| {
             let mut above = std::iter::successors(nodes[index as usize].parent, |&above| nodes[above as usize].parent);
             all.len() > 1 && above.any(|above| all.contains(&above))

@@ -29,7 +29,8 @@ pub(crate) struct Identities {
 #[derive(Debug, Default)]
 pub(super) struct MatchIndex {
     match_keys: Vec<MatchKeys>,
-    /// By kind, each match key with its item, sorted. With millions of nodes that is much faster to build than a hash map.
+    /// The match keys of each kind with their items, sorted. With millions of nodes that is much faster to build than a
+    /// hash map.
     owners: [Vec<(u64, u32)>; MATCH_KEY_KINDS],
 }
 

@@ -47,7 +47,7 @@ pub(super) struct Expansion<'a> {
     pub(super) packed_images: Vec<PackedImage>,
     ids: HashMap<String, AssetId>,
     lost_bindings: HashMap<String, HashSet<String>>,
-    /// By asset and subject.
+    /// The index that each binding matched, by asset and subject.
     matches: Vec<[HashMap<String, Option<u32>>; Subject::ALL.len()]>,
 }
 
@@ -73,7 +73,8 @@ impl<'a> Expansion<'a> {
     /// `share` is the part of the progress bar that loading it fills.
     pub(super) fn add_asset(&mut self, id: String, mut record: AssetRecord, share: [f32; 2]) -> Result<(), Error> {
         let images = record.relinked.iter().map(|(uri, path)| (uri.clone(), self.locate(path))).collect();
-        let (path, fixes) = (self.locate(&record.path), AppliedFixes { categories: record.fixes.clone(), images });
+        let path = self.locate(&record.path);
+        let fixes = AppliedFixes { categories: record.fixes.clone(), images };
         let asset = self.provider.options.during(share[0], share[1], |options| {
             AssetProvider { options, ..*self.provider }.asset(&path, fixes, &self.scene)
         })?;

@@ -76,8 +76,8 @@ impl<'a> Namer<'a> {
     pub(super) fn binding(&mut self, asset: AssetId, subject: Subject, index: u32) -> String {
         let Names { saved, keys, reserved, record, .. } = &mut self.assets[asset.0 as usize];
         let key = keys.entry((subject, index)).or_insert_with(|| {
-            let (binding, bindings) =
-                (Binding::new(self.scene.asset(asset), subject, index), record.bindings_mut(subject));
+            let binding = Binding::new(self.scene.asset(asset), subject, index);
+            let bindings = record.bindings_mut(subject);
             let fresh = || binding.keys().find(|key| !reserved.contains(key.as_str()) && !bindings.contains_key(key));
             let key = saved
                 .and_then(|saved| saved.keys[subject as usize].get(&index).cloned())

@@ -66,15 +66,15 @@ pub(super) struct NodeRecord {
     camera: Option<Box<CameraRecord>>,
     #[serde(skip_serializing_if = "is_default")]
     pub(super) extras: Option<String>,
-    /// By primitive.
+    /// The assigned materials, by primitive.
     #[serde(skip_serializing_if = "is_default", deserialize_with = "unique_keys")]
     pub(super) materials: BTreeMap<u32, MaterialRef>,
-    /// By variant and primitive.
+    /// The materials assigned in variants, by variant and primitive.
     #[serde(skip_serializing_if = "is_default", deserialize_with = "unique_keys")]
     pub(super) variants: VariantAssignments,
     #[serde(skip_serializing_if = "is_default")]
     weights: Vec<Short>,
-    /// By clip.
+    /// The node's own keys, by clip.
     #[serde(skip_serializing_if = "is_default", deserialize_with = "unique_keys")]
     pub(super) keys: BTreeMap<ClipRef, TrackRecords>,
     /// What the source has and the node no longer does.

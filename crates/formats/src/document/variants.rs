@@ -20,10 +20,10 @@ pub(super) enum VariantChange {
     Removed,
 }
 
-/// By the name that the variant has in its file.
+/// The changes to variants, by the name that each has in its file.
 pub(super) type VariantChangeRecords = BTreeMap<String, VariantChange>;
 
-/// By variant and primitive.
+/// Assigned materials, by variant and primitive.
 pub(super) type VariantAssignments = BTreeMap<String, BTreeMap<u32, MaterialRef>>;
 
 /// The changes to an asset's variants, with those to variants that its file lacks at present.

@@ -62,7 +62,7 @@ pub struct Exported {
     pub report: Report,
     /// After exporting over a source: the same scene, as an unedited placement of the new file.
     pub rebased: Option<Scene>,
-    /// With `rebased`: how to bring edits made during the export onto the new file.
+    /// How to bring edits made during the export onto the new file. It comes with `rebased`.
     pub migrated: Option<Migrated>,
     /// The document's new stamp, if it was saved with the rebased scene.
     pub document_stamp: Option<Stamp>,

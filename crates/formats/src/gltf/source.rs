@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use bytestring::ByteString;
 use encoding_rs::Encoding;
 use maquette_importers::Format;
 use maquette_scene::{Asset, FileScene};
@@ -82,7 +83,7 @@ impl Stored {
 #[derive(Debug, Default)]
 pub(crate) struct Source {
     /// The JSON, with its syntax repaired.
-    pub(crate) text: String,
+    pub(crate) text: ByteString,
     /// What the file's text was decoded from. A placeholder has none.
     pub(crate) encoding: Option<&'static Encoding>,
     pub(super) is_binary: bool,

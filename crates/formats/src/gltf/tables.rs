@@ -116,9 +116,17 @@ pub(crate) struct JsonOutline<'a> {
 impl<'a> JsonOutline<'a> {
     /// A table longer than the node limit is cut off one element past it.
     pub(crate) fn new(text: &'a str) -> Self {
-        let mut outline = Self { members: Json::new(text).members().collect(), elements: PerTable::default() };
-        outline.elements =
-            PerTable::new(|table| outline.get(table.path()).items().take(limits::MAX_NODES + 1).collect());
+        const MAX_ITEMS: usize = limits::MAX_NODES + 1;
+        let mut outline = Self { members: Vec::new(), elements: PerTable::default() };
+        for (key, value, items) in Json::new(text).members_with_items(MAX_ITEMS) {
+            if let Some(table) = Table::ALL.into_iter().find(|table| table.path() == key) {
+                outline.elements[table] = items;
+            }
+            outline.members.push((key, value));
+        }
+        for table in Table::ALL.into_iter().filter(|table| table.path().contains('/')) {
+            outline.elements[table] = outline.get(table.path()).items().take(MAX_ITEMS).collect();
+        }
         outline
     }
 

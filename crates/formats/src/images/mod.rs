@@ -125,7 +125,8 @@ pub fn decode(bytes: &[u8]) -> Result<Pixels, String> {
     let rgba = if bytes.starts_with(ktx::MAGIC) {
         ktx::decode(bytes, pixel_count)?
     } else {
-        let (mut reader, mut limits) = (reader(bytes)?, image::Limits::default());
+        let mut reader = reader(bytes)?;
+        let mut limits = image::Limits::default();
         limits.max_alloc = Some(pixel_count as u64 * 8 + (64 << 20));
         reader.limits(limits);
         reader.into_decoder().and_then(read_rgba).map_err(|error| error.to_string())?

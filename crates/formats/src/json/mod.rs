@@ -5,6 +5,7 @@
 //! The text has passed [`check`], but nothing here panics on any other.
 
 mod repair;
+mod scan;
 mod splice;
 
 use std::borrow::Cow;
@@ -13,7 +14,8 @@ use std::ops::Range;
 use serde::de::IgnoredAny;
 
 use crate::error::{Fallible, invalid};
-pub(crate) use repair::repair;
+pub(crate) use repair::{Repaired, repair};
+use scan::Values;
 pub(crate) use splice::{list, number, numbers, object, put, remove, replace_ranges, set, string};
 
 /// Validates the syntax. `offset` is where the text starts in its file.
@@ -67,6 +69,16 @@ impl<'a> Json<'a> {
         })
     }
 
+    /// Like [`Json::members`], with the first `max_items` items of each value that is a list.
+    pub(crate) fn members_with_items(self, max_items: usize) -> impl Iterator<Item = (Cow<'a, str>, Self, Vec<Self>)> {
+        let mut values = Values { rest: self.0.strip_prefix('{').unwrap_or_default() };
+        std::iter::from_fn(move || {
+            let key = values.next()?.0;
+            let (value, items) = values.next_with_items(max_items)?;
+            Some((unescaped(key.get(1..key.len() - 1)?), value, items))
+        })
+    }
+
     pub(crate) fn items(self) -> impl Iterator<Item = Self> + Clone + use<'a> {
         Values { rest: self.0.strip_prefix('[').unwrap_or_default() }
     }
@@ -77,7 +89,8 @@ impl<'a> Json<'a> {
 
     /// A list of exactly `N` finite numbers.
     pub(crate) fn numbers<const N: usize>(self) -> Option<[f64; N]> {
-        let (mut numbers, mut items) = ([0.0; N], self.items());
+        let mut numbers = [0.0; N];
+        let mut items = self.items();
         for number in &mut numbers {
             *number = items.next()?.number()?;
         }
@@ -123,7 +136,8 @@ impl<'a> Json<'a> {
     /// The path from here to a value inside, such as `.primitives[0].indices`.
     pub(crate) fn path_to(self, inner: Json<'_>) -> String {
         let holds = |value: Self| value.contains(inner);
-        let (mut path, mut here) = (String::new(), self);
+        let mut path = String::new();
+        let mut here = self;
         loop {
             let member = here.members().find(|member| holds(member.1)).map(|(key, value)| (format!(".{key}"), value));
             let item = || here.items().zip(0..).find(|item| holds(item.0)).map(|(item, at)| (format!("[{at}]"), item));
@@ -135,68 +149,12 @@ impl<'a> Json<'a> {
 }
 
 /// What the text between a string's quotes stands for.
+#[inline]
 pub(crate) fn unescaped(inner: &str) -> Cow<'_, str> {
     if !inner.bytes().any(|byte| byte == b'\\') {
         return Cow::Borrowed(inner);
     }
     serde_json::from_str(&format!("\"{inner}\"")).map_or(Cow::Borrowed(inner), Cow::Owned)
-}
-
-/// The values, keys among them, up to the end of the enclosing list or object.
-#[derive(Clone)]
-struct Values<'a> {
-    rest: &'a str,
-}
-
-impl<'a> Iterator for Values<'a> {
-    type Item = Json<'a>;
-
-    fn next(&mut self) -> Option<Json<'a>> {
-        let bytes = self.rest.as_bytes();
-        let start = bytes.iter().position(|&byte| byte > b' ' && byte != b',' && byte != b':')?;
-        let end = match bytes[start] {
-            b']' | b'}' => return None,
-            b'"' => string_end(bytes, start),
-            b'[' | b'{' => container_end(bytes, start),
-            _ => word_end(bytes, start),
-        };
-        let value = self.rest.get(start..end)?;
-        self.rest = &self.rest[end..];
-        Some(Json(value))
-    }
-}
-
-/// The position after the string that opens at `start`.
-fn string_end(bytes: &[u8], start: usize) -> usize {
-    let mut at = start + 1;
-    while let Some(found) = bytes.get(at..).and_then(|rest| memchr::memchr2(b'"', b'\\', rest)) {
-        if bytes[at + found] == b'"' {
-            return at + found + 1;
-        }
-        at += found + 2;
-    }
-    bytes.len()
-}
-
-/// The position after the number or literal that begins at `start`.
-fn word_end(bytes: &[u8], start: usize) -> usize {
-    let length = bytes[start + 1..].iter().position(|&byte| byte <= b' ' || matches!(byte, b',' | b']' | b'}'));
-    length.map_or(bytes.len(), |length| start + 1 + length)
-}
-
-fn container_end(bytes: &[u8], start: usize) -> usize {
-    let (mut at, mut depth) = (start, 0_usize);
-    while let Some(&byte) = bytes.get(at) {
-        match byte {
-            b'"' => at = string_end(bytes, at) - 1,
-            b'[' | b'{' => depth += 1,
-            b']' | b'}' if depth == 1 => return at + 1,
-            b']' | b'}' => depth -= 1,
-            _ => {}
-        }
-        at += 1;
-    }
-    bytes.len()
 }
 
 #[cfg(test)]

@@ -8,10 +8,12 @@ use std::ops::Range;
 
 use serde::de::IgnoredAny;
 
-use super::{replace_ranges, string_end, unescaped, word_end};
+use super::scan::{string_end, word_end};
+use super::{replace_ranges, unescaped};
 use crate::error::{Fallible, invalid};
 use crate::limits;
 
+#[derive(Default)]
 pub(crate) struct Repaired {
     /// `None` if the text needed no repair.
     pub(crate) text: Option<String>,
@@ -79,7 +81,8 @@ struct Pass<'a> {
 impl<'a> Pass<'a> {
     /// Fails with the position at which the nesting gets too deep.
     fn run(&mut self) -> Result<(), usize> {
-        let (bytes, mut at) = (self.text.as_bytes(), 0);
+        let bytes = self.text.as_bytes();
+        let mut at = 0;
         while let Some(&byte) = bytes.get(at) {
             let mut end = at + 1;
             match byte {
@@ -136,7 +139,8 @@ impl<'a> Pass<'a> {
     }
 
     fn saw_value(&mut self) {
-        (self.level.has_value, self.comma) = (true, None);
+        self.level.has_value = true;
+        self.comma = None;
     }
 
     fn string(&mut self, range: Range<usize>) {

@@ -7,7 +7,8 @@ use super::Json;
 
 /// `ranges` are in order and do not overlap.
 pub(crate) fn replace_ranges(text: &str, ranges: impl IntoIterator<Item = (Range<usize>, impl Display)>) -> String {
-    let (mut result, mut done) = (String::with_capacity(text.len().min(1 << 12) + 16), 0);
+    let mut result = String::with_capacity(text.len().min(1 << 12) + 16);
+    let mut done = 0;
     for (range, replacement) in ranges {
         let _ = write!(result, "{}{replacement}", &text[done..range.start]);
         done = range.end;
@@ -53,7 +54,9 @@ pub(crate) fn remove(text: &str, path: &str) -> String {
 
 fn remove_member(text: &str, key: &str) -> String {
     let object = Json::new(text);
-    let (mut cuts, mut start, mut any_kept) = (Vec::new(), object.range_in(text).start + 1, false);
+    let mut cuts = Vec::new();
+    let mut start = object.range_in(text).start + 1;
+    let mut any_kept = false;
     for (name, value) in object.members() {
         let end = value.range_in(text).end;
         if name == key {

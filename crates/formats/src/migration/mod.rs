@@ -30,7 +30,7 @@ use crate::{Error, OpenOptions, paths};
 pub struct Migrated {
     /// The snapshot on the new files.
     pub scene: Scene,
-    /// From the snapshot's nodes to those of `scene`.
+    /// The map from the snapshot's nodes to those of `scene`.
     pub nodes: NodeMap,
     /// The same change, for other states of the snapshot's scene.
     pub migration: Migration,
@@ -83,7 +83,7 @@ pub(crate) fn to_files_of(old: &Scene, new: Scene, copies: Copies) -> Migrated {
 /// Where models and images were copied to.
 #[derive(Debug, Default)]
 pub(crate) struct Copies {
-    /// By the real path of the original.
+    /// The path of each copy, by the real path of its original.
     files: HashMap<PathBuf, PathBuf>,
     /// By the copy of an imported model, the side files to relink, since its own paths cannot be rewritten.
     relinks: HashMap<PathBuf, Vec<(String, PathBuf)>>,

@@ -38,7 +38,7 @@ struct NodeMigrator<'a> {
     rebase: &'a Rebase,
     edited: &'a Scene,
     to_exported: NodeMap,
-    /// From `edited` to the rebased scene, for the nodes that are in the new file.
+    /// The map from `edited` to the rebased scene, for the nodes that are in the new file.
     existing: NodeMap,
     /// `existing`, and the added nodes too.
     nodes: NodeMap,

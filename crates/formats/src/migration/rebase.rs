@@ -15,7 +15,7 @@ use crate::{Error, OpenOptions};
 pub(super) struct Rebase {
     pub(super) exported: Scene,
     pub(super) rebased: Scene,
-    /// From `exported` to `rebased`.
+    /// The map from the nodes of `exported` to those of `rebased`.
     pub(super) nodes: NodeMap,
 }
 

@@ -13,7 +13,7 @@ pub(super) fn blend_channels(mesh: &ufbx::Mesh) -> impl Iterator<Item = &ufbx::B
     channels.filter(|channel| channel.target_shape.is_some())
 }
 
-/// In the order of the mesh's `TEXCOORD` attributes.
+/// The UV sets, in the order of the mesh's `TEXCOORD` attributes.
 pub(super) fn uv_sets(mesh: &ufbx::Mesh) -> impl Iterator<Item = &ufbx::UvSet> {
     mesh.uv_sets.iter().filter(|set| set.vertex_uv.exists)
 }

@@ -16,9 +16,9 @@ const EXPORTER_PROPERTIES: [&str; 5] =
 
 /// The glTF node of each FBX node.
 pub(super) struct NodeTable {
-    /// By `typed_id`. The root has none until a skin needs it.
+    /// The glTF index of each node, by `typed_id`. The root has none until a skin needs it.
     indices: Vec<Option<Index<Node>>>,
-    /// By `typed_id`, the same for its ancestor at the top of the scene.
+    /// The glTF index of each node's ancestor at the top of the scene, by `typed_id`.
     tops: Vec<u32>,
 }
 

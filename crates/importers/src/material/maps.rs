@@ -23,9 +23,9 @@ const BUMP_HEIGHT: f32 = 1.0 / 256.0;
 /// What was computed for earlier materials, by its source images.
 #[derive(Default)]
 pub(super) struct DerivedImages {
-    /// By base colour and opacity.
+    /// The combined images, by base colour and opacity.
     base_colors: HashMap<[Option<ImageId>; 2], Option<(ImageId, AlphaMode)>>,
-    /// By metalness and roughness, and whether that is glossiness.
+    /// The packed images, by metalness and roughness, and whether that is glossiness.
     surfaces: HashMap<([Option<ImageId>; 2], bool), Option<PackedSurface>>,
     normals: HashMap<ImageId, ImageId>,
 }

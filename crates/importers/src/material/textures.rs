@@ -59,7 +59,7 @@ struct CachedImage {
 #[derive(Default)]
 pub(super) struct ImportedTextures {
     images: Vec<CachedImage>,
-    /// By paths and embedded length.
+    /// The images found so far, by paths and embedded length.
     found: HashMap<(Vec<String>, usize), ImageId>,
     by_uri: HashMap<String, ImageId>,
     pub(super) derived: DerivedImages,

@@ -28,7 +28,7 @@ pub(crate) struct PolygonMesh {
     /// One for each face, with zero for a flat one. Without them, missing normals are made by angle.
     pub(crate) smoothing_groups: Vec<u32>,
     pub(crate) normals: Option<CornerAttribute<Vec3>>,
-    /// With V pointing up, as all these formats have it.
+    /// The UV sets, with V pointing up, as all these formats have it.
     pub(crate) uv_sets: Vec<CornerAttribute<Vec2>>,
     /// Linear colours.
     pub(crate) color_sets: Vec<CornerAttribute<Vec4>>,

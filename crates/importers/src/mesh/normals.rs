@@ -73,7 +73,7 @@ fn generate(mesh: &PolygonMesh) -> (Vec<Vec3>, Vec<u32>) {
 
 struct NormalGenerator<'a> {
     mesh: &'a PolygonMesh,
-    /// By face.
+    /// Each face's normal, scaled by its area.
     area_normals: Vec<Vec3>,
 }
 

@@ -29,7 +29,7 @@ pub(super) struct ObjChunk<'a> {
     pub(super) counts: VertexCounts,
     pub(super) totals: VertexCounts,
     pub(super) points: Vec<Vec3>,
-    /// By point, up to the last one that has a colour.
+    /// The colour of each point, up to the last one that has any.
     pub(super) colors: Vec<Option<Vec3>>,
     pub(super) uvs: Vec<Vec2>,
     pub(super) normals: Vec<Vec3>,

@@ -13,7 +13,7 @@ const MAX_EXPONENT: f32 = 1000.0;
 #[derive(Default)]
 pub(super) struct MaterialLibrary {
     materials: Vec<MtlMaterial>,
-    /// By name, and by name in lower case unless another has that.
+    /// The materials' indices by name, and by name in lower case unless another has that.
     indices: HashMap<String, usize>,
 }
 

@@ -54,7 +54,7 @@ struct ModelReader {
     normals: Vec<glam::Vec3>,
     point_uvs: Vec<Vec2>,
     point_colors: Vec<Vec4>,
-    /// By corner, up to the last one that has a value.
+    /// The UV of each corner, up to the last one that has any.
     corner_uvs: Vec<Vec2>,
     face_colors: Vec<Vec4>,
     /// Each corner's position in `face_colors`.

@@ -37,7 +37,7 @@ pub(crate) struct Precision {
 #[derive(Clone, PartialEq)]
 pub(super) struct AttributePrecision {
     pub(super) normal_bits: u8,
-    /// By set.
+    /// The rounding step of each UV set.
     pub(super) uv_steps: BTreeMap<usize, f32>,
 }
 

@@ -140,7 +140,8 @@ fn quantise_influences(data: &mut VertexData) {
 pub(super) fn dequantise(data: &mut VertexData) {
     let has_one_set_of_weights = data.attribute("WEIGHTS_1").is_none();
     for attribute in &mut data.attributes {
-        let (width, name) = (attribute.column.width, attribute.name.as_str());
+        let width = attribute.column.width;
+        let name = attribute.name.as_str();
         if matches!(name, "NORMAL" | "TANGENT") && attribute.target.is_none() {
             map_directions(attribute, |direction| direction);
         } else if matches!(name, "POSITION" | "NORMAL" | "TANGENT") || attribute.set_of("TEXCOORD_").is_some() {

@@ -18,7 +18,7 @@ pub(crate) struct GridGroup {
 }
 
 pub(super) fn grid_groups(shapes: &[UniqueMesh], placements: &Placements) -> Vec<GridGroup> {
-    let mut sets = DisjointSets((0..shapes.len()).collect());
+    let mut sets = ShapeSets((0..shapes.len()).collect());
     let mut first_of_mesh = vec![None; placements.meshes.len()];
     for (index, shape) in shapes.iter().enumerate() {
         shape.users.iter().for_each(|&(mesh, _)| sets.join(index, *first_of_mesh[mesh].get_or_insert(index)));
@@ -67,9 +67,9 @@ fn touching_pairs<'a>(
 }
 
 /// Union-find with path halving.
-struct DisjointSets(Vec<usize>);
+struct ShapeSets(Vec<usize>);
 
-impl DisjointSets {
+impl ShapeSets {
     fn find(&mut self, mut item: usize) -> usize {
         while self.0[item] != item {
             self.0[item] = self.0[self.0[item]];

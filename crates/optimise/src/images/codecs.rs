@@ -108,7 +108,8 @@ fn jpeg(pixels: &Pixels, quality: u8, channels: &ChannelUse) -> Result<Vec<u8>, 
 }
 
 fn png(pixels: &Pixels) -> Result<Vec<u8>, oxipng::PngError> {
-    let (color_type, depth) = (oxipng::ColorType::RGBA, oxipng::BitDepth::Eight);
+    let color_type = oxipng::ColorType::RGBA;
+    let depth = oxipng::BitDepth::Eight;
     let image = oxipng::RawImage::new(pixels.width, pixels.height, color_type, depth, pixels.rgba.clone())?;
     image.create_optimized_png(&oxipng::Options::from_preset(1))
 }

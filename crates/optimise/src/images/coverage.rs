@@ -85,7 +85,7 @@ fn normalise(values: &mut [f32]) {
 
 struct Rasteriser {
     coverage: Coverage,
-    /// In texels.
+    /// The image's size, in texels.
     size: Vec2,
     /// The surface that is spread evenly over the image.
     everywhere: f32,

@@ -63,7 +63,8 @@ impl BasisFile<'_> {
         Some(self.number(21, 2)? & 4 != 0)
     }
 
-    /// From the largest level down. In ETC1S with alpha, each level has a colour slice and then an alpha slice.
+    /// The slices, from the largest level down. In ETC1S with alpha, each level has a colour slice and then an alpha
+    /// slice.
     fn slices(&self) -> Option<Vec<&[u8]>> {
         (0..self.number(14, 3)?).map(|slice| self.range(self.number(65, 4)? + slice * 23 + 13, 4)).collect()
     }
@@ -87,7 +88,8 @@ fn words<const N: usize>(values: [usize; N]) -> Vec<u8> {
 }
 
 fn repack(basis: &BasisFile<'_>, pixels: &Pixels, is_etc1s: bool, is_srgb: bool) -> Option<Vec<u8>> {
-    let (slices, has_alpha) = (basis.slices()?, basis.has_alpha()?);
+    let slices = basis.slices()?;
+    let has_alpha = basis.has_alpha()?;
     let levels: Vec<&[&[u8]]> = slices.chunks(if is_etc1s && has_alpha { 2 } else { 1 }).collect();
     let global_data = if is_etc1s { basis.global_data(&levels)? } else { Vec::new() };
     let payload =

@@ -12,10 +12,11 @@ const TILE: usize = 1 << (LEVELS - 1);
 /// How much a cut-out's alpha is steepened round its cutoff. Filtering keeps the edge from being a sheer step.
 const CUTOUT_GAIN: f32 = 3.0;
 
-/// In squared codes of an 8-bit picture. The two images have the same size.
+/// The visible error, in squared codes of an 8-bit picture. The two images have the same size.
 pub(super) fn visible_error(reference: &Pixels, trial: &Pixels, coverage: &Coverage, channels: &ChannelUse) -> f32 {
     let (width, height) = (reference.width as usize, reference.height as usize);
-    let (wanted, found) = (reference.rgba.as_chunks::<4>().0, trial.rgba.as_chunks::<4>().0);
+    let wanted = reference.rgba.as_chunks::<4>().0;
+    let found = trial.rgba.as_chunks::<4>().0;
     let alphas: [f32; 256] = std::array::from_fn(|code| match channels.alpha {
         AlphaUse::Cutout(cutoff) => (127.5 + (code as f32 - cutoff) * CUTOUT_GAIN).clamp(0.0, 255.0),
         _ => code as f32,

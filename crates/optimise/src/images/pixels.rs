@@ -29,7 +29,9 @@ pub(super) fn clear_unseen_texels(pixels: &mut Pixels, coverage: &Coverage) {
     if needed.iter().all(|&is_needed| is_needed) {
         return;
     }
-    let (width, cells, shift) = (pixels.width as usize, coverage.cells, coverage.cell_shift);
+    let width = pixels.width as usize;
+    let cells = coverage.cells;
+    let shift = coverage.cell_shift;
     let cell_of = |texel: usize| UVec2::new((texel % width) as u32, (texel / width) as u32) >> shift;
     let at = |cell: UVec2, level: u32| ((cell.y >> level) * cells.x.div_ceil(1 << level) + (cell.x >> level)) as usize;
     let texels = pixels.rgba.as_chunks_mut::<4>().0;

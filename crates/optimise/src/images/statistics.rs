@@ -5,7 +5,7 @@ use maquette_scene::Pixels;
 /// A channel is flat if its codes differ by no more than this, which allows for a JPEG's noise.
 const MAX_FLAT_RANGE: u8 = 2;
 
-/// By channel, in codes from 0 to 255.
+/// An image's statistics by channel, in codes from 0 to 255.
 #[derive(Clone, Copy)]
 pub(crate) struct ImageStatistics {
     min: [u8; 4],

@@ -37,7 +37,7 @@ pub(crate) struct TrialCache {
 }
 
 struct ReferenceImage {
-    /// With what nothing reads cleared.
+    /// The pixels, with what nothing reads cleared.
     pixels: Arc<Pixels>,
     coverage: Coverage,
 }

@@ -20,7 +20,7 @@ pub(crate) struct TextureRead {
     pub(crate) image: usize,
     pub(crate) uv_set: usize,
     pub(crate) texture_from_uv: Affine2,
-    /// Along U and V.
+    /// The wrapping along U and V.
     pub(crate) wraps: [UvWrap; 2],
     /// Whether texels are shown as squares.
     pub(crate) is_nearest: bool,
@@ -41,7 +41,7 @@ pub(crate) struct MaterialReads {
     pub(crate) uv_sets: Vec<usize>,
     pub(crate) normals: bool,
     pub(crate) tangents: bool,
-    /// From 0 for a matt surface to 1 for a mirror, on which every error in a normal shows.
+    /// The gloss, from 0 for a matt surface to 1 for a mirror, on which every error in a normal shows.
     pub(crate) gloss: f32,
     /// Whether the order of the triangles shows.
     pub(crate) is_blended: bool,

@@ -101,7 +101,8 @@ fn write_primitive(
     json::set(primitive, "attributes", json!({}));
     json::visit_mut(primitive, "targets/*", &mut |target| *target = json!({}));
     for (id, attribute) in data.attributes.iter().enumerate() {
-        let (name, column) = (attribute.name.as_str(), &attribute.column);
+        let name = attribute.name.as_str();
+        let column = &attribute.column;
         let has_bounds = name == "POSITION";
         let (holder, old_holder) = match attribute.target {
             Some(target) => (&mut primitive["targets"][target], &old["targets"][target]),

@@ -37,7 +37,7 @@ pub(crate) struct Parts<'a> {
     pub(crate) is_lossless: bool,
     pub(crate) shapes: &'a UniqueMeshes,
     pub(crate) shape_outputs: &'a [ShapeOutput],
-    /// By clip and sampler. Empty to copy them.
+    /// The reduced samplers, by clip and sampler. Empty to copy them.
     pub(crate) samplers: &'a [Vec<Option<ReducedSampler>>],
     /// The new file of each image that has one.
     pub(crate) images: &'a [Option<Bytes>],

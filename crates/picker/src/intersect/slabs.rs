@@ -49,7 +49,8 @@ impl Slabs {
         if is_flat || !sizes.iter().all(|size| SOUND_SIZES.contains(size)) {
             return None;
         }
-        let (inverse, origin) = (linear.inverse(), ray.origin - world_from_mesh.translation);
+        let inverse = linear.inverse();
+        let origin = ray.origin - world_from_mesh.translation;
         let in_mesh = Ray::new(inverse * origin, inverse * ray.direction);
         let error = ROUNDING * (origin.abs().max_element() + (linear.abs() * furthest(contents)).max_element());
         (in_mesh.origin.is_finite() && in_mesh.direction.is_finite())
@@ -60,7 +61,8 @@ impl Slabs {
     #[inline]
     fn widened(ray: &Ray, contents: &Aabb, margin: DVec3) -> Self {
         let is_backward = BVec3::from(ray.direction.to_array().map(f64::is_sign_negative));
-        let (reciprocal, shift) = (ray.direction.recip(), margin.copysign(ray.direction));
+        let reciprocal = ray.direction.recip();
+        let shift = margin.copysign(ray.direction);
         let near_corner = DVec3::select(is_backward, contents.max, contents.min);
         let entry = ((near_corner - ray.origin - shift) * reciprocal).max_element();
         let start = if entry.is_finite() { entry.max(0.0) } else { 0.0 };

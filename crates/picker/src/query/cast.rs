@@ -46,7 +46,8 @@ impl Crossing<'_> {
         let normal = edge(1).cross(edge(2)).normalize_or(-ray.direction.normalize());
         let normal = if normal.dot(ray.direction) > 0.0 { -normal } else { normal } + 0.0;
         // Settling the point on the plane makes it exact for a surface that is square to an axis.
-        let (corner, rough) = (self.world_from_mesh.transform_point3(self.triangle[0]), ray.at(self.distance));
+        let corner = self.world_from_mesh.transform_point3(self.triangle[0]);
+        let rough = ray.at(self.distance);
         let settled = rough - normal * (rough - corner).dot(normal);
         let point = DVec3::select(normal.abs().cmpeq(DVec3::ONE), corner, settled);
         Hit {

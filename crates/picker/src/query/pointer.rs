@@ -69,6 +69,9 @@ impl ScreenQuery<'_> {
 
     /// Whether the ray passes through a part of a masked material that is not drawn.
     pub(super) fn is_cut_out(&self, crossing: &Crossing, ray: &Ray) -> bool {
+        if !self.masks.are_used {
+            return false;
+        }
         let Crossing { instance, triangle, world_from_mesh, .. } = *crossing;
         let scene = self.query.scene;
         let material = scene.material_of(instance.node, instance.primitive as usize).and_then(|id| scene.material(id));
@@ -125,7 +128,8 @@ impl ScreenQuery<'_> {
                 if !(is_in_reach(screen.distance_pt(seen)) && distance < limit) {
                     return limit;
                 }
-                let (node, primitive) = (instance.node, instance.primitive as usize);
+                let node = instance.node;
+                let primitive = instance.primitive as usize;
                 let point = world_from_mesh.transform_point3(ends[0].lerp(ends[1], share));
                 if !self.query.keeps(point) {
                     return limit;

@@ -90,7 +90,8 @@ impl ScreenQuery<'_> {
                         && self.query.keeps(vertex.position)
                         && accepts(vertex.position)
                     {
-                        (best, limit) = (Some(candidate), limit.min(candidate.distance_pt + TIE_PT));
+                        best = Some(candidate);
+                        limit = limit.min(candidate.distance_pt + TIE_PT);
                     }
                 }
                 limit

@@ -51,7 +51,8 @@ impl<B: Fn(u32) -> Bounds + Sync, P: Fn(Members, &mut Vec<u32>) -> Bounds + Sync
     fn branch(&mut self, keys: &mut [SortKey]) -> (Child, Bounds) {
         let at = self.branches.len();
         self.branches.push(Branch::zeroed());
-        let (mut children, mut boxes) = ([Child::ROOT; 4], [Bounds::EMPTY; 4]);
+        let mut children = [Child::ROOT; 4];
+        let mut boxes = [Bounds::EMPTY; 4];
         for (lane, run) in self.quarter(keys).into_iter().enumerate().filter(|(_, run)| !run.is_empty()) {
             (children[lane], boxes[lane]) = if run.len() > self.leaf_size { self.branch(run) } else { self.leaf(run) };
         }

@@ -31,7 +31,8 @@ impl Tree {
         rank: impl Fn(&Quad) -> Ranks,
         mut visit: impl FnMut(&[u32], f64) -> f64,
     ) -> f64 {
-        let (branches, leaves) = (&*self.branches, &*self.leaves);
+        let branches = &*self.branches;
+        let leaves = &*self.leaves;
         let mut postponed = Postponed::new();
         let mut next = Some((Child::ROOT, STOP));
         while let Some((child, least)) = next.take().or_else(|| postponed.pop()) {
@@ -51,7 +52,8 @@ impl Tree {
 fn choose(branch: &Branch, ranks: Ranks, postponed: &mut Postponed, announce: impl Fn(Child)) -> Option<(Child, f64)> {
     let children = set_bits(ranks.lanes.into()).map(|lane| (branch.children[lane], ranks.values[lane]));
     let mut children = children.inspect(|&(child, _)| announce(child));
-    let (mut best, siblings) = (children.next()?, postponed.len());
+    let mut best = children.next()?;
+    let siblings = postponed.len();
     for mut child in children {
         if child.1 < best.1 {
             std::mem::swap(&mut child, &mut best);

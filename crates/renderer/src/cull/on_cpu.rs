@@ -17,7 +17,8 @@ struct CulledRow {
     distance: f32,
 }
 
-/// In the plan's order, and within a command from near to far, which spares shading what is then covered.
+/// Culls and sorts in the plan's order, and within a command from near to far, which spares shading what is then
+/// covered.
 pub(super) fn cull(input: &PassInput, rows: impl Iterator<Item = u32>) -> (VisibleSet, CullStats) {
     let mut choices = choose(input, rows);
     choices.sort_unstable_by_key(|choice| (choice.command, choice.distance.max(0.0).to_bits(), choice.row));

@@ -88,7 +88,8 @@ impl GpuCuller {
             self.build_pyramid(encoder, input);
         }
         let job = gpu.uniform(&[row_count as u32, command_count as u32, input.view.error_px.to_bits()]);
-        let (batches, pyramid) = (&tables.batch_buffer.raw, input.targets.pyramid());
+        let batches = &tables.batch_buffer.raw;
+        let pyramid = input.targets.pyramid();
         let group =
             self.layout.bind(&[&job, batches, flags, &self.choices.raw, &commands, &instances, &totals, pyramid]);
 
@@ -107,7 +108,8 @@ impl GpuCuller {
     }
 
     fn build_pyramid(&self, encoder: &mut wgpu::CommandEncoder, input: &PassInput) {
-        let (pyramid, pipeline) = (input.targets.pyramid(), self.pyramid_program.compute("halve", &[]));
+        let pyramid = input.targets.pyramid();
+        let pipeline = self.pyramid_program.compute("halve", &[]);
         let size = UVec2::new(pyramid.texture().width(), pyramid.texture().height());
         let mut source = input.targets.depth.clone();
         for level in 0..pyramid.texture().mip_level_count() {

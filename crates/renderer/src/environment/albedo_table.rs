@@ -20,7 +20,8 @@ pub(crate) static TEXELS: LazyLock<Vec<[f16; 4]>> = LazyLock::new(|| {
         .map(|random| (Vec2::from_angle(random.x * TAU), random.y))
         .collect();
     let texel = |at: u32| {
-        let (n_dot_v, alpha) = (centre(at % SIZE), centre(at / SIZE).powi(2));
+        let n_dot_v = centre(at % SIZE);
+        let alpha = centre(at / SIZE).powi(2);
         let to_eye = Vec3::new((1.0 - n_dot_v * n_dot_v).sqrt(), 0.0, n_dot_v);
         let sample = |&(around, height): &(Vec2, f32)| {
             specular_sample(to_eye, alpha, around, height).extend(sheen_sample(to_eye, alpha, around, height))

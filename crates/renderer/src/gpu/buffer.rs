@@ -92,6 +92,11 @@ impl<T: Pod + PartialEq> MirroredBuffer<T> {
         self.sent = self.sent.min(length);
     }
 
+    pub(crate) fn replace(&mut self, items: Vec<T>) {
+        self.items = items;
+        self.sent = 0;
+    }
+
     /// Returns the old value, if it differs.
     pub(crate) fn set(&mut self, index: u32, item: T) -> Option<T> {
         let old = std::mem::replace(&mut self.items[index as usize], item);

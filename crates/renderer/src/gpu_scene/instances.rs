@@ -36,11 +36,11 @@ pub(super) struct InstanceTable {
     /// How many rows each batch has.
     pub(super) batches: KeyedSlab<BatchKey, u64>,
     /// The rows of each node, by node index.
-    row_ranges: Vec<Range<u32>>,
+    pub(super) row_ranges: Vec<Range<u32>>,
     pub(super) chunks: ChunkRows,
     /// Kept between calls of [`InstanceTable::place`] only for its memory.
     drawn: Vec<DrawnPart>,
-    capacity: usize,
+    pub(super) capacity: usize,
     /// Whether any row has joined or left a batch since this was last cleared.
     pub(super) batches_changed: bool,
     /// Whether a node was left out for want of room.
@@ -111,7 +111,7 @@ impl InstanceTable {
     }
 
     /// Adds what a node draws to `drawn`.
-    fn find_parts(
+    pub(super) fn find_parts(
         &mut self,
         scene: &Scene,
         id: NodeId,
@@ -122,10 +122,9 @@ impl InstanceTable {
         let Some(mesh) = scene.mesh(id).filter(|_| scene.is_visible(id) && scene.instance_count(id) > 0) else {
             return;
         };
-        let fallback = if scene[id].details.shape.is_some() { MaterialKey::Clay } else { MaterialKey::Default };
         let is_skinned = scene.skin(id).is_some();
         for (index, primitive) in mesh.primitives.iter().enumerate() {
-            let material = materials.find_or_add(scene, scene.material_of(id, index).map_or(fallback, MaterialKey::Of));
+            let material = materials.find_or_add(scene, MaterialKey::of(scene, id, index));
             let geometry = &primitive.geometry;
             let lacks_tangents = !has_tangents(geometry) && geometry.topology == Topology::Triangles;
             let tangent_uvs =

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use foldhash::HashMap;
 use maquette_geom::Shading;
-use maquette_scene::{Material, MaterialId, Pixels, Sampler, Scene};
+use maquette_scene::{Material, MaterialId, NodeId, Pixels, Sampler, Scene};
 
 use super::JobQueue;
 use super::material_features::{MATERIAL_TEXTURES, MaterialFeatures, for_shading, tangent_uvs};
@@ -26,6 +26,12 @@ pub(super) enum MaterialKey {
 }
 
 impl MaterialKey {
+    /// The material that one of a node's primitives is drawn with.
+    pub(super) fn of(scene: &Scene, id: NodeId, primitive: usize) -> Self {
+        let fallback = if scene[id].details.shape.is_some() { Self::Clay } else { Self::Default };
+        scene.material_of(id, primitive).map_or(fallback, Self::Of)
+    }
+
     fn values(self, scene: &Scene) -> Arc<Material> {
         static CLAY: LazyLock<Arc<Material>> = LazyLock::new(|| Arc::new(Material::clay("Clay")));
         static DEFAULT: LazyLock<Arc<Material>> = LazyLock::new(Arc::default);

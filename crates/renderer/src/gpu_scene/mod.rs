@@ -4,6 +4,7 @@
 //! A node has instance rows; a row belongs to a batch; a batch is one part of a mesh with one material.
 
 mod arena;
+mod bulk_rows;
 mod chunk_rows;
 mod contents;
 mod deformer;

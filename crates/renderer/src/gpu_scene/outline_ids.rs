@@ -82,7 +82,8 @@ impl OutlineIds {
 
     /// Marks the unmarked rows below `root`, down to but not including another root. `is_root` is by node index.
     fn mark_subtree(&mut self, scene: &Scene, gpu_scene: &GpuScene, root: NodeId, kind: OutlineKind, is_root: &[bool]) {
-        let (mut next, mut stack) = (Some(root), Vec::new());
+        let mut next = Some(root);
+        let mut stack = Vec::new();
         while let Some(id) = next {
             for row in gpu_scene.instances.rows_of(id) {
                 if self.table[row as usize] == 0 {

@@ -134,9 +134,11 @@ impl DrawParts {
         if self.slots[number].mesh.as_ref().is_some_and(|mesh| mesh.lods.len() >= prepared.lods.len()) {
             return true;
         }
-        let (vertices, indices) = (bytemuck::cast_slice(&prepared.vertices), bytemuck::cast_slice(&prepared.indices));
+        let vertices = bytemuck::cast_slice(&prepared.vertices);
+        let indices = bytemuck::cast_slice(&prepared.indices);
         let Some(allocation) = self.arena.allocate(gpu, (vertices.len() + indices.len()) as u64) else { return false };
-        let (start, buffer) = (allocation.bytes.start, self.arena.buffer(allocation.page));
+        let start = allocation.bytes.start;
+        let buffer = self.arena.buffer(allocation.page);
         let index_start = start + vertices.len() as u64;
         gpu.queue.write_buffer(buffer, start, vertices);
         gpu.queue.write_buffer(buffer, index_start, indices);

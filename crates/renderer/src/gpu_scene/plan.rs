@@ -88,7 +88,8 @@ impl DrawPlan {
         let features = |material: u32| materials.slots[material].shaded[&shading].features;
         let mut ready = Vec::new();
         for (number, key, &rows) in instances.batches.iter() {
-            let (source, part) = (parts.slots.key(key.part), &parts.slots[key.part]);
+            let source = parts.slots.key(key.part);
+            let part = &parts.slots[key.part];
 
             let Some(mesh) = &part.mesh else { continue };
             plan.coarsest_triangles += rows * mesh.lods.last().map_or(0, |lod| lod.indices.len() as u64 / 3);

@@ -124,9 +124,8 @@ impl GpuScene {
             }
             _ => {
                 self.hierarchy_revision += 1;
-                self.instances.clear();
                 self.lights.clear();
-                for id in scene.walk() {
+                for id in self.instances.refill(scene, &mut self.parts, &mut self.materials) {
                     self.place(scene, id);
                 }
             }
@@ -255,7 +254,7 @@ impl GpuScene {
         // Measuring reads every row, so it waits until about as many have been written.
         self.rows_since_measured += rows_written as usize + 1;
         if self.rows().len() <= FEW_ROWS + self.rows_since_measured {
-            self.bounds = self.bounds_of(0..self.rows().len() as u32);
+            self.bounds = self.instances.bounds(&self.parts);
             self.rows_since_measured = 0;
         } else {
             self.bounds = self.bounds.union(dirty_bounds);

@@ -1,7 +1,8 @@
 //! Shares the tiles of the shadow atlas among the punctual lights.
 //!
 //! The lights that are brightest in view come first. A light keeps its tiles, also out of view, until another needs the
-//! room, and a tile is drawn again only when the light or something in its reach has changed.
+//! room, and a tile is drawn again only when the light or something in its reach has changed. While a large scene is
+//! changing, the lights take turns at that.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -26,6 +27,9 @@ const MAX_GRID: u32 = 4;
 const MAX_NEW_TILES_IN_MOTION: u32 = 6;
 /// In a scene with more triangles than this at its coarsest, even those few would drop a frame, so all of them wait.
 const MAX_TRIANGLES_FOR_TILES_IN_MOTION: u64 = 4_000_000;
+/// Each tile culls every row, so with more rows than this only a few shadows follow each change.
+const MAX_ROWS_FOR_ALL_SHADOWS: usize = 10_000;
+const MAX_SHADOWS_PER_CHANGE: usize = 2;
 /// A light that has a shadow counts as this much brighter, so that two similar lights do not keep swapping.
 const HYSTERESIS: f64 = 1.5;
 
@@ -61,8 +65,21 @@ pub(crate) struct DirtyTile {
 
 struct CachedShadow {
     tiles: Range<u32>,
-    /// The projection and the scene's generation that the tiles show, once they have been drawn.
-    drawn: Option<(ShadowProjection, u64)>,
+    /// The projection that the tiles show, once they have been drawn.
+    drawn: Option<ShadowProjection>,
+    /// What has changed in the light's reach since then, and in how many updates.
+    missed: Option<(ShadowDirtyRegion, u32)>,
+}
+
+impl CachedShadow {
+    fn note(&mut self, change: ShadowDirtyRegion) {
+        if let ShadowDirtyRegion::Within(bounds) = change
+            && (bounds.is_empty() || self.drawn.is_none_or(|drawn| !drawn.reaches(&bounds)))
+        {
+            return;
+        }
+        self.missed = Some(self.missed.map_or((change, 1), |(before, count)| (before.union(change), count + 1)));
+    }
 }
 
 /// Which light has which tiles, in one view.
@@ -72,9 +89,11 @@ pub(crate) struct ShadowAtlas {
     shadows: BTreeMap<NodeId, CachedShadow>,
     /// The camera's place at the last update.
     camera: Option<(DVec3, DQuat)>,
+    /// The scene's generation at the last update.
+    generation: u64,
     /// How many of the frame's first lights have a shadow.
     pub(super) shadowed_count: usize,
-    /// Whether a light is waiting for the camera to stop.
+    /// Whether a light is waiting for the camera or the scene to stop.
     pub(crate) is_incomplete: bool,
 }
 
@@ -85,6 +104,7 @@ impl ShadowAtlas {
             free: RangeAllocator::new(0..layout.tile_count().max(1)),
             shadows: BTreeMap::new(),
             camera: None,
+            generation: 0,
             shadowed_count: 0,
             is_incomplete: false,
         }
@@ -97,11 +117,11 @@ impl ShadowAtlas {
         let triangles = input.tables.plan.coarsest_triangles;
         let in_motion = if triangles <= MAX_TRIANGLES_FOR_TILES_IN_MOTION { MAX_NEW_TILES_IN_MOTION } else { 0 };
         let max_lights = input.profile.shadowed_lights(triangles).min(MAX_SHADOWED_LIGHTS);
-        self.choose(lights, max_lights, if is_moving { in_motion } else { u32::MAX });
+        self.choose(lights, input.view.eye, max_lights, if is_moving { in_motion } else { u32::MAX });
         let chosen = &lights[..self.shadowed_count];
         if !self.allocate(chosen) {
             self.shadows.retain(|id, shadow| {
-                let stays = chosen.iter().any(|light| light.id == *id);
+                let stays = chosen.iter().any(|light| light.source.id == *id);
                 if !stays {
                     self.free.free_range(shadow.tiles.clone());
                 }
@@ -114,16 +134,38 @@ impl ShadowAtlas {
                 self.allocate(chosen);
             }
         }
+        let history = &input.scene.history;
+        let is_changing = self.generation != history.generation();
+        let change = history.dirty_since(std::mem::replace(&mut self.generation, history.generation()));
+        self.shadows.values_mut().for_each(|shadow| shadow.note(change));
+        let takes_turns = is_changing && input.scene.rows().len() > MAX_ROWS_FOR_ALL_SHADOWS;
+        let waiting = if takes_turns { self.least_urgent(chosen, input.view.eye) } else { Vec::new() };
+        self.is_incomplete |= !waiting.is_empty();
         let mut dirty = Vec::new();
-        for light in chosen {
+        for light in chosen.iter().filter(|light| !waiting.contains(&light.source.id)) {
             self.refresh(input, light, &mut dirty);
         }
         dirty
     }
 
-    fn choose(&mut self, lights: &mut [PunctualLight], max_lights: usize, mut new_tiles: u32) {
-        let has_tiles = |light: &PunctualLight| self.shadows.contains_key(&light.id);
-        let score = |light: &PunctualLight| light.importance * if has_tiles(light) { HYSTERESIS } else { 1.0 };
+    /// The lights whose shadows may stay out of date in this frame: all but those that are brightest at the change, or
+    /// have waited long.
+    fn least_urgent(&self, lights: &[PunctualLight], eye: DVec3) -> Vec<NodeId> {
+        let urgency = |light: &PunctualLight| {
+            let shadow = self.shadows.get(&light.source.id).filter(|shadow| shadow.drawn == Some(light.shadow))?;
+            let (region, count) = shadow.missed?;
+            let place = if let ShadowDirtyRegion::Within(bounds) = region { bounds.centre() } else { eye };
+            Some((light.source.illuminance_at(place).powi(2) * f64::from(count), light.source.id))
+        };
+        let mut outdated: Vec<_> = lights.iter().filter_map(urgency).collect();
+        outdated.sort_by(|a, b| b.0.total_cmp(&a.0));
+        outdated.into_iter().skip(MAX_SHADOWS_PER_CHANGE).map(|(_, id)| id).collect()
+    }
+
+    fn choose(&mut self, lights: &mut [PunctualLight], eye: DVec3, max_lights: usize, mut new_tiles: u32) {
+        let has_tiles = |light: &PunctualLight| self.shadows.contains_key(&light.source.id);
+        let score =
+            |light: &PunctualLight| light.source.illuminance_at(eye) * if has_tiles(light) { HYSTERESIS } else { 1.0 };
         lights.sort_by(|a, b| score(b).total_cmp(&score(a)));
         let mut room = self.layout.tile_count();
         self.shadowed_count = 0;
@@ -150,11 +192,11 @@ impl ShadowAtlas {
     fn allocate(&mut self, lights: &[PunctualLight]) -> bool {
         for light in lights {
             let count = light.shadow.tile_count();
-            if self.shadows.get(&light.id).is_some_and(|shadow| shadow.tiles.len() == count as usize) {
+            if self.shadows.get(&light.source.id).is_some_and(|shadow| shadow.tiles.len() == count as usize) {
                 continue;
             }
             let Ok(tiles) = self.free.allocate_range(count) else { return false };
-            if let Some(old) = self.shadows.insert(light.id, CachedShadow { tiles, drawn: None }) {
+            if let Some(old) = self.shadows.insert(light.source.id, CachedShadow { tiles, drawn: None, missed: None }) {
                 self.free.free_range(old.tiles);
             }
         }
@@ -163,20 +205,18 @@ impl ShadowAtlas {
 
     /// Adds those of a light's tiles that are out of date to `dirty`.
     fn refresh(&mut self, input: &PassInput, light: &PunctualLight, dirty: &mut Vec<DirtyTile>) {
-        let Some(shadow) = self.shadows.get_mut(&light.id) else { return };
-        let history = &input.scene.history;
-        let region = match shadow.drawn.replace((light.shadow, history.generation())) {
-            Some((projection, generation)) if projection == light.shadow => history.dirty_since(generation),
-            _ => ShadowDirtyRegion::Everywhere,
+        let Some(shadow) = self.shadows.get_mut(&light.source.id) else { return };
+        let region = match (shadow.drawn.replace(light.shadow) == Some(light.shadow), shadow.missed.take()) {
+            (true, None) => return,
+            (true, Some((region, _))) => region,
+            (false, _) => ShadowDirtyRegion::Everywhere,
         };
         let grid = self.layout.grid;
         let size = input.profile.shadow_size / grid;
         for (face, tile) in (0..).zip(shadow.tiles.clone()) {
             let view = light.shadow.view(&input.view, face, size);
             let stale = match region {
-                ShadowDirtyRegion::Within(bounds) => {
-                    view.rectangle_of(&bounds, 2.0).filter(|_| light.shadow.reaches(&bounds) && view.may_see(&bounds))
-                }
+                ShadowDirtyRegion::Within(bounds) => view.rectangle_of(&bounds, 2.0).filter(|_| view.may_see(&bounds)),
                 ShadowDirtyRegion::Everywhere => Some(PixelRect::whole(view.size)),
             };
             if let Some(covered) = stale {
@@ -188,7 +228,8 @@ impl ShadowAtlas {
 
     /// The shadows of the first of `lights`, for a shader whose eye is at `eye`.
     pub(super) fn uniforms(&self, lights: &[PunctualLight], eye: DVec3) -> [LightShadowUniform; MAX_SHADOWED_LIGHTS] {
-        let uniform = |light: &PunctualLight| Some(light.shadow.uniform(eye, self.shadows.get(&light.id)?.tiles.start));
+        let uniform =
+            |light: &PunctualLight| Some(light.shadow.uniform(eye, self.shadows.get(&light.source.id)?.tiles.start));
         std::array::from_fn(|index| lights.get(index).and_then(uniform).unwrap_or_else(LightShadowUniform::zeroed))
     }
 }

@@ -62,8 +62,9 @@ impl Cascades {
 
     pub(super) fn uniforms(&self, eye: DVec3) -> [CascadeUniform; MAX_CASCADES] {
         let uniform = |view: &View| {
-            let (origin, side, range) =
-                (view.along_axes(eye), view.pixel_size * f64::from(view.size.x), view.far - view.near);
+            let origin = view.along_axes(eye);
+            let side = view.pixel_size * f64::from(view.size.x);
+            let range = view.far - view.near;
             let row = |axis: DVec3, offset: f64| (view.orientation * axis).extend(offset).as_vec4();
             let rows = [
                 row(DVec3::X / side, 0.5 + origin.x / side),

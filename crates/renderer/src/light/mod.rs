@@ -189,7 +189,8 @@ pub(crate) fn linear(Color([r, g, b, _]): Color) -> Vec3 {
 }
 
 fn upload(gpu: &Gpu, environment: &Environment) -> TextureView {
-    let (size, levels) = (UVec2::splat(environment.0.size), &environment.0.levels);
+    let size = UVec2::splat(environment.0.size);
+    let levels = &environment.0.levels;
     let flat = TextureSpec::new("environment", TextureFormat::Rgba16Float, size, TextureUsages::COPY_DST);
     let cube =
         TextureSpec { levels: levels.len() as u32, layers: 6, dimension: wgpu::TextureViewDimension::Cube, ..flat }

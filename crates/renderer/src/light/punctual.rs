@@ -22,17 +22,16 @@ pub(crate) struct LightRow {
 
 /// A light as one view sees it.
 pub(crate) struct PunctualLight {
-    pub(crate) id: NodeId,
+    pub(super) source: WorldLight,
     pub(crate) row: LightRow,
     pub(super) bounds: LightBounds,
     pub(super) shadow: ShadowProjection,
-    /// Its illuminance at the eye, by which it competes for a shadow.
-    pub(super) importance: f64,
 }
 
 /// A light of the scene in world space, with the exposure multiplied in.
+#[derive(Clone, Copy)]
 pub(crate) struct WorldLight {
-    id: NodeId,
+    pub(super) id: NodeId,
     pub(crate) kind: LightKind,
     pub(crate) range: Option<f64>,
     pub(crate) position: DVec3,
@@ -80,12 +79,11 @@ impl WorldLight {
     pub(super) fn for_frame(&self, input: &PassInput) -> PunctualLight {
         let (cone_axis, cone_offset) = self.cone();
         let mut row = LightRow { intensity: self.intensity, cone_axis, cone_offset, ..LightRow::zeroed() };
-        let importance = self.illuminance_at(input.view.eye);
         if self.kind == LightKind::Directional {
             row.position = -self.axis.as_vec3();
             row.inverse_range_squared = -1.0;
             let shadow = ShadowProjection::directional(self.axis, &input.scene.bounds);
-            return PunctualLight { id: self.id, row, bounds: LightBounds::Everywhere, shadow, importance };
+            return PunctualLight { source: *self, row, bounds: LightBounds::Everywhere, shadow };
         }
         let faded_out = f64::from(self.intensity.max_element() / input.profile.light_cutoff_lux).sqrt();
         let range = self.range.map_or(faded_out, |range| range.min(faded_out));
@@ -104,6 +102,6 @@ impl WorldLight {
             }
         }
         let bounds = LightBounds::Sphere { centre: input.view.along_axes(centre), radius };
-        PunctualLight { id: self.id, row, bounds, shadow, importance }
+        PunctualLight { source: *self, row, bounds, shadow }
     }
 }

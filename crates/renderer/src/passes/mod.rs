@@ -101,15 +101,22 @@ impl Passes {
         let shading = settings.shading;
         let mut frame_lights = FrameLights::gather(input, notices);
         self.shadows.update(encoder, input, &mut self.culler, &mut frame_lights, &mut cache.shadows);
-        let lights = self.light_binder.bind(input, &frame_lights, &cache.shadows);
 
         let is_see_through = matches!(shading, Shading::Wireframe | Shading::XRay);
         let mut visible = vec![self.culler.first_round(encoder, input, &mut cache.culling, !is_see_through)];
         if is_see_through {
             render_pass(encoder, "no depth", None, Some(&targets.depth), true);
-            self.forward.draw_see_through(encoder, input, &lights, &visible[0], notices);
         } else {
             self.gbuffer.draw(encoder, input, &visible[0], true);
+        }
+        // The GPU starts on the geometry while the rest of the frame is recorded.
+        let geometry = std::mem::replace(encoder, input.gpu.device.create_command_encoder(&Default::default()));
+        input.gpu.queue.submit([geometry.finish()]);
+
+        let lights = self.light_binder.bind(input, &frame_lights, &cache.shadows);
+        if is_see_through {
+            self.forward.draw_see_through(encoder, input, &lights, &visible[0], notices);
+        } else {
             if let Some(newly_seen) = self.culler.second_round(encoder, input, &cache.culling) {
                 self.gbuffer.draw(encoder, input, &newly_seen, false);
                 visible.push(newly_seen);

@@ -104,7 +104,8 @@ impl OutlinePass {
         let mut pass = render_pass(encoder, "outline mask", Some(mask), Some(depth), true);
         pass.set_bind_group(2, &self.mask_layout.bind(&[outline_ids.table.buffer(), &input.targets.steady_depth]), &[]);
         visible.draw(&mut pass, input, |variant| {
-            let (depth, target) = (Some(depth_state(true)), Some(targets::MASK.into()));
+            let depth = Some(depth_state(true));
+            let target = Some(targets::MASK.into());
             let mut spec = RenderSpec { depth, target, ..variant.silhouette_spec(&input.view) };
             // A selected wall that is seen from its invisible side should still show where it is.
             spec.primitive.cull_mode.take_if(|_| outline_ids.rows.len() <= MANY_ROWS);

@@ -34,7 +34,8 @@ impl<T: Send + 'static> Jobs<T> {
 
     pub(crate) fn start(&mut self, priority: JobPriority, work: impl FnOnce() -> T + Send + 'static) {
         self.pending[priority as usize] += 1;
-        let (sender, wanted) = (self.sender.clone(), Arc::downgrade(&self.wanted));
+        let sender = self.sender.clone();
+        let wanted = Arc::downgrade(&self.wanted);
         let job = move || {
             if wanted.strong_count() > 0 {
                 sender.send((priority, catch_unwind(AssertUnwindSafe(work)).ok())).ok();

@@ -59,7 +59,8 @@ pub(super) fn with_tangents(geometry: &Geometry, uv_set: usize) -> Geometry {
     bevy_mikktspace::generate_tangents(&mut corners).ok();
 
     let mut numbers = HashMap::with_capacity(geometry.positions.len());
-    let (mut sources, mut tangents) = (Vec::new(), Vec::new());
+    let mut sources = Vec::new();
+    let mut tangents = Vec::new();
     let number = |(&source, tangent): (&u32, Vec4)| {
         *numbers.entry((source, tangent.to_array().map(f32::to_bits))).or_insert_with(|| {
             sources.push(source);

@@ -47,7 +47,7 @@ const MIRRORS: u32 = 4096;
 struct MaterialRecord {
     values: MaterialValues,
     emitter_weight: f32,
-    /// In texels from the start of the table.
+    /// Where its textures start, in texels from the start of the table.
     first_texture: u32,
     texture_count: u32,
     coverage_texture_count: u32,

@@ -124,3 +124,29 @@ fn specks_between_the_samples_are_culled_and_the_picture_stays_the_same() {
         assert!(culled.differences(&whole, 30) <= 4, "{}", culled.differences(&whole, 30));
     }
 }
+
+#[test]
+fn a_large_scene_looks_the_same_read_at_once_as_added_node_by_node() {
+    let mut stage = Stage::new(Shading::Albedo);
+    stage.import(Asset::default());
+    stage.picture();
+    let place = |at: i32| placed(f64::from(at % 96 - 48) / 24.0, f64::from(at / 96 - 48) / 24.0, 0.0, 0.04);
+    let nodes = stage.import(asset(card(), matte(GREEN), (0..96 * 96).map(place)));
+    let red = MaterialId::Made(StableId(1));
+    let mut edits = vec![Edit::Material(red, Some(matte(RED).into()))];
+    for &id in nodes.iter().step_by(5) {
+        let Node { transform, mut details, .. } = stage.scene[id].clone();
+        details.assign_material(0, (id.index() % 2 == 0).then_some(red));
+        details.hidden = id.index() % 7 == 0;
+        let scale = transform.scale * DVec3::new(if id.index() % 3 == 0 { -1.0 } else { 1.0 }, 1.0, 1.0);
+        edits.extend([Edit::Details(id, details.into()), Edit::Transform(id, Transform { scale, ..transform })]);
+    }
+    stage.scene.apply(edits).unwrap();
+    let (added, at_once) = (stage.picture(), stage.fresh_picture());
+    assert_eq!(added.report.statistics.instances, at_once.report.statistics.instances);
+    assert_eq!(added.differences(&at_once, 0), 0);
+
+    stage.edit(Edit::Transform(nodes[1], placed(0.0, 0.0, 1.0, 1.0)));
+    let moved = stage.picture();
+    assert_eq!((moved.at(0.0, 0.0), moved.report.statistics.rows_written), (GREEN, 1));
+}

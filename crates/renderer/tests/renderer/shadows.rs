@@ -121,3 +121,20 @@ fn a_section_cuts_surfaces_and_their_shadows() {
     assert_eq!(cut.at(0.0, 1.5), BEHIND);
     assert!(cut.at(1.4, 0.0)[1] > 120 && cut.at(0.7, 0.0)[1] > 120);
 }
+
+#[test]
+fn in_a_large_scene_the_dimmer_shadows_catch_up_once_a_drag_pauses() {
+    let (mut stage, caster) = wall_and_caster(Stage::dark());
+    stage.import(asset(card(), matte(WHITE), (0..10_000).map(|_| placed(0.0, 0.0, -1.0, 1e-6))));
+    for (x, intensity) in [(0.0, 4.0), (0.4, 2.0), (-0.4, 1.0), (0.8, 0.5)] {
+        stage.add_light(SPOT, intensity, None, placed(x, 0.0, 2.0, 1.0));
+    }
+    stage.picture();
+    for step in 1..=3 {
+        stage.edit(Edit::Transform(caster, placed(0.7 - 0.4 * f64::from(step), 0.5, 1.0, 0.4)));
+        let report = stage.with_frame(Renderer::render);
+        assert_eq!((report.statistics.samples, report.next_frame.is_some()), (0, true), "the frame is not final");
+    }
+    let paused = stage.picture();
+    assert_eq!(paused.differences(&stage.fresh_picture(), 2), 0);
+}

@@ -14,7 +14,7 @@ pub(crate) struct MotionIndex {
     /// The node and property of every channel.
     driven: HashSet<(u32, Property)>,
     translations: Vec<Channel>,
-    /// By node. It reads every translation key, so it waits until it is needed.
+    /// The box round each node's path, by node. It reads every translation key, so it waits until it is needed.
     path_bounds: OnceLock<HashMap<u32, Aabb>>,
 }
 

@@ -23,7 +23,7 @@ pub struct ImportedClip {
 pub struct NodeMatching<'a> {
     from: &'a Asset,
     onto: &'a Asset,
-    /// From an index in `from` to one in `onto`.
+    /// The map from an index in `from` to one in `onto`.
     matches: BTreeMap<u32, u32>,
     /// The model's size over the size of the clips' skeleton, in the world.
     size_ratio: f64,

@@ -91,8 +91,10 @@ impl Channel {
     fn rate(&self, next: usize, time: f32) -> Vec<f32> {
         let span = self.times[next] - self.times[next - 1];
         let t = (time - self.times[next - 1]) / span;
-        let (from, leaving) = (self.part(next - 1, 1), self.part(next - 1, 2));
-        let (arriving, to) = (self.part(next, 0), self.part(next, 1));
+        let from = self.part(next - 1, 1);
+        let leaving = self.part(next - 1, 2);
+        let arriving = self.part(next, 0);
+        let to = self.part(next, 1);
         let rate = |i: usize| {
             6.0 * t * (1.0 - t) * (to[i] - from[i]) / span
                 + (1.0 - t) * (1.0 - 3.0 * t) * leaving[i]

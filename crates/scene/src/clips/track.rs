@@ -64,7 +64,7 @@ impl Track {
         self.channel.property
     }
 
-    /// By ascending time.
+    /// The keys, by ascending time.
     pub fn keys(&self) -> &[Keyframe] {
         &self.keys
     }

@@ -13,7 +13,7 @@ use crate::Transform;
 pub struct Instance {
     /// The copy's origin.
     pub translation: Vec3,
-    /// Of unit length.
+    /// The rotation, of unit length.
     pub rotation: Quat,
     /// A part may be negative.
     pub scale: Vec3,

@@ -1,7 +1,9 @@
 //! Edits apply whole or not at all, and undo exactly.
 
+use std::sync::Arc;
+
 use glam::{DAffine3, DVec3};
-use maquette_scene::{Changes, Edit, EditError, Node, NodeId, NodeProperties, ParentLink, Scene, StableId, Transform};
+use maquette_scene::*;
 use proptest::prelude::*;
 
 use crate::strategies::{seeded, transform};
@@ -150,4 +152,45 @@ fn a_move_reaches_every_leaf_of_a_large_family_and_leaves_a_copy_alone() {
     assert!(matches!(scene.changes_since(revision), Changes::Some { moved, .. } if moved.len() == 10_001));
     let alike = scene.nodes_named_like(["Leaf77"].into_iter());
     assert!(alike.contains(&leaves[76]) && alike.len() < 100, "{}", alike.len());
+}
+
+#[test]
+fn a_large_asset_opens_as_its_nodes_would_be_inserted() {
+    const COUNT: u32 = 30_000;
+    let light = Light { kind: LightKind::Point, color: DVec3::ONE, intensity: 1.0, range: None };
+    let node = |index: u32| AssetNode {
+        name: Some(format!("Node{index}").into()),
+        transform: Transform::from_translation(DVec3::X * f64::from(index)),
+        children: (index * 5 + 2..index * 5 + 7).rev().filter(|&child| child < COUNT).collect(),
+        parent: index.checked_sub(2).map(|index| index / 5),
+        light: index.is_multiple_of(1000).then(|| light.into()),
+        ..AssetNode::default()
+    };
+    let scenes = vec![FileScene { name: None, roots: vec![0, 1] }];
+    let asset = Arc::new(Asset { nodes: (0..COUNT).map(node).collect(), scenes, ..Asset::default() });
+    let opened = Scene::from_asset(asset.clone()).unwrap();
+
+    let mut inserted = Scene::new();
+    let asset = inserted.add_asset(asset);
+    let placement = inserted.add_placement(StableId::PRIMARY, asset, Scope::Primary);
+    inserted.apply(vec![Edit::Insert(inserted.pristine_nodes(placement).collect())]).unwrap();
+    assert!(snapshot(&opened) == snapshot(&inserted));
+    assert_eq!((opened.node_count(), opened.lights_and_cameras().len()), (30_000, 30));
+    assert!(opened.nodes_named_like(["Node7"].into_iter()).contains(&opened.placed_node(placement, 7).unwrap()));
+    for id in opened.walk() {
+        let x: f64 = opened.lineage(id).map(|above| opened[above].transform.translation.x).sum();
+        assert_eq!(opened.world(id).translation.x, x);
+    }
+}
+
+#[test]
+fn roots_of_different_scenes_with_one_order_sort_alike_whichever_came_first() {
+    for file_scenes in [[None, Some(1)], [Some(1), None]] {
+        let mut scene = Scene::new();
+        let root =
+            |file_scene| Node { slot: ParentLink { file_scene, ..ParentLink::default() }, ..child_of(None, 0.0) };
+        let roots = file_scenes.map(|file_scene| (scene.reserve_id(), root(file_scene)));
+        scene.apply(vec![Edit::Insert(roots.into())]).unwrap();
+        assert_eq!(Vec::from_iter(scene.walk_all().map(|id| scene[id].slot.file_scene)), [None, Some(1)]);
+    }
 }

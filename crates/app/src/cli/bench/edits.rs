@@ -20,7 +20,8 @@ pub(super) fn measure(editor: &mut Editor, sampler: &TimeSampler, figures: &mut 
     let scene = editor.scene();
     let meshes: Vec<_> = scene.walk().filter(|&id| scene.mesh(id).is_some() && !scene.is_locked(id)).collect();
     let (all, root): (Vec<_>, Vec<_>) = (scene.walk().collect(), scene.roots().take(1).collect());
-    let (one, thousand) = (&meshes[..meshes.len().min(1)], &meshes[..meshes.len().min(1000)]);
+    let one = &meshes[..meshes.len().min(1)];
+    let thousand = &meshes[..meshes.len().min(1000)];
     let aims = aims(editor, &meshes);
     picks(editor, &aims, sampler, figures)?;
 
@@ -54,7 +55,8 @@ pub(super) fn measure(editor: &mut Editor, sampler: &TimeSampler, figures: &mut 
 
 /// Screen points spread over the meshes' boxes, so that picks meet geometry rather than sky.
 fn aims(editor: &Editor, meshes: &[NodeId]) -> Vec<DVec2> {
-    let (scene, camera) = (editor.scene(), editor.camera());
+    let scene = editor.scene();
+    let camera = editor.camera();
     let aim = |round: usize| {
         // Roberts' low-discrepancy sequence.
         let spread = (glam::DVec4::new(0.8566748839, 0.7338918566, 0.6287067210, 0.5385972572) * round as f64).fract();
@@ -65,7 +67,9 @@ fn aims(editor: &Editor, meshes: &[NodeId]) -> Vec<DVec2> {
 }
 
 fn picks(editor: &Editor, aims: &[DVec2], sampler: &TimeSampler, figures: &mut Figures) -> Result<()> {
-    let (scene, camera, mut picker) = (editor.scene(), editor.camera(), Picker::default());
+    let scene = editor.scene();
+    let camera = editor.camera();
+    let mut picker = Picker::default();
     let mut pick = |aim: DVec2| picker.first_under_pointer(scene, &camera, aim, REACH_PT, &|_| true).is_some();
     // A tree is built when a ray first reaches it.
     let mut hits = 0;
@@ -113,7 +117,8 @@ fn edit(
     half: TimedHalf,
     sampler: &TimeSampler,
 ) -> Result<Option<Samples>> {
-    let (edit, undo) = (Step::parse(keys)?, Step::parse("keys ctrl+z")?);
+    let edit = Step::parse(keys)?;
+    let undo = Step::parse("keys ctrl+z")?;
     let samples = sampler.take(EDITS, |_| {
         editor.select(selected, SelectMode::Replace);
         let before = editor.state();

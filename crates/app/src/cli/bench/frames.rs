@@ -73,7 +73,8 @@ impl BenchScene<'_> {
 
     /// Times `input` and the frame after it, and gives those frames' reports.
     fn motion(&mut self, name: &str, mut input: impl FnMut(&mut Editor, usize) -> Result<()>) -> Result<Vec<Report>> {
-        let (sampler, mut reports) = (self.sampler, Vec::new());
+        let sampler = self.sampler;
+        let mut reports = Vec::new();
         let mut step = |round: usize| -> Result<Duration> {
             timed(|| {
                 input(self.editor, round)?;
@@ -140,7 +141,8 @@ impl BenchScene<'_> {
 
     /// The mesh whose middle is nearest to that of the view, on screen and then in depth.
     fn node_in_view(&self) -> Option<NodeId> {
-        let (scene, camera) = (self.editor.scene(), self.editor.camera());
+        let scene = self.editor.scene();
+        let camera = self.editor.camera();
         let distance = |id: NodeId| {
             let middle = scene.loose_bounds(id).centre();
             let off_centre = camera.project(middle).map_or(f64::MAX, |at| at.distance(camera.viewport / 2.0));

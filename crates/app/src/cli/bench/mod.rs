@@ -55,7 +55,7 @@ pub(super) fn run(arguments: &Bench, started: Instant) -> Result<()> {
     figures.add("open_ms", milliseconds(opened - started));
     figures.add("first_frame_ms", milliseconds(first_frame));
 
-    let sampler = TimeSampler { budget: Duration::from_secs_f32(arguments.seconds.clamp(0.0, 3600.0)) };
+    let sampler = TimeSampler { budget: Duration::from_secs_f64(arguments.seconds.clamp(0.0, 3600.0)) };
     if let Some(samples) = arguments.traced {
         traced::measure(editor, &mut offscreen, &look, samples, &sampler, &mut figures)?;
     } else {

@@ -41,7 +41,7 @@ impl Samples {
     }
 }
 
-/// To a tenth of a microsecond.
+/// The time in milliseconds, to a tenth of a microsecond.
 pub(super) fn milliseconds(time: Duration) -> f64 {
     (time.as_nanos() / 100) as f64 / 1e4
 }

@@ -71,7 +71,8 @@ impl KeymapEditor {
     }
 
     fn row(&mut self, ui: &mut Ui, keymap: &mut Keymap, command: &'static Command) {
-        let (id, label) = (command.id, command.label);
+        let id = command.id;
+        let label = command.label;
         let name =
             if keymap.is_changed(id) { RichText::new(label).color(colors(ui).accent) } else { RichText::new(label) };
         ui.add_space(8.0);
@@ -88,7 +89,8 @@ impl KeymapEditor {
                 self.listening = Some(id);
             }
             for chord in keymap.chords_for(id).into_iter().rev() {
-                let (text, remove) = (chord.to_string(), format!("Remove {chord} from {label}"));
+                let text = chord.to_string();
+                let remove = format!("Remove {chord} from {label}");
                 if Tip::new("Remove this key", "")
                     .on(ui.add(ButtonWidget::new(&text).named(&remove).height(22.0)))
                     .clicked()

@@ -46,7 +46,8 @@ impl Dialogs {
             Some(Which::About) => Dialog::new("About", 420.0).show(ui, |ui| about(ui, state)),
         };
         if closed {
-            (self.open, state.key_capture) = (None, KeyCapture::Off);
+            self.open = None;
+            state.key_capture = KeyCapture::Off;
             ui.memory_mut(|memory| memory.stop_text_input());
         }
     }

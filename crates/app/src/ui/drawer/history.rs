@@ -16,7 +16,8 @@ pub(super) struct HistoryPanel {
 impl HistoryPanel {
     pub(super) fn show(&mut self, ui: &mut Ui, state: &mut AppState) {
         let history = state.editor.history();
-        let (steps, position) = (history.labels().len(), history.position());
+        let steps = history.labels().len();
+        let position = history.position();
         let mut list = ScrollArea::vertical().auto_shrink(false);
         if self.seen_position.replace(position) != Some(position) {
             let last_offset = (steps + 1) as f32 * ROW - ui.available_height();

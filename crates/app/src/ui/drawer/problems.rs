@@ -23,7 +23,8 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
             "Whatever is odd or missing in a file is listed here.",
         );
     }
-    let (problems, list) = (&state.problems, ScrollArea::vertical().auto_shrink(false));
+    let problems = &state.problems;
+    let list = ScrollArea::vertical().auto_shrink(false);
     let mut rows = |ui: &mut Ui, range: Range<usize>, wrap: TextWrapMode| {
         ui.skip_ahead_auto_ids(range.start);
         let chosen = problems[range].iter().filter_map(|problem| row(ui, problem, wrap));

@@ -37,7 +37,8 @@ impl VariantList {
             widgets::caption(ui, "Variants");
             widgets::trailing(ui, |ui| self.buttons(ui, state));
         });
-        let (names, shown) = (state.editor.scene().variant_names(), shown_variant(state));
+        let names = state.editor.scene().variant_names();
+        let shown = shown_variant(state);
         self.count = names.len();
         if names.is_empty() {
             return widgets::remark(

@@ -13,7 +13,7 @@ use crate::ui::wording::{self, grouped};
 const BAR_HEIGHT: f32 = 10.0;
 const LINE_HEIGHT: f32 = 18.0;
 
-/// In the order of [`maquette_optimise::ByteBreakdown::named`].
+/// A colour for each kind, in the order of [`maquette_optimise::ByteBreakdown::named`].
 fn kind_colors(ui: &Ui) -> [Color32; 4] {
     let colors = colors(ui);
     [colors.accent, colors.axes[2], colors.axes[1], colors.weak]

@@ -78,7 +78,8 @@ impl PartTable {
             name_and_bytes: |mesh: &MeshAudit| (&mesh.name, mesh.bytes),
             describe,
         };
-        let (is_lossy, share) = (settings.target != OptimiseTarget::Lossless, settings.simplify.unwrap_or(1.0));
+        let is_lossy = settings.target != OptimiseTarget::Lossless;
+        let share = settings.simplify.unwrap_or(1.0);
         let selected = self.show(ui, &columns, &preview.meshes, &mut settings.meshes, |ui, _, choice| {
             if is_lossy {
                 widgets::choice_row(ui, "Precision", &FIDELITIES, &mut choice.fidelity);

@@ -92,7 +92,8 @@ pub(super) fn morph_targets(ui: &mut Ui, state: &mut AppState, inspected: &Inspe
 
 /// Each name once, with the first mesh that has it and its index there.
 fn targets_of(scene: &Scene, meshes: &[NodeId]) -> Vec<(String, NodeId, usize)> {
-    let (mut seen_meshes, mut seen_names) = (std::collections::HashSet::new(), std::collections::HashSet::new());
+    let mut seen_meshes = std::collections::HashSet::new();
+    let mut seen_names = std::collections::HashSet::new();
     let mut targets = Vec::new();
     for &id in meshes {
         let mesh = scene.mesh(id).filter(|mesh| mesh.morph_target_count() > 0);

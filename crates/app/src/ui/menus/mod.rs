@@ -68,7 +68,7 @@ fn panel_button(ui: &mut Ui, icon: Icon, panel: &str, shown: &mut bool) {
     *shown ^= Tip::new(&name, "").on(ui.add(ButtonWidget::icon(icon, &name).ink(ink))).clicked();
 }
 
-/// In the middle of the window if there is room, and else as near as `room` allows.
+/// Shows the file's name in the middle of the window if there is room, and else as near as `room` allows.
 fn file_title(ui: &Ui, state: &AppState, room: Rect) {
     if state.start_screen || state.tabs.len() > 1 || room.width() < 60.0 {
         return;

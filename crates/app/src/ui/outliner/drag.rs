@@ -43,7 +43,8 @@ impl Outliner {
         if !window.contains(pointer) {
             return;
         }
-        let (scene, selection) = (state.editor.scene(), state.editor.selection());
+        let scene = state.editor.scene();
+        let selection = state.editor.selection();
         let DropTarget { parent, before, mark } = self.target(scene, (pointer.y - list.top()) / ROW_HEIGHT);
         if let Some(refusal) = state.editor.reparent_refusal(selection.nodes(), parent) {
             ui.set_cursor_icon(CursorIcon::NoDrop);
@@ -65,7 +66,8 @@ impl Outliner {
 
     /// `height` is in rows from the top of the list.
     fn target(&self, scene: &Scene, height: f32) -> DropTarget {
-        let (rows, position) = (self.rows.all(), height as usize);
+        let rows = self.rows.all();
+        let position = height as usize;
         let Some(row) = rows.get(position) else {
             return DropTarget { parent: None, before: None, mark: DropMark::Gap(rows.len(), 0) };
         };

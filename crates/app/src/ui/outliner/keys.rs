@@ -32,9 +32,11 @@ impl Outliner {
         let Some(position) = editor.selection().active().and_then(|active| self.rows.position(active)) else {
             return self.step_to(editor, 0, false);
         };
-        let (id, shift) = (self.rows.all()[position].id, ui.input(|input| input.modifiers.shift));
+        let id = self.rows.all()[position].id;
+        let shift = ui.input(|input| input.modifiers.shift);
         let scene = editor.scene();
-        let (has_children, unfolded) = (!scene.children(id).is_empty(), self.rows.is_unfolded(id));
+        let has_children = !scene.children(id).is_empty();
+        let unfolded = self.rows.is_unfolded(id);
         let branch = || -> Vec<NodeId> { if shift { scene.subtree(id).collect() } else { vec![id] } };
         match key {
             Key::ArrowUp => self.step_to(editor, position.saturating_sub(1), shift),

@@ -116,7 +116,8 @@ impl Outliner {
 
     /// Keeps up with what happened elsewhere: another file, or a selection made in the viewport.
     fn follow(&mut self, editor: &Editor) {
-        let (scene, selection) = (editor.scene(), editor.selection());
+        let scene = editor.scene();
+        let selection = editor.selection();
         let file = scene.primary_asset().map(|asset| &asset.path);
         if file != self.file.as_ref() {
             *self = Self { file: file.cloned(), ..Self::default() };

@@ -53,12 +53,14 @@ impl Outliner {
         indent: Indent,
     ) -> bool {
         let row = self.rows.all()[position];
-        let (scene, selection) = (state.editor.scene(), state.editor.selection());
+        let scene = state.editor.scene();
+        let selection = state.editor.selection();
         if !scene.contains(row.id) {
             return false;
         }
         let label = scene.label(row.id);
-        let (selected, active) = (selection.contains(row.id), selection.active() == Some(row.id));
+        let selected = selection.contains(row.id);
+        let active = selection.active() == Some(row.id);
         let response = ui.interact(rect, tree_id().with(row.id), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::selected(Role::TreeItem, true, selected, &label));
 
@@ -101,7 +103,8 @@ impl Outliner {
 
     fn follow_pointer(&mut self, ui: &Ui, state: &mut AppState, position: usize, response: &Response) {
         let id = self.rows.all()[position].id;
-        let (editor, modifiers) = (&mut state.editor, ui.input(|input| input.modifiers));
+        let editor = &mut state.editor;
+        let modifiers = ui.input(|input| input.modifiers);
         let dragged = response.drag_started_by(egui::PointerButton::Primary);
         if response.double_clicked() && modifiers.is_none() && self.anchor == Some(id) {
             return self.rename(ui, editor.scene(), id);

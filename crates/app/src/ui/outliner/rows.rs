@@ -17,7 +17,7 @@ pub(super) struct Row {
 #[derive(Default)]
 pub(super) struct Rows {
     rows: Vec<Row>,
-    /// By node index.
+    /// Whether each node is unfolded, by node index.
     unfolded: Vec<bool>,
     any_unfolded: bool,
     query: String,
@@ -86,7 +86,8 @@ impl Rows {
         if unchanged && !self.stale && query == self.query {
             return;
         }
-        (self.query, self.stale) = (query.to_owned(), false);
+        self.query = query.to_owned();
+        self.stale = false;
         let mut search = SearchField::new(query);
         let mut rows = std::mem::take(&mut self.rows);
         rows.clear();

@@ -38,3 +38,17 @@ fn the_toolbars_longest_labels_fit_at_every_width() {
         assert!(gap >= 0.0, "{gap} at a width of {width}");
     }
 }
+
+#[test]
+fn a_proposal_leaves_the_model_in_view_and_keeps_its_buttons_when_folded() {
+    let mut desk = Desk::new();
+    desk.harness.set_size(vec2(1024.0, 640.0));
+    desk.change(|state| state.layout.adjust_unfolded = false);
+    desk.run("clean-up cm");
+    let viewport = desk.state().viewport.rect;
+    assert!(desk.control("Flatten").rect().left() > viewport.right());
+    desk.click("Adjust last operation");
+    assert!(!desk.shows("Flatten"));
+    desk.click("Cancel");
+    assert_eq!(desk.editor().history().position(), 0);
+}

@@ -89,7 +89,8 @@ impl TimeView {
         if zoom == 1.0 && slide == 0.0 {
             return axis;
         }
-        let (centre, length) = (axis.seconds_at(pointer.x), across.span() / axis.points_per_second);
+        let centre = axis.seconds_at(pointer.x);
+        let length = across.span() / axis.points_per_second;
         let scale = (length / zoom).clamp(*SECONDS_IN_SIGHT.start(), *SECONDS_IN_SIGHT.end()) / length;
         let first = centre + (self.seconds[0] - centre) * scale - slide / axis.points_per_second;
         *self = Self { seconds: [first, first + length * scale], is_manual: true };

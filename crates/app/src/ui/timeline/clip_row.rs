@@ -45,7 +45,8 @@ pub(super) fn clip(
     (position, clip): (usize, ClipId),
     place: RowPlace,
 ) {
-    let (model, summary) = (list.models[position].id, &list.clips[&clip]);
+    let model = list.models[position].id;
+    let summary = &list.clips[&clip];
     let scene = state.editor.scene();
     let is_shown = scene.playhead().is_some_and(|playhead| playhead.clip == Some(clip));
     let choice = scene.clip_choice(model);
@@ -66,8 +67,8 @@ pub(super) fn clip(
         let rect = Rect::from_min_size(pos2(left, place.name.top() + 2.0), vec2(20.0, 20.0));
         ui.new_child(egui::UiBuilder::new().scope_id(id.with(salt)).max_rect(rect)).add(button.height(20.0))
     };
-    let (choose_name, settings_name) =
-        (format!("Play {} in the scene", summary.label), format!("Settings of {}", summary.label));
+    let choose_name = format!("Play {} in the scene", summary.label);
+    let settings_name = format!("Settings of {}", summary.label);
     let icon = if is_chosen { Icon::CircleCheck } else { Icon::Circle };
     let choose = button(place.name.left() + 23.0, ButtonWidget::icon(icon, &choose_name).on(is_chosen), "choose");
     let settings = button(place.name.right() - ROW, ButtonWidget::icon(Icon::Ellipsis, &settings_name), "settings");
@@ -182,7 +183,8 @@ fn bar(ui: &mut Ui, state: &mut AppState, list: &ClipList, (model, clip): (Model
         grips.push(grip.hovered() || grip.dragged());
     }
 
-    let (colors, kept) = (colors(ui), rect_of(range));
+    let colors = colors(ui);
+    let kept = rect_of(range);
     let fill = if is_playing { colors.accent.gamma_multiply(0.3) } else { colors.control };
     if choice.is_some_and(|choice| choice.loops) && kept.width() >= GRIP_WIDTH {
         let repeats = (1..=MAX_REPEATS).map(|repeat| kept.translate(vec2(repeat as f32 * kept.width(), 0.0)));

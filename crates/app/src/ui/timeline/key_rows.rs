@@ -103,7 +103,8 @@ pub(super) fn show(
 
 /// A click on a node's name selects it. Returns the name.
 fn name(ui: &Ui, state: &mut AppState, lane: &Lane) -> String {
-    let (node, rect) = (lane.row.node.filter(|&id| state.editor.scene().contains(id)), lane.place.name);
+    let node = lane.row.node.filter(|&id| state.editor.scene().contains(id));
+    let rect = lane.place.name;
     let label =
         node.map_or_else(|| wording::counted(lane.row.nodes.len(), "node"), |id| state.editor.scene().label(id));
     let is_selected = node.is_some_and(|id| state.editor.selection().contains(id));
@@ -152,10 +153,12 @@ fn select_in_box(ui: &Ui, response: &Response, corner: Pos2, lanes: &[Lane], sel
 
 /// The selected keys are drawn `shift` seconds from where they are.
 fn paint_keys(ui: &Ui, lane: &Lane, selection: &KeySelection, shift: f32) {
-    let (rect, colors) = (lane.place.lane, colors(ui));
+    let rect = lane.place.lane;
+    let colors = colors(ui);
     let mut keys =
         keys_between(lane.row, [rect.left() - KEY_RADIUS, rect.right() + KEY_RADIUS].map(|x| lane.time_at(x)));
-    let (mut plain, mut selected) = (Mesh::default(), Mesh::default());
+    let mut plain = Mesh::default();
+    let mut selected = Mesh::default();
     while let [(time, interpolation), later @ ..] = keys {
         let (mesh, time_shown, ink) = match selection.contains(lane.row, *time) {
             true => (&mut selected, time + shift, colors.accent),

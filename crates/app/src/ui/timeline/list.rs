@@ -142,7 +142,8 @@ impl ClipList {
     fn read_rows(&mut self, editor: &Editor) {
         let selected = selected_models(editor.scene(), editor.selection().nodes());
         let were_selected = std::mem::replace(&mut self.selected, selected.into_iter().map(|model| model.id).collect());
-        let (mut rows, mut key_rows) = (Vec::new(), Vec::new());
+        let mut rows = Vec::new();
+        let mut key_rows = Vec::new();
         let mut models_with_keys = 0;
         for (position, model) in self.models.iter().enumerate() {
             let first_row = rows.len();

@@ -57,7 +57,8 @@ impl TimelinePanel {
         self.keys.follow(self.list.open_clip.filter(|_| state.layout.timeline));
         if state.layout.timeline {
             let limits = MIN_HEIGHT..=ui.available_height() - MIN_VIEWPORT_HEIGHT;
-            let (panel, height) = (Panel::bottom("unfolded timeline"), state.layout.timeline_height);
+            let panel = Panel::bottom("unfolded timeline");
+            let height = state.layout.timeline_height;
             state.layout.timeline_height = layout::resizable(ui, panel, height, limits, |ui| self.unfolded(ui, state));
         } else if self.is_shown(state) {
             let strip = Panel::bottom("timeline").frame(Frame::new().fill(colors(ui).panel)).exact_size(HEADER + 1.0);

@@ -60,13 +60,15 @@ fn round_step(least: f64) -> f64 {
 }
 
 fn paint_scale(ui: &Ui, rect: Rect, axis: TimeAxis) {
-    let (painter, weak) = (ui.painter_at(rect), colors(ui).weak);
+    let painter = ui.painter_at(rect);
+    let weak = colors(ui).weak;
     let tick = round_step(f64::from(LABEL_SPACING / axis.points_per_second)) / TICKS_PER_LABEL as f64;
     let first = (f64::from(axis.seconds_at(rect.left())) / tick).ceil() as i64;
     let count = (rect.width() / LABEL_SPACING) as i64 * TICKS_PER_LABEL + TICKS_PER_LABEL;
     for index in first..=first.saturating_add(count) {
         let seconds = index as f64 * tick;
-        let (x, has_label) = (axis.x_of(seconds as f32).round(), index % TICKS_PER_LABEL == 0);
+        let x = axis.x_of(seconds as f32).round();
+        let has_label = index % TICKS_PER_LABEL == 0;
         let top = rect.bottom() - if has_label { 16.0 } else { 4.0 };
         painter.vline(x, top..=rect.bottom(), (1.0, weak.gamma_multiply(0.4)));
         if has_label && x + 24.0 < rect.right() {

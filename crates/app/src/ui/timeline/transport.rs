@@ -55,7 +55,8 @@ pub(super) fn trailing(ui: &mut Ui, state: &mut AppState, list: &ClipList) {
     ui.add_space(spacing);
     if ui.available_width() > 200.0 {
         let scene = state.editor.scene();
-        let (now, length) = (scene.playhead().map_or(0.0, |playhead| playhead.seconds), list.length(scene));
+        let now = scene.playhead().map_or(0.0, |playhead| playhead.seconds);
+        let length = list.length(scene);
         let widest = paint::line(ui, &format!("{:.2} / {length:.2} s", length.max(now)), fonts::body(), f32::INFINITY);
         let time = Label::new(RichText::new(format!("{now:.2} / {length:.2} s")).weak()).extend();
         ui.add_sized(vec2((widest.size().x / 8.0).ceil() * 8.0 + 8.0, ROW), time);

@@ -16,22 +16,32 @@ const PROPOSAL_WIDTH: f32 = 280.0;
 pub(super) fn show(ui: &mut Ui, state: &mut AppState, operation: &LastOperation) {
     theme::card(ui).inner_margin(4).show(ui, |ui| {
         focus::enter(ui, Region::Adjust);
-        let unfolded = &mut state.layout.adjust_unfolded;
+        // A proposal starts unfolded even for an artist who keeps this panel folded.
+        let proposal_id = egui::Id::unique("proposal unfolded");
+        let mut proposal_unfolded = ui.data(|data| data.get_temp(proposal_id)).unwrap_or(true);
+        let unfolded = if operation.is_proposal { &mut proposal_unfolded } else { &mut state.layout.adjust_unfolded };
         let chevron = if *unfolded { Icon::ChevronDown } else { Icon::ChevronRight };
         let title =
             ui.add(ButtonWidget::new(&operation.label).named("Adjust last operation").with_icon(chevron).quiet());
         *unfolded ^=
             Tip::new("Adjust last operation", "Change its values; it stays one undo step.").on(title).clicked();
-        if !*unfolded && !operation.is_proposal {
+        let is_unfolded = *unfolded;
+        ui.data_mut(|data| data.insert_temp(proposal_id, proposal_unfolded));
+        if !is_unfolded && !operation.is_proposal {
             return;
         }
         egui::Frame::new().inner_margin(egui::Margin { left: 8, right: 6, top: 0, bottom: 6 }).show(ui, |ui| {
             ui.set_width(if operation.is_proposal { PROPOSAL_WIDTH } else { WIDTH });
-            let tallest = state.viewport.rect.height() - 70.0;
-            egui::ScrollArea::vertical()
-                .max_height(tallest)
-                .min_scrolled_height(tallest)
-                .show(ui, |ui| rows(ui, state, operation));
+            if is_unfolded {
+                let tallest = state.viewport.rect.height() - 100.0;
+                egui::ScrollArea::vertical()
+                    .max_height(tallest)
+                    .min_scrolled_height(tallest)
+                    .show(ui, |ui| rows(ui, state, operation));
+            }
+            if operation.is_proposal {
+                proposal_buttons(ui, state);
+            }
         });
     });
 }
@@ -45,9 +55,6 @@ fn rows(ui: &mut Ui, state: &mut AppState, operation: &LastOperation) {
         }
     }
     operation.summary.iter().for_each(|(label, value)| widgets::fact(ui, label, value));
-    if operation.is_proposal {
-        proposal_buttons(ui, state);
-    }
 }
 
 fn proposal_buttons(ui: &mut Ui, state: &mut AppState) {

@@ -32,7 +32,7 @@ struct AxisBall {
     /// 0 for the positive end and 1 for the negative.
     end: usize,
     centre: Pos2,
-    /// From -1, pointing away, to 1, pointing at the eye.
+    /// Its depth, from -1, pointing away, to 1, pointing at the eye.
     nearness: f32,
 }
 

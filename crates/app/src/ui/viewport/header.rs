@@ -17,7 +17,7 @@ const INSET: f32 = 5.0;
 const BUTTON_HEIGHT: f32 = 22.0;
 /// The width that the title leaves for the shading button and the axes.
 const RESERVED_WIDTH: f32 = 100.0;
-const BACKING: Color32 = Color32::from_black_alpha(120);
+const BACKING: Color32 = Color32::from_black_alpha(200);
 
 pub(super) fn show(ui: &Ui, state: &mut AppState, pane: &Pane) {
     let corner = (Align2::LEFT_TOP, pane.rect.min + vec2(INSET, INSET));

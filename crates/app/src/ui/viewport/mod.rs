@@ -29,6 +29,8 @@ use crate::state::AppState;
 /// Shown until the first picture is ready.
 const EMPTY_VIEWPORT: Color32 = Color32::from_gray(52);
 const MARGIN: f32 = 12.0;
+/// In a narrower viewport a proposal would hide the model that it is about, so it lies over the inspector.
+const MIN_WIDTH_FOR_PROPOSAL: f32 = 760.0;
 
 /// Returns the part of the area that is left for notices.
 pub(super) fn show(ui: &mut Ui, state: &mut AppState) -> Rect {
@@ -64,6 +66,12 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) -> Rect {
     let Some(operation) = state.editor.last_operation().filter(|operation| !operation.fields.is_empty()) else {
         return free;
     };
+    let window = ui.content_rect();
+    if operation.is_proposal && area.width() < MIN_WIDTH_FOR_PROPOSAL && window.right() > area.right() + MARGIN {
+        let over_inspector = (Align2::RIGHT_BOTTOM, egui::pos2(window.right(), area.bottom()));
+        let card = widgets::floating(ui, "Last operation", over_inspector, |ui| adjust::show(ui, state, &operation));
+        return free.with_max_x(card.left().min(free.right()));
+    }
     let beside_options = vec2(if has_options { tool_options::CARD_WIDTH + MARGIN } else { 0.0 }, 0.0);
     let corner = (Align2::LEFT_BOTTOM, area.shrink(MARGIN).left_bottom() + beside_options);
     let card = widgets::floating(ui, "Last operation", corner, |ui| adjust::show(ui, state, &operation));

@@ -46,7 +46,8 @@ fn pieces(ui: &mut Ui, editor: &mut Editor) {
         ..=MAX_NAMED => names.collect::<Vec<_>>().join(", "),
         _ => format!("{count} pieces"),
     };
-    let (chosen, selected) = (editor.chosen_pieces(), editor.selection().nodes());
+    let chosen = editor.chosen_pieces();
+    let selected = editor.selection().nodes();
     if !chosen.is_empty() {
         let text = list(chosen.len(), &mut chosen.iter().map(|asset| asset.label()));
         let button = ui.add(ButtonWidget::new(&text).named("Clear the pieces").with_icon(Icon::X).width(WIDTH));

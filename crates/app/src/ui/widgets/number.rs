@@ -20,7 +20,7 @@ pub(in crate::ui) enum Quantity {
     Seconds,
     Factor,
     Count,
-    /// Of no fixed size, such as a light's intensity: it drags in proportion to its value.
+    /// A quantity of no fixed size, such as a light's intensity. It drags in proportion to its value.
     Open(&'static str),
 }
 
@@ -181,7 +181,8 @@ impl<'a> NumberField<'a> {
     }
 
     fn paint(&self, ui: &Ui, response: &Response) {
-        let (rect, colors) = (response.rect, colors(ui));
+        let rect = response.rect;
+        let colors = colors(ui);
         let value = ui.data(|data| data.get_temp::<Scrub>(response.id)).map_or(self.value, |scrub| scrub.reached);
         paint::fill(ui, rect, if response.hovered() || response.dragged() { colors.hover } else { colors.control });
         if let (Some(value), (0.0, 1.0)) = (value, self.bounds) {

@@ -40,7 +40,8 @@ fn regions(old: &[ClippedShape], new: &[ClippedShape], has_changed: impl Fn(Text
     let mut by_extent: HashMap<_, Vec<usize>> = HashMap::new();
     old.iter().enumerate().for_each(|(at, shape)| by_extent.entry(key(extent(shape))).or_default().push(at));
 
-    let (mut regions, mut next_old) = (Vec::new(), 0);
+    let mut regions = Vec::new();
+    let mut next_old = 0;
     for shape in new.iter().filter(|shape| extent(shape).is_positive()) {
         let mut candidates = by_extent.get(&key(extent(shape))).into_iter().flatten();
         let twin = candidates.find(|&&at| at >= next_old && old[at] == *shape);

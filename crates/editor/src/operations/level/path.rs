@@ -19,7 +19,7 @@ pub(crate) type Spot = (usize, DAffine3);
 /// A line on the ground, measured as seen from above.
 struct Polyline {
     points: Vec<DVec3>,
-    /// From the start to each point.
+    /// The distance from the start to each point.
     distances: Vec<f64>,
 }
 

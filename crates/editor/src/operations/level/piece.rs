@@ -51,7 +51,7 @@ pub(crate) struct Piece {
     pub(crate) name: String,
     /// Its selection is the top node, then the mesh nodes.
     nodes: ClipboardNodes,
-    /// At most one more than [`MAX_PARTS`].
+    /// Its parts, of which there is at most one more than [`MAX_PARTS`].
     pub(crate) parts: Vec<PiecePart>,
     /// The box round its geometry, in its own space.
     pub(crate) bounds: Aabb,

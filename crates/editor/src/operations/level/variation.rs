@@ -17,13 +17,13 @@ impl Random {
         Self(key.into_iter().fold(0, |state, part| signed_noise(state ^ part).to_bits().rotate_left(20) ^ part))
     }
 
-    /// From -1 to 1.
+    /// A number from -1 to 1.
     pub(crate) fn signed(&mut self) -> f64 {
         self.0 = self.0.wrapping_add(1);
         signed_noise(self.0)
     }
 
-    /// From 0 to 1.
+    /// A number from 0 to 1.
     pub(crate) fn unit(&mut self) -> f64 {
         (self.signed() + 1.0) / 2.0
     }
@@ -51,7 +51,8 @@ impl Variation {
         let mut rotation =
             DQuat::from_rotation_y((piece.degrees + random.signed() * self.turn_degrees / 2.0).to_radians());
         let scale = (1.0 + random.signed() * self.size.clamp(-100.0, 100.0)).max(0.01);
-        let (direction, lean) = (random.unit() * TAU, random.unit().sqrt() * self.tilt_degrees.to_radians());
+        let direction = random.unit() * TAU;
+        let lean = random.unit().sqrt() * self.tilt_degrees.to_radians();
         if lean != 0.0 {
             rotation = DQuat::from_axis_angle(DVec3::new(direction.cos(), 0.0, direction.sin()), lean) * rotation;
         }

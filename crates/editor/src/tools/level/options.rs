@@ -15,7 +15,7 @@ use crate::{Field, ParameterKind, Settings};
 #[serde(default)]
 #[non_exhaustive]
 pub struct BrushSettings {
-    /// In metres.
+    /// The brush's radius, in metres.
     pub radius: f64,
     /// The copies that a stroke adds to a square metre.
     pub density: f64,
@@ -33,9 +33,9 @@ pub struct BrushSettings {
     pub max_slope: f64,
     /// Whether only the heights from `lowest` to `highest` are painted.
     pub limits_height: bool,
-    /// In metres.
+    /// The lowest height that takes copies, in metres.
     pub lowest: f64,
-    /// In metres.
+    /// The greatest height that takes copies, in metres.
     pub highest: f64,
 }
 

@@ -71,7 +71,8 @@ impl PathInProgress {
     }
 
     fn show(&mut self, context: &mut Context) -> Outcome {
-        let (line, settings) = (self.line(), context.session.settings.path);
+        let line = self.line();
+        let settings = context.session.settings.path;
         let spots = lay_out(&mut context.document, &self.ghosts.nodes, &self.ghosts.pieces, &line, &settings);
         self.shown = Some((line, settings));
         self.ghosts.show(&mut context.document, spots?)

@@ -65,7 +65,8 @@ impl PlaceTool {
     fn show(&mut self, context: &mut Context) -> Outcome {
         self.is_dirty = false;
         self.was_inside = context.input.pointer.is_inside;
-        let (ghosts, piece) = (&self.ghosts.nodes, &self.ghosts.pieces[0]);
+        let ghosts = &self.ghosts.nodes;
+        let piece = &self.ghosts.pieces[0];
         self.snapped =
             (self.was_inside && self.pressed.is_none()).then(|| snapped_to_geometry(context, ghosts)).flatten();
         let matrices = match self.pressed {

@@ -117,7 +117,8 @@ impl BrushStroke {
         let radius = self.settings.reach();
         let ring = Aabb::new(dab.point - radius * 1.5, dab.point + radius * 1.5);
         for layer in self.layers.iter_mut().filter(|layer| invert(&layer.world_from_layer).is_some()) {
-            let (world, in_copy) = (layer.world_from_layer, layer.in_copy);
+            let world = layer.world_from_layer;
+            let in_copy = layer.in_copy;
             let is_near = |chunk: &InstanceChunk| chunk.loose_bounds(&in_copy).transformed(&world).intersects(&ring);
             let is_covered = |_, copy: &DAffine3| {
                 let bounds = in_copy.transformed(&(world * *copy));
@@ -165,7 +166,8 @@ impl BrushStroke {
             return;
         }
         let at = random.below(self.pieces.len());
-        let (piece, origin) = (&self.pieces[at], self.layers[at].world_from_layer.translation);
+        let piece = &self.pieces[at];
+        let origin = self.layers[at].world_from_layer.translation;
         let copy = self.settings.variation().copy_at(piece, point - origin, normal, random);
         self.is_full |= self.room < piece.parts.len();
         if !self.is_full && copy.translation.is_finite() && self.grid.try_insert(origin + copy.translation.as_dvec3()) {

@@ -7,9 +7,9 @@ use maquette_scene::{NodeId, NodeMap, Scene};
 use crate::document::{UnresolvedEdits, follow_node};
 
 pub(super) struct Matching {
-    /// By the index of a node of the old scene.
+    /// Each node's id in the new scene, by its index in the old one.
     new_ids: Vec<Option<NodeId>>,
-    /// By the index of a node of the new scene.
+    /// Each node's id in the old scene, by its index in the new one.
     old_ids: Vec<Option<NodeId>>,
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::tree::{Brackets, Fields, PrintedValue, quote, unquote};
+use super::tree::{Brackets, PrintedFields, PrintedValue, quote, unquote};
 use super::{Conflict, Versions};
 use crate::json::{self, Json};
 
@@ -59,9 +59,9 @@ impl<'a> FieldMerger<'a> {
         })
     }
 
-    fn fields(&mut self, Versions { base, ours, theirs }: Versions<Option<&'a PrintedValue>>) -> Fields {
+    fn fields(&mut self, Versions { base, ours, theirs }: Versions<Option<&'a PrintedValue>>) -> PrintedFields {
         let keys: BTreeSet<&String> = ours.into_iter().chain(theirs).flat_map(|side| side.fields().keys()).collect();
-        let mut merged = Fields::new();
+        let mut merged = PrintedFields::new();
         for key in keys {
             let field = |block: Option<&'a PrintedValue>| block?.fields().get(key);
             self.path.push(key);
@@ -81,7 +81,9 @@ impl<'a> FieldMerger<'a> {
             return None;
         }
         let object = |text: &str| serde_json::from_str::<serde_json::Map<_, _>>(text).ok();
-        let (base, mut merged, theirs) = (object(&base)?, object(&ours)?, object(&theirs)?);
+        let base = object(&base)?;
+        let mut merged = object(&ours)?;
+        let theirs = object(&theirs)?;
         let names: Vec<&String> = theirs.keys().chain(base.keys().filter(|name| !theirs.contains_key(*name))).collect();
         for name in names.into_iter().filter(|&name| base.get(name) != theirs.get(name)) {
             if merged.get(name) == base.get(name) {

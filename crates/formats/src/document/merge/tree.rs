@@ -8,14 +8,14 @@ use std::str::Lines;
 /// The fields that hold sets, which merge item by item. Any other list is one value.
 const SETS: [&str; 4] = ["without", "fixes", "scenes", "erased"];
 
-/// By the key's text, with its quotes if it has any.
-pub(super) type Fields = BTreeMap<String, PrintedValue>;
+/// A record's fields, by the key's text, with its quotes if it has any.
+pub(super) type PrintedFields = BTreeMap<String, PrintedValue>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum PrintedValue {
     /// RON text that merges as a whole.
     Leaf(String),
-    Block(Brackets, Fields),
+    Block(Brackets, PrintedFields),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,8 +34,8 @@ impl PrintedValue {
         Self::Block(Brackets::Record, parse_fields(&mut lines))
     }
 
-    pub(super) fn fields(&self) -> &Fields {
-        static NONE: Fields = Fields::new();
+    pub(super) fn fields(&self) -> &PrintedFields {
+        static NONE: PrintedFields = PrintedFields::new();
         match self {
             Self::Block(_, fields) => fields,
             Self::Leaf(_) => &NONE,
@@ -60,7 +60,7 @@ impl PrintedValue {
             None => fields.get_mut(key).into_iter().for_each(|below| below.set(rest, None)),
             Some(value) if rest.is_empty() => drop(fields.insert(key.to_owned(), value)),
             Some(value) => {
-                let table = || Self::Block(Brackets::Table, Fields::new());
+                let table = || Self::Block(Brackets::Table, PrintedFields::new());
                 fields.entry(key.to_owned()).or_insert_with(table).set(rest, Some(value));
             }
         }
@@ -107,14 +107,14 @@ impl Display for PrintedValue {
 }
 
 /// Reads up to and including the line that closes the block.
-fn parse_fields(lines: &mut Peekable<Lines<'_>>) -> Fields {
-    let mut fields = Fields::new();
+fn parse_fields(lines: &mut Peekable<Lines<'_>>) -> PrintedFields {
+    let mut fields = PrintedFields::new();
     while let Some((key, rest)) = lines.next().and_then(split_key) {
         let value = match rest {
             "(" => PrintedValue::Block(Brackets::Record, parse_fields(lines)),
             "{" => PrintedValue::Block(Brackets::Table, parse_fields(lines)),
-            "()," => PrintedValue::Block(Brackets::Record, Fields::new()),
-            "{}," => PrintedValue::Block(Brackets::Table, Fields::new()),
+            "()," => PrintedValue::Block(Brackets::Record, PrintedFields::new()),
+            "{}," => PrintedValue::Block(Brackets::Table, PrintedFields::new()),
             "[" if SETS.contains(&key) => PrintedValue::Block(Brackets::Set, parse_set(lines)),
             _ => PrintedValue::Leaf(parse_leaf(rest, lines)),
         };
@@ -130,7 +130,7 @@ fn split_key(line: &str) -> Option<(&str, &str)> {
     Some((&line[..key_end], line[key_end..].strip_prefix(": ")?))
 }
 
-fn parse_set(lines: &mut Peekable<Lines<'_>>) -> Fields {
+fn parse_set(lines: &mut Peekable<Lines<'_>>) -> PrintedFields {
     let items = lines.map(|line| line.trim().trim_end_matches(',')).take_while(|&item| item != "]");
     items.map(|item| (item.to_owned(), PrintedValue::Leaf(item.to_owned()))).collect()
 }

@@ -125,7 +125,8 @@ impl From<ImportError> for ErrorKind {
 /// Where [`ImportSource::copy_into`] put a model and its side files.
 pub(crate) struct ImportCopy {
     pub(crate) model: PathBuf,
-    /// By the name under which each is relinked. A copy may have had to take another name than the model asks for.
+    /// The copied side files, by the name under which each is relinked. A copy may have had to take another name than
+    /// the model asks for.
     pub(crate) side_files: Vec<(String, PathBuf)>,
 }
 

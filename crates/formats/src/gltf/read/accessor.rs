@@ -70,7 +70,8 @@ impl<'a> Data<'a> {
 
     pub(super) fn elements(&self, index: usize) -> Fallible<Elements<'_>> {
         const ZEROS: &[u8] = &[0; 64];
-        let (place, accessor) = (Table::Accessors.at(index), self.reader.outline[Table::Accessors][index]);
+        let place = Table::Accessors.at(index);
+        let accessor = self.reader.outline[Table::Accessors][index];
         let layout = AccessorLayout::new(accessor);
         let (Some(component), Some(width), Some(count)) = (layout.component, layout.width, layout.count) else {
             return Err(invalid(place, "its type, componentType or count is missing or not valid"));
@@ -91,7 +92,9 @@ impl<'a> Data<'a> {
         let all = self.view(view);
         let bytes = all.get(offset..offset.saturating_add(length)).or((length == 0).then_some(&[]));
         let bytes = bytes.ok_or_else(|| {
-            let (count, view, found) = (shape.count, Table::Views.at(view), all.len());
+            let count = shape.count;
+            let view = Table::Views.at(view);
+            let found = all.len();
             invalid(place, format!("the accessor's {count} elements do not fit in the {found} bytes of {view}"))
         })?;
         let Elements { stride, count, component, width, normalized, .. } = shape;
@@ -116,7 +119,8 @@ impl<'a> Data<'a> {
             sparse.get("indices/componentType").index().and_then(Component::from_code).ok_or_else(broken)?;
         let rows = packed(sparse.get("indices"), component, 1)?.wholes().ok_or_else(broken)?;
         let values = packed(sparse.get("values"), base.component, base.width)?;
-        let (bytes, size) = (dense.bytes.to_mut(), base.size());
+        let bytes = dense.bytes.to_mut();
+        let size = base.size();
         for (at, row) in rows.into_iter().enumerate() {
             let start = row as usize * size;
             bytes.get_mut(start..start + size).ok_or_else(broken)?.copy_from_slice(values.element(at));
@@ -133,10 +137,12 @@ impl<'a> Data<'a> {
     ) -> Fallible<Vec<T>> {
         let place = Table::Accessors.at(index);
         self.budget.spend(elements.count, size_of::<T>(), place)?;
-        let (mut values, mut all_finite) = (Vec::with_capacity(elements.count), true);
+        let mut values = Vec::with_capacity(elements.count);
+        let mut all_finite = true;
         elements.each(|mut parts: [f32; N]| {
             if !parts.iter().fold(true, |finite, part| finite & part.is_finite()) {
-                (all_finite, parts) = (false, parts.map(|part| if part.is_finite() { part } else { 0.0 }));
+                all_finite = false;
+                parts = parts.map(|part| if part.is_finite() { part } else { 0.0 });
             }
             values.push(make(parts));
         });

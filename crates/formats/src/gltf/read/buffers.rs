@@ -28,7 +28,8 @@ pub(super) fn read_buffers(reader: &Reader<'_>, mut chunk: Option<Bytes>) -> Fal
                 chunk.take().map_or_else(Stored::elsewhere, |bytes| Stored { location: StorageLocation::Chunk, bytes })
             }
         };
-        let (stated, found) = (buffer.get("byteLength").whole().unwrap_or(0), stored.bytes.len());
+        let stated = buffer.get("byteLength").whole().unwrap_or(0);
+        let found = stored.bytes.len();
         if stored.location != StorageLocation::Elsewhere && stated > found {
             reader.wrong_value(place, format!("byteLength is {stated}, but there are only {found} bytes"));
         }

@@ -59,7 +59,8 @@ impl<'a> Draco<'a> {
             DataType::Float32 => Component::F32,
             _ => return None,
         };
-        let (bytes, width) = (attribute.buffer().data(), usize::from(attribute.num_components()));
+        let bytes = attribute.buffer().data();
+        let width = usize::from(attribute.num_components());
         let stride = usize::try_from(attribute.byte_stride())
             .ok()
             .filter(|&stride| width > 0 && stride >= width * component.size())?;

@@ -26,7 +26,8 @@ impl Elements<'_> {
 
     /// A copy of only these rows, each of which is below `count`.
     pub(super) fn gather(&self, rows: impl ExactSizeIterator<Item = usize>) -> Elements<'static> {
-        let (count, size) = (rows.len(), self.size());
+        let count = rows.len();
+        let size = self.size();
         let mut bytes = Vec::with_capacity(count * size);
         rows.for_each(|row| bytes.extend_from_slice(self.element(row)));
         let Self { component, width, normalized, .. } = *self;
@@ -54,7 +55,8 @@ impl Elements<'_> {
         convert: impl Fn([u8; SIZE]) -> f32,
         mut visit: impl FnMut([f32; N]),
     ) {
-        let (bytes, size) = (&*self.bytes, self.width * SIZE);
+        let bytes = &*self.bytes;
+        let size = self.width * SIZE;
         for row in 0..self.count {
             let components = bytes[row * self.stride..][..size].as_chunks().0;
             visit(std::array::from_fn(|at| components.get(at).map_or(1.0, |&bytes| convert(bytes))));

@@ -84,7 +84,8 @@ fn read_indices(data: &Data<'_>, accessor: Option<usize>, positions: usize, vert
         data.budget.spend(vertex_count, size_of::<u32>() + size_of::<Vec3>(), Table::Accessors.at(positions))?;
         return Ok((0..vertex_count as u32).collect());
     };
-    let (elements, place) = (data.elements(accessor)?, Table::Accessors.at(accessor));
+    let elements = data.elements(accessor)?;
+    let place = Table::Accessors.at(accessor);
     data.budget.spend(elements.count, size_of::<u32>(), place)?;
     if elements.count == 0 {
         data.reader.wrong_value(place, "it is empty");
@@ -154,7 +155,9 @@ impl<'a> Vertices<'a> {
         geometry.other_attributes = self.others(self.attributes, is_shown, |name| self.elements(name));
         for target in targets.items() {
             let offsets = |name| self.convert(self.accessor(target.get(name))?, Vec3::from);
-            let (positions, normals, tangents) = (offsets("POSITION")?, offsets("NORMAL")?, offsets("TANGENT")?);
+            let positions = offsets("POSITION")?;
+            let normals = offsets("NORMAL")?;
+            let tangents = offsets("TANGENT")?;
             let is_shown = |name: &str| matches!(name, "POSITION" | "NORMAL" | "TANGENT");
             let other_attributes = self.others(target, is_shown, |name| self.accessor(target.get(name)));
             geometry.morph_targets.push(MorphTarget { positions, normals, tangents, other_attributes });

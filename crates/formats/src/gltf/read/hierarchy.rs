@@ -103,7 +103,8 @@ fn free_roots(
     nodes: &mut [AssetNode],
     disowned: &mut Vec<(u32, u32)>,
 ) {
-    let (mut bereft, mut is_shown) = (Vec::new(), vec![false; nodes.len()]);
+    let mut bereft = Vec::new();
+    let mut is_shown = vec![false; nodes.len()];
     let others = (0..).zip(scenes).filter(|(index, _)| *index != shown);
     for (index, scene) in scenes.get(shown as usize).map(|scene| (shown, scene)).into_iter().chain(others) {
         let mut roots = scene.roots.clone();

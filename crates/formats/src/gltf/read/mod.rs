@@ -21,13 +21,16 @@ mod meshopt;
 mod nodes;
 mod pointer_targets;
 pub(crate) mod raw;
+mod syntax;
 mod uv_decodings;
 mod validate;
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use bytestring::ByteString;
 use encoding_rs::UTF_8;
 use maquette_importers::Format;
 use maquette_scene::Asset;
@@ -39,7 +42,7 @@ use super::import::ImportResolver;
 use super::source::{AppliedFixes, Dangling, FixCategory, PropertyFix, Source, Stored};
 use super::tables::{JsonOutline, Table, TableLocation};
 use super::uri::{self, UriTarget};
-use crate::error::Fallible;
+use crate::error::{Fallible, refused};
 use crate::json::{self, Json};
 use crate::problem::{FixAction, ProblemSink};
 use crate::{FileKind, OpenOptions, Problem, ProblemKind, Stamp, disk, nested, paths, text};
@@ -111,7 +114,11 @@ pub(super) fn read_parsed(
     let ParsedFile { container, length: file_length, stamp, problems, import } = file;
     let offset = container.json_offset;
     let text::Decoded { text, encoding, had_bom } = text::decode(&container.json);
-    let text = text.into_owned();
+    let text: ByteString = match text {
+        // The text of a large file is not copied.
+        Cow::Borrowed(text) => container.json.slice_ref(text.as_bytes()).try_into().map_err(refused)?,
+        Cow::Owned(text) => text.into(),
+    };
     drop(container.json);
     if encoding != UTF_8 {
         let message = format!("the text is not UTF-8, and was read as {}", encoding.name());
@@ -119,17 +126,14 @@ pub(super) fn read_parsed(
     } else if had_bom {
         problems.note(ProblemKind::Syntax, byte(offset), "the text starts with a byte-order mark");
     }
-    let check_and_outline = |text| rayon::join(|| json::check(text, offset), || JsonOutline::new(text));
-    // Few files need repair, so the other two passes do not wait to learn that.
-    let (repaired, as_written) = rayon::join(|| json::repair(&text, offset), || check_and_outline(&text));
-    let repaired = repaired?;
+    let as_written = JsonOutline::new(&text);
+    let repaired = syntax::repair_and_check(&text, &as_written, offset)?;
     for (at, fault) in repaired.faults {
         problems.note(ProblemKind::Syntax, byte(at), fault);
     }
     options.reach(0.3)?;
 
-    let (syntax, outline) = repaired.text.as_deref().map_or(as_written, check_and_outline);
-    syntax?;
+    let outline = repaired.text.as_deref().map_or(as_written, JsonOutline::new);
     let mut reader = Reader {
         path,
         resolver: import.map(|(resolver, _)| resolver),
@@ -171,11 +175,11 @@ pub(super) fn read_parsed(
         resolver.finish(format, &mut source, &problems);
     }
     source.problems = problems.into_problems();
-    source.text = pruned_text.or(repaired.text).unwrap_or(text);
+    source.text = pruned_text.or(repaired.text).map_or(text, ByteString::from);
     if fixes.categories.contains(&FixCategory::References)
         && Json::new(&source.text).get("scene").whole() > Some(asset.default_scene as usize)
     {
-        source.text = json::set(&source.text, "scene", 0);
+        source.text = json::set(&source.text, "scene", 0).into();
     }
     options.reach(1.0)?;
     Ok(Arc::new(Asset { source: Some(Arc::new(source)), ..asset }))

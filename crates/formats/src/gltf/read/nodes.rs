@@ -24,7 +24,8 @@ struct NodeReader<'a> {
 pub(super) fn read_nodes(data: &Data<'_>) -> Fallible<Vec<AssetNode>> {
     let lights = lights::read_all(data.reader, Table::Lights, lights::light);
     let lenses = lights::read_all(data.reader, Table::Cameras, lights::lens);
-    let (reader, texts) = (NodeReader { data, lights, lenses }, &data.reader.outline[Table::Nodes]);
+    let reader = NodeReader { data, lights, lenses };
+    let texts = &data.reader.outline[Table::Nodes];
     let mut nodes: Vec<AssetNode> = texts.par_iter().map(|_| AssetNode::default()).collect();
     let all = nodes.par_iter_mut().zip(texts).enumerate().with_min_len(256);
     let failure = all.find_map_first(|(index, (node, &text))| reader.read(node, text, Table::Nodes.at(index)).err());
@@ -122,7 +123,8 @@ fn instances(data: &Data<'_>, attributes: Json<'_>, place: TableLocation) -> Fal
     let Some(count) = counts.collect::<Fallible<Vec<_>>>()?.into_iter().min() else { return Ok(None) };
     data.budget.spend(count, size_of::<DAffine3>(), place)?;
     let vectors = |name| attributes.get(name).whole().map_or(Ok(Vec::new()), |index| data.read(index, Vec3::from));
-    let (translations, scales) = (vectors("TRANSLATION")?, vectors("SCALE")?);
+    let translations = vectors("TRANSLATION")?;
+    let scales = vectors("SCALE")?;
     let rotations =
         attributes.get("ROTATION").whole().map_or(Ok(Vec::new()), |index| data.read(index, Quat::from_array))?;
     let matrix = |at: usize| {

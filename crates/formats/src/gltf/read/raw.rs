@@ -41,7 +41,7 @@ pub struct RawAccessor {
 pub struct RawView {
     /// As the file holds them.
     pub stored: Bytes,
-    /// With meshopt compression undone.
+    /// The bytes, with meshopt compression undone.
     pub decoded: Bytes,
 }
 
@@ -51,7 +51,7 @@ pub struct RawView {
 pub struct RawDraco {
     /// Three vertex indices a triangle, or `None` for a point cloud.
     pub triangles: Option<Vec<u32>>,
-    /// By attribute name.
+    /// The decoded attributes, by name.
     pub attributes: HashMap<String, RawAccessor>,
 }
 
@@ -66,9 +66,9 @@ pub struct RawGltf {
     pub unknown_extensions: Vec<String>,
     /// `None` for one that is unreadable. One that only describes a Draco attribute holds zeros.
     pub accessors: Vec<Option<RawAccessor>>,
-    /// In the file's order.
+    /// The buffer views, in the file's order.
     pub views: Vec<RawView>,
-    /// By the index of the stream's buffer view.
+    /// The decoded Draco streams, by the index of their buffer views.
     pub draco: HashMap<usize, RawDraco>,
     /// GLB chunks of unknown type, with their type.
     pub other_chunks: Vec<(u32, Bytes)>,
@@ -110,7 +110,7 @@ impl RawGltf {
         let views = in_order(outline[Table::Views].par_iter().enumerate().map(view))?;
         let accessors = (0..outline[Table::Accessors].len()).into_par_iter().map(|index| accessor(&data, index));
         Ok(Self {
-            json: source.text.clone(),
+            json: source.text.to_string(),
             unknown_extensions: source.unknown_extensions.clone(),
             accessors: in_order(accessors)?,
             views,

@@ -14,7 +14,8 @@ use crate::json::Json;
 /// Normalised coordinates that stay below this use too little of their range to be meant as they are.
 const MAX_PACKED_COORDINATE: f32 = 0.5;
 
-/// By material. `is_from_gltfpack` because that tool always packs, even where it uses the whole range.
+/// Reads the UV decodings, by material. `is_from_gltfpack` because that tool always packs, even where it uses the whole
+/// range.
 pub(super) fn read(outline: &JsonOutline<'_>, asset: &Asset, is_from_gltfpack: bool) -> BTreeMap<u32, UvTransform> {
     let mut decodings = BTreeMap::new();
     let is_transformed = |transform: UvTransform| transform != UvTransform::default();

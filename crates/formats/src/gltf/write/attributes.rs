@@ -73,7 +73,8 @@ impl Export<'_> {
     /// computed: it has no normals, or its decoded vertices may not be in the order of its accessors.
     fn add_tangents(&mut self) -> BTreeSet<(u32, u32)> {
         let uv_sets = self.requirements(|required| required.tangent_uv_set);
-        let (mut unserved, mut accessors) = (BTreeSet::new(), HashMap::new());
+        let mut unserved = BTreeSet::new();
+        let mut accessors = HashMap::new();
         if uv_sets.is_empty() {
             return unserved;
         }

@@ -34,8 +34,10 @@ impl Cuts {
     fn new(Claims { mut held, mut loose }: Claims, length: usize) -> Self {
         held.sort_by_key(|range| range.start);
         loose.sort_by_key(|range| range.start);
-        let (mut cuts, mut held) = (Vec::new(), held.into_iter().peekable());
-        let (mut position, mut total) = (0, 0);
+        let mut cuts = Vec::new();
+        let mut held = held.into_iter().peekable();
+        let mut position = 0;
+        let mut total = 0;
         for range in loose {
             position = position.max(range.start);
             while position < range.end.min(length) {
@@ -46,7 +48,8 @@ impl Cuts {
                 let end = held.peek().map_or(length, |next| next.start).min(range.end).min(length);
                 let cut = position..end - (end - position) % 4;
                 cuts.extend((!cut.is_empty()).then(|| (cut.clone(), total)));
-                (position, total) = (end, total + cut.len());
+                position = end;
+                total += cut.len();
             }
         }
         Self(cuts)
@@ -97,7 +100,7 @@ pub(super) fn compact(draft: &mut Draft<'_>, liveness: &LivenessTables) -> usize
     }
     let cuts: Vec<Cuts> = (0..).zip(claims).map(|(buffer, claims)| cut_buffer(draft, buffer, claims)).collect();
     for (index, parts) in (0..).zip(extents).filter(|(index, _)| !liveness[Table::Views][*index as usize].is_removed) {
-        move_view(draft, index, &parts, &cuts);
+        cut_view(draft, index, &parts, &cuts);
     }
     before - stored(draft, &|table, index| !liveness[table][index].is_removed)
 }
@@ -152,7 +155,7 @@ fn cut_buffer(draft: &mut Draft<'_>, index: u32, claims: Claims) -> Cuts {
     cuts
 }
 
-fn move_view(draft: &mut Draft<'_>, index: u32, parts: &[Extent], cuts: &[Cuts]) {
+fn cut_view(draft: &mut Draft<'_>, index: u32, parts: &[Extent], cuts: &[Cuts]) {
     let view = draft[Table::Views].get(index).text().to_owned();
     let mut text = view.clone();
     for (prefix, holder) in range_holders(Json::new(&view)) {

@@ -40,7 +40,8 @@ impl Credits {
             [("asset", outline.get("asset/extras")), ("file", outline.get("extras")), ("scene", scene.get("extras"))];
         let extras: Vec<_> =
             all.into_iter().filter(|entry| entry.1.exists()).map(|(key, extras)| (key, fitted(extras))).collect();
-        let (asset_packet, scene_packet) = (packet(outline.get("asset")), packet(scene));
+        let asset_packet = packet(outline.get("asset"));
+        let scene_packet = packet(scene);
         let has_any = !extras.is_empty() || asset_packet.or(scene_packet).is_some();
         has_any.then_some(Self { extras, asset_packet, scene_packet, has_written_extras: false })
     }
@@ -59,7 +60,8 @@ impl Export<'_> {
         }
         for &id in &self.plan.nodes {
             let Some(credits) = asset_of(scene, id).and_then(|asset| all.get_mut(&asset)) else { continue };
-            let (nodes, index) = (&mut self.draft[Table::Nodes], self.plan.index(id));
+            let nodes = &mut self.draft[Table::Nodes];
+            let index = self.plan.index(id);
             let is_wrapper = |id: NodeId| matches!(scene[id].origin, NodeSource::Wrapper(_));
             let packet = match scene.parent(id).filter(|&parent| asset_of(scene, parent) == asset_of(scene, id)) {
                 Some(parent) if is_wrapper(parent) => credits.asset_packet.and(credits.scene_packet),

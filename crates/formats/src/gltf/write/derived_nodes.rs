@@ -24,7 +24,8 @@ fn weights_target(channel: Json<'_>) -> Option<ChannelTarget<'_>> {
 impl Export<'_> {
     /// Gives a part the skin and weights of its deformer, and takes them from a node that has no mesh left.
     pub(super) fn write_deformation(&mut self, id: NodeId) {
-        let (scene, node) = (self.scene, self.plan.index(id));
+        let scene = self.scene;
+        let node = self.plan.index(id);
         let nodes = &mut self.draft[Table::Nodes];
         if scene.mesh(id).is_none() {
             let accessors = nodes.get(node).get(INSTANCING).get("attributes").members().filter_map(|own| own.1.index());
@@ -82,7 +83,8 @@ impl Export<'_> {
         let mut accessors = HashMap::new();
         let mut wanted = Vec::new();
         for id in scene.skinned_nodes().filter(|_| scene.mended_nodes().next().is_some()) {
-            let (node, binds) = (self.plan.index(id), scene.inverse_binds(id));
+            let node = self.plan.index(id);
+            let binds = scene.inverse_binds(id);
             if binds.is_empty() || scene.skin(id).is_some_and(|skin| skin.inverse_binds == binds) {
                 continue;
             }

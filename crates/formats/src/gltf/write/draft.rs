@@ -72,8 +72,8 @@ impl Display for List<'_> {
             return formatter.write_str(self.original);
         }
         let inner = self.original.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or_default();
-        let (lead, tail) =
-            (&inner[..inner.len() - inner.trim_ascii_start().len()], &inner[inner.trim_ascii_end().len()..]);
+        let lead = &inner[..inner.len() - inner.trim_ascii_start().len()];
+        let tail = &inner[inner.trim_ascii_end().len()..];
         let mut first = Json::new(self.original).items().map(|item| item.range_in(self.original));
         let separator = match (first.next(), first.next()) {
             (Some(first), Some(second)) => self.original[first.end..second.start].to_owned(),
@@ -93,7 +93,7 @@ impl Display for List<'_> {
 pub(super) struct Payload {
     pub(super) location: StorageLocation,
     pub(super) parts: Vec<Bytes>,
-    /// From the first asset, whose storage stays as it was.
+    /// Whether it is from the first asset, whose storage stays as it was.
     pub(super) is_native: bool,
     /// The bytes are no longer those that its URI holds.
     pub(super) is_changed: bool,
@@ -193,7 +193,8 @@ impl<'a> Draft<'a> {
             self.buffers.push(Payload { is_changed: true, ..Payload::new(StorageLocation::Chunk, Bytes::default()) });
             self[Table::Buffers].push("{}".to_owned());
         }
-        let (buffer, length) = (self.buffers.len() - 1, bytes.len());
+        let buffer = self.buffers.len() - 1;
+        let length = bytes.len();
         // Its stated length is used, since adding up its parts for each view would take quadratic time.
         let end = self[Table::Buffers].get(buffer as u32).get("byteLength").whole().unwrap_or(0);
         let offset = append_aligned_at(&mut self.buffers[buffer].parts, end, &[bytes]);

@@ -108,7 +108,8 @@ impl Export<'_> {
             return Ok(());
         }
         if nodes.len() as usize + instances.len() > limits::MAX_NODES {
-            let (label, limit) = (self.scene.label(id), limits::MAX_NODES / 1_000_000);
+            let label = self.scene.label(id);
+            let limit = limits::MAX_NODES / 1_000_000;
             return Err(refused(format!("as nodes, the instances of {label} would pass the limit of {limit} million")));
         }
         let node = nodes.get(index);

@@ -11,7 +11,7 @@ use crate::gltf::extensions::NODE_LIGHT;
 use crate::gltf::tables::Table;
 use crate::json::{self, number, string};
 
-type Fields = Vec<(&'static str, Option<String>)>;
+type JsonFields = Vec<(&'static str, Option<String>)>;
 
 /// The least that a value which glTF wants above zero is written as.
 const TINY: f64 = 1e-6;
@@ -28,12 +28,13 @@ impl Export<'_> {
         path: &str,
         of_source: fn(&AssetNode) -> &Option<Arc<T>>,
         of_node: fn(&NodeProperties) -> &Option<Arc<T>>,
-        fields: fn(&T) -> Fields,
+        fields: fn(&T) -> JsonFields,
     ) {
         let mut wanted = Vec::new();
         for &id in &self.plan.nodes {
             let old = self.scene.source_node(id).and_then(|source| of_source(source).as_deref());
-            let (node, new) = (self.plan.index(id), of_node(&self.scene[id].details).as_deref());
+            let node = self.plan.index(id);
+            let new = of_node(&self.scene[id].details).as_deref();
             match new {
                 _ if new == old => {}
                 None => {
@@ -52,12 +53,12 @@ impl Export<'_> {
     }
 }
 
-fn patch(text: &str, old: &Fields, new: &Fields) -> String {
+fn patch(text: &str, old: &JsonFields, new: &JsonFields) -> String {
     let changed = new.iter().filter(|field| !old.contains(field));
     changed.fold(text.to_owned(), |text, (path, value)| json::put(&text, path, value.as_ref()))
 }
 
-fn light_fields(light: &Light) -> Fields {
+fn light_fields(light: &Light) -> JsonFields {
     let (kind, cone) = match light.kind {
         LightKind::Directional => ("directional", vec![("spot", None)]),
         LightKind::Point => ("point", vec![("spot", None)]),
@@ -77,7 +78,7 @@ fn light_fields(light: &Light) -> Fields {
     common.into_iter().chain(cone).collect()
 }
 
-pub(super) fn lens_fields(lens: &CameraProjection) -> Fields {
+pub(super) fn lens_fields(lens: &CameraProjection) -> JsonFields {
     match *lens {
         CameraProjection::Perspective { fov_y, aspect, near, far } => vec![
             ("type", Some(string("perspective"))),

@@ -76,10 +76,12 @@ impl Export<'_> {
 
     /// `users` counts the nodes that list each level, other than copies.
     fn write_levels_of(&mut self, id: NodeId, attached: &HashSet<u32>, users: &mut HashMap<u32, usize>) {
-        let (index, scene) = (self.plan.index(id), self.scene);
+        let index = self.plan.index(id);
+        let scene = self.scene;
         let old_levels: Vec<u32> = indices(self.draft[Table::Nodes].get(index).get(LEVELS)).collect();
         let Some((asset_id, source)) = scene.source(id).filter(|_| !old_levels.is_empty()) else { return };
-        let (asset, offset) = (scene.asset(asset_id), self.offsets[&asset_id][Table::Nodes]);
+        let asset = scene.asset(asset_id);
+        let offset = self.offsets[&asset_id][Table::Nodes];
         let old = &asset.nodes[source as usize].transform;
         let has_shear_parent = self.plan.shear_parents.contains_key(&id);
         let new = if has_shear_parent { transform::split(&scene[id].transform).1 } else { scene[id].transform };
@@ -116,7 +118,9 @@ impl Export<'_> {
 
     /// Lists a node and its descendants, each once.
     fn subtree(&self, root: u32) -> Vec<u32> {
-        let (mut all, mut seen, mut done) = (vec![root], HashSet::from([root]), 0);
+        let mut all = vec![root];
+        let mut seen = HashSet::from([root]);
+        let mut done = 0;
         while let Some(&node) = all.get(done) {
             for child in indices(self.draft[Table::Nodes].get(node).get("children")) {
                 if seen.insert(child) {

@@ -192,7 +192,8 @@ fn patch_numbers(
     new: &Material,
     has_switched: bool,
 ) -> String {
-    let (is_masked, is_spec_gloss) = (new.alpha_mode == AlphaMode::Mask, new.specular_glossiness.is_some());
+    let is_masked = new.alpha_mode == AlphaMode::Mask;
+    let is_spec_gloss = new.specular_glossiness.is_some();
     let (mut old, mut new) = (old.clone(), new.clone());
     for (path, field) in fields::numbers(is_spec_gloss) {
         let is_moved = has_switched && (path.starts_with(SPEC_GLOSS) || path.ends_with("baseColorFactor"));

@@ -95,7 +95,8 @@ pub(crate) fn compose(
         source_of(asset).in_file(&asset.path)?;
     }
     let mut report = Report::default();
-    let (mut draft, mut offsets) = (Draft::empty(), Offsets::new());
+    let mut draft = Draft::empty();
+    let mut offsets = Offsets::new();
     let mut variant_indices = BTreeMap::new();
     let mut first = None;
     for id in plan::assets(scene) {

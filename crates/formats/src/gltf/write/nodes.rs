@@ -59,8 +59,10 @@ impl Export<'_> {
 
     /// `None` if its slot holds the right text already.
     fn node_text(&self, id: NodeId) -> Fallible<Option<String>> {
-        let (node, blank) = (&self.scene[id], AssetNode::default());
-        let (source, is_in_place) = (self.scene.source_node(id).unwrap_or(&blank), self.plan.is_in_place(id));
+        let node = &self.scene[id];
+        let blank = AssetNode::default();
+        let source = self.scene.source_node(id).unwrap_or(&blank);
+        let is_in_place = self.plan.is_in_place(id);
         let mut text =
             Cow::Borrowed(self.source_slot(id).map_or("{}", |slot| self.draft[Table::Nodes].get(slot).text()));
         if self.scene.is_scattered(id) {
@@ -103,7 +105,8 @@ impl Export<'_> {
             |slot: u32| occupants.get(&slot).is_some_and(|&id| self.plan.outer(id) == slot && !self.is_reparented(id));
         let mut lists = Vec::new();
         for (&id, offsets) in &self.offsets {
-            let (asset, offset) = (self.scene.asset(id), offsets[Table::Nodes]);
+            let asset = self.scene.asset(id);
+            let offset = offsets[Table::Nodes];
             let links = Source::of(asset).into_iter().flat_map(|source| &source.disowned);
             for parent in
                 links.filter(|link| !has_stayed(link.1 + offset)).map(|link| link.0).collect::<BTreeSet<u32>>()
@@ -131,7 +134,8 @@ impl Export<'_> {
                 self.report.added += 1;
                 continue;
             };
-            let (details, parent) = (&scene[id].details, scene.parent(id));
+            let details = &scene[id].details;
+            let parent = scene.parent(id);
             let is_as_imported = source.parent.is_none()
                 && parent.is_some_and(|parent| matches!(scene[parent].origin, NodeSource::Wrapper(_)));
             let is_same = (&details.name, &details.extras, &details.light, &details.lens)

@@ -46,7 +46,8 @@ impl Plan {
         if let Some(primary) = scene.primary() {
             owners[scene.placement(primary).asset.0 as usize] = Some(primary);
         }
-        let (nodes, indices) = (scene.walk_all().collect(), vec![u32::MAX; scene.id_limit()]);
+        let nodes = scene.walk_all().collect();
+        let indices = vec![u32::MAX; scene.id_limit()];
         let mut plan = Self { nodes, indices, shear_parents: HashMap::new(), slots, total: slots, deleted: Vec::new() };
         let mut is_claimed = vec![false; slots as usize];
         let mut append = || {
@@ -112,7 +113,8 @@ fn shown_nodes(scene: &Scene, id: AssetId) -> Vec<u32> {
     if scene.primary().is_some_and(|primary| scene.placement(primary).asset == id) {
         return (0..asset.nodes.len() as u32).collect();
     }
-    let (mut shown, mut done) = (asset.default_roots().to_vec(), 0);
+    let mut shown = asset.default_roots().to_vec();
+    let mut done = 0;
     while let Some(&index) = shown.get(done) {
         shown.extend(&asset.nodes[index as usize].children);
         done += 1;

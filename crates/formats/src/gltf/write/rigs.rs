@@ -55,7 +55,8 @@ impl Export<'_> {
     pub(super) fn copy_skins(&mut self) {
         let mut made = HashMap::new();
         for &id in self.plan.nodes.iter().filter(|&&id| !self.plan.is_in_place(id)) {
-            let (node, joints) = (self.plan.index(id), self.scene.joints(id));
+            let node = self.plan.index(id);
+            let joints = self.scene.joints(id);
             let skin = self.draft[Table::Nodes].get(node).get("skin").index().filter(|_| !joints.is_empty());
             let (Some(skin), Some((placement, _))) = (skin, self.scene.deformer(id)) else { continue };
             // A part of a mesh is appended though its joints are in their places.
@@ -98,7 +99,8 @@ impl Export<'_> {
     /// glTF wants a skin's joints under one root, and its `skeleton` above them all. What was so `before` stays so.
     fn mend_skeleton(&mut self, index: u32, before: Option<&Parents>, after: &mut Parents) {
         let skin = self.draft[Table::Skins].get(index);
-        let (joints, skeleton) = (joints(skin), skin.get("skeleton").index());
+        let joints = joints(skin);
+        let skeleton = skin.get("skeleton").index();
         let is_spoilt = |node: u32| {
             !after.is_above_all(node, &joints) && before.is_none_or(|before| before.is_above_all(node, &joints))
         };

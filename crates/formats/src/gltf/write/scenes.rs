@@ -10,7 +10,8 @@ use crate::json::{self, Json};
 impl Export<'_> {
     /// `has_blanks` if deleted nodes will leave their slots.
     pub(super) fn write_scenes(&mut self, has_blanks: bool) {
-        let (scene, primary) = (self.scene, self.scene.primary_asset());
+        let scene = self.scene;
+        let primary = self.scene.primary_asset();
         let mut all_roots = vec![Vec::new(); primary.map_or(1, |primary| primary.scenes.len().max(1))];
         for &root in scene.siblings_under(None) {
             for file_scene in scene.scenes_of_root(root) {
@@ -57,7 +58,8 @@ impl Export<'_> {
 
     /// The new index of a node that `file_scene` lists though it hangs, still as in the file, in another scene's tree.
     fn borrowed(&self, node: u32, file_scene: u32) -> Option<u32> {
-        let (scene, primary) = (self.scene, self.scene.primary()?);
+        let scene = self.scene;
+        let primary = self.scene.primary()?;
         let id = scene.placed_node(primary, node)?;
         let is_in_place = scene.parent(id)? == scene.placed_node(primary, scene.source_node(id)?.parent?)?;
         (is_in_place && !scene.is_root_of(scene.ancestors(id).last()?, file_scene)).then(|| self.plan.outer(id))

@@ -20,7 +20,8 @@ impl Export<'_> {
         let mut users = vec![0_usize; self.draft[table].len() as usize];
         let living = self.draft[Table::Nodes].iter().filter(|(index, _)| !self.plan.is_deleted(*index));
         living.filter_map(|(_, node)| node.get(path).whole()).for_each(|index| users[index] += 1);
-        let (mut groups, mut positions) = (Vec::<(Option<u32>, &str, Vec<u32>)>::new(), HashMap::new());
+        let mut groups = Vec::<(Option<u32>, &str, Vec<u32>)>::new();
+        let mut positions = HashMap::new();
         for (node, text) in &wanted {
             let old = self.draft[Table::Nodes].get(*node).get(path).index();
             let position = *positions.entry((old, text)).or_insert(groups.len());

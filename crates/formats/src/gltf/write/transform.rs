@@ -40,7 +40,9 @@ pub(super) fn write(node: &str, old: Option<&Transform>, new: &Transform) -> Str
         let rotation = DVec4::from(transform.rotation).clamp(DVec4::NEG_ONE, DVec4::ONE);
         [transform.translation.extend(0.0), rotation, transform.scale.extend(0.0)].map(|field| field.to_array())
     };
-    let (old, new, default) = (old.map(fields), fields(new), fields(&Transform::IDENTITY));
+    let old = old.map(fields);
+    let new = fields(new);
+    let default = fields(&Transform::IDENTITY);
     let mut node = json::remove(node, "matrix");
     for (at, (key, length)) in [("translation", 3), ("rotation", 4), ("scale", 3)].into_iter().enumerate() {
         if old.is_none_or(|old| old[at] != new[at]) {

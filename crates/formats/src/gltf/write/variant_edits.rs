@@ -13,10 +13,10 @@ use crate::gltf::extensions::PRIMITIVE_VARIANTS;
 use crate::gltf::tables::Table;
 use crate::json::{self, Json};
 
-/// By variant, the index of a material.
+/// The index of a material, by variant.
 type Mappings = BTreeMap<u32, u32>;
 
-/// By primitive and variant, the index of the material that a node was given.
+/// The index of the material that a node was given, by primitive and variant.
 pub(super) type NodeMappings = BTreeMap<u32, BTreeMap<Arc<str>, u32>>;
 
 /// Gives an asset's own draft the present names, by which it is then merged.

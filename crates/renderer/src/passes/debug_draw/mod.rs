@@ -66,7 +66,8 @@ impl Projected {
     fn new(view: &View, list: &DrawList) -> Self {
         let mut all = Self::default();
         for (depth, hidden_opacity) in LAYERS {
-            let (shapes, pen) = (list.layer(depth), strokes::StrokeBuilder { view, hidden_opacity });
+            let shapes = list.layer(depth);
+            let pen = strokes::StrokeBuilder { view, hidden_opacity };
             all.fills.extend(shapes.triangles.iter().flat_map(|triangle| fill(view, triangle, hidden_opacity)));
             all.end_draw(PrimitiveKind::Fills);
             shapes.arcs.iter().for_each(|arc| pen.arc(arc, &mut all.strokes));
@@ -156,7 +157,7 @@ fn spec(kind: PrimitiveKind) -> RenderSpec {
         PrimitiveKind::Strokes => ("vertex_stroke", "fragment_stroke", &STROKE_BUFFER, TriangleStrip),
         PrimitiveKind::Solids => ("vertex_solid", "fragment_solid", &[], TriangleStrip),
     };
-    let (primitive, target) =
-        (wgpu::PrimitiveState { topology, ..Default::default() }, Some(blended(targets::PICTURE)));
+    let primitive = wgpu::PrimitiveState { topology, ..Default::default() };
+    let target = Some(blended(targets::PICTURE));
     RenderSpec { vertex, fragment: Some(fragment), buffers, primitive, target, ..RenderSpec::default() }
 }

@@ -64,8 +64,10 @@ fn punctual_light(surface: Surface, layers: Layers, response: Response, bins: ve
             let index = firstTrailingBit(reaching);
             let light = incidence(lights[index], surface.position);
             let side = lit_side(surface.normal, light.direction);
-            let visible = light_visibility(index, surface.position, side, light.direction);
-            radiance += direct_light(surface, layers, response, light) * visible;
+            if dot(side, light.direction) > 0.0 {
+                let visible = light_visibility(index, surface.position, side, light.direction);
+                radiance += direct_light(surface, layers, response, light) * visible;
+            }
         }
     }
     if UNSHADOWED_LIGHTS {
