@@ -7,7 +7,8 @@ use super::edits;
 use super::widgets::{self, FieldChange, NumberField, Quantity};
 use crate::state::AppState;
 
-/// Makes the models play a clip with the timing that they had, or with `None` nothing, and shows the scene's clips.
+/// Makes the models play `clip` with the timing that they had, or nothing if it is `None`. The scene then shows the
+/// chosen clips together.
 pub(super) fn choose(state: &mut AppState, models: &[ModelId], clip: Option<ClipId>) {
     edits::transact(state, "Choose clip", FieldChange::Commit(clip), |editor, clip| {
         editor.preview_clip_choices(models, |old| {
@@ -21,7 +22,7 @@ pub(super) fn choose(state: &mut AppState, models: &[ModelId], clip: Option<Clip
     }
 }
 
-/// Speed, loop and start, for those of the models that play a clip.
+/// Shows the speed, loop and start rows for those of the models that play a clip.
 pub(super) fn timing_rows(ui: &mut Ui, state: &mut AppState, models: &[ModelId]) {
     let choices: Vec<ClipChoice> = models.iter().filter_map(|&model| state.editor.scene().clip_choice(model)).collect();
     let Some(first) = choices.first() else { return };

@@ -24,12 +24,13 @@ pub(super) fn label(id: &str) -> &'static str {
     command(id).map_or("", |command| command.label)
 }
 
-/// A command's first chord, or nothing.
+/// The text of a command's first chord, which is empty if it has none.
 pub(super) fn keys(state: &AppState, id: &str) -> String {
     state.editor.keymap().chords_for(id).first().map(ToString::to_string).unwrap_or_default()
 }
 
-/// The editor knows of all but the drawer and the timeline.
+/// Whether a command that toggles is on. The layout answers for the drawer and the timeline, and the editor for the
+/// rest.
 pub(super) fn is_checked(state: &AppState, id: &str) -> Option<bool> {
     let tab = DrawerTab::ALL.into_iter().find(|tab| tab.command() == id);
     let is_open = tab.map(|tab| state.layout.drawer == Some(tab));
@@ -40,7 +41,7 @@ pub(super) fn tip(ui: &Ui, state: &AppState, id: &str, response: Response) -> Re
     tip_with_keys_of(ui, state, id, id, response)
 }
 
-/// For a command that has no key of its own, but that another's key leads to.
+/// Adds the tooltip of command `id`, with the keys of `other` if `id` has none.
 pub(super) fn tip_with_keys_of(ui: &Ui, state: &AppState, id: &str, other: &str, response: Response) -> Response {
     let Some(command) = command(id).filter(|_| response.contains_pointer()) else { return response };
     let refusal = state.editor.refusal(id).map(wording::sentence).unwrap_or_default();

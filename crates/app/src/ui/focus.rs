@@ -71,7 +71,7 @@ impl Focus {
         }
     }
 
-    /// After the last region comes the viewport, where nothing has the focus.
+    /// Moves the focus to the next open region. After the last comes the viewport, where nothing has the focus.
     fn next_region(&mut self, ui: &Ui, state: &AppState, has_timeline: bool, backwards: bool) {
         let layout = &state.layout;
         let regions = [

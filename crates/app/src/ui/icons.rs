@@ -23,12 +23,12 @@ pub(super) fn of_command(id: &str) -> Option<Icon> {
     COMMANDS.iter().find(|(ids, _)| ids.split(' ').any(|known| known == id)).map(|&(_, icon)| icon)
 }
 
-/// For a command's button, which must show something.
+/// The icon for a command's button, which is a dot if the command has none.
 pub(super) fn of_button(id: &str) -> Icon {
     of_command(id).unwrap_or(Icon::Dot)
 }
 
-/// Ids with spaces between, and their icon.
+/// The commands that have an icon: their ids with spaces between, and the icon.
 pub(super) const COMMANDS: &[(&str, Icon)] = &[
     ("new", Icon::FilePlus),
     ("open", Icon::FolderOpen),

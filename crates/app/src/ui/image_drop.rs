@@ -12,7 +12,7 @@ use crate::document::file_types::IMAGES;
 use crate::document::{MapTarget, TextureTask, Wearer, has_extension, map_named};
 use crate::state::{AppState, Level, UiAction};
 
-/// What was dropped, if it was on `rect`.
+/// Takes the dropped files if the pointer is on `rect`.
 fn take(ui: &Ui, state: &mut AppState, rect: Rect) -> Vec<PathBuf> {
     if !state.dropped_images.is_empty() && ui.rect_contains_pointer(rect) {
         std::mem::take(&mut state.dropped_images)
@@ -34,7 +34,8 @@ fn make_material(state: &mut AppState, files_or_folders: Vec<PathBuf>, wearer: O
     state.actions.push(UiAction::Textures(TextureTask::MaterialFromMaps { files_or_folders, wearer }));
 }
 
-/// One image goes into the slot, packed if it is named as a map that shares it. Several go where their names say.
+/// Takes a drop on a texture slot. One image goes into the slot, packed if it is named as a map that shares it. Several
+/// go where their names say.
 pub(super) fn on_slot(ui: &Ui, state: &mut AppState, rect: Rect, material: MaterialId, slot: TextureSlot) {
     match &state.dropped_images[..] {
         [path] if is_image(path) && map_named(path).is_none_or(|map| map.slot() != slot) => {
@@ -46,7 +47,7 @@ pub(super) fn on_slot(ui: &Ui, state: &mut AppState, rect: Rect, material: Mater
     }
 }
 
-/// Each image goes where its name says, or else into the base colour.
+/// Takes a drop on a material. Each image goes where its name says; a lone one that names no map is the base colour.
 pub(super) fn on_material(ui: &Ui, state: &mut AppState, rect: Rect, material: MaterialId) {
     if state.dropped_images.iter().all(|path| is_image(path)) {
         let paths = take(ui, state, rect);
@@ -61,12 +62,12 @@ pub(super) fn on_material(ui: &Ui, state: &mut AppState, rect: Rect, material: M
     }
 }
 
-/// One image goes into the primitive's material. A set of maps becomes a new material for it.
+/// Takes a drop on a primitive. One image goes into its material, and a set of maps becomes a new material for it.
 pub(super) fn on_primitive(state: &mut AppState, wearer: Wearer) {
     let mut paths = std::mem::take(&mut state.dropped_images);
     if paths.len() == 1 && is_image(&paths[0]) {
-        let worn = state.editor.scene().material_of(wearer.0, wearer.1);
-        set_map(state, worn.map_or(MapTarget::Bare(wearer), MapTarget::Material), paths.remove(0));
+        let material = state.editor.scene().material_of(wearer.0, wearer.1);
+        set_map(state, material.map_or(MapTarget::Bare(wearer), MapTarget::Material), paths.remove(0));
     } else {
         make_material(state, paths, Some(wearer));
     }

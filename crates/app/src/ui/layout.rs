@@ -30,7 +30,7 @@ pub(super) fn resizable(
     if dragging && (taken - wanted).abs() > 1.0 { taken.round() } else { size }
 }
 
-/// What overflows `rect` is clipped, rather than allowed to push an edge.
+/// Makes a child `Ui` in `rect`. What overflows it is clipped, rather than allowed to push an edge.
 pub(super) fn confined(ui: &mut Ui, name: &str, rect: egui::Rect) -> Ui {
     let mut inside = ui.new_child(egui::UiBuilder::new().id_salt(name).max_rect(rect));
     inside.shrink_clip_rect(rect);

@@ -29,7 +29,7 @@ fn environment_name(lighting: &Lighting) -> String {
     }
 }
 
-/// The built-in environments, and then a file.
+/// Shows the menu of built-in environments, which ends with the choice of a file.
 fn environment_row(ui: &mut Ui, state: &mut AppState) {
     let entry = edits::property::<Lighting>("environment");
     let lighting = state.editor.scene().lighting().clone();
@@ -54,7 +54,7 @@ fn environment_row(ui: &mut Ui, state: &mut AppState) {
     });
 }
 
-/// The preference: what a new scene or a newly opened model starts with.
+/// Shows the preference for the lighting that a new scene or a newly opened model starts with.
 pub(super) fn starting_rows(ui: &mut Ui, state: &mut AppState) {
     let of_scene = StartingLighting::of(state.editor.scene().lighting());
     let starting = &mut state.preferences.lighting;

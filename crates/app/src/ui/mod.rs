@@ -44,11 +44,11 @@ use maquette_editor::{Key, Modifiers, Request};
 
 use self::theme::colors;
 pub(crate) use self::wording::grouped;
-use crate::config::Theme;
-use crate::config::{DrawerTab, Layout};
+use crate::config::{DrawerTab, Layout, Theme};
 use crate::state::{AppState, TabId};
 
-/// Widths in points. The side panels give way to keep the toolbar whole, and in the end share one column.
+/// The least width of the middle column, in points. The side panels give way to keep the toolbar whole, and in the end
+/// share one column.
 const MIN_MIDDLE_WIDTH: f32 = 380.0;
 const MIN_OUTLINER_WIDTH: f32 = 180.0;
 const MIN_INSPECTOR_WIDTH: f32 = 260.0;
@@ -108,9 +108,9 @@ impl Shell {
             Request::Panel(Panel::Timeline) => layout.timeline ^= true,
             Request::Panel(Panel::Problems) => toggle(DrawerTab::Problems),
             Request::Panel(Panel::History) => toggle(DrawerTab::History),
-            Request::Panel(Panel::Preferences) => self.dialogs.open(dialogs::Which::Preferences),
-            Request::Panel(Panel::Shortcuts) => self.dialogs.open(dialogs::Which::Shortcuts),
-            Request::Panel(Panel::About) => self.dialogs.open(dialogs::Which::About),
+            Request::Panel(Panel::Preferences) => self.dialogs.open(dialogs::DialogKind::Preferences),
+            Request::Panel(Panel::Shortcuts) => self.dialogs.open(dialogs::DialogKind::Shortcuts),
+            Request::Panel(Panel::About) => self.dialogs.open(dialogs::DialogKind::About),
             Request::Panel(Panel::Render) => self.render.open(state),
             Request::Panel(Panel::Search) => {
                 layout.outliner = true;
@@ -172,7 +172,8 @@ impl Shell {
         }
     }
 
-    /// Each tab keeps its outliner. A half-typed value must not land in another document, so it is dropped.
+    /// Swaps the panels' state when another tab becomes active. Each tab keeps its outliner. A half-typed value must
+    /// not land in another document, so it is dropped.
     fn follow_active_tab(&mut self, state: &AppState) {
         if self.shown_tab != state.active_tab {
             let outliner = self.parked_outliners.remove(&state.active_tab).unwrap_or_default();
@@ -187,7 +188,8 @@ impl Shell {
         self.parked_outliners.retain(|id, _| state.tabs.iter().any(|tab| tab.id == *id));
     }
 
-    /// The inspector goes first, so that it takes what was typed before a click in the outliner changes its subject.
+    /// Shows the side panels. The inspector goes first, so that it takes what was typed before a click in the outliner
+    /// changes its subject.
     fn side_panels(&mut self, ui: &mut Ui, state: &mut AppState) {
         let is_open = state.layout.drawer == Some(DrawerTab::Materials);
         self.inspector.follow_materials(self.drawer.materials.chosen(state, is_open));
@@ -222,7 +224,7 @@ impl Shell {
         }
     }
 
-    /// Returns the part of the viewport that is left for notices.
+    /// Shows the toolbar, drawer, timeline and viewport. Returns the part of the viewport that is left for notices.
     fn middle(&mut self, ui: &mut Ui, state: &mut AppState) -> Rect {
         let strip = Frame::new().fill(colors(ui).panel);
         Panel::top("toolbar").frame(strip).exact_size(widgets::HEADER + 1.0).show(ui, |ui| toolbar::show(ui, state));

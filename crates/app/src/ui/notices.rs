@@ -15,7 +15,7 @@ pub(super) const MIN_ROOM: f32 = MIN_WIDTH + 2.0 * MARGIN;
 
 #[derive(Default)]
 pub(super) struct NoticeStack {
-    /// Oldest first, each with the time at which it goes.
+    /// The notices on screen, oldest first, each with the time at which it expires.
     shown: Vec<(Notice, f64)>,
 }
 
@@ -27,7 +27,7 @@ pub(super) fn mark(ui: &Ui, level: Level) -> (Icon, Color32) {
     }
 }
 
-/// Seconds to read it in.
+/// How many seconds a notice stays, which is long enough to read it.
 fn lifetime(notice: &Notice) -> f64 {
     let length = notice.text.len() + notice.details.iter().map(String::len).sum::<usize>();
     match notice.level {
@@ -47,8 +47,8 @@ impl NoticeStack {
         }
         self.shown.retain(|(_, until)| *until > now);
         while self.shown.len() > MAX_SHOWN {
-            let least_grave = (0..MAX_SHOWN).min_by_key(|&index| self.shown[index].0.level);
-            self.shown.remove(least_grave.unwrap_or(0));
+            let least_severe = (0..MAX_SHOWN).min_by_key(|&index| self.shown[index].0.level);
+            self.shown.remove(least_severe.unwrap_or(0));
         }
         let Some(next) = self.shown.iter().map(|(_, until)| *until).min_by(f64::total_cmp) else { return };
         if next.is_finite() {

@@ -40,7 +40,7 @@ fn body(ui: &mut Ui, prompt: &mut Prompt) -> Option<usize> {
 }
 
 fn button<'a>(ui: &Ui, choice: &'a PromptChoice) -> ButtonWidget<'a> {
-    let button = ButtonWidget::new(&choice.label).height(28.0).least_width(76.0);
+    let button = ButtonWidget::new(&choice.label).height(28.0).min_width(76.0);
     match choice.role {
         ChoiceRole::Default => button.primary(),
         ChoiceRole::Destructive => button.ink(colors(ui).error),

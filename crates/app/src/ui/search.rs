@@ -1,18 +1,18 @@
 //! How every search field matches: all the typed words must occur, in any order and any case.
 
 #[derive(Default)]
-pub(super) struct SearchField {
+pub(super) struct SearchQuery {
     words: Vec<String>,
-    /// Reused for each text, since a scene can have a million names.
+    /// A buffer for the lower-case text. It is reused, since a scene can have a million names.
     lowered: String,
 }
 
-impl SearchField {
+impl SearchQuery {
     pub(super) fn new(typed: &str) -> Self {
         Self { words: typed.split_whitespace().map(str::to_lowercase).collect(), lowered: String::new() }
     }
 
-    /// Without words, everything matches.
+    /// Whether `text` has all the words. An empty query matches everything.
     pub(super) fn matches(&mut self, text: &str) -> bool {
         if text.is_ascii() {
             text.clone_into(&mut self.lowered);
@@ -30,8 +30,8 @@ mod tests {
 
     #[test]
     fn words_match_in_any_order_case_and_script() {
-        let mut search = SearchField::new("  СТУЛ  oak ");
+        let mut search = SearchQuery::new("  СТУЛ  oak ");
         assert_eq!(["Oak стул 2", "Oak chair", "Стул"].map(|name| search.matches(name)), [true, false, false]);
-        assert!(SearchField::new("oak").matches("OAK") && SearchField::new(" ").matches(""));
+        assert!(SearchQuery::new("oak").matches("OAK") && SearchQuery::new(" ").matches(""));
     }
 }

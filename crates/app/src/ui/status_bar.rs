@@ -25,10 +25,11 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
 }
 
 fn drawer_button(ui: &mut Ui, state: &mut AppState, tab: DrawerTab) {
-    let gravest = state.problems.iter().map(|problem| problem.level).max().filter(|_| tab == DrawerTab::Problems);
-    let text = gravest.map_or(tab.title().to_owned(), |_| wording::counted(state.problems.len(), "problem"));
+    let problems = if tab == DrawerTab::Problems { &state.problems[..] } else { &[] };
+    let worst_level = problems.iter().map(|problem| problem.level).max();
+    let text = worst_level.map_or(tab.title().to_owned(), |_| wording::counted(state.problems.len(), "problem"));
     let mut button = ButtonWidget::new(&text).with_icon(icons::of_button(tab.command())).quiet().height(22.0);
-    if let Some(level) = gravest {
+    if let Some(level) = worst_level {
         button = button.ink(notices::mark(ui, level).1);
     }
     commands::button(ui, state, tab.command(), button);
@@ -65,7 +66,7 @@ fn progress(ui: &mut Ui, work: &Progress) -> bool {
     cancelled
 }
 
-/// As many as fit, which are the most useful ones.
+/// Shows as many of the editor's hints as fit. The most useful come first.
 fn hints(ui: &mut Ui, state: &AppState) {
     ui.spacing_mut().item_spacing.x = 5.0;
     ui.add_space(4.0);

@@ -9,7 +9,7 @@ use super::{commands, fonts};
 use crate::state::{AppState, TabId, TabLabel, UiAction};
 
 pub(super) const HEIGHT: f32 = 30.0;
-/// Widths in points. Tabs shrink to the least, and then the row scrolls.
+/// The least width of a tab, in points. Tabs shrink to this, and then the row scrolls.
 const MIN_WIDTH: f32 = 96.0;
 const MAX_WIDTH: f32 = 220.0;
 const PADDING: f32 = 12.0;

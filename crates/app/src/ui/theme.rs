@@ -14,22 +14,22 @@ pub(super) const PADDING: i8 = 10;
 pub(super) const RADIUS: u8 = 5;
 
 pub(super) struct Colors {
-    /// Menu bar and status bar.
+    /// The background of the menu bar and the status bar.
     pub(super) chrome: Color32,
     pub(super) panel: Color32,
-    /// Menus, dialogs and cards over the viewport.
+    /// The background of menus, dialogs and cards over the viewport.
     pub(super) raised: Color32,
-    /// Fields and buttons. Like `hover` and `line` it is translucent, and so suits any surface.
+    /// The fill of fields and buttons. Like `hover` and `line` it is translucent, and so suits any surface.
     pub(super) control: Color32,
     pub(super) hover: Color32,
     pub(super) line: Color32,
-    /// Round what is raised.
+    /// The outline of menus, dialogs and cards.
     edge: Color32,
     pub(super) text: Color32,
     pub(super) weak: Color32,
     pub(super) accent: Color32,
     pub(super) on_accent: Color32,
-    /// Behind what is selected.
+    /// The fill behind what is selected.
     pub(super) tint: Color32,
     pub(super) warning: Color32,
     pub(super) error: Color32,
@@ -85,7 +85,7 @@ pub(super) fn colors(ui: &Ui) -> &'static Colors {
     if ui.visuals().dark_mode { &DARK } else { &LIGHT }
 }
 
-/// A colour of the viewport's draw list.
+/// Converts a colour of the viewport's draw list.
 pub(super) fn drawn(color: Color) -> Color32 {
     let [r, g, b, a] = color.0.map(|part| (part * 255.0).round() as u8);
     Color32::from_rgba_unmultiplied(r, g, b, a)

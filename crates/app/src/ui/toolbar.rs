@@ -14,19 +14,19 @@ use crate::state::AppState;
 
 const HEIGHT: f32 = 26.0;
 /// Below this width, the tools have one button between them.
-const CRAMPED: f32 = 440.0;
+const MIN_WIDTH_FOR_TOOLS: f32 = 440.0;
 /// Below this width, menus show their icon alone.
-const LABELLED: f32 = 700.0;
+const MIN_WIDTH_FOR_LABELS: f32 = 700.0;
 /// The least width with room for commands that the menus also have.
-const ROOMY: f32 = 765.0;
+const MIN_WIDTH_FOR_EXTRAS: f32 = 765.0;
 /// The tools with a button of their own, each with the command whose key its tip also shows.
 const MAIN_TOOLS: [(&str, &str); 4] =
     [("tool-select", "tool-select"), ("tool-move", "move"), ("tool-rotate", "rotate"), ("tool-scale", "scale")];
 
 pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
-    let labelled = ui.available_width() >= LABELLED;
-    let roomy = ui.available_width() >= ROOMY;
-    let main_tools = if ui.available_width() >= CRAMPED { &MAIN_TOOLS[..] } else { &[] };
+    let labelled = ui.available_width() >= MIN_WIDTH_FOR_LABELS;
+    let has_extras = ui.available_width() >= MIN_WIDTH_FOR_EXTRAS;
+    let main_tools = if ui.available_width() >= MIN_WIDTH_FOR_TOOLS { &MAIN_TOOLS[..] } else { &[] };
     focus::enter(ui, Region::Toolbar);
     widgets::header(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -46,7 +46,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
         divider(ui);
         commands::icon_button(ui, state, "snap-toggle");
         snapping::button(ui, state, labelled);
-        if roomy {
+        if has_extras {
             divider(ui);
             commands::icon_button(ui, state, "drop-to-floor");
             commands::icon_button(ui, state, "measure");

@@ -7,7 +7,7 @@ pub(super) fn tidy(value: f64) -> f64 {
     format!("{value:.13e}").parse().unwrap_or(value) + 0.0
 }
 
-/// Three decimals at most, but more where a small value would otherwise read as zero.
+/// Formats a number with three decimals at most, or with more where a small value would otherwise read as zero.
 pub(super) fn number(value: f64) -> String {
     let decimals = match value.abs() {
         _ if is_noise_around_zero(value) => 3,
@@ -37,7 +37,7 @@ fn with_digits(value: f64, digits: usize) -> f64 {
     format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
 }
 
-/// A tiny value that someone meant has few digits. One with many is what rounding left of a zero.
+/// Whether `value` is a zero with rounding error. A tiny value that someone meant has few digits.
 fn is_noise_around_zero(value: f64) -> bool {
     value.abs() < 1e-5 && (with_digits(value, 4) - value).abs() > value.abs() * 1e-7
 }
@@ -55,19 +55,19 @@ pub(crate) fn grouped(count: impl Display) -> String {
     text
 }
 
-/// "1 node", "2 nodes".
+/// A count with its noun, such as "1 node" or "2 nodes".
 pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
-/// An error's text, which starts in lower case, as it should stand alone.
+/// Capitalises the first letter, so that an error's text can stand alone.
 pub(super) fn sentence(text: impl Display) -> String {
     let text = text.to_string();
     let mut characters = text.chars();
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
-/// egui shapes a Hebrew or Arabic word rightly, but sets words from left to right. This turns each run of them round.
+/// Reverses each run of Hebrew or Arabic words. egui shapes such a word rightly, but sets words from left to right.
 pub(super) fn in_visual_order(text: &str) -> String {
     let runs_leftwards = |word: &str| {
         word.contains(|c| matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}'))

@@ -1,4 +1,4 @@
-//! The dialogs that the artist opens: preferences, the shortcut sheet and the word about the program.
+//! The dialogs that the artist opens: Preferences, Shortcuts and About.
 
 mod keymap;
 mod preferences;
@@ -11,7 +11,7 @@ use super::widgets::{self, Dialog};
 use crate::state::{AppState, KeyCapture};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Which {
+pub(super) enum DialogKind {
     Preferences,
     Shortcuts,
     About,
@@ -19,14 +19,14 @@ pub(super) enum Which {
 
 #[derive(Default)]
 pub(super) struct Dialogs {
-    open: Option<Which>,
+    open: Option<DialogKind>,
     preferences: preferences::Pages,
     shortcut_query: String,
 }
 
 impl Dialogs {
-    pub(super) fn open(&mut self, which: Which) {
-        self.open = Some(which);
+    pub(super) fn open(&mut self, kind: DialogKind) {
+        self.open = Some(kind);
         self.shortcut_query.clear();
     }
 
@@ -38,12 +38,12 @@ impl Dialogs {
         let height = ui.content_rect().height() - 140.0;
         let ((), closed) = match self.open {
             None => return,
-            Some(Which::Preferences) => {
+            Some(DialogKind::Preferences) => {
                 Dialog::new("Preferences", 680.0).show(ui, |ui| self.preferences.show(ui, state, height.min(380.0)))
             }
-            Some(Which::Shortcuts) => Dialog::new("Shortcuts", 1040.0)
+            Some(DialogKind::Shortcuts) => Dialog::new("Shortcuts", 1040.0)
                 .show(ui, |ui| shortcuts::show(ui, state, &mut self.shortcut_query, height - 30.0)),
-            Some(Which::About) => Dialog::new("About", 420.0).show(ui, |ui| about(ui, state)),
+            Some(DialogKind::About) => Dialog::new("About", 420.0).show(ui, |ui| about(ui, state)),
         };
         if closed {
             self.open = None;

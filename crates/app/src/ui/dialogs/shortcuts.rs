@@ -5,15 +5,15 @@ use lucide_icons::Icon;
 use maquette_editor::{Group, Keymap, Preset};
 
 use crate::state::AppState;
-use crate::ui::search::SearchField;
+use crate::ui::search::SearchQuery;
 use crate::ui::{focus, fonts, widgets};
 
 const COLUMN_WIDTH: f32 = 240.0;
 
-/// Keys, with `, ` between alternatives, and what they do.
-type Fixed = &'static [(&'static str, &'static str)];
+/// Shortcuts that are not in the keymap: the keys, with `, ` between alternatives, and what they do.
+type FixedShortcuts = &'static [(&'static str, &'static str)];
 
-const MOUSE: Fixed = &[
+const MOUSE: FixedShortcuts = &[
     ("Click", "Select; again for what is behind"),
     ("Shift+Click", "Add to the selection"),
     ("Drag", "Box select"),
@@ -22,10 +22,10 @@ const MOUSE: Fixed = &[
     ("Right click", "Open the selection's menu"),
     ("Shift+Right click", "Place the 3D cursor"),
 ];
-const BLENDER_MOUSE: Fixed = &[("Middle drag, Alt+Drag", "Orbit"), ("Shift+Middle drag", "Pan")];
-const INDUSTRY_MOUSE: Fixed = &[("Alt+Drag", "Orbit"), ("Middle drag", "Pan")];
+const BLENDER_MOUSE: FixedShortcuts = &[("Middle drag, Alt+Drag", "Orbit"), ("Shift+Middle drag", "Pan")];
+const INDUSTRY_MOUSE: FixedShortcuts = &[("Alt+Drag", "Orbit"), ("Middle drag", "Pan")];
 
-const WHILE_TRANSFORMING: Fixed = &[
+const WHILE_TRANSFORMING: FixedShortcuts = &[
     ("X, Y, Z", "Lock to an axis"),
     ("Shift+X", "Lock to a plane"),
     ("C", "Clear the lock"),
@@ -38,7 +38,7 @@ const WHILE_TRANSFORMING: Fixed = &[
     ("Escape, Right click", "Cancel"),
 ];
 
-const IN_FIELDS: Fixed = &[
+const IN_FIELDS: FixedShortcuts = &[
     ("Drag", "Change the value"),
     ("Shift+Drag", "Change it finely"),
     ("Ctrl+Drag", "Change it in round steps"),
@@ -47,13 +47,13 @@ const IN_FIELDS: Fixed = &[
 
 /// Finds a shortcut by words of its name, or by one of its keys in full.
 pub(super) struct ShortcutFilter {
-    search: SearchField,
+    search: SearchQuery,
     key: String,
 }
 
 impl ShortcutFilter {
     pub(super) fn new(typed: &str) -> Self {
-        Self { search: SearchField::new(typed), key: typed.trim().to_lowercase() }
+        Self { search: SearchQuery::new(typed), key: typed.trim().to_lowercase() }
     }
 
     pub(super) fn passes(&mut self, name: &str, keys: impl IntoIterator<Item = impl ToString>) -> bool {
@@ -94,7 +94,7 @@ pub(super) fn show(ui: &mut Ui, state: &AppState, query: &mut String, height: f3
 }
 
 fn sections(keymap: &Keymap) -> Vec<ShortcutSection> {
-    let fixed = |title, lists: &[Fixed]| ShortcutSection {
+    let fixed = |title, lists: &[FixedShortcuts]| ShortcutSection {
         title,
         rows: lists
             .concat()

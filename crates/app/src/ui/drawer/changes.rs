@@ -9,7 +9,7 @@ use crate::ui::theme::ROW;
 use crate::ui::widgets::{self, ButtonWidget, ListRow};
 use crate::ui::{commands, wording};
 
-/// The header's part: what is compared.
+/// Says in the drawer's header what is compared, or offers to compare.
 pub(super) fn summary(ui: &mut Ui, state: &mut AppState) {
     let Some(comparison) = &state.comparison else {
         return commands::button(ui, state, "compare", ButtonWidget::new(commands::label("compare")));

@@ -10,7 +10,7 @@ use maquette_scene::{Changes, Material, MaterialId, Revision, Scene};
 use crate::document::file_name;
 use crate::state::{AppState, Thumbnail, ThumbnailSubject};
 use crate::ui::inspector::ContentsCache;
-use crate::ui::search::SearchField;
+use crate::ui::search::SearchQuery;
 
 #[derive(Clone)]
 pub(super) struct ListedMaterial {
@@ -21,7 +21,7 @@ pub(super) struct ListedMaterial {
 
 #[derive(Default)]
 pub(super) struct MaterialList {
-    /// Those that match the query.
+    /// The materials that match the query.
     shown: Vec<ListedMaterial>,
     contents: ContentsCache,
     seen: Revision,
@@ -34,7 +34,7 @@ impl MaterialList {
         &self.shown
     }
 
-    /// How many nodes wear a material, once a large scene has been counted.
+    /// How many nodes use a material, or `None` while a large scene is still being counted.
     pub(super) fn users(&self, id: MaterialId) -> Option<usize> {
         let counted = self.contents.get().users.get(&Some(id)).copied();
         counted.or(self.contents.is_up_to_date().then_some(0))
@@ -54,7 +54,7 @@ impl MaterialList {
         let is_in_use = |id: &MaterialId| {
             id.asset().is_none_or(|asset| contents.assets.contains(&asset)) || contents.users.contains_key(&Some(*id))
         };
-        let mut search = SearchField::new(query);
+        let mut search = SearchQuery::new(query);
         let listed = scene.material_ids().filter(is_in_use).map(|id| ListedMaterial {
             id,
             name: scene.material_label(id),
@@ -69,9 +69,9 @@ impl MaterialList {
 struct MaterialBall {
     /// The material as the scene has it.
     source: Arc<Material>,
-    /// The same, fitted to the ball's texture coordinates.
-    worn: Arc<Material>,
-    /// Stands in while the next is made, so that a ball does not blink during an edit.
+    /// The material fitted to the ball's texture coordinates.
+    fitted: Arc<Material>,
+    /// The last finished picture. It is shown while the next is made, so that a ball does not blink during an edit.
     last_picture: Thumbnail,
 }
 
@@ -89,14 +89,14 @@ impl Balls {
         self.in_sight.push(id);
         let new = |last_picture| MaterialBall {
             source: source.clone(),
-            worn: fitted_to_ball(scene, id, source),
+            fitted: fitted_to_ball(scene, id, source),
             last_picture,
         };
         let ball = self.balls.entry(id).or_insert_with(|| new(Thumbnail::Pending));
         if !Arc::ptr_eq(&ball.source, source) {
             *ball = new(ball.last_picture.clone());
         }
-        match state.thumbnails.of(ThumbnailSubject::Material(ball.worn.clone())) {
+        match state.thumbnails.of(ThumbnailSubject::Material(ball.fitted.clone())) {
             Thumbnail::Pending => {}
             picture => ball.last_picture = picture,
         }
@@ -109,7 +109,7 @@ impl Balls {
     }
 }
 
-/// The ball has one set of plain coordinates. Most materials need no change, and keep the picture made for them.
+/// Adapts a material to the ball's single set of texture coordinates. Most need no change, and keep their picture.
 fn fitted_to_ball(scene: &Scene, id: MaterialId, source: &Arc<Material>) -> Arc<Material> {
     let mut material = Material::clone(source);
     for (&slot, texture) in &mut material.textures {

@@ -15,7 +15,7 @@ const TILE: egui::Vec2 = vec2(104.0, 124.0);
 const BALL_SIDE: f32 = 76.0;
 const MAX_VARIANTS_WIDTH: f32 = 200.0;
 
-/// What the pointer carries from the panel to the viewport.
+/// The payload of a drag from the panel to the viewport.
 pub(in crate::ui) struct DraggedMaterial(pub(in crate::ui) MaterialId);
 
 #[derive(Default)]
@@ -31,7 +31,7 @@ pub(in crate::ui) struct MaterialsPanel {
 }
 
 impl MaterialsPanel {
-    /// The choice lasts while the panel is open and the selection stays.
+    /// The chosen materials. The choice lasts while the panel is open and the selection stays.
     pub(in crate::ui) fn chosen(&mut self, state: &AppState, is_open: bool) -> &[MaterialId] {
         let is_current = is_open && self.selection == state.editor.selection().revision();
         self.chosen.retain(|&id| is_current && state.editor.scene().material(id).is_some());
@@ -79,9 +79,11 @@ impl MaterialsPanel {
     }
 
     fn add(&mut self, state: &mut AppState, material: Material) {
-        let outcome = state.editor.add_materials(vec![material], None).map(|ids| self.chosen = ids);
+        match state.editor.add_materials(vec![material], None) {
+            Ok(ids) => self.chosen = ids,
+            Err(refusal) => commands::report(state, Err(refusal)),
+        }
         self.selection = state.editor.selection().revision();
-        commands::report(state, outcome);
     }
 
     fn grid(&mut self, ui: &mut Ui, state: &mut AppState) {
@@ -117,11 +119,11 @@ impl MaterialsPanel {
             Rect::from_center_size(rect.center_top() + vec2(0.0, 5.0 + BALL_SIDE / 2.0), egui::Vec2::splat(BALL_SIDE));
         let failure = thumbnail::paint(ui, picture, self.balls.of(state, id), Icon::Circle);
         // Only the shown variant's users are counted.
-        let unworn = if self.variants.is_empty() { "Unused" } else { "Not shown" };
+        let no_users = if self.variants.is_empty() { "Unused" } else { "Not shown" };
         let users = self
             .list
             .users(id)
-            .map(|count| if count == 0 { unworn.to_owned() } else { wording::counted(count, "user") });
+            .map(|count| if count == 0 { no_users.to_owned() } else { wording::counted(count, "user") });
         let users = users.unwrap_or_default();
         let lines = [(&name, colors(ui).text), (&file, colors(ui).weak), (&users, colors(ui).weak)];
         for (index, (text, ink)) in lines.into_iter().enumerate() {

@@ -28,7 +28,7 @@ pub(super) struct Drawer {
 }
 
 impl Drawer {
-    /// Opens on a folder that was just chosen, or dropped on the window.
+    /// Opens the asset browser when a folder has just been chosen or dropped on the window.
     pub(super) fn follow_asset_folder(&mut self, state: &mut AppState) {
         let folder = &state.preferences.asset_folder;
         if self.seen_folder.replace(folder.clone()).is_some_and(|seen| seen != *folder) {

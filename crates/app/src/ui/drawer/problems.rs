@@ -11,7 +11,7 @@ use crate::ui::notices;
 use crate::ui::widgets::{self, ButtonWidget, paint};
 
 const ROW_HEIGHT: f32 = 28.0;
-/// With more than this, each gets one line, so that only those on screen need be laid out.
+/// With more problems than this, each gets one line, so that only those on screen need be laid out.
 const MAX_IN_FULL: usize = 100;
 
 pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
@@ -27,8 +27,11 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState) {
     let list = ScrollArea::vertical().auto_shrink(false);
     let mut rows = |ui: &mut Ui, range: Range<usize>, wrap: TextWrapMode| {
         ui.skip_ahead_auto_ids(range.start);
-        let chosen = problems[range].iter().filter_map(|problem| row(ui, problem, wrap));
-        state.actions.extend(chosen.map(|problem| UiAction::Request(Request::Fix { problem, path: None })));
+        for problem in &problems[range] {
+            if let Some(fix) = row(ui, problem, wrap) {
+                state.actions.push(UiAction::Request(Request::Fix { problem: fix, path: None }));
+            }
+        }
     };
     if problems.len() <= MAX_IN_FULL {
         list.show(ui, |ui| rows(ui, 0..problems.len(), TextWrapMode::Wrap));

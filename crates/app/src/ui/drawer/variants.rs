@@ -14,7 +14,7 @@ use crate::ui::widgets::{self, ButtonWidget, ListRow, TextField, Tip};
 pub(super) struct VariantList {
     /// The variant whose name is being typed.
     renamed: Option<Arc<str>>,
-    /// How many there were in the last pass.
+    /// The number of variants in the last pass.
     count: usize,
 }
 
@@ -79,7 +79,7 @@ impl VariantList {
         ui.memory_mut(|memory| memory.request_focus(name_field()));
     }
 
-    /// `None` is the row of the default materials.
+    /// Shows one variant's row. A `name` of `None` stands for the default materials.
     fn row(&mut self, ui: &mut Ui, state: &mut AppState, name: Option<&Arc<str>>, is_shown: bool) {
         if let Some(old) = name.filter(|_| name == self.renamed.as_ref()) {
             if let Some(new) = TextField::new(name_field(), "Variant name", old).show(ui) {

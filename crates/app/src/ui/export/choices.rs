@@ -78,7 +78,7 @@ fn size_limit(ui: &mut Ui, limit: &mut Option<u64>) {
     });
 }
 
-/// `None` stands for `default`.
+/// Shows the row for the share of triangles to keep. A `share` of `None` stands for `default`.
 pub(super) fn triangle_share(ui: &mut Ui, share: &mut Option<f32>, default: f32) {
     let mut percent = f64::from(share.unwrap_or(default) * 100.0).round();
     let field = NumberField::new("Triangles kept", percent, Quantity::Open("%")).range(1.0..=100.0);

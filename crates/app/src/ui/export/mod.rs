@@ -33,7 +33,8 @@ impl ExportPanel {
         self.is_open && matches!(key, maquette_editor::Key::Escape | maquette_editor::Key::Enter)
     }
 
-    /// Returns whether it is open. `spare` is the width that the viewport can do without.
+    /// Shows the dialog if it is open, and returns whether it is. `spare` is the width that the viewport can do
+    /// without.
     pub(super) fn show(&mut self, ui: &mut Ui, state: &mut AppState, spare: f32, has_keys: bool) -> bool {
         self.is_open = state.export.is_some();
         let Some(mut dialog) = state.export.take() else { return false };
@@ -114,7 +115,7 @@ fn title(ui: &mut Ui) -> bool {
     closes
 }
 
-/// The size, which is always in view. Returns whether Export was clicked.
+/// Shows the size and the Export button, which are always in view. Returns whether Export was clicked.
 fn footer(ui: &mut Ui, dialog: &ExportDialog) -> bool {
     if let Some(done) = dialog.progress {
         let line = ui.max_rect();
@@ -123,10 +124,10 @@ fn footer(ui: &mut Ui, dialog: &ExportDialog) -> bool {
     widgets::header(ui, |ui| {
         match (&dialog.preview, dialog.progress) {
             (_, Some(done)) => ui.weak(format!("Working out the size… {:.0}%", done * 100.0)),
-            (Some(Ok(preview)), None) => ui.label(RichText::new(chart::total(preview)).font(fonts::semibold(15.0))),
+            (Some(Ok(preview)), None) => ui.label(RichText::new(chart::total(preview)).font(fonts::heading())),
             _ => ui.weak("No size"),
         };
-        let button = widgets::trailing(ui, |ui| ui.add(ButtonWidget::new("Export…").primary().least_width(88.0)));
+        let button = widgets::trailing(ui, |ui| ui.add(ButtonWidget::new("Export…").primary().min_width(88.0)));
         Tip { keys: "Enter", ..Tip::new("Export", "Choose where the file goes, and write it.") }.on(button).clicked()
     })
 }

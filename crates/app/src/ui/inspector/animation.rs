@@ -39,7 +39,7 @@ impl ClipSection {
         }
     }
 
-    /// A clip is given to those of the models that have it.
+    /// Shows the menu of clips. The chosen clip is given to those of the models that have it.
     fn clip_row(&self, ui: &mut Ui, state: &mut AppState) {
         let scene = state.editor.scene();
         let played = |model: &AnimatedModel| scene.clip_choice(model.id).map(|choice| choice.clip);
@@ -59,7 +59,7 @@ impl ClipSection {
     }
 }
 
-/// One slider for each name, which sets it on every selected mesh that has it.
+/// Shows one field for each morph target's name, which sets the weight on every selected mesh that has it.
 pub(super) fn morph_targets(ui: &mut Ui, state: &mut AppState, inspected: &InspectedNodes) {
     let scene = state.editor.scene();
     let meshes = &inspected.contents.get().meshes;
@@ -90,7 +90,7 @@ pub(super) fn morph_targets(ui: &mut Ui, state: &mut AppState, inspected: &Inspe
     });
 }
 
-/// Each name once, with the first mesh that has it and its index there.
+/// Lists each morph target's name once, with the first mesh that has it and its index there.
 fn targets_of(scene: &Scene, meshes: &[NodeId]) -> Vec<(String, NodeId, usize)> {
     let mut seen_meshes = std::collections::HashSet::new();
     let mut seen_names = std::collections::HashSet::new();

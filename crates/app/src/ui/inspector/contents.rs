@@ -15,7 +15,7 @@ pub(in crate::ui) struct Contents {
     pub(super) meshes: Vec<NodeId>,
     /// The materials in order of first use. `None` is glTF's default material.
     pub(super) materials: Vec<Option<MaterialId>>,
-    /// How many nodes wear each material.
+    /// How many nodes use each material.
     pub(in crate::ui) users: BTreeMap<Option<MaterialId>, usize>,
     pub(in crate::ui) assets: BTreeSet<AssetId>,
     pub(super) triangles: u64,
@@ -70,7 +70,7 @@ struct Walk {
     /// Which nodes were counted, by index, since one root may lie under another.
     visited: Vec<bool>,
     /// The materials of the node that is being counted.
-    worn: Vec<Option<MaterialId>>,
+    node_materials: Vec<Option<MaterialId>>,
 }
 
 impl Walk {
@@ -97,10 +97,10 @@ impl Walk {
         found.triangles += scene.triangle_count(id);
         found.vertices += (mesh.vertex_count() * scene.instance_count(id)) as u64;
         found.primitives += mesh.primitives.len();
-        self.worn.clear();
+        self.node_materials.clear();
         for material in (0..mesh.primitives.len()).map(|index| scene.material_of(id, index)) {
-            if let Err(position) = self.worn.binary_search(&material) {
-                self.worn.insert(position, material);
+            if let Err(position) = self.node_materials.binary_search(&material) {
+                self.node_materials.insert(position, material);
                 let users = found.users.entry(material).or_default();
                 found.materials.extend((*users == 0).then_some(material));
                 *users += 1;

@@ -14,7 +14,7 @@ use crate::state::AppState;
 use crate::ui::edits;
 use crate::ui::widgets::Quantity;
 
-/// Measuring a turned mesh reads every vertex. More than these are too many for each frame of a drag.
+/// The most vertices to measure in each frame of a drag, since measuring a turned mesh reads every one.
 const MANY_VERTICES: u64 = 500_000;
 /// A size of zero or less scales by this instead, because a node of no size could never be resized again.
 const MIN_FACTOR: f64 = 0.01;

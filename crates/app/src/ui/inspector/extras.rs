@@ -21,7 +21,7 @@ const MAX_VALUE_BYTES: usize = 4096;
 #[derive(Default)]
 pub(super) struct ExtrasSection {
     text: Option<Arc<str>>,
-    /// `None` where the extras are not a JSON object.
+    /// The parsed `text`, or `None` if it is not a JSON object.
     parsed: Option<Properties>,
 }
 

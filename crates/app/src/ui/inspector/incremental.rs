@@ -7,7 +7,7 @@ use egui::Ui;
 use maquette_editor::Editor;
 use maquette_scene::{NodeId, Revision};
 
-/// This many nodes take about a millisecond.
+/// The number of nodes that one step handles, which takes about a millisecond.
 pub(super) const NODES_PER_STEP: usize = 10_000;
 const PAUSE_SECONDS: f64 = 0.15;
 

@@ -50,7 +50,7 @@ impl MaterialSection {
         section(ui, state, Section::Finish, |ui, state| rows.show(ui, state, true));
     }
 
-    /// The materials that were chosen in the materials panel. A value is set on all of them.
+    /// Shows the materials that were chosen in the materials panel. A value is set on all of them.
     pub(super) fn show_chosen(&mut self, ui: &mut Ui, state: &mut AppState, ids: &[MaterialId]) {
         let Some(rows) = PropertyRows::<Material>::new(state.editor.scene(), ids) else { return };
         section(ui, state, Section::Material, |ui, state| {

@@ -39,11 +39,12 @@ pub(super) struct Inspector {
     transform: transform::TransformSection,
     material: material::MaterialSection,
     clips: animation::ClipSection,
-    /// Those chosen in the materials panel, which are shown in place of the selection.
+    /// The materials chosen in the materials panel, which are shown in place of the selection.
     materials: Vec<MaterialId>,
     overview: overview::Overview,
     extras: extras::ExtrasSection,
-    /// A click that ends typing may also select something else; the text is still meant for the old nodes.
+    /// Whether a field had the keyboard in the last pass. A click that ends typing may also select something else, but
+    /// the text is still meant for the old nodes.
     was_typing: bool,
 }
 

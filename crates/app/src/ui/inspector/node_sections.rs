@@ -26,7 +26,7 @@ pub(super) fn camera(ui: &mut Ui, state: &mut AppState, inspected: &InspectedNod
     });
 }
 
-/// `KHR_node_visibility`, which is part of the model, unlike the outliner's eye.
+/// Shows the switch for `KHR_node_visibility`, which is part of the model, unlike the outliner's eye.
 pub(super) fn visibility(ui: &mut Ui, state: &mut AppState, inspected: &InspectedNodes) {
     let scene = state.editor.scene();
     let samples = &inspected.visibility_samples;

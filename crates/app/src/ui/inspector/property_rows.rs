@@ -42,7 +42,7 @@ impl RowInput {
 }
 
 impl<'a, T: PropertyOwner> PropertyRows<'a, T> {
-    /// `None` if the scene has none of the owners.
+    /// Reads the owners' values. Returns `None` if the scene has none of the owners.
     pub(in crate::ui) fn new(scene: &Scene, ids: &'a [T::Id]) -> Option<Self> {
         Self::sampled(scene, ids, ids)
     }

@@ -17,7 +17,7 @@ fn row(ui: &mut Ui, title: &str, current: Option<&Arc<str>>, names: Vec<Arc<str>
     Some(chosen.map_or("none".into(), Arc::clone))
 }
 
-/// Chooses for the selection, among the variants of a node's file and the made ones.
+/// Shows the row that chooses the selection's variant, among those of a node's file and the made ones.
 pub(super) fn of_node(ui: &mut Ui, state: &mut AppState, id: NodeId) {
     let scene = state.editor.scene();
     let in_file = scene.source(id).into_iter().flat_map(|(asset, _)| scene.asset_variants(asset)).map(|entry| entry.1);
@@ -29,7 +29,7 @@ pub(super) fn of_node(ui: &mut Ui, state: &mut AppState, id: NodeId) {
     }
 }
 
-/// Chooses for the whole scene.
+/// Shows the row that chooses the whole scene's variant.
 pub(super) fn of_scene(ui: &mut Ui, state: &mut AppState) {
     let scene = state.editor.scene();
     if let Some(name) = row(ui, "Variant", scene.overall_variant(), scene.variant_names()) {
@@ -37,7 +37,7 @@ pub(super) fn of_scene(ui: &mut Ui, state: &mut AppState) {
     }
 }
 
-/// Chooses among a file's own variants, for its models alone.
+/// Shows the row that chooses among a file's own variants, for its models alone.
 pub(super) fn of_asset(ui: &mut Ui, state: &mut AppState, asset: AssetId) {
     let scene = state.editor.scene();
     let current = scene.variant(asset).and_then(|index| scene.variant_name(asset, index));

@@ -7,7 +7,7 @@ use maquette_editor::{Group, Menu};
 pub(in crate::ui) enum MenuEntry {
     /// Command ids with spaces between, and `-` for a line.
     Commands(&'static str),
-    /// Those of a group's commands that need no arguments.
+    /// All of a group's commands but those that are only for scripts.
     All(Group),
     Submenu(&'static str, Option<Icon>, &'static [MenuEntry]),
     RecentFiles,
@@ -51,7 +51,8 @@ const FILE: &[MenuEntry] = &[
     Commands("new new-tab open open-in-tab"),
     RecentFiles,
     Commands(
-        "open-sample - save save-as save-with-assets - import export export-again - render screenshot - compare reload - next-tab previous-tab close-tab quit",
+        "open-sample - save save-as save-with-assets - import export export-again - render screenshot - \
+         compare reload - next-tab previous-tab close-tab quit",
     ),
 ];
 
@@ -64,7 +65,8 @@ const OBJECT: &[MenuEntry] = &[
         "Transform",
         Some(Icon::Move),
         &[Commands(
-            "move rotate scale shear mirror mirror-copy look-at - clear-position clear-rotation clear-scale clear-shear",
+            "move rotate scale shear mirror mirror-copy look-at - \
+             clear-position clear-rotation clear-scale clear-shear",
         )],
     ),
     Submenu("Tool", None, &[All(Group::Tool)]),
@@ -72,7 +74,8 @@ const OBJECT: &[MenuEntry] = &[
     Submenu("Pivot", None, &[All(Group::Pivot)]),
     Submenu("Snapping", Some(Icon::Magnet), &[All(Group::Snapping)]),
     Commands(
-        "- parent unparent group ungroup reorder - hide unhide hide-others reveal isolate - lock unlock-all - replace make-reusable extract-copy erase-copy - revert",
+        "- parent unparent group ungroup reorder - hide unhide hide-others reveal isolate - lock unlock-all - \
+         replace make-reusable extract-copy erase-copy - revert",
     ),
     Submenu(
         "Material",

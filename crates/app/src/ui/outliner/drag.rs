@@ -10,8 +10,8 @@ use crate::ui::theme::colors;
 use crate::ui::widgets::{self, paint};
 use crate::ui::{commands, wording};
 
-/// What is being dragged.
-pub(super) struct Selected;
+/// The payload of a drag in the outliner, which always carries the selection.
+pub(super) struct DraggedSelection;
 
 /// How much of a row, at its top and at its bottom, means beside it rather than inside it.
 const EDGE: f32 = 0.27;
@@ -26,13 +26,13 @@ struct DropTarget {
 
 enum DropMark {
     Row(usize),
-    /// Above this row, at this depth.
+    /// The gap above the row at this position, indented to this depth.
     Gap(usize, u32),
 }
 
 impl Outliner {
     pub(super) fn follow_drag(&mut self, ui: &Ui, state: &mut AppState, list: Rect, indent: Indent) {
-        if !DragAndDrop::has_payload_of_type::<Selected>(ui) {
+        if !DragAndDrop::has_payload_of_type::<DraggedSelection>(ui) {
             return;
         }
         let window = ui.clip_rect();
@@ -64,7 +64,7 @@ impl Outliner {
         }
     }
 
-    /// `height` is in rows from the top of the list.
+    /// Where a drop would put the selection. `height` is in rows from the top of the list.
     fn target(&self, scene: &Scene, height: f32) -> DropTarget {
         let rows = self.rows.all();
         let position = height as usize;

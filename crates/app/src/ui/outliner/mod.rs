@@ -29,15 +29,16 @@ fn search_id() -> Id {
     Id::unique("outliner search")
 }
 
-/// These are given the focus before they are first shown, when egui cannot yet know that they take text.
+/// Whether `id` is one of the outliner's text fields. They are given the focus before they are first shown, when egui
+/// cannot yet know that they take text.
 pub(super) fn is_text_field(id: Id) -> bool {
     id == search_id() || id == row::name_id()
 }
 
 /// The selection's revision, and the parent of its active node.
-type Followed = (u64, Option<NodeId>);
+type SelectionStamp = (u64, Option<NodeId>);
 
-fn followed(editor: &Editor) -> Followed {
+fn selection_stamp(editor: &Editor) -> SelectionStamp {
     (editor.selection().revision(), editor.selection().active().and_then(|active| editor.scene().parent(active)))
 }
 
@@ -47,7 +48,7 @@ pub(super) struct Outliner {
     query: String,
     /// The file whose tree is unfolded.
     file: Option<PathBuf>,
-    seen: Option<Followed>,
+    seen: Option<SelectionStamp>,
     seen_ids: usize,
     /// Where a range selected with Shift starts.
     anchor: Option<NodeId>,
@@ -103,11 +104,11 @@ impl Outliner {
         }
     }
 
-    /// A reload gives the nodes other ids. The tree stays folded and scrolled as it was.
+    /// Follows a reload, which gives the nodes other ids. The tree stays folded and scrolled as it was.
     fn follow_swap(&mut self, editor: &Editor, nodes: &NodeMap) {
         self.rows.renumber(nodes);
         self.file = editor.scene().primary_asset().map(|asset| asset.path.clone());
-        self.seen = Some(followed(editor));
+        self.seen = Some(selection_stamp(editor));
         self.seen_ids = editor.scene().id_limit();
         self.anchor = self.anchor.and_then(|id| nodes.get(id));
         self.renaming = self.renaming.and_then(|id| nodes.get(id));
@@ -123,7 +124,7 @@ impl Outliner {
             *self = Self { file: file.cloned(), ..Self::default() };
             self.rows.start_over(scene);
         }
-        if self.seen.replace(followed(editor)) != Some(followed(editor)) {
+        if self.seen.replace(selection_stamp(editor)) != Some(selection_stamp(editor)) {
             self.anchor = selection.active();
             if let Some(active) = selection.active() {
                 self.reveal(scene, active);
@@ -142,10 +143,10 @@ impl Outliner {
         self.scroll_to = Some(id);
     }
 
-    /// Selects from here, which must not unfold or scroll anything.
+    /// Selects nodes without the unfolding and scrolling that follow a selection made elsewhere.
     fn select(&mut self, editor: &mut Editor, nodes: &[NodeId], mode: SelectMode) {
         editor.select(nodes, mode);
-        self.seen = Some(followed(editor));
+        self.seen = Some(selection_stamp(editor));
     }
 
     /// Selects the rows from the anchor to `position`, which becomes active.

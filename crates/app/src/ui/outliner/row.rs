@@ -2,8 +2,7 @@
 
 use egui::{Color32, Id, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use lucide_icons::Icon;
-use maquette_editor::PropertyValue;
-use maquette_editor::SelectMode;
+use maquette_editor::{PropertyValue, SelectMode};
 use maquette_scene::{NodeId, NodeProperties};
 
 use super::rows::Row;
@@ -121,7 +120,7 @@ impl Outliner {
             self.clicked = true;
         }
         if dragged {
-            egui::DragAndDrop::set_payload(ui, drag::Selected);
+            egui::DragAndDrop::set_payload(ui, drag::DraggedSelection);
         }
     }
 
@@ -169,7 +168,7 @@ fn switches(ui: &Ui, state: &mut AppState, id: NodeId, row: Rect, pointed_at: bo
     begin
 }
 
-/// For the pointer alone: the keyboard has the arrow keys and the commands.
+/// An icon button that takes no focus, since the keyboard has the arrow keys and the commands.
 fn glyph_button(ui: &Ui, rect: Rect, salt: (NodeId, &str), icon: Icon, name: impl Fn() -> String) -> Response {
     let response = ui.interact(rect, tree_id().with(salt), Sense::CLICK);
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name()));

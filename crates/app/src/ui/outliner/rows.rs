@@ -4,13 +4,13 @@
 
 use maquette_scene::{Changes, NodeId, NodeMap, Revision, Scene};
 
-use crate::ui::search::SearchField;
+use crate::ui::search::SearchQuery;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Row {
     pub(super) id: NodeId,
     pub(super) depth: u32,
-    /// False for an ancestor that is only listed to show where a match is.
+    /// Whether the row matches the search. An ancestor that is only listed to show where a match is does not.
     pub(super) matches: bool,
 }
 
@@ -88,7 +88,7 @@ impl Rows {
         }
         self.query = query.to_owned();
         self.stale = false;
-        let mut search = SearchField::new(query);
+        let mut search = SearchQuery::new(query);
         let mut rows = std::mem::take(&mut self.rows);
         rows.clear();
         let mut stack: Vec<(NodeId, u32)> = scene.roots().rev().map(|id| (id, 0)).collect();
@@ -106,7 +106,7 @@ impl Rows {
     }
 }
 
-fn has_matching_label(scene: &Scene, id: NodeId, search: &mut SearchField) -> bool {
+fn has_matching_label(scene: &Scene, id: NodeId, search: &mut SearchQuery) -> bool {
     // Most labels are the node's own name, which need not be copied.
     match scene[id].name().filter(|name| !name.is_empty()) {
         Some(name) => search.matches(name),

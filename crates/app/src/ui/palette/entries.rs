@@ -99,6 +99,8 @@ mod tests {
             ("hdri", "environment"),
             ("array", "array-linear"),
             ("settings", "preferences"),
+            ("millimetres", "unit-and-up-axis"),
+            ("millimeters", "unit-and-up-axis"),
             ("roughness", "set-material"),
         ] {
             assert_eq!(best(query), id, "{query}");

@@ -150,7 +150,7 @@ pub(super) const KEYWORDS: &[(&str, &str)] = &[
     ("merge-materials", "remove duplicate materials, deduplicate"),
     ("unit-scale", "units, unit scale, scale factor, centimeters, inches"),
     ("fit-size", "normalize, fit to size, real size"),
-    ("unit-and-up-axis", "import settings, millimetres, obj, stl, ply"),
+    ("unit-and-up-axis", "import settings, millimeters, obj, stl, ply"),
     ("z-up-to-y-up", "up axis, axis conversion, stand up"),
     ("revert", "revert overrides, revert prefab, reset to source"),
     ("new-material", "color, create material, assign new material, make single user, make unique, shader"),

@@ -102,7 +102,9 @@ impl Palette {
         let retyped = widgets::search_field(ui, field_id(), "Type a command", &mut self.query).changed();
         let found = entries::find(&self.query, &self.recent, &state.editor);
         let start = if retyped { 0 } else { self.chosen };
-        self.chosen = (start + down + found.len() * up - up.min(found.len())).checked_rem(found.len()).unwrap_or(0);
+        // The list wraps round, so one row up is all but one row down.
+        let rows_down = down + up * found.len().saturating_sub(1);
+        self.chosen = (start + rows_down).checked_rem(found.len()).unwrap_or(0);
         let has_moved = retyped || down + up > 0;
         if has_moved {
             self.refusal = None;

@@ -29,7 +29,7 @@ pub(super) struct RenderWindow {
 }
 
 impl RenderWindow {
-    /// It starts with the camera that the viewport looks through, or else with the view.
+    /// Opens the window on the camera that the viewport looks through, or else on the view.
     pub(super) fn open(&mut self, state: &mut AppState) {
         if state.editor.timeline().is_some_and(|timeline| timeline.is_playing) {
             super::commands::run(state, "play", &[]);

@@ -40,7 +40,7 @@ pub(super) fn rows(ui: &mut Ui, state: &mut AppState, cameras: &[NodeId]) {
     lighting::rows(ui, state);
 }
 
-/// The height follows a camera that has a shape of its own.
+/// Sets the camera. If it has an aspect ratio of its own, the height follows that.
 pub(super) fn choose_camera(options: &mut RenderOptions, scene: &Scene, camera: Option<NodeId>) {
     options.camera = camera;
     let aspect = camera.and_then(|id| match *scene.get(id)?.details.lens.as_deref()? {

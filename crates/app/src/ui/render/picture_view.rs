@@ -55,7 +55,7 @@ impl PictureView {
     }
 }
 
-/// Averaging whole pixels keeps a large picture from sparkling, which a texture without mipmaps would.
+/// Scales a picture down by averaging pixels, since a large texture without mipmaps would alias.
 fn shrunk(picture: &Picture, [width, height]: [u32; 2]) -> Option<ColorImage> {
     let pixels = &picture.pixels;
     let full = image::ImageBuffer::<image::Rgba<u8>, _>::from_raw(pixels.width, pixels.height, &pixels.rgba[..])?;

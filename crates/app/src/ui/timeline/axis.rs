@@ -1,4 +1,4 @@
-//! From seconds to places on screen: which stretch of time is in sight, and where a clip lies in it.
+//! Maps seconds to places on screen: which stretch of time is in sight, and where a clip lies in it.
 
 use std::ops::RangeInclusive;
 
@@ -8,7 +8,7 @@ use maquette_scene::{KeyMode, Scene};
 
 use super::list::ClipList;
 
-/// The least that is in sight while keys are being set, so that the next has somewhere to go.
+/// The fewest seconds in sight while keys are being set, so that the next key has somewhere to go.
 const MIN_KEYING_SECONDS: f32 = 4.0;
 /// The limits of zooming, as the seconds in sight.
 const SECONDS_IN_SIGHT: RangeInclusive<f32> = 0.1..=200_000.0;
@@ -55,7 +55,7 @@ impl ClipTiming {
     }
 }
 
-/// The nearest frame, unless Shift is held.
+/// Rounds `seconds` to the nearest frame, unless Shift is held.
 pub(super) fn snapped(ui: &Ui, seconds: f32) -> f32 {
     if ui.input(|input| input.modifiers.shift) {
         seconds
@@ -98,7 +98,7 @@ impl TimeView {
     }
 }
 
-/// What plays, with the parts that are trimmed from it, and the playhead.
+/// The stretch of time that holds what plays, the parts that are trimmed from it, and the playhead.
 fn fitted(scene: &Scene, list: &ClipList) -> [f32; 2] {
     let [first, last] = match list.shown_clip(scene).and_then(|clip| list.clips.get(&clip)) {
         Some(clip) => [-clip.range[0], clip.untrimmed_duration.max(clip.range[1]) - clip.range[0]],

@@ -13,10 +13,10 @@ use crate::ui::widgets::{self, ButtonWidget, FieldChange, NumberField, Quantity,
 use crate::ui::{clip_choice, commands, edits, fonts, icons, layout, wording};
 
 const GRIP_WIDTH: f32 = 9.0;
-/// A loop is drawn again at most this often.
+/// The most repeats that are drawn of a looping clip.
 const MAX_REPEATS: usize = 64;
 
-/// A model that lists no clips shows the bar of its chosen one.
+/// Shows a model's row. A model that lists no clips shows the bar of its chosen one.
 pub(super) fn model(ui: &mut Ui, state: &mut AppState, list: &ClipList, position: usize, place: RowPlace) {
     let model = &list.models[position];
     let is_selected = list.selected.contains(&model.id);

@@ -42,7 +42,7 @@ impl Lane<'_> {
 
 /// What the press that began a drag was on.
 #[derive(Clone, Copy)]
-enum Held {
+enum PressTarget {
     /// A key, at this time.
     Key(f32),
     /// Nothing, so that the drag draws a box from here.
@@ -71,8 +71,8 @@ pub(super) fn show(
             Sense::CLICK | Sense::DRAG,
         );
         response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, format!("Keys of {label}")));
-        match held(ui, &response, lane, selection) {
-            Some(Held::Key(time)) => {
+        match press_target(ui, &response, lane, selection) {
+            Some(PressTarget::Key(time)) => {
                 let seconds_for = |travel: f32| {
                     (snapped(ui, lane.time_at(lane.x_of(time) + travel)) - time).max(-selection.first_time())
                 };
@@ -94,14 +94,14 @@ pub(super) fn show(
                     _ => {}
                 }
             }
-            Some(Held::Corner(corner)) => select_in_box(ui, &response, corner, &lanes, selection),
+            Some(PressTarget::Corner(corner)) => select_in_box(ui, &response, corner, &lanes, selection),
             None => {}
         }
     }
     lanes.iter().for_each(|lane| paint_keys(ui, lane, selection, shift));
 }
 
-/// A click on a node's name selects it. Returns the name.
+/// Shows the row's name, which selects its nodes when clicked. Returns the name.
 fn name(ui: &Ui, state: &mut AppState, lane: &Lane) -> String {
     let node = lane.row.node.filter(|&id| state.editor.scene().contains(id));
     let rect = lane.place.name;
@@ -117,7 +117,7 @@ fn name(ui: &Ui, state: &mut AppState, lane: &Lane) -> String {
 }
 
 /// Selects at the press, and remembers what it was on until the release.
-fn held(ui: &Ui, response: &Response, lane: &Lane, selection: &mut KeySelection) -> Option<Held> {
+fn press_target(ui: &Ui, response: &Response, lane: &Lane, selection: &mut KeySelection) -> Option<PressTarget> {
     let id = response.id.with("held");
     let (is_pressed, adds) =
         ui.input(|input| (input.pointer.primary_pressed(), input.modifiers.shift || input.modifiers.command));
@@ -131,11 +131,11 @@ fn held(ui: &Ui, response: &Response, lane: &Lane, selection: &mut KeySelection)
             }
             key.into_iter().for_each(|time| selection.add(lane.row, [time, time]));
         }
-        ui.data_mut(|data| data.insert_temp(id, key.map_or(Held::Corner(pointer), Held::Key)));
+        ui.data_mut(|data| data.insert_temp(id, key.map_or(PressTarget::Corner(pointer), PressTarget::Key)));
     }
     let held = ui.data(|data| data.get_temp(id));
     if held.is_some() && !ui.input(|input| input.pointer.primary_down()) {
-        ui.data_mut(|data| data.remove::<Held>(id));
+        ui.data_mut(|data| data.remove::<PressTarget>(id));
     }
     held
 }
@@ -151,7 +151,7 @@ fn select_in_box(ui: &Ui, response: &Response, corner: Pos2, lanes: &[Lane], sel
     }
 }
 
-/// The selected keys are drawn `shift` seconds from where they are.
+/// Paints a row's keys. The selected ones are drawn `shift` seconds from where they are.
 fn paint_keys(ui: &Ui, lane: &Lane, selection: &KeySelection, shift: f32) {
     let rect = lane.place.lane;
     let colors = colors(ui);
@@ -173,7 +173,7 @@ fn paint_keys(ui: &Ui, lane: &Lane, selection: &KeySelection, shift: f32) {
     ui.painter_at(rect).extend([plain.into(), selected.into()]);
 }
 
-/// A square for step, a diamond for linear and a disc for smooth.
+/// Adds one key's mark to `mesh`: a square for step, a diamond for linear and a disc for smooth.
 fn add_mark(mesh: &mut Mesh, centre: Pos2, radius: f32, interpolation: Interpolation, color: Color32) {
     const DIAMOND: &[Vec2] = &[vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0), vec2(0.0, -1.0)];
     const SQUARE: &[Vec2] = &[vec2(0.73, 0.73), vec2(-0.73, 0.73), vec2(-0.73, -0.73), vec2(0.73, -0.73)];

@@ -21,12 +21,17 @@ const INTERPOLATIONS: [(Option<Interpolation>, &str); 3] = [
 #[derive(Clone, Copy)]
 struct RowSpan {
     model: ModelId,
-    /// `None` for all the model's nodes.
+    /// The row's node, or `None` for all the model's nodes.
     node: Option<NodeId>,
     times: [f32; 2],
 }
 
 impl RowSpan {
+    /// The row that the span was selected in, if it is still listed.
+    fn row<'a>(&self, list: &'a ClipList) -> Option<&'a KeyRow> {
+        list.key_rows.iter().find(|row| row.model == self.model && row.node == self.node)
+    }
+
     fn covers(&self, row: &KeyRow) -> bool {
         self.model == row.model && (self.node.is_none() || self.node == row.node)
     }
@@ -47,7 +52,7 @@ impl KeySelection {
         self.spans.is_empty()
     }
 
-    /// The selection ends with the showing of its clip.
+    /// Clears the selection when another clip is shown.
     pub(super) fn follow(&mut self, clip: Option<ClipId>) {
         if self.clip != clip {
             *self = Self { clip, spans: Vec::new() };
@@ -78,7 +83,7 @@ impl KeySelection {
         let Some(clip) = self.clip else { return };
         let mut spans = Vec::new();
         for span in &self.spans {
-            let row = list.key_rows.iter().find(|row| (row.model, row.node) == (span.model, span.node));
+            let row = span.row(list);
             spans.extend(row.into_iter().flat_map(|row| &row.nodes).map(|&node| KeySpan { node, times: span.times }));
         }
         let outcome = state.editor.edit_keys(clip, &spans, change);
@@ -128,12 +133,9 @@ impl KeySelection {
         }
     }
 
-    /// What all the selected keys have, unless they differ.
+    /// The interpolation of the selected keys, unless they differ.
     fn interpolation(&self, list: &ClipList) -> Option<Interpolation> {
-        let of_span = |span: &RowSpan| {
-            let row = list.key_rows.iter().find(|row| (row.model, row.node) == (span.model, span.node));
-            row.map_or(&[][..], |row| keys_between(row, span.times))
-        };
+        let of_span = |span: &RowSpan| span.row(list).map_or(&[][..], |row| keys_between(row, span.times));
         let mut kinds = self.spans.iter().flat_map(of_span).map(|key| key.1);
         kinds.next().filter(|&first| kinds.all(|kind| kind == first))
     }

@@ -1,4 +1,4 @@
-//! What the timeline lists. It is read from the scene when clips or the selection change, never for a frame of playback.
+//! What the timeline lists. It is read when clips or the selection change, never for a frame of playback.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
@@ -14,7 +14,7 @@ const MAX_UNFOLDED_MODELS: usize = 4;
 /// With more keyed nodes than this in a model, only the selected ones have a row.
 const MAX_UNSELECTED_KEY_ROWS: usize = 6;
 
-/// Models and key rows are named by their positions in [`ClipList`].
+/// One row of the timeline. Models and key rows are named by their positions in [`ClipList`].
 #[derive(Clone, Copy)]
 pub(super) enum TimelineRow {
     Model(usize),
@@ -46,7 +46,7 @@ impl ClipSummary {
 /// The keys of one node, or of all of a model's.
 pub(super) struct KeyRow {
     pub(super) model: ModelId,
-    /// `None` for the whole model.
+    /// The keyed node, or `None` for the whole model.
     pub(super) node: Option<NodeId>,
     /// The nodes whose keys these are.
     pub(super) nodes: Vec<NodeId>,
@@ -68,7 +68,7 @@ pub(super) struct ClipList {
     pub(super) rows_to_reveal: Option<RangeInclusive<usize>>,
     seen: Revision,
     clips_revision: Option<(u64, u64)>,
-    /// The revision of the selection that the rows were made for.
+    /// The revision of the selection that the rows were made for, or `None` while the timeline is folded.
     selection_revision: Option<u64>,
 }
 
@@ -79,7 +79,9 @@ impl ClipList {
         // A model may have been renamed, or moved to another of its file's scenes.
         let is_altered = !matches!(scene.changes_since(self.seen), Changes::Some { altered: [], .. });
         self.seen = scene.revision();
-        if clips_changed || (is_altered && is_unfolded) {
+        // The folded strip skips such changes, so unfolding has to catch up with them.
+        let was_folded = self.selection_revision.is_none();
+        if clips_changed || (is_unfolded && (is_altered || was_folded)) {
             let old_models = std::mem::take(&mut self.models);
             self.read_clips(scene);
             clips_changed |= self.models != old_models;
@@ -180,4 +182,22 @@ fn key_rows_of(editor: &Editor, model: ModelId, clip: ClipId) -> Vec<KeyRow> {
     }
     let of_nodes = keyed.into_iter().map(|(id, times)| KeyRow { model, node: Some(id), nodes: vec![id], times });
     whole.into_iter().chain(of_nodes).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_model_renamed_while_the_timeline_is_folded_has_its_new_name_on_unfolding() {
+        let mut editor = Editor::new(Scene::new());
+        editor.run("add-cube", &[]).unwrap();
+        editor.run("key", &["1", "Slide"]).unwrap();
+        let mut list = ClipList::default();
+        list.update(&editor, false);
+        editor.run("rename", &["Crate"]).unwrap();
+        list.update(&editor, false);
+        list.update(&editor, true);
+        assert_eq!(list.models[0].label, "Crate");
+    }
 }

@@ -39,7 +39,7 @@ pub(super) struct TimelinePanel {
 }
 
 impl TimelinePanel {
-    /// The strip is only there while there is something to play.
+    /// Whether the timeline is shown. The folded strip is only there while there is something to play.
     pub(super) fn is_shown(&self, state: &AppState) -> bool {
         state.layout.timeline || !self.list.models.is_empty() || state.editor.scene().playhead().is_some()
     }
@@ -109,7 +109,7 @@ impl TimelinePanel {
         self.keys.follow_input(ui, state, &self.list);
     }
 
-    /// Only the rows in sight are made.
+    /// Shows the rows. Only those in sight are laid out.
     fn rows(&mut self, ui: &mut Ui, state: &mut AppState, lanes_left: f32, axis: TimeAxis) {
         let mut scroll = ScrollArea::vertical().auto_shrink(false);
         if let Some(rows) = self.list.rows_to_reveal.take() {

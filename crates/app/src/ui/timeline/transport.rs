@@ -41,7 +41,7 @@ pub(super) fn leading(ui: &mut Ui, state: &mut AppState, list: &ClipList) {
     ui.allocate_ui(vec2((ui.available_width() * 0.3).min(150.0), ROW), |ui| shown_menu(ui, state, list));
 }
 
-/// Laid out from the far end.
+/// Shows the fold and key buttons and the time, from the header's far end.
 pub(super) fn trailing(ui: &mut Ui, state: &mut AppState, list: &ClipList) {
     let spacing = std::mem::take(&mut ui.spacing_mut().item_spacing.x);
     let fold = if state.layout.timeline { Icon::ChevronDown } else { Icon::ChevronUp };

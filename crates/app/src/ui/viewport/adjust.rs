@@ -72,7 +72,7 @@ fn proposal_buttons(ui: &mut Ui, state: &mut AppState) {
     });
 }
 
-/// Returns the field's value, changed or not.
+/// Shows one field's row. Returns its value, changed or not.
 pub(super) fn row(ui: &mut Ui, field: &Field) -> f64 {
     let mut value = field.value;
     match field.kind {

@@ -35,7 +35,7 @@ pub(super) fn receive(ui: &Ui, state: &mut AppState) {
 }
 
 /// Shows that a file from outside can be dropped on `area`.
-pub(super) fn invite(ui: &Ui, area: Rect) {
+pub(super) fn paint_drop_hint(ui: &Ui, area: Rect) {
     let rect = area.shrink(8.0);
     let outline = Stroke::new(2.0, colors(ui).accent);
     ui.painter().rect(rect, 10.0, Color32::from_black_alpha(110), outline, StrokeKind::Inside);

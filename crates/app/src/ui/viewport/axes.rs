@@ -23,7 +23,7 @@ struct Metrics {
 }
 
 const LARGE: Metrics = Metrics { size: SIZE, margin: MARGIN, arm_length: 31.0, ball_radius: 8.5, font_size: 11.0 };
-/// For each of several viewports.
+/// The measures used when there are several viewports.
 const SMALL: Metrics = Metrics { size: 52.0, margin: 5.0, arm_length: 18.0, ball_radius: 6.5, font_size: 9.0 };
 
 /// One end of an axis.

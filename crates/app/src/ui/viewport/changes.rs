@@ -51,7 +51,7 @@ impl Pen<'_> {
         }
     }
 
-    /// The part behind the eye is cut off.
+    /// Paints a line in the scene. The part behind the eye is cut off.
     fn line(&self, ends: [DVec3; 2], color: Color32) {
         let camera = &self.pane.camera;
         let depths = ends.map(|end| camera.depth(end));

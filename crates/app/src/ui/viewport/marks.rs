@@ -1,4 +1,4 @@
-//! What is painted over the scene and cannot be clicked. It is light on dark in either theme, like the scene's backdrop.
+//! What is painted over the scene and cannot be clicked. Like the backdrop, it is light on dark in either theme.
 
 use egui::{Color32, Painter, Pos2, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 use maquette_editor::SceneView;

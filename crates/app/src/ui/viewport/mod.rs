@@ -107,7 +107,7 @@ fn paint_area(ui: &mut Ui, state: &mut AppState) {
     material_drop::receive(ui, state, &panes);
     eyedropper::show(ui, state, &panes);
     if state.file_hovering {
-        asset_drop::invite(ui, area);
+        asset_drop::paint_drop_hint(ui, area);
     }
 }
 

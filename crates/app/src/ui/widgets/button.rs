@@ -13,10 +13,10 @@ const SIDE: f32 = 9.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Weight {
-    /// No surface until hovered.
+    /// The button has no fill until it is hovered.
     Quiet,
     Plain,
-    /// The one thing to do next.
+    /// The button is filled with the accent, as the one thing to do next.
     Primary,
 }
 
@@ -30,7 +30,7 @@ pub(in crate::ui) struct ButtonWidget<'a> {
     on: Option<bool>,
     opens_menu: bool,
     width: Option<f32>,
-    least_width: f32,
+    min_width: f32,
     height: f32,
 }
 
@@ -45,7 +45,7 @@ impl<'a> ButtonWidget<'a> {
             on: None,
             opens_menu: false,
             width: None,
-            least_width: 0.0,
+            min_width: 0.0,
             height: ROW,
         }
     }
@@ -59,7 +59,7 @@ impl<'a> ButtonWidget<'a> {
         Self { icon: Some(icon), ..self }
     }
 
-    /// What it is called, where its text is a value.
+    /// Sets the name that screen readers and tests find, for a button whose text is a value.
     pub(in crate::ui) fn named(self, name: &'a str) -> Self {
         Self { name, ..self }
     }
@@ -88,8 +88,8 @@ impl<'a> ButtonWidget<'a> {
         Self { width: Some(width), ..self }
     }
 
-    pub(in crate::ui) fn least_width(self, least_width: f32) -> Self {
-        Self { least_width, ..self }
+    pub(in crate::ui) fn min_width(self, min_width: f32) -> Self {
+        Self { min_width, ..self }
     }
 
     pub(in crate::ui) fn height(self, height: f32) -> Self {
@@ -120,10 +120,8 @@ impl Widget for ButtonWidget<'_> {
             .map_or(260.0, |width| width - icon_room - chevron_room - if self.opens_menu { side + 2.0 } else { 4.0 });
         let galley = self.text.map(|text| paint::line(ui, text, fonts::body(), text_room));
         let natural = around_text + galley.as_ref().map_or(0.0, |galley| galley.size().x);
-        let (rect, response) = ui.allocate_exact_size(
-            vec2(self.width.unwrap_or(natural.max(self.least_width)), self.height),
-            Sense::click(),
-        );
+        let (rect, response) = ui
+            .allocate_exact_size(vec2(self.width.unwrap_or(natural.max(self.min_width)), self.height), Sense::click());
         response.widget_info(|| WidgetInfo {
             selected: self.on,
             current_text_value: self.text.filter(|text| *text != self.name).map(str::to_owned),

@@ -27,7 +27,7 @@ pub(in crate::ui) fn menu<R>(button: &Response, rows: impl FnOnce(&mut Ui) -> R)
     shown.map(|shown| shown.inner)
 }
 
-/// A menu's rows scroll where it has too little `room`.
+/// Shows a menu's rows, which scroll if they are taller than `room`.
 pub(in crate::ui) fn menu_rows<R>(ui: &mut Ui, room: f32, rows: impl FnOnce(&mut Ui) -> R) -> R {
     let tallest = (room - 26.0).min(640.0);
     ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest).show(ui, rows).inner

@@ -18,7 +18,7 @@ fn parse_hex(text: &str) -> Option<DVec3> {
     Some(from_bytes([r, g, b]))
 }
 
-/// Where the selected things differ, `color` is the first one's.
+/// Shows a swatch and a hex code for a linear colour. Where the selected things differ, `color` is the first one's.
 pub(in crate::ui) fn color_field(ui: &mut Ui, name: &str, color: DVec3, is_mixed: bool) -> Option<FieldChange<DVec3>> {
     let id = ui.make_persistent_id(name);
     // Greys have no hue, so the picker's own is kept for as long as it still means this colour.

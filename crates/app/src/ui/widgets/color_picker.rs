@@ -34,7 +34,7 @@ impl Hsv {
     }
 }
 
-/// Rounded, so that saved files hold short numbers.
+/// Converts sRGB to linear. The result is rounded, so that saved files hold short numbers.
 pub(super) fn linear(srgb: [f32; 3]) -> DVec3 {
     (Vec3::from_array(srgb.map(linear_from_gamma)).as_dvec3() * 1e5).round() / 1e5
 }
@@ -50,17 +50,17 @@ pub(super) fn remember(ui: &Ui, color: DVec3) {
     ui.data_mut(|data| data.insert_temp(Id::unique("recent colours"), recent));
 }
 
-/// `hsv` stands for `color`, and follows what is picked. `field` is the id of the colour field.
+/// Shows the picker. `hsv` stands for `color`, and follows what is picked. `field` is the id of the colour field.
 pub(super) fn show(ui: &mut Ui, field: Id, color: DVec3, hsv: &mut Hsv) -> Option<FieldChange<DVec3>> {
     let picked = gradients(ui, hsv);
     ui.add_space(2.0);
     let typed_rgb = numbers(ui, "RGB", ["Red", "Green", "Blue"], color.to_array());
-    let typed_hsv = numbers(ui, "HSV", ["Hue value", "Saturation", "Value"], hsv.0.map(f64::from)).map(|change| {
-        change.map(|parts| {
-            *hsv = Hsv(parts.map(|part| part as f32));
-            hsv.linear()
-        })
-    });
+    let typed_hsv = numbers(ui, "HSV", ["Hue value", "Saturation", "Value"], hsv.0.map(f64::from))
+        .map(|change| change.map(|parts| Hsv(parts.map(|part| part as f32))));
+    if let Some(FieldChange::Preview(typed) | FieldChange::Commit(typed)) = typed_hsv {
+        *hsv = typed;
+    }
+    let typed_hsv = typed_hsv.map(|change| change.map(Hsv::linear));
     let recent = ui.horizontal(|ui| eyedropper_and_recent(ui, field)).inner;
     picked.or(typed_rgb.map(|change| change.map(DVec3::from_array))).or(typed_hsv).or(recent.map(FieldChange::Commit))
 }

@@ -19,7 +19,7 @@ impl<'a> Dialog<'a> {
         Self { title, width, closable: true, is_question: false }
     }
 
-    /// A stray click beside a question does not answer it, and Escape does so at once.
+    /// Makes the dialog a question. A stray click beside it does not answer it, and Escape does so at once.
     pub(in crate::ui) fn question(self, closable: bool) -> Self {
         Self { closable, is_question: true, ..self }
     }

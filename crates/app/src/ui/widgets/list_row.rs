@@ -36,7 +36,7 @@ impl<'a> ListRow<'a> {
         Self { detail, ..self }
     }
 
-    /// A tick takes the icon's place while it is true.
+    /// Makes the row checkable. A tick takes the icon's place while `checked` is true.
     pub(in crate::ui) fn checked(self, checked: impl Into<Option<bool>>) -> Self {
         Self { checked: checked.into(), ..self }
     }

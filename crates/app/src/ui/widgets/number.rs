@@ -59,7 +59,7 @@ impl Quantity {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::ui) struct NumberEntry {
     amount: f64,
-    /// A drag of differing values moves each by the same amount.
+    /// Whether `amount` is added to the old value. A drag of differing values moves each by the same amount.
     relative: bool,
     bounds: (f64, f64),
 }
@@ -82,7 +82,7 @@ struct Scrub {
 #[must_use]
 pub(in crate::ui) struct NumberField<'a> {
     name: &'a str,
-    /// `None` where the selected things differ.
+    /// The value to show, or `None` where the selected things differ.
     value: Option<f64>,
     quantity: Quantity,
     bounds: (f64, f64),
@@ -104,7 +104,7 @@ impl<'a> NumberField<'a> {
         Self { axis: Some(axis), width: Some(width), ..self }
     }
 
-    /// For a value outside the document, which needs no transaction. Returns whether it changed.
+    /// Shows the field and changes `value` in place, for settings that need no transaction. Returns whether it was set.
     pub(in crate::ui) fn set(self, ui: &mut Ui, value: &mut f64) -> bool {
         let start_id = ui.make_persistent_id((self.name, "start"));
         let Some(change) = self.show(ui) else { return false };

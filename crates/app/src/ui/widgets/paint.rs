@@ -1,4 +1,4 @@
-//! Strokes of the brush that several controls share.
+//! Painting helpers that several controls share: icons, single lines of text, fills and outlines.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! The bones of a panel: headers, folding sections, labelled rows, and what to say when there is nothing to show.
+//! The parts of a panel: headers, folding sections, labelled rows, and what to say when there is nothing to show.
 
 use egui::text::LayoutJob;
 use egui::{Align, Frame, Label, Layout, Margin, Rect, RichText, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
@@ -108,7 +108,7 @@ pub(in crate::ui) fn fact(ui: &mut Ui, label: &str, value: &str) {
     ui.new_child(UiBuilder::new().max_rect(inner.with_min_x(row.left() + split))).label(galley);
 }
 
-/// For lists that a file can make endless: a row far out of sight only takes up its space.
+/// Leaves a row's space empty if it is far out of sight, and returns whether it did. A file can make a list very long.
 pub(in crate::ui) fn skipped_row(ui: &mut Ui) -> bool {
     let is_far = !ui.clip_rect().expand(ROW * 30.0).y_range().contains(ui.cursor().top());
     if is_far {

@@ -13,7 +13,7 @@ const INDENT: i8 = 7;
 #[derive(Clone, Default)]
 struct TextDraft {
     text: String,
-    /// When it was last shown: a field that went away mid-edit must not commit on its return.
+    /// The pass in which it was last shown. A field that went away mid-edit must not commit on its return.
     pass: u64,
 }
 
@@ -85,7 +85,7 @@ impl<'a> TextField<'a> {
     }
 }
 
-/// Unlike egui's field, this ends a long text in an ellipsis and sets right-to-left words in their order.
+/// Paints an unfocused field's text. Unlike egui's field, it shortens a long text and orders right-to-left words.
 fn paint_resting(ui: &Ui, field: &Response, text: &str) {
     let room = field.rect.shrink2(vec2(INDENT.into(), 0.0));
     if paint::name_at(ui, room, text, colors(ui).text) {

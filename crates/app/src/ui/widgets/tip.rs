@@ -8,7 +8,7 @@ use crate::ui::theme::colors;
 
 #[derive(Default)]
 pub(in crate::ui) struct Tip<'a> {
-    /// Empty for a menu's row, which shows its own name and keys. Its tip stands aside, clear of the other rows.
+    /// The control's name. It is empty for a menu's row, which shows its own; that tip opens beside the menu.
     pub(in crate::ui) title: &'a str,
     pub(in crate::ui) keys: &'a str,
     pub(in crate::ui) help: &'a str,

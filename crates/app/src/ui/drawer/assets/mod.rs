@@ -14,7 +14,7 @@ pub(in crate::ui) use self::tile::DraggedAsset;
 use crate::config::TileSize;
 use crate::paths::file_name;
 use crate::state::{AppState, UiAction};
-use crate::ui::search::SearchField;
+use crate::ui::search::SearchQuery;
 use crate::ui::widgets::{self, ButtonWidget, ListRow, Tip};
 
 const CHOOSE: &str = "Choose a folder…";
@@ -32,9 +32,9 @@ pub(super) struct Browser {
     query: String,
     shelves: Shelves,
     matches: Vec<PathBuf>,
-    /// What `matches` were found in.
+    /// The listing that `matches` were found in.
     listing: Arc<[PathBuf]>,
-    /// What they were found with.
+    /// The filter that `matches` were found with.
     filter: Option<AssetFilter>,
 }
 
@@ -114,7 +114,7 @@ impl Browser {
             Shelf::Favourites => favourites.iter().collect(),
             Shelf::Folder(path) => assets.iter().filter(|asset| asset.starts_with(path)).collect(),
         };
-        let mut search = SearchField::new(&self.query);
+        let mut search = SearchQuery::new(&self.query);
         let is_match = |path: &&PathBuf| search.matches(&path.strip_prefix(folder).unwrap_or(path).to_string_lossy());
         self.matches = on_shelf.into_iter().filter(is_match).cloned().collect();
         self.filter = Some(filter);

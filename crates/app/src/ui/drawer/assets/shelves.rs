@@ -41,7 +41,7 @@ impl Shelves {
         }
     }
 
-    /// It takes no room while there is nothing to choose between. Subfolders show once their parent is chosen.
+    /// Shows the list, unless there is nothing to choose between. Subfolders show once their parent is chosen.
     pub(super) fn show(&mut self, ui: &mut Ui, has_favourites: bool) {
         if self.folders.is_empty() && !has_favourites {
             return;

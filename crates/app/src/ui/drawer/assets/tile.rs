@@ -16,7 +16,7 @@ use crate::ui::{fonts, thumbnail};
 /// The room that a tile has round its picture, with the name below.
 const PADDING: Vec2 = vec2(12.0, 26.0);
 
-/// What the pointer carries from the browser to the viewport.
+/// The payload of a drag from the browser to the viewport.
 pub(in crate::ui) struct DraggedAsset(pub(in crate::ui) PathBuf);
 
 fn picture_side(size: TileSize) -> f32 {
@@ -73,7 +73,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut AppState, path: &Path, rect: Rect) {
     menu(state, path, &response);
 }
 
-/// Opens at a right click, or at Enter or Space.
+/// Shows the tile's menu, which a right click, Enter or Space opens.
 fn menu(state: &mut AppState, path: &Path, tile: &Response) {
     let by_key = tile.clicked() && !tile.clicked_by(PointerButton::Primary);
     let open = (by_key || tile.secondary_clicked()).then_some(egui::SetOpenCommand::Bool(true));
