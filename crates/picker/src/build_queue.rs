@@ -23,7 +23,8 @@ impl BuildQueue {
         }
     }
 
-    /// A pose may last one frame, so its tree is prepared only when a query could not build it unnoticed.
+    /// Queues a posed mesh. A pose may last one frame, so its tree is prepared only when a query could not build it
+    /// unnoticed.
     pub(crate) fn add_posed(&mut self, bvh: &Arc<MeshBvh>) {
         if bvh.element_count() >= MIN_NOTICEABLE_ELEMENTS {
             self.waiting.retain(|bvh| bvh.strong_count() > 0);

@@ -47,16 +47,12 @@ impl ChunkBvh {
         self.frame.world_from_node * (self.chunk.matrix(index) * self.frame.copy_from_mesh)
     }
 
-    /// Each leaf is an index in the chunk.
+    /// The tree over the instances. Each leaf is an index in the chunk.
     pub(crate) fn tree(&self) -> &Tree {
         self.tree.get_or_init(|| {
             let boxes: Vec<Bounds> =
                 (0..self.chunk.len()).map(|index| Bounds::enclosing(&self.bounds_of(index))).collect();
-            let bounds_of = |item: u32| boxes[item as usize];
-            Tree::build(boxes.len(), 1, bounds_of, |item, leaves| {
-                leaves.extend(item);
-                bounds_of(leaves[leaves.len() - 1])
-            })
+            Tree::of_boxes(&boxes)
         })
     }
 

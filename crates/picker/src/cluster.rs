@@ -25,7 +25,7 @@ struct ClusterHeader {
 
 pub(crate) struct Cluster<'a> {
     pub(crate) vertices: &'a [Vec3],
-    /// A point or a line repeats its last corner.
+    /// Each element's corners, as indices into `vertices`. A point or a line repeats its last corner.
     elements: &'a [[u8; 3]],
     corners_each: usize,
 }
@@ -120,7 +120,8 @@ impl Numbering {
         // Fibonacci hashing.
         let last = &mut self.last_by_hash[(index.wrapping_mul(0x9e37_79b9) >> (u32::BITS - Self::HASH_BITS)) as usize];
         if self.indices.get(usize::from(*last)) != Some(&index) {
-            (*last, self.indices[self.count]) = (self.count as u8, index);
+            *last = self.count as u8;
+            self.indices[self.count] = index;
             self.count += 1;
         }
         *last

@@ -13,7 +13,7 @@ pub(crate) struct Element {
 }
 
 impl Element {
-    /// `count` says how many corners differ: a point or a line repeats its last.
+    /// An element with `count` corners: a point or a line repeats its last.
     #[inline]
     pub(crate) fn new([a, b, c]: [Vec3; 3], count: usize) -> Self {
         Self { corners: [a.as_dvec3(), b.as_dvec3(), c.as_dvec3()], count }

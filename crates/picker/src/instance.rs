@@ -18,7 +18,7 @@ pub(crate) type KnownChunks = HashMap<(u32, u64), Arc<ChunkBvh>>;
 pub(crate) struct BvhInstance {
     pub(crate) node: NodeId,
     pub(crate) primitive: u32,
-    /// `None` for a mesh that is drawn once, where its node is.
+    /// The chunk of GPU instances, or `None` for a mesh that is drawn once, where its node is.
     pub(crate) chunk: Option<Arc<ChunkBvh>>,
     /// Which of the chunk's instances a query has reached.
     in_chunk: u32,

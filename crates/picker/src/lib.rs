@@ -11,7 +11,8 @@
 //! use maquette_scene::{Edit, StableId, Node, Scene, Shape, Transform};
 //!
 //! let mut scene = Scene::new();
-//! let (id, mut cube) = (scene.reserve_id(), Node::made(StableId::random(), "Cube"));
+//! let id = scene.reserve_id();
+//! let mut cube = Node::made(StableId::random(), "Cube");
 //! cube.details.shape = Some(Shape::Cube);
 //! scene.apply(vec![Edit::Insert(vec![(id, cube)])])?;
 //!
@@ -60,7 +61,8 @@ use scene_bvh::SceneBvh;
 /// Answers spatial questions about a scene's visible nodes, in their present pose.
 ///
 /// Every query first catches up with the scene it is given, and considers only the nodes for which `filter` is true.
-/// What the scene's section cuts away does not count. Screen positions and reaches are in points, as [`Camera`] measures them.
+/// What the scene's section cuts away does not count. Screen positions and reaches are in points, as [`Camera`]
+/// measures them.
 #[derive(Debug, Default)]
 pub struct Picker {
     meshes: MeshBvhCache,
@@ -75,7 +77,7 @@ impl Picker {
         self.meshes.build_queue.start();
     }
 
-    /// False while a query might have to wait noticeably for a tree. Queries are right either way.
+    /// Whether no query would have to wait noticeably for a tree. Queries are right either way.
     pub fn is_ready(&mut self, scene: &Scene) -> bool {
         self.sync(scene);
         self.meshes.build_queue.start();

@@ -106,14 +106,15 @@ impl SceneBvh {
         self.revision = scene.revision();
     }
 
-    /// Moves the boxes of a node that has only moved. False when it may have changed its shape as well.
+    /// Moves the boxes of a node that has only moved. Returns false when it may have changed its shape as well.
     fn refit_rigid(&mut self, scene: &Scene, node: NodeId) -> bool {
         let Some(place) = self.places[node.index()] else { return true };
         let BvhLayer { instances, tree } = &mut self.layers[place.layer as usize];
-        place.items().all(|item| {
-            let rigid = instances[item].as_ref().filter(|instance| instance.is_rigid);
-            rigid.map(|instance| tree.set(item, instance.bounds(scene))).is_some()
-        })
+        for item in place.items() {
+            let Some(rigid) = instances[item].as_ref().filter(|instance| instance.is_rigid) else { return false };
+            tree.set(item, rigid.bounds(scene));
+        }
+        true
     }
 
     /// Puts `instances` in the node's old place if they fit. Otherwise it vacates that and leaves `instances` alone.
@@ -130,10 +131,11 @@ impl SceneBvh {
         }
     }
 
-    /// Makes a layer of `instances` and of the layers that need a rebuild or not much larger.
+    /// Makes one layer of `instances`, the layers that need a rebuild, and those that are not much larger.
     fn add_layer(&mut self, scene: &Scene, mut instances: Vec<BvhInstance>) {
-        let sound = self.layers.iter_mut().position(|layer| layer.tree.needs_rebuild()).unwrap_or(self.layers.len());
-        instances.extend(self.layers.drain(sound..).flat_map(|layer| layer.instances).flatten());
+        let first_degraded =
+            self.layers.iter_mut().position(|layer| layer.tree.needs_rebuild()).unwrap_or(self.layers.len());
+        instances.extend(self.layers.drain(first_degraded..).flat_map(|layer| layer.instances).flatten());
         while let Some(layer) = self.layers.pop_if(|layer| layer.instances.len() <= 2 * instances.len()) {
             instances.extend(layer.instances.into_iter().flatten());
         }
@@ -154,7 +156,7 @@ impl SceneBvh {
     }
 }
 
-/// Sorted, and each once.
+/// The nodes in order, without repeats.
 fn distinct(nodes: &[NodeId]) -> Vec<NodeId> {
     let mut nodes = nodes.to_vec();
     nodes.sort_unstable();

@@ -16,7 +16,7 @@ pub(crate) use boxes::{Bounds, Quad, narrowed};
 pub(crate) use build::Members;
 pub(crate) use refit::DynamicTree;
 pub(crate) use search::{MISS, Ranks, STOP, set_bits};
-use table::BranchTable;
+use table::HugePageTable;
 
 const WORDS_PER_LINE: usize = 16;
 const LINES_PER_BRANCH: usize = 2;
@@ -33,7 +33,7 @@ struct Child {
 }
 
 impl Child {
-    /// Also what an unused lane holds, behind an empty box.
+    /// The root branch. An unused lane holds it too, behind an empty box.
     const ROOT: Self = Self { first: 0, words: 0, lines: 0 };
 
     fn is_leaf(self) -> bool {
@@ -51,9 +51,9 @@ struct Branch {
 #[derive(Debug)]
 pub(crate) struct Tree {
     /// The branches, each followed by all its descendants. There is a root even in an empty tree.
-    branches: BranchTable<Branch>,
+    branches: HugePageTable<Branch>,
     /// The leaves, in whatever form their builder gave them.
-    leaves: BranchTable<u32>,
+    leaves: HugePageTable<u32>,
 }
 
 impl Tree {

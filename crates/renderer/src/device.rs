@@ -9,7 +9,8 @@ const INSTALL_HINT: &str = if cfg!(target_os = "linux") {
     "Install the current driver for your graphics card"
 };
 
-/// In software a block is the process's own memory, and whatever part of it was once used stays resident.
+/// The allocator's block size on a software adapter. There a block is the process's own memory, and whatever part of it
+/// was once used stays resident.
 const SMALL_BLOCKS: wgpu::MemoryHints =
     wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: 4 << 20..4 << 20 };
 
@@ -71,11 +72,11 @@ impl Gpu {
         let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
         let options = wgpu::RequestAdapterOptions { power_preference, compatible_surface, ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| GpuError::NoAdapter)?;
-        let welcome = wgpu::Features::INDIRECT_FIRST_INSTANCE | wgpu::Features::POLYGON_MODE_LINE;
+        let optional_features = wgpu::Features::INDIRECT_FIRST_INSTANCE | wgpu::Features::POLYGON_MODE_LINE;
         let device_type = adapter.get_info().device_type;
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("maquette"),
-            required_features: adapter.features() & welcome,
+            required_features: adapter.features() & optional_features,
             required_limits: restrict(adapter.limits()),
             memory_hints: if device_type == wgpu::DeviceType::Cpu { SMALL_BLOCKS } else { Default::default() },
             ..Default::default()
@@ -87,7 +88,8 @@ impl Gpu {
         Ok(gpu)
     }
 
-    /// wgpu's own answer to an error is a panic, which would take unsaved work with it.
+    /// Keeps the first error for [`Gpu::lost`]. wgpu's own answer to an error is a panic, which would take unsaved work
+    /// with it.
     fn record_failures(&self) {
         let failure = self.failure.clone();
         self.device.set_device_lost_callback(move |reason, message| {
@@ -111,7 +113,7 @@ impl Gpu {
     }
 
     /// Why the device stopped working, if it has: it was lost, ran out of memory or refused a command.
-    /// The way on is a new `Gpu` and a new renderer.
+    /// To recover, make a new `Gpu` and a new renderer.
     pub fn lost(&self) -> Option<&str> {
         self.failure.get().map(String::as_str)
     }

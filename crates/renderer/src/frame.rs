@@ -24,7 +24,7 @@ pub struct Frame<'a> {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Highlights<'a> {
     pub selected: &'a [NodeId],
-    /// Must change whenever `selected` does, so that a long list need not be compared.
+    /// A number that must change whenever `selected` does, so that a long list need not be compared.
     pub selection_revision: u64,
     pub active: Option<NodeId>,
     pub hovered: Option<NodeId>,
@@ -64,9 +64,10 @@ pub struct Statistics {
     pub instances: u64,
     /// The triangles of those instances at full detail.
     pub triangles: u64,
-    /// What was left after culling. With culling on the GPU, this and `drawn_triangles` can lag by a frame.
+    /// The instances that were left after culling. With culling on the GPU, this and `drawn_triangles` can lag by a
+    /// frame.
     pub drawn_instances: u64,
-    /// What was left after culling and levels of detail.
+    /// The triangles that were left after culling and levels of detail.
     pub drawn_triangles: u64,
     /// Whether compute shaders did the culling.
     pub culled_on_gpu: bool,

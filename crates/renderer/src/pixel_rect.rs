@@ -1,4 +1,4 @@
-//! Passes keep to the pixels they can change, which on a software adapter is most of their speed.
+//! Rectangles of pixels. Passes keep to the pixels they can change, which on a software adapter is most of their speed.
 
 use glam::UVec2;
 

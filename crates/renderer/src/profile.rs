@@ -105,6 +105,8 @@ impl QualityProfile {
         }
     }
 
+    /// How far a level of detail may stray in one sample.
+    ///
     /// A wireframe shows the true edges, unless the scene's `triangles` are far too many for that. In a still larger
     /// scene, later samples at most halve the error of the first.
     pub(crate) fn error_px(&self, shading: Shading, sample_index: u32, triangles: u64) -> f32 {

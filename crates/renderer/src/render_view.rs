@@ -37,7 +37,7 @@ pub struct RenderView {
     camera: Camera,
     /// The last frame's settings, with lit shading in place of traced.
     settings: Settings,
-    /// Present in traced shading. The first sample is still a lit one, which gives the depth and a preview.
+    /// The traced picture, in traced shading. The first sample is still a lit one, which gives the depth and a preview.
     traced: Option<TracedView>,
     profile: QualityProfile,
     shapes: DrawList,

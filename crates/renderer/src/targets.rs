@@ -77,7 +77,8 @@ impl Targets {
         }
     }
 
-    /// The depth pyramid for occlusion culling. Its sides are powers of two, so that each texel covers exactly four of the level before.
+    /// The depth pyramid for occlusion culling. Its sides are powers of two, so that each texel covers exactly four of
+    /// the level before.
     pub(crate) fn pyramid(&self) -> &TextureView {
         let size = halved(self.size).map(u32::next_power_of_two);
         self.pyramid

@@ -1,7 +1,8 @@
-//! A point of view in pixels: the camera's, or the sun's for a shadow map.
+//! A point of view in pixels: the camera's, or a light's for a shadow map.
 //!
 //! Perspective depth is reversed and needs no far plane. A float then has the same relative precision at any distance
-//! (Reed 2015, "Depth Precision Visualized"), so the near plane can be very close and nothing needs tuning to the scene.
+//! (Reed 2015, "Depth Precision Visualized"), so the near plane can be very close and nothing needs tuning to the
+//! scene.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, DQuat, DVec2, DVec3, DVec4, IVec3, Mat4, UVec2, Vec2, Vec3};
@@ -11,7 +12,7 @@ use crate::gpu_scene::split_position;
 use crate::pixel_rect::PixelRect;
 use crate::sampling;
 
-/// As far as any filter reads beyond a covered pixel.
+/// The margin round the covered pixels, which is as far as any filter reads beyond them.
 const COVERED_MARGIN_PX: f64 = 10.0;
 /// The near plane of a perspective view of an ordinary scene, in metres.
 const USUAL_NEAR: f64 = 1e-3;
@@ -38,7 +39,7 @@ pub(crate) struct View {
     pub(crate) shading: Shading,
     /// How far a level of detail may stray from the full mesh.
     pub(crate) error_px: f32,
-    /// Every sample but the first is taken off the pixel's centre.
+    /// The sample's number. Every sample but the first is taken off the pixel's centre.
     pub(crate) sample_index: u32,
     /// The world box outside which nothing is drawn.
     pub(crate) section: Option<Aabb>,

@@ -57,7 +57,7 @@ impl Slabs {
             .then(|| Self::widened(&in_mesh, contents, inverse.abs() * DVec3::splat(error)))
     }
 
-    /// `margin` is how far the ray may be from where it should be, on each axis.
+    /// Prepares a ray with widened boxes. `margin` is how far the ray may be from where it should be, on each axis.
     #[inline]
     fn widened(ray: &Ray, contents: &Aabb, margin: DVec3) -> Self {
         let is_backward = BVec3::from(ray.direction.to_array().map(f64::is_sign_negative));
@@ -91,7 +91,8 @@ impl Slabs {
             let enters = (boxes.sides[near_side & 1][axis] - origins[0]) * reciprocals[0];
             let leaves = (boxes.sides[!near_side & 1][axis] - origins[1]) * reciprocals[1];
             // Only a ray along a widened side gives NaN. It misses the box itself, so either answer is right.
-            (near, far) = (near.max(enters), far.min(leaves));
+            near = near.max(enters);
+            far = far.min(leaves);
         }
         Ranks { lanes: near.cmple(far).bitmask(), values: (near.as_dvec4() * self.unit + self.start).to_array() }
     }

@@ -17,7 +17,7 @@ use crate::section::visit_clipped;
 use crate::tree::MISS;
 
 /// The share of the falling geometry's size within which things count as touching: a few steps of `f32`.
-pub(super) const TOUCH: f64 = 1e-6;
+const TOUCH: f64 = 1e-6;
 
 /// The state of one drop. Positions are relative to the centre of the falling geometry.
 struct DropQuery<'a> {
@@ -36,7 +36,7 @@ impl Query<'_> {
             return None;
         }
         let falling: HashSet<NodeId> = falling.iter().copied().collect();
-        let tolerance = TOUCH * bounds.size().max_element() + 4.0 * f64::EPSILON * bounds.centre().abs().max_element();
+        let tolerance = touch_tolerance(&bounds);
         let half_height = bounds.size().y * 0.5;
         let query = DropQuery {
             obstacles: Query { filter: &|node| !falling.contains(&node) && (self.filter)(node), ..*self },
@@ -69,14 +69,15 @@ impl DropQuery<'_> {
         })
     }
 
-    /// Nothing in `falling` lands on anything in `below` sooner than this.
+    /// A lower bound on how far anything in `falling` drops before it lands on anything in `below`.
     fn bound_on_box(&self, falling: &Aabb, below: &Aabb) -> f64 {
         let column = Aabb::new(falling.min.with_y(f64::NEG_INFINITY) - self.tolerance, falling.max + self.tolerance);
         let is_beneath = column.intersects(below) && below.min.y <= self.ceiling;
         if is_beneath { (falling.min.y - below.max.y).max(0.0) } else { MISS }
     }
 
-    /// A large slope is far lower under `falling` than its box says, so its plane is consulted too.
+    /// The same bound for one element. A large slope is far lower under `falling` than its box says, so its plane is
+    /// consulted too.
     fn bound_on_element(&self, falling: &Aabb, below: &Element) -> f64 {
         let by_box = self.bound_on_box(falling, &below.bounds());
         let &[a, b, c] = &**below else { return by_box };
@@ -99,6 +100,11 @@ impl DropQuery<'_> {
             exact.filter(|exact| (exact - rough.start()).abs() < 100.0 * self.tolerance).unwrap_or(*rough.start());
         if gap > self.tolerance { gap } else { 0.0 }
     }
+}
+
+/// The distance within which geometry with these bounds counts as touching something.
+pub(super) fn touch_tolerance(bounds: &Aabb) -> f64 {
+    TOUCH * bounds.size().max_element() + 4.0 * f64::EPSILON * bounds.centre().abs().max_element()
 }
 
 /// The element, moved slightly towards the vertical axis, so that what is flush with its sides does not touch it.

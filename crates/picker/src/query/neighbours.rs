@@ -13,9 +13,11 @@ impl Query<'_> {
         let mut nearest: Vec<(f64, NodeId)> = Vec::new();
         self.search_in(&DAffine3::IDENTITY, MISS, gap, |instance, world_from_mesh, limit| {
             let distance = gap(&instance.bvh.bounds.transformed(world_from_mesh));
-            if distance >= limit || nearest.iter().any(|entry| entry.1 == instance.node) {
+            if distance >= limit || nearest.iter().any(|entry| entry.1 == instance.node && entry.0 <= distance) {
                 return limit;
             }
+            // The search is depth first, so a node's nearest primitive or instance may come after a farther one.
+            nearest.retain(|entry| entry.1 != instance.node);
             nearest.insert(nearest.partition_point(|entry| entry.0 <= distance), (distance, instance.node));
             nearest.truncate(count);
             nearest.last().filter(|_| nearest.len() == count).map_or(limit, |farthest| farthest.0)

@@ -1,4 +1,5 @@
-//! Box and lasso selection. An instance whose box is wholly inside needs no tree; one on the border has its elements clipped.
+//! Box and lasso selection. An instance whose box is wholly inside needs no tree; one on the border has its elements
+//! clipped.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};

@@ -7,7 +7,7 @@ use maquette_geom::Aabb;
 use maquette_scene::NodeId;
 
 use super::Query;
-use super::drop::{TOUCH, narrowed};
+use super::drop::{narrowed, touch_tolerance};
 use crate::contact::gaps;
 use crate::element::Element;
 use crate::section::visit_clipped;
@@ -35,7 +35,7 @@ impl Query<'_> {
         }
         let falling: HashSet<NodeId> = falling.iter().copied().collect();
         let obstacles = Query { filter: &|node| !falling.contains(&node) && (self.filter)(node), ..*self };
-        let tolerance = TOUCH * bounds.size().max_element() + 4.0 * f64::EPSILON * bounds.centre().abs().max_element();
+        let tolerance = touch_tolerance(&bounds);
         let from_world = DAffine3::from_translation(-bounds.centre().with_y(bounds.min.y));
         // The ground at y = 0 holds things up even where there is no mesh.
         let mut contacts = Contacts { is_standing: bounds.min.y.abs() <= tolerance, ..Contacts::default() };

@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 use glam::{UVec3, Vec3A};
 use rayon::prelude::*;
 
-use super::{Bounds, Branch, BranchTable, Child, LINES_PER_BRANCH, Quad, Tree, WORDS_PER_LINE};
+use super::{Bounds, Branch, Child, HugePageTable, LINES_PER_BRANCH, Quad, Tree, WORDS_PER_LINE};
 
 const GRID_CELLS: f32 = 1023.0;
 /// Up to this many items, sharing the work costs more than it saves.
@@ -23,6 +23,15 @@ type SortKey = u64;
 pub(crate) type Members<'a> = std::iter::Map<std::slice::Iter<'a, SortKey>, fn(&SortKey) -> u32>;
 
 impl Tree {
+    /// A tree with one leaf for each box, which holds that box's index.
+    pub(crate) fn of_boxes(boxes: &[Bounds]) -> Self {
+        let bounds_of = |item: u32| boxes[item as usize];
+        Self::build(boxes.len(), 1, bounds_of, |item, leaves| {
+            leaves.extend(item);
+            bounds_of(leaves[leaves.len() - 1])
+        })
+    }
+
     /// A tree over the items numbered `0..count`, with at most `leaf_size` of them to a leaf.
     /// `pack` appends at least one word for a leaf, and returns its box.
     pub(crate) fn build(
@@ -35,7 +44,7 @@ impl Tree {
         let mut builder = Builder { branches, leaves: Vec::with_capacity(count), leaf_size, bounds_of, pack };
         builder.branch(&mut (0..count as SortKey).collect::<Vec<_>>());
         builder.leaves.shrink_to_fit();
-        Self { branches: BranchTable::Heap(builder.branches), leaves: BranchTable::Heap(builder.leaves) }
+        Self { branches: HugePageTable::Heap(builder.branches), leaves: HugePageTable::Heap(builder.leaves) }
     }
 }
 
@@ -57,8 +66,8 @@ impl<B: Fn(u32) -> Bounds + Sync, P: Fn(Members, &mut Vec<u32>) -> Bounds + Sync
             (children[lane], boxes[lane]) = if run.len() > self.leaf_size { self.branch(run) } else { self.leaf(run) };
         }
         self.branches[at] = Branch { boxes: Quad::new(boxes), children };
-        let family = self.branches.len() - at;
-        let lines = LINES_PER_BRANCH * if family <= MAX_PREFETCHED_BRANCHES { family } else { 1 };
+        let subtree_size = self.branches.len() - at;
+        let lines = LINES_PER_BRANCH * if subtree_size <= MAX_PREFETCHED_BRANCHES { subtree_size } else { 1 };
         let all = boxes.into_iter().fold(Bounds::EMPTY, Bounds::union);
         (Child { first: at as u32, words: 0, lines: lines as u16 }, all)
     }

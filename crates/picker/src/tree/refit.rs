@@ -26,11 +26,7 @@ pub(crate) struct DynamicTree {
 
 impl DynamicTree {
     pub(crate) fn build(boxes: &[Bounds]) -> Self {
-        let bounds_of = |item: u32| boxes[item as usize];
-        let tree = Tree::build(boxes.len(), 1, bounds_of, |item, leaves| {
-            leaves.extend(item);
-            bounds_of(leaves[leaves.len() - 1])
-        });
+        let tree = Tree::of_boxes(boxes);
         let mut item_places = vec![(0, 0); boxes.len()];
         let mut branch_places = vec![(0, 0); tree.branches.len()];
         for (at, branch) in (0..).zip(tree.branches.iter()) {
@@ -69,19 +65,20 @@ impl DynamicTree {
         let branches = &mut *self.tree.branches;
         let count = branches.len();
         // Returns the parent if that changed.
-        let mut tell_parent = |branch: usize| {
-            let ((parent, lane), bounds) = (self.branch_places[branch], branches[branch].boxes.bounds());
+        let mut refit_parent = |branch: usize| {
+            let (parent, lane) = self.branch_places[branch];
+            let bounds = branches[branch].boxes.bounds();
             let boxes = &mut branches[parent as usize].boxes;
             let has_changed = boxes.get(lane.into()) != bounds;
             boxes.set(lane.into(), bounds);
             has_changed.then_some(parent)
         };
         if self.dirty.len() * CLIMB_COST > count {
-            (1..count).rev().for_each(|branch| _ = tell_parent(branch));
+            (1..count).rev().for_each(|branch| _ = refit_parent(branch));
         } else {
             for mut branch in self.dirty.iter().copied() {
                 while branch != 0
-                    && let Some(parent) = tell_parent(branch as usize)
+                    && let Some(parent) = refit_parent(branch as usize)
                 {
                     branch = parent;
                 }

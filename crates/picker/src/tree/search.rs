@@ -47,11 +47,11 @@ impl Tree {
     }
 }
 
-/// Returns the best child that may matter, and postpones the others. `announce` hears of them all.
+/// Returns the best child that may matter, and postpones the others. It calls `prefetch` for each of them.
 #[inline]
-fn choose(branch: &Branch, ranks: Ranks, postponed: &mut Postponed, announce: impl Fn(Child)) -> Option<(Child, f64)> {
+fn choose(branch: &Branch, ranks: Ranks, postponed: &mut Postponed, prefetch: impl Fn(Child)) -> Option<(Child, f64)> {
     let children = set_bits(ranks.lanes.into()).map(|lane| (branch.children[lane], ranks.values[lane]));
-    let mut children = children.inspect(|&(child, _)| announce(child));
+    let mut children = children.inspect(|&(child, _)| prefetch(child));
     let mut best = children.next()?;
     let siblings = postponed.len();
     for mut child in children {

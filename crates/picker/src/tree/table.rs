@@ -11,12 +11,12 @@ use memmap2::MmapMut;
 const MIN_MAPPED_BYTES: usize = 4 << 20;
 
 #[derive(Debug)]
-pub(super) enum BranchTable<T> {
+pub(super) enum HugePageTable<T> {
     Heap(Vec<T>),
     Mapped(MmapMut),
 }
 
-impl<T: Pod> BranchTable<T> {
+impl<T: Pod> HugePageTable<T> {
     /// Moves a large table to huge pages.
     pub(super) fn in_huge_pages(self) -> Self {
         let bytes: &[u8] = bytemuck::cast_slice(&self);
@@ -30,7 +30,7 @@ impl<T: Pod> BranchTable<T> {
     }
 }
 
-impl<T: Pod> Deref for BranchTable<T> {
+impl<T: Pod> Deref for HugePageTable<T> {
     type Target = [T];
 
     #[inline]
@@ -42,7 +42,7 @@ impl<T: Pod> Deref for BranchTable<T> {
     }
 }
 
-impl<T: Pod> DerefMut for BranchTable<T> {
+impl<T: Pod> DerefMut for HugePageTable<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
         match self {

@@ -46,12 +46,14 @@ pub(crate) fn back_to_front(input: &PassInput) -> (VisibleSet, Option<u64>) {
 
 fn list(input: &PassInput, choices: &[CulledRow]) -> VisibleSet {
     let rows: Vec<u32> = choices.iter().map(|choice| choice.row).collect();
-    let mut next = 0;
-    let draws = choices.chunk_by(|a, b| a.command == b.command).map(|same| {
-        next += same.len() as u32;
-        (same[0].command, next - same.len() as u32..next)
-    });
-    VisibleSet::listed(input.gpu.buffer_of("visible rows", wgpu::BufferUsages::VERTEX, &rows), draws.collect())
+    let mut draws = Vec::new();
+    let mut start = 0;
+    for same in choices.chunk_by(|a, b| a.command == b.command) {
+        let end = start + same.len() as u32;
+        draws.push((same[0].command, start..end));
+        start = end;
+    }
+    VisibleSet::listed(input.gpu.buffer_of("visible rows", wgpu::BufferUsages::VERTEX, &rows), draws)
 }
 
 fn choose(input: &PassInput, rows: impl Iterator<Item = u32>) -> Vec<CulledRow> {

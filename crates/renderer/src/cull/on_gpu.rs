@@ -25,7 +25,7 @@ pub(super) struct GpuCuller {
     layout: BindLayout,
     pyramid_program: Program,
     pyramid_layout: BindLayout,
-    /// Bound in place of flags when all rows are culled.
+    /// An empty buffer that is bound in place of flags when all rows are culled.
     no_flags: wgpu::Buffer,
     choices: GrowingBuffer,
     /// The visible rows of a light's view. Each is drawn before the next is culled, so they can share it.
@@ -55,7 +55,7 @@ impl GpuCuller {
         }
     }
 
-    /// With `stats`, the counts are written to the given round of them.
+    /// Records the dispatches of one phase. With `stats`, the counts are written to the given round of them.
     pub(super) fn cull(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,

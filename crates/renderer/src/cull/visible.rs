@@ -13,7 +13,7 @@ pub(crate) struct VisibleSet {
 }
 
 enum Draws {
-    /// Each command of the plan that has instances, with those.
+    /// Each command of the plan that has instances, with their range.
     Listed(Vec<(u32, Range<u32>)>),
     /// Every command of the plan.
     Indirect(wgpu::Buffer),

@@ -19,7 +19,7 @@ const MIN_HOT_SPOT_CONTRAST: f32 = 12.0;
 /// How many levels apart a roughness and its half lie. `lights.wesl` has the same number.
 const LEVELS_PER_OCTAVE: f32 = 1.25;
 
-/// Without `added_key`, the brightest part of `radiance` becomes the key light.
+/// Prefilters a cube map. Without `added_key`, the brightest part of `radiance` becomes the key light.
 pub(super) fn prefilter(radiance: Cube, added_key: Option<KeyLight>) -> Prefiltered {
     let size = radiance.size as u32;
     let pyramid = pyramid_of(radiance);
@@ -71,6 +71,8 @@ fn to_half(cube: &Cube) -> Vec<[f16; 4]> {
     cube.texels.iter().map(|texel| texel.extend(1.0).to_array().map(f16::from_f32)).collect()
 }
 
+/// Convolves the pyramid with the GGX lobe of the level whose side is `size`.
+///
 /// Each sample reads the level whose texels are as large as its share of the lobe, which removes the noise
 /// (Křivánek and Colbert 2008, "Real-time Shading with Filtered Importance Sampling").
 fn blur(pyramid: &[Cube], rays: &[(Vec3, Vec3)], size: usize) -> Cube {

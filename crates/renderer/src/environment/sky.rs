@@ -71,7 +71,7 @@ fn air_mass(height: f32) -> f32 {
     (height + 0.025 * (-11.0 * height).exp()).recip()
 }
 
-/// Henyey and Greenstein 1941.
+/// The phase function of haze (Henyey and Greenstein 1941).
 fn haze_phase(cosine: f32) -> f32 {
     let squared = HAZE_ASYMMETRY * HAZE_ASYMMETRY;
     (1.0 - squared) / (4.0 * PI * (1.0 + squared - 2.0 * HAZE_ASYMMETRY * cosine).powf(1.5))

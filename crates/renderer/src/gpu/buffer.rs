@@ -56,7 +56,7 @@ impl GrowingBuffer {
         is_too_small
     }
 
-    /// Returns how many of the items were within the device's limits.
+    /// Overwrites the contents. Returns how many of the items were within the device's limits.
     pub(crate) fn replace<T: Pod>(&mut self, gpu: &Gpu, items: &[T]) -> u32 {
         let items = &items[..items.len().min(gpu.storage_capacity::<T>())];
         self.reserve(gpu, size_of_val(items));
@@ -97,7 +97,7 @@ impl<T: Pod + PartialEq> MirroredBuffer<T> {
         self.sent = 0;
     }
 
-    /// Returns the old value, if it differs.
+    /// Replaces one item. Returns the old value, if it differs.
     pub(crate) fn set(&mut self, index: u32, item: T) -> Option<T> {
         let old = std::mem::replace(&mut self.items[index as usize], item);
         if old != item && (index as usize) < self.sent {

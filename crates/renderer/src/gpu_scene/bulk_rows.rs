@@ -18,7 +18,7 @@ use super::row::InstanceRow;
 
 const NODES_PER_TASK: usize = 8192;
 
-/// A frame waits for this work, so it must not queue behind the background jobs that fill the other pools.
+/// The threads for this work. A frame waits for it, so it must not queue behind the jobs that fill the other pools.
 static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| ThreadPoolBuilder::new().build().ok());
 
 /// The pool, if there are enough rows or nodes to share out.
@@ -34,7 +34,7 @@ struct Appearance {
     is_mirrored: bool,
 }
 
-/// The nodes of one task.
+/// The nodes of one task, grouped by appearance.
 #[derive(Default)]
 struct GroupedNodes {
     /// The first node with each appearance.
@@ -91,12 +91,14 @@ impl InstanceTable {
         let Some(pool) = pool_for(nodes.len()) else { return nodes };
         let tasks: Vec<GroupedNodes> =
             pool.install(|| nodes.par_chunks(NODES_PER_TASK).map(|nodes| GroupedNodes::new(scene, nodes)).collect());
-        let mut left = Vec::new();
+        let mut unplaced = Vec::new();
         let mut placed: Vec<(NodeId, u32)> = Vec::with_capacity(nodes.len());
         self.row_ranges.resize(scene.id_limit(), 0..0);
         for GroupedNodes { examples, rigid, others } in tasks {
-            let batches_of: Vec<_> =
-                examples.iter().map(|&id| self.find_batches(scene, id, parts, materials)).collect();
+            let mut batches_of = Vec::with_capacity(examples.len());
+            for id in examples {
+                batches_of.push(self.find_or_add_batches(scene, id, parts, materials));
+            }
             for (id, example) in rigid {
                 let batches = &batches_of[example as usize];
                 if placed.len() + batches.len() > self.capacity {
@@ -109,11 +111,11 @@ impl InstanceTable {
                     self.batches[batch] += 1;
                 }
             }
-            left.extend(others);
+            unplaced.extend(others);
         }
         let rows = placed.par_iter().map(|&(id, batch)| InstanceRow::new(&scene.world(id), batch));
         self.rows.replace(pool.install(|| rows.collect()));
-        left
+        unplaced
     }
 
     /// The world box round all rows.
@@ -129,7 +131,7 @@ impl InstanceTable {
     }
 
     /// The batch of each part that a rigid node draws.
-    fn find_batches(
+    fn find_or_add_batches(
         &mut self,
         scene: &Scene,
         id: NodeId,
@@ -139,7 +141,10 @@ impl InstanceTable {
         let mut drawn = Vec::new();
         self.find_parts(scene, id, parts, materials, &mut drawn);
         let is_mirrored = is_mirrored(&scene.world(id));
-        let keys = drawn.into_iter().map(|DrawnPart { part, material }| BatchKey { part, material, is_mirrored });
-        keys.map(|key| self.batches.find_or_add(key, |_| 0)).collect()
+        let mut batches = Vec::with_capacity(drawn.len());
+        for DrawnPart { part, material } in drawn {
+            batches.push(self.batches.find_or_add(BatchKey { part, material, is_mirrored }, |_| 0));
+        }
+        batches
     }
 }

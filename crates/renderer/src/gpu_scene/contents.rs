@@ -12,7 +12,7 @@ pub(crate) struct BatchContents<'a> {
     pub(crate) number: u32,
     pub(crate) part: &'a PartKey,
     pub(crate) material_number: u32,
-    /// As lit shading shows it.
+    /// The material as lit shading shows it.
     pub(crate) material: &'a Material,
 }
 

@@ -56,7 +56,7 @@ pub(super) struct Deformer {
     layout: BindLayout,
     /// The rest poses that parts hold, by their key without a node.
     rest_poses: HashMap<PartKey, Weak<RestPose>>,
-    /// Kept between frames only for its memory.
+    /// Scratch space for the joints' matrices, kept between frames to save allocating it.
     matrices: Vec<Mat4>,
     matrix_buffer: GrowingBuffer,
 }

@@ -8,7 +8,7 @@ use super::DrawPlan;
 use crate::Gpu;
 use crate::gpu::GrowingBuffer;
 
-/// Keeps the materials and the draw plan of a shading mode alive while a view shows it.
+/// A handle that keeps the materials and the draw plan of a shading mode alive while a view shows it.
 pub(crate) type ShadingLease = Arc<Shading>;
 
 /// A draw plan and the buffers that culling reads it from.

@@ -38,7 +38,7 @@ pub(super) struct InstanceTable {
     /// The rows of each node, by node index.
     pub(super) row_ranges: Vec<Range<u32>>,
     pub(super) chunks: ChunkRows,
-    /// Kept between calls of [`InstanceTable::place`] only for its memory.
+    /// Scratch space for [`InstanceTable::place`], kept between calls to save allocating it.
     drawn: Vec<DrawnPart>,
     pub(super) capacity: usize,
     /// Whether any row has joined or left a batch since this was last cleared.

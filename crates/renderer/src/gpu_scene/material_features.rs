@@ -5,7 +5,8 @@ use maquette_geom::Shading;
 use maquette_scene::{AlphaMode, Material, TextureSlot};
 
 pub(super) const CORE_TEXTURES: usize = 5;
-/// The textures that one material can bind. With the five that lighting takes, this makes the sixteen textures that every adapter allows.
+/// The textures that one material can bind. With the five that lighting takes, this makes the sixteen textures that
+/// every adapter allows.
 pub(super) const MATERIAL_TEXTURES: usize = 11;
 
 /// From this alpha up, a blended surface hides what is behind it. `gbuffer.wesl` has the same number.
@@ -28,7 +29,8 @@ pub(crate) enum RenderQueue {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct MaterialFeatures {
     pub(crate) queue: RenderQueue,
-    /// The opaque texels of a blended material count too, since exporters mark whole solid models as blended.
+    /// Whether it is drawn into the G-buffer. The opaque texels of a blended material are, since exporters mark whole
+    /// solid models as blended.
     pub(crate) fills_gbuffer: bool,
     pub(crate) casts_shadows: bool,
     pub(crate) is_cut_out: bool,
@@ -148,10 +150,10 @@ pub(super) fn for_shading(material: &Material, shading: Shading) -> Material {
     }
 }
 
-/// A spec-gloss material may carry a metal-roughness fallback.
+/// Drops the texture of the workflow that is not in use. A spec-gloss material may carry a metal-roughness fallback.
 fn without_hidden_textures(mut material: Material) -> Material {
-    let is_glossy = material.specular_glossiness.is_some();
-    material.textures.remove(if is_glossy {
+    let is_spec_gloss = material.specular_glossiness.is_some();
+    material.textures.remove(if is_spec_gloss {
         &TextureSlot::MetallicRoughness
     } else {
         &TextureSlot::SpecularGlossiness

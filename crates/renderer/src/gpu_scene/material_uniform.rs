@@ -92,7 +92,7 @@ impl MaterialValues {
             transmission: share(material.transmission),
             anisotropy_direction: Vec2::from_angle(material.anisotropy_rotation as f32),
             anisotropy: share(material.anisotropy),
-            // Zero stands for an endless index of refraction.
+            // Zero stands for an infinite index of refraction.
             ior: if material.ior == 0.0 { 1e3 } else { material.ior.max(1.0) as f32 },
             iridescence_thickness_nm: material.iridescence_thickness.map(|nm| nm as f32).into(),
             iridescence: share(material.iridescence),
@@ -107,7 +107,8 @@ impl MaterialValues {
 }
 
 impl MaterialUniform {
-    /// The values with no texture attached. The values that white would make wrong are held back until [`Self::attach`].
+    /// The values with no texture attached. The values that white would make wrong are held back until
+    /// [`Self::attach`].
     pub(super) fn new(material: &Material) -> Self {
         let mut values = MaterialValues { normal_scale: 0.0, ..MaterialValues::new(material) };
         if material.textures.contains_key(&TextureSlot::Emissive) {
@@ -140,7 +141,7 @@ fn emission(material: &Material) -> Vec3 {
     (material.emissive * material.emissive_strength).as_vec3().max(Vec3::ZERO)
 }
 
-/// `KHR_texture_transform` turns anticlockwise as the image is seen, with v pointing down.
+/// A texture's UV transform. `KHR_texture_transform` turns anticlockwise as the image is seen, with v pointing down.
 pub(crate) fn uv_from_set(texture: &TextureUse) -> Affine2 {
     let transform = texture.transform;
     Affine2::from_scale_angle_translation(transform.scale, -transform.rotation, transform.offset)

@@ -129,7 +129,7 @@ impl GpuScene {
         }
     }
 
-    /// Has the scene kept ready for a shading mode, from the next sync until the lease is dropped.
+    /// Keeps the scene ready for a shading mode, from the next sync until the lease is dropped.
     pub(crate) fn lease(&mut self, shading: Shading) -> ShadingLease {
         if let Some(tables) = self.draw_tables(shading) {
             return tables.shading.clone();

@@ -10,7 +10,7 @@ use crate::{Gpu, Highlights};
 /// `outline.wesl` has the same number.
 const KIND_SHIFT: u32 = 29;
 
-/// Where outlines meet, the later kind wins.
+/// Why a row is outlined. Where outlines meet, the later kind wins.
 #[derive(Clone, Copy)]
 enum OutlineKind {
     Hovered = 1,
@@ -49,7 +49,7 @@ impl OutlineIds {
         self.selection.is_some_and(|(revision, ..)| revision == gpu_scene.hierarchy_revision)
     }
 
-    /// Returns whether the outlines may have changed.
+    /// Marks the highlighted rows. Returns whether the outlines may have changed.
     pub(crate) fn update(&mut self, gpu: &Gpu, scene: &Scene, gpu_scene: &GpuScene, highlights: &Highlights) -> bool {
         let selection =
             (gpu_scene.hierarchy_revision, highlights.selection_revision, highlights.selected.len(), highlights.active);

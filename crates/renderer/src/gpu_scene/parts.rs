@@ -17,7 +17,8 @@ use crate::prepare::{DrawMode, JobPriority, Lod, MeshRequest, PreparedMesh, can_
 const MAX_INDICES: u64 = 3 << 17;
 /// The most indices that are kept in parts that nothing draws.
 const MAX_UNUSED_INDICES: usize = 6_000_000;
-/// Simplifying a triangle takes about as long as drawing it this many times in software.
+/// From this many instances on, the first picture waits for LODs. Simplifying a triangle takes about as long as drawing
+/// it this many times in software.
 const MIN_INSTANCES_TO_AWAIT_LODS: u64 = 8;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -51,7 +52,7 @@ pub(super) struct DrawPart {
     requested: RequestedDetail,
     /// The vertices as they were packed, if a node skins or morphs them.
     pub(super) rest_geometry: Option<Arc<Geometry>>,
-    /// The same on the GPU, once it has been posed there.
+    /// The rest pose on the GPU, once the part has been posed there.
     pub(super) rest_pose: Option<Arc<RestPose>>,
 }
 
@@ -110,7 +111,8 @@ impl DrawParts {
             if part.requested < wanted {
                 part.requested = wanted;
                 let priority = if part.mesh.is_some() { JobPriority::Optional } else { JobPriority::Needed };
-                let (key, geometry) = (key.clone(), key.geometry.0.clone());
+                let key = key.clone();
+                let geometry = key.geometry.0.clone();
                 let request =
                     MeshRequest { geometry, indices: key.indices.clone(), tangent_uvs: key.tangent_uvs, with_lods };
                 jobs.start(priority, move || JobResult::Mesh(key, request.prepare()));

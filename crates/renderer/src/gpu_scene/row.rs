@@ -10,7 +10,7 @@ use glam::{DAffine3, DVec3, IVec3, Mat3, Vec3, Vec4};
 use crate::view::ViewUniform;
 
 const CELL_SIZE: f64 = 16.0;
-/// Keeps the difference of two cells within an `i32`.
+/// The greatest cell number, which keeps the difference of two cells within an `i32`.
 const MAX_CELL: f64 = 1e9;
 
 pub(crate) fn split_position(position: DVec3) -> (IVec3, Vec3) {
@@ -55,7 +55,7 @@ impl InstanceRow {
         DAffine3::from_mat3_translation(self.linear_part().as_dmat3(), translation)
     }
 
-    /// As `eye_from_local` in `row.wesl`.
+    /// A mesh point's offset from the eye, as `eye_from_local` in `row.wesl` computes it.
     pub(crate) fn eye_from_local(&self, view: &ViewUniform, point: Vec3) -> Vec3 {
         let coarse = self.linear_part() * point + (self.cell - view.eye_cell).as_vec3() * CELL_SIZE as f32;
         coarse + (self.remainder() - view.eye_remainder)

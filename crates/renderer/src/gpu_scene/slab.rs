@@ -71,7 +71,7 @@ impl<K: Clone + Eq + Hash, V> KeyedSlab<K, V> {
         &self.entries[number as usize].as_ref().expect("the slot is in use").0
     }
 
-    /// One more than the greatest number in use.
+    /// One more than the greatest number that has been given out.
     pub(crate) fn limit(&self) -> usize {
         self.entries.len()
     }

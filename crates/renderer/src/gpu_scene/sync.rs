@@ -135,12 +135,12 @@ impl GpuScene {
         }
     }
 
-    /// Whether the table is worth compacting. Removed nodes keep their rows for an undo, which adds up over a long day.
+    /// Whether the table is worth compacting. Removed nodes keep their rows for an undo, and those add up.
     fn is_mostly_unused(&self) -> bool {
         self.rows().len() > FEW_ROWS + 4 * self.instance_count as usize
     }
 
-    /// Returns whether any primitive may have another material.
+    /// Takes in the scene's assets and variants. Returns whether any primitive may have another material.
     fn sync_assets(&mut self, scene: &Scene, dirty: &mut SyncDirty, notices: &mut Notices) -> bool {
         let assets = scene.assets().map(|(id, asset)| (ByAddress(asset.clone()), scene.variant(id))).collect();
         let before = replace(&mut self.assets, assets);

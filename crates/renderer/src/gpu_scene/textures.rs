@@ -15,7 +15,8 @@ use crate::prepare::{JobPriority, mipmaps};
 
 /// The texture memory of a discrete GPU. Adapters do not say how much they have.
 const DISCRETE_BUDGET: u64 = 3 << 30;
-/// Other adapters use the process's memory, so their budget also covers the decoding of the largest image.
+/// The texture memory of other adapters. They use the process's memory, so it also covers the decoding of the largest
+/// image.
 const SHARED_BUDGET: u64 = 5 << 29;
 /// No image is scaled below this to meet the budget.
 const MIN_SIDE: u32 = 512;

@@ -29,6 +29,7 @@ const MAX_NEW_TILES_IN_MOTION: u32 = 6;
 const MAX_TRIANGLES_FOR_TILES_IN_MOTION: u64 = 4_000_000;
 /// Each tile culls every row, so with more rows than this only a few shadows follow each change.
 const MAX_ROWS_FOR_ALL_SHADOWS: usize = 10_000;
+/// How many shadows follow each change in such a scene.
 const MAX_SHADOWS_PER_CHANGE: usize = 2;
 /// A light that has a shadow counts as this much brighter, so that two similar lights do not keep swapping.
 const HYSTERESIS: f64 = 1.5;
@@ -56,13 +57,14 @@ impl AtlasLayout {
     }
 }
 
-/// A tile of which the view's covered pixels must be drawn.
+/// A tile that is out of date. Only its view's covered pixels must be drawn.
 pub(crate) struct DirtyTile {
     pub(crate) view: View,
     pub(crate) layer: u32,
     pub(crate) corner: UVec2,
 }
 
+/// The tiles of one light, and how up to date they are.
 struct CachedShadow {
     tiles: Range<u32>,
     /// The projection that the tiles show, once they have been drawn.
@@ -72,7 +74,8 @@ struct CachedShadow {
 }
 
 impl CachedShadow {
-    fn note(&mut self, change: ShadowDirtyRegion) {
+    /// Records a change of the scene, unless it is out of the light's reach.
+    fn mark_dirty(&mut self, change: ShadowDirtyRegion) {
         if let ShadowDirtyRegion::Within(bounds) = change
             && (bounds.is_empty() || self.drawn.is_none_or(|drawn| !drawn.reaches(&bounds)))
         {
@@ -137,7 +140,7 @@ impl ShadowAtlas {
         let history = &input.scene.history;
         let is_changing = self.generation != history.generation();
         let change = history.dirty_since(std::mem::replace(&mut self.generation, history.generation()));
-        self.shadows.values_mut().for_each(|shadow| shadow.note(change));
+        self.shadows.values_mut().for_each(|shadow| shadow.mark_dirty(change));
         let takes_turns = is_changing && input.scene.rows().len() > MAX_ROWS_FOR_ALL_SHADOWS;
         let waiting = if takes_turns { self.least_urgent(chosen, input.view.eye) } else { Vec::new() };
         self.is_incomplete |= !waiting.is_empty();
@@ -162,6 +165,7 @@ impl ShadowAtlas {
         outdated.into_iter().skip(MAX_SHADOWS_PER_CHANGE).map(|(_, id)| id).collect()
     }
 
+    /// Moves the brightest lights that fit to the front. Those without tiles yet may take `new_tiles` between them.
     fn choose(&mut self, lights: &mut [PunctualLight], eye: DVec3, max_lights: usize, mut new_tiles: u32) {
         let has_tiles = |light: &PunctualLight| self.shadows.contains_key(&light.source.id);
         let score =

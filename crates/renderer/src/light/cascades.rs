@@ -44,20 +44,24 @@ impl Cascades {
         let whole = seen_from(orientation, scene.corners());
         let old = std::mem::take(&mut self.0);
         let mut is_out_of_time = false;
-        let fit_one = |(index, slice): (usize, [DVec3; 8])| {
+        let mut refitted = Vec::new();
+        for (index, slice) in slices(camera, scene, most).into_iter().enumerate() {
             let in_scene = seen_from(orientation, overlap(&Aabb::from_points(slice), scene).corners());
             let mut wanted = overlap(&seen_from(orientation, slice), &in_scene);
-            (wanted.min.z, wanted.max.z) = (whole.min.z, whole.max.z);
+            wanted.min.z = whole.min.z;
+            wanted.max.z = whole.max.z;
             if side(&wanted) > 0.55 * side(&whole) {
                 wanted = whole;
             }
             let usable = old.get(index).filter(|view| view.orientation == orientation && view.size.x == size);
             let kept = usable.filter(|view| is_out_of_time || serves(view, &wanted));
             is_out_of_time |= kept.is_none() && camera.sample_index == 0;
-            self.0.push(kept.copied().unwrap_or_else(|| view_round(camera, orientation, &wanted, size)));
-            kept.is_none()
-        };
-        slices(camera, scene, most).into_iter().enumerate().map(fit_one).collect()
+            let view = kept.copied().unwrap_or_else(|| view_round(camera, orientation, &wanted, size));
+            // A map that stays in place is still redrawn with the present section.
+            self.0.push(View { section: camera.section, ..view });
+            refitted.push(kept.is_none());
+        }
+        refitted
     }
 
     pub(super) fn uniforms(&self, eye: DVec3) -> [CascadeUniform; MAX_CASCADES] {

@@ -177,7 +177,8 @@ impl LightBinder {
     }
 }
 
-/// Lights are read in the innermost loop, where a uniform buffer is several times faster in software than storage.
+/// A uniform buffer with room for `capacity` items. Lights are read in the innermost loop, where a uniform buffer is
+/// several times faster in software than storage.
 fn uniform_array<T: Pod>(gpu: &Gpu, items: &[T], capacity: usize) -> wgpu::Buffer {
     let buffer = gpu.buffer("lights", BufferUsages::UNIFORM, (capacity * size_of::<T>()) as u64);
     gpu.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(items));

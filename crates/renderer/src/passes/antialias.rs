@@ -1,7 +1,8 @@
 //! Turns the average of the samples into the picture.
 //!
-//! A moving view has one sample and its edges are smoothed by a filter. A still one gathers jittered samples, which also
-//! settles highlights, cut-outs, shadows and occlusion. No history is carried across a change, so nothing ever ghosts.
+//! A moving view has one sample and its edges are smoothed by a filter. A still one gathers jittered samples, which
+//! also settles highlights, cut-outs, shadows and occlusion. No history is carried across a change, so nothing ever
+//! ghosts.
 
 use super::{Layouts, PassInput};
 use crate::gpu::{BindLayout, BindingKind, Program, RenderSpec, Shader, render_pass};

@@ -12,7 +12,8 @@ use crate::targets::Targets;
 use crate::view::View;
 use crate::{Background, Gpu, Settings, light};
 
-/// The shared bind group layouts. Group 0 is the view. Group 1 is a mesh's material, or else the pass's own. Group 2 is the lights.
+/// The shared bind group layouts. Group 0 is the view. Group 1 is a mesh's material, or else the pass's own. Group 2 is
+/// the lights.
 pub(crate) struct Layouts {
     pub(crate) gpu: Gpu,
     pub(crate) view: BindLayout,

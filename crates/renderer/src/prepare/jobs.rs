@@ -5,7 +5,8 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
-/// The worker threads. They are apart from rayon's global pool, so that the UI thread's own parallel work never queues behind a texture.
+/// The worker threads. They are apart from rayon's global pool, so that the UI thread's own parallel work never queues
+/// behind a texture.
 static POOL: LazyLock<Option<rayon::ThreadPool>> =
     LazyLock::new(|| rayon::ThreadPoolBuilder::new().thread_name(|index| format!("prepare-{index}")).build().ok());
 

@@ -1,4 +1,5 @@
-//! Halves images, averaging colours as light and not as their sRGB codes, so that distant textures keep their brightness.
+//! Halves images, averaging colours as light and not as their sRGB codes, so that distant textures keep their
+//! brightness.
 
 use std::sync::LazyLock;
 
@@ -50,7 +51,7 @@ pub(crate) fn halve(pixels: &Pixels, is_srgb: bool) -> Pixels {
     Pixels { width: width as u32, height: height as u32, rgba: halved.into_flattened() }
 }
 
-/// Of an odd side the middle texel is left out and not the last, which keeps the image centred.
+/// The first of the two texels that are averaged. An odd side loses its middle texel, which keeps the image centred.
 fn first_of_pair(index: usize, halved: usize, full: usize) -> usize {
     (2 * index + usize::from(full > 2 * halved && 2 * index >= halved)).min(full - 1)
 }

@@ -9,14 +9,15 @@ pub(super) fn of_indices(geometry: &Geometry, range: Range<usize>) -> Geometry {
     // Counted from one, so that the table starts as untouched zero pages.
     let mut renumbered = vec![0_u32; geometry.positions.len()];
     let mut sources = Vec::new();
-    let renumber = |&index: &u32| {
-        if renumbered[index as usize] == 0 {
-            sources.push(index);
-            renumbered[index as usize] = sources.len() as u32;
+    let mut indices = geometry.indices[range].to_vec();
+    for index in &mut indices {
+        let source = *index as usize;
+        if renumbered[source] == 0 {
+            sources.push(*index);
+            renumbered[source] = sources.len() as u32;
         }
-        renumbered[index as usize] - 1
-    };
-    let indices = geometry.indices[range].iter().map(renumber).collect();
+        *index = renumbered[source] - 1;
+    }
     of_vertices(geometry, &sources, indices)
 }
 

@@ -52,7 +52,7 @@ impl bevy_mikktspace::Geometry for Corners<'_> {
     }
 }
 
-/// A vertex whose triangles disagree about its tangent is split.
+/// The geometry with generated tangents. A vertex whose triangles disagree about its tangent is split.
 pub(super) fn with_tangents(geometry: &Geometry, uv_set: usize) -> Geometry {
     let mut corners = Corners { geometry, uv_set, tangents: vec![Vec4::ZERO; geometry.indices.len()] };
     // On failure the tangents stay zero, and the shader then leaves the normals as they are.
@@ -61,14 +61,15 @@ pub(super) fn with_tangents(geometry: &Geometry, uv_set: usize) -> Geometry {
     let mut numbers = HashMap::with_capacity(geometry.positions.len());
     let mut sources = Vec::new();
     let mut tangents = Vec::new();
-    let number = |(&source, tangent): (&u32, Vec4)| {
-        *numbers.entry((source, tangent.to_array().map(f32::to_bits))).or_insert_with(|| {
+    let mut indices = Vec::with_capacity(geometry.indices.len());
+    for (&source, tangent) in geometry.indices.iter().zip(corners.tangents) {
+        let number = numbers.entry((source, tangent.to_array().map(f32::to_bits))).or_insert_with(|| {
             sources.push(source);
             tangents.push(tangent);
             sources.len() as u32 - 1
-        })
-    };
-    let indices = geometry.indices.iter().zip(corners.tangents).map(number).collect();
+        });
+        indices.push(*number);
+    }
     Geometry { tangents, ..subset::of_vertices(geometry, &sources, indices) }
 }
 

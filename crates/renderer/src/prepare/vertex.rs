@@ -68,7 +68,7 @@ fn to_snorm(value: f32) -> i16 {
     (value * 32767.0 + 0.5_f32.copysign(value)) as i16
 }
 
-/// As `encode_direction` in `math.wesl`.
+/// Packs a direction into one word, as `encode_direction` in `math.wesl` does.
 pub(crate) fn encode_direction(direction: Vec3) -> u32 {
     let flat = direction.truncate() / direction.abs().element_sum();
     if !flat.is_finite() {

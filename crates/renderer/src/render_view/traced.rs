@@ -25,7 +25,7 @@ impl RenderView {
         self.traced.as_ref().filter(|traced| !traced.has_fallen_back(&context.tracer, &context.scene))
     }
 
-    /// Has the trees catch up with the scene, once it has all arrived and input has paused.
+    /// Syncs the tracer's trees with the scene, once it has all arrived and input has paused.
     pub(super) fn follow_traced(&mut self, context: &mut RenderContext, scene: &Scene, wait_mode: WaitMode) {
         let has_paused = wait_mode == WaitMode::Complete || context.last_change.elapsed() >= self.profile.rest;
         if let Some(traced) = &self.traced

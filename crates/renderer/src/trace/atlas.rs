@@ -11,7 +11,7 @@ use crate::gpu::TextureSpec;
 
 /// The longest side of the atlas on a discrete GPU, where it then takes up to 1 GiB.
 const DISCRETE_SIDE: u32 = 16_384;
-/// The same on an adapter that shares the process's memory. It has room for four images of 4096 pixels.
+/// The longest side on an adapter that shares the process's memory. It has room for four images of 4096 pixels.
 const SHARED_SIDE: u32 = 8_256;
 
 /// Where an image lies in the atlas. A border of one texel round it repeats the opposite edges.
@@ -61,7 +61,7 @@ impl Atlas {
     }
 }
 
-/// It is not sRGB, because it mixes both kinds of image. The shader decodes those that are.
+/// The atlas's texture. It is not sRGB, because it mixes both kinds of image. The shader decodes those that are.
 fn create(gpu: &Gpu, size: UVec2) -> TextureView {
     TextureSpec::new("traced textures", TextureFormat::Rgba8Unorm, size, TextureUsages::COPY_DST).create(gpu)
 }

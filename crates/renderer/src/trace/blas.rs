@@ -118,7 +118,7 @@ fn join(first: [u32; 3], second: [u32; 3]) -> Option<TrianglePair> {
     })
 }
 
-/// As `load_corner` in `hit_point.wesl` reads them.
+/// The vertex attributes, as `load_corner` in `hit_point.wesl` reads them.
 fn pack_vertices(geometry: &Geometry, is_wide: bool) -> Vec<UVec4> {
     let mut texels = Vec::with_capacity(geometry.positions.len() * (1 + usize::from(is_wide)));
     for vertex in 0..geometry.positions.len() {

@@ -21,7 +21,7 @@ pub(super) struct Blas {
 struct CachedBlas {
     /// The posed vertices that it was built from, or `None` for the mesh's own.
     pose: Option<Arc<Geometry>>,
-    /// `None` while it is being built, and for a part with nothing to hit.
+    /// The BLAS. It is `None` while it is being built, and for a part with nothing to hit.
     built: Result<Option<Blas>, TooLarge>,
 }
 

@@ -50,7 +50,7 @@ pub(super) struct BvhNode {
     parent: u32,
     /// The first child, or a leaf's item.
     first: u32,
-    /// Zero for a leaf.
+    /// The number of children, which is zero for a leaf.
     child_count: u32,
 }
 

@@ -60,7 +60,7 @@ impl DenoiseTargets {
 }
 
 /// A film to develop.
-pub(super) struct Exposed<'a> {
+pub(super) struct DevelopInput<'a> {
     pub(super) film: &'a Film,
     pub(super) targets: &'a DenoiseTargets,
     /// The pixels that were traced. The others are empty.
@@ -103,17 +103,17 @@ impl Denoiser {
     }
 
     /// Fills the view's radiance target from the film.
-    pub(super) fn develop(&self, encoder: &mut CommandEncoder, input: &PassInput, exposed: &Exposed) {
-        let Exposed { film, targets, area, samples, has_ground } = *exposed;
+    pub(super) fn develop(&self, encoder: &mut CommandEncoder, input: &PassInput, source: &DevelopInput) {
+        let DevelopInput { film, targets, area, samples, has_ground } = *source;
         if area.size != input.targets.size {
             render_pass(encoder, "nothing traced", Some(&input.targets.radiance), None, true);
         }
         let uniform = DevelopUniform { corner: area.corner, end: area.end(), samples: samples as f32, padding: 0 };
         let uniform = input.gpu.uniform(&uniform);
         if input.settings.denoise {
-            self.filter(encoder, input, exposed, &uniform, false);
+            self.filter(encoder, input, source, &uniform, false);
             if has_ground {
-                self.filter(encoder, input, exposed, &uniform, true);
+                self.filter(encoder, input, source, &uniform, true);
             }
         }
         let group =
@@ -127,11 +127,11 @@ impl Denoiser {
         &self,
         encoder: &mut CommandEncoder,
         input: &PassInput,
-        exposed: &Exposed,
+        source: &DevelopInput,
         uniform: &wgpu::Buffer,
         is_ground: bool,
     ) {
-        let Exposed { film, targets, area, .. } = *exposed;
+        let DevelopInput { film, targets, area, .. } = *source;
         // The number of levels is odd, so the last one writes the result.
         let mut textures = [&targets.spare, if is_ground { &targets.shadow } else { &targets.light }];
         let group = self.demodulate_layout.bind(&[uniform, &film.sums, &targets.guide, textures[0]]);

@@ -32,7 +32,7 @@ pub(super) struct EmitterSummary {
 #[derive(Default)]
 pub(super) struct Emitters {
     pub(super) summary: EmitterSummary,
-    /// Two for each triangle, as `sample_emitter` in `light_sampling.wesl` reads them.
+    /// Two records for each triangle, as `sample_emitter` in `light_sampling.wesl` reads them.
     pub(super) records: Vec<Record>,
     /// The weight of each material whose triangles are sampled.
     pub(super) weights: BTreeMap<u32, f32>,

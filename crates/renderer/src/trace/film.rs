@@ -18,7 +18,7 @@ pub(super) struct Film {
 }
 
 impl Film {
-    /// `max_paths` is the most that a wave can have.
+    /// An empty film, for waves of at most `max_paths` paths.
     pub(super) fn new(gpu: &Gpu, size: UVec2, max_paths: u32) -> Self {
         let create = |label, size, usage| {
             let flat = TextureSpec::new(label, RECORD_FORMAT, size, TextureUsages::STORAGE_BINDING | usage);

@@ -24,7 +24,7 @@ pub(super) struct TracedInstances {
     pub(super) tlas: Tlas,
     /// The world point that all traced positions are relative to.
     pub(super) origin: DVec3,
-    /// `None` if the next sync must build a new tree.
+    /// What the tree was built from, or `None` if the next sync must build a new one.
     source: Option<TlasSource>,
     jobs: Jobs<Tlas>,
 }
@@ -41,13 +41,13 @@ impl TracedInstances {
         Self { tlas: Tlas::default(), origin: DVec3::ZERO, source: None, jobs: Jobs::new() }
     }
 
-    /// Has the next sync build the tree again round a new origin.
+    /// Makes the next sync build the tree again round a new origin.
     pub(super) fn move_origin(&mut self, origin: DVec3) {
         self.origin = origin;
         self.source = None;
     }
 
-    /// Nothing may be pending.
+    /// Refits the tree to `rows`, or starts building a new one. No build may be pending.
     pub(super) fn sync(
         &mut self,
         rows: &[InstanceRow],

@@ -50,7 +50,7 @@ impl LightTable {
         }
     }
 
-    /// `lights` are brightest first.
+    /// Uploads the key light and `lights`, which must be sorted brightest first.
     pub(super) fn set_lights(&mut self, gpu: &Gpu, ambient: &FrameLights, lights: &[WorldLight], origin: DVec3) {
         // As in the viewport, a key light that is not part of the map gives way to the scene's own sun.
         let has_sun = lights.iter().any(|light| light.kind == LightKind::Directional);
@@ -75,7 +75,7 @@ fn directional(towards: DVec3, illuminance: Vec3, radius: f32) -> Record {
     [floats(towards.as_vec3(), -1.0), floats(illuminance, 1.0), floats(Vec3::ZERO, radius), UVec4::ZERO]
 }
 
-/// As `load_light` in `light_sampling.wesl` reads it.
+/// A punctual light, as `load_light` in `light_sampling.wesl` reads it.
 fn light_record(source: &WorldLight, origin: DVec3) -> Record {
     if source.kind == LightKind::Directional {
         return directional(-source.axis, source.intensity, SUN_RADIUS);

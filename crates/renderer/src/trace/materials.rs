@@ -1,4 +1,5 @@
-//! The table of materials that `trace/materials.wesl` reads: each one's values, and where its textures are in the atlas.
+//! The table of materials that `trace/materials.wesl` reads: each one's values, and where its textures are in the
+//! atlas.
 
 use std::collections::BTreeMap;
 
@@ -41,7 +42,7 @@ const NEAREST: u32 = 512;
 const CLAMPS: u32 = 1024;
 const MIRRORS: u32 = 4096;
 
-/// `load_material` in `materials.wesl` reads it.
+/// One material, as `load_material` in `materials.wesl` reads it.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct MaterialRecord {

@@ -47,12 +47,12 @@ pub(crate) struct Tracer {
     denoiser: Denoiser,
     pace: Pace,
     scene: Option<TracedScene>,
-    /// Each [`TracedView`] holds a clone.
+    /// Counts the traced views: each [`TracedView`] holds a clone.
     users: Arc<()>,
 }
 
 impl Tracer {
-    /// It allocates and compiles nothing until a view is traced.
+    /// An idle tracer. It allocates and compiles nothing until a view is traced.
     pub(crate) fn new(layouts: &Layouts) -> Self {
         Self {
             wavefront: Wavefront::new(layouts),

@@ -20,10 +20,10 @@ impl QueueKind {
     }
 }
 
-/// Every texture has one record for each path.
+/// The queues between the kernels. Every texture has one record for each path.
 pub(super) struct WaveQueues {
     pub(super) capacity: u32,
-    /// Each bounce reads one and writes the other.
+    /// The two queues of paths. Each bounce reads one and writes the other.
     pub(super) paths: [TextureView; 2],
     pub(super) hits: TextureView,
     pub(super) shadow_rays: TextureView,

@@ -13,7 +13,7 @@ use crate::Gpu;
 use crate::gpu::TextureSpec;
 
 pub(super) const RECORD_FORMAT: TextureFormat = TextureFormat::Rgba32Uint;
-/// `texel_position` in `bindings.wesl` depends on it.
+/// The width of a record texture, in records. `texel_position` in `bindings.wesl` depends on it.
 const RECORDS_PER_ROW: u32 = 1024;
 /// The stack in `traversal.wesl` has 24 bits for a record's number.
 const MAX_RECORDS: u32 = 1 << 24;

@@ -37,7 +37,7 @@ pub(super) enum BuildStage {
 /// Which parts of the shaders the scene needs. Leaving out the others is faster to compile and to run.
 #[derive(Clone, Copy, Default)]
 pub(super) struct SceneFeatures {
-    /// As `LAYERS` in `surface.wesl`.
+    /// The value of `LAYERS` in `surface.wesl`.
     pub(super) layers: u8,
     pub(super) is_textured: bool,
     pub(super) has_cutouts: bool,
@@ -54,7 +54,7 @@ pub(super) struct TracedScene {
     pub(super) material_records: Range<u32>,
     pub(super) emitter_records: Range<u32>,
     pub(super) emitters: EmitterSummary,
-    /// Whether those two tables are out of date.
+    /// Whether the tables of materials and emitters are out of date.
     are_tables_dirty: bool,
     pub(super) features: SceneFeatures,
     /// The GPU scene's generation that `stage` is about.
@@ -95,7 +95,7 @@ impl TracedScene {
         16 * texels(&self.heap.view) + 4 * texels(&self.atlas.view)
     }
 
-    /// Has the trees built again if `eye` is too far from their origin for `f32`.
+    /// Moves the origin, and so rebuilds the TLAS, if `eye` is too far from it for `f32`.
     pub(super) fn keep_origin_near(&mut self, eye: DVec3, bounds: &Aabb) {
         // A build is never interrupted, so that it ends however many views ask.
         if bounds.is_empty() || self.generation.is_some() && self.stage != BuildStage::Ready {

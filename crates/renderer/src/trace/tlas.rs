@@ -41,7 +41,7 @@ pub(super) struct TlasInstance {
 }
 
 impl TlasInstance {
-    /// `None` if the matrix leaves nothing with an area.
+    /// Returns `None` if the matrix leaves nothing with an area.
     pub(super) fn new(kind: InstanceKind, mut world_from_mesh: DAffine3) -> Option<Self> {
         world_from_mesh.matrix3 = invertible(world_from_mesh.matrix3)?;
         let instance = Self { kind, world_from_mesh };
@@ -105,7 +105,7 @@ impl Tlas {
         Self { tree, instances, leaves, range: 0..0 }
     }
 
-    /// With no instances it writes one record of zeros, which is a node without children.
+    /// Writes the tree to the heap. With no instances it writes one record of zeros, which is a node without children.
     pub(super) fn upload(&mut self, heap: &mut RecordHeap) -> Result<(), TooLarge> {
         let count = (self.tree.nodes.len() + self.instances.len()).max(1) as u32;
         self.range = heap.allocate(count as usize)?;

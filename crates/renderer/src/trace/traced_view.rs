@@ -7,7 +7,7 @@ use glam::DVec3;
 use wgpu::TextureView;
 
 use super::Tracer;
-use super::denoise::{DenoiseTargets, Exposed};
+use super::denoise::{DenoiseTargets, DevelopInput};
 use super::film::Film;
 use super::light_table::{LightTable, MAX_TRACED_LIGHTS};
 use super::records::TooLarge;
@@ -37,7 +37,7 @@ pub(crate) struct TraceResources {
 pub(crate) struct TracedView {
     _user: Arc<()>,
     lights: LightTable,
-    /// `None` until it is needed, and if there was no memory for it.
+    /// The film and the denoiser's textures. They are `None` until needed, and if there was no memory for them.
     film: Option<(Film, DenoiseTargets)>,
     progress: SweepProgress,
     /// The samples of the picture that is shown, and since when.
@@ -82,7 +82,7 @@ impl TracedView {
         self.shown.is_some()
     }
 
-    /// Has the next refinement develop the film again, even if it needs no more samples.
+    /// Makes the next refinement develop the film again, even if it needs no more samples.
     pub(crate) fn show_again(&mut self) {
         self.shown = None;
     }
@@ -198,7 +198,7 @@ impl TracedView {
         }
         let samples = self.progress.samples;
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        tracer.denoiser.develop(&mut encoder, input, &Exposed { film, targets, area, samples, has_ground });
+        tracer.denoiser.develop(&mut encoder, input, &DevelopInput { film, targets, area, samples, has_ground });
         gpu.queue.submit([encoder.finish()]);
         self.shown = Some((samples, Instant::now()));
         Ok(true)

@@ -17,7 +17,7 @@ const NEEDS_GUIDE: u32 = 128;
 
 /// Stands in for a side of the section box that does not cut. Divided by any ray's direction it is still finite.
 const UNCUT: f64 = 1e24;
-/// A sample's number shares 32 bits with its pixel's place in a tile.
+/// The most samples of a pixel. A sample's number shares 32 bits with its pixel's place in a tile.
 pub(super) const MAX_SAMPLES: u32 = 1 << 20;
 /// What tinted glass is taken to stand before in a transparent picture, since straight alpha cannot filter.
 const BEHIND_TRANSPARENT: Vec3 = Vec3::splat(0.6);
@@ -58,7 +58,7 @@ pub(super) struct WaveUniform {
 }
 
 impl WaveUniform {
-    /// All but the wave's own pixels and samples.
+    /// The uniform of a picture. [`WaveUniform::for_wave`] adds each wave's pixels and samples.
     pub(super) fn new(input: &PassInput, scene: &TracedScene, lights: &FrameLights, table: &LightTable) -> Self {
         let settings = input.settings;
         let origin = scene.instances.origin;

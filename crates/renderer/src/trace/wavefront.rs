@@ -26,7 +26,7 @@ const WRITE: BindingKind = BindingKind::Writable(RECORD_FORMAT);
 pub(super) struct WaveInput<'a> {
     pub(super) wave: Wave,
     pub(super) view_group: &'a BindGroup,
-    /// For [`Wavefront::scene_layout`].
+    /// The bind group of [`Wavefront::scene_layout`].
     pub(super) scene_group: &'a BindGroup,
     pub(super) scene: &'a TracedScene,
     pub(super) film: &'a Film,

@@ -138,3 +138,15 @@ fn in_a_large_scene_the_dimmer_shadows_catch_up_once_a_drag_pauses() {
     let paused = stage.picture();
     assert_eq!(paused.differences(&stage.fresh_picture(), 2), 0);
 }
+
+#[test]
+fn a_new_section_cuts_the_shadow_of_the_sun_too() {
+    let (mut stage, _) = wall_and_caster(Stage::dark());
+    let slanted = Transform { rotation: DQuat::from_rotation_y(FRAC_PI_4), ..Transform::IDENTITY };
+    stage.add_light(LightKind::Directional, 0.4 * PI / FRAC_PI_4.cos(), None, slanted);
+    assert_near(stage.picture().at(-0.3, 0.0), [0; 3]);
+    stage.scene.set_section(Some(Aabb::new(DVec3::NEG_INFINITY, DVec3::INFINITY.with_z(0.5))));
+    assert_near(stage.picture().at(-0.3, 0.0), tone_mapped(0.4));
+    stage.scene.set_section(None);
+    assert_near(stage.picture().at(-0.3, 0.0), [0; 3]);
+}

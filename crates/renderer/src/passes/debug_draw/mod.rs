@@ -67,15 +67,15 @@ impl Projected {
         let mut all = Self::default();
         for (depth, hidden_opacity) in LAYERS {
             let shapes = list.layer(depth);
-            let pen = strokes::StrokeBuilder { view, hidden_opacity };
+            let builder = strokes::StrokeBuilder { view, hidden_opacity };
             all.fills.extend(shapes.triangles.iter().flat_map(|triangle| fill(view, triangle, hidden_opacity)));
             all.end_draw(PrimitiveKind::Fills);
-            shapes.arcs.iter().for_each(|arc| pen.arc(arc, &mut all.strokes));
-            all.strokes.extend(shapes.lines.iter().filter_map(|line| pen.line(line)));
+            shapes.arcs.iter().for_each(|arc| builder.arc(arc, &mut all.strokes));
+            all.strokes.extend(shapes.lines.iter().filter_map(|line| builder.line(line)));
             all.end_draw(PrimitiveKind::Strokes);
             all.solids.extend(shapes.solids.iter().filter_map(|solid| SolidRow::new(view, solid, hidden_opacity)));
             all.end_draw(PrimitiveKind::Solids);
-            all.strokes.extend(shapes.dots.iter().filter_map(|dot| pen.dot(dot)));
+            all.strokes.extend(shapes.dots.iter().filter_map(|dot| builder.dot(dot)));
             all.end_draw(PrimitiveKind::Strokes);
         }
         all

@@ -33,7 +33,7 @@ struct View {
     jitter_px: vec2f,
     near: f32,
     far: f32,
-    // Of the pixels that the scene may cover. Compute passes start there.
+    // The corner of the pixels that the scene may cover. Compute passes start there.
     covered_corner: vec2u,
     // The section box, outside which nothing is drawn.
     section_min: vec3f,

@@ -37,7 +37,7 @@ fn halve(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     return vec4f(tent(pixel.xy, 0.5), 1.0);
 }
 
-// Is blended over the next larger image, which keeps a quarter of its own light.
+// The result is blended over the next larger image, which keeps a quarter of its own light.
 @fragment
 fn enlarge(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     return vec4f(tent(pixel.xy, 1.0), 1.0) * 0.75;

@@ -37,7 +37,7 @@ fn horizon(pixel: vec2f, position: vec3f, way_px: vec2f, lowest: f32, phase: f32
     return highest;
 }
 
-// Within 0.01 of the true angle.
+// An arc cosine that is within 0.01 of the true angle.
 fn quick_acos(cosine: f32) -> f32 {
     let angle = (0.5 * PI - 0.1566 * abs(cosine)) * sqrt(saturate(1.0 - abs(cosine)));
     return select(PI - angle, angle, cosine >= 0.0);

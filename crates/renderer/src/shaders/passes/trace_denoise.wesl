@@ -1,5 +1,6 @@
 // One level of the edge-avoiding à-trous filter (Dammertz et al. 2010), steered by each pixel's variance (Schied et al.
-// 2017, "Spatiotemporal Variance-Guided Filtering"). As the samples add up the variance falls, and the filter fades out.
+// 2017, "Spatiotemporal Variance-Guided Filtering"). As the samples add up the variance falls, and the filter fades
+// out.
 
 import package::common::math::luminance;
 import package::common::view::{pixel_size_at, view};

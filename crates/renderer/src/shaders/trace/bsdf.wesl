@@ -12,9 +12,9 @@ import package::trace::sampling::{cosine_direction, frame_round, visible_normal}
 
 // What happens to light that goes through the surface.
 struct Glass {
-    // Of one crossing.
+    // The tint of one crossing.
     tint: vec3f,
-    // Its own, since paths that make reflections rougher still refract sharply.
+    // The glass has its own roughness, since paths that make reflections rougher still refract sharply.
     roughness: f32,
     ior: f32,
     has_volume: bool,

@@ -70,7 +70,7 @@ fn weights_of(hit: Hit) -> vec3f {
     return vec3f(1.0 - hit.barycentrics.x - hit.barycentrics.y, hit.barycentrics);
 }
 
-// From a point down to the tangent plane of a corner, if it lies below that (Hanika 2021, "Hacking the Shadow
+// The offset from a point up to the tangent plane of a corner, if it lies below that (Hanika 2021, "Hacking the Shadow
 // Terminator").
 fn lift_to_plane(point: vec3f, corner: vec3f, normal: vec3f) -> vec3f {
     return normal * max(dot(corner - point, normal), 0.0);

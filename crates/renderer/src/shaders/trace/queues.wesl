@@ -16,7 +16,7 @@ fn store_path(index: u32, path: Path) {
     textureStore(next_paths, record_position(index, 3u), rest);
 }
 
-// Has `radiance` added to a path, less what lies in the way.
+// Queues a ray that adds `radiance` to a path, less what lies in the way.
 fn push_shadow_ray(path: Path, origin: vec3f, direction: vec3f, distance: f32, radiance: vec3f, is_punctual: bool) {
     let index = atomicAdd(&queue_lengths.shadow_rays, 1u);
     textureStore(shadow_rays, record_position(index, 0u), texel_of(origin, path.number));
@@ -24,7 +24,8 @@ fn push_shadow_ray(path: Path, origin: vec3f, direction: vec3f, distance: f32, r
     textureStore(shadow_rays, record_position(index, 2u), texel_of(radiance, u32(is_punctual)));
 }
 
-// What a camera ray met. `depth` is zero for nothing, and for the ground minus the light that would reach it unshadowed.
+// What a camera ray met. `depth` is zero for nothing, and for the ground minus the light that would reach it
+// unshadowed.
 fn store_first_hit(path: Path, emission: vec3f, depth: f32) {
     textureStore(guides, record_position(path.number, 0u), texel_of(emission, bitcast<u32>(depth)));
 }
