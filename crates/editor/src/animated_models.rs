@@ -8,13 +8,13 @@ use maquette_scene::{AssetId, ClipId, ModelId, NodeId, NodeSource, Placement, Sc
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct AnimatedModel {
-    /// What [`Scene::clip_choice`] knows it by.
+    /// The id that [`Scene::clip_choice`] takes.
     pub id: ModelId,
     /// The name of its wrapper, its file or its top node.
     pub label: String,
     /// The node that stands for it: its wrapper, or else its topmost.
     pub node: NodeId,
-    /// Those of its file, then the made ones. Never empty.
+    /// The clips of its file, then those made in the editor. The list is never empty.
     pub clips: Vec<ClipId>,
 }
 
@@ -23,10 +23,9 @@ pub fn animated_models(scene: &Scene) -> Vec<AnimatedModel> {
     let all_clips = scene.clip_ids();
     let mut of_assets = BTreeMap::<AssetId, Vec<usize>>::new();
     for (position, &clip) in all_clips.iter().enumerate() {
-        scene
-            .clip_animation(clip)
-            .into_iter()
-            .for_each(|(asset, _)| of_assets.entry(asset).or_default().push(position));
+        if let Some((asset, _)) = scene.clip_animation(clip) {
+            of_assets.entry(asset).or_default().push(position);
+        }
     }
     let positions: BTreeMap<ClipId, usize> = all_clips.iter().copied().zip(0..).collect();
     let mut keyed = BTreeMap::<ModelId, BTreeSet<usize>>::new();
@@ -56,7 +55,7 @@ pub fn animated_models(scene: &Scene) -> Vec<AnimatedModel> {
     models
 }
 
-/// `None` if the shown scene has none of the placement's source nodes.
+/// The placement's wrapper or topmost node; `None` if the shown scene has none of its source nodes.
 fn top_node(scene: &Scene, placement: &Placement) -> Option<NodeId> {
     let shown = placement.node_ids().iter().map(|entry| entry.1).find(|&id| scene.is_shown(id))?;
     let is_own =

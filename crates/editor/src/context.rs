@@ -1,6 +1,6 @@
 //! What commands and tools work on: a document, its viewports, the session and the state of the input devices.
 //!
-//! Its methods only answer questions that need two of those. A feature is a function in `operations/` or a tool.
+//! Its methods are small helpers that span those parts. A feature is a function in `operations/` or a tool.
 
 use glam::DVec2;
 use maquette_geom::{Camera, ClipPlanes};

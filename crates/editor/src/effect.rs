@@ -31,7 +31,7 @@ pub enum PointerCapture {
     Free,
     /// It stays in the window.
     Confined,
-    /// Confined and not shown.
+    /// It stays in the window and is not shown.
     Hidden,
 }
 

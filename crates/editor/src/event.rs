@@ -5,11 +5,11 @@ use glam::DVec2;
 /// The modifier keys that are held.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Modifiers {
-    /// Cmd on macOS.
+    /// Either Ctrl key, or Cmd on macOS.
     pub ctrl: bool,
     /// Either Shift key.
     pub shift: bool,
-    /// Option on macOS; never AltGr.
+    /// The Alt key, or Option on macOS. AltGr does not count.
     pub alt: bool,
 }
 
@@ -33,7 +33,7 @@ pub enum Key {
     Right,
     Up,
     Down,
-    /// F1 is 1.
+    /// The function key with this number; F1 is 1.
     Function(u8),
 }
 
@@ -44,7 +44,7 @@ pub struct KeyPress {
     pub key: Key,
     /// What a US layout has at that physical key, in lower case.
     pub position: Option<char>,
-    /// Sent because the key is still held.
+    /// Whether it was sent because the key is still held.
     pub repeat: bool,
 }
 
@@ -64,9 +64,9 @@ pub enum Button {
 pub enum Event {
     /// A key went down.
     Key(KeyPress),
-    /// A key came up, which matters only in flight.
+    /// A key came up, which matters only in flight and for a held vertex-snap key.
     KeyUp {
-        /// As in [`KeyPress::position`].
+        /// The physical key, as in [`KeyPress::position`].
         position: char,
     },
     /// The modifiers that are held changed.
@@ -79,12 +79,12 @@ pub enum Event {
     PointerLeft,
     /// A mouse button went down or came up.
     Button {
-        /// Which one.
+        /// The button that changed.
         button: Button,
-        /// It went down.
+        /// Whether it went down.
         pressed: bool,
     },
-    /// Lines; away from the user is positive.
+    /// The wheel turned by this many lines; away from the user is positive.
     Wheel(f64),
     /// Trackpad travel in points, in the direction that content should move.
     Scroll(DVec2),

@@ -27,7 +27,7 @@ impl StateId {
 struct HistoryEntry {
     label: String,
     edits: Vec<Edit>,
-    /// Before and after.
+    /// The selection before and after the step.
     selections: [Arc<[NodeId]>; 2],
     result: StateId,
     /// The scene that `edits` and `selections` refer to.

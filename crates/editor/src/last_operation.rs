@@ -25,7 +25,7 @@ pub struct Field {
     pub name: &'static str,
     /// A number, a count, a choice or a toggle.
     pub kind: ParameterKind,
-    /// For a choice its position, and for a toggle 0 or 1.
+    /// The value as a number: for a choice its position, and for a toggle 0 or 1.
     pub value: f64,
 }
 
@@ -33,7 +33,7 @@ pub struct Field {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LastOperation {
-    /// Such as "Rotate about World Y".
+    /// The panel's title, such as "Rotate about World Y".
     pub label: String,
     /// The values that [`crate::Editor::adjust_last_operation`] can change.
     pub fields: Vec<Field>,
@@ -68,7 +68,7 @@ pub(crate) struct OperationStart {
 pub(crate) struct Adjustable {
     operation: RecordedOperation,
     before: OperationStart,
-    /// It can be adjusted only while the document and the selection are as it left them.
+    /// The state and the selection's revision that it left. It can be adjusted only while both last.
     after: (StateId, u64),
 }
 

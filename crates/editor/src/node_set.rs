@@ -16,7 +16,7 @@ impl NodeSet {
         self.0.get(word).is_some_and(|word| word & bit != 0)
     }
 
-    /// Says whether it is new.
+    /// Inserts a node, and says whether it is new.
     pub(crate) fn insert(&mut self, id: NodeId) -> bool {
         let (word, bit) = word_and_bit(id);
         if self.0.len() <= word {
@@ -25,6 +25,15 @@ impl NodeSet {
         let is_new = self.0[word] & bit == 0;
         self.0[word] |= bit;
         is_new
+    }
+
+    /// Inserts nodes that lead up the hierarchy, until one is present already. So paths that meet are walked once.
+    pub(crate) fn insert_path(&mut self, path: impl IntoIterator<Item = NodeId>) {
+        for id in path {
+            if !self.insert(id) {
+                break;
+            }
+        }
     }
 
     pub(crate) fn remove(&mut self, id: NodeId) {

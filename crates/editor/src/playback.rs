@@ -32,7 +32,7 @@ pub struct Clip {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Timeline {
-    /// Never empty.
+    /// The clips, of which there is at least one.
     pub clips: Vec<Clip>,
     /// A position in `clips`, or `None` in the rest pose.
     pub current: Option<usize>,
@@ -118,7 +118,7 @@ pub(crate) fn toggle_playback(document: &mut Document) -> Outcome {
     Ok(())
 }
 
-/// `clip` is a name or a number from 1. Without one, every model plays its chosen clip.
+/// Shows one moment of `clip`, a name or a number from 1. Without one, every model plays its chosen clip.
 pub(crate) fn show_pose(document: &mut Document, clip: &str, seconds: f64) -> Outcome {
     let scene = &document.scene;
     let clip = if clip.is_empty() {
@@ -167,7 +167,7 @@ pub(crate) fn step_key(document: &mut Document, is_forward: bool) -> Outcome {
     Ok(())
 }
 
-/// Time stands still during a gesture, so that what was grabbed does not run away.
+/// Advances the playhead, and says whether it runs. It waits during a gesture, so that what was grabbed stays put.
 pub(crate) fn advance_playback(document: &mut Document, seconds: f64) -> bool {
     let Some(now) = document.scene.playhead().filter(|_| document.is_playing && !document.is_previewing()) else {
         return false;

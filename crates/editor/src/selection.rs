@@ -13,7 +13,7 @@ use crate::node_set::NodeSet;
 pub enum SelectMode {
     /// Selects only them.
     Replace,
-    /// Also makes the last given node active.
+    /// Adds them, and makes the last of them active.
     Add,
     /// Deselects them.
     Remove,
@@ -24,7 +24,7 @@ pub enum SelectMode {
 /// The selected nodes, in the order they were selected. The last is active.
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
-    /// Shared with the history's entries.
+    /// The selected nodes, shared with the history's entries.
     nodes: Arc<[NodeId]>,
     members: NodeSet,
     revision: u64,
@@ -41,7 +41,7 @@ impl Selection {
         self.nodes.last().copied()
     }
 
-    /// Takes constant time.
+    /// Whether a node is selected. It takes constant time.
     pub fn contains(&self, id: NodeId) -> bool {
         self.members.contains(id)
     }
@@ -51,7 +51,7 @@ impl Selection {
         self.nodes.is_empty()
     }
 
-    /// Differs whenever the selection does, across editors too.
+    /// A number that differs whenever the selection does, across editors too.
     pub fn revision(&self) -> u64 {
         self.revision
     }
@@ -73,7 +73,7 @@ impl Selection {
         self.set(&[kept, added].concat());
     }
 
-    /// A node given twice takes its later place.
+    /// Selects exactly `ids`. A node given twice takes its later place.
     pub(crate) fn set(&mut self, ids: &[NodeId]) {
         static NEXT_REVISION: AtomicU64 = AtomicU64::new(1);
         self.nodes.iter().for_each(|&id| self.members.remove(id));

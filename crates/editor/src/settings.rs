@@ -42,7 +42,7 @@ pub struct SnapSettings {
     pub angle_step: f64,
     /// The step of a scale factor.
     pub scale_step: f64,
-    /// What rests on a surface turns to its normal.
+    /// Whether what rests on a surface turns to its normal.
     pub align_to_normal: bool,
     /// Whether a move shows where it lines up with its neighbours, and lands there when it snaps.
     pub guides: bool,
@@ -98,21 +98,21 @@ impl SnapSettings {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Navigation {
-    /// Like the other speeds, a multiple of the default.
+    /// The speed of orbiting. Like the other speeds, it is a multiple of the default.
     pub orbit_speed: f64,
     /// The speed of the wheel and of zooming drags.
     pub zoom_speed: f64,
-    /// The wheel changes it in flight.
+    /// The speed of flight, which the wheel changes while flying.
     pub fly_speed: f64,
-    /// Turning the wheel away from the user zooms out.
+    /// Whether turning the wheel away from the user zooms out.
     pub invert_zoom: bool,
-    /// Zoom towards the pointer instead of the middle.
+    /// Whether zooming goes towards the pointer instead of the middle.
     pub zoom_to_pointer: bool,
-    /// Orbit the selection's pivot instead of the middle.
+    /// Whether the view orbits the selection's pivot instead of the middle.
     pub orbit_around_selection: bool,
-    /// Axis views turn orthographic, and orbiting away turns them back.
+    /// Whether axis views turn orthographic, and orbiting away turns them back.
     pub auto_orthographic: bool,
-    /// Glide to a new view instead of jumping.
+    /// Whether the camera glides to a new view instead of jumping.
     pub animate_views: bool,
     /// The vertical angle in degrees.
     pub field_of_view: f64,
@@ -155,9 +155,9 @@ pub struct Settings {
     pub snap: SnapSettings,
     /// The length of an arm and the radius of a ring, in points.
     pub handle_size: f64,
-    /// A ring turns by where the pointer meets its plane, instead of rolling.
+    /// Whether a ring turns by where the pointer meets its plane, instead of rolling.
     pub ring_follows_plane: bool,
-    /// Hide the pointer during a transform instead of showing it wrap.
+    /// Whether the pointer is hidden during a transform, instead of being seen to wrap.
     pub hide_pointer: bool,
     /// Whether a box or a lasso also selects what lies behind other surfaces.
     pub select_through: bool,
@@ -197,15 +197,15 @@ impl Default for Settings {
 pub struct Display {
     /// How surfaces are drawn.
     pub shading: Shading,
-    /// The ground grid.
+    /// Whether the ground grid is drawn.
     pub grid: bool,
-    /// Icons of lights, cameras and empties.
+    /// Whether lights, cameras and empties are drawn as icons.
     pub icons: bool,
     /// Whether the 3D cursor is drawn. It works the same when hidden.
     pub cursor: bool,
     /// Whether a selected camera's view is shown in a corner.
     pub camera_preview: bool,
-    /// Counts and frame times.
+    /// Whether counts and frame times are shown.
     pub statistics: bool,
 }
 
@@ -215,7 +215,7 @@ impl Default for Display {
     }
 }
 
-/// Settings can be typed into a file, so each is brought into its range where it is used. NaN becomes `least`.
+/// Clamps `value`, with NaN becoming `least`. Settings can be typed into a file, so each is clamped where it is used.
 pub(crate) fn within(value: f64, least: f64, most: f64) -> f64 {
     if value.is_nan() { least } else { value.clamp(least, most) }
 }

@@ -6,22 +6,22 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum SnapMode {
-    /// A whole number of steps from its start.
+    /// It lands a whole number of steps from its start.
     #[default]
     Step,
-    /// Puts the pivot on the world grid.
+    /// Its pivot lands on the world grid.
     Grid,
-    /// Puts one of its vertices on another's.
+    /// One of its vertices lands on another node's.
     Vertex,
-    /// Resting on the surface under the pointer.
+    /// It rests on the surface under the pointer.
     Surface,
-    /// On the outline of a face, which is connected coplanar triangles.
+    /// It lands on the outline of a face, which is connected coplanar triangles.
     Edge,
-    /// On the middle of such an edge.
+    /// It lands on the middle of such an edge.
     Midpoint,
-    /// On a face's centre of area.
+    /// It lands on a face's centre of area.
     FaceCentre,
-    /// On a corner of another node's box.
+    /// It lands on a corner of another node's box.
     Corner,
 }
 

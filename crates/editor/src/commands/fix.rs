@@ -75,7 +75,8 @@ pub(super) const FIX: &[Command] = &[
     .adjusts(&[Parameter::choice("Unit", MODEL_UNITS, 0), Parameter::choice("Up", UP_AXES, 0)]),
 ];
 
-/// The result may be a thousand times larger or smaller, so the view frames it. A scene camera was scaled along.
+/// Frames what was resized, which may be a thousand times larger or smaller now. A view through a scene camera stays
+/// when the whole scene was resized, since the camera was too.
 fn frame_resized(context: &mut Context) -> Outcome {
     if context.document.selection.is_empty() && context.looking_through().is_some() {
         Ok(())

@@ -46,7 +46,8 @@ const MAPS: [SurfaceMap; 6] = [
     SurfaceMap::NormalDirectX,
 ];
 
-/// One scale is for both directions. An offset or a rotation that is not given stays as it is.
+/// The UV transform that `set-tiling` asks for. A single scale is for both directions, and an offset or a rotation that
+/// is not given stays as it is.
 fn tiled(given: &Arguments, old: UvTransform) -> UvTransform {
     let number = |index: usize| given.number_if_given(index).map(|number| number as f32);
     let scale = given.number(1) as f32;

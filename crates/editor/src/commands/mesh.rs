@@ -169,7 +169,7 @@ fn clean_up(context: &mut Context, given: &Arguments) -> Outcome {
     mend(context, MendOperation::CleanUp(choices))
 }
 
-/// `kind` is a position among the choices of `normals`.
+/// Gives the selection new normals. `kind` is a position among the choices of the `normals` command.
 fn normals(context: &mut Context, kind: usize, degrees: f64) -> Outcome {
     require((0.0..=180.0).contains(&degrees), "the angle must be from 0 to 180 degrees")?;
     let operation = match kind {

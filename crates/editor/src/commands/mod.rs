@@ -52,7 +52,7 @@ pub struct Command {
     pub help: &'static str,
     /// What its words mean, in their order.
     pub parameters: &'static [Parameter],
-    /// It means nothing without arguments, so menus and the palette leave it out.
+    /// Whether it needs arguments, so that menus and the palette leave it out.
     pub is_for_scripts: bool,
     action: CommandAction,
     /// Refuses when it cannot run. It must be cheap enough to ask on every frame.
@@ -60,9 +60,9 @@ pub struct Command {
     pub(crate) checked: Option<fn(&Context) -> bool>,
     pub(crate) suggest: fn(&Context) -> Vec<f64>,
     pub(crate) is_adjustable: bool,
-    /// Holding its key repeats it.
+    /// Whether holding its key repeats it.
     pub(crate) repeats: bool,
-    /// Having nothing to do is no refusal.
+    /// Whether it succeeds without doing anything when `needs` refuses.
     pub(crate) is_lenient: bool,
 }
 

@@ -11,7 +11,7 @@ use crate::refusal::{Outcome, Refusal};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum ParameterKind {
-    /// Takes expressions and units.
+    /// A number, which may be an expression with units.
     Number(Unit),
     /// A whole number.
     Count {
@@ -24,7 +24,7 @@ pub enum ParameterKind {
     Choice(&'static [&'static str]),
     /// A value that is on or off.
     Toggle,
-    /// As the last parameter, it takes all the remaining words.
+    /// Any text. As the last parameter, it takes all the remaining words.
     Text,
     /// A file.
     Path,
@@ -149,7 +149,7 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
-    /// Parameters past the end of `words` take `suggested`, then their defaults.
+    /// Reads a value for each parameter. Those past the end of `words` take `suggested`, then their defaults.
     pub(crate) fn read(parameters: &[Parameter], words: &[&str], suggested: &[f64]) -> Outcome<Self> {
         let mut arguments = Self { given_count: words.len(), ..Self::default() };
         for (index, parameter) in parameters.iter().enumerate() {
@@ -168,7 +168,7 @@ impl Arguments {
         self.numbers[index]
     }
 
-    /// `None` where no word was given, for commands that then leave a value as it is.
+    /// The number, or `None` where no word was given, for commands that then leave a value as it is.
     pub(crate) fn number_if_given(&self, index: usize) -> Option<f64> {
         (index < self.given_count).then(|| self.numbers[index])
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use maquette_scene::{Changes, NodeId, NodeKind, Revision};
 
 use super::Document;
+use crate::operations::ranges::has_light_or_camera;
 
 #[derive(Debug, Default)]
 pub(super) struct IconCache(RefCell<(Revision, Arc<[NodeId]>)>);
@@ -16,12 +17,12 @@ impl Document {
         let scene = &self.scene;
         let mut cache = self.icon_cache.0.borrow_mut();
         if !matches!(scene.changes_since(cache.0), Changes::Some { altered: [], .. }) {
-            let has_symbol = |id: NodeId| scene[id].details.light.is_some() || scene[id].details.lens.is_some();
             let is_empty = |id: NodeId| {
                 scene.children(id).is_empty() && matches!(scene.kind(id), NodeKind::Empty | NodeKind::Asset)
             };
-            let mut nodes: Vec<NodeId> = scene.walk().filter(|&id| has_symbol(id) || is_empty(id)).collect();
-            nodes.sort_by_key(|&id| !has_symbol(id));
+            let mut nodes: Vec<NodeId> =
+                scene.walk().filter(|&id| has_light_or_camera(scene, id) || is_empty(id)).collect();
+            nodes.sort_by_key(|&id| !has_light_or_camera(scene, id));
             cache.1 = nodes.into();
         }
         cache.0 = scene.revision();

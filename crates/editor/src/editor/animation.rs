@@ -9,7 +9,7 @@ use crate::operations::{clips, import_clips, key_edits, keying, morphs};
 use crate::{KeyChange, KeySpan, Refusal, Timeline, playback};
 
 impl Editor {
-    /// `None` when no model in the scene came with a clip.
+    /// The models' own clips and where playback stands; `None` when no model in the scene came with a clip.
     pub fn timeline(&self) -> Option<Timeline> {
         playback::timeline(&self.context.document)
     }

@@ -41,7 +41,7 @@ impl Editor {
         outcome
     }
 
-    /// Most key releases and reports of the modifiers change nothing.
+    /// Whether the event changes nothing, as with most key releases and reports of the modifiers.
     fn has_no_effect(&self, event: Event) -> bool {
         let input = &self.context.input;
         match event {

@@ -73,7 +73,8 @@ impl Editor {
         to.handle(Event::Modifiers(modifiers));
     }
 
-    /// In a window, views animate, the pointer wraps, nodes are hovered and drags catch up once a frame.
+    /// Says whether there is a window. In one, views animate, the pointer wraps, nodes are hovered and drags catch up
+    /// once a frame.
     pub fn set_interactive(&mut self, is_interactive: bool) {
         self.context.session.is_interactive = is_interactive;
         self.context.viewports.set_interactive(is_interactive);

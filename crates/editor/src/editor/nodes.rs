@@ -38,12 +38,12 @@ impl Editor {
         hierarchy::reparent_refusal(&self.context.document, nodes, parent)
     }
 
-    /// The transform that a node's fields show: its own, combined with its offset group's if it is animated and has one.
+    /// The transform that a node's fields show: its own, combined with that of its offset parent if it has one.
     pub fn local_transform(&self, id: NodeId) -> Option<Transform> {
         fields::shown_transform(&self.context.document, id)
     }
 
-    /// Previews new values of [`Editor::local_transform`]. Joints, clips, cameras and lights follow as they do a handle.
+    /// Previews new values of [`Editor::local_transform`]. Joints, clips, cameras and lights follow as in a drag.
     pub fn preview_transforms(&mut self, transforms: Vec<(NodeId, Transform)>) -> Result<(), Refusal> {
         fields::preview_transforms(&mut self.context.document, transforms)
     }
@@ -53,7 +53,8 @@ impl Editor {
         fields::preview_world_transforms(&mut self.context.document, transforms)
     }
 
-    /// The size in metres of a node's subtree, or its whole character, along the node's own axes. It reads every vertex of a turned mesh.
+    /// The size in metres of a node's subtree, or its whole character, along the node's own axes. It reads every vertex
+    /// of a turned mesh.
     pub fn dimensions(&self, id: NodeId) -> Option<DVec3> {
         dimensions::dimensions(&self.context.document, id)
     }

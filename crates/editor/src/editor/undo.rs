@@ -93,7 +93,7 @@ impl Editor {
         self.context.document.saved = Some(state);
     }
 
-    /// For a scene that is in no file, such as a recovered one.
+    /// Notes that the scene is in no file, as after a recovery.
     pub fn mark_unsaved(&mut self) {
         self.context.document.saved = None;
     }

@@ -12,7 +12,7 @@ use crate::{Key, KeyPress};
 
 const LOOK_RADIANS_PER_PT: f64 = 0.003;
 const MAX_PITCH: f64 = 1.55;
-/// Orbit distances a second, so that speed suits a ring and a city alike.
+/// The speed of flight in orbit distances a second, so that it suits a ring and a city alike.
 const SPEED: f64 = 0.6;
 const KEYS: [char; 6] = ['d', 'a', 'e', 'q', 's', 'w'];
 
@@ -64,7 +64,7 @@ pub(crate) fn steer_flight(context: &mut Context, position: char, is_held: bool)
     }
 }
 
-/// Says whether there is a flight to change.
+/// Changes the speed of a flight by lines of the wheel, and says whether one is running.
 pub(crate) fn change_flight_speed(context: &mut Context, lines: f64) -> bool {
     if is_flying(context) {
         let speed = &mut context.session.settings.navigation.fly_speed;
@@ -99,7 +99,7 @@ pub(crate) fn advance_flight(context: &mut Context, seconds: f64) -> bool {
     true
 }
 
-/// Flying forwards shows nothing in an orthographic view.
+/// The shown orbit in perspective, since flying forwards shows nothing in an orthographic view.
 fn flying_orbit(context: &Context) -> Orbit {
     let orbit = context.shown_orbit();
     match orbit.projection {

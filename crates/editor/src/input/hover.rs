@@ -15,7 +15,7 @@ const EASE_SECONDS: f64 = 0.09;
 pub(crate) struct Hover {
     pub(crate) handle: Option<HandleId>,
     pub(crate) node: Option<NodeId>,
-    /// The handles that are gold at all, and how much.
+    /// The highlighted handles, each with the strength of its highlight.
     glows: Vec<(HandleId, f32)>,
     /// How far the handles that are not dragged have faded.
     pub(crate) others_faded: f32,
@@ -33,7 +33,7 @@ impl Hover {
         self.looked_up = None;
     }
 
-    /// Says whether anything is still on its way.
+    /// Moves the highlights and the fade a step towards their goals, and says whether any has yet to arrive.
     fn ease(&mut self, step: f32, is_dragging: bool) -> bool {
         if let Some(handle) = self.handle.filter(|&handle| self.glows.iter().all(|glow| glow.0 != handle)) {
             self.glows.push((handle, 0.0));
@@ -51,7 +51,7 @@ impl Hover {
     }
 }
 
-/// Runs after every event, so it tests only the handles: nodes are looked up once a frame.
+/// Finds the handle under the pointer. It runs after every event, so nodes are left to [`advance_hover`].
 pub(crate) fn refresh_hover(context: &mut Context, tools: &ToolStack) {
     context.viewports.active_mut().hover.node.take_if(|id| !context.document.scene.is_visible(*id));
     let is_free = !context.is_busy() && context.input.pointer.is_inside;
@@ -73,10 +73,10 @@ pub(crate) fn advance_hover(context: &mut Context, tools: &ToolStack, seconds: f
     if context.session.is_interactive && !context.document.is_previewing() && !context.document.is_playing {
         context.document.picker.warm_up(&context.document.scene);
     }
-    let is_calm = !context.is_busy() && !context.document.is_playing && !context.document.is_previewing();
+    let is_idle = !context.is_busy() && !context.document.is_playing && !context.document.is_previewing();
     let is_on_scene = context.input.pointer.is_inside && context.viewports.active().hover.handle.is_none();
     let now = (context.pointer(), context.camera(), context.document.scene.revision());
-    if !is_calm || !is_on_scene || !context.document.picker.is_ready(&context.document.scene) {
+    if !is_idle || !is_on_scene || !context.document.picker.is_ready(&context.document.scene) {
         context.viewports.active_mut().hover.forget_node();
     } else if context.viewports.active_mut().hover.looked_up.replace(now) != Some(now) {
         // Outlining a whole forest whenever the pointer crosses a tree would flicker, and cost as much as it has trees.

@@ -26,7 +26,7 @@ pub(crate) enum DragKind {
 #[derive(Debug)]
 pub(crate) struct ViewDrag {
     pub(crate) kind: DragKind,
-    /// `None` for a flight that a command started.
+    /// The button that is held; `None` for a flight that a command started.
     pub(crate) button: Option<Button>,
     pub(crate) has_moved: bool,
     /// Travel that is not yet enough to tell a drag from a click.
@@ -142,7 +142,8 @@ fn zoom_factor(context: &Context, amount: f64) -> f64 {
     if navigation.invert_zoom { amount.exp() } else { (-amount).exp() }
 }
 
-/// The target moves to the anchor's depth, so zooming neither stalls short of a surface nor passes through it.
+/// Zooms about `anchor`. The target moves to its depth, so zooming neither stalls short of a surface nor passes through
+/// it.
 fn zoom_about(context: &mut Context, anchor: DVec3, factor: f64) {
     let camera = context.camera();
     let depth = camera.depth(anchor);

@@ -18,7 +18,7 @@ const THIN_REACH_PT: f64 = 5.0;
 const ICON_REACH_PT: f64 = 11.0;
 /// Where the ground is further than this many orbit distances, a point is placed in the air instead.
 const MAX_GROUND_DISTANCE: f64 = 50.0;
-/// A slower second click goes on to what lies behind. It is generous, since a slow frame can delay a click.
+/// The longest time between the clicks of a double click. It is generous, since a slow frame can delay a click.
 const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(800);
 
 /// A click that selected a node, which may be one of several that overlap there.
@@ -68,7 +68,8 @@ pub(crate) fn pick_unlocked<T>(context: &mut Context, run: impl FnOnce(ScreenQue
         .on_screen(&context.document.scene, &camera, clip, &|id| !context.document.scene.is_locked(id)))
 }
 
-/// Joints, lights and cameras come first even when hidden, as they often are, inside a lamp. Empties must be in view.
+/// The nodes of `hits` with the joints and icons under the pointer, in picking order. Joints, lights and cameras come
+/// first even when covered, as inside a lamp. Empties come first only when in view.
 fn with_icons(context: &Context, pointer: DVec2, hits: Vec<maquette_picker::Hit>) -> Vec<NodeId> {
     let camera = context.camera();
     let mut icons: Vec<_> = icons_on_screen(context).filter(|icon| icon.1.distance(pointer) <= ICON_REACH_PT).collect();
@@ -113,7 +114,7 @@ fn note_click(context: &mut Context, at: DVec2, chosen: Option<NodeId>) {
     context.input.last_click = chosen.map(|node| Click { at, node, time: Instant::now() });
 }
 
-/// Scripts have no time, so there any second click in the same place is a double click.
+/// Whether this click is the second of a double click. In a script, any second click in the same place is.
 fn is_double_click(context: &Context, at: DVec2) -> bool {
     let is_soon = |click: Click| !context.session.is_interactive || click.time.elapsed() <= DOUBLE_CLICK_TIME;
     picks_models(context)

@@ -16,7 +16,7 @@ const MIN_WRAPPING_SIZE_PT: f64 = 100.0;
 
 #[derive(Debug, Default)]
 pub(crate) struct Pointer {
-    /// Measured from the top left of the viewport area. Until it first moves, it is at the active viewport's centre.
+    /// The position from the top left of the viewport area. Until it is known, the active viewport's centre is used.
     pub(crate) position: Option<DVec2>,
     pub(crate) is_inside: bool,
     /// What the wraps of this drag took away.

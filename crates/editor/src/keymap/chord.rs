@@ -25,7 +25,7 @@ const NAMED_KEYS: [(Key, &str); 13] = [
 /// A key with its modifiers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Chord {
-    /// A letter is in lower case.
+    /// The key, with a letter in lower case.
     pub key: Key,
     /// What is held with it.
     pub modifiers: Modifiers,

@@ -37,7 +37,7 @@ pub enum KeymapError {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Keymap {
     preset: Preset,
-    /// Each replaces all of that command's keys in the preset.
+    /// The user's keys by command id. An entry replaces all of that command's keys in the preset.
     changes: BTreeMap<&'static str, Vec<Chord>>,
 }
 

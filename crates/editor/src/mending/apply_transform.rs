@@ -10,13 +10,14 @@ use maquette_geom::invert;
 use maquette_scene::{NodeId, NodeProperties, Property, Scene, Transform};
 
 use super::parent_space::{
-    Similarity, convert_keys, has_light_or_camera, has_other_extensions, in_new_parent, is_turned_or_scaled, node_edits,
+    Similarity, convert_keys, has_other_extensions, in_new_parent, is_turned_or_scaled, node_edits,
 };
 use super::thickness::scale_thickness;
 use super::workspace::{Workspace, adjust_rig};
 use crate::node_set::NodeSet;
 use crate::operations::motion::tidied;
 use crate::operations::offset_parent::is_animated;
+use crate::operations::ranges::has_light_or_camera;
 use crate::operations::rigid_groups::RigidGroups;
 use crate::refusal::Outcome;
 
@@ -25,7 +26,7 @@ const NOISE: f64 = 1e-5;
 
 /// What a node keeps of its matrix, besides its position.
 #[derive(Clone, Copy, PartialEq)]
-enum Keeps {
+enum KeptTransform {
     Nothing,
     /// The direction that a light or a camera points in.
     Direction,
@@ -37,7 +38,7 @@ enum Keeps {
     Everything,
 }
 
-/// `is_exempt` names meshes that are to keep their transforms without a report.
+/// Applies the transforms of the selected subtrees. `is_exempt` names meshes that keep theirs without a report.
 pub(super) fn apply_transform(workspace: &mut Workspace<'_>, is_exempt: &dyn Fn(NodeId) -> bool) -> Outcome {
     let scene = workspace.scene();
     let tops = RigidGroups::new(scene, &workspace.tops()).roots_with_skinned(scene);
@@ -49,7 +50,7 @@ pub(super) fn apply_transform(workspace: &mut Workspace<'_>, is_exempt: &dyn Fn(
     let mut edits = Vec::new();
     let mut rescaled = Vec::new();
     for (done, (&(id, _), (keeps, reason))) in nodes.iter().zip(plans).enumerate() {
-        workspace.reach(done, nodes.len())?;
+        workspace.report_progress(done, nodes.len())?;
         let scene = workspace.scene();
         let incoming = scene.parent(id).and_then(|parent| residuals.get(&parent)).copied().unwrap_or(DMat3::IDENTITY);
         let mut details = scene[id].details.clone();
@@ -62,7 +63,7 @@ pub(super) fn apply_transform(workspace: &mut Workspace<'_>, is_exempt: &dyn Fn(
         let mut baked = residual;
         if scene.skin(id).is_some() {
             baked = bind_space_change(scene, id, &top_of_joint)
-                .filter(|_| keeps != Keeps::Everything)
+                .filter(|_| keeps != KeptTransform::Everything)
                 .unwrap_or(DMat3::IDENTITY);
             adjust_rig(&mut details, |rig| rig.source_from_mesh *= DAffine3::from_mat3(baked.inverse()));
         }
@@ -71,7 +72,7 @@ pub(super) fn apply_transform(workspace: &mut Workspace<'_>, is_exempt: &dyn Fn(
         residuals.insert(id, residual);
         edits.extend(node_edits(workspace.scene(), id, transform, details));
         if let Some(reason) = reason.filter(|_| !is_identity(transform.matrix().matrix3)) {
-            workspace.leave(id, reason);
+            workspace.skip(id, reason);
         }
     }
     workspace.stage_or_notify(edits, "There is no rotation or scale to apply")?;
@@ -88,7 +89,7 @@ fn plan(
     scene: &Scene,
     nodes: &[(NodeId, NodeId)],
     is_exempt: &dyn Fn(NodeId) -> bool,
-) -> Vec<(Keeps, Option<&'static str>)> {
+) -> Vec<(KeptTransform, Option<&'static str>)> {
     let mut gives_even = NodeSet::default();
     let mut plans = Vec::with_capacity(nodes.len());
     for &(id, _) in nodes.iter().rev() {
@@ -98,28 +99,30 @@ fn plan(
         let is_turned = scene.is_driven(id, Property::Rotation);
         let unless_joint = |reason| (!is_joint).then_some(reason);
         let plan = match () {
-            () if is_exempt(id) => (Keeps::Everything, None),
+            () if is_exempt(id) => (KeptTransform::Everything, None),
             () if has_other_extensions(scene, id) => {
-                (Keeps::Everything, Some("an extension may depend on the node's space"))
+                (KeptTransform::Everything, Some("an extension may depend on the node's space"))
             }
             () if scene.gpu_instances(id).is_some() => {
-                (Keeps::Everything, Some("GPU instances are placed in the node's space"))
+                (KeptTransform::Everything, Some("GPU instances are placed in the node's space"))
             }
             () if scene.is_driven(id, Property::Scale) => {
-                (Keeps::RotationAndScale, unless_joint("a clip drives the scale"))
+                (KeptTransform::RotationAndScale, unless_joint("a clip drives the scale"))
             }
-            () if invert(&own.matrix()).is_none() => (Keeps::Everything, Some("a zero scale cannot be applied")),
+            () if invert(&own.matrix()).is_none() => {
+                (KeptTransform::Everything, Some("a zero scale cannot be applied"))
+            }
             () if is_uneven && gives_even.contains(id) => {
-                (Keeps::RotationAndScale, Some("an uneven scale cannot pass into a clip or a skeleton"))
+                (KeptTransform::RotationAndScale, Some("an uneven scale cannot pass into a clip or a skeleton"))
             }
-            () if is_turned && has_light_or_camera(scene, id) => (Keeps::RotationAndScale, None),
-            () if is_turned || is_joint => (Keeps::Rotation, unless_joint("a clip drives the rotation")),
-            () if has_light_or_camera(scene, id) => (Keeps::Direction, None),
-            () => (Keeps::Nothing, None),
+            () if is_turned && has_light_or_camera(scene, id) => (KeptTransform::RotationAndScale, None),
+            () if is_turned || is_joint => (KeptTransform::Rotation, unless_joint("a clip drives the rotation")),
+            () if has_light_or_camera(scene, id) => (KeptTransform::Direction, None),
+            () => (KeptTransform::Nothing, None),
         };
         let takes_even = is_joint || is_turned_or_scaled(scene, id) || gives_even.contains(id);
         if let Some(parent) =
-            scene.parent(id).filter(|_| takes_even || (plan.0 == Keeps::Everything && is_animated(scene, id)))
+            scene.parent(id).filter(|_| takes_even || (plan.0 == KeptTransform::Everything && is_animated(scene, id)))
         {
             gives_even.insert(parent);
         }
@@ -130,7 +133,13 @@ fn plan(
 }
 
 /// The node's new transform and its residual, given its parent's. Its keys in `details` follow.
-fn split(scene: &Scene, id: NodeId, keeps: Keeps, incoming: DMat3, details: &mut NodeProperties) -> (Transform, DMat3) {
+fn split(
+    scene: &Scene,
+    id: NodeId,
+    keeps: KeptTransform,
+    incoming: DMat3,
+    details: &mut NodeProperties,
+) -> (Transform, DMat3) {
     let old = scene[id].transform;
     let change = DAffine3::from_mat3(incoming);
     let linear = incoming * old.matrix().matrix3;
@@ -139,22 +148,22 @@ fn split(scene: &Scene, id: NodeId, keeps: Keeps, incoming: DMat3, details: &mut
     let turned = Transform { rotation: even.rotation * old.rotation, ..position };
     let is_unscaled = !old.has_shear() && old.scale.abs_diff_eq(DVec3::ONE, NOISE);
     let (new, keys, residual) = match keeps {
-        Keeps::Everything => return (in_new_parent(scene, id, &change, details), DMat3::IDENTITY),
-        Keeps::Direction | Keeps::Rotation if incoming == DMat3::IDENTITY && is_unscaled => {
+        KeptTransform::Everything => return (in_new_parent(scene, id, &change, details), DMat3::IDENTITY),
+        KeptTransform::Direction | KeptTransform::Rotation if incoming == DMat3::IDENTITY && is_unscaled => {
             return (old, DMat3::IDENTITY);
         }
-        Keeps::Nothing => (position, None, linear),
-        Keeps::Direction => {
+        KeptTransform::Nothing => (position, None, linear),
+        KeptTransform::Direction => {
             let z = linear.z_axis.normalize();
             let x = linear.y_axis.cross(z).normalize();
             let axes = DMat3::from_cols(x, z.cross(x), z);
             (Transform { rotation: DQuat::from_mat3(&axes), ..position }, None, axes.transpose() * linear)
         }
-        Keeps::Rotation => {
+        KeptTransform::Rotation => {
             let stretch = Transform { shear: old.shear, scale: old.scale, ..Transform::IDENTITY }.matrix().matrix3;
             (turned, Some(1.0), stretch * even.scale)
         }
-        Keeps::RotationAndScale => {
+        KeptTransform::RotationAndScale => {
             // A mirror that passed through a light would turn it round.
             let sign = if has_light_or_camera(scene, id) { even.scale.signum() } else { 1.0 };
             let kept = Transform { shear: old.shear, scale: old.scale * sign, ..turned };

@@ -12,10 +12,10 @@ use super::apply_transform::apply_transform;
 use super::flatten::flatten;
 use super::generated_names::is_generated;
 use super::merge_equal::{merge_materials, share_meshes};
-use super::set_origin::{bottom_centre, move_origins};
+use super::set_origin::move_origins;
 use super::workspace::{Workspace, change_text, details_edit};
 use crate::document::Document;
-use crate::operations::fixes::{OriginPlace, convert_units, nodes_to_fix, stand_up};
+use crate::operations::fixes::{OriginPlace, bottom_centre, convert_units, nodes_to_fix, stand_up};
 use crate::operations::motion::Motion;
 use crate::operations::offset_parent::with_offset_parent;
 use crate::operations::rigid_groups::bounds_of;
@@ -34,7 +34,7 @@ const MAX_GAP: f64 = 0.02;
 pub(crate) struct CleanUp {
     pub(crate) unit: &'static str,
     pub(crate) is_z_up: bool,
-    /// Without one, the model stays where it is.
+    /// The point of the model that becomes its origin. Without one, the model stays where it is.
     pub(crate) origin: Option<OriginPlace>,
     pub(crate) flattens: bool,
     pub(crate) applies_transforms: bool,

@@ -56,7 +56,7 @@ pub(crate) fn nearest_in_node(scene: &Scene, id: NodeId, point: DVec3, limit: f6
     nearest
 }
 
-/// Looks among the selected meshes, or else among all that are visible.
+/// Detaches the piece nearest to `point` among the selected meshes, or else among all that are visible.
 pub(super) fn detach_nearest(workspace: &mut Workspace<'_>, point: DVec3) -> Outcome {
     let scene = workspace.scene();
     let mut meshes = workspace.selected_meshes();

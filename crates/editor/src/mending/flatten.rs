@@ -18,7 +18,7 @@ pub(super) fn flatten(workspace: &mut Workspace<'_>) -> Outcome {
     let below = workspace.tops().into_iter().flat_map(|top| scene.subtree(top).skip(1));
     let candidates: Vec<NodeId> = below.filter(|&id| is_plain_group(scene, id)).collect();
     let groups = removable(workspace, &candidates);
-    if groups.is_empty() && !workspace.has_left_any() {
+    if groups.is_empty() && !workspace.has_skipped_any() {
         workspace.document.notify("There is no group to remove");
     }
     let wanted = inherited_names(workspace.scene(), &groups);
@@ -45,14 +45,14 @@ pub(super) fn is_plain_group(scene: &Scene, id: NodeId) -> bool {
 
 /// The meshes that are to take the nearest good name among the `groups` above them. Parents come first in `groups`.
 fn inherited_names(scene: &Scene, groups: &[NodeId]) -> Vec<(NodeId, Arc<str>)> {
-    let goes: NodeSet = groups.iter().copied().collect();
+    let removed: NodeSet = groups.iter().copied().collect();
     let mut best: HashMap<NodeId, Arc<str>> = HashMap::new();
     let mut wanted = Vec::new();
     for &group in groups {
         let own = scene[group].details.name.clone().filter(|name| !is_generated(Some(name)));
         let Some(name) = own.or_else(|| best.get(&scene.parent(group)?).cloned()) else { continue };
         let children = scene.children(group);
-        for &child in children.iter().filter(|&&child| !goes.contains(child) && scene.mesh(child).is_some()) {
+        for &child in children.iter().filter(|&&child| !removed.contains(child) && scene.mesh(child).is_some()) {
             let label = scene[child].name();
             let repeats_parent = children.len() == 1 && label.is_some_and(|label| is_derived_from(label, &name));
             if is_generated(label) || repeats_parent {

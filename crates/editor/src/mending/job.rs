@@ -76,10 +76,10 @@ impl MendJob {
         document.cursor = self.0.cursor;
         require(self.0.selection.iter().all(|&id| scene.contains(id)), "its nodes were deleted meanwhile")?;
         document.selection.set(&self.0.selection);
-        let goes_on = |share| !self.is_superseded() && progress(share);
+        let should_continue = |share| !self.is_superseded() && progress(share);
         let outcome = document.plan(|document| {
-            let mut workspace = Workspace::new(document, &goes_on);
-            workspace.reach(0, 1)?;
+            let mut workspace = Workspace::new(document, &should_continue);
+            workspace.report_progress(0, 1)?;
             self.0.operation.run(&mut workspace)?;
             let reports = workspace.take_reports();
             workspace.document.notices.extend(reports);

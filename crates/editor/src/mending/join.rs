@@ -14,6 +14,7 @@ use super::workspace::{Workspace, adjust_rig, require_storable};
 use crate::node_set::NodeSet;
 use crate::operations::file_scenes::{has_several_scenes, scenes_showing};
 use crate::operations::offset_parent::is_animated;
+use crate::operations::ranges::has_light_or_camera;
 use crate::refusal::{Outcome, Refusal, require};
 
 /// Each GPU instance becomes an entry of the recipe, so only this many of one node are joined.
@@ -24,8 +25,8 @@ pub(super) fn join(workspace: &mut Workspace<'_>) -> Outcome {
     let mut meshes = workspace.selected_meshes();
     let scene = workspace.scene();
     // Selecting everything may leave a light or a camera active, which would carry the mesh about.
-    let is_fixture = scene[active].details.light.is_some() || scene[active].details.lens.is_some();
-    let target = meshes.first().copied().filter(|_| is_fixture && scene.mesh(active).is_none()).unwrap_or(active);
+    let is_only_light_or_camera = has_light_or_camera(scene, active) && scene.mesh(active).is_none();
+    let target = meshes.first().copied().filter(|_| is_only_light_or_camera).unwrap_or(active);
     let label = scene.label(target);
     require(!scene.is_locked(target), &format!("{label} is locked"))?;
     require(
@@ -70,14 +71,14 @@ fn joinable(workspace: &mut Workspace<'_>, target: NodeId, meshes: &[NodeId]) ->
     let mut members: Vec<NodeId> = Vec::new();
     for &id in meshes {
         match why_apart(workspace.scene(), target, members.first().copied(), id) {
-            Some(reason) => workspace.leave(id, reason),
+            Some(reason) => workspace.skip(id, reason),
             None => members.push(id),
         }
     }
     members
 }
 
-/// `first` is the first mesh of the join, whose skin and morph weights the result has.
+/// Why `id` cannot be joined, if it cannot. `first` is the first mesh, whose skin and morph weights the result has.
 fn why_apart(scene: &Scene, target: NodeId, first: Option<NodeId>, id: NodeId) -> Option<&'static str> {
     if id == target {
         return None;
@@ -159,14 +160,14 @@ fn remove_joined(workspace: &mut Workspace<'_>, target: NodeId, members: &[NodeI
     let scene = workspace.scene();
     let is_above_target: NodeSet = scene.lineage(target).collect();
     let can_go = |id: NodeId| !is_above_target.contains(id) && why_needed(scene, id).is_none();
-    let mut goes: NodeSet = members.iter().copied().filter(|&id| can_go(id)).collect();
+    let mut removed: NodeSet = members.iter().copied().filter(|&id| can_go(id)).collect();
     let selected: Vec<NodeId> = workspace.tops().into_iter().flat_map(|top| scene.subtree(top)).collect();
     for &id in selected.iter().rev().filter(|&&id| can_go(id) && is_plain_group(scene, id)) {
-        if scene.children(id).iter().all(|&child| goes.contains(child)) {
-            goes.insert(id);
+        if scene.children(id).iter().all(|&child| removed.contains(child)) {
+            removed.insert(id);
         }
     }
-    let candidates: Vec<NodeId> = selected.into_iter().filter(|&id| goes.contains(id)).collect();
+    let candidates: Vec<NodeId> = selected.into_iter().filter(|&id| removed.contains(id)).collect();
     let groups = removable(workspace, &candidates);
     dissolve(workspace, &groups)?;
     let scene = workspace.scene();

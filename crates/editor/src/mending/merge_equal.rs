@@ -32,7 +32,7 @@ pub(super) fn share_meshes(workspace: &mut Workspace<'_>) -> Outcome {
     let mut replaced = BTreeSet::new();
     let mut edits = Vec::new();
     for (done, (id, mesh)) in nodes.iter().filter_map(|&id| Some((id, scene.mesh(id)?))).enumerate() {
-        workspace.reach(done, nodes.len())?;
+        workspace.report_progress(done, nodes.len())?;
         let looks = appearances(scene, id, mesh);
         let leader = *known.entry((Arc::as_ptr(mesh), looks.clone())).or_insert_with(|| {
             let alike = leaders.entry((fingerprint(mesh), looks)).or_default();
@@ -89,7 +89,7 @@ pub(super) fn merge_materials(workspace: &mut Workspace<'_>) -> Outcome {
         edits.extend(details_edit(scene, id, details));
     }
     with_variants.dedup();
-    with_variants.into_iter().for_each(|id| workspace.leave(id, "another material would take the variants away"));
+    with_variants.into_iter().for_each(|id| workspace.skip(id, "another material would take the variants away"));
     workspace.document.notify(outcome_text(replaced.len(), "material", "materials"));
     workspace.document.stage(edits)
 }

@@ -13,7 +13,7 @@ pub(super) fn apply_step(workspace: &mut Workspace<'_>, step: &MeshStep) -> Outc
     let before = triangles(workspace);
     let mut edits = Vec::new();
     for (done, &id) in meshes.iter().enumerate() {
-        workspace.reach(done, meshes.len())?;
+        workspace.report_progress(done, meshes.len())?;
         if let Some(changed) = workspace.mesh_of(id).and_then(|base| workspace.evaluator.then(&base, step.clone())) {
             let details = NodeProperties { mesh: Some(Arc::new(changed)), ..workspace.scene()[id].details.clone() };
             edits.push(Edit::Details(id, Box::new(details)));

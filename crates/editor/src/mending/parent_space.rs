@@ -19,14 +19,14 @@ pub(super) struct Similarity {
 }
 
 impl Similarity {
-    /// `None` for an uneven or zero scale, or shear.
+    /// The similarity that `linear` is; `None` for an uneven or zero scale, or shear.
     pub(super) fn of(linear: DMat3) -> Option<Self> {
         let nearest = Self::nearest(linear);
         let unit = linear / nearest.scale;
         (unit.transpose() * unit).abs_diff_eq(DMat3::IDENTITY, EVENNESS_TOLERANCE).then_some(nearest)
     }
 
-    /// For a matrix that is known to be one but for noise.
+    /// The similarity of a matrix that is known to be one but for noise.
     pub(super) fn nearest(linear: DMat3) -> Self {
         let scale = linear.x_axis.length().copysign(linear.determinant());
         let rotation = Transform::from_matrix(&DAffine3::from_mat3(linear / scale)).rotation;
@@ -89,8 +89,4 @@ pub(super) fn node_edits(
 /// Whether the node has extensions, such as colliders or levels of detail, that may depend on it and its space.
 pub(super) fn has_other_extensions(scene: &Scene, id: NodeId) -> bool {
     scene.source_node(id).is_some_and(|source| source.has_other_extensions)
-}
-
-pub(super) fn has_light_or_camera(scene: &Scene, id: NodeId) -> bool {
-    scene[id].details.light.is_some() || scene[id].details.lens.is_some()
 }

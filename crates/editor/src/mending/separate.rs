@@ -12,8 +12,8 @@ use maquette_scene::{
     Track, Transform,
 };
 
-use super::set_origin::bottom_centre;
 use super::workspace::{Workspace, adjust_rig, require_storable};
+use crate::operations::fixes::bottom_centre;
 use crate::operations::names::UniqueNames;
 use crate::operations::node_limit::require_room;
 use crate::refusal::Outcome;
@@ -37,7 +37,7 @@ pub(super) fn separate(workspace: &mut Workspace<'_>, by: SeparateBy) -> Outcome
     let meshes = workspace.selected_meshes();
     let mut cuts = Vec::new();
     for &id in &meshes {
-        workspace.reach(0, 1)?;
+        workspace.report_progress(0, 1)?;
         let cut = match by {
             SeparateBy::Material => by_material(workspace.scene(), id),
             SeparateBy::LoosePieces => by_pieces(workspace, id),
@@ -105,7 +105,7 @@ pub(super) fn stage_cuts(workspace: &mut Workspace<'_>, cuts: Vec<Cut>) -> Outco
         require_storable(&whole)?;
         let mut slot = workspace.scene().last_slot(Some(node));
         for (name, parts) in children {
-            workspace.reach(inserted.len(), total)?;
+            workspace.report_progress(inserted.len(), total)?;
             let part = workspace.evaluator.keep(&whole, parts);
             let child = Node { slot, ..part_node(workspace, node, part, &names.unused(&name)) };
             inserted.push((workspace.document.scene.reserve_id(), child));

@@ -1,14 +1,15 @@
 //! Moves a node's own origin. Its vertices and its children move back by as much, so nothing moves in the world.
 
 use glam::{DAffine3, DVec3};
-use maquette_geom::{Aabb, invert};
+use maquette_geom::invert;
 use maquette_scene::{NodeId, Scene, Transform};
 
-use super::parent_space::{has_light_or_camera, has_other_extensions, in_new_parent, is_turned_or_scaled, node_edits};
+use super::parent_space::{has_other_extensions, in_new_parent, is_turned_or_scaled, node_edits};
 use super::workspace::{Workspace, adjust_rig};
 use crate::operations::fixes::OriginPlace;
 use crate::operations::motion::tidied;
 use crate::operations::offset_parent::{is_animated, with_offset_parent};
+use crate::operations::ranges::has_light_or_camera;
 use crate::operations::rigid_groups::bounds_of;
 use crate::refusal::Outcome;
 
@@ -20,11 +21,7 @@ pub(super) fn set_origin(workspace: &mut Workspace<'_>, place: OriginPlace) -> O
     let scene = workspace.scene();
     let target = |&id: &NodeId| {
         let bounds = bounds_of(scene, &[id]);
-        let at = match place {
-            OriginPlace::Bottom => bottom_centre(&bounds),
-            OriginPlace::Centre => bounds.centre(),
-            OriginPlace::Cursor => workspace.document.cursor,
-        };
+        let at = place.point(&bounds, workspace.document.cursor);
         let outer = with_offset_parent(scene, id);
         (scene.world(outer).translation.distance(at) > MIN_SHIFT * bounds.size().length()).then_some((outer, at))
     };
@@ -35,19 +32,15 @@ pub(super) fn set_origin(workspace: &mut Workspace<'_>, place: OriginPlace) -> O
     move_origins(workspace, &targets)
 }
 
-pub(super) fn bottom_centre(bounds: &Aabb) -> DVec3 {
-    bounds.centre().with_y(bounds.min.y)
-}
-
 /// Puts the origin of each node at a point of the world.
 pub(super) fn move_origins(workspace: &mut Workspace<'_>, targets: &[(NodeId, DVec3)]) -> Outcome {
     for (done, &(id, at)) in targets.iter().enumerate() {
-        workspace.reach(done, targets.len())?;
+        workspace.report_progress(done, targets.len())?;
         let scene = workspace.scene();
         let local = invert(&scene.world(id)).map(|local_from_world| local_from_world.transform_point3(at));
         match (why_fixed(scene, id), local) {
-            (Some(reason), _) => workspace.leave(id, reason),
-            (None, None) => workspace.leave(id, "a zero scale leaves no room to move the origin in"),
+            (Some(reason), _) => workspace.skip(id, reason),
+            (None, None) => workspace.skip(id, "a zero scale leaves no room to move the origin in"),
             (None, Some(local)) => move_origin(workspace, id, local)?,
         }
     }
@@ -65,7 +58,7 @@ fn why_fixed(scene: &Scene, id: NodeId) -> Option<&'static str> {
     reasons.into_iter().find_map(|(applies, reason)| applies.then_some(reason))
 }
 
-/// `local` is the new origin in the node's present space.
+/// Moves a node's origin to `local`, a point in the node's present space.
 fn move_origin(workspace: &mut Workspace<'_>, id: NodeId, local: DVec3) -> Outcome {
     let back = DAffine3::from_translation(-local);
     let scene = workspace.scene();

@@ -13,12 +13,13 @@ use crate::refusal::Outcome;
 const FACTOR_STEPS: f64 = 1e4;
 
 /// The primitives that wear one material and were scaled alike.
-struct Wearers {
+struct MaterialUsers {
     factor: f64,
     primitives: Vec<(NodeId, usize)>,
 }
 
-/// `rescaled` gives the factor by which each node's vertices grew. Wearers of a material that differ get copies of it.
+/// Scales each material's thickness by the factor that its users' vertices grew by, which `rescaled` gives. Users whose
+/// factors differ get copies of the material.
 pub(super) fn scale_thickness(document: &mut Document, rescaled: &[(NodeId, f64)]) -> Outcome {
     let scene = &document.scene;
     let factors: HashMap<NodeId, f64> = rescaled.iter().copied().collect();
@@ -26,22 +27,22 @@ pub(super) fn scale_thickness(document: &mut Document, rescaled: &[(NodeId, f64)
     if !scene.material_ids().any(|id| is_thick(&id)) {
         return Ok(());
     }
-    let mut wearers: BTreeMap<MaterialId, BTreeMap<i64, Wearers>> = BTreeMap::new();
+    let mut users: BTreeMap<MaterialId, BTreeMap<i64, MaterialUsers>> = BTreeMap::new();
     for (id, mesh) in scene.walk_all().filter_map(|id| Some((id, scene.mesh(id)?))) {
         let factor = factors.get(&id).copied().unwrap_or(1.0);
         for primitive in 0..mesh.primitives.len() {
             for material in possible_materials(scene, id, primitive).into_iter().filter(is_thick) {
-                let alike = wearers.entry(material).or_default().entry((factor.ln() * FACTOR_STEPS).round() as i64);
-                alike.or_insert(Wearers { factor, primitives: Vec::new() }).primitives.push((id, primitive));
+                let alike = users.entry(material).or_default().entry((factor.ln() * FACTOR_STEPS).round() as i64);
+                alike.or_insert(MaterialUsers { factor, primitives: Vec::new() }).primitives.push((id, primitive));
             }
         }
     }
     let mut edits = Vec::new();
     let mut assigned: BTreeMap<NodeId, NodeProperties> = BTreeMap::new();
-    for (id, groups) in wearers {
+    for (id, groups) in users {
         let (Some(old), Some(copy)) = (scene.material(id), scene.material_copy(id)) else { continue };
         let owner = if groups.contains_key(&0) { Some(&0) } else { groups.keys().next() };
-        for (step, Wearers { factor, primitives }) in groups.iter().filter(|group| *group.0 != 0) {
+        for (step, MaterialUsers { factor, primitives }) in groups.iter().filter(|group| *group.0 != 0) {
             let thickness = old.thickness * factor;
             if Some(step) == owner {
                 edits.push(scene.material_edit(id, Material { thickness, ..Material::clone(old) }));

@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use glam::DAffine3;
 use maquette_scene::{Edit, NodeId, ParentLink, Property, Scene};
 
-use super::parent_space::{Similarity, has_light_or_camera, in_new_parent, node_edits};
+use super::parent_space::{Similarity, in_new_parent, node_edits};
 use super::workspace::Workspace;
 use crate::node_set::NodeSet;
 use crate::operations::file_scenes::{has_several_scenes, scene_edits};
 use crate::operations::offset_parent::is_animated;
+use crate::operations::ranges::has_light_or_camera;
 use crate::refusal::Outcome;
 
 pub(super) fn ungroup(workspace: &mut Workspace<'_>) -> Outcome {
@@ -18,13 +19,13 @@ pub(super) fn ungroup(workspace: &mut Workspace<'_>) -> Outcome {
     for &id in &selected {
         match why_needed(workspace.scene(), id) {
             _ if workspace.scene().children(id).is_empty() => {}
-            _ if workspace.scene().mesh(id).is_some() => workspace.leave(id, "a mesh is more than a group"),
-            Some(reason) => workspace.leave(id, reason),
+            _ if workspace.scene().mesh(id).is_some() => workspace.skip(id, "a mesh is more than a group"),
+            Some(reason) => workspace.skip(id, reason),
             None => candidates.push(id),
         }
     }
     let groups = removable(workspace, &candidates);
-    if groups.is_empty() && !workspace.has_left_any() {
+    if groups.is_empty() && !workspace.has_skipped_any() {
         workspace.document.notify("No group is selected");
     }
     let lifted = dissolve(workspace, &groups)?;
@@ -52,21 +53,17 @@ pub(super) fn removable(workspace: &mut Workspace<'_>, candidates: &[NodeId]) ->
     let is_candidate: NodeSet = candidates.iter().copied().collect();
     let mut is_above_animated = NodeSet::default();
     for &group in candidates.iter().filter(|&&group| scene.children(group).iter().any(|&id| is_animated(scene, id))) {
-        for above in scene.lineage(group).take_while(|&above| is_candidate.contains(above)) {
-            if !is_above_animated.insert(above) {
-                break;
-            }
-        }
+        is_above_animated.insert_path(scene.lineage(group).take_while(|&above| is_candidate.contains(above)));
     }
     let is_even = |id: NodeId| Similarity::of(scene[id].transform.matrix().matrix3).is_some();
     let (groups, left): (Vec<_>, Vec<_>) =
         candidates.iter().partition(|&&id| !is_above_animated.contains(id) || is_even(id));
-    left.into_iter().for_each(|id| workspace.leave(id, "an uneven scale cannot pass into a clip"));
+    left.into_iter().for_each(|id| workspace.skip(id, "an uneven scale cannot pass into a clip"));
     groups
 }
 
 /// A node that a removed group held.
-struct Lifted {
+struct ReparentedNode {
     id: NodeId,
     /// The matrix from its old parent's space to its new one's.
     change: DAffine3,
@@ -77,8 +74,8 @@ struct Lifted {
 /// Removes [`removable`] groups, and returns the nodes that took their places.
 pub(super) fn dissolve(workspace: &mut Workspace<'_>, groups: &[NodeId]) -> Outcome<Vec<NodeId>> {
     let scene = workspace.scene();
-    let goes: NodeSet = groups.iter().copied().collect();
-    let tops = groups.iter().copied().filter(|&id| !scene.parent(id).is_some_and(|parent| goes.contains(parent)));
+    let removed: NodeSet = groups.iter().copied().collect();
+    let tops = groups.iter().copied().filter(|&id| !scene.parent(id).is_some_and(|parent| removed.contains(parent)));
     let mut orders = HashMap::new();
     let mut edits = Vec::new();
     let mut removals = Vec::new();
@@ -89,10 +86,10 @@ pub(super) fn dissolve(workspace: &mut Workspace<'_>, groups: &[NodeId]) -> Outc
         let siblings: &Vec<f64> = orders
             .entry(slot.parent)
             .or_insert_with(|| scene.siblings_under(slot.parent).iter().map(|&id| scene[id].slot.order).collect());
-        let lifted = contents(scene, top, &goes);
+        let lifted = contents(scene, top, &removed);
         let next = siblings.get(siblings.partition_point(|&order| order <= slot.order));
         let step = next.map_or(1.0, |next| (next - slot.order) / lifted.len() as f64);
-        for (Lifted { id, change, is_hidden, is_invisible }, position) in lifted.into_iter().zip(0..) {
+        for (ReparentedNode { id, change, is_hidden, is_invisible }, position) in lifted.into_iter().zip(0..) {
             let mut details = scene[id].details.clone();
             details.hidden |= is_hidden;
             details.invisible |= is_invisible;
@@ -114,11 +111,11 @@ pub(super) fn dissolve(workspace: &mut Workspace<'_>, groups: &[NodeId]) -> Outc
 }
 
 /// The nearest descendants of `top` that stay, in order.
-fn contents(scene: &Scene, top: NodeId, goes: &NodeSet) -> Vec<Lifted> {
+fn contents(scene: &Scene, top: NodeId, removed: &NodeSet) -> Vec<ReparentedNode> {
     let mut lifted = Vec::new();
-    let mut stack = vec![Lifted { id: top, change: DAffine3::IDENTITY, is_hidden: false, is_invisible: false }];
+    let mut stack = vec![ReparentedNode { id: top, change: DAffine3::IDENTITY, is_hidden: false, is_invisible: false }];
     while let Some(entry) = stack.pop() {
-        if !goes.contains(entry.id) {
+        if !removed.contains(entry.id) {
             lifted.push(entry);
             continue;
         }
@@ -126,7 +123,12 @@ fn contents(scene: &Scene, top: NodeId, goes: &NodeSet) -> Vec<Lifted> {
         let change = entry.change * group.transform.matrix();
         let is_hidden = entry.is_hidden || group.details.hidden;
         let is_invisible = entry.is_invisible || group.details.invisible;
-        stack.extend(scene.children(entry.id).iter().rev().map(|&id| Lifted { id, change, is_hidden, is_invisible }));
+        stack.extend(scene.children(entry.id).iter().rev().map(|&id| ReparentedNode {
+            id,
+            change,
+            is_hidden,
+            is_invisible,
+        }));
     }
     lifted
 }

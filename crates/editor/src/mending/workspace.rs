@@ -15,13 +15,13 @@ use crate::refusal::{Outcome, require};
 const MAX_NAMED_NODES: usize = 3;
 
 pub(super) struct Workspace<'a> {
-    /// It has an open transaction.
+    /// The scratch document, which has an open transaction.
     pub(super) document: &'a mut Document,
     pub(super) evaluator: Evaluator,
     /// Takes the share that is done, and says whether to go on.
     progress: &'a dyn Fn(f32) -> bool,
     /// The labels of the nodes that were left as they were, by the reason.
-    left: BTreeMap<&'static str, Vec<String>>,
+    skipped: BTreeMap<&'static str, Vec<String>>,
     /// What the adjust panel says about the result, as labels and values.
     pub(super) summary: Vec<(&'static str, String)>,
 }
@@ -32,7 +32,7 @@ impl<'a> Workspace<'a> {
             evaluator: Evaluator::new(&document.scene),
             document,
             progress,
-            left: BTreeMap::new(),
+            skipped: BTreeMap::new(),
             summary: Vec::new(),
         }
     }
@@ -42,17 +42,17 @@ impl<'a> Workspace<'a> {
     }
 
     /// Reports progress, and fails once the artist has cancelled.
-    pub(super) fn reach(&self, done: usize, total: usize) -> Outcome {
+    pub(super) fn report_progress(&self, done: usize, total: usize) -> Outcome {
         require((self.progress)(done as f32 / total.max(1) as f32), "it was cancelled")
     }
 
     /// Notes that the operation cannot be done to one node. `reason` follows "because".
-    pub(super) fn leave(&mut self, id: NodeId, reason: &'static str) {
-        self.left.entry(reason).or_default().push(self.document.scene.label(id));
+    pub(super) fn skip(&mut self, id: NodeId, reason: &'static str) {
+        self.skipped.entry(reason).or_default().push(self.document.scene.label(id));
     }
 
-    pub(super) fn has_left_any(&self) -> bool {
-        !self.left.is_empty()
+    pub(super) fn has_skipped_any(&self) -> bool {
+        !self.skipped.is_empty()
     }
 
     /// One notice for each reason why nodes were left.
@@ -64,7 +64,7 @@ impl<'a> Workspace<'a> {
                 others => format!("Left {named} and {others} more, because {reason}"),
             }
         };
-        std::mem::take(&mut self.left).into_iter().map(report).collect()
+        std::mem::take(&mut self.skipped).into_iter().map(report).collect()
     }
 
     /// The tops of the unlocked selection, or without a selection the unlocked roots.
@@ -110,9 +110,9 @@ impl<'a> Workspace<'a> {
         Ok(())
     }
 
-    /// Says so if nothing was done and nothing was left.
+    /// Stages `edits`. If there are none and no node was skipped, it shows the notice `otherwise`.
     pub(super) fn stage_or_notify(&mut self, edits: Vec<Edit>, otherwise: &str) -> Outcome {
-        if edits.is_empty() && !self.has_left_any() {
+        if edits.is_empty() && !self.has_skipped_any() {
             self.document.notify(otherwise);
         }
         self.document.stage(edits)

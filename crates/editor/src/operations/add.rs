@@ -21,7 +21,7 @@ use crate::node_set::NodeSet;
 use crate::refusal::{Outcome, require};
 use crate::{LensValues, LightType};
 
-/// A light right on the surface where the cursor lies would light nothing.
+/// Where a new light goes: above the 3D cursor, since one right on the surface there would light nothing.
 pub(crate) fn light_position(document: &Document) -> Vec<f64> {
     (document.cursor + DVec3::Y * 2.0).to_array().to_vec()
 }
@@ -69,7 +69,7 @@ fn placing_transform(document: &Document, id: NodeId) -> Transform {
     }
 }
 
-/// Each of `places` gives a placement its parent, order, scenes and transform.
+/// Places an asset once for each of `places`, which gives its parent, order, scenes and transform.
 pub(crate) fn stage_placements(document: &mut Document, asset: &Arc<Asset>, places: Vec<Node>) -> Outcome {
     let with_wrapper = Scope::Wrapped.node_count(asset) + 1;
     require_room(&document.scene, with_wrapper.saturating_mul(places.len()))?;
@@ -97,7 +97,7 @@ pub(crate) fn add_empty(document: &mut Document) -> Outcome {
     add_root(document, "Empty", document.cursor, |_| None)
 }
 
-/// Each shape gets a material of its own, since glTF's default one is bare metal.
+/// Adds a shape with a material of its own, since glTF's default one is bare metal.
 pub(crate) fn add_shape(document: &mut Document, shape: Shape, size: f64) -> Outcome {
     require(size > 0.0, "the size must be more than zero")?;
     add_root(document, shape.name(), document.cursor, |node| {

@@ -13,14 +13,14 @@ use super::transforms::stage_motions;
 use crate::document::Document;
 use crate::refusal::{Outcome, require};
 
-/// A slip of the finger in the count must not exhaust memory.
+/// The most nodes that one array adds, so that a mistyped count cannot exhaust memory.
 const MAX_NEW_NODES: usize = 1_000_000;
 
 pub(crate) fn linear_array(document: &mut Document, count: usize, step: DVec3) -> Outcome {
     make_array(document, "Linear array", count, |copy, _| Motion::offset(step * copy))
 }
 
-/// A full circle shares the angle among all copies; a part of one puts the last copy at its end.
+/// Repeats the selection round `centre`. A full circle is shared evenly; an arc has the last copy at its end.
 pub(crate) fn radial_array(
     document: &mut Document,
     count: usize,
@@ -54,7 +54,7 @@ pub(crate) fn suggested_centre(document: &Document) -> DVec3 {
     }
 }
 
-/// `motion` gets the copy's number, from 1, and the middle of the originals.
+/// Copies the selection and moves each copy. `motion` gets the copy's number, from 1, and the middle of the originals.
 fn make_array(document: &mut Document, label: &str, count: usize, motion: impl Fn(f64, DVec3) -> Motion) -> Outcome {
     let originals = document.require_movable()?;
     let middle = median_origin(document);

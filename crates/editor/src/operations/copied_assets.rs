@@ -14,14 +14,14 @@ pub(crate) struct CopiedAssets {
 
 #[derive(Clone, Debug)]
 struct CopiedAsset {
-    /// Fixes and relinked images are part of the asset itself.
+    /// The asset, which includes its fixes and relinked images.
     asset: Arc<Asset>,
     variant: Option<u32>,
     /// The edited materials, by material index.
     edited_materials: BTreeMap<u32, Arc<Material>>,
-    /// For each of its clips.
+    /// The properties of each of its clips.
     clips: Vec<ClipProperties>,
-    /// For each of its variants; `None` for a deleted one.
+    /// The name of each of its variants; `None` for a deleted one.
     variant_names: Vec<Option<Arc<str>>>,
 }
 
@@ -44,7 +44,7 @@ impl PastedIds {
         self.assets[&old]
     }
 
-    /// `None` for an asset that was not copied.
+    /// An asset's new id; `None` for one that was not copied.
     pub(crate) fn known_asset(&self, old: AssetId) -> Option<AssetId> {
         self.assets.get(&old).copied()
     }

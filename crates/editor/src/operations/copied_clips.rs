@@ -27,7 +27,7 @@ pub(crate) struct CopiedClips {
 pub(crate) struct PastedClips<'a> {
     assets: &'a PastedIds,
     made: BTreeMap<ClipId, ClipId>,
-    /// Within one document, all its clips.
+    /// All the scene's clips if the copies come from the same document, and otherwise none.
     own: Vec<ClipId>,
 }
 
@@ -64,21 +64,22 @@ impl CopiedClips {
         let mut made = BTreeMap::new();
         for (&id, (clip, file)) in &self.made {
             let mut clip = clip.clone();
-            clip.imported = clip.imported.zip(file.clone()).map(|(imported, file)| {
-                let (from, onto) = (scene.add_asset(file), assets.asset(imported.onto));
-                Arc::new(ImportedClip { from, onto, ..ImportedClip::clone(&imported) })
-            });
+            if let Some((imported, file)) = clip.imported.take().zip(file.clone()) {
+                let from = scene.add_asset(file);
+                let onto = assets.asset(imported.onto);
+                clip.imported = Some(Arc::new(ImportedClip { from, onto, ..ImportedClip::clone(&imported) }));
+            }
             let onto = clip.imported.as_ref().map(|imported| imported.onto);
             let fits = |other: ClipId| {
                 scene.has_clip(other) && (onto.is_none() || scene.clip_animation(other).map(|own| own.0) == onto)
             };
-            let twin = || {
+            let same_named = || {
                 scene
                     .clip_ids()
                     .into_iter()
                     .find(|&other| onto.is_some() && fits(other) && scene.clip(other).name == clip.name)
             };
-            let present = Some(id).filter(|&id| fits(id)).or_else(twin);
+            let present = Some(id).filter(|&id| fits(id)).or_else(same_named);
             let new_id =
                 present.unwrap_or_else(|| if scene.has_clip(id) { ClipId::Made(StableId::random()) } else { id });
             edits.extend(present.is_none().then(|| Edit::Clip(new_id, Some(Arc::new(clip)))));
@@ -122,7 +123,7 @@ impl CopiedClips {
 }
 
 impl PastedClips<'_> {
-    /// `None` for a clip of a model that did not come along.
+    /// A clip's new id; `None` for a clip of a model that was not copied.
     fn clip(&self, old: ClipId) -> Option<ClipId> {
         let copied = match old {
             ClipId::Source { asset, index } => {
@@ -137,7 +138,9 @@ impl PastedClips<'_> {
     pub(crate) fn relink(&self, node: &mut Node) {
         let details = &mut node.details;
         for track in std::mem::take(&mut details.tracks).iter() {
-            self.clip(track.clip()).into_iter().for_each(|clip| details.set_track(track.in_clip(clip)));
+            if let Some(clip) = self.clip(track.clip()) {
+                details.set_track(track.in_clip(clip));
+            }
         }
         for entry in details.variant_materials.clone().iter() {
             details.assign_in_variant(&entry.variant, entry.primitive, Some(self.assets.material(entry.material)));

@@ -22,7 +22,7 @@ use crate::refusal::Outcome;
 
 #[derive(Clone, Debug)]
 pub(crate) struct ClipboardNodes {
-    /// Parents first, with the ids they had.
+    /// The copied nodes with the ids that they had, parents first.
     nodes: Vec<(NodeId, Node)>,
     roots: HashMap<NodeId, Root>,
     /// The nodes whose copies get numbered names: the roots, and the nodes that they are offset parents of.
@@ -42,7 +42,8 @@ struct Root {
 }
 
 impl Root {
-    /// Gives a copy at the top level what its parent gave the original. An animated one needs an offset parent for that.
+    /// Gives a copy at the top level what its parent gave the original. An animated one needs an offset parent for
+    /// that.
     fn keep_in_place(&self, scene: &mut Scene, node: &mut Node) -> Option<(NodeId, Node)> {
         if self.parent_world == DAffine3::IDENTITY {
             return None;
@@ -119,10 +120,10 @@ impl ClipboardNodes {
         let mut inserted = Vec::with_capacity(self.nodes.len() * count);
         let mut selections = Vec::new();
         for _ in 0..count {
-            let placements = self.placements.iter().map(|(&old, (asset, scope))| {
-                (old, scene.add_placement(StableId::random(), pasted.asset(*asset), scope.clone()))
-            });
-            let placements: BTreeMap<_, _> = placements.collect();
+            let mut placements = BTreeMap::new();
+            for (&old, (asset, scope)) in &self.placements {
+                placements.insert(old, scene.add_placement(StableId::random(), pasted.asset(*asset), scope.clone()));
+            }
             let mut new_ids: HashMap<NodeId, NodeId> = HashMap::with_capacity(self.nodes.len());
             for (old_id, original) in &self.nodes {
                 let (id, mut node) = clone_with_new_id(scene, original, &placements, &pasted);
@@ -130,8 +131,11 @@ impl ClipboardNodes {
                 clips.relink(&mut node);
                 edits.extend(self.clips.choice_edit(scene, &clips, *old_id, node.origin));
                 node.details.file_scenes = None;
-                if self.renamed.contains(old_id) && destination != Destination::OtherScenes {
-                    node.details.name = node.name().map(|name| names.unused(name));
+                if self.renamed.contains(old_id)
+                    && destination != Destination::OtherScenes
+                    && let Some(name) = &mut node.details.name
+                {
+                    *name = names.unused(name);
                 }
                 let Some(root) = self.roots.get(old_id) else {
                     node.slot.parent = node.slot.parent.map(|parent| new_ids[&parent]);

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use maquette_scene::{Edit, NodeId, NodeSource, Scene};
 
 use super::offset_parent::{is_marked_as_offset_parent, with_offset_parent};
+use super::ranges::has_light_or_camera;
 use crate::document::Document;
 use crate::node_set::NodeSet;
 use crate::refusal::{Outcome, Refusal, require};
@@ -75,11 +76,7 @@ fn emptied_parents(
 ) -> Vec<NodeId> {
     let mut is_above_skeleton = NodeSet::default();
     for &skeleton in skeletons {
-        for ancestor in scene.ancestors(skeleton) {
-            if !is_above_skeleton.insert(ancestor) {
-                break;
-            }
-        }
+        is_above_skeleton.insert_path(scene.ancestors(skeleton));
     }
     let mut lost_children: HashMap<NodeId, usize> = HashMap::new();
     let mut emptied = Vec::new();
@@ -101,6 +98,6 @@ fn emptied_parents(
 fn is_disposable_when_empty(scene: &Scene, id: NodeId) -> bool {
     let node = &scene[id];
     let is_artists = matches!(node.origin, NodeSource::Made(_)) && !is_marked_as_offset_parent(node);
-    let shows_something = scene.mesh(id).is_some() || node.details.light.is_some() || node.details.lens.is_some();
+    let shows_something = scene.mesh(id).is_some() || has_light_or_camera(scene, id);
     !(is_artists || shows_something || scene.is_locked(id))
 }

@@ -13,7 +13,7 @@ use crate::document::Document;
 use crate::node_set::NodeSet;
 use crate::refusal::Outcome;
 
-/// Rising out of one floor can put a node into another, such as the next step of a stair.
+/// How often a node is lifted at most. Rising out of one floor can put it into another, such as a stair's next step.
 const MAX_LIFTS: usize = 4;
 
 pub(crate) fn drop_to_floor(document: &mut Document, gap: f64) -> Outcome {
@@ -52,7 +52,7 @@ struct DropTrial<'a> {
 }
 
 impl DropTrial<'_> {
-    /// The lowest falls first, so that a selected pile lands as a pile.
+    /// Drops each group and returns its rise. The lowest falls first, so that a selected pile lands as a pile.
     fn drop_all(&mut self, members: &[Vec<NodeId>], bounds: &[Aabb], gap: f64) -> Outcome<Vec<f64>> {
         let mut order: Vec<usize> = (0..members.len()).collect();
         order.sort_by(|&a, &b| bounds[a].min.y.total_cmp(&bounds[b].min.y));

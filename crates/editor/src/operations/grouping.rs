@@ -24,7 +24,7 @@ pub(crate) struct NewGroup {
     pub(crate) members: Vec<NodeId>,
 }
 
-/// The group takes the place of its first member.
+/// Puts the selection under a new group, which takes the place of its first member.
 pub(crate) fn group(document: &mut Document) -> Outcome {
     let scene = &document.scene;
     let tops = scene.topmost(document.selection.nodes());
@@ -52,8 +52,11 @@ pub(crate) fn add_groups(document: &mut Document, label: &str, groups: Vec<NewGr
     document.transact(label, |document| {
         document.stage(vec![Edit::Insert(nodes)])?;
         stage_in_rest_pose(document, |document| {
-            let edits = moves.iter().map(|(id, members)| reparenting_edits(document, members, Some(*id), None));
-            Ok(edits.collect::<Outcome<Vec<_>>>()?.concat())
+            let mut edits = Vec::new();
+            for (id, members) in &moves {
+                edits.extend(reparenting_edits(document, members, Some(*id), None)?);
+            }
+            Ok(edits)
         })?;
         document.selection.set(&moves.iter().map(|entry| entry.0).collect::<Vec<_>>());
         Ok(())

@@ -84,7 +84,7 @@ fn stage_reparent(
     document.stage(roots.zip(scenes).flat_map(|(root, scenes)| scene_edits(scene, root, &scenes)).collect())
 }
 
-/// The rest pose is what is saved, so that is what must not move.
+/// Stages the edits that `plan` makes in the rest pose. That pose is what is saved, so it is what must not move.
 pub(crate) fn stage_in_rest_pose(
     document: &mut Document,
     plan: impl FnOnce(&mut Document) -> Outcome<Vec<Edit>>,
@@ -164,7 +164,7 @@ pub(crate) fn parent_from_world(scene: &Scene, parent: Option<NodeId>) -> Outcom
     invert(&scene.world(parent)).ok_or_else(refusal)
 }
 
-/// glTF wants a skin's joints under one root, so some cannot go where the others are not.
+/// A joint that the move would part from the rest of its skin, if any. glTF wants a skin's joints under one root.
 fn joint_torn_from_skeleton(scene: &Scene, leaving: &[NodeId], parent: Option<NodeId>) -> Option<NodeId> {
     scene.skinned_nodes().next()?;
     let leaving: HashSet<NodeId> = leaving.iter().copied().collect();

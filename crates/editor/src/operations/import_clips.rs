@@ -84,7 +84,7 @@ fn candidate_assets(scene: &Scene, selected: &[NodeId]) -> Vec<AssetId> {
     if of_selection.is_empty() { assets_below(scene.roots().collect()) } else { of_selection }
 }
 
-/// Motion libraries give every clip the same name, and say what it is in the file's name.
+/// An imported clip's name. Motion libraries give every clip the same one, so the file's name replaces that.
 fn clip_name(file: &Asset, index: u32, count: usize) -> String {
     let own = file.animations[index as usize].name.as_deref().unwrap_or_default();
     let is_generic = own.is_empty() || own.contains("mixamo.com") || ["Take 001", "Unreal Take"].contains(&own);

@@ -52,7 +52,7 @@ pub(crate) fn auto_key(document: &mut Document) -> Vec<Edit> {
     })
 }
 
-/// Turning it on shows the start if the scene is at rest.
+/// Turns auto-key on or off. A scene in its rest pose then shows the start of its animation.
 pub(crate) fn toggle_auto_key(document: &mut Document) -> Outcome {
     let scene = &mut document.scene;
     if scene.playhead().is_none() {
@@ -71,7 +71,7 @@ fn keep_keying(scene: &mut Scene, playhead: Playhead) {
     scene.set_key_mode(if scene.key_mode() == KeyMode::Auto { KeyMode::Auto } else { KeyMode::Manual });
 }
 
-/// glTF ignores a skinned mesh's own transform, so the joints that move it take its keys.
+/// The nodes that take the selection's keys. glTF ignores a skinned mesh's own transform, so its joints stand in.
 fn nodes_to_key(scene: &Scene, selected: &[NodeId]) -> Vec<NodeId> {
     let roots = RigidGroups::new(scene, selected).roots.into_iter().map(|member| member.0);
     let mut seen = HashSet::new();
@@ -128,7 +128,7 @@ pub(crate) fn edited_clip(scene: &Scene, id: NodeId) -> Option<ClipId> {
     shown.into_iter().chain(chosen).chain(keyed_in()).find(|&clip| scene.has_clip(clip))
 }
 
-/// The node's own model's clip is preferred. Another model's must be in the scene.
+/// The clip of this name, preferring that of the node's own model. Another model's must be in the shown scene.
 fn clip_by_name(scene: &Scene, id: NodeId, name: &str) -> Option<ClipId> {
     let shown = crate::animated_models(scene).into_iter().flat_map(|model| model.clips);
     let emptied = scene.clip_ids().into_iter().filter(|&clip| scene.clip_animation(clip).is_none());
@@ -164,7 +164,7 @@ fn numbers(transform: &Transform, property: Property) -> Vec<f32> {
     }
 }
 
-/// The key takes the place and interpolation of one at the same time, or else the interpolation of the one before.
+/// `track` with a new key. It replaces a key at the same time, and takes the interpolation of that or the one before.
 fn with_key(track: &Track, time: f32, value: Vec<f32>) -> Track {
     let mut keys = track.keys().to_vec();
     let after = keys.partition_point(|key| key.time <= time + KEY_TIME_TOLERANCE);

@@ -11,7 +11,7 @@ use crate::document::Document;
 use crate::properties::{PropertyDef, PropertyType};
 use crate::refusal::Outcome;
 
-/// An environment that is not built in is a file, which the host reads first.
+/// Sets a property of the lighting. An environment that is not built in is a file, which the host reads first.
 pub(crate) fn set_lighting(context: &mut Context, property: &PropertyDef<Lighting>, text: &str) -> Outcome {
     let value_type = property.value_type(context.document.scene.lighting());
     if matches!(value_type, PropertyType::Choice(_)) && value_type.parse(text).is_err() && text.contains(['.', '/']) {

@@ -15,7 +15,7 @@ use super::rigid_groups::RigidGroups;
 use super::target::TransformTarget;
 use crate::refusal::{Outcome, Refusal};
 
-/// Panics for a node that is not alive.
+/// A node's transform, combined with its offset parent's. It panics for a node that is not in the scene.
 pub(crate) fn local_transform(scene: &Scene, id: NodeId) -> Transform {
     let own = if scene.is_posing(id) { scene.posed_transform(id) } else { scene[id].transform };
     match offset_parent(scene, id) {
@@ -94,7 +94,7 @@ fn push_character_edits(
     Ok(())
 }
 
-/// Nested subtrees multiply their factors.
+/// The edits that scale the ranges of the lights and cameras in `scaled`. Nested subtrees multiply their factors.
 fn range_edits(scene: &Scene, scaled: &[(NodeId, f64)]) -> Vec<Edit> {
     let own_factors: BTreeMap<NodeId, f64> = scaled.iter().copied().collect();
     let tops = scene.topmost(&own_factors.keys().copied().collect::<Vec<_>>());

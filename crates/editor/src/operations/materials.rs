@@ -175,9 +175,10 @@ fn active_material(document: &Document) -> Outcome<MaterialId> {
 /// The selected meshes, and the meshes in selected groups.
 pub(crate) fn selected_meshes(document: &Document) -> Outcome<Vec<NodeId>> {
     let scene = &document.scene;
-    let reached = |&id: &NodeId| scene.subtree(id).take(if scene.mesh(id).is_some() { 1 } else { usize::MAX });
-    let meshes: BTreeSet<NodeId> =
-        document.selection.nodes().iter().flat_map(reached).filter(|&id| scene.mesh(id).is_some()).collect();
+    let (selected, groups): (Vec<NodeId>, Vec<NodeId>) =
+        document.selection.nodes().iter().partition(|&&id| scene.mesh(id).is_some());
+    let in_groups = scene.topmost(&groups).into_iter().flat_map(|group| scene.subtree(group));
+    let meshes: BTreeSet<NodeId> = in_groups.filter(|&id| scene.mesh(id).is_some()).chain(selected).collect();
     require(!meshes.is_empty(), "no mesh is selected").map(|()| meshes.into_iter().collect())
 }
 

@@ -48,7 +48,6 @@ pub(crate) mod targets;
 pub(crate) mod transforms;
 pub(crate) mod variants;
 pub(crate) mod visibility;
-pub(crate) mod words;
 
 pub use euler::{euler_degrees, from_euler_degrees};
 pub use key_edits::{KeyChange, KeySpan};

@@ -44,11 +44,7 @@ pub(crate) fn in_outliner_order(scene: &Scene, mut nodes: Vec<NodeId>) -> Vec<No
     // Only the branches that lead to one of them are walked.
     let mut on_a_path = NodeSet::default();
     for &id in &nodes {
-        for above in scene.lineage(id) {
-            if !on_a_path.insert(above) {
-                break;
-            }
-        }
+        on_a_path.insert_path(scene.lineage(id));
     }
     let wanted: NodeSet = nodes.into_iter().collect();
     let below = |parent| scene.siblings_under(parent).iter().rev().copied().filter(|&id| on_a_path.contains(id));
@@ -69,7 +65,8 @@ pub(crate) fn make_room(
     parent: Option<NodeId>,
     before: Option<NodeId>,
 ) -> Option<(Vec<ParentLink>, Vec<Edit>)> {
-    let (moving, siblings): (HashSet<NodeId>, _) = (nodes.iter().copied().collect(), scene.siblings_under(parent));
+    let moving: HashSet<NodeId> = nodes.iter().copied().collect();
+    let siblings = scene.siblings_under(parent);
     let cut = before.and_then(|before| siblings.iter().position(|&id| id == before)).unwrap_or(siblings.len());
     let [ahead, behind] = [&siblings[..cut], &siblings[cut..]]
         .map(|part| part.iter().copied().filter(|id| !moving.contains(id)).collect::<Vec<_>>());

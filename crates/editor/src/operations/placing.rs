@@ -1,4 +1,4 @@
-//! Aligning, distributing and scattering. They go by geometry, because origins can be anywhere.
+//! Aligning, distributing and randomising. They go by geometry, because origins can be anywhere.
 
 use glam::{DMat3, DVec3};
 use maquette_geom::Aabb;
@@ -72,7 +72,7 @@ pub(crate) fn distribute(document: &mut Document, axis: usize, evens_gaps: bool)
     move_each(document, "Distribute", |at, _| DVec3::AXES[axis] * shifts[at])
 }
 
-/// Nodes draw their numbers in outliner order, so the order of selecting does not matter.
+/// Moves, turns and scales each selected node at random. They go in outliner order, whatever the order of selecting.
 pub(crate) fn randomise(document: &mut Document, seed: u64, scatter: RandomRange) -> Outcome {
     document.require_movable()?;
     let nodes: Vec<NodeId> =

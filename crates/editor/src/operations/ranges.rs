@@ -6,6 +6,10 @@ use glam::DMat3;
 use maquette_geom::round_significant;
 use maquette_scene::{CameraProjection, Edit, NodeId, NodeProperties, Scene};
 
+pub(crate) fn has_light_or_camera(scene: &Scene, id: NodeId) -> bool {
+    scene[id].details.light.is_some() || scene[id].details.lens.is_some()
+}
+
 /// Whether the node has a camera, or a light with a range.
 pub(crate) fn has_ranges(details: &NodeProperties) -> bool {
     details.lens.is_some() || details.light.as_ref().is_some_and(|light| light.range.is_some())

@@ -83,7 +83,7 @@ fn reverted<T: PropertyOwner>(scene: &Scene, properties: &[&PropertyDef<T>], ids
     ids.iter().filter_map(revert).collect()
 }
 
-/// Hiding and locking are aids for editing, so reverting leaves them.
+/// A node's properties with `part` taken from its file. Hiding and locking are aids for editing, so they stay.
 fn reverted_details(scene: &Scene, id: NodeId, part: &str) -> Option<NodeProperties> {
     let is_wanted = |name: &str| part == name || part == "all";
     let source = NodeProperties::source(scene, id)?;

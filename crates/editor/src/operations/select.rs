@@ -1,4 +1,4 @@
-//! Selection commands. They pass over what is hidden or locked. Invisible nodes are part of the model, and are selected.
+//! Selection commands. They skip what is hidden or locked. Invisible nodes are part of the model, and are selected.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -25,7 +25,7 @@ pub(crate) fn select_same_mesh(document: &mut Document) -> Outcome {
     })
 }
 
-/// A root stays selected, having no parent to give way to.
+/// Selects the parents of the selection instead. A root stays selected.
 pub(crate) fn select_parents(document: &mut Document) -> Outcome {
     let parents: Vec<NodeId> =
         document.selection.nodes().iter().map(|&id| document.scene.parent(id).unwrap_or(id)).collect();
@@ -42,7 +42,7 @@ pub(crate) fn select_models(document: &mut Document) -> Outcome {
     Ok(())
 }
 
-/// A leaf stays selected.
+/// Selects the children of the selection instead. A leaf stays selected.
 pub(crate) fn select_children(document: &mut Document) -> Outcome {
     let mut children = Vec::new();
     for &id in document.selection.nodes() {
@@ -58,7 +58,7 @@ fn is_selectable(document: &Document, id: NodeId) -> bool {
     document.scene.is_shown(id) && !document.scene.is_hidden(id) && !document.scene.is_locked(id)
 }
 
-/// The active node stays active if it stays selected; otherwise the first in the outliner is.
+/// Selects the wanted nodes. The active node stays active if it is one; otherwise the first in the outliner is.
 fn select_where(document: &mut Document, is_wanted: impl Fn(&Document, NodeId) -> bool) -> Outcome {
     let is_chosen = |id: &NodeId| is_selectable(document, *id) && is_wanted(document, *id);
     let mut chosen = Vec::with_capacity(document.scene.node_count());

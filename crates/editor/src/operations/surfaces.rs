@@ -72,8 +72,10 @@ pub(crate) fn add_materials(
 ) -> Outcome<Vec<MaterialId>> {
     let meshes = selected_meshes(document).unwrap_or_default();
     document.transact("Add material", |document| {
-        let ids =
-            materials.into_iter().map(|material| add_material(document, material)).collect::<Outcome<Vec<_>>>()?;
+        let mut ids = Vec::new();
+        for material in materials {
+            ids.push(add_material(document, material)?);
+        }
         let scene = &document.scene;
         let edits = match (&ids[..], wearer) {
             (&[only], Some((id, primitive))) => shown_assignments(scene, &[id], Some(only), |_, own| own == primitive),
@@ -122,6 +124,7 @@ pub(crate) fn change_material(
 /// Implements [`crate::Editor::select_users`].
 pub(crate) fn select_users(document: &mut Document, materials: &[MaterialId]) -> Outcome {
     let scene = &document.scene;
+    let materials: BTreeSet<MaterialId> = materials.iter().copied().collect();
     let wears_one = |&id: &NodeId| materials_of(scene, id).flatten().any(|worn| materials.contains(&worn));
     let users: Vec<NodeId> = scene.walk().filter(wears_one).collect();
     require(!users.is_empty(), "nothing in the scene wears that material")?;

@@ -13,10 +13,10 @@ pub(crate) struct TransformTarget {
     pub(crate) id: NodeId,
     /// The index of the rigid group whose motion it takes.
     pub(crate) group: usize,
-    /// It may not take the approximate scale that selected nodes get, because it is animated or is a joint.
+    /// Whether it is animated or is a joint, and so may not take the approximate scale that selected nodes get.
     pub(crate) needs_exact_scale: bool,
     start: Transform,
-    /// Its pose for the next key changes, and not its own transform.
+    /// Whether its pose for the next key changes, and not its own transform.
     is_posed: bool,
     frame: ParentFrame,
     offset_parent: Option<Box<OffsetParent>>,
@@ -27,14 +27,14 @@ pub(crate) struct TransformTarget {
 struct OffsetParent {
     driven: DrivenChannels,
     id: NodeId,
-    /// As it is, or as it would be inserted.
+    /// The offset parent as it is, or as it would be inserted.
     node: Node,
     exists: bool,
     frame: ParentFrame,
 }
 
 impl TransformTarget {
-    /// Refuses when a parent has a zero scale.
+    /// Takes a snapshot of the node. It refuses when a parent has a zero scale.
     pub(crate) fn new(scene: &mut Scene, id: NodeId, group: usize) -> Outcome<Self> {
         let frame = parent_frame(scene, id)?;
         let is_posed = scene.is_posing(id);

@@ -10,7 +10,7 @@ use maquette_gizmo::{Amount, Space, TransformDelta};
 use maquette_scene::{Edit, NodeId, NodeProperties, Scene};
 
 use super::motion::{Motion, MotionKind};
-use super::ranges::{has_ranges, is_bare, scale_ranges, uniform_scale};
+use super::ranges::{has_light_or_camera, has_ranges, is_bare, scale_ranges, uniform_scale};
 use super::rigid_groups::{Member, RigidGroups};
 use super::target::TransformTarget;
 use crate::document::anchor::{local_axes, parent_axes};
@@ -30,9 +30,9 @@ pub(crate) struct GroupFrame {
 #[derive(Debug)]
 pub(crate) struct TransformTargets {
     groups: RigidGroups,
-    /// One for each group, then one for each of `nested`.
+    /// A frame for each group, then one for each of `nested`.
     frames: Vec<GroupFrame>,
-    /// Ordered by group.
+    /// The roots of the subtrees that move, ordered by group.
     targets: Vec<TransformTarget>,
     /// Used in place of `targets` for a mirror, if any. They include the skinned meshes, because viewers take a
     /// skin's winding from its mesh's node.
@@ -46,7 +46,7 @@ pub(crate) struct TransformTargets {
 }
 
 impl TransformTargets {
-    /// Refuses when a node is under a parent with a zero scale.
+    /// Takes snapshots of all that moves with `selected`. It refuses when a parent has a zero scale.
     pub(crate) fn new(scene: &mut Scene, selected: &[NodeId]) -> Outcome<Self> {
         let groups = RigidGroups::new(scene, selected);
         let is_selected: NodeSet = selected.iter().copied().collect();
@@ -201,13 +201,14 @@ fn mirror_roots(scene: &Scene, groups: &RigidGroups) -> Vec<Member> {
     roots.into_iter().map(|id| (id, group_of[&id])).collect()
 }
 
-/// The lights and cameras in these subtrees. It walks down the subtrees or up from the scene's lights, whichever are fewer.
+/// The lights and cameras in these subtrees. It walks down the subtrees or up from the scene's lights, whichever are
+/// fewer.
 fn lights_and_cameras(scene: &Scene, roots: &[Member]) -> Vec<Member> {
     let count = scene.lights_and_cameras().len();
     let members = roots.iter().flat_map(|&(root, group)| scene.subtree(root).map(move |id| (id, group)));
     let mut few: Vec<Member> = members.take(count + 1).collect();
     if few.len() <= count {
-        few.retain(|&(id, _)| scene[id].details.light.is_some() || scene[id].details.lens.is_some());
+        few.retain(|&(id, _)| has_light_or_camera(scene, id));
         return few;
     }
     // Each answer is remembered along the path walked, so a deep chain costs its length once.

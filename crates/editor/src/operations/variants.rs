@@ -90,8 +90,8 @@ fn replacement_edits(scene: &Scene, old: &str, new: Option<Arc<str>>) -> Vec<Edi
     edits
 }
 
-/// Shows the variant of this name, or `none`, on each of the assets of `nodes` and their descendants that has it. A made
-/// variant belongs to all of them. `is_whole_scene` makes it the choice of everything that has none of its own.
+/// Shows the variant of this name, or `none`, on each of the assets of `nodes` and their descendants that has it. A
+/// made variant belongs to all of them. `is_whole_scene` makes it the choice of everything that has none of its own.
 pub(crate) fn choose_variant(document: &mut Document, nodes: &[NodeId], name: &str, is_whole_scene: bool) -> Outcome {
     let scene = &document.scene;
     let below = scene.topmost(nodes).into_iter().flat_map(|id| scene.subtree(id));
@@ -137,7 +137,7 @@ pub(crate) fn assign_selection_in_variant(document: &mut Document, material: Mat
     })
 }
 
-/// A mesh whose file lacks the variant that another file shows joins that variant.
+/// Makes the shown variant the whole scene's choice, if one of `meshes` comes from a file that lacks it.
 fn stage_scene_choice(document: &mut Document, meshes: &[NodeId]) -> Outcome {
     let scene = &document.scene;
     let chosen = scene.overall_variant().cloned();

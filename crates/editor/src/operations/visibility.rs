@@ -1,11 +1,10 @@
 //! Hiding, locking and choosing among a file's scenes.
 
-use std::collections::HashSet;
-
 use maquette_scene::{NodeId, NodeProperties};
 
 use super::properties::change_details;
 use crate::document::Document;
+use crate::node_set::NodeSet;
 use crate::refusal::{Outcome, Refusal, require};
 
 /// The index of the file scene with this name, or this number from 1.
@@ -26,19 +25,15 @@ pub(crate) fn hide(document: &mut Document) -> Outcome {
     })
 }
 
-/// Ancestors of the selection stay, since hiding them would hide it too.
+/// Hides all but the selection. Its ancestors stay, since hiding them would hide it too.
 pub(crate) fn hide_others(document: &mut Document) -> Outcome {
     let scene = &document.scene;
-    let mut above = HashSet::new();
+    let mut above = NodeSet::default();
     for id in scene.topmost(document.selection.nodes()) {
-        for ancestor in scene.ancestors(id) {
-            if !above.insert(ancestor) {
-                break;
-            }
-        }
+        above.insert_path(scene.ancestors(id));
     }
-    let beside = |id: &NodeId| scene.parent(*id).is_none_or(|parent| above.contains(&parent));
-    let others = scene.walk().filter(beside).filter(|id| !above.contains(id) && !document.selection.contains(*id));
+    let beside = |id: &NodeId| scene.parent(*id).is_none_or(|parent| above.contains(parent));
+    let others = scene.walk().filter(beside).filter(|id| !above.contains(*id) && !document.selection.contains(*id));
     change_details(document, "Hide others", &others.collect::<Vec<_>>(), |details| details.hidden = true)
 }
 

@@ -23,13 +23,13 @@ pub struct Hint {
 pub enum PointerShape {
     /// The system's arrow.
     Default,
-    /// Over a handle.
+    /// The pointer is over a handle.
     Grab,
-    /// Dragging a handle or the view.
+    /// A handle or the view is being dragged.
     Grabbing,
     /// The pointer of a modal transform.
     Move,
-    /// Choosing a box or a point.
+    /// A box or a point is being chosen.
     Crosshair,
 }
 

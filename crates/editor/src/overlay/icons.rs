@@ -52,7 +52,7 @@ pub(super) fn paint_icons(context: &Context, viewport: &Viewport, camera: &Camer
         };
         let centre = context.document.scene.world(id).translation;
         let point = camera.metres_per_point(centre);
-        if point <= 0.0 {
+        if point.is_nan() || point <= 0.0 {
             continue;
         }
         let icon = Icon { camera, centre, axes: local_axes(&context.document.scene, id), point, color, is_selected };
@@ -73,10 +73,10 @@ struct Icon<'a> {
     camera: &'a Camera,
     centre: DVec3,
     axes: DMat3,
-    /// Metres to a point on screen.
+    /// The metres that one point on screen covers at the centre.
     point: f64,
     color: Color,
-    /// Selected nodes also show their reach.
+    /// Whether the node is selected, and so also shows its range or frustum.
     is_selected: bool,
 }
 

@@ -126,7 +126,7 @@ impl<T> PropertyDef<T> {
         Self { is_valid, ..self }
     }
 
-    /// The inspector leaves the property out where another row stands for the same value.
+    /// Says when the inspector lists the property. It is left out where another row stands for the same value.
     const fn listed_if(self, is_listed: fn(&T) -> bool) -> Self {
         Self { is_listed, ..self }
     }

@@ -169,7 +169,8 @@ fn parse_choice(choices: &[PropertyChoice], text: &str) -> Outcome<usize> {
 
 /// Reads linear RGB from sRGB hex digits or from three linear numbers.
 fn parse_color(text: &str) -> Outcome<DVec3> {
-    let hex = Some(text.trim_start_matches('#')).filter(|hex| hex.len() == 6);
+    let is_hex = |hex: &&str| hex.len() == 6 && hex.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let hex = Some(text.trim_start_matches('#')).filter(is_hex);
     if let Some([_, red, green, blue]) = hex.and_then(|hex| u32::from_str_radix(hex, 16).ok()).map(u32::to_be_bytes) {
         let linear = |byte: u8| (linear_from_srgb(f64::from(byte) / 255.0) * 1e6).round() / 1e6;
         return Ok(DVec3::from_array([red, green, blue].map(linear)));
@@ -178,4 +179,15 @@ fn parse_color(text: &str) -> Outcome<DVec3> {
     let parts: Option<Vec<f64>> = text.split_whitespace().map(fraction).collect();
     let color = parts.filter(|parts| parts.len() == 3).map(|parts| DVec3::from_slice(&parts));
     color.ok_or_else(|| Refusal::new(format!("a colour is RRGGBB or three numbers from 0 to 1, not \"{text}\"")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hex_colour_is_six_digits_with_no_sign() {
+        assert_eq!(parse_color("#ff0000"), Ok(DVec3::X));
+        assert!(parse_color("+ff000").is_err());
+    }
 }

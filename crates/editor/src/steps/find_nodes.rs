@@ -6,7 +6,7 @@ use wildmatch::WildMatchPattern;
 
 use crate::refusal::{Outcome, Refusal};
 
-/// Only `*` is special, since `?` and brackets are common in names. No name holds a NUL.
+/// A name pattern. Only `*` is special, since `?` and brackets are common in names. No name holds a NUL.
 type Pattern = WildMatchPattern<'*', '\0'>;
 
 /// Each word is `@N` for node N of the first asset, a unique name, `id:ID`, or a pattern with `*`, tried in that order.

@@ -43,7 +43,7 @@ pub struct ScriptLine {
     pub step: Step,
 }
 
-/// One step a line; blank lines and `#` comments are skipped. Lines may end in LF, CRLF or CR. An error names
+/// Reads one step a line, skipping blank lines and `#` comments. Lines may end in LF, CRLF or CR. An error names
 /// its line.
 pub fn parse_script(script: &str) -> Result<Vec<ScriptLine>, StepError> {
     let lines = (1..).zip(script.split("\r\n").flat_map(|part| part.split(['\n', '\r'])).map(str::trim));
@@ -55,7 +55,7 @@ pub fn parse_script(script: &str) -> Result<Vec<ScriptLine>, StepError> {
 }
 
 impl Step {
-    /// Words are quoted as in a shell.
+    /// Reads one step, whose words are quoted as in a shell.
     pub fn parse(text: &str) -> Result<Self, StepError> {
         let words = shlex::split(text).ok_or_else(|| StepError("a quote is not closed".to_owned()))?;
         let (name, rest) = words.split_first().ok_or_else(|| StepError("the step is empty".to_owned()))?;

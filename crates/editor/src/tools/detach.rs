@@ -36,7 +36,7 @@ struct Highlight {
 
 #[derive(Default)]
 struct DetachTool {
-    /// Found when the pointer first reaches a mesh. The scene cannot change while the tool runs.
+    /// Each mesh's pieces, found when the pointer first reaches it. The scene cannot change while the tool runs.
     pieces: HashMap<NodeId, Arc<LoosePieces>>,
     hovered: Option<(PieceId, Highlight)>,
     marked: BTreeMap<PieceId, Highlight>,

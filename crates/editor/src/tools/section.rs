@@ -128,7 +128,7 @@ struct FaceDrag {
 }
 
 impl FaceDrag {
-    /// A face cannot pass the opposite one.
+    /// The least and the greatest position of the face, which cannot pass the opposite one.
     fn range(&self) -> [f64; 2] {
         let (axis, is_high) = self.face;
         let [least, most] =

@@ -41,7 +41,8 @@ pub(crate) fn active_modes(context: &Context, inverts: bool) -> Option<SnapModes
     (snap.enabled != inverts).then(|| snap.modes())
 }
 
-/// The target under the pointer among the nodes that pass `filter`. Points come before edges, and those before surfaces.
+/// The target under the pointer among the nodes that pass `filter`. Points come before edges, and those before
+/// surfaces.
 pub(crate) fn find_snap(context: &mut Context, modes: SnapModes, filter: &dyn Fn(NodeId) -> bool) -> Option<SnapHit> {
     let pointer = context.pointer();
     let camera = context.camera();
@@ -110,7 +111,8 @@ impl SnapHit {
         Self { edge: Some(edge), ..Self::at(mode, edge[0] + (edge[1] - edge[0]) * share) }
     }
 
-    /// How far `origin` must go along a unit direction to reach the surface's plane, or else to draw level with the point.
+    /// How far `origin` must go along a unit direction to reach the surface's plane, or else to draw level with the
+    /// point.
     pub(crate) fn travel_along(&self, origin: DVec3, direction: DVec3) -> f64 {
         let normal = self.normal.filter(|normal| normal.dot(direction).abs() > 0.05).unwrap_or(direction);
         (self.point - origin).dot(normal) / direction.dot(normal)

@@ -1,4 +1,4 @@
-//! A lens laid flat, so that each value can be set alone.
+//! A camera's projection as one struct for both kinds, so that each value can be set alone.
 
 use maquette_scene::CameraProjection;
 
@@ -10,7 +10,7 @@ const USUAL_NEAR: f64 = 0.001;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LensValues {
-    /// Decides which of the other values count.
+    /// Whether it is orthographic, which decides which of the other values count.
     pub orthographic: bool,
     /// A perspective's vertical angle, in radians.
     pub fov_y: f64,
@@ -20,9 +20,9 @@ pub struct LensValues {
     pub half_width: f64,
     /// Half the height of an orthographic picture.
     pub half_height: f64,
-    /// Nothing nearer is seen.
+    /// The distance of the near clip plane.
     pub near: f64,
-    /// Nothing further is seen; `None` is unlimited.
+    /// The distance of the far clip plane; `None` is unlimited.
     pub far: Option<f64>,
 }
 

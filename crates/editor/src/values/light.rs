@@ -1,4 +1,4 @@
-//! A light laid flat, so that each value can be set alone.
+//! A light as one struct for every kind, so that each value can be set alone.
 
 use std::f64::consts::FRAC_PI_4;
 
@@ -24,13 +24,13 @@ pub enum LightType {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LightValues {
-    /// Decides which of the other values count.
+    /// The kind of light, which decides which of the other values count.
     pub kind: LightType,
-    /// Linear RGB.
+    /// The colour, in linear RGB.
     pub color: DVec3,
-    /// Lux for a sun, otherwise candela.
+    /// The intensity, in lux for a sun and otherwise in candela.
     pub intensity: f64,
-    /// Metres; `None` is unlimited.
+    /// The range in metres; `None` is unlimited.
     pub range: Option<f64>,
     /// Radians from a spot's axis to where it starts to fade.
     pub inner_angle: f64,

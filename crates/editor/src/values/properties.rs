@@ -17,7 +17,7 @@ use serde_json::value::RawValue;
 pub struct Properties(Vec<(String, String)>);
 
 impl Properties {
-    /// `None` when there are extras that are not a JSON object.
+    /// Reads a node's `extras`; `None` when it has some that are not a JSON object.
     pub fn parse(extras: Option<&str>) -> Option<Self> {
         serde_json::Deserializer::from_str(extras.unwrap_or("{}")).deserialize_map(InOrder).ok()
     }

@@ -40,7 +40,8 @@ pub(crate) fn frame_selection(context: &mut Context) -> Outcome {
     Ok(())
 }
 
-/// A viewport that looks through a camera stays there, unless it is the only one. A piloted one always stays.
+/// Frames `subject` in each viewport. One that looks through a camera stays there, unless it is the only one. A piloted
+/// one always stays.
 fn frame_in_all_viewports(context: &mut Context, subject: Option<Arc<FramingBounds>>) {
     let Some(subject) = subject else { return };
     let is_single = context.viewports.layout() == ViewportLayout::Single;

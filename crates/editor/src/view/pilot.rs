@@ -1,7 +1,7 @@
 //! Piloting: a viewport looks through a camera or a light, and navigation moves that node.
 //!
-//! Navigation knows nothing of it. It moves the view as always, which leaves the node; [`follow_view`] then puts the node
-//! where the view went, and looks through it again.
+//! Navigation knows nothing of it. It moves the view as always, which leaves the node; [`follow_view`] then puts the
+//! node where the view went, and looks through it again.
 
 use glam::{DMat3, DVec2, DVec3};
 use maquette_geom::Projection;

@@ -14,7 +14,7 @@ const MAX_COPIES: usize = 10_000;
 const STEPS_PER_SPAN: usize = 32;
 
 /// Which piece goes where: its index, and its world-from-piece matrix.
-pub(crate) type Spot = (usize, DAffine3);
+pub(crate) type PiecePose = (usize, DAffine3);
 
 /// A line on the ground, measured as seen from above.
 struct Polyline {
@@ -74,7 +74,7 @@ pub(crate) fn lay_out(
     pieces: &[Piece],
     points: &[DVec3],
     settings: &PathSettings,
-) -> Outcome<Vec<Spot>> {
+) -> Outcome<Vec<PiecePose>> {
     let mut spans = spans(points, settings.smooth);
     for span in &mut spans {
         for step in 1..STEPS_PER_SPAN {
@@ -91,13 +91,13 @@ pub(crate) fn lay_out(
         if is_end_to_end { (0..pieces.len()).map(length).sum::<f64>() / pieces.len() as f64 } else { settings.spacing };
     require(pitch > 0.0, "the piece has no length, so the path needs a spacing")?;
 
-    let mut spots = Vec::new();
+    let mut poses = Vec::new();
     for line in lines.into_iter().map(Polyline::new) {
         let gaps = line.length() / pitch;
-        require(gaps + spots.len() as f64 <= MAX_COPIES as f64, "that would lay more than 10,000 pieces")?;
+        require(gaps + poses.len() as f64 <= MAX_COPIES as f64, "that would lay more than 10,000 pieces")?;
         let count = if is_end_to_end { gaps.round().max(1.0) } else { (gaps + 1e-6).floor() + 1.0 };
         for step in 0..count as usize {
-            let at = spots.len() % pieces.len();
+            let at = poses.len() % pieces.len();
             let (point, way, stretch, grip) = if is_end_to_end {
                 let [from, to] = [step, step + 1].map(|end| line.at(line.length() * end as f64 / count).0);
                 let stretch = from.xz().distance(to.xz()) / length(at);
@@ -115,10 +115,10 @@ pub(crate) fn lay_out(
             let heading = turn_about_y((-way.z).atan2(way.x).to_degrees());
             let linear = heading * DMat3::from_diagonal(DVec3::new(stretch, 1.0, 1.0)) * turns[at];
             let point = rested(document, ghosts, point, way.xz().length() / 2.0);
-            spots.push((at, DAffine3::from_mat3_translation(linear, point - linear * grip)));
+            poses.push((at, DAffine3::from_mat3_translation(linear, point - linear * grip)));
         }
     }
-    Ok(spots)
+    Ok(poses)
 }
 
 /// The turn that lays a piece's longer side along X, and then `degrees` more.

@@ -20,7 +20,7 @@ use crate::refusal::Outcome;
 
 /// An origin this near to the footprint, as a share of the piece's size, counts as inside.
 const GRIP_MARGIN: f64 = 0.05;
-/// Each part of a scattered piece is a node, and every stroke changes all of them.
+/// The most parts that a scattered piece may have. Each is a node, and every stroke changes all of them.
 pub(crate) const MAX_PARTS: usize = 4096;
 
 /// One mesh of a piece, drawn once.
@@ -49,7 +49,7 @@ impl PiecePart {
 #[derive(Clone, Debug)]
 pub(crate) struct Piece {
     pub(crate) name: String,
-    /// Its selection is the top node, then the mesh nodes.
+    /// The copied nodes, whose selection is the top node and then the mesh nodes.
     nodes: ClipboardNodes,
     /// Its parts, of which there is at most one more than [`MAX_PARTS`].
     pub(crate) parts: Vec<PiecePart>,
@@ -175,7 +175,7 @@ impl Piece {
     }
 }
 
-/// Selecting scattered copies stands for their piece.
+/// The piece that a selected node stands for. For scattered copies, that is the piece that they are copies of.
 pub(crate) fn selected_piece(scene: &Scene, id: NodeId) -> Outcome<Piece> {
     match scattered_part(scene, id).and_then(|part| ScatterLayer::of_node(scene, part)).filter(|layer| layer.top == id)
     {
@@ -184,7 +184,7 @@ pub(crate) fn selected_piece(scene: &Scene, id: NodeId) -> Outcome<Piece> {
     }
 }
 
-/// Exact for quarter turns, so that turned pieces stay on the grid.
+/// A rotation about Y. It is exact for quarter turns, so that turned pieces stay on the grid.
 pub(crate) fn turn_about_y(degrees: f64) -> DMat3 {
     let turn = DMat3::from_rotation_y(degrees.to_radians());
     if degrees % 90.0 == 0.0 {

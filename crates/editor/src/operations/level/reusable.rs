@@ -34,7 +34,7 @@ impl Reusable {
     }
 }
 
-/// The new scene's origin is below the active node's, so pieces that were on the grid stay on it.
+/// Copies the selection into a new scene. Its origin is below the active node's, so pieces on the grid stay on it.
 pub(crate) fn make_reusable(document: &Document) -> Outcome<Reusable> {
     require_deletable(document)?;
     let scene = &document.scene;

@@ -17,7 +17,7 @@ pub(crate) struct Settling {
 }
 
 impl Settling {
-    /// Each selected subtree is one rigid body, with its skeleton if it has one.
+    /// Starts a simulation in which each selected subtree is one rigid body, with its skeleton if it has one.
     pub(crate) fn new(document: &mut Document) -> Outcome<Self> {
         // The order of selecting must not change the result.
         let nodes = in_outliner_order(&document.scene, document.require_movable()?);

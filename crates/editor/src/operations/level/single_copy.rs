@@ -1,12 +1,13 @@
 //! One GPU instance: picking it, erasing it, and making it a node of its own.
 
+use std::collections::HashMap;
+
 use glam::DAffine3;
 use maquette_geom::Aabb;
 use maquette_scene::{Edit, Instances, Node, NodeId, Property, Scene, Transform};
 
 use super::layers::{ScatterLayer, holds_copies};
 use crate::document::Document;
-use crate::node_set::NodeSet;
 use crate::operations::copied_nodes::{ClipboardNodes, Destination};
 use crate::operations::names::unused_name;
 use crate::refusal::{Outcome, Refusal, require};
@@ -65,13 +66,13 @@ pub(crate) fn extract_copy(document: &mut Document) -> Outcome {
     let nodes = ClipboardNodes::capture(scene, &originals);
     let (mut edits, selections) = nodes.copies(scene, 1, Destination::BesideOriginals)?;
     let (Some(Edit::Insert(mut nodes)), [ids]) = (edits.pop(), &selections[..]) else { return Ok(()) };
-    let is_wanted: NodeSet = ids.iter().copied().collect();
-    nodes.retain(|(id, _)| is_wanted.contains(*id));
+    let original_of: HashMap<NodeId, NodeId> = ids.iter().copied().zip(originals.iter().copied()).collect();
+    nodes.retain(|(id, _)| original_of.contains_key(id));
 
     let last = originals[originals.len() - 1];
     let layer_from_copy = scene[last].transform.matrix() * layer.copies.copy_matrix(index).unwrap_or_default();
     for (id, node) in &mut nodes {
-        let Some(&original) = ids.iter().position(|copy| copy == id).map(|at| &originals[at]) else { continue };
+        let original = original_of[id];
         let offset = scene.gpu_instances(original).map_or(DAffine3::IDENTITY, Instances::copy_from_mesh);
         let matrix = match group {
             Some(group) if group == original => node.transform.matrix() * layer_from_copy,
@@ -113,7 +114,8 @@ fn without(mut layer: ScatterLayer, index: usize) -> Vec<Edit> {
 /// instance did not have, it keeps one in place instead.
 fn draw_once(scene: &Scene, original: NodeId, copy: &mut Node) {
     let is_plain = scene.source(original).is_none_or(|(asset, index)| {
-        let (asset, source) = (scene.asset(asset), &scene.asset(asset).nodes[index as usize]);
+        let asset = scene.asset(asset);
+        let source = &asset.nodes[index as usize];
         let mut channels = asset.animations.iter().flat_map(|clip| &clip.channels);
         let moves = channels.any(|channel| channel.node == index && channel.property != Property::Weights);
         source.instances.is_none() && source.skin.is_none() && !moves

@@ -9,12 +9,12 @@ pub(crate) struct SpacingGrid {
     spacing: f64,
     /// The newest point of each column, which is twice the spacing wide.
     newest: HashMap<IVec2, u32>,
-    /// Each with the one before it in its column.
+    /// The points, each with the index of the one before it in its column.
     points: Vec<(DVec3, Option<u32>)>,
 }
 
 impl SpacingGrid {
-    /// A spacing of zero keeps nothing apart.
+    /// An empty grid. A spacing of zero keeps nothing apart.
     pub(crate) fn new(spacing: f64) -> Self {
         Self { spacing, newest: HashMap::default(), points: Vec::new() }
     }

@@ -12,7 +12,7 @@ use crate::operations::placing::signed_noise;
 pub(crate) struct Random(u64);
 
 impl Random {
-    /// Streams of keys that differ in any part are unrelated.
+    /// The stream of a key. Keys that differ in any part give unrelated streams.
     pub(crate) fn new(key: impl IntoIterator<Item = u64>) -> Self {
         Self(key.into_iter().fold(0, |state, part| signed_noise(state ^ part).to_bits().rotate_left(20) ^ part))
     }

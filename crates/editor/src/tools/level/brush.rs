@@ -31,8 +31,12 @@ impl Tool for BrushTool {
         let modifiers = context.input.modifiers;
         let settings = &mut context.session.settings.brush;
         match event {
-            ToolEvent::Key(press) if press.key == Key::Char('[') => settings.radius = settings.reach() / RADIUS_STEP,
-            ToolEvent::Key(press) if press.key == Key::Char(']') => settings.radius = settings.reach() * RADIUS_STEP,
+            ToolEvent::Key(press) if press.key == Key::Char('[') => {
+                settings.radius = settings.clamped_radius() / RADIUS_STEP
+            }
+            ToolEvent::Key(press) if press.key == Key::Char(']') => {
+                settings.radius = settings.clamped_radius() * RADIUS_STEP
+            }
             // Ctrl+click still selects, so the pieces can be changed without leaving the brush.
             ToolEvent::Press(Button::Left) if !modifiers.ctrl && (modifiers.shift || has_pieces(context)) => {
                 let Some(dab) = dab_at(context, context.pointer()) else { return Ok(ToolResponse::Handled) };
@@ -81,7 +85,8 @@ impl BrushDrag {
     /// Dabs along the pointer's way, so close together that no gap is left.
     fn follow_pointer(&mut self, context: &mut Context) {
         let (from, to) = (self.pointer, context.pointer());
-        let radius_pt = context.session.settings.brush.reach() / context.camera().metres_per_point(self.dab.point);
+        let radius_pt =
+            context.session.settings.brush.clamped_radius() / context.camera().metres_per_point(self.dab.point);
         let count = (from.distance(to) / (radius_pt.abs() / 3.0).max(1.0)).ceil().min(MAX_DABS);
         for step in 1..=count as usize {
             self.pointer = from.lerp(to, step as f64 / count);
@@ -135,7 +140,7 @@ fn dab_at(context: &mut Context, pointer: DVec2) -> Option<SurfacePoint> {
 
 fn paint_ring(context: &Context, dab: SurfacePoint, erases: bool, list: &mut DrawList) {
     let color = if erases { ERASING } else { PAINTING };
-    let radius = context.session.settings.brush.reach();
+    let radius = context.session.settings.brush.clamped_radius();
     let (x, y) = dab.normal.any_orthonormal_pair();
     let shapes = list.on_top();
     shapes.ring(dab.point, x * radius, y * radius, 2.0, color);

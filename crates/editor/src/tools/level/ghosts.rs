@@ -4,13 +4,13 @@ use maquette_scene::{Edit, NodeId};
 
 use crate::document::Document;
 use crate::node_set::NodeSet;
-use crate::operations::level::path::Spot;
+use crate::operations::level::path::PiecePose;
 use crate::operations::level::piece::{Piece, PieceCopy};
 use crate::operations::names::UniqueNames;
 use crate::operations::node_limit::require_room;
 use crate::refusal::Outcome;
 
-/// Copies are reserved once and shown again and again, because node ids are never given back.
+/// The previewed copies of some pieces. They are reserved once and reused, because node ids are never given back.
 pub(super) struct Ghosts {
     pub(super) pieces: Vec<Piece>,
     /// For each piece, its reserved copies.
@@ -21,7 +21,7 @@ pub(super) struct Ghosts {
     names: Option<UniqueNames>,
     /// Every reserved node, for queries to pass over.
     pub(super) nodes: NodeSet,
-    pub(super) shown: Vec<Spot>,
+    pub(super) shown: Vec<PiecePose>,
 }
 
 impl Ghosts {
@@ -35,23 +35,23 @@ impl Ghosts {
         *self = Self::new(std::mem::take(&mut self.pieces));
     }
 
-    /// Previews a copy at each spot, and selects them.
-    pub(super) fn show(&mut self, document: &mut Document, spots: Vec<Spot>) -> Outcome {
-        if spots == self.shown {
+    /// Previews a copy at each pose, and selects them.
+    pub(super) fn show(&mut self, document: &mut Document, poses: Vec<PiecePose>) -> Outcome {
+        if poses == self.shown {
             return Ok(());
         }
         document.clear_preview();
         document.drop_dead_references();
         self.shown.clear();
-        require_room(&document.scene, spots.iter().map(|spot| self.pieces[spot.0].node_count()).sum())?;
+        require_room(&document.scene, poses.iter().map(|pose| self.pieces[pose.0].node_count()).sum())?;
         for piece in 0..self.pieces.len() {
-            self.reserve(document, piece, spots.iter().filter(|spot| spot.0 == piece).count())?;
+            self.reserve(document, piece, poses.iter().filter(|pose| pose.0 == piece).count())?;
         }
         let mut slot = document.scene.last_slot(None);
         let mut used = vec![0; self.pieces.len()];
         let mut nodes = Vec::new();
         let mut tops: Vec<NodeId> = Vec::new();
-        for (piece, world_from_piece) in &spots {
+        for (piece, world_from_piece) in &poses {
             let copy = &self.pools[*piece][used[*piece]];
             used[*piece] += 1;
             let first = nodes.len();
@@ -64,7 +64,7 @@ impl Ghosts {
         }
         document.preview([self.materials.clone(), vec![Edit::Insert(nodes)]].concat())?;
         document.selection.set(&tops);
-        self.shown = spots;
+        self.shown = poses;
         Ok(())
     }
 

@@ -1,13 +1,13 @@
 //! Where a piece lands under the pointer, and where the others of its row or rectangle do.
 
 use glam::{DAffine3, DMat3, DQuat, DVec2, DVec3, Vec3Swizzles};
-use maquette_geom::round_significant;
 
 use crate::SnapMode;
 use crate::context::Context;
 use crate::document::Document;
 use crate::input::pick::ground_under;
 use crate::node_set::NodeSet;
+use crate::operations::cursor::on_grid;
 use crate::operations::level::piece::{Piece, turn_about_y};
 use crate::operations::level::resting::{is_support, rested};
 use crate::tools::snapping::{SnapHit, active_modes, find_snap};
@@ -61,8 +61,9 @@ pub(super) fn grid_step(context: &Context) -> Option<f64> {
     active_modes(context, false).filter(|modes| modes.has_steps()).map(|_| context.session.settings.snap.steps().metres)
 }
 
-pub(super) fn on_grid(point: DVec3, step: f64) -> DVec3 {
-    point.map(|part| round_significant((part / step).round() * step) + 0.0).with_y(point.y)
+/// `point` with its X and Z on the grid, at the same height.
+pub(super) fn on_ground_grid(point: DVec3, step: f64) -> DVec3 {
+    (on_grid(point, step) + 0.0).with_y(point.y)
 }
 
 /// The world-from-piece matrix of a piece, turned by `degrees`, that rests under the pointer.
@@ -75,8 +76,8 @@ pub(super) fn landing(context: &mut Context, ghosts: &NodeSet, piece: &Piece, de
     }
     let (point, normal) = surface_under_pointer(context, ghosts);
     let snap = context.session.settings.snap;
-    let clings = active_modes(context, false).is_some_and(|modes| modes.contains(SnapMode::Surface));
-    if clings && snap.align_to_normal {
+    let snaps_to_surface = active_modes(context, false).is_some_and(|modes| modes.contains(SnapMode::Surface));
+    if snaps_to_surface && snap.align_to_normal {
         return with_base_at(DMat3::from_quat(DQuat::from_rotation_arc(DVec3::Y, normal)) * turn, point);
     }
     let mut matrix = with_base_at(turn, point);
@@ -87,9 +88,9 @@ pub(super) fn landing(context: &mut Context, ghosts: &NodeSet, piece: &Piece, de
     }
     let step = grid_step(context);
     if let Some(step) = step {
-        matrix.translation = on_grid(matrix.translation, step);
+        matrix.translation = on_ground_grid(matrix.translation, step);
     }
-    if clings || step.is_none() && !is_wall {
+    if snaps_to_surface || step.is_none() && !is_wall {
         return matrix;
     }
     // The piece has left the point that was hit, so the surface is looked up again below its middle.

@@ -59,7 +59,7 @@ impl Default for BrushSettings {
 
 impl BrushSettings {
     /// The radius, brought into its range.
-    pub(super) fn reach(&self) -> f64 {
+    pub(super) fn clamped_radius(&self) -> f64 {
         within(self.radius, 1e-4, 1e5)
     }
 

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 use maquette_geom::{Color, Depth, DrawList};
 
 use super::ghosts::Ghosts;
-use super::landing::{grid_step, on_grid, snapped_to_geometry, surface_under_pointer};
+use super::landing::{grid_step, on_ground_grid, snapped_to_geometry, surface_under_pointer};
 use super::palette::{chosen_pieces, has_pieces};
 use crate::context::Context;
 use crate::input::CLICK_SLACK_PT;
@@ -57,7 +57,7 @@ impl PathInProgress {
             return hit.point;
         }
         let (point, _) = surface_under_pointer(context, &self.ghosts.nodes);
-        let Some(snapped) = grid_step(context).map(|step| on_grid(point, step)) else { return point };
+        let Some(snapped) = grid_step(context).map(|step| on_ground_grid(point, step)) else { return point };
         rested(&mut context.document, &self.ghosts.nodes, snapped, snapped.distance(point))
     }
 
@@ -73,9 +73,9 @@ impl PathInProgress {
     fn show(&mut self, context: &mut Context) -> Outcome {
         let line = self.line();
         let settings = context.session.settings.path;
-        let spots = lay_out(&mut context.document, &self.ghosts.nodes, &self.ghosts.pieces, &line, &settings);
+        let poses = lay_out(&mut context.document, &self.ghosts.nodes, &self.ghosts.pieces, &line, &settings);
         self.shown = Some((line, settings));
-        self.ghosts.show(&mut context.document, spots?)
+        self.ghosts.show(&mut context.document, poses?)
     }
 
     /// Keeps the pieces up to the last click. The selection goes back to the originals, ready for another path.

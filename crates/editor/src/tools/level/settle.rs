@@ -20,7 +20,7 @@ struct SettleTool {
     is_moving: bool,
 }
 
-/// Without a window there is nothing to watch, so it runs to the end at once.
+/// Starts settling the selection. Without a window there is nothing to watch, so it runs to the end at once.
 pub(crate) fn start(context: &mut Context) -> Outcome {
     if !context.session.is_interactive {
         return settle(&mut context.document);

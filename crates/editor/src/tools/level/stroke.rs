@@ -26,7 +26,7 @@ const MAX_CELLS_ACROSS: f64 = 512.0;
 
 pub(super) struct BrushStroke {
     settings: BrushSettings,
-    /// Empty for a stroke that erases.
+    /// The pieces that it paints; none for a stroke that erases.
     pieces: Vec<Piece>,
     /// Every layer in reach of an eraser, or the layer of each piece.
     layers: Vec<ScatterLayer>,
@@ -45,7 +45,7 @@ pub(super) struct BrushStroke {
 }
 
 impl BrushStroke {
-    /// New layers get their origin near `start`.
+    /// Begins a stroke. New layers get their origin near `start`.
     pub(super) fn new(context: &mut Context, erases: bool, start: DVec3) -> Outcome<Self> {
         let pieces = if erases { Vec::new() } else { chosen_pieces(context)? };
         let scene = &mut context.document.scene;
@@ -57,8 +57,11 @@ impl BrushStroke {
             if distinct.iter().any(|other| other.is_same_as(&piece)) {
                 continue;
             }
-            let known = existing.iter().position(|layer| layer.takes(scene, &piece)).map(|at| existing.swap_remove(at));
-            layers.push(known.map_or_else(|| ScatterLayer::new(scene, &piece, start.round() + 0.0, layers.len()), Ok)?);
+            let layer = match existing.iter().position(|layer| layer.takes(scene, &piece)) {
+                Some(at) => existing.swap_remove(at),
+                None => ScatterLayer::new(scene, &piece, start.round() + 0.0, layers.len())?,
+            };
+            layers.push(layer);
             distinct.push(piece);
         }
         let chunks_of = |layer: &ScatterLayer| {
@@ -69,7 +72,7 @@ impl BrushStroke {
         Ok(Self {
             unread: layers.iter().filter(|_| !erases && settings.spacing > 0.0).flat_map(chunks_of).collect(),
             added: vec![Vec::new(); layers.len()],
-            room: MAX_INSTANCES - scene.total_instances(),
+            room: MAX_INSTANCES.saturating_sub(scene.total_instances()),
             is_full: false,
             is_dirty: false,
             // The same steps paint the same copies, and a second stroke over the same ground paints others.
@@ -114,7 +117,7 @@ impl BrushStroke {
 
     /// Erases the copies whose middles stand within the ring.
     fn erase(&mut self, dab: SurfacePoint) {
-        let radius = self.settings.reach();
+        let radius = self.settings.clamped_radius();
         let ring = Aabb::new(dab.point - radius * 1.5, dab.point + radius * 1.5);
         for layer in self.layers.iter_mut().filter(|layer| invert(&layer.world_from_layer).is_some()) {
             let world = layer.world_from_layer;
@@ -133,7 +136,7 @@ impl BrushStroke {
     }
 
     fn paint(&mut self, document: &mut Document, dab: SurfacePoint) {
-        let radius = self.settings.reach();
+        let radius = self.settings.clamped_radius();
         self.read_chunks_near(dab.point, 2.0 * radius + self.settings.spacing);
         let side = self.settings.density.max(1e-12).sqrt().recip().max(2.0 * radius / MAX_CELLS_ACROSS);
         let along = dab.normal.abs().max_position();
@@ -156,10 +159,10 @@ impl BrushStroke {
     /// Looks for the surface at a point of the dab's plane, and adds a copy there if the settings allow.
     fn try_candidate(&mut self, document: &mut Document, dab: SurfacePoint, apart: DVec3, random: &mut Random) {
         let Document { scene, picker, .. } = document;
-        let clearance = self.settings.reach() * 1e-3 + apart.length() * 0.75;
+        let clearance = self.settings.clamped_radius() * 1e-3 + apart.length() * 0.75;
         let ray = Ray::new(dab.point + apart + dab.normal * clearance, -dab.normal);
         let hit = picker.cast(scene, &ray, &|id| is_support(scene, &NodeSet::default(), id));
-        let hit = hit.filter(|hit| hit.distance <= clearance + self.settings.reach());
+        let hit = hit.filter(|hit| hit.distance <= clearance + self.settings.clamped_radius());
         let ground = dab.is_ground.then_some((dab.point + apart, DVec3::Y));
         let Some((point, normal)) = hit.map(|hit| (hit.point, hit.normal)).or(ground) else { return };
         if !self.settings.allows(point, normal) {

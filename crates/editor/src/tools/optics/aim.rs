@@ -5,7 +5,7 @@ use maquette_geom::{Camera, DrawList};
 use maquette_gizmo::{Emphasis, Grip, GripShape};
 use maquette_scene::{LightKind, NodeId};
 
-use super::{COLOR, Placed};
+use super::{COLOR, NodePose};
 use crate::context::Context;
 use crate::node_set::NodeSet;
 use crate::operations::look_at::aim;
@@ -22,16 +22,14 @@ const DEFAULT_DISTANCE: f64 = 1.55;
 pub(crate) struct AimGrip;
 
 /// The active node and its target. A point light shines every way, and has none.
-fn target_of(context: &Context, camera: &Camera) -> Option<(Placed, DVec3)> {
-    let placed = Placed::active(context, camera)?;
-    let details = &context.document.scene[placed.node].details;
+fn target_of(context: &Context, camera: &Camera) -> Option<(NodePose, DVec3)> {
+    let pose = NodePose::active(context, camera)?;
+    let details = &context.document.scene[pose.node].details;
     let has_direction =
         details.lens.is_some() || details.light.as_ref().is_some_and(|light| light.kind != LightKind::Point);
-    let is_still_aimed_at =
-        |point: &DVec3| (*point - placed.origin).normalize_or_zero().dot(placed.forward()) > 1.0 - 1e-9;
-    let default =
-        placed.origin + placed.forward() * placed.metres_per_point * context.handle_size_pt() * DEFAULT_DISTANCE;
-    has_direction.then(|| (placed, context.document.aim_target.filter(is_still_aimed_at).unwrap_or(default)))
+    let is_still_aimed_at = |point: &DVec3| (*point - pose.origin).normalize_or_zero().dot(pose.forward()) > 1.0 - 1e-9;
+    let default = pose.origin + pose.forward() * pose.metres_per_point * context.handle_size_pt() * DEFAULT_DISTANCE;
+    has_direction.then(|| (pose, context.document.aim_target.filter(is_still_aimed_at).unwrap_or(default)))
 }
 
 fn grip_at(target: DVec3) -> Grip {
@@ -46,14 +44,14 @@ impl GripTool for AimGrip {
     }
 
     fn press_grip(&mut self, context: &mut Context, _: Vec<Grip>, _: usize) -> Outcome {
-        let Some((placed, target)) = target_of(context, &context.camera()) else { return Ok(()) };
-        let targets = TransformTargets::new(&mut context.document.scene, &[placed.node])?;
+        let Some((pose, target)) = target_of(context, &context.camera()) else { return Ok(()) };
+        let targets = TransformTargets::new(&mut context.document.scene, &[pose.node])?;
         let moving = targets.nodes(&context.document.scene).collect();
         context.document.begin("Aim");
         context.start_tool(AimDrag {
             targets,
             moving,
-            origin: placed.origin,
+            origin: pose.origin,
             start: target,
             target,
             start_pointer: context.pointer(),
@@ -63,8 +61,8 @@ impl GripTool for AimGrip {
     }
 
     fn paint_frame(&self, context: &Context, view: &ToolView, list: &mut DrawList) {
-        if let Some((placed, target)) = target_of(context, &view.camera) {
-            list.on_top().line(placed.origin, target, 1.0, COLOR.faded(0.5));
+        if let Some((pose, target)) = target_of(context, &view.camera) {
+            list.on_top().line(pose.origin, target, 1.0, COLOR.faded(0.5));
         }
     }
 

@@ -4,7 +4,7 @@ use glam::DVec3;
 use maquette_geom::Camera;
 use maquette_gizmo::{Grip, GripShape, Unit};
 
-use super::{COLOR, HasGrips, Placed, ValueGrip};
+use super::{COLOR, HasGrips, NodePose, ValueGrip};
 use crate::LensValues;
 use crate::overlay::icons::{FRAME_DISTANCE_PT, MAX_FAR_PT};
 use crate::tools::slider::{Rate, SliderQuantity};
@@ -16,11 +16,11 @@ const LENGTHS: [f64; 2] = [1e-6, 1e15];
 impl HasGrips for LensValues {
     const GRIP_NAME: &'static str = "camera";
 
-    fn value_grips(&self, placed: &Placed, _: &Camera) -> Vec<ValueGrip<Self>> {
-        let forward = placed.forward();
-        let [right, up] = [placed.axes.x_axis, placed.axes.y_axis];
-        let ahead = placed.metres_per_point * FRAME_DISTANCE_PT;
-        let on_frame = |offset: DVec3| Grip::new(placed.origin + forward * ahead + offset, GripShape::Square, COLOR);
+    fn value_grips(&self, pose: &NodePose, _: &Camera) -> Vec<ValueGrip<Self>> {
+        let forward = pose.forward();
+        let [right, up] = [pose.axes.x_axis, pose.axes.y_axis];
+        let ahead = pose.metres_per_point * FRAME_DISTANCE_PT;
+        let on_frame = |offset: DVec3| Grip::new(pose.origin + forward * ahead + offset, GripShape::Square, COLOR);
         let size = |title, direction: DVec3, half: f64, write: fn(&mut Self, f64)| ValueGrip {
             grip: on_frame(direction * half),
             direction,
@@ -39,7 +39,7 @@ impl HasGrips for LensValues {
         let lower_side = forward - up * spread;
         let plane = |title, actual: Option<f64>, shown: f64, range, write: fn(&mut Self, f64)| ValueGrip {
             grip: Grip::new(
-                placed.origin - up * base + lower_side * shown,
+                pose.origin - up * base + lower_side * shown,
                 if actual == Some(shown) { GripShape::Dot } else { GripShape::Ring },
                 COLOR,
             ),
@@ -54,8 +54,8 @@ impl HasGrips for LensValues {
             write,
         };
         let far = self.far.unwrap_or(f64::INFINITY);
-        let shown_near = self.near.max((placed.metres_per_point * MIN_NEAR_PT).min(far * 0.5));
-        let shown_far = far.min(placed.metres_per_point * MAX_FAR_PT).max(shown_near * 1.2);
+        let shown_near = self.near.max((pose.metres_per_point * MIN_NEAR_PT).min(far * 0.5));
+        let shown_far = far.min(pose.metres_per_point * MAX_FAR_PT).max(shown_near * 1.2);
         let mut grips = vec![
             plane("Near", Some(self.near), shown_near, [LENGTHS[0], (far * 0.999).min(LENGTHS[1])], |lens, metres| {
                 lens.near = metres

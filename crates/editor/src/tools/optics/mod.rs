@@ -25,7 +25,7 @@ const COLOR: Color = Color::hex(0xff_b8_4d);
 
 /// Where the active light or camera is, and which way it faces.
 #[derive(Clone, Copy)]
-struct Placed {
+struct NodePose {
     node: NodeId,
     origin: DVec3,
     /// Its right, up and back, square to each other.
@@ -34,7 +34,7 @@ struct Placed {
     metres_per_point: f64,
 }
 
-impl Placed {
+impl NodePose {
     /// The active node, if it is an unlocked light or camera whose icon `camera` shows.
     fn active(context: &Context, camera: &Camera) -> Option<Self> {
         let scene = &context.document.scene;
@@ -72,7 +72,7 @@ struct ValueGrip<T> {
 trait HasGrips: PropertyOwner<Id = NodeId> + Send {
     const GRIP_NAME: &'static str;
 
-    fn value_grips(&self, placed: &Placed, camera: &Camera) -> Vec<ValueGrip<Self>>;
+    fn value_grips(&self, pose: &NodePose, camera: &Camera) -> Vec<ValueGrip<Self>>;
 }
 
 /// The grips of the active node's values of type `T`.
@@ -87,10 +87,10 @@ impl ValueGrips<LensValues> {
 }
 
 fn active_grips<T: HasGrips>(context: &Context, camera: &Camera) -> Option<(NodeId, T, Vec<ValueGrip<T>>)> {
-    let placed = Placed::active(context, camera)?;
-    let values = T::current(&context.document.scene, placed.node)?;
-    let grips = values.value_grips(&placed, camera);
-    Some((placed.node, values, grips))
+    let pose = NodePose::active(context, camera)?;
+    let values = T::current(&context.document.scene, pose.node)?;
+    let grips = values.value_grips(&pose, camera);
+    Some((pose.node, values, grips))
 }
 
 impl<T: HasGrips> GripTool for ValueGrips<T> {

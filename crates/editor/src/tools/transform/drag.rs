@@ -170,8 +170,11 @@ impl TransformDrag {
             return Ok(());
         }
         self.snap_hit = None;
-        let target = self.snap_modes(context).map(|modes| self.snap_target(context, modes));
-        self.snap = target.map(|target| Snap { steps: context.session.settings.snap.steps(), target });
+        self.snap = None;
+        if let Some(modes) = self.snap_modes(context) {
+            let target = self.snap_target(context, modes);
+            self.snap = Some(Snap { steps: context.session.settings.snap.steps(), target });
+        }
         self.change = self.manipulation.solve(self.snap.as_ref());
         self.follow_guides(context);
         self.collide(context);

@@ -101,10 +101,10 @@ impl TransformDrag {
     pub(super) fn follow_guides(&mut self, context: &mut Context) {
         self.guides.shown.clear();
         let Amount::Move(mut distances) = self.change.amount else { return };
-        let is_seen_or_felt = context.session.is_interactive || self.snap.is_some();
+        let is_shown_or_snapped = context.session.is_interactive || self.snap.is_some();
         let follows_pointer = self.has_moved && !self.manipulation.is_typing();
         let is_along_world = self.change.axes.abs_diff_eq(DMat3::IDENTITY, 1e-9) && self.change.tilt.is_none();
-        if !(context.session.settings.snap.guides && is_seen_or_felt && follows_pointer && is_along_world) {
+        if !(context.session.settings.snap.guides && is_shown_or_snapped && follows_pointer && is_along_world) {
             return;
         }
         let start = self.start_bounds(&mut context.document);
@@ -123,13 +123,13 @@ impl TransformDrag {
         let moved_axes = || (0..3).filter(is_free).filter(|&axis| dragged[axis].abs() > point * 1e-3);
         let target = self.snap.map(|snap| snap.target);
         for axis in moved_axes() {
-            let rival = match target {
+            let max_shift = match target {
                 Some(SnapTarget::Step) => (distances[axis] - dragged[axis]).abs() - point * 1e-6,
                 Some(SnapTarget::Nothing) => f64::INFINITY,
                 _ => continue,
             };
             if let Some(guide) =
-                Guide::nearest(&shifted(&start, dragged), neighbours, axis, rival.min(point * SNAP_REACH_PT))
+                Guide::nearest(&shifted(&start, dragged), neighbours, axis, max_shift.min(point * SNAP_REACH_PT))
             {
                 distances[axis] = dragged[axis] + guide.shift;
             }
