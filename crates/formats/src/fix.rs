@@ -90,7 +90,7 @@ impl Fixer<'_> {
             }
             (FixAction::DiscardOrphan { asset, subject, binding }, _) => {
                 self.asset_named(asset)?.bindings_mut(*subject).remove(binding);
-                self.document.forget(binding);
+                self.document.forget(asset, binding);
             }
             _ => return Err(refused("this fix needs a file")),
         }

@@ -168,7 +168,8 @@ fn image_files(path: &Path) -> Result<Vec<PathBuf>, Error> {
     Ok(files)
 }
 
-/// Writes an image to a file. It keeps its bytes if the file's extension is their format's, and else becomes PNG or JPEG.
+/// Writes an image to a file. It keeps its bytes if the file's extension is their format's, and else becomes PNG or
+/// JPEG.
 pub fn save_image(image: &Image, path: &Path) -> Result<(), Error> {
     let wanted = image::ImageFormat::from_path(path).ok().map(|format| format.to_mime_type());
     let wanted = wanted.or(path.extension().is_some_and(|extension| extension == "ktx2").then_some(images::KTX2));

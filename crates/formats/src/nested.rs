@@ -19,7 +19,7 @@ const MAX_DEPTH: usize = 32;
 #[derive(Debug)]
 pub(crate) struct NestedScene {
     pub(crate) scene: Scene,
-    /// For each of the asset's nodes, what knows it again after the document has changed.
+    /// For each of the asset's nodes, the key that identifies it after the document has changed.
     pub(crate) node_keys: Vec<Option<u64>>,
 }
 

@@ -1,4 +1,4 @@
-//! The ways in. A file's kind is told from its content, since names lie.
+//! Opens models, documents and images. A file's kind is told from its content, since names lie.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -37,12 +37,13 @@ impl FileKind {
         }
     }
 
-    /// `head` is the start of the file at `path`.
+    /// Detects the kind of the file at `path`, which starts with `head`.
     pub(crate) fn of_file(head: &[u8], path: &Path) -> Fallible<Self> {
         Self::of_content(head, path.metadata()?.len(), path)
     }
 
-    /// `head` is the start of a file of `length` bytes. Its `name` counts only where a format has no signature.
+    /// Detects the kind of a file of `length` bytes that starts with `head`. Its `name` counts only where a format has
+    /// no signature.
     pub(crate) fn of_content(head: &[u8], length: u64, name: &Path) -> Fallible<Self> {
         if head.starts_with(b"glTF") {
             return Ok(Self::Gltf);
@@ -89,11 +90,14 @@ pub fn open(path: &Path, options: &OpenOptions<'_>) -> Result<Opened, Error> {
     }
 }
 
-/// Also says whether a document still was as read once its models were. If not, another process may have exported it
-/// over one of them in between, and its edits would apply twice.
+/// Opens the file, and says whether a document still was as read once its models were. If not, another process may have
+/// exported it over one of them in between, and its edits would apply twice.
 fn open_once(path: &Path, options: &OpenOptions<'_>) -> Result<(Opened, bool), Error> {
     let mut kind = FileKind::Gltf;
-    let accept = |head: &[u8]| FileKind::of_file(head, path).map(|found| kind = found);
+    let accept = |head: &[u8]| {
+        kind = FileKind::of_file(head, path)?;
+        Ok(())
+    };
     let (bytes, stamp) = options.during(0.0, 0.15, |options| disk::read(path, options, accept)).in_file(path)?;
     let mut is_consistent = true;
     let scene = match kind {
@@ -114,7 +118,7 @@ fn open_once(path: &Path, options: &OpenOptions<'_>) -> Result<(Opened, bool), E
             scene
         }
     };
-    options.reach(1.0).in_file(path)?;
+    options.report_progress(1.0).in_file(path)?;
     Ok((Opened { scene, kind, stamp }, is_consistent))
 }
 

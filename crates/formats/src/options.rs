@@ -21,14 +21,14 @@ pub struct OpenOptions<'a> {
 }
 
 impl OpenOptions<'_> {
-    pub(crate) fn reach(&self, share: f32) -> Fallible<()> {
+    pub(crate) fn report_progress(&self, share: f32) -> Fallible<()> {
         if let Some(progress) = self.progress {
             progress(share);
         }
-        self.carry_on()
+        self.check_cancelled()
     }
 
-    pub(crate) fn carry_on(&self) -> Fallible<()> {
+    pub(crate) fn check_cancelled(&self) -> Fallible<()> {
         if self.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed)) {
             Err(ErrorKind::Cancelled)
         } else {

@@ -57,7 +57,7 @@ pub enum ProblemKind {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Problem {
-    /// Follows from `kind`.
+    /// How much it matters, which follows from `kind`.
     pub severity: Severity,
     /// What sort it is.
     pub kind: ProblemKind,
@@ -65,7 +65,7 @@ pub struct Problem {
     pub file: PathBuf,
     /// A JSON path, a byte offset or a document's record; empty for the file as a whole.
     pub place: String,
-    /// For people.
+    /// What is odd, in words for the artist.
     pub message: String,
     /// Ways to deal with it, for [`crate::apply_fix`].
     pub fixes: Vec<Fix>,
@@ -198,7 +198,7 @@ impl ProblemSink {
         self.problems.lock().unwrap_or_else(PoisonError::into_inner).push(problem);
     }
 
-    /// Gravest first, in an order that does not depend on threads.
+    /// The problems, gravest first, in an order that does not depend on threads.
     pub(crate) fn into_problems(self) -> Vec<Problem> {
         let mut all = self.problems.into_inner().unwrap_or_else(PoisonError::into_inner);
         fn rank(problem: &Problem) -> impl Ord {

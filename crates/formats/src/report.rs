@@ -7,7 +7,7 @@ use std::fmt;
 pub struct Report {
     pub(crate) moved: usize,
     pub(crate) reparented: usize,
-    /// Renamed, or given other custom properties, materials, light or camera values.
+    /// The nodes that were renamed, or given other custom properties, materials, light or camera values.
     pub(crate) altered: usize,
     pub(crate) added: usize,
     pub(crate) removed: usize,

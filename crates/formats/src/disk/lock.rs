@@ -70,7 +70,7 @@ impl Drop for WriteLock {
     }
 }
 
-/// Its name does not grow with the file's, and is the same for every spelling of it.
+/// The path of a file's lock file. Its name does not grow with the file's, and is the same for every spelling of it.
 fn lock_path(file: &Path) -> PathBuf {
     let target = paths::real(&paths::link_target(file));
     let hash = blake3::hash(paths::file_name(&target).to_lowercase().as_bytes());

@@ -29,7 +29,7 @@ impl Stamp {
     /// Stands for content that was never in a file.
     pub(crate) const IN_MEMORY: Self = Self { modified: None, length: 0 };
 
-    /// `None` when there is no such file.
+    /// The file's present stamp, or `None` if there is no such file.
     pub fn of(path: &Path) -> Option<Self> {
         fs::metadata(path).ok().as_ref().map(Self::new)
     }
@@ -43,10 +43,10 @@ impl Stamp {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Overwrite {
-    /// Whatever it holds.
+    /// The file is replaced whatever it holds.
     #[default]
     Always,
-    /// Only while it has this stamp, or with `None` never. A file that has gone is written again.
+    /// The file is replaced only while it has this stamp, and with `None` never. One that has gone is written again.
     IfUnchanged(Option<Stamp>),
 }
 
@@ -91,7 +91,7 @@ pub(crate) fn read(
     accept(&bytes)?;
     bytes.try_reserve_exact(file.limit() as usize).map_err(|_| refused("there is not enough memory to read it"))?;
     while file.by_ref().take(STEP).read_to_end(&mut bytes)? > 0 {
-        options.reach(bytes.len() as f32 / stamp.length as f32)?;
+        options.report_progress(bytes.len() as f32 / stamp.length as f32)?;
     }
     Ok((bytes, stamp))
 }

@@ -28,10 +28,10 @@ pub(super) struct Forest {
 
 #[derive(Default)]
 pub(super) struct Assembled {
-    /// Parents first.
+    /// The surviving nodes, parents first.
     pub(super) nodes: Vec<(NodeId, Node)>,
-    /// Those that are gone because a source ancestor was removed.
-    pub(super) buried: HashSet<NodeId>,
+    /// The nodes that are gone because a source ancestor was removed.
+    pub(super) removed_with_ancestor: HashSet<NodeId>,
 }
 
 impl Forest {
@@ -58,7 +58,7 @@ impl Forest {
         self.reparented.insert(id, place);
     }
 
-    /// `report` is given the place and description of each repair.
+    /// Orders the nodes and drops the removed ones. `report` is given the place and description of each repair.
     pub(super) fn assemble(mut self, mut report: impl FnMut(&str, &str)) -> Assembled {
         let mut liveness = vec![NodeLiveness::Unknown; self.nodes.len()];
         let mut assembled = Assembled { nodes: Vec::with_capacity(self.order.len()), ..Assembled::default() };
@@ -77,23 +77,24 @@ impl Forest {
             }
             while let Some(id) = path.pop() {
                 let Some(mut node) = self.nodes[id.index()].take() else { continue };
-                let mut is_buried =
+                let mut has_removed_ancestor =
                     node.slot.parent.is_some_and(|parent| liveness[parent.index()] == NodeLiveness::Dead);
-                if let Some(place) = self.reparented.get(&id).filter(|_| is_buried) {
+                if let Some(place) = self.reparented.get(&id).filter(|_| has_removed_ancestor) {
                     report(place, "its parent was removed, so it is now a root");
                     node.slot.parent = None;
-                    is_buried = false;
+                    has_removed_ancestor = false;
                 }
-                let is_alive = !is_buried && !self.removed.contains(&id);
+                let is_alive = !has_removed_ancestor && !self.removed.contains(&id);
                 liveness[id.index()] = if is_alive { NodeLiveness::Alive } else { NodeLiveness::Dead };
-                assembled.buried.extend(is_buried.then_some(id));
+                assembled.removed_with_ancestor.extend(has_removed_ancestor.then_some(id));
                 assembled.nodes.extend(is_alive.then_some((id, node)));
             }
         }
         assembled
     }
 
-    /// Adds `start` and its ancestors to `path` as far as their liveness is unknown. Returns the node met twice, if any.
+    /// Adds `start` and its ancestors to `path` as far as their liveness is unknown. Returns the node met twice, if
+    /// any.
     fn climb(&mut self, start: NodeId, liveness: &mut [NodeLiveness], path: &mut Vec<NodeId>) -> Option<NodeId> {
         let mut id = start;
         while liveness[id.index()] == NodeLiveness::Unknown {

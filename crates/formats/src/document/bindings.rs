@@ -1,7 +1,7 @@
 //! A binding names one node, material, image or clip of an asset in a way that survives re-exporting it.
 //!
-//! It holds only the match keys that were unique when it was made, and matches only where they still are. A binding that
-//! matches nothing is an orphan; it is never given to a likely candidate.
+//! It holds only the match keys that were unique when it was made, and matches only where they still are. A binding
+//! that matches nothing is an orphan; it is never given to a likely candidate.
 
 use std::collections::HashSet;
 
@@ -73,7 +73,7 @@ impl Binding {
         hashes.map(move |hash| format!("{:08x}{}{label}", hash >> 32, if label.is_empty() { "" } else { "-" }))
     }
 
-    /// For people.
+    /// Names the bound item for a message, such as `the node "Chair"`.
     pub(super) fn describe(&self, subject: Subject) -> String {
         let which = self.name.as_ref().map_or_else(|| format!("number {}", self.index), |name| format!("\"{name}\""));
         format!("the {} {which}", subject.name())

@@ -114,7 +114,7 @@ impl Capture<'_> {
         }
     }
 
-    /// `is_placed_by_hand` for a node whose order does not come from a file.
+    /// The record of how a node differs from `base`. Set `is_placed_by_hand` if its order does not come from a file.
     fn changes(&mut self, id: NodeId, base: &Node, is_placed_by_hand: bool) -> NodeRecord {
         let node = &self.scene[id];
         let mut record = if node == base { NodeRecord::default() } else { NodeRecord::between(base, node) };

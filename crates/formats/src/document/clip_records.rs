@@ -7,7 +7,7 @@ use maquette_scene::{ClipChoice, ClipId, Interpolation, Keyframe, ModelId, Prope
 use serde::{Deserialize, Serialize};
 
 use super::references::{ClipRef, NodeRef, stored_as_text};
-use super::values::{Short, is_default};
+use super::values::{Real32, is_default};
 
 /// How a file's clip was changed, or what a made one is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -18,7 +18,7 @@ pub(super) struct ClipRecord {
     #[serde(skip_serializing_if = "is_default")]
     pub(super) removed: bool,
     #[serde(skip_serializing_if = "is_default")]
-    pub(super) trim: Option<[Short; 2]>,
+    pub(super) trim: Option<[Real32; 2]>,
     /// The clip of another file that it was imported from.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) from: Option<ClipRef>,
@@ -32,24 +32,24 @@ pub(super) struct ClipRecord {
 pub(super) struct ChoiceRecord {
     pub(super) clip: ClipRef,
     #[serde(default, skip_serializing_if = "is_default")]
-    speed: Option<Short>,
+    speed: Option<Real32>,
     #[serde(default, skip_serializing_if = "is_default")]
     once: bool,
     #[serde(default, skip_serializing_if = "is_default")]
-    start: Option<Short>,
+    start: Option<Real32>,
 }
 
 impl ChoiceRecord {
     pub(super) fn new(clip: ClipRef, choice: &ClipChoice) -> Self {
         Self {
             clip,
-            speed: (choice.speed != 1.0).then_some(Short(choice.speed)),
+            speed: (choice.speed != 1.0).then_some(Real32(choice.speed)),
             once: !choice.loops,
-            start: (choice.start != 0.0).then_some(Short(choice.start)),
+            start: (choice.start != 0.0).then_some(Real32(choice.start)),
         }
     }
 
-    /// Fails with the cause.
+    /// The recorded choice of `clip`, or why it is not valid.
     pub(super) fn choice(&self, clip: ClipId) -> Result<ClipChoice, &'static str> {
         let speed = Some(self.speed.map_or(1.0, f32::from)).filter(|&speed| speed > 0.0);
         let speed = speed.ok_or("its speed must be above zero")?;
@@ -97,7 +97,7 @@ pub(super) fn track_record(track: &Track) -> Option<(KeyedProperty, Vec<KeyRecor
     Some((property, track.keys().iter().cloned().map(KeyRecord).collect()))
 }
 
-/// Fails with the cause.
+/// The track of these keys, or why they are not valid.
 pub(super) fn track(clip: ClipId, property: KeyedProperty, keys: &[KeyRecord]) -> Result<Track, String> {
     let width = match property {
         KeyedProperty::Translation | KeyedProperty::Scale => 3,

@@ -13,7 +13,7 @@ use super::namer::Namer;
 use super::records::Document;
 use super::references::ClipRef;
 use super::unresolved::UnresolvedEdits;
-use super::values::{Short, is_default};
+use super::values::{Real32, is_default};
 use crate::ProblemKind;
 use crate::error::{Fallible, invalid};
 
@@ -26,7 +26,7 @@ pub(super) struct UnresolvedClips {
     stand_ins: HashMap<ClipId, ClipRef>,
 }
 
-/// `None` for a clip that is gone for good.
+/// The reference to a clip, or `None` if the clip is gone for good.
 fn clip_ref(scene: &Scene, namer: &mut Namer<'_>, id: ClipId) -> Option<ClipRef> {
     match id {
         ClipId::Source { asset, index } => {
@@ -81,7 +81,7 @@ pub(super) fn capture_clips(scene: &Scene, namer: &mut Namer<'_>, document: &mut
         let mut record = ClipRecord {
             name: clip.name.as_deref().map(str::to_owned),
             removed: clip.is_removed,
-            trim: clip.trim.map(|trim| trim.map(Short)),
+            trim: clip.trim.map(|trim| trim.map(Real32)),
             ..ClipRecord::default()
         };
         if let Some(imported) = &clip.imported {
@@ -175,7 +175,8 @@ impl Expansion<'_> {
         Ok(())
     }
 
-    /// The motion is matched afresh, so it follows both files when they are exported again.
+    /// Retargets a record's imported motion. It is matched afresh, so it follows both files when they are exported
+    /// again.
     fn imported_clip(&self, record: &ClipRecord) -> Option<Arc<ImportedClip>> {
         let Link::Found(ClipId::Source { asset: from, index }) = self.source_clip(record.from.as_ref()?) else {
             return None;

@@ -19,7 +19,7 @@ use super::usage::is_in_use;
 use crate::error::{Fallible, InFile, invalid, refused};
 use crate::{Error, ProblemKind, limits, paths};
 
-/// `path` is where the document is.
+/// Builds the scene that a document describes. `path` is where the document is.
 pub(crate) fn expand(mut document: Document, path: &Path, provider: &AssetProvider<'_>) -> Result<Scene, Error> {
     document.migrate();
     document.list_lost_assets();
@@ -32,10 +32,15 @@ pub(crate) fn expand(mut document: Document, path: &Path, provider: &AssetProvid
     expansion.expand_materials(&document.materials)?;
     expansion.expand_clips(&document).in_file(path)?;
     expansion.expand_variants(&document);
-    let (placements, made, meshes, forest) = Default::default();
-    Nodes { expansion: &mut expansion, document: &document, placements, made, meshes, forest }
-        .expand()
-        .in_file(path)?;
+    let nodes = Nodes {
+        expansion: &mut expansion,
+        document: &document,
+        placements: HashMap::new(),
+        made: HashMap::new(),
+        meshes: HashMap::new(),
+        forest: Forest::default(),
+    };
+    nodes.expand().in_file(path)?;
 
     expansion.edits.push(Edit::Lighting(Box::new(document.lighting.expand(&paths::base_folder(path)))));
 
@@ -99,14 +104,17 @@ impl<'a> Nodes<'a, '_> {
         let mut assembled =
             self.forest.assemble(|place, message| self.expansion.note(ProblemKind::Hierarchy, place, message));
         // An edit of a node that a re-export moved below a removed one waits for it to come back.
-        let buried = applied.into_iter().filter(|(id, ..)| assembled.buried.contains(id));
-        self.expansion.unresolved.overrides.extend(buried.map(|(_, name, record)| (name.clone(), record.clone())));
+        let removed_with_ancestor = applied.into_iter().filter(|(id, ..)| assembled.removed_with_ancestor.contains(id));
+        self.expansion
+            .unresolved
+            .overrides
+            .extend(removed_with_ancestor.map(|(_, name, record)| (name.clone(), record.clone())));
         self.expansion.expand_meshes(document, &self.meshes, &mut assembled.nodes)?;
         self.expansion.edits.push(Edit::Insert(assembled.nodes));
         Ok(())
     }
 
-    /// An orphaned binding has its own problem. This is for one that matches a node which its placement lacks.
+    /// Reports a binding that matches a node which its placement lacks. An orphaned binding has its own problem.
     fn report_if_out_of_scope(&mut self, name: &NodeRef, place: String) {
         let NodeRef::Source(placement, binding) = name else { return };
         let asset = self.placements.get(placement).map(|&id| self.expansion.scene.placement(id).asset);
@@ -123,7 +131,8 @@ impl<'a> Nodes<'a, '_> {
         self.expansion.asset(id).expect("every placed asset is listed")
     }
 
-    /// Everything is counted first, since a short document can place a large asset any number of times.
+    /// Adds the placements and made nodes. They are counted first, since a short document can place a large asset any
+    /// number of times.
     fn add_all(&mut self) -> Fallible<()> {
         let document = self.document;
         let mut placements = Vec::new();
@@ -153,7 +162,7 @@ impl<'a> Nodes<'a, '_> {
         Ok(())
     }
 
-    /// `None` for a made node.
+    /// The asset and scope that a record places, or `None` for a made node.
     fn placement(&mut self, id: Hex, record: &NodeRecord) -> Fallible<Option<(AssetId, Scope)>> {
         let key = StableId(id.0);
         let place = format!("nodes[\"{id}\"]");
@@ -200,10 +209,10 @@ impl<'a> Nodes<'a, '_> {
         self.made.extend(scene.placement(placement).wrapper.map(|wrapper| (key, wrapper)));
         self.placements.insert(key, placement);
         self.forest.add(scene.pristine_nodes(placement));
-        self.expansion.provider.options.carry_on()
+        self.expansion.provider.options.check_cancelled()
     }
 
-    /// Finds `None` for the root.
+    /// Resolves a reference to a node. The root is found as `None`.
     fn find(&self, name: &NodeRef) -> Link<Option<NodeId>> {
         let (placement, binding) = match name {
             NodeRef::Root => return Link::Found(None),

@@ -91,7 +91,7 @@ impl Expansion<'_> {
         let mut evaluator = Evaluator::new(&self.scene);
         evaluator.expect(shown.iter().map(|entry| &entry.2));
         for (node, name, recipe) in shown {
-            self.provider.options.carry_on()?;
+            self.provider.options.check_cancelled()?;
             if !results.contains_key(name) {
                 let derived =
                     evaluator.evaluate(&recipe).map_err(|cause| invalid(format!("meshes[\"{name}\"]"), cause))?;

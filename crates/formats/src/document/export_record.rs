@@ -8,33 +8,13 @@ use maquette_scene::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::values::is_default;
+use super::values::{file_enum, is_default};
 use crate::error::Fallible;
 use crate::paths;
 
-/// Declares the stored form of one of the scene's plain enums, with the conversions both ways.
-macro_rules! stored_enum {
-    ($stored:ident, $live:ident, [$($variant:ident),*]) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-        enum $stored { $($variant),* }
-
-        impl From<$live> for $stored {
-            fn from(value: $live) -> Self {
-                match value { $($live::$variant => Self::$variant),* }
-            }
-        }
-
-        impl From<$stored> for $live {
-            fn from(value: $stored) -> Self {
-                match value { $($stored::$variant => Self::$variant),* }
-            }
-        }
-    };
-}
-
-stored_enum!(FileTarget, OptimiseTarget, [Web, Game, Compatible, Lossless]);
-stored_enum!(FileCodec, GeometryCodec, [Draco, Meshopt]);
-stored_enum!(FileFidelity, Fidelity, [Low, Auto, High, Exact]);
+file_enum!(FileTarget for OptimiseTarget { Web, Game, Compatible, Lossless });
+file_enum!(FileCodec for GeometryCodec { Draco, Meshopt });
+file_enum!(FileFidelity for Fidelity { Low, Auto, High, Exact });
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -52,7 +32,7 @@ pub(super) struct ExportRecord {
     instances_as_nodes: bool,
     #[serde(skip_serializing_if = "is_default")]
     budget: Option<String>,
-    /// Without it, nothing is optimised.
+    /// What to optimise for. Without it, nothing is optimised.
     #[serde(skip_serializing_if = "is_default")]
     target: Option<FileTarget>,
     #[serde(skip_serializing_if = "is_default")]
@@ -86,7 +66,7 @@ struct MeshOverrideRecord {
 }
 
 impl ExportRecord {
-    /// `folder` is the document's.
+    /// Records the settings, with their path relative to the document's `folder`.
     pub(super) fn capture(settings: &ExportSettings, folder: &Path) -> Fallible<Self> {
         let ExportSettings {
             ref path,

@@ -45,7 +45,7 @@ impl MatchIndex {
         Self { match_keys, owners }
     }
 
-    /// `None` unless exactly one item has the match key.
+    /// The item that has the match key, or `None` unless exactly one does.
     pub(super) fn owner(&self, kind: usize, key: u64) -> Option<u32> {
         let all = &self.owners[kind];
         let mut owners = all[all.partition_point(|entry| entry.0 < key)..].iter().take_while(|entry| entry.0 == key);

@@ -33,7 +33,7 @@ pub(super) struct InstancesRecord {
 }
 
 impl InstancesRecord {
-    /// `file` holds the instances of the node's source. `None` if nothing differs from them.
+    /// Records how `instances` differ from `file`, the instances of the node's source. `None` if they do not.
     pub(super) fn of(instances: &Instances, file: Option<&Arc<[DAffine3]>>) -> Option<Self> {
         let Some((file, kept)) = file.and_then(|file| Some((file, instances.indices_in(file)?))) else {
             let offset = Some(instances.copy_from_mesh()).filter(|offset| *offset != DAffine3::IDENTITY);

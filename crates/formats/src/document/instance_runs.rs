@@ -20,7 +20,7 @@ fn to_row(instance: Instance) -> [u32; COLUMNS] {
     [x, y, z, rotation.x, rotation.y, rotation.z, rotation.w, scale.x, scale.y, scale.z].map(f32::to_bits)
 }
 
-/// `None` unless the numbers are finite and the rotation has unit length.
+/// The instance of a row, or `None` unless the numbers are finite and the rotation has unit length.
 fn from_row(row: [f32; COLUMNS]) -> Option<Instance> {
     let rotation = Quat::from_slice(&row[3..7]);
     let is_valid = row.iter().all(|value| value.is_finite()) && rotation.is_normalized();
@@ -54,7 +54,7 @@ pub(super) fn stated_len(line: &str) -> usize {
     count.filter(|&count| count <= InstanceChunk::MAX_LEN).unwrap_or(0)
 }
 
-/// `None` for a damaged line.
+/// The instances of a line, or `None` if it is damaged.
 pub(super) fn decode(line: &str) -> Option<Vec<Instance>> {
     let count = Some(stated_len(line)).filter(|&count| count > 0)?;
     let bytes = STANDARD_NO_PAD.decode(line.split_once(':')?.1).ok()?;

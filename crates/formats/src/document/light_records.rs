@@ -6,7 +6,7 @@ use glam::DVec3;
 use maquette_scene::{CameraProjection, Light, LightKind};
 use serde::{Deserialize, Serialize};
 
-use super::values::{Reach, Real, reals, sparse_record, vector};
+use super::values::{MaxDistance, Real, reals, sparse_record, vector};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum FileLightKind {
@@ -19,7 +19,7 @@ sparse_record!(LightRecord {
     kind: FileLightKind,
     color: [Real; 3],
     intensity: Real,
-    range: Reach,
+    range: MaxDistance,
     inner_angle: Real,
     outer_angle: Real,
 });
@@ -35,7 +35,7 @@ impl LightRecord {
             kind: Some(kind),
             color: Some(reals(light.color)),
             intensity: Some(Real(light.intensity)),
-            range: Some(Reach::new(light.range)),
+            range: Some(MaxDistance::new(light.range)),
             inner_angle: cone.map(|cone| Real(cone.0)),
             outer_angle: cone.map(|cone| Real(cone.1)),
         }
@@ -55,7 +55,7 @@ impl LightRecord {
             kind,
             color: self.color.or(base.color).map_or(DVec3::ONE, vector),
             intensity: first(self.intensity, base.intensity, 1.0),
-            range: self.range.or(base.range).and_then(Reach::limit),
+            range: self.range.or(base.range).and_then(MaxDistance::limit),
         }
     }
 }
@@ -79,7 +79,7 @@ sparse_record!(
         half_width: Real,
         half_height: Real,
         near: Real,
-        far: Reach,
+        far: MaxDistance,
     }
 );
 
@@ -91,7 +91,7 @@ impl CameraRecord {
                 fov_y: Some(Real(fov_y)),
                 aspect: Some(Real(aspect.unwrap_or(0.0))),
                 near: Some(Real(near)),
-                far: Some(Reach::new(far)),
+                far: Some(MaxDistance::new(far)),
                 ..Self::default()
             },
             CameraProjection::Orthographic { half_width, half_height, near, far } => Self {
@@ -99,7 +99,7 @@ impl CameraRecord {
                 half_width: Some(Real(half_width)),
                 half_height: Some(Real(half_height)),
                 near: Some(Real(near)),
-                far: Some(Reach::new(Some(far))),
+                far: Some(MaxDistance::new(Some(far))),
                 ..Self::default()
             },
         }
@@ -107,7 +107,8 @@ impl CameraRecord {
 
     pub(super) fn over(&self, base: Option<&CameraProjection>) -> CameraProjection {
         let base = base.map(Self::of).unwrap_or_default();
-        let (near, far) = (first(self.near, base.near, 0.1), self.far.or(base.far).and_then(Reach::limit));
+        let near = first(self.near, base.near, 0.1);
+        let far = self.far.or(base.far).and_then(MaxDistance::limit);
         match self.kind.or(base.kind) {
             Some(ProjectionRecord::Orthographic) => CameraProjection::Orthographic {
                 half_width: first(self.half_width, base.half_width, 1.0),

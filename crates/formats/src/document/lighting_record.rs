@@ -30,7 +30,7 @@ sparse_record!(LightingRecord {
 });
 
 impl LightingRecord {
-    /// `folder` is the document's.
+    /// Records what differs from the default, with paths relative to the document's `folder`.
     pub(super) fn capture(lighting: &Lighting, folder: &Path) -> Fallible<Self> {
         Ok(Self::whole(lighting, folder)?.minus(&Self::whole(&Lighting::default(), folder)?))
     }

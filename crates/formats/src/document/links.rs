@@ -39,11 +39,11 @@ pub(super) struct Expansion<'a> {
     pub(super) provider: &'a AssetProvider<'a>,
     pub(super) scene: Scene,
     pub(super) unresolved: UnresolvedEdits,
-    /// Applied once everything is resolved.
+    /// The edits to apply once everything is resolved.
     pub(super) edits: Vec<Edit>,
-    /// Gathered from the assets' records.
+    /// The changes to variants, gathered from the assets' records.
     pub(super) variant_changes: VariantChanges,
-    /// Those of the materials so far.
+    /// The packed images of the materials that have been expanded so far.
     pub(super) packed_images: Vec<PackedImage>,
     ids: HashMap<String, AssetId>,
     lost_bindings: HashMap<String, HashSet<String>>,
@@ -58,8 +58,18 @@ impl<'a> Expansion<'a> {
         lost_bindings: HashMap<String, HashSet<String>>,
     ) -> Self {
         let unresolved = UnresolvedEdits { path: Some(paths::absolute(path)), ..UnresolvedEdits::default() };
-        let (scene, edits, variant_changes, packed_images, ids, matches) = Default::default();
-        Self { path, provider, scene, unresolved, edits, variant_changes, packed_images, ids, lost_bindings, matches }
+        Self {
+            path,
+            provider,
+            scene: Scene::default(),
+            unresolved,
+            edits: Vec::new(),
+            variant_changes: VariantChanges::default(),
+            packed_images: Vec::new(),
+            ids: HashMap::new(),
+            lost_bindings,
+            matches: Vec::new(),
+        }
     }
 
     /// The file that a stored path names. Earlier releases stored paths from a link's folder, not its target's.
@@ -70,7 +80,7 @@ impl<'a> Expansion<'a> {
         if expected.exists() { expected } else { beside_link().unwrap_or(expected) }
     }
 
-    /// `share` is the part of the progress bar that loading it fills.
+    /// Loads an asset and matches its bindings. `share` is the part of the progress bar that loading it fills.
     pub(super) fn add_asset(&mut self, id: String, mut record: AssetRecord, share: [f32; 2]) -> Result<(), Error> {
         let images = record.relinked.iter().map(|(uri, path)| (uri.clone(), self.locate(path))).collect();
         let path = self.locate(&record.path);
@@ -81,20 +91,20 @@ impl<'a> Expansion<'a> {
         let asset_id = self.scene.add_asset(asset.clone());
         let mut saved = AssetBindings { id: id.clone(), ..AssetBindings::default() };
         let lost = self.lost_bindings.remove(&id).unwrap_or_default();
-        let matches = Subject::ALL.map(|subject| {
+        let mut matches = Subject::ALL.map(|_| HashMap::new());
+        for subject in Subject::ALL {
             let mut bindings = std::mem::take(record.bindings_mut(subject));
             bindings.extend(recover(&lost, &asset, subject));
             let found = resolve(&bindings.values().collect::<Vec<_>>(), &asset, subject);
-            let matches = bindings.into_iter().zip(found).map(|((key, binding), index)| {
+            for ((key, binding), index) in bindings.into_iter().zip(found) {
                 if let Some(index) = index {
                     saved.keys[subject as usize].entry(index).or_insert_with(|| key.clone());
                 } else {
                     saved.orphans[subject as usize].insert(key.clone(), binding);
                 }
-                (key, index)
-            });
-            matches.collect()
-        });
+                matches[subject as usize].insert(key, index);
+            }
+        }
         saved.variant_changes = self.apply_variant_changes(asset_id, record.variants);
         match record.variant.as_ref().and_then(|name| asset.variants.iter().position(|other| **other == **name)) {
             Some(variant) => self.edits.push(Edit::Variant(asset_id, Some(variant as u32))),
@@ -114,10 +124,8 @@ impl<'a> Expansion<'a> {
             let problem = Problem::new(ProblemKind::MissingAsset, self.path, place, message);
             return self.unresolved.problems.push(problem.with(FixAction::RelinkAsset { asset: asset.path.clone() }));
         }
-        if let Some(variant) = &saved.variant {
-            self.note(ProblemKind::Orphan, &place, format!("{stored_path} no longer has the variant \"{variant}\""));
-        }
-        for variant in saved.variant_changes.keys().filter(|&name| Some(name) != saved.variant.as_ref()) {
+        let changed = saved.variant_changes.keys().filter(|&name| Some(name) != saved.variant.as_ref());
+        for variant in saved.variant.iter().chain(changed) {
             self.note(ProblemKind::Orphan, &place, format!("{stored_path} no longer has the variant \"{variant}\""));
         }
         for (subject, orphans) in Subject::ALL.into_iter().zip(&saved.orphans) {

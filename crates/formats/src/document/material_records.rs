@@ -7,7 +7,7 @@ use maquette_scene::{AlphaMode, Filter, Material, TextureSlot, TextureUse, Wrap}
 use serde::{Deserialize, Serialize};
 
 use super::references::{ImageRef, MaterialRef};
-use super::values::{Reach, Real, Short, file_enum, is_default, reals, sparse_record, vector};
+use super::values::{MaxDistance, Real, Real32, file_enum, is_default, reals, sparse_record, vector};
 
 file_enum!(FileAlphaMode for AlphaMode { Opaque, Mask, Blend });
 file_enum!(FileWrap for Wrap { Repeat, Mirror, Clamp });
@@ -26,7 +26,7 @@ macro_rules! material_record {
             copy_of: MaterialRef,
             $($vector: [Real; $length],)*
             $($number: Real,)*
-            attenuation_distance: Reach,
+            attenuation_distance: MaxDistance,
             alpha_mode: FileAlphaMode,
             double_sided: bool,
             unlit: bool,
@@ -37,13 +37,13 @@ macro_rules! material_record {
         });
 
         impl MaterialRecord {
-            /// Every value but the references to images and materials.
+            /// Records every value but the references to images and materials.
             pub(super) fn of(material: &Material) -> Self {
                 Self {
                     name: Some(material.name.as_deref().unwrap_or_default().to_owned()),
                     $($vector: Some(reals(material.$vector)),)*
                     $($number: Some(Real(material.$number)),)*
-                    attenuation_distance: Some(Reach::new(Some(material.attenuation_distance))),
+                    attenuation_distance: Some(MaxDistance::new(Some(material.attenuation_distance))),
                     alpha_mode: Some(material.alpha_mode.into()),
                     double_sided: Some(material.double_sided),
                     unlit: Some(material.unlit),
@@ -138,9 +138,9 @@ sparse_record!(TextureRecord {
     magnify: FileFilter,
     minify: FileFilter,
     mipmap: Mipmap,
-    offset: [Short; 2],
-    rotation: Short,
-    scale: [Short; 2],
+    offset: [Real32; 2],
+    rotation: Real32,
+    scale: [Real32; 2],
 });
 
 impl TextureRecord {
@@ -149,7 +149,7 @@ impl TextureRecord {
         self.image.iter().chain(self.packed.iter().flatten().map(|(_, source)| &source.image))
     }
 
-    /// Everything but the image.
+    /// Records everything but the image.
     pub(super) fn of(texture: &TextureUse) -> Self {
         let TextureUse { sampler, uv_set, transform, .. } = texture;
         Self {
@@ -164,9 +164,9 @@ impl TextureRecord {
                 Some(Filter::Nearest) => Mipmap::Nearest,
                 Some(Filter::Linear) => Mipmap::Linear,
             }),
-            offset: Some(transform.offset.to_array().map(Short)),
-            rotation: Some(Short(transform.rotation)),
-            scale: Some(transform.scale.to_array().map(Short)),
+            offset: Some(transform.offset.to_array().map(Real32)),
+            rotation: Some(Real32(transform.rotation)),
+            scale: Some(transform.scale.to_array().map(Real32)),
         }
     }
 
@@ -182,7 +182,7 @@ impl TextureRecord {
             Mipmap::Nearest => Some(Filter::Nearest),
             Mipmap::Linear => Some(Filter::Linear),
         });
-        let pair = |[x, y]: [Short; 2]| Vec2::new(x.0, y.0);
+        let pair = |[x, y]: [Real32; 2]| Vec2::new(x.0, y.0);
         transform.offset = self.offset.map_or(transform.offset, pair);
         transform.rotation = self.rotation.map_or(transform.rotation, f32::from);
         transform.scale = self.scale.map_or(transform.scale, pair);

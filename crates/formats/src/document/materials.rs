@@ -118,7 +118,8 @@ impl Expansion<'_> {
     }
 
     pub(super) fn expand_materials(&mut self, records: &Records) -> Result<(), Error> {
-        let (mut edited, mut files) = (BTreeMap::<MaterialId, Material>::new(), HashMap::new());
+        let mut edited = BTreeMap::<MaterialId, Material>::new();
+        let mut files = HashMap::new();
         for (name, record) in records {
             match self.material(name, records) {
                 Link::Found(id) => {
@@ -155,7 +156,7 @@ impl Expansion<'_> {
         }
     }
 
-    /// Its paths are made absolute, as the document may next be saved elsewhere.
+    /// Keeps an orphaned material's record. Its paths are made absolute, as the document may next be saved elsewhere.
     fn keep_material(&mut self, name: &MaterialRef, mut record: MaterialRecord) {
         for image in record.images_mut() {
             if let ImageRef::File(path) = image {

@@ -7,7 +7,7 @@ use maquette_scene::{MeshParts, MeshStep, PieceKey, RigAdjustment, Shape};
 use serde::{Deserialize, Serialize};
 
 use super::references::{Hex, NodeRef, stored_as_text};
-use super::values::{Real, Short, is_default, reals, vector};
+use super::values::{Real, Real32, is_default, reals, vector};
 
 /// Names a mesh.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -109,7 +109,7 @@ impl From<MatrixRecord> for DAffine3 {
 }
 
 /// A piece's hash, its number of elements, and the least and greatest corners of its box.
-type PieceRecord = (Hex, u32, [Short; 3], [Short; 3]);
+type PieceRecord = (Hex, u32, [Real32; 3], [Real32; 3]);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum StepRecord {
@@ -164,7 +164,7 @@ impl From<&StepRecord> for MeshStep {
 
 impl From<&MeshParts> for PartsRecord {
     fn from(parts: &MeshParts) -> Self {
-        let corner = |point: Vec3| point.to_array().map(Short);
+        let corner = |point: Vec3| point.to_array().map(Real32);
         let piece = |key: &PieceKey| (Hex(key.content), key.elements, corner(key.min), corner(key.max));
         match parts {
             MeshParts::Pieces(keys) => Self::Pieces(keys.iter().map(piece).collect()),
@@ -176,7 +176,7 @@ impl From<&MeshParts> for PartsRecord {
 
 impl From<&PartsRecord> for MeshParts {
     fn from(record: &PartsRecord) -> Self {
-        let corner = |parts: [Short; 3]| Vec3::from(parts.map(f32::from));
+        let corner = |parts: [Real32; 3]| Vec3::from(parts.map(f32::from));
         let key = |&(content, elements, min, max): &PieceRecord| PieceKey {
             content: content.0,
             elements,
@@ -209,7 +209,7 @@ pub(super) struct RigRecord {
 }
 
 impl RigRecord {
-    /// Everything but the reference to a deformer.
+    /// Records everything but the reference to a deformer.
     pub(super) fn of(rig: &RigAdjustment) -> Self {
         Self {
             translation_keys: rig.translation_keys.into(),
@@ -221,7 +221,7 @@ impl RigRecord {
         }
     }
 
-    /// Everything but the deformer. Fails with the cause.
+    /// The recorded adjustment without its deformer, or why it is not valid.
     pub(super) fn adjustment(&self) -> Result<RigAdjustment, &'static str> {
         Ok(RigAdjustment {
             translation_keys: self.translation_keys.into(),

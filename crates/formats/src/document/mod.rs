@@ -1,7 +1,8 @@
 //! The RON document: references to glTF assets, plus what the artist changed.
 //!
 //! [`capture`] finds the changes by comparing a scene with its assets, and [`expand`] applies them again. What cannot
-//! be applied, because its node or asset is missing, stays with the scene as [`UnresolvedEdits`] and is captured along with it.
+//! be applied, because its node or asset is missing, stays with the scene as [`UnresolvedEdits`] and is captured along
+//! with it.
 
 mod assemble;
 mod bindings;

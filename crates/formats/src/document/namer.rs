@@ -35,7 +35,8 @@ impl<'a> Namer<'a> {
         let mut ids: HashSet<String> = all_bindings.values().map(|saved| saved.id.clone()).collect();
         // For each label, the last number that was tried, so that many files of one name cost no more than others.
         let mut numbers: HashMap<String, u32> = HashMap::new();
-        let assets = scene.assets().map(|(asset, content)| {
+        let mut assets = Vec::new();
+        for (asset, content) in scene.assets() {
             let saved = all_bindings.get(&asset);
             let label = content.label().replace('.', "_");
             let number = numbers.entry(label.clone()).or_default();
@@ -47,10 +48,16 @@ impl<'a> Namer<'a> {
             let bound = saved.into_iter().flat_map(|saved| saved.keys.iter().flat_map(HashMap::values));
             let orphaned = saved.into_iter().flat_map(|saved| saved.orphans.iter().flat_map(BTreeMap::keys));
             let reserved = bound.chain(orphaned).map(String::as_str).collect();
-            let (keys, record) = Default::default();
-            Names { id: id.unwrap_or_default(), is_used: false, saved, keys, reserved, record }
-        });
-        Self { scene, assets: assets.collect() }
+            assets.push(Names {
+                id: id.unwrap_or_default(),
+                is_used: false,
+                saved,
+                keys: HashMap::new(),
+                reserved,
+                record: AssetRecord::default(),
+            });
+        }
+        Self { scene, assets }
     }
 
     /// The asset's id. From now on the document lists it.

@@ -13,7 +13,7 @@ use super::light_records::{CameraRecord, LightRecord};
 use super::mesh_records::{MeshRef, RigRecord};
 use super::references::{ClipRef, MaterialRef, NodeRef};
 use super::syntax::unique_keys;
-use super::values::{Real, Short, file_enum, is_default, reals, vector};
+use super::values::{Real, Real32, file_enum, is_default, reals, vector};
 use super::variants::VariantAssignments;
 use crate::json;
 
@@ -73,17 +73,17 @@ pub(super) struct NodeRecord {
     #[serde(skip_serializing_if = "is_default", deserialize_with = "unique_keys")]
     pub(super) variants: VariantAssignments,
     #[serde(skip_serializing_if = "is_default")]
-    weights: Vec<Short>,
+    weights: Vec<Real32>,
     /// The node's own keys, by clip.
     #[serde(skip_serializing_if = "is_default", deserialize_with = "unique_keys")]
     pub(super) keys: BTreeMap<ClipRef, TrackRecords>,
     /// What the source has and the node no longer does.
     #[serde(skip_serializing_if = "is_default")]
-    without: BTreeSet<TransformPart>,
+    without: BTreeSet<RemovableProperty>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-enum TransformPart {
+enum RemovableProperty {
     Name,
     Light,
     Camera,
@@ -101,7 +101,7 @@ impl NodeRecord {
         is_default(&Self { asset: None, subtrees: None, ..self.clone() })
     }
 
-    /// Everything but the references to a parent and to materials.
+    /// Records how `node` differs from `base`, except for the references to a parent and to materials.
     pub(super) fn between(base: &Node, node: &Node) -> Self {
         fn changed<T: PartialEq>(old: T, new: T) -> Option<T> {
             (old != new).then_some(new)
@@ -110,10 +110,11 @@ impl NodeRecord {
         let has = |details: &NodeProperties| {
             [details.name.is_some(), details.light.is_some(), details.lens.is_some(), details.extras.is_some()]
         };
-        let parts = [TransformPart::Name, TransformPart::Light, TransformPart::Camera, TransformPart::Extras]
-            .into_iter()
-            .zip(has(old))
-            .zip(has(new));
+        let parts =
+            [RemovableProperty::Name, RemovableProperty::Light, RemovableProperty::Camera, RemovableProperty::Extras]
+                .into_iter()
+                .zip(has(old))
+                .zip(has(new));
         let light = |light: Option<&Light>| light.map(LightRecord::of).unwrap_or_default();
         let camera = |lens: Option<&CameraProjection>| lens.map(CameraRecord::of).unwrap_or_default();
         Self {
@@ -128,7 +129,7 @@ impl NodeRecord {
             visible: changed(!old.invisible, !new.invisible),
             hidden: new.hidden,
             locked: new.locked,
-            weights: new.weights.iter().copied().map(Short).collect(),
+            weights: new.weights.iter().copied().map(Real32).collect(),
             shape: new.shape.map(Into::into),
             light: (changed(old.light.as_deref(), new.light.as_deref()).flatten())
                 .map(|new| light(Some(new)).minus(&light(old.light.as_deref())).into()),
@@ -160,23 +161,23 @@ impl NodeRecord {
         if let Some(extras) = &self.extras {
             json::check(extras, 0).map_err(|cause| format!("in its extras, {cause}"))?;
         }
-        self.set(TransformPart::Name, &mut details.name, self.name.as_deref().map(Arc::from));
-        self.set(TransformPart::Extras, &mut details.extras, self.extras.as_deref().map(Arc::from));
+        self.set(RemovableProperty::Name, &mut details.name, self.name.as_deref().map(Arc::from));
+        self.set(RemovableProperty::Extras, &mut details.extras, self.extras.as_deref().map(Arc::from));
         let light = self.light.as_ref().map(|record| record.over(details.light.as_deref()).into());
-        self.set(TransformPart::Light, &mut details.light, light);
+        self.set(RemovableProperty::Light, &mut details.light, light);
         let lens = self.camera.as_ref().map(|record| record.over(details.lens.as_deref()).into());
-        self.set(TransformPart::Camera, &mut details.lens, lens);
+        self.set(RemovableProperty::Camera, &mut details.lens, lens);
         Ok(())
     }
 
-    fn set<T>(&self, part: TransformPart, field: &mut Option<T>, value: Option<T>) {
+    fn set<T>(&self, part: RemovableProperty, field: &mut Option<T>, value: Option<T>) {
         if value.is_some() || self.without.contains(&part) {
             *field = value;
         }
     }
 }
 
-/// One that is already of unit length keeps its exact digits.
+/// Normalises a stored rotation. One that is already of unit length keeps its exact digits.
 pub(super) fn unit_rotation(parts: [Real; 4]) -> Result<DQuat, &'static str> {
     let written: DVec4 = vector(parts);
     let unit = if (written.length() - 1.0).abs() < 1e-6 { Some(written) } else { written.try_normalize() };

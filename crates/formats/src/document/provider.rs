@@ -31,7 +31,7 @@ impl<'a> AssetProvider<'a> {
         self.latest.into_iter().chain(self.previous)
     }
 
-    /// A placeholder if it cannot be read, unless the previous scene had it: then that version must stay.
+    /// The asset at `path`. One that cannot be read becomes a placeholder, or an error if the previous scene had it.
     /// `building` is the scene that it is for, which must not be given one asset twice.
     pub(super) fn asset(&self, path: &Path, fixes: AppliedFixes, building: &Scene) -> Result<Arc<Asset>, Error> {
         let is_free = |asset: &Arc<Asset>| !building.assets().any(|(_, other)| Arc::ptr_eq(asset, other));

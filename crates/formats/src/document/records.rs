@@ -173,40 +173,71 @@ impl Document {
         }
     }
 
-    /// Removes every reference to a binding.
-    pub(crate) fn forget(&mut self, binding: &str) {
-        let key = Some(binding);
+    /// Removes every reference to one binding of `asset`. Two assets with the same names and hierarchy have the same
+    /// keys, so the key alone does not identify it.
+    pub(crate) fn forget(&mut self, asset: &str, binding: &str) {
+        let source = Some((asset, binding));
+        let main = self.main.as_deref().map(|main| (StableId::PRIMARY, main));
+        let placed = self.nodes.iter().filter_map(|(id, record)| Some((StableId(id.0), record.asset.as_deref()?)));
+        let other_placements: HashSet<StableId> =
+            placed.chain(main).filter(|&(_, other)| other != asset).map(|(placement, _)| placement).collect();
+        let is_forgotten = |node: &NodeRef| match node {
+            NodeRef::Source(placement, key) => key == binding && !other_placements.contains(placement),
+            NodeRef::Root | NodeRef::Made(_) => false,
+        };
         let forget_mesh = |mesh: &mut MeshRef| {
-            if mesh.source().is_some_and(|source| source.1 == binding) {
+            if mesh.source() == source {
                 *mesh = MeshRef::None;
             }
         };
-        self.overrides.retain(|node, _| node.binding() != key);
-        self.materials.retain(|material, _| material.binding() != key);
-        self.clips.retain(|clip, record| record.from.iter().chain([clip]).all(|clip| clip.binding() != key));
-        self.playing.retain(|_, choice| choice.clip.binding() != key);
+        self.overrides.retain(|node, _| !is_forgotten(node));
+        self.materials.retain(|material, _| material.source() != source);
+        self.clips.retain(|clip, record| record.from.iter().chain([clip]).all(|clip| clip.source() != source));
+        self.playing.retain(|_, choice| choice.clip.source() != source);
         for record in self.nodes.values_mut().chain(self.overrides.values_mut()) {
-            if record.parent.as_ref().and_then(NodeRef::binding) == key {
+            if record.parent.as_ref().is_some_and(is_forgotten) {
                 record.parent = Some(NodeRef::Root);
             }
-            if let Some(roots) = &mut record.subtrees {
+            if let Some(roots) = record.subtrees.as_mut().filter(|_| record.asset.as_deref() == Some(asset)) {
                 roots.retain(|root| root != binding);
             }
-            record.materials.retain(|_, material| material.binding() != key);
+            record.materials.retain(|_, material| material.source() != source);
             record.mesh.iter_mut().for_each(forget_mesh);
-            record.rig.iter_mut().for_each(|rig| drop(rig.deformer.take_if(|node| node.binding() == key)));
-            record
-                .variants
-                .values_mut()
-                .for_each(|materials| materials.retain(|_, material| material.binding() != key));
-            record.keys.retain(|clip, _| clip.binding() != key);
+            if let Some(rig) = &mut record.rig {
+                rig.deformer.take_if(|node| is_forgotten(node));
+            }
+            for materials in record.variants.values_mut() {
+                materials.retain(|_, material| material.source() != source);
+            }
+            record.keys.retain(|clip, _| clip.source() != source);
         }
         self.meshes.values_mut().flat_map(MeshRecord::inputs_mut).for_each(forget_mesh);
         for material in self.materials.values_mut() {
-            material.copy_of.take_if(|original| original.binding() == key);
+            material.copy_of.take_if(|original| original.source() == source);
         }
         for textures in self.materials.values_mut().filter_map(|material| material.textures.as_mut()) {
-            textures.retain(|_, texture| texture.images().all(|image| image.binding() != key));
+            textures.retain(|_, texture| texture.images().all(|image| image.source() != source));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::document::parse;
+
+    #[test]
+    fn forgetting_a_binding_spares_another_asset_with_the_same_key() {
+        let text = r#"(
+            version: 2,
+            main: "red",
+            nodes: {"1": (asset: "blue")},
+            overrides: {"main/key": (hidden: true), "1/key": (hidden: true)},
+            materials: {"red/key": (), "blue/key": ()},
+        )"#;
+        let mut document = parse(text).unwrap();
+        document.forget("red", "key");
+        assert_eq!(document.mentions(), HashSet::from([("blue", "key")]));
+        assert_eq!((document.overrides.len(), document.materials.len()), (1, 1));
     }
 }

@@ -106,10 +106,6 @@ macro_rules! made_or_source {
                 })
             }
 
-            pub(super) fn binding(&self) -> Option<&str> {
-                Some(self.source()?.1)
-            }
-
             /// The asset's id and the binding.
             pub(super) fn source(&self) -> Option<(&str, &str)> {
                 if let Self::Source(asset, binding) = self { Some((asset, binding)) } else { None }
@@ -142,9 +138,5 @@ impl ImageRef {
     /// The asset's id and the binding.
     pub(super) fn source(&self) -> Option<(&str, &str)> {
         if let Self::Asset(asset, binding) = self { Some((asset, binding)) } else { None }
-    }
-
-    pub(super) fn binding(&self) -> Option<&str> {
-        Some(self.source()?.1)
     }
 }

@@ -18,10 +18,11 @@ pub(super) fn is_in_use(scene: &Scene, placement: &Placement) -> bool {
         || UnresolvedEdits::of(scene).dormant.contains(&placement.key)
 }
 
-/// Those that are placed, that a recipe draws on, that a placed one has clips from, or that the document was opened with.
+/// The assets that are placed, that a recipe draws on, that a placed one has clips from, or that the document was
+/// opened with.
 pub(crate) fn assets_in_use(scene: &Scene) -> impl Iterator<Item = &Arc<Asset>> {
-    let (mut used, mut unplaced): (BTreeSet<AssetId>, BTreeSet<AssetId>) = Default::default();
-    unplaced.extend(UnresolvedEdits::of(scene).assets.keys());
+    let mut used = BTreeSet::new();
+    let mut unplaced: BTreeSet<AssetId> = UnresolvedEdits::of(scene).assets.keys().copied().collect();
     for (_, placement) in scene.placements() {
         unplaced.remove(&placement.asset);
         if !used.contains(&placement.asset) && is_in_use(scene, placement) {

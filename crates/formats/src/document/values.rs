@@ -34,15 +34,15 @@ pub(super) fn vector<const N: usize, T: From<[f64; N]>>(reals: [Real; N]) -> T {
 /// A [`Real`] for a value that the scene holds in 32 bits, so that it is written with no more digits than it has.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "f32", into = "f32")]
-pub(super) struct Short(pub(super) f32);
+pub(super) struct Real32(pub(super) f32);
 
-impl From<Short> for f32 {
-    fn from(short: Short) -> Self {
-        short.0 + 0.0
+impl From<Real32> for f32 {
+    fn from(real: Real32) -> Self {
+        real.0 + 0.0
     }
 }
 
-impl TryFrom<f32> for Short {
+impl TryFrom<f32> for Real32 {
     type Error = &'static str;
 
     fn try_from(value: f32) -> Result<Self, Self::Error> {
@@ -53,15 +53,15 @@ impl TryFrom<f32> for Short {
 /// A distance that may be unlimited, written `inf`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "f64", into = "f64")]
-pub(super) struct Reach(f64);
+pub(super) struct MaxDistance(f64);
 
-impl From<Reach> for f64 {
-    fn from(reach: Reach) -> Self {
-        reach.0
+impl From<MaxDistance> for f64 {
+    fn from(distance: MaxDistance) -> Self {
+        distance.0
     }
 }
 
-impl TryFrom<f64> for Reach {
+impl TryFrom<f64> for MaxDistance {
     type Error = &'static str;
 
     fn try_from(value: f64) -> Result<Self, Self::Error> {
@@ -69,7 +69,7 @@ impl TryFrom<f64> for Reach {
     }
 }
 
-impl Reach {
+impl MaxDistance {
     pub(super) fn new(limit: Option<f64>) -> Self {
         Self(limit.unwrap_or(f64::INFINITY))
     }

@@ -29,7 +29,8 @@ impl TryFrom<u64> for Version {
             1..=CURRENT => Ok(Self(version)),
             0 => Err("there is no version 0".to_owned()),
             _ => Err(format!(
-                "the document is version {version}, which needs a newer Maquette; this one reads up to version {CURRENT}"
+                "the document is version {version}, which needs a newer Maquette; \
+                 this one reads up to version {CURRENT}"
             )),
         }
     }

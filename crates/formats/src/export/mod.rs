@@ -78,7 +78,7 @@ pub struct Exported {
 pub struct SideFile {
     /// Its path from the export's folder.
     pub name: String,
-    /// Zero for one that is missing.
+    /// Its size, or zero if it is missing.
     pub bytes: u64,
 }
 

@@ -15,7 +15,8 @@ const MAX_STEM_BYTES: usize = 200;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SplitPart {
-    /// It ends in `.glb`, is safe on every system, and differs from the others even where case is ignored.
+    /// The file's name. It ends in `.glb`, is safe on every system, and differs from the others even where case is
+    /// ignored.
     pub file_name: String,
     /// What to pass to [`crate::export_glb`] for it.
     pub options: ExportOptions,

@@ -4,6 +4,7 @@
 //! renumbered, so pruning and merging depend on it.
 
 pub(super) const DRACO: &str = "extensions/KHR_draco_mesh_compression";
+pub(super) const INSTANCING: &str = "extensions/EXT_mesh_gpu_instancing";
 pub(super) const MESHOPT: [&str; 2] = ["extensions/EXT_meshopt_compression", "extensions/KHR_meshopt_compression"];
 pub(super) const NODE_LIGHT: &str = "extensions/KHR_lights_punctual/light";
 pub(super) const NODE_VISIBLE: &str = "extensions/KHR_node_visibility/visible";

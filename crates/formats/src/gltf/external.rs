@@ -10,14 +10,14 @@ use crate::{decode_text, disk};
 /// A GLB file's header and that of its first chunk, whose length is at byte 12.
 const GLB_HEADERS_BYTES: u64 = 20;
 
-/// Percent-decoded, and without data URIs.
+/// The percent-decoded URIs of a model's side files. Data URIs are left out.
 #[derive(Default)]
 pub(crate) struct ExternalUris {
     pub(crate) buffers: Vec<String>,
     pub(crate) images: Vec<String>,
 }
 
-/// `None` if the file cannot be read, or may have URIs in JSON that is beyond repair.
+/// Lists a model's side files. `None` if it cannot be read, or may have URIs in JSON that is beyond repair.
 pub(crate) fn external_uris(model: &Path) -> Option<ExternalUris> {
     let text = decode_text(&json_bytes(model)?);
     if !text.contains("uri") {

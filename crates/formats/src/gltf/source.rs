@@ -46,9 +46,9 @@ pub(super) struct PropertyFix {
 #[derive(Clone, Debug)]
 pub(super) struct Dangling {
     pub(super) place: TableLocation,
-    /// As the file has it.
+    /// The element's text as the file has it.
     pub(super) original: String,
-    /// As [`Source::text`] has it, without the reference.
+    /// The element's text as [`Source::text`] has it, without the reference.
     pub(super) pruned: String,
 }
 
@@ -100,10 +100,10 @@ pub(crate) struct Source {
     pub(super) extensions: BTreeSet<String>,
     pub(super) unknown_extensions: Vec<String>,
     pub(super) property_fixes: Vec<PropertyFix>,
-    /// Empty once the artist has had them removed.
+    /// The elements with references that are out of range. It is empty once the artist has had those removed.
     pub(super) dangling: Vec<Dangling>,
     /// (parent, child) pairs that the text lists and the asset does not.
-    pub(super) disowned: Vec<(u32, u32)>,
+    pub(super) dropped_links: Vec<(u32, u32)>,
     pub(crate) fixes: AppliedFixes,
     pub(crate) allow_outside: bool,
     /// The model, then its side files, as they were when read. A missing one has no stamp.
@@ -121,7 +121,7 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    /// `None` for an asset that was made in memory.
+    /// An asset's source, or `None` if the asset was made in memory.
     pub(crate) fn of(asset: &Asset) -> Option<&Self> {
         asset.source.as_deref()?.downcast_ref()
     }
@@ -131,7 +131,7 @@ impl Source {
         Self::of(asset).filter(|source| source.failure.is_none())
     }
 
-    /// `None` for glTF, also in an archive.
+    /// The format that the model was converted from. `None` for glTF, also in an archive.
     pub(crate) fn converted_from(&self) -> Option<Format> {
         self.import.as_ref()?.format
     }

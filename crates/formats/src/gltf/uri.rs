@@ -21,7 +21,7 @@ pub(super) enum UriTarget {
     Missing(PathBuf),
 }
 
-/// Some exporters escape the bytes of a legacy encoding instead of UTF-8.
+/// Percent-decodes a URI. Some exporters escape the bytes of a legacy encoding instead of UTF-8.
 pub(super) fn decoded(uri: &str) -> String {
     decode_text(&percent_decode_str(uri).collect::<Vec<u8>>())
 }
@@ -40,7 +40,7 @@ pub(super) fn data_uri(media_type: &str, bytes: &[u8]) -> String {
     format!("data:{media_type};base64,{}", base64::engine::general_purpose::STANDARD.encode(bytes))
 }
 
-/// `model` is absolute.
+/// Finds what a URI of `model` refers to. `model` is an absolute path.
 pub(super) fn resolve(uri: &str, model: &Path, index: &mut FolderIndex) -> UriTarget {
     let scheme = uri.get(..uri.bytes().take(16).position(|byte| byte == b':').unwrap_or(0)).unwrap_or_default();
     let rest = uri.get(scheme.len() + 1..).unwrap_or_default();
@@ -77,7 +77,7 @@ pub(super) fn is_well_formed(uri: &str) -> bool {
     !uri.contains(['#', '?', ':']) && uri.split('%').skip(1).all(is_escape)
 }
 
-/// Windows would go to the network for `\\server\share`.
+/// Whether a path looks like `\\server\share`, for which Windows would go to the network.
 fn is_share(spelling: &str) -> bool {
     matches!(spelling.as_bytes(), [b'/' | b'\\', b'/' | b'\\', ..])
 }

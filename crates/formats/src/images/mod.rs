@@ -140,7 +140,8 @@ pub fn decode(bytes: &[u8]) -> Result<Pixels, String> {
 /// Reads 8-bit RGBA. 16-bit colour is narrowed in place, as both forms together would exceed
 /// [`Image::decoding_bytes`].
 fn read_rgba(decoder: impl ImageDecoder) -> ImageResult<Vec<u8>> {
-    let (color_type, (width, height)) = (decoder.color_type(), decoder.dimensions());
+    let color_type = decoder.color_type();
+    let (width, height) = decoder.dimensions();
     if !matches!(color_type, ColorType::Rgb16 | ColorType::Rgba16) {
         return Ok(DynamicImage::from_decoder(decoder)?.into_rgba8().into_raw());
     }

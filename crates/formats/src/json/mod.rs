@@ -40,7 +40,7 @@ impl<'a> Json<'a> {
         self.0
     }
 
-    /// Neither missing nor `null`.
+    /// Whether the value is neither missing nor `null`.
     pub(crate) fn exists(self) -> bool {
         !self.0.is_empty() && self.0 != "null"
     }

@@ -15,7 +15,7 @@ use crate::limits;
 
 #[derive(Default)]
 pub(crate) struct Repaired {
-    /// `None` if the text needed no repair.
+    /// The repaired text, or `None` if it needed no repair.
     pub(crate) text: Option<String>,
     /// Each fault's byte offset and description.
     pub(crate) faults: Vec<(usize, &'static str)>,
@@ -26,7 +26,7 @@ pub(crate) struct Repaired {
 
 const NOT_A_NUMBER: &str = "NaN and Infinity are not JSON";
 
-/// `offset` is where the text starts in its file.
+/// Repairs the faults that exporters commonly make. `offset` is where the text starts in its file.
 pub(crate) fn repair(text: &str, offset: usize) -> Fallible<Repaired> {
     let mut pass = Pass { text, ..Pass::default() };
     pass.run().map_err(|at| {
@@ -193,7 +193,7 @@ impl<'a> Pass<'a> {
     }
 }
 
-/// As JavaScript, Python and C print them.
+/// Whether a word is NaN or infinity, as JavaScript, Python and C print them.
 fn is_non_number(word: &str) -> bool {
     let word = word.strip_prefix(['-', '+']).unwrap_or(word);
     matches!(word, "NaN" | "nan" | "nan(ind)" | "Infinity" | "inf")

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Json;
 
-/// `ranges` are in order and do not overlap.
+/// The text with each range replaced. `ranges` are in order and do not overlap.
 pub(crate) fn replace_ranges(text: &str, ranges: impl IntoIterator<Item = (Range<usize>, impl Display)>) -> String {
     let mut result = String::with_capacity(text.len().min(1 << 12) + 16);
     let mut done = 0;

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use maquette_scene::{AssetId, Node, NodeId, NodeMap, NodeProperties, NodeSource, PlacementId, Scene, Scope, StableId};
+use maquette_scene::{Node, NodeId, NodeMap, NodeProperties, NodeSource, PlacementId, Scene, Scope, StableId};
 
 use super::nodes::merged_details;
-use super::rebase::Rebase;
+use super::rebase::{NEW_FILE, Rebase};
 
 /// Gives each node that the new file lacks an id in `scene`, and the node to insert there but for its slot.
 pub(super) fn reserve_added_nodes(
@@ -83,7 +83,7 @@ fn copy_from_new_file(
     let old = edited.placement(placement);
     // The group keeps the key, so the placement needs another that is the same on every run.
     let key = if old.wrapper.is_some() { StableId(!old.key.0) } else { old.key };
-    let new = scene.add_placement(key, AssetId(0), Scope::Subtrees(tops));
+    let new = scene.add_placement(key, NEW_FILE, Scope::Subtrees(tops));
     let mut copies = Vec::new();
     for id in ids {
         let node = &edited[*id];

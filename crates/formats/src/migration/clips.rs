@@ -8,12 +8,9 @@ use maquette_scene::{
     NodeMatching, Scene, StableId, Track, VariantChanges,
 };
 
-use super::rebase::Rebase;
+use super::rebase::{NEW_FILE, Rebase};
 use crate::document;
 use crate::gltf::SCENE_CLIP;
-
-/// The asset of the rebased scene.
-const NEW_FILE: AssetId = AssetId(0);
 
 /// The models are one now, so it plays the clip in which the export put their choices together.
 pub(super) fn choose_scene_clip(exported: &Scene, rebased: &Scene) -> Option<Edit> {
@@ -30,7 +27,7 @@ struct Counterpart {
     shift: f32,
 }
 
-/// `nodes` leads from `edited` to `scene`.
+/// Gives `scene` the clips, keys and variant names of `edited`. `nodes` leads from `edited` to `scene`.
 pub(super) fn merge(rebase: &Rebase, edited: &Scene, nodes: &NodeMap, scene: &mut Scene) -> Result<(), EditError> {
     let mut edits = vec![Edit::Variants(Box::new(variant_changes(rebase, edited, scene)))];
     let written = written_clips(rebase);

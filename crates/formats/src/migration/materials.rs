@@ -3,15 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use maquette_scene::{
-    AssetId, Edit, EditError, Image, Material, MaterialId, NodeId, NodeMap, Scene, StableId, TextureUse,
-};
+use maquette_scene::{Edit, EditError, Image, Material, MaterialId, NodeId, NodeMap, Scene, StableId, TextureUse};
 
-use super::rebase::Rebase;
+use super::rebase::{NEW_FILE, Rebase};
 use crate::document;
 
-/// The asset of the rebased scene.
-const NEW_FILE: AssetId = AssetId(0);
 /// Stands for no material on a copy whose original had one when it was exported.
 const BARE: MaterialId = MaterialId::Made(StableId(u64::MAX));
 

@@ -10,13 +10,10 @@ use maquette_scene::{
     PlacementId, RigAdjustment, Scene,
 };
 
-use super::rebase::Rebase;
+use super::rebase::{NEW_FILE, Rebase};
 use crate::error::{Fallible, refused};
 
-/// The asset of the rebased scene.
-const NEW_FILE: AssetId = AssetId(0);
-
-/// `nodes` leads from `edited` to `scene`.
+/// Gives `scene` the mended meshes and rigs of `edited`. `nodes` leads from `edited` to `scene`.
 pub(super) fn merge(rebase: &Rebase, edited: &Scene, nodes: &NodeMap, scene: &mut Scene) -> Fallible<()> {
     if edited.mended_nodes().next().is_none() {
         return Ok(());

@@ -3,12 +3,15 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use maquette_scene::{Asset, Edit, NodeMap, NodeProperties, Scene};
+use maquette_scene::{Asset, AssetId, Edit, NodeMap, NodeProperties, Scene};
 
 use super::{Migrated, Migration, SourceChange, clips, materials, meshes, nodes};
 use crate::document::{self, AssetProvider, UnresolvedEdits};
 use crate::error::{Fallible, InFile, refused};
 use crate::{Error, OpenOptions};
+
+/// The asset of the rebased scene.
+pub(super) const NEW_FILE: AssetId = AssetId(0);
 
 /// The scene that was exported, and the same scene as an unedited placement of the new file.
 #[derive(Debug)]
@@ -69,7 +72,7 @@ impl Rebase {
     }
 
     /// The exported scene's id for an asset of a later state. A fix reads the same file into another asset.
-    pub(super) fn exported_asset(&self, asset: &Arc<Asset>) -> Option<maquette_scene::AssetId> {
+    pub(super) fn exported_asset(&self, asset: &Arc<Asset>) -> Option<AssetId> {
         let same = self.exported.assets().find(|(_, other)| Arc::ptr_eq(other, asset));
         let same_file = || {
             self.exported.assets().find(|(_, other)| other.path == asset.path && other.nodes.len() == asset.nodes.len())

@@ -228,6 +228,23 @@ fn a_deleted_clip_exports_beside_deleted_nodes_and_with_kept_indices() {
 }
 
 #[test]
+fn a_trimmed_clip_exports_after_one_of_its_nodes_is_deleted() {
+    let folder = Folder::new();
+    let nodes = json!([{"name": "Lift", "mesh": 0}, {"name": "Crane", "mesh": 0}]);
+    let mut source = with_clip(model(nodes), "Up", 0, [0.0, 4.0, 0.0], 4.0);
+    let animation = &mut source["animations"][0];
+    let sampler = animation["samplers"][0].clone();
+    push(animation, "samplers", sampler);
+    push(animation, "channels", json!({"sampler": 1, "target": {"node": 1, "path": "translation"}}));
+    let mut scene = folder.scene(&source);
+    change_clip(&mut scene, "Up", |clip| clip.trim = Some([1.0, 3.0]));
+    delete(&mut scene, "Crane");
+    for scene in versions(&folder, &scene) {
+        assert_at(&scene, Some("Up"), 0.5, "Lift", [0.0, 1.5, 0.0]);
+    }
+}
+
+#[test]
 fn morph_weights_are_saved_and_exported() {
     let folder = Folder::new();
     let mut model = model(json!([{"name": "Face", "mesh": 0}]));

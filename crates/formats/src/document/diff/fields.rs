@@ -34,7 +34,7 @@ fn of_record(record: impl Serialize) -> Fields {
     fields
 }
 
-/// Everything but its parent, order, mesh and materials.
+/// A node's fields, except its parent, order, mesh and materials.
 pub(super) fn of_node(node: &Node) -> Fields {
     let transform = node.transform;
     let mut fields = of_record(json!({

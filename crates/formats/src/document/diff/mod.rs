@@ -22,7 +22,8 @@ const TOLERANCE: f64 = 1e-6;
 pub struct Difference {
     /// The name of the node or material, in the second scene if it is there.
     pub name: String,
-    /// Such as `translation` or `light.intensity`. It is `added` or `removed` for the top of a whole subtree.
+    /// The field's name, such as `translation` or `light.intensity`. It is `added` or `removed` for the top of a whole
+    /// subtree.
     pub field: String,
     /// The value in the first scene, or null.
     pub from: Value,
@@ -106,7 +107,7 @@ impl Comparer<'_> {
         self.found.push(Difference { name, field, from: false.into(), to: true.into(), old_node, new_node });
     }
 
-    /// `previous` is the counterpart of the sibling that now comes before it.
+    /// Compares a node with its counterpart. `previous` is the counterpart of the sibling that now comes before it.
     fn node(&mut self, before: NodeId, after: NodeId, previous: Option<NodeId>) {
         let Self { old, new, .. } = *self;
         let mut values = [Fields::new(), Fields::new()];

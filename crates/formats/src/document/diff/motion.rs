@@ -1,5 +1,5 @@
-//! The fields for clips, keys, morph weights and variants. They hold what plays and shows, whether a file or the document
-//! says so, so that a scene and its export agree.
+//! The fields for clips, keys, morph weights and variants. They hold what plays and shows, whether a file or the
+//! document says so, so that a scene and its export agree.
 
 use std::collections::BTreeSet;
 

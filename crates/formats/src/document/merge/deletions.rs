@@ -52,7 +52,8 @@ fn overrides_inside<'a>(
     from_prefix.into_iter().flatten().take_while(move |(key, _)| key.starts_with(&prefix))
 }
 
-/// A save drops the made materials, recipes, assets and bindings that nothing uses. The other side may have begun to use one.
+/// A save drops the made materials, recipes, assets and bindings that nothing uses. The other side may have begun to
+/// use one.
 pub(super) fn restore_used_records(merged: &mut PrintedValue, versions: &Versions<PrintedValue>) {
     let sides = [&versions.ours, &versions.theirs];
     // A recipe that is restored may start from another.

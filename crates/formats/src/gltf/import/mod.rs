@@ -26,7 +26,7 @@ use crate::{ErrorKind, FileKind, OpenOptions, ProblemKind, Stamp, decode_text, d
 /// How an asset that is not a glTF file was read.
 #[derive(Debug)]
 pub(crate) struct ImportSource {
-    /// `None` for glTF in an archive.
+    /// The format that it was converted from, or `None` for glTF in an archive.
     pub(crate) format: Option<Format>,
     /// Each side file that was read from disk, with the name under which it can be relinked.
     side_files: Vec<(String, PathBuf)>,

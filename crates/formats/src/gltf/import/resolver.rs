@@ -144,7 +144,7 @@ impl<'a> ImportResolver<'a> {
         }
     }
 
-    /// `key` is the name under which the file can be relinked.
+    /// Reads a side file and records it. `key` is the name under which the file can be relinked.
     fn read(
         &self,
         file: &SideFileLocation,
@@ -208,7 +208,9 @@ impl Host for ImportResolver<'_> {
             self.watch_for(name, state);
             return Ok(None);
         };
-        if matches!(&file, SideFileLocation::Disk(path) if !self.options.allow_outside && !paths::is_beside(path, self.model))
+        if let SideFileLocation::Disk(path) = &file
+            && !self.options.allow_outside
+            && !paths::is_beside(path, self.model)
         {
             return Err(ImportError::OutsideFile(name.to_owned()));
         }
@@ -242,6 +244,6 @@ impl Host for ImportResolver<'_> {
     }
 
     fn progress(&self, share: f32) -> Result<(), ImportError> {
-        self.options.reach(0.2 + share * (CONVERTED_SHARE - 0.2)).map_err(|_| ImportError::Cancelled)
+        self.options.report_progress(0.2 + share * (CONVERTED_SHARE - 0.2)).map_err(|_| ImportError::Cancelled)
     }
 }

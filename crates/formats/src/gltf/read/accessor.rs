@@ -41,7 +41,7 @@ impl<'a> Data<'a> {
             let place = Table::Views.at(index);
             let content = match MESHOPT.iter().map(|path| view.get(path)).find(|extension| extension.exists()) {
                 Some(extension) => {
-                    reader.options.carry_on()?;
+                    reader.options.check_cancelled()?;
                     let encoded = slice(reader, buffers, extension, place)?;
                     Content::Decoded(meshopt::decode(&encoded, extension, &budget, place)?)
                 }

@@ -29,7 +29,7 @@ pub(super) fn read_skins(data: &Data<'_>) -> Fallible<Vec<Skin>> {
     data.reader.outline[Table::Skins].iter().enumerate().map(read).collect()
 }
 
-/// `keyframes` gets the numbers of every sampler, by accessor.
+/// Reads the animations and their pointer channels. `keyframes` gets the numbers of every sampler, by accessor.
 pub(super) fn read_animations(
     data: &Data<'_>,
     keyframes: &mut HashMap<usize, Arc<[f32]>>,
@@ -38,7 +38,7 @@ pub(super) fn read_animations(
     let mut keys = SamplerKeys { data, read: HashMap::new() };
     let mut animations = Vec::new();
     for (index, &animation) in data.reader.outline[Table::Animations].iter().enumerate() {
-        data.reader.options.carry_on()?;
+        data.reader.options.check_cancelled()?;
         let samplers: Vec<Json<'_>> = animation.get("samplers").items().collect();
         let mut channels = Vec::new();
         for (number, channel) in animation.get("channels").items().enumerate() {
@@ -66,7 +66,7 @@ struct SamplerKeys<'a> {
 }
 
 impl SamplerKeys<'_> {
-    /// `None` for a target that is not a node's transform, weights or visibility.
+    /// Reads a node's channel. `None` for a target that is not a node's transform, weights or visibility.
     fn channel(&mut self, channel: Json<'_>, sampler: Json<'_>) -> Fallible<Option<Channel>> {
         let Some(target) = ChannelTarget::of(channel).filter(|target| target.table == Table::Nodes) else {
             return Ok(None);
@@ -83,7 +83,8 @@ impl SamplerKeys<'_> {
             },
         };
         let interpolation = interpolation(sampler);
-        let (times, values) = (self.floats(sampler.get("input"))?, self.floats(sampler.get("output"))?);
+        let times = self.floats(sampler.get("input"))?;
+        let values = self.floats(sampler.get("output"))?;
         Ok(Some(Channel { node: target.index, property, interpolation, times, values }))
     }
 

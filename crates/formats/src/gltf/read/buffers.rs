@@ -64,7 +64,7 @@ fn from_uri(
             let real = paths::real(&path);
             if !files.contains_key(&real) {
                 let read = reader.options.during(0.35, 0.45, |options| disk::read(&path, options, |_| Ok(())));
-                reader.options.carry_on()?;
+                reader.options.check_cancelled()?;
                 let (bytes, stamp) = read.map_err(|cause| invalid(place, format!("{uri}: {cause}")))?;
                 reader.depends_on(&path, Some(stamp));
                 files.insert(real.clone(), bytes.into());

@@ -41,7 +41,7 @@ struct Vertices<'a> {
     place: &'a str,
 }
 
-/// `shares_vertices` if other primitives draw from the same position accessor.
+/// Decodes one primitive. Set `shares_vertices` if other primitives draw from the same position accessor.
 pub(super) fn read_geometry(
     data: &Data<'_>,
     key: PrimitiveKey<'_>,
@@ -209,7 +209,7 @@ impl<'a> Vertices<'a> {
         Ok(Some((elements.ok_or_else(|| invalid(self.place, format!("its Draco data has no usable {name}")))?, index)))
     }
 
-    /// Empty for an attribute that is absent or has the wrong length.
+    /// Converts an attribute's elements. The result is empty if it is absent or has the wrong length.
     fn convert<const N: usize, T>(
         &self,
         attribute: AttributeSource<'_>,

@@ -10,20 +10,21 @@ use crate::error::{Fallible, invalid};
 use crate::gltf::tables::Table;
 use crate::json::Json;
 
-/// Sets each node's parent, and returns the scenes and the one to show. Links that had to go are added to `disowned`.
+/// Sets each node's parent, and returns the scenes and the one to show. Links that had to go are added to
+/// `dropped_links`.
 pub(super) fn link(
     reader: &Reader<'_>,
     nodes: &mut [AssetNode],
-    disowned: &mut Vec<(u32, u32)>,
+    dropped_links: &mut Vec<(u32, u32)>,
 ) -> Fallible<(Vec<FileScene>, u32)> {
-    adopt(nodes, disowned);
+    set_parents(nodes, dropped_links);
     let spans = spans(nodes);
     let is_within = |inner: u32, outer: u32| spans[outer as usize].contains(&spans[inner as usize].start);
-    let looped = disowned.iter().find(|&&(parent, child)| is_within(parent, child)).map(|link| link.1 as usize);
+    let looped = dropped_links.iter().find(|&&(parent, child)| is_within(parent, child)).map(|link| link.1 as usize);
     if let Some(index) = spans.iter().position(Range::is_empty).map(|below| on_cycle(nodes, below)).or(looped) {
         return Err(invalid(Table::Nodes.at(index), "the node is its own ancestor: the hierarchy has a cycle"));
     }
-    for &(_, child) in disowned.iter() {
+    for &(_, child) in dropped_links.iter() {
         let message = "it is listed as a child more than once, and only the first counts";
         reader.problems.note(ProblemKind::Hierarchy, Table::Nodes.at(child as usize), message);
     }
@@ -33,7 +34,7 @@ pub(super) fn link(
     };
     let mut scenes: Vec<FileScene> = reader.outline[Table::Scenes].iter().map(scene).collect();
     let shown = default_scene(reader, scenes.len());
-    free_roots(reader, &scenes, shown, &spans, nodes, disowned);
+    free_roots(reader, &scenes, shown, &spans, nodes, dropped_links);
     let mut last_listed_in = vec![usize::MAX; nodes.len()];
     for (index, scene) in scenes.iter_mut().enumerate() {
         let listed = scene.roots.len();
@@ -53,7 +54,7 @@ pub(super) fn link(
     Ok((scenes, shown))
 }
 
-fn adopt(nodes: &mut [AssetNode], disowned: &mut Vec<(u32, u32)>) {
+fn set_parents(nodes: &mut [AssetNode], dropped_links: &mut Vec<(u32, u32)>) {
     for parent in 0..nodes.len() as u32 {
         let mut children = std::mem::take(&mut nodes[parent as usize].children);
         children.retain(|&child| {
@@ -61,7 +62,7 @@ fn adopt(nodes: &mut [AssetNode], disowned: &mut Vec<(u32, u32)>) {
             if is_free {
                 nodes[child as usize].parent = Some(parent)
             } else {
-                disowned.push((parent, child))
+                dropped_links.push((parent, child))
             }
             is_free
         });
@@ -101,9 +102,9 @@ fn free_roots(
     shown: u32,
     spans: &[Range<u32>],
     nodes: &mut [AssetNode],
-    disowned: &mut Vec<(u32, u32)>,
+    dropped_links: &mut Vec<(u32, u32)>,
 ) {
-    let mut bereft = Vec::new();
+    let mut former_parents = Vec::new();
     let mut is_shown = vec![false; nodes.len()];
     let others = (0..).zip(scenes).filter(|(index, _)| *index != shown);
     for (index, scene) in scenes.get(shown as usize).map(|scene| (shown, scene)).into_iter().chain(others) {
@@ -123,14 +124,14 @@ fn free_roots(
                 let message =
                     "it is a scene's root and also the child of a node outside that scene; it is shown as a root";
                 reader.problems.note(ProblemKind::Hierarchy, Table::Nodes.at(root as usize), message);
-                disowned.push((parent, root));
-                bereft.push(parent);
+                dropped_links.push((parent, root));
+                former_parents.push(parent);
             }
         }
     }
-    bereft.sort_unstable();
-    bereft.dedup();
-    for parent in bereft {
+    former_parents.sort_unstable();
+    former_parents.dedup();
+    for parent in former_parents {
         let mut children = std::mem::take(&mut nodes[parent as usize].children);
         children.retain(|&child| nodes[child as usize].parent.is_some());
         nodes[parent as usize].children = children;

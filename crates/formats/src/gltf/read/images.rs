@@ -23,7 +23,7 @@ struct ImageFailure(String, Option<PathBuf>);
 pub(super) fn read_images(reader: &Reader<'_>, data: &Data<'_>) -> Fallible<(Vec<Arc<Image>>, Vec<Stored>)> {
     let mut files = HashMap::new();
     let read = |(index, &image): (usize, &Json<'_>)| {
-        reader.options.carry_on()?;
+        reader.options.check_cancelled()?;
         let place = Table::Images.at(index);
         let found = match (image.get("bufferView").whole(), image.get("uri").string().filter(|uri| !uri.is_empty())) {
             (Some(view), _) => Ok(Stored { location: StorageLocation::Elsewhere, bytes: data.shared_view(view) }),
@@ -109,7 +109,8 @@ fn describe(
 }
 
 fn check_type(reader: &Reader<'_>, place: TableLocation, image: Json<'_>, stored: &Stored) {
-    let (stated, Some(actual)) = (image.get("mimeType"), images::media_type(&stored.bytes)) else { return };
+    let Some(actual) = images::media_type(&stored.bytes) else { return };
+    let stated = image.get("mimeType");
     let needs_label = stated.exists() || stored.location == StorageLocation::Elsewhere;
     if needs_label && stated.string().as_deref() != Some(actual) {
         let fix = PropertyFix { place, key: "mimeType", value: json::string(actual) };

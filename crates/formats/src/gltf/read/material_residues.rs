@@ -7,7 +7,7 @@ use crate::gltf::material_fields::{self as fields, UNLIT};
 use crate::gltf::pointer::ChannelTarget;
 use crate::gltf::tables::{JsonOutline, Table};
 
-/// For [`maquette_scene::Asset::material_residues`].
+/// Computes [`maquette_scene::Asset::material_residues`].
 pub(super) fn read(outline: &JsonOutline<'_>) -> BTreeMap<u32, u64> {
     let paths = [false, true].into_iter().flat_map(fields::numbers).map(|field| field.0).chain([UNLIT]);
     let covered: HashSet<&str> = paths.filter_map(|path| path.strip_prefix("extensions/")?.split('/').next()).collect();

@@ -20,7 +20,8 @@ pub(super) fn read_meshes(data: &Data<'_>, options: &OpenOptions<'_>) -> Fallibl
     let keys: Vec<Vec<PrimitiveKey<'_>>> =
         meshes.par_iter().map(|mesh| mesh.get("primitives").items().map(PrimitiveKey::new).collect()).collect();
 
-    let (mut distinct, mut positions) = (Vec::new(), HashMap::<PrimitiveKey<'_>, usize>::new());
+    let mut distinct = Vec::new();
+    let mut positions = HashMap::<PrimitiveKey<'_>, usize>::new();
     let mut users = HashMap::<Json<'_>, usize>::new();
     for (mesh, keys) in keys.iter().enumerate() {
         for (primitive, &key) in keys.iter().enumerate() {
@@ -35,9 +36,9 @@ pub(super) fn read_meshes(data: &Data<'_>, options: &OpenOptions<'_>) -> Fallibl
     let decoded = in_order(distinct.par_iter().map(|&(key, mesh, primitive)| {
         let before = done.fetch_add(1, Ordering::Relaxed);
         if before.is_multiple_of(distinct.len().div_ceil(50)) {
-            options.reach(before as f32 / distinct.len() as f32)?;
+            options.report_progress(before as f32 / distinct.len() as f32)?;
         }
-        options.carry_on()?;
+        options.check_cancelled()?;
         let place = format!("meshes[{mesh}].primitives[{primitive}]");
         let geometry = read_geometry(data, key, users[&key.attributes.get("POSITION")] > 1, &place)?;
         Ok(Primitive::new(Arc::new(geometry), None))
@@ -58,7 +59,8 @@ pub(super) fn read_meshes(data: &Data<'_>, options: &OpenOptions<'_>) -> Fallibl
     Ok(meshes.par_iter().zip(keys).map(assemble).collect())
 }
 
-/// glTF has no place for them, so exporters agree on this custom property.
+/// Reads the names of each mesh's morph targets. glTF has no place for them, so exporters agree on this custom
+/// property.
 pub(super) fn morph_target_names(meshes: &[Json<'_>]) -> BTreeMap<u32, Vec<Arc<str>>> {
     let names = |mesh: &Json<'_>| {
         mesh.get("extras/targetNames").items().map(|name| name.string().unwrap_or_default().into()).collect()

@@ -104,7 +104,7 @@ pub(crate) fn read(
     read_parsed(&path, ParsedFile { container, length, stamp, problems, import: None }, fixes, options)
 }
 
-/// `path` is absolute.
+/// Decodes a file whose container has been split. `path` is absolute.
 pub(super) fn read_parsed(
     path: &Path,
     file: ParsedFile<'_>,
@@ -131,7 +131,7 @@ pub(super) fn read_parsed(
     for (at, fault) in repaired.faults {
         problems.note(ProblemKind::Syntax, byte(at), fault);
     }
-    options.reach(0.3)?;
+    options.report_progress(0.3)?;
 
     let outline = repaired.text.as_deref().map_or(as_written, JsonOutline::new);
     let mut reader = Reader {
@@ -181,7 +181,7 @@ pub(super) fn read_parsed(
     {
         source.text = json::set(&source.text, "scene", 0).into();
     }
-    options.reach(1.0)?;
+    options.report_progress(1.0)?;
     Ok(Arc::new(Asset { source: Some(Arc::new(source)), ..asset }))
 }
 
@@ -193,14 +193,14 @@ fn without_dangling(text: &str, outline: &JsonOutline<'_>, dangling: &[Dangling]
 }
 
 fn decode(reader: &Reader<'_>, source: &mut Source, file_length: usize) -> Fallible<Asset> {
-    reader.options.reach(0.45)?;
+    reader.options.report_progress(0.45)?;
     let data = accessor::Data::new(reader, &source.buffers, file_length)?;
     let (images, stored) = images::read_images(reader, &data)?;
     source.images = stored;
     source.light_profiles = light_profiles::read_light_profiles(reader);
-    reader.options.reach(0.5)?;
+    reader.options.report_progress(0.5)?;
     let mut nodes = nodes::read_nodes(&data)?;
-    let (scenes, default_scene) = hierarchy::link(reader, &mut nodes, &mut source.disowned)?;
+    let (scenes, default_scene) = hierarchy::link(reader, &mut nodes, &mut source.dropped_links)?;
     let meshes = reader.options.during(0.6, 0.95, |options| meshes::read_meshes(&data, options))?;
     bounds::check(&data, &meshes)?;
     let (animations, pointer_channels) = animation::read_animations(&data, &mut source.keyframes)?;

@@ -20,7 +20,7 @@ struct NodeReader<'a> {
     lenses: Vec<Option<Arc<CameraProjection>>>,
 }
 
-/// `children` are as the file lists them, and `parent` is not set yet.
+/// Reads the nodes. Their `children` are as the file lists them, and `parent` is not set yet.
 pub(super) fn read_nodes(data: &Data<'_>) -> Fallible<Vec<AssetNode>> {
     let lights = lights::read_all(data.reader, Table::Lights, lights::light);
     let lenses = lights::read_all(data.reader, Table::Cameras, lights::lens);
@@ -35,7 +35,7 @@ pub(super) fn read_nodes(data: &Data<'_>) -> Fallible<Vec<AssetNode>> {
 impl NodeReader<'_> {
     fn read(&self, node: &mut AssetNode, text: Json<'_>, place: TableLocation) -> Fallible<()> {
         let reader = self.data.reader;
-        reader.options.carry_on()?;
+        reader.options.check_cancelled()?;
         let mut matrix = None;
         for (key, value) in text.members() {
             match &*key {

@@ -39,7 +39,7 @@ pub struct RawAccessor {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct RawView {
-    /// As the file holds them.
+    /// The bytes as the file holds them.
     pub stored: Bytes,
     /// The bytes, with meshopt compression undone.
     pub decoded: Bytes,
@@ -55,7 +55,7 @@ pub struct RawDraco {
     pub attributes: HashMap<String, RawAccessor>,
 }
 
-/// A file's JSON and its decoded binary data. Every index in the JSON that [`index_sites`](crate::raw::index_sites) lists is in
+/// A file's JSON and its decoded binary data. Every index in the JSON that [`crate::raw::index_sites`] lists is in
 /// range.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -64,7 +64,7 @@ pub struct RawGltf {
     pub json: String,
     /// The extensions that may hold indices which nobody can renumber.
     pub unknown_extensions: Vec<String>,
-    /// `None` for one that is unreadable. One that only describes a Draco attribute holds zeros.
+    /// The accessors, with `None` for one that is unreadable. One that only describes a Draco attribute holds zeros.
     pub accessors: Vec<Option<RawAccessor>>,
     /// The buffer views, in the file's order.
     pub views: Vec<RawView>,
@@ -121,7 +121,7 @@ impl RawGltf {
 }
 
 fn accessor(data: &Data<'_>, index: usize) -> Fallible<Option<RawAccessor>> {
-    data.reader.options.carry_on()?;
+    data.reader.options.check_cancelled()?;
     let Ok(elements) = data.elements(index) else { return Ok(None) };
     data.budget.spend(elements.count, elements.size(), Table::Accessors.at(index))?;
     Ok(Some(packed(elements.gather(0..elements.count))))
@@ -145,7 +145,7 @@ fn draco_streams(data: &Data<'_>) -> Fallible<HashMap<usize, RawDraco>> {
     let primitives = outline[Table::Meshes].iter().flat_map(|mesh| mesh.get("primitives").items());
     let by_view = primitives.filter_map(|primitive| Some((primitive.get(DRACO).get("bufferView").whole()?, primitive)));
     let decode = |(view, primitive): (usize, Json<'_>)| {
-        data.reader.options.carry_on()?;
+        data.reader.options.check_cancelled()?;
         let mut stream = Draco::decode(data, primitive.get(DRACO), &Table::Views.at(view).to_string())?;
         let attributes = primitive.get("attributes").members().filter_map(|(name, accessor)| {
             let normalized = outline[Table::Accessors][accessor.whole()?].get("normalized").is_true();

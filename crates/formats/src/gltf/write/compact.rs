@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::draft::Draft;
 use super::prune::LivenessTables;
-use crate::bytes::{checked_slice, total_length};
+use crate::bytes::{checked_slice, concatenated, total_length};
 use crate::gltf::extensions::MESHOPT;
 use crate::gltf::layout::{AccessorLayout, view_range};
 use crate::gltf::source::StorageLocation;
@@ -16,14 +16,14 @@ use crate::json::{self, Json};
 
 /// The ranges of one buffer that are still needed, and those that were let go. They may overlap.
 #[derive(Clone, Default)]
-struct Claims {
-    held: Vec<Range<usize>>,
-    loose: Vec<Range<usize>>,
+struct BufferUsage {
+    used: Vec<Range<usize>>,
+    freed: Vec<Range<usize>>,
 }
 
-impl Claims {
+impl BufferUsage {
     fn add(&mut self, range: Range<usize>, is_removed: bool) {
-        if is_removed { self.loose.push(range.start..range.end.saturating_add(3) & !3) } else { self.held.push(range) }
+        if is_removed { self.freed.push(range.start..range.end.saturating_add(3) & !3) } else { self.used.push(range) }
     }
 }
 
@@ -31,21 +31,21 @@ impl Claims {
 struct Cuts(Vec<(Range<usize>, usize)>);
 
 impl Cuts {
-    fn new(Claims { mut held, mut loose }: Claims, length: usize) -> Self {
-        held.sort_by_key(|range| range.start);
-        loose.sort_by_key(|range| range.start);
+    fn new(BufferUsage { mut used, mut freed }: BufferUsage, length: usize) -> Self {
+        used.sort_by_key(|range| range.start);
+        freed.sort_by_key(|range| range.start);
         let mut cuts = Vec::new();
-        let mut held = held.into_iter().peekable();
+        let mut used = used.into_iter().peekable();
         let mut position = 0;
         let mut total = 0;
-        for range in loose {
+        for range in freed {
             position = position.max(range.start);
             while position < range.end.min(length) {
-                if let Some(obstacle) = held.next_if(|held| held.start <= position) {
+                if let Some(obstacle) = used.next_if(|used| used.start <= position) {
                     position = position.max(obstacle.end);
                     continue;
                 }
-                let end = held.peek().map_or(length, |next| next.start).min(range.end).min(length);
+                let end = used.peek().map_or(length, |next| next.start).min(range.end).min(length);
                 let cut = position..end - (end - position) % 4;
                 cuts.extend((!cut.is_empty()).then(|| (cut.clone(), total)));
                 position = end;
@@ -74,7 +74,7 @@ struct Extent {
     range: Range<usize>,
 }
 
-/// Returns how many bytes the file loses.
+/// Cuts the unused bytes out of every buffer, and returns how many bytes the file loses.
 pub(super) fn compact(draft: &mut Draft<'_>, liveness: &LivenessTables) -> usize {
     let stored = |draft: &Draft<'_>, is_counted: &dyn Fn(Table, usize) -> bool| -> usize {
         let payloads = [(Table::Buffers, &draft.buffers), (Table::Images, &draft.images)].into_iter();
@@ -86,19 +86,22 @@ pub(super) fn compact(draft: &mut Draft<'_>, liveness: &LivenessTables) -> usize
     };
     let before = stored(draft, &|_, _| true);
     let extents = divisible_views(draft, liveness);
-    let mut claims = vec![Claims::default(); draft.buffers.len()];
+    let mut usage = vec![BufferUsage::default(); draft.buffers.len()];
     for (index, view) in draft[Table::Views].iter() {
         for (buffer, range) in range_holders(view).filter_map(|(_, holder)| view_range(holder)) {
             let parts = &extents[index as usize];
             if parts.is_empty() {
-                claims[buffer].add(range, liveness[Table::Views][index as usize].is_removed);
+                usage[buffer].add(range, liveness[Table::Views][index as usize].is_removed);
             }
             parts.iter().for_each(|part| {
-                claims[buffer].add(part.range.clone(), liveness[Table::Accessors][part.accessor as usize].is_removed)
+                usage[buffer].add(part.range.clone(), liveness[Table::Accessors][part.accessor as usize].is_removed)
             });
         }
     }
-    let cuts: Vec<Cuts> = (0..).zip(claims).map(|(buffer, claims)| cut_buffer(draft, buffer, claims)).collect();
+    let mut cuts = Vec::new();
+    for (buffer, usage) in (0..).zip(usage) {
+        cuts.push(cut_buffer(draft, buffer, usage));
+    }
     for (index, parts) in (0..).zip(extents).filter(|(index, _)| !liveness[Table::Views][*index as usize].is_removed) {
         cut_view(draft, index, &parts, &cuts);
     }
@@ -131,7 +134,7 @@ fn divisible_views(draft: &Draft<'_>, liveness: &LivenessTables) -> Vec<Vec<Exte
     extents
 }
 
-/// `None` if it is not sure, as for small matrices, whose columns are padded.
+/// An accessor's range in its buffer. `None` if that is not sure, as for small matrices, whose columns are padded.
 fn accessor_range(accessor: Json<'_>, layout: &AccessorLayout<'_>, view: Json<'_>) -> Option<Range<usize>> {
     let component =
         layout.component.filter(|component| component.size() == 4 || !accessor.get("type").text().contains("MAT"))?;
@@ -141,13 +144,17 @@ fn accessor_range(accessor: Json<'_>, layout: &AccessorLayout<'_>, view: Json<'_
     Some(start..start.saturating_add(stride.saturating_mul(layout.count?)).min(whole.end))
 }
 
-fn cut_buffer(draft: &mut Draft<'_>, index: u32, claims: Claims) -> Cuts {
+fn cut_buffer(draft: &mut Draft<'_>, index: u32, usage: BufferUsage) -> Cuts {
     let stated = draft[Table::Buffers].get(index).get("byteLength").whole().unwrap_or(0);
     let payload = &mut draft.buffers[index as usize];
     let length = if payload.location == StorageLocation::Elsewhere { stated } else { total_length(&payload.parts) };
-    let cuts = Cuts::new(claims, length);
+    let cuts = Cuts::new(usage, length);
     if !cuts.0.is_empty() {
-        let whole = payload.parts.pop().unwrap_or_default();
+        // A source's buffer is one part, which is not copied. The buffer of added views has a part for each view.
+        let whole = match &payload.parts[..] {
+            [only] => only.clone(),
+            parts => concatenated(parts).into(),
+        };
         payload.parts = cuts.rest(length).filter_map(|range| checked_slice(&whole, range)).collect();
         payload.is_changed = true;
         draft[Table::Buffers].set(index, "byteLength", cuts.after(length));

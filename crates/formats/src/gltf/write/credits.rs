@@ -1,5 +1,5 @@
-//! Keeps the credits of imported models, which a merged file has no `asset` object for: their file-level `extras`, where
-//! Sketchfab puts the author and licence, and their XMP packets. Both go on the model's top nodes.
+//! Keeps the credits of imported models, which a merged file has no `asset` object for: their file-level `extras`,
+//! where Sketchfab puts the author and licence, and their XMP packets. Both go on the model's top nodes.
 
 use std::collections::BTreeMap;
 

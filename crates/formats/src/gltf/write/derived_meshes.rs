@@ -13,7 +13,7 @@ use crate::gltf::tables::Table;
 use crate::json::{self, Json};
 
 const TARGET_NAMES: &str = "extras/targetNames";
-/// It lists vertices by index, so it is wrong for any other geometry.
+/// An extension that lists vertices by index, so it is wrong for any other geometry.
 const OUTLINE: &str = "extensions/CESIUM_primitive_outline";
 
 /// A mesh's address and the sources of its primitives.
@@ -21,7 +21,7 @@ type MeshIdentity<'a> = (*const Mesh, &'a [Option<(SourceMesh, u32)>]);
 
 /// What has been written, so that what the scene shares the file shares too.
 #[derive(Default)]
-struct WrittenMesh<'a> {
+struct WrittenMeshes<'a> {
     meshes: HashMap<MeshIdentity<'a>, u32>,
     geometries: HashMap<*const Geometry, GeometryMembers>,
     /// Each source cut into its text without primitives, and those. Thousands of pieces may have one source.
@@ -32,7 +32,7 @@ impl<'a> Export<'a> {
     pub(super) fn write_derived_meshes(&mut self) {
         let scene = self.scene;
         let derived = self.plan.nodes.iter().filter_map(|&id| Some((id, scene[id].details.mesh.as_deref()?)));
-        let mut written = WrittenMesh::default();
+        let mut written = WrittenMeshes::default();
         for (id, derived) in derived.collect::<Vec<_>>() {
             let mesh = scene.mesh(id).map(|_| self.index_of_derived(id, derived, &mut written));
             let node = self.plan.index(id);
@@ -56,7 +56,7 @@ impl<'a> Export<'a> {
         &self.scene.asset(source.asset).meshes[source.index as usize]
     }
 
-    fn index_of_derived(&mut self, id: NodeId, derived: &'a DerivedMesh, written: &mut WrittenMesh<'a>) -> u32 {
+    fn index_of_derived(&mut self, id: NodeId, derived: &'a DerivedMesh, written: &mut WrittenMeshes<'a>) -> u32 {
         let first = derived.mesh_sources.first().copied();
         if let Some(source) = first.filter(|&source| Arc::ptr_eq(self.source_mesh(source), &derived.mesh)) {
             return self.index_of_source(source);
@@ -65,19 +65,21 @@ impl<'a> Export<'a> {
         if let Some(&index) = written.meshes.get(&key) {
             return index;
         }
-        let primitives = (0..derived.mesh.primitives.len()).map(|index| self.primitive_text(derived, index, written));
-        let primitives = json::list(primitives.collect::<Vec<_>>());
+        let mut primitives = Vec::new();
+        for position in 0..derived.mesh.primitives.len() {
+            primitives.push(self.primitive_text(derived, position, written));
+        }
         let mut text = first.map_or("{}", |source| &self.cut_source(source, written).0).to_owned();
         // The pieces of a mesh would otherwise all have its name.
         let own_name = self.scene[id].name().filter(|_| matches!(self.scene[id].origin, NodeSource::Made(_)));
         text = json::put(&text, "name", own_name.or(derived.mesh.name.as_deref()).map(json::string));
-        let has_own_targets =
-            first.is_some_and(|first| target_count(self.source_mesh(first)) == target_count(&derived.mesh));
-        if !has_own_targets && target_count(&derived.mesh) > 0 {
+        let has_own_targets = first
+            .is_some_and(|first| self.source_mesh(first).morph_target_count() == derived.mesh.morph_target_count());
+        if !has_own_targets && derived.mesh.morph_target_count() > 0 {
             text = json::set(&text, "weights", json::list(derived.mesh.weights.iter()));
             text = json::set(&text, TARGET_NAMES, self.joined_target_names(derived));
         }
-        let index = self.draft[Table::Meshes].push(json::set(&text, "primitives", primitives));
+        let index = self.draft[Table::Meshes].push(json::set(&text, "primitives", json::list(primitives)));
         if let Some(source) = first.filter(|_| has_own_targets) {
             self.copies.push(ElementCopy { table: Table::Meshes, original: self.index_of_source(source), index });
         }
@@ -85,7 +87,7 @@ impl<'a> Export<'a> {
         index
     }
 
-    fn cut_source<'w>(&self, source: SourceMesh, written: &'w mut WrittenMesh<'a>) -> &'w (String, Vec<String>) {
+    fn cut_source<'w>(&self, source: SourceMesh, written: &'w mut WrittenMeshes<'a>) -> &'w (String, Vec<String>) {
         written.sources.entry(source).or_insert_with(|| {
             let mesh = self.draft[Table::Meshes].get(self.index_of_source(source));
             let primitives = mesh.get("primitives").items().map(|primitive| primitive.text().to_owned());
@@ -93,7 +95,7 @@ impl<'a> Export<'a> {
         })
     }
 
-    fn primitive_text(&mut self, derived: &DerivedMesh, index: usize, written: &mut WrittenMesh<'a>) -> String {
+    fn primitive_text(&mut self, derived: &DerivedMesh, index: usize, written: &mut WrittenMeshes<'a>) -> String {
         let geometry = &derived.mesh.primitives[index].geometry;
         let mut text = "{}".to_owned();
         if let Some((source, position)) = derived.primitive_sources[index] {
@@ -114,17 +116,15 @@ impl<'a> Export<'a> {
 
     /// The names of the morph targets of a join. Those that had none are named after their mesh.
     fn joined_target_names(&self, derived: &DerivedMesh) -> String {
-        let names = derived.mesh_sources.iter().flat_map(|&source| {
+        let mut names = Vec::new();
+        for &source in &derived.mesh_sources {
             let mesh = self.source_mesh(source);
-            let listed = self.draft[Table::Meshes].get(self.index_of_source(source)).get(TARGET_NAMES).items();
-            let mut listed = listed.map(|name| name.text().to_owned());
-            let fallback = |number| json::string(&format!("{} {number}", mesh.name.as_deref().unwrap_or("Target")));
-            (1..=target_count(mesh)).map(move |number| listed.next().unwrap_or_else(|| fallback(number)))
-        });
+            let mut listed = self.draft[Table::Meshes].get(self.index_of_source(source)).get(TARGET_NAMES).items();
+            for number in 1..=mesh.morph_target_count() {
+                let fallback = || json::string(&format!("{} {number}", mesh.name.as_deref().unwrap_or("Target")));
+                names.push(listed.next().map_or_else(fallback, |name| name.text().to_owned()));
+            }
+        }
         json::list(names)
     }
-}
-
-fn target_count(mesh: &Mesh) -> usize {
-    mesh.primitives.iter().map(|primitive| primitive.geometry.morph_targets.len()).max().unwrap_or(0)
 }

@@ -9,11 +9,11 @@ use maquette_scene::{MaterialId, NodeId};
 
 use super::channels::ChannelId;
 use super::{Export, schema};
+use crate::gltf::extensions::INSTANCING;
 use crate::gltf::pointer::ChannelTarget;
 use crate::gltf::tables::Table;
 use crate::json::{self, Json};
 
-const INSTANCING: &str = "extensions/EXT_mesh_gpu_instancing";
 const INVERSE_BINDS: &str = "inverseBindMatrices";
 
 /// The node whose morph weights a channel animates.

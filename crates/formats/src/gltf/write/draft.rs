@@ -110,7 +110,7 @@ pub(super) struct Draft<'a> {
     /// The file's text with `[]` in place of each table.
     pub(super) root: String,
     tables: PerTable<List<'a>>,
-    /// One for each element of their tables.
+    /// The bytes of each buffer, in the order of their table. The two lists below do the same for theirs.
     pub(super) buffers: Vec<Payload>,
     pub(super) images: Vec<Payload>,
     pub(super) light_profiles: Vec<Payload>,

@@ -19,7 +19,7 @@ pub(super) type GeometryMembers = [(&'static str, Option<String>); 4];
 /// Vertex attributes by name, each with its accessor.
 type VertexAccessors = Vec<(String, u32)>;
 
-/// `geometry` has vertices.
+/// Appends the accessors of `geometry`, which must have vertices.
 pub(super) fn add_geometry(draft: &mut Draft<'_>, geometry: &Geometry) -> GeometryMembers {
     let mut writer = AttributeWriter { draft, count: geometry.positions.len(), written: Vec::new() };
     let attributes = writer.base(geometry);

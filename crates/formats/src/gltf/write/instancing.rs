@@ -10,12 +10,12 @@ use super::draft::Draft;
 use super::nodes::index_list;
 use super::{Export, schema, transform};
 use crate::error::{Fallible, refused};
+use crate::gltf::extensions::INSTANCING;
 use crate::gltf::layout::{AccessorLayout, view_range};
 use crate::gltf::tables::Table;
 use crate::json::{self, Json};
 use crate::limits;
 
-const EXTENSION: &str = "extensions/EXT_mesh_gpu_instancing";
 const ATTRIBUTES: &str = "extensions/EXT_mesh_gpu_instancing/attributes";
 
 /// The attributes of the extension, each with its accessor.
@@ -67,7 +67,7 @@ impl Export<'_> {
         members.filter_map(|(name, accessor)| Some((name.to_owned(), accessor.index()?))).collect()
     }
 
-    /// `None` for sheared instances, which the extension cannot hold.
+    /// Writes the attributes of edited instances. `None` for sheared instances, which the extension cannot hold.
     fn new_attributes(
         &mut self,
         id: NodeId,
@@ -104,7 +104,7 @@ impl Export<'_> {
         let index = self.plan.index(id);
         let nodes = &mut self.draft[Table::Nodes];
         if instances.is_once_in_place() && instances.copy_from_mesh() == DAffine3::IDENTITY {
-            nodes.remove(index, EXTENSION);
+            nodes.remove(index, INSTANCING);
             return Ok(());
         }
         if nodes.len() as usize + instances.len() > limits::MAX_NODES {
@@ -128,7 +128,7 @@ impl Export<'_> {
             };
             children.push(nodes.push(text));
         }
-        ["mesh", "weights", EXTENSION].into_iter().for_each(|path| nodes.remove(index, path));
+        ["mesh", "weights", INSTANCING].into_iter().for_each(|path| nodes.remove(index, path));
         nodes.put(index, "children", index_list(children.into_iter()));
         self.report.added += instances.len();
         Ok(())

@@ -74,7 +74,7 @@ impl Export<'_> {
         }
     }
 
-    /// `users` counts the nodes that list each level, other than copies.
+    /// Moves or copies the levels of one node. `users` counts the nodes that list each level, other than copies.
     fn write_levels_of(&mut self, id: NodeId, attached: &HashSet<u32>, users: &mut HashMap<u32, usize>) {
         let index = self.plan.index(id);
         let scene = self.scene;

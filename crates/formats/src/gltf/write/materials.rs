@@ -149,7 +149,8 @@ impl<'a> Materials<'a> {
         }
         for (slot, path) in fields::textures(is_spec_gloss) {
             let is_moved = has_switched && slot == TextureSlot::BaseColor;
-            let (before, after) = (old.textures.get(&slot).filter(|_| !is_moved), new.textures.get(&slot));
+            let before = old.textures.get(&slot).filter(|_| !is_moved);
+            let after = new.textures.get(&slot);
             if before != after || is_moved {
                 let info = after
                     .map(|after| self.textures.info(draft, Json::new(&text).get(path), before, after))

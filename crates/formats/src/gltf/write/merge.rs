@@ -10,7 +10,8 @@ use crate::gltf::tables::{PerTable, Table};
 use crate::json::{self, Json};
 use crate::{ErrorKind, Report};
 
-/// Returns where `other`'s elements start, and the new index of each of its variants. Its scenes are left out, as its placements say where it appears.
+/// Appends `other` to `draft`. Returns where its elements start, and the new index of each of its variants. Its scenes
+/// are left out, as its placements say where it appears.
 pub(super) fn append<'a>(
     draft: &mut Draft<'a>,
     mut other: Draft<'a>,

@@ -1,4 +1,5 @@
-//! Each node's own fields: name, transform, children, visibility and extras. A node that equals its source is not touched.
+//! Each node's own fields: name, transform, children, visibility and extras. A node that equals its source is not
+//! touched.
 
 use std::borrow::Cow;
 use std::cell::LazyCell;
@@ -43,7 +44,7 @@ impl Export<'_> {
                 self.draft[Table::Nodes].replace(parent, transform::write(&text, None, &outer));
             }
         }
-        self.drop_disowned_children();
+        self.remove_dropped_links();
         Ok(())
     }
 
@@ -57,7 +58,7 @@ impl Export<'_> {
         self.scene.source(id).map_or(0, |(asset, _)| self.offsets[&asset][Table::Nodes])
     }
 
-    /// `None` if its slot holds the right text already.
+    /// A node's new text, or `None` if its slot holds the right text already.
     fn node_text(&self, id: NodeId) -> Fallible<Option<String>> {
         let node = &self.scene[id];
         let blank = AssetNode::default();
@@ -98,7 +99,7 @@ impl Export<'_> {
 
     /// A child list may name a node that the asset gave to another parent or made a root. That fault stays as long as
     /// the child does, and goes once it would become a second parent or a dangling index.
-    fn drop_disowned_children(&mut self) {
+    fn remove_dropped_links(&mut self) {
         let occupants =
             LazyCell::new(|| self.plan.nodes.iter().map(|&id| (self.plan.index(id), id)).collect::<HashMap<_, _>>());
         let has_stayed =
@@ -107,7 +108,7 @@ impl Export<'_> {
         for (&id, offsets) in &self.offsets {
             let asset = self.scene.asset(id);
             let offset = offsets[Table::Nodes];
-            let links = Source::of(asset).into_iter().flat_map(|source| &source.disowned);
+            let links = Source::of(asset).into_iter().flat_map(|source| &source.dropped_links);
             for parent in
                 links.filter(|link| !has_stayed(link.1 + offset)).map(|link| link.0).collect::<BTreeSet<u32>>()
             {
@@ -150,7 +151,7 @@ impl Export<'_> {
     }
 }
 
-/// `None` for an empty list, which glTF does not allow.
+/// A JSON list of indices. `None` for an empty list, which glTF does not allow.
 pub(super) fn index_list(indices: impl Iterator<Item = u32>) -> Option<String> {
     Some(json::list(indices)).filter(|list| list != "[]")
 }

@@ -22,7 +22,7 @@ pub(super) struct Plan {
     pub(super) slots: u32,
     /// How many nodes there are with the appended ones.
     pub(super) total: u32,
-    /// Ascending.
+    /// The slots of the deleted nodes, in ascending order.
     pub(super) deleted: Vec<u32>,
 }
 

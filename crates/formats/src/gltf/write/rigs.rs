@@ -13,16 +13,16 @@ pub(super) struct Parents(Vec<Option<u32>>);
 
 impl Parents {
     /// The node and its ancestors. The text may list a child twice, so the climb is bounded.
-    fn line(&self, node: u32) -> impl Iterator<Item = u32> + '_ {
+    fn lineage(&self, node: u32) -> impl Iterator<Item = u32> + '_ {
         std::iter::successors(Some(node), |&node| *self.0.get(node as usize)?).take(self.0.len().max(1))
     }
 
     fn tops(&self, joints: &[u32]) -> BTreeSet<u32> {
-        joints.iter().filter_map(|&joint| self.line(joint).last()).collect()
+        joints.iter().filter_map(|&joint| self.lineage(joint).last()).collect()
     }
 
     fn is_above_all(&self, node: u32, joints: &[u32]) -> bool {
-        joints.iter().all(|&joint| self.line(joint).any(|above| above == node))
+        joints.iter().all(|&joint| self.lineage(joint).any(|above| above == node))
     }
 }
 
@@ -101,10 +101,10 @@ impl Export<'_> {
         let skin = self.draft[Table::Skins].get(index);
         let joints = joints(skin);
         let skeleton = skin.get("skeleton").index();
-        let is_spoilt = |node: u32| {
+        let is_invalidated = |node: u32| {
             !after.is_above_all(node, &joints) && before.is_none_or(|before| before.is_above_all(node, &joints))
         };
-        if skeleton.is_some_and(|node| self.plan.is_deleted(node) || is_spoilt(node)) {
+        if skeleton.is_some_and(|node| self.plan.is_deleted(node) || is_invalidated(node)) {
             self.draft[Table::Skins].remove(index, "skeleton");
         }
         let tops = after.tops(&joints);

@@ -8,7 +8,7 @@ use crate::gltf::tables::Table;
 use crate::json::{self, Json};
 
 impl Export<'_> {
-    /// `has_blanks` if deleted nodes will leave their slots.
+    /// Writes each scene's roots. Set `has_blanks` if deleted nodes will leave their slots.
     pub(super) fn write_scenes(&mut self, has_blanks: bool) {
         let scene = self.scene;
         let primary = self.scene.primary_asset();

@@ -71,7 +71,10 @@ pub(super) fn store(
 /// export over the source does not add another.
 fn join_unnamed_buffers(draft: &mut Draft<'_>, name: &str) {
     let is_unnamed = |payload: &Payload| payload.location == StorageLocation::Chunk;
-    let is_numbered = |payload: &Payload| matches!(&payload.location, StorageLocation::File { path, .. } if payload.is_native && paths::is_numbered(&paths::file_name(path), name));
+    let is_numbered = |payload: &Payload| match &payload.location {
+        StorageLocation::File { path, .. } => payload.is_native && paths::is_numbered(&paths::file_name(path), name),
+        _ => false,
+    };
     let joins = |index: &usize| is_unnamed(&draft.buffers[*index]) || is_numbered(&draft.buffers[*index]);
     let joined: Vec<usize> = (0..draft.buffers.len()).filter(joins).collect();
     if joined.len() < 2 || !draft.buffers.iter().any(is_unnamed) {

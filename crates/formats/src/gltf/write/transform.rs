@@ -69,7 +69,8 @@ fn right_singular_vectors(linear: DMat3) -> DMat3 {
     for (p, q) in [(0, 1), (0, 2), (1, 2)].into_iter().cycle().take(3 * SWEEPS) {
         let (a, b) = (linear * v.col(p), linear * v.col(q));
         let angle = 0.5 * (2.0 * a.dot(b)).atan2(a.length_squared() - b.length_squared());
-        let ((sin, cos), first, second) = (angle.sin_cos(), v.col(p), v.col(q));
+        let (sin, cos) = angle.sin_cos();
+        let (first, second) = (v.col(p), v.col(q));
         if angle.is_finite() {
             *v.col_mut(p) = first * cos + second * sin;
             *v.col_mut(q) = second * cos - first * sin;
@@ -85,7 +86,10 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(7), ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: prop::test_runner::RngSeed::Fixed(7),
+            ..ProptestConfig::default()
+        })]
 
         #[test]
         fn parent_and_node_multiply_back_to_the_sheared_matrix(

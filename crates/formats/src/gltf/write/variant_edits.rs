@@ -109,8 +109,8 @@ impl Export<'_> {
         })
     }
 
-    /// The text of a node's mesh with its own mappings. As for a file's variants, the shown one becomes the default, and
-    /// the variants that showed the old default get a mapping to it.
+    /// The text of a node's mesh with its own mappings. As for a file's variants, the shown one becomes the default,
+    /// and the variants that showed the old default get a mapping to it.
     pub(super) fn with_variant_materials(&mut self, id: NodeId, mesh: &str, assigned: &NodeMappings) -> String {
         let shown = self.scene.shown_variant(id);
         edit_primitives(mesh, |position, primitive| {

@@ -36,7 +36,8 @@ impl Export<'_> {
         let mut default_material = None;
         let made: Vec<u32> = self.scene.variant_changes().made.iter().map(|name| self.variant_index(name)).collect();
         for (&id, offsets) in &self.offsets {
-            let (Some(chosen), asset) = (self.scene.variant(id), self.scene.asset(id)) else { continue };
+            let Some(chosen) = self.scene.variant(id) else { continue };
+            let asset = self.scene.asset(id);
             for (index, mesh) in (offsets[Table::Meshes]..).zip(&asset.meshes) {
                 let text = self.draft[Table::Meshes].get(index).text().to_owned();
                 let text = edit_primitives(&text, |position, text| {
@@ -51,8 +52,9 @@ impl Export<'_> {
                         .filter(|&(variant, _)| !is_mapped(variant) && self.scene.variant_name(id, variant).is_some());
                     let unmapped: BTreeSet<u32> =
                         unmapped.map(|(_, &merged)| merged).chain(made.iter().copied()).collect();
-                    let is_listed = |variant: &u32| variant_edits::read_mappings(text).contains_key(variant);
-                    let unmapped: Vec<u32> = unmapped.into_iter().filter(|variant| !is_listed(variant)).collect();
+                    let listed = variant_edits::read_mappings(text);
+                    let unmapped: Vec<u32> =
+                        unmapped.into_iter().filter(|variant| !listed.contains_key(variant)).collect();
                     let new = offsets[Table::Materials] + material;
                     self.reassigned_materials.insert(new);
                     let edited = json::set(text.text(), "material", new);

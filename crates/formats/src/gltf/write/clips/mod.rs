@@ -99,11 +99,10 @@ impl Export<'_> {
     fn imported_channels(&self, id: ClipId) -> ClipDraft {
         let mut clip = ClipDraft::default();
         let Some((asset, animation)) = self.scene.clip_animation(id) else { return clip };
-        let samplers: Vec<usize> =
-            animation.channels.iter().map(|channel| clip.add_sampler(DraftSampler::new(channel.clone()))).collect();
+        clip.samplers = animation.channels.iter().cloned().map(DraftSampler::new).collect();
         let mut targets = Vec::new();
         for (placement, _) in self.scene.placements().filter(|(_, placement)| placement.asset == asset) {
-            for (channel, &sampler) in animation.channels.iter().zip(&samplers) {
+            for (sampler, channel) in animation.channels.iter().enumerate() {
                 let node = self.scene.placed_node(placement, channel.node).filter(|&id| !self.scene.is_scattered(id));
                 targets
                     .extend(node.and_then(|id| self.written_index(id)).map(|node| (node, channel.property, sampler)));

@@ -10,9 +10,9 @@ use crate::gltf::tables::Table;
 use crate::gltf::write::Export;
 use crate::json;
 
-/// Its name.
+/// The name of the clip that plays the chosen ones together.
 pub(crate) const SCENE_CLIP: &str = "Scene";
-/// Marks it, so that a later export replaces it and no clip of the artist's.
+/// The custom property that marks that clip, so that a later export replaces it and no clip of the artist's.
 const MARKER: &str = "extras/maquette_scene_clip";
 /// The most keys that repeating short clips may add up to.
 const MAX_REPEATED_KEYS: f64 = 20e6;
@@ -114,7 +114,8 @@ fn schedule(
     if *key_count > MAX_REPEATED_KEYS {
         let limit = MAX_REPEATED_KEYS / 1e6;
         return Err(refused(format!(
-            "looping the short clips for the {duration} s of the longest takes over {limit} million keys; trim it, or turn their loop off"
+            "looping the short clips for the {duration} s of the longest takes over {limit} million keys; \
+             trim it, or turn their loop off"
         )));
     }
     Ok(sampler.changed(|keys| keys.scheduled(choice.start, choice.speed, repeats.then_some(period), duration)))
