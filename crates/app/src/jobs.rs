@@ -3,12 +3,11 @@
 //! A [`Job`] is a handle to a typed result. Its owner polls it when the event loop wakes, so a result is applied
 //! between events by the code that asked for it.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Arc, mpsc};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use crate::message;
 
@@ -39,8 +38,7 @@ impl JobRunner {
         let progress = job.progress.clone();
         let waker = self.waker.clone();
         std::thread::spawn(move || {
-            let result = catch_unwind(AssertUnwindSafe(|| work(&progress)));
-            let result = result.unwrap_or_else(|panic| Err(anyhow!("internal error: {}", message::of_panic(panic))));
+            let result = message::contain_panic(|| work(&progress));
             if sender.send(result).is_ok() {
                 waker();
             }
@@ -93,7 +91,7 @@ impl JobProgress {
         Some(self.steps.load(Relaxed) as f32 / PROGRESS_STEPS).filter(|&done| done > 0.0)
     }
 
-    /// Progress never goes back, so parallel parts may report in any order.
+    /// Records the share that is done. Progress never goes back, so parallel parts may report in any order.
     pub(crate) fn report(&self, fraction: f32) {
         self.steps.fetch_max((fraction * PROGRESS_STEPS) as u32, Relaxed);
     }

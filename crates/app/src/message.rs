@@ -43,7 +43,7 @@ pub(crate) fn with_consequence(error: &anyhow::Error, consequence: &str) -> Stri
     format!("{}. {consequence}", of_error(error).trim_end_matches('.')).trim_end().to_owned()
 }
 
-/// A fault in background work must not leave the window waiting for it for ever.
+/// Runs `work` and turns a panic into an error, so that the window does not wait for ever for background work.
 pub(crate) fn contain_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| anyhow!("internal error: {}", of_panic(panic)))?
 }
@@ -53,12 +53,12 @@ pub(crate) fn of_panic(panic: Box<dyn Any + Send>) -> String {
     literal.or_else(|| panic.downcast_ref::<String>().cloned()).unwrap_or_default()
 }
 
-/// One line on standard error, which may be closed.
+/// Prints one line on standard error, and ignores a failure, since that may be closed.
 pub(crate) fn report(kind: &str, text: &str) {
     writeln!(std::io::stderr(), "{kind}: {}", printable(text)).ok();
 }
 
-/// Names come from files, and must not steer the terminal.
+/// Escapes control characters, since names come from files and must not steer the terminal.
 pub(crate) fn printable(text: &str) -> String {
     let escaped = |character: char| match character {
         _ if character.is_control() => character.escape_default().to_string(),

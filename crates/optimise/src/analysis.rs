@@ -1,9 +1,10 @@
 //! What is worked out about a file once, whatever the tolerance: its shapes, and how each image is used.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use crate::dedup::first_equal_positions;
 use crate::error::Result;
 use crate::geometry::{ShapeEncoder, UniqueMeshes};
 use crate::images::{self, ImageStatistics, ImageUsage, TexturedSurface, TrialCache};
@@ -29,11 +30,9 @@ pub(crate) struct Analysis {
 }
 
 impl Analysis {
-    /// `stage` counts the pixels of all images.
+    /// Analyses a file. `stage` counts the pixels of all images.
     pub(crate) fn of(model: &Model, is_lossless: bool, stage: &Stage<'_>) -> Result<Self> {
-        let mut firsts = HashMap::new();
-        let files = model.asset.images.iter().map(|image| image.bytes()).enumerate();
-        let first_equal_image: Vec<usize> = files.map(|(at, bytes)| *firsts.entry(bytes).or_insert(at)).collect();
+        let first_equal_image = first_equal_positions(model.asset.images.iter().map(|image| image.bytes()));
         let statistics = image_statistics(model, &first_equal_image, stage)?;
         let keeps_everything = is_lossless || model.has_unknown_shading();
         let mut root = model.root.clone();
@@ -68,7 +67,7 @@ impl Analysis {
     }
 }
 
-/// `None` for an image that cannot be decoded.
+/// Each image's statistics, or `None` for one that cannot be decoded.
 fn image_statistics(model: &Model, first_equal: &[usize], stage: &Stage<'_>) -> Result<Vec<Option<ImageStatistics>>> {
     let images: Vec<_> = model.asset.images.iter().enumerate().collect();
     let statistics = images::map_in_batches(
@@ -98,7 +97,7 @@ impl UsageTable<'_> {
         usage
     }
 
-    /// The last of `reads` is the default material's.
+    /// Adds the surfaces that show each image. The last of `reads` is the default material's.
     fn add_surfaces(&mut self, root: &Value, shapes: &UniqueMeshes, placements: &Placements, reads: &[MaterialReads]) {
         let mut is_placed = vec![false; reads.len()];
         let mut total_area = 0.0;
@@ -112,7 +111,8 @@ impl UsageTable<'_> {
                     primitive_materials(&root["meshes"][mesh]["primitives"][primitive], root).into_iter().flatten()
                 {
                     let view = views.entry(material).or_insert((placement.view_size, 0.0));
-                    *view = (view.0.min(placement.view_size), view.1 + placement.view_share_per_area);
+                    view.0 = view.0.min(placement.view_size);
+                    view.1 += placement.view_share_per_area;
                 }
             }
             for (material, (view_size, view_share_per_area)) in views {

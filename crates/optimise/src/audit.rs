@@ -26,7 +26,7 @@ pub struct Audit {
     pub gpu_bytes: u64,
     /// The triangles in the default scene, with every instance.
     pub triangles: u64,
-    /// One for each primitive of each node of the default scene.
+    /// The number of draws: one for each primitive of each node of the default scene.
     pub draws: u64,
     /// The longest side of any image.
     pub image_side: u64,
@@ -61,7 +61,7 @@ impl ByteBreakdown {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ImageAudit {
-    /// For people.
+    /// The name to show.
     pub name: String,
     /// `PNG`, `JPEG`, `WebP` or `KTX2`, or `missing` if it cannot be read.
     pub format: &'static str,
@@ -80,7 +80,7 @@ pub struct ImageAudit {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct MeshAudit {
-    /// For people.
+    /// The name to show.
     pub name: String,
     /// The triangles of one instance.
     pub triangles: u64,
@@ -212,7 +212,7 @@ fn images(model: &Model) -> Vec<ImageAudit> {
     images
 }
 
-/// "Base color" for `baseColorTexture`.
+/// A slot's name in words, such as "Base color" for `baseColorTexture`.
 fn slot_label(key: &str) -> String {
     let mut label = String::new();
     for letter in key.trim_end_matches("Texture").chars() {

@@ -15,9 +15,9 @@ use crate::placement::Placements;
 const TRANSLATION_TOLERANCE: f64 = 5e-5;
 /// The tolerance in a quaternion's components, which is half the angle in radians.
 const ROTATION_TOLERANCE: f32 = 2e-4;
-/// As a share of the greatest scale or morph weight.
+/// The tolerance in scales and morph weights, as a share of the greatest one.
 const RELATIVE_TOLERANCE: f32 = 2e-4;
-/// About the JSON of an accessor. A sampler that stops sharing its times needs one more.
+/// The rough size of an accessor's JSON. A sampler that stops sharing its times needs one more accessor.
 const ACCESSOR_BYTES: usize = 110;
 
 /// A sampler's new accessors.
@@ -48,7 +48,8 @@ pub(crate) fn reduce(
             }
         }
         let reduce_sampler = |(sampler, targets): (&Value, Vec<&Value>)| {
-            let (times, values) = (model.column(&sampler["input"])?, model.column(&sampler["output"])?);
+            let times = model.column(&sampler["input"])?;
+            let values = model.column(&sampler["output"])?;
             let mut reduced = ReducedSampler { times, values, grid: Grid::Exact };
             if let Some((is_rotation, bound)) = error_bound(&targets, &reduced, placements)
                 && sampler["interpolation"] != "CUBICSPLINE"
@@ -69,8 +70,9 @@ pub(crate) fn reduce(
 /// Whether the sampler holds rotations, and the error that it may have. `None` if it must stay exact.
 fn error_bound(targets: &[&Value], sampler: &ReducedSampler, placements: &Placements) -> Option<(bool, f32)> {
     let path = targets.first()?["path"].as_str().filter(|path| targets.iter().all(|target| target["path"] == *path))?;
-    let (keys, values) = (sampler.times.count(), &sampler.values);
-    if keys == 0 || sampler.times.width != 1 || values.count() == 0 || values.count() % keys != 0 {
+    let keys = sampler.times.count();
+    let values = &sampler.values;
+    if keys == 0 || sampler.times.width != 1 || values.count() == 0 || !values.count().is_multiple_of(keys) {
         return None;
     }
     let greatest = || values.floats().into_iter().fold(0.0, |greatest: f32, value| greatest.max(value.abs()));
@@ -88,7 +90,8 @@ fn error_bound(targets: &[&Value], sampler: &ReducedSampler, placements: &Placem
 
 impl ReducedSampler {
     fn drop_keys(&mut self, is_rotation: bool, is_step: bool, tolerance: f32, shares_times: bool) {
-        let (times, values) = (self.times.floats(), self.values.floats());
+        let times = self.times.floats();
+        let values = self.values.floats();
         let keys = Keyframes { times: &times, values: &values, is_rotation, is_step }.needed(tolerance);
         // Values shrink to under half when they are rounded and packed.
         let saved = (times.len() - keys.len()) * values.len() / times.len() * 3 / 2;

@@ -33,7 +33,7 @@ impl Column {
         Self::new(FLOAT, width, false, values)
     }
 
-    /// Whole numbers in the narrowest type that holds `greatest`, which is at least `min_bytes` wide.
+    /// A column of whole numbers, in the narrowest type that holds `greatest` and is at least `min_bytes` wide.
     pub(crate) fn from_integers(width: usize, values: &[u32], greatest: u32, min_bytes: usize) -> Self {
         if greatest <= u8::MAX.into() && min_bytes == 1 {
             Self::new(UNSIGNED_BYTE, width, false, &values.iter().map(|&value| value as u8).collect::<Vec<_>>())

@@ -13,9 +13,9 @@ const COARSEST_STEP: i32 = 20;
 /// Once triangles must go, images start again from this step. Both then fall together, so neither is ruined first.
 const STEP_WHEN_SIMPLIFYING: i32 = 6;
 const LAST_STEP: i32 = 30;
-/// The steps from keeping every triangle to keeping [`FEWEST_TRIANGLES`] of them.
+/// The steps from keeping every triangle to keeping [`MIN_TRIANGLE_SHARE`] of them.
 const SIMPLIFYING_STEPS: i32 = 32;
-const FEWEST_TRIANGLES: f32 = 0.01;
+const MIN_TRIANGLE_SHARE: f32 = 0.01;
 
 /// One point on the way from the best quality to the smallest file.
 #[derive(Clone, Copy)]
@@ -41,7 +41,7 @@ impl FitLevel {
     fn simplifying(step: i32) -> Self {
         let share = step as f32 / SIMPLIFYING_STEPS as f32;
         let image_step = STEP_WHEN_SIMPLIFYING as f32 + share * (LAST_STEP - STEP_WHEN_SIMPLIFYING) as f32;
-        Self { triangles: FEWEST_TRIANGLES.powf(share), ..Self::at(image_step) }
+        Self { triangles: MIN_TRIANGLE_SHARE.powf(share), ..Self::at(image_step) }
     }
 }
 
@@ -54,7 +54,7 @@ pub(crate) fn fidelity_factor(fidelity: Fidelity) -> f32 {
     }
 }
 
-/// About the most files that [`fit`] builds.
+/// The rough number of files that [`fit`] builds at most.
 pub(crate) const MAX_BUILDS: usize = 8;
 
 /// Returns the best file of at most `limit` bytes, and its quality.

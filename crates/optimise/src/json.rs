@@ -109,7 +109,7 @@ fn minified(text: &str) -> String {
     kept
 }
 
-/// `1.0` is longer than `1`, and some exporters write indices that way.
+/// Turns whole floats into integers. `1.0` is longer than `1`, and some exporters write indices that way.
 fn make_whole_numbers_integers(value: &mut Value) {
     match value {
         Value::Number(float) if float.is_f64() => *value = number(float.as_f64().unwrap_or_default()),
@@ -209,7 +209,10 @@ mod tests {
             "extensions": {"ACME_x": [1e999, 1.0]}}]}"#;
         let mut verbatim = Verbatim::default();
         let root = verbatim.parse(text, &["ACME_x".to_owned()]).unwrap();
-        let expected = r#"{"nodes":[{"mesh":1,"extras":{"id":123456789012345678901234567890,"a b":"\" "},"extensions":{"ACME_x":[1e999,1.0]}}]}"#;
+        let expected = concat!(
+            r#"{"nodes":[{"mesh":1,"extras":{"id":123456789012345678901234567890,"a b":"\" "},"#,
+            r#""extensions":{"ACME_x":[1e999,1.0]}}]}"#
+        );
         assert_eq!(String::from_utf8(verbatim.write(&root).unwrap()).unwrap(), expected);
     }
 }

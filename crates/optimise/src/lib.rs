@@ -23,6 +23,7 @@ mod audit;
 mod budget;
 mod clips;
 mod column;
+mod dedup;
 mod error;
 mod fit;
 mod geometry;

@@ -33,7 +33,7 @@ impl Model {
         Ok(Self { asset, raw, root, verbatim })
     }
 
-    /// Unknown extensions may hold indices, so with any of them nothing is renumbered.
+    /// Whether nothing may be renumbered. That is so with any unknown extension, since it may hold indices.
     pub(crate) fn keeps_indices(&self) -> bool {
         !self.raw.unknown_extensions.is_empty()
     }

@@ -1,4 +1,4 @@
-//! The way in: one file, and what its runs have in common.
+//! The entry point: one file, and what its runs have in common.
 
 use std::path::Path;
 
@@ -19,7 +19,7 @@ pub struct Optimiser {
     model: Model,
     keys: Keys,
     audit: Audit,
-    /// For the lossy targets, and for the lossless one.
+    /// The analysis for the lossy targets, and that for the lossless one.
     analyses: [Option<Analysis>; 2],
 }
 

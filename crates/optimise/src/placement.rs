@@ -14,9 +14,7 @@ const MAX_SCENE_RATIO: f64 = 8.0;
 pub(crate) struct MeshPlacement {
     /// The matrix of its first instance.
     pub(crate) world_from_mesh: DAffine3,
-    /// The length in mesh space that spans the view when the whole model is shown.
-    pub(crate) model_size: f64,
-    /// The same, but for someone who looks at this mesh.
+    /// The length in mesh space that spans the view of someone who looks at this mesh.
     pub(crate) view_size: f64,
     /// The sum over its instances of one over the square of their `view_size`, which turns an area in mesh space into
     /// a share of the view.
@@ -54,15 +52,13 @@ impl Placements {
             let in_mesh = model_size / (greatest_scale(&world_from_mesh) * growth);
             let model_size = if in_mesh.is_normal() { in_mesh } else { own_size };
             let view_size = model_size.min(own_size * MAX_SCENE_RATIO);
-            let first = MeshPlacement { world_from_mesh, model_size, view_size, view_share_per_area: 0.0 };
+            let first = MeshPlacement { world_from_mesh, view_size, view_share_per_area: 0.0 };
             let placement = placed[mesh].get_or_insert(first);
-            placement.model_size = placement.model_size.min(model_size);
             placement.view_size = placement.view_size.min(view_size);
             placement.view_share_per_area += view_size.powi(-2);
         }
         let alone = |size: f64| MeshPlacement {
             world_from_mesh: DAffine3::IDENTITY,
-            model_size: size,
             view_size: size,
             view_share_per_area: size.powi(-2),
         };
@@ -76,7 +72,7 @@ impl Placements {
     }
 }
 
-/// Never zero, so that it can be divided by.
+/// The length of a box's diagonal. It is never zero, so that it can be divided by.
 fn diagonal(bounds: &Aabb) -> f64 {
     Some(bounds.size().length()).filter(|size| !bounds.is_empty() && size.is_normal()).unwrap_or(1.0)
 }
@@ -109,7 +105,7 @@ fn node_worlds(asset: &Asset) -> (Vec<DAffine3>, Vec<f64>) {
     (worlds, growths)
 }
 
-/// A skinned mesh stands where its joints put it, whatever its own node says.
+/// The world matrix of a skinned mesh, which stands where its joints put it, whatever its own node says.
 fn skinned_world(asset: &Asset, node: &AssetNode, worlds: &[DAffine3]) -> Option<DAffine3> {
     let skin = &asset.skins[node.skin? as usize];
     Some(worlds[*skin.joints.first()? as usize] * DAffine3::from_mat4(*skin.inverse_binds.first()?))

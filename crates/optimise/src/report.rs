@@ -27,9 +27,9 @@ pub struct Optimised {
     pub simplified_to_fit: bool,
     /// The extensions that a viewer must have.
     pub extensions_required: Vec<String>,
-    /// One for each of the source's images.
+    /// Each of the source's images, before and after.
     pub images: Vec<BeforeAfter<ImageAudit>>,
-    /// One for each of the source's meshes.
+    /// Each of the source's meshes, before and after.
     pub meshes: Vec<BeforeAfter<MeshAudit>>,
 }
 
@@ -41,12 +41,12 @@ pub struct BeforeAfter<T> {
     pub key: String,
     /// The value in the source.
     pub before: T,
-    /// `None` if nothing used it, or it became a factor.
+    /// The value in the optimised file, or `None` if nothing used it or it became a factor.
     pub after: Option<T>,
 }
 
 impl Optimised {
-    /// `model` is the decoded `file`.
+    /// Compares the optimised file with its source. `model` is the decoded `file`.
     pub(crate) fn new(file: GlbFile, model: &Model, before: &Audit, keys: &Keys, simplified_to_fit: bool) -> Self {
         fn compare<T: Clone>(
             keys: &[String],

@@ -19,7 +19,8 @@ use crate::{Monitor, OptimiseError, clips};
 
 /// The share of the progress that decoding and analysis take.
 pub(crate) const ANALYSIS_SHARE: f32 = 0.08;
-/// About the JSON that Draco adds to a primitive, less the places in a buffer that its accessors no longer need.
+/// The rough size of the JSON that Draco adds to a primitive, less the places in a buffer that its accessors no longer
+/// need.
 const DRACO_JSON_BYTES: usize = 40;
 
 /// One run's settings, with all that is known about the file.
@@ -166,7 +167,8 @@ impl OptimiseRun<'_> {
             Ok(if is_draco { ShapeOutput::Draco(encoded) } else { ShapeOutput::Accessors(encoded) })
         };
         let mut outputs = (0..shapes.all.len()).into_par_iter().map(encode).collect::<Result<Vec<_>>>()?;
-        // Encoding a Draco stream again adds error, which must buy a tenth of its bytes. A group goes as one, for its seams.
+        // Encoding a Draco stream again adds error, which must buy a tenth of its bytes.
+        // A group goes as one, for its seams.
         for group in shapes.groups.iter().filter(|_| codec == Codec::Draco || self.is_lossless()) {
             let old: Option<usize> = group.shapes.iter().map(|&shape| shapes.all[shape].draco_bytes).sum();
             let new: usize = group.shapes.iter().map(|&shape| outputs[shape].estimated_bytes()).sum();

@@ -26,7 +26,8 @@ pub(super) struct AuditArguments {
     #[command(flatten)]
     input: InputArguments,
     /// The limits to check, from Khronos's 3D Commerce guidelines
-    #[arg(long, value_name = "NAME", default_value = Budget::ALL[0].name, value_parser = PossibleValuesParser::new(Budget::ALL.map(|budget| budget.name)))]
+    #[arg(long, value_name = "NAME", default_value = Budget::ALL[0].name)]
+    #[arg(value_parser = PossibleValuesParser::new(Budget::ALL.map(|budget| budget.name)))]
     budget: String,
     /// Replace the budget's limit on the size, such as 500000, 500kB or 1.5MB
     #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]

@@ -23,14 +23,14 @@ use crate::paths::is_same_file;
 use crate::picture::Offscreen;
 
 pub(super) struct Batch {
-    /// Never freed: the process is about to end, and a large scene takes long to take apart.
+    /// The editor. It is never freed, since the process is about to end and a large scene takes long to drop.
     pub(super) editor: ManuallyDrop<Editor>,
     pub(super) drawing: Drawing,
     /// The files that exports have written.
     pub(super) exported: Vec<FileSummary>,
     tabs: TabList<DocumentFile>,
     permissions: Permissions,
-    /// Held back until the end, since a failure prints one message only.
+    /// The notices so far. They are held back until the end, since a failure prints one message only.
     pub(super) notices: Vec<Notice>,
 }
 
@@ -58,7 +58,7 @@ impl Batch {
         Ok(batch)
     }
 
-    /// The graphics device and its shaders get ready while the file is read. Also says when the reading ended.
+    /// Opens the file while the graphics device and its shaders get ready. Also returns when the reading ended.
     pub(super) fn open_for_drawing(input: &InputArguments, size: [u32; 2]) -> Result<(Self, Offscreen, Instant)> {
         let starting = JobRunner::without_event_loop().spawn(|_| Offscreen::new());
         let batch = Self::open(input, &Writing::default(), Some(size));
@@ -152,7 +152,7 @@ pub(super) fn report_problems(problems: &[ProblemRow]) {
     problems.iter().for_each(|row| message::report(describe::severity(row.level), &describe::problem(row)));
 }
 
-/// What writing to `path` means, by its extension.
+/// The task that writes `path`, chosen by its extension.
 pub(super) fn output_task(path: &Path, writing: &Writing) -> Result<Task> {
     match if writing.split { Some(FileKind::Gltf) } else { FileKind::for_output(path) } {
         Some(FileKind::Document) if writing.has_export_choices() => {

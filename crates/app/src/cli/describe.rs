@@ -11,7 +11,8 @@ use serde::Serialize;
 use crate::message::printable;
 use crate::state::{Level, ProblemRow};
 
-/// Deeper nodes show their depth as a number, or a long chain would print a triangle of spaces.
+/// The deepest level that is indented. Deeper nodes show their depth as a number, or a long chain would print a
+/// triangle of spaces.
 const MAX_INDENT: usize = 24;
 
 #[derive(Serialize)]
@@ -57,22 +58,22 @@ pub(super) fn problem(row: &ProblemRow) -> String {
     if row.place.is_empty() { row.message.clone() } else { format!("{}: {}", row.place, row.message) }
 }
 
-/// One node or problem a line.
+/// Writes the scene as JSON, with one node or problem a line.
 pub(super) fn json(editor: &Editor, problems: &[ProblemRow], out: &mut dyn Write) -> io::Result<()> {
     let scene = editor.scene();
     let mut positions = vec![0; scene.id_limit()];
-    let nodes = scene.walk().enumerate().map(|(position, id)| {
+    for (position, id) in scene.walk().enumerate() {
         positions[id.index()] = position;
-        NodeJson {
-            id: scene.persistent_id(id).to_string(),
-            name: scene[id].name(),
-            parent: scene.parent(id).map(|parent| positions[parent.index()]),
-            source: scene.source(id).map(|(_, index)| index),
-            selected: editor.selection().contains(id),
-            hidden: scene[id].details.hidden,
-            visible: !scene[id].details.invisible,
-            world: DMat4::from(scene.world(id)).to_cols_array(),
-        }
+    }
+    let nodes = scene.walk().map(|id| NodeJson {
+        id: scene.persistent_id(id).to_string(),
+        name: scene[id].name(),
+        parent: scene.parent(id).map(|parent| positions[parent.index()]),
+        source: scene.source(id).map(|(_, index)| index),
+        selected: editor.selection().contains(id),
+        hidden: scene[id].details.hidden,
+        visible: !scene[id].details.invisible,
+        world: DMat4::from(scene.world(id)).to_cols_array(),
     });
     write!(out, "{{\n  \"nodes\": ")?;
     json_list(nodes, out)?;

@@ -99,7 +99,7 @@ fn edit(arguments: &EditArguments) -> Result<()> {
     print(|out| out.write_all(&json))
 }
 
-/// A reader that stops early, such as `head`, is not a failure.
+/// Writes to standard output. A reader that stops early, such as `head`, is not a failure.
 fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {

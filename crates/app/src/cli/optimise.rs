@@ -89,7 +89,7 @@ pub(super) fn run(arguments: &Optimise) -> Result<()> {
     print(|out| writeln!(out, "{json}"))
 }
 
-/// A number of bytes, with an optional decimal or binary unit.
+/// Parses a number of bytes, with an optional decimal or binary unit.
 pub(super) fn parse_bytes(text: &str) -> Result<u64, &'static str> {
     const EXPECTED: &str = "expected a size such as 500000, 500kB or 1.5MB";
     let number = text.trim_end_matches(char::is_alphabetic);

@@ -45,7 +45,7 @@ pub(super) fn run(arguments: &Render) -> Result<()> {
     Ok(())
 }
 
-/// Returns whether the steps left the view alone, in which case it shows the whole scene as they left it.
+/// Runs the steps. Returns whether they left the view alone, in which case it is framed on the resulting scene.
 fn run_steps(script: &Script, batch: &mut Batch) -> Result<bool> {
     let framed = batch.editor.camera();
     let state = batch.editor.state();

@@ -93,7 +93,8 @@ impl LightFlags {
 #[command(next_help_heading = "Traced shading")]
 pub(super) struct TracingFlags {
     /// How many paths to trace for each pixel
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_SAMPLES, value_parser = value_parser!(u32).range(1..=i64::from(MAX_SAMPLES)))]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SAMPLES)]
+    #[arg(value_parser = value_parser!(u32).range(1..=i64::from(MAX_SAMPLES)))]
     pub(super) samples: u32,
     /// Leave the noise unfiltered
     #[arg(long)]
@@ -110,7 +111,8 @@ pub(super) struct TracingFlags {
 #[command(next_help_heading = "Sequences, written as out-0001.png and so on, or as one animated .webp")]
 pub(super) struct SequenceFlags {
     /// Draw N pictures, once round the scene
-    #[arg(long, value_name = "N", conflicts_with_all = ["clip", "overlays"], value_parser = value_parser!(u32).range(1..=i64::from(MAX_FRAMES)))]
+    #[arg(long, value_name = "N", conflicts_with_all = ["clip", "overlays"])]
+    #[arg(value_parser = value_parser!(u32).range(1..=i64::from(MAX_FRAMES)))]
     pub(super) turntable: Option<u32>,
     /// Draw each frame of the clip with this name
     #[arg(long, value_name = "NAME", conflicts_with = "overlays")]
@@ -126,7 +128,7 @@ fn parse_colour(text: &str) -> Result<u32, &'static str> {
     u32::from_str_radix(digits, 16).ok().filter(|_| well_formed).ok_or("expected six hex digits, such as 3380cc")
 }
 
-/// The renderer holds these in 32 bits.
+/// Parses a number that is finite in 32 bits, which is how the renderer holds it.
 pub(super) fn parse_finite(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|&number: &f64| (number as f32).is_finite()).ok_or("expected a number")
 }

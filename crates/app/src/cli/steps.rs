@@ -26,7 +26,7 @@ impl Script {
         Ok(Self(named.collect()))
     }
 
-    /// Gives the step that began a gesture, if one is still running at the end.
+    /// Runs the steps. Returns the one that began a gesture, if that is still running at the end.
     pub(super) fn run(&self, batch: &mut Batch) -> Result<Option<&str>> {
         let mut gesture = None;
         for (name, step) in &self.0 {

@@ -30,7 +30,10 @@ pub(super) fn diff(arguments: &Diff) -> Result<()> {
 }
 
 fn write_json(differences: &[Difference], out: &mut dyn Write) -> io::Result<()> {
-    let change = |Difference { name, field, from, to, .. }: &Difference| json!({"name": name, "field": field, "from": from, "to": to});
+    let change = |difference: &Difference| {
+        let Difference { name, field, from, to, .. } = difference;
+        json!({"name": name, "field": field, "from": from, "to": to})
+    };
     serde_json::to_writer(&mut *out, &json!({"changes": differences.iter().map(change).collect::<Vec<_>>()}))?;
     writeln!(out)
 }

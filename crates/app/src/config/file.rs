@@ -16,7 +16,7 @@ pub(crate) struct SettingsFile<T> {
 }
 
 impl<T: Default + PartialEq> SettingsFile<T> {
-    /// Falls back to defaults, and adds the reason to `notices`.
+    /// Reads the file. If that fails, it falls back to defaults and adds the reason to `notices`.
     pub(crate) fn load(path: PathBuf, parse: fn(&str) -> Result<T>, notices: &mut Vec<Notice>) -> Self {
         let read = match std::fs::read(&path) {
             // RON ends a comment only at a line feed.
@@ -42,7 +42,7 @@ impl<T: Default + PartialEq> SettingsFile<T> {
     }
 }
 
-/// Carried out off the UI thread, since a sync can take long.
+/// A pending write of one settings file. It is carried out off the UI thread, since a sync can take long.
 pub(crate) struct Write {
     path: PathBuf,
     text: Result<String>,

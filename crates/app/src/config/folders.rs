@@ -7,13 +7,13 @@ use etcetera::BaseStrategy;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Folders {
-    /// Preferences, keymap and layout.
+    /// The folder of the preferences, the keymap and the layout.
     pub(crate) config: PathBuf,
-    /// The unpacked sample.
+    /// The folder that the sample is unpacked into.
     pub(crate) data: PathBuf,
-    /// Autosaves of unsaved changes.
+    /// The folder of the autosaves.
     pub(crate) recovery: PathBuf,
-    /// The asset browser's pictures, which can always be made again.
+    /// The folder of the asset browser's pictures, which can always be made again.
     pub(crate) thumbnails: PathBuf,
 }
 

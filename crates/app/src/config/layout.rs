@@ -13,7 +13,7 @@ pub(crate) struct WindowShape {
     pub(crate) maximised: bool,
 }
 
-/// Sizes are in points.
+/// The arrangement of the panels. Sizes are in points.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Layout {
@@ -70,7 +70,7 @@ pub(crate) enum DrawerTab {
     Materials,
     Problems,
     History,
-    /// It has no button in the status bar: a comparison opens it.
+    /// The differences from another file. It has no button in the status bar: a comparison opens it.
     Changes,
 }
 

@@ -18,7 +18,7 @@ pub(crate) struct Preferences {
     /// Whether the scene follows its source files as they change on disk.
     pub(crate) live_reload: bool,
     pub(crate) lighting: StartingLighting,
-    /// What the asset browser lists.
+    /// The folder that the asset browser lists.
     pub(crate) asset_folder: Option<PathBuf>,
     pub(crate) favourite_assets: Vec<PathBuf>,
     pub(crate) tile_size: TileSize,

@@ -13,7 +13,7 @@ pub(crate) struct Permissions {
 pub(crate) struct Consent {
     pub(crate) title: &'static str,
     pub(crate) message: String,
-    /// The label of the button that gives it.
+    /// The label of the button that gives consent.
     pub(crate) label: &'static str,
     pub(crate) grant: fn(&mut Permissions),
 }

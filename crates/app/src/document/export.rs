@@ -21,7 +21,7 @@ use crate::paths::{absolute, has_extension};
 #[derive(Clone, Debug)]
 pub(crate) struct ExportRequest {
     pub(crate) settings: ExportSettings,
-    /// It counts if the settings ask for only the selection.
+    /// The selected nodes. They count only if the settings ask for only the selection.
     pub(crate) selection: Vec<NodeId>,
     /// Whether the document is to keep the settings once the export has succeeded.
     pub(crate) is_remembered: bool,
@@ -58,7 +58,7 @@ impl ExportRequest {
         Self { settings, selection: Vec::new(), is_remembered: false, cache: OptimiserCache::default() }
     }
 
-    /// Takes the selection from the editor.
+    /// An export with these settings and the editor's selection.
     pub(crate) fn new(settings: ExportSettings, editor: &Editor) -> Self {
         Self { settings, selection: editor.selection().nodes().to_vec(), ..Self::plain(PathBuf::new()) }
     }
@@ -181,7 +181,7 @@ impl OptimiserCache {
     }
 }
 
-/// A lossy or partial file in place of a source would take the original from the scene for good.
+/// Refuses to write over a source. A lossy or partial file in its place would lose the original for good.
 fn check_target(scene: &Scene, path: &Path) -> Result<()> {
     ensure!(
         !formats::is_source(scene, path),

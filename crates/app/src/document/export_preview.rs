@@ -28,7 +28,7 @@ pub(crate) struct OptimisedPreview {
     pub(crate) scene: Scene,
     pub(crate) geometry: Option<&'static str>,
     pub(crate) simplified_to_fit: bool,
-    /// The images, from the largest down, as they were.
+    /// The images before and after, with the largest original first.
     pub(crate) images: Vec<BeforeAfter<ImageAudit>>,
     pub(crate) meshes: Vec<BeforeAfter<MeshAudit>>,
     /// The open scene's node for each of the plain export's.

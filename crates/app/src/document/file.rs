@@ -46,7 +46,7 @@ impl DocumentFile {
         matches!(self, Self::Saved(path, known) if Stamp::of(path).is_some_and(|now| Some(now) != *known))
     }
 
-    /// When a write may replace `path`. This document's own file must still be as it was last read or written.
+    /// The rule on replacing `path`. This document's own file must still be as it was last read or written.
     pub(super) fn overwrite_rule(&self, path: &Path) -> Overwrite {
         match self {
             Self::Saved(own, stamp) if is_same_file(own, path) => Overwrite::IfUnchanged(*stamp),

@@ -3,7 +3,7 @@
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FileType {
     pub(crate) name: &'static str,
-    /// When saving, the first is the default.
+    /// The extensions, without a dot. When saving, the first is the default.
     pub(crate) extensions: &'static [&'static str],
 }
 

@@ -51,7 +51,7 @@ impl TaskOutcome {
         Self { change, file: None, notice: None, export_settings: None, exported: Vec::new() }
     }
 
-    /// The scene now belongs to `file`.
+    /// Makes `file` the file that the scene belongs to.
     pub(super) fn with_file(self, file: DocumentFile) -> Self {
         Self { file: Some(file), ..self }
     }
@@ -64,7 +64,7 @@ impl TaskOutcome {
         Self { notice: Some(export_summary::notice(&exported)), exported, ..self }
     }
 
-    /// The scene is to remember these choices.
+    /// Has the scene remember these export choices.
     pub(super) fn with_export_settings(self, export_settings: Option<ExportSettings>) -> Self {
         Self { export_settings, ..self }
     }
@@ -84,7 +84,7 @@ impl TaskOutcome {
         }
     }
 
-    /// `snapshot` is what the task worked on. Returns what to tell the artist.
+    /// Changes the editor, and returns what to tell the artist. `snapshot` is what the task worked on.
     pub(crate) fn apply(
         self,
         file: &mut DocumentFile,

@@ -1,7 +1,6 @@
 //! The slow half of each task.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering;
 
 use anyhow::Result;
 use maquette_formats::{self as formats, FileKind, OpenOptions, Overwrite, Refreshed, SaveOptions};
@@ -25,7 +24,7 @@ pub(crate) struct TaskInputs {
     pub(crate) permissions: Permissions,
     /// The document that holds the scene for crash recovery, if there is one.
     pub(crate) autosave: Option<PathBuf>,
-    /// What a model that is opened is lit by. A document has its own lighting.
+    /// The lighting for a model that is opened. A document has its own.
     pub(crate) starting_lighting: Lighting,
 }
 
@@ -84,7 +83,7 @@ impl Task {
             Self::Mend(job) => {
                 let goes_on = |fraction| {
                     progress.report(fraction);
-                    !progress.cancel_flag().load(Ordering::Relaxed)
+                    !progress.is_cancelled()
                 };
                 TaskOutcome::new(EditorChange::Mend(job.run(scene, &goes_on)?))
             }

@@ -33,7 +33,7 @@ pub(crate) enum PieceUse {
 }
 
 impl PieceUse {
-    /// The slow half.
+    /// Reads the piece, after writing it if it is made from the selection. This is the task's slow half.
     pub(super) fn load(
         &self,
         scene: &Scene,
@@ -50,7 +50,7 @@ impl PieceUse {
         load_asset(scene, path, options, file)
     }
 
-    /// The quick half.
+    /// Gives the piece to the editor. This is the task's quick half.
     pub(super) fn apply(self, editor: &mut Editor, asset: Arc<Asset>) -> Result<()> {
         match self {
             Self::Place => editor.start_placing(&asset)?,

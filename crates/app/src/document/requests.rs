@@ -25,11 +25,11 @@ pub(crate) enum RequestResponse {
     Compare(PathBuf),
     Screenshot(PathBuf),
     Quit,
-    /// It is about panels, not files.
+    /// A request that is about panels, not files.
     ForPanels(Request),
 }
 
-/// `saved_as` is where Save writes. Without `folders` the user's own are used.
+/// Decides what to do for a request. `saved_as` is where Save writes. Without `folders` the user's own are used.
 pub(crate) fn respond(
     request: Request,
     editor: &Editor,
@@ -89,7 +89,7 @@ pub(crate) fn respond(
 /// How to ask for a path.
 #[derive(Clone, Debug)]
 pub(crate) struct PathQuery {
-    /// It starts with a verb, which is also the label of the button.
+    /// The dialog's title. It starts with a verb, which is also the label of the button.
     pub(crate) title: &'static str,
     pub(crate) kind: PathKind,
     /// The path that the request came with.
@@ -105,7 +105,7 @@ pub(crate) enum PathKind {
 }
 
 impl PathQuery {
-    /// `None` for a request that takes no path.
+    /// The query for a request, or `None` if it takes no path.
     pub(crate) fn of(request: &Request, editor: &Editor, file: &DocumentFile) -> Option<Self> {
         let new = |file_type, extension| PathKind::New(file_type, file.name_with_extension(extension));
         let (title, kind) = match request {

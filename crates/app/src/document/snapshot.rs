@@ -11,7 +11,8 @@ use maquette_scene::{NodeMap, Revision, Scene};
 pub(crate) struct Snapshot {
     scene: Scene,
     pub(crate) state: StateId,
-    /// The editor's scene at that moment. While it is the same, a task's result fits it as it is.
+    /// The revision of the editor's scene at that moment. While it is the same, a task's result fits the scene as it
+    /// is.
     revision: Revision,
     /// How the scene's files have changed since, in order.
     migrations: Vec<Migration>,

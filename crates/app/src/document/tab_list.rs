@@ -6,9 +6,9 @@
 use maquette_editor::Editor;
 use maquette_scene::Scene;
 
-/// Never empty. Each method's `editor` is the host's.
+/// The open tabs, of which there is at least one. Each method's `editor` is the host's.
 pub(crate) struct TabList<T> {
-    /// The active tab has no parked editor.
+    /// Each tab with its parked editor. The active tab has none.
     tabs: Vec<(T, Option<Editor>)>,
     active: usize,
 }

@@ -109,7 +109,8 @@ impl Task {
         matches!(self, Self::Revert(_) | Self::Reload { .. } | Self::Fix(_, None)) || self.writes()
     }
 
-    /// A plain write is quick, and its outcome may change the scene, so it always runs to its end.
+    /// Whether it can be cancelled. A plain write is quick, and its outcome may change the scene, so it always runs to
+    /// its end.
     pub(crate) fn is_cancellable(&self) -> bool {
         !self.writes()
             || matches!(self, Self::Export(request) if request.settings.split || request.settings.optimise.is_some())

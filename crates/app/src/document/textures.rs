@@ -31,7 +31,7 @@ pub(crate) enum TextureTask {
         map: SurfaceMap,
         path: PathBuf,
     },
-    /// Without a wearer, the material is for any selected meshes.
+    /// Makes materials from image files. Without a wearer, they are for any selected meshes.
     MaterialFromMaps {
         files_or_folders: Vec<PathBuf>,
         wearer: Option<Wearer>,

@@ -15,7 +15,7 @@ use crate::paths::has_extension;
 
 const MAX_ENVIRONMENT_BYTES: u64 = 2 << 30;
 
-/// `None` is the renderer's own studio.
+/// Makes or reads the lighting's environment. `None` is the renderer's own studio.
 pub(crate) fn environment_of(lighting: &Lighting) -> Result<Option<Environment>> {
     Ok(match &lighting.environment {
         EnvironmentSource::Studio => None,

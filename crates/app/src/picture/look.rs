@@ -7,10 +7,10 @@ use maquette_scene::Lighting;
 
 use crate::config::QualityPreference;
 
-/// Enough to keep the backdrop from competing with the scene.
+/// The blur of the backdrop, which is enough to keep it from competing with the scene.
 const BACKDROP_BLUR: f32 = 0.15;
 
-/// The grid, outlines, icons and handles.
+/// Whether a picture has the grid, outlines, icons and handles.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Overlays {
     Shown,
@@ -21,10 +21,10 @@ pub(crate) enum Overlays {
 #[derive(Clone)]
 pub(crate) struct Look {
     quality: QualityPreference,
-    /// The one that the lighting names, made or read. `None` is the studio.
+    /// The environment that the lighting names. `None` is the studio.
     environment: Option<Environment>,
     overlays: Overlays,
-    /// These two take the place of the scene's own.
+    /// The lighting and the background that take the place of the scene's own.
     lighting: Option<Lighting>,
     background: Option<Color>,
 }

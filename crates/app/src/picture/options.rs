@@ -7,21 +7,21 @@ use maquette_scene::NodeId;
 /// The longest side of a picture, which every adapter can draw.
 pub(crate) const MAX_SIDE: u32 = 8192;
 pub(crate) const MAX_SAMPLES: u32 = 65_536;
-/// Numbered files have four digits.
+/// The most pictures in a sequence, since numbered files have four digits.
 pub(crate) const MAX_FRAMES: u32 = 9999;
 pub(crate) const DEFAULT_SAMPLES: u32 = 128;
 pub(crate) const DEFAULT_FRAMES_PER_SECOND: f64 = 30.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct RenderOptions {
-    /// Without one, the picture is of the active viewport's view.
+    /// The camera to look through. Without one, the picture is of the active viewport's view.
     pub(crate) camera: Option<NodeId>,
     pub(crate) size: UVec2,
     pub(crate) shading: Shading,
-    /// For traced shading, as are `denoise` and `f_stop`.
+    /// The number of paths for each pixel. Like `denoise` and `f_stop`, it applies only to traced shading.
     pub(crate) samples: u32,
     pub(crate) denoise: bool,
-    /// Turns depth of field on.
+    /// The lens's f-stop. Giving one turns depth of field on.
     pub(crate) f_stop: Option<f64>,
     /// The distance in focus, in metres. Without it, the middle of the selection, or else of the scene, is in focus.
     pub(crate) focus_distance: Option<f64>,
@@ -54,8 +54,8 @@ impl Default for RenderOptions {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Sequence {
     Still,
-    /// This many, once round the scene.
+    /// This many pictures, once round the scene.
     Turntable(u32),
-    /// One for each frame of the clip with this name, its last moment included.
+    /// One picture for each frame of the clip with this name, its last moment included.
     Clip(String),
 }

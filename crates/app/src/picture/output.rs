@@ -11,12 +11,12 @@ use maquette_scene::Pixels;
 use crate::paths::has_extension;
 
 const LOSSY_QUALITY: u8 = 92;
-/// The WebP encoder needs all the frames of an animation at once.
+/// The limit on an animation's pixels, since the WebP encoder needs all its frames at once.
 const MAX_ANIMATION_BYTES: u64 = 4 << 30;
 
 /// One finished picture.
 pub(crate) struct Picture {
-    /// sRGB with straight alpha.
+    /// The pixels in sRGB, with straight alpha.
     pub(crate) pixels: Pixels,
     /// Linear RGBA, exposed but not tone-mapped, with premultiplied alpha as OpenEXR expects.
     pub(crate) linear: Option<Vec<f32>>,
@@ -45,14 +45,14 @@ impl PictureFormat {
 pub(crate) struct PictureWriter {
     path: PathBuf,
     format: PictureFormat,
-    /// `None` for a still.
+    /// The frame rate, or `None` for a still.
     frames_per_second: Option<f64>,
     written: usize,
     animation: Vec<Pixels>,
 }
 
 impl PictureWriter {
-    /// Refuses at once what would otherwise fail only after the drawing.
+    /// Checks the path and the plan, to refuse at once what would otherwise fail only after the drawing.
     pub(crate) fn new(path: &Path, plan: &super::ShotPlan) -> Result<Self> {
         let format = PictureFormat::of(path)?;
         let name = path.display();
@@ -94,7 +94,7 @@ impl PictureWriter {
     }
 }
 
-/// `out.png` becomes `out-0001.png`.
+/// The path of one picture of a sequence: `out.png` becomes `out-0001.png`.
 fn numbered(path: &Path, number: usize) -> PathBuf {
     let mut name = path.file_stem().unwrap_or_default().to_owned();
     name.push(format!("-{number:04}."));

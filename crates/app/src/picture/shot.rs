@@ -24,7 +24,7 @@ const MIN_PREVIEW_INTERVAL: Duration = Duration::from_millis(400);
 pub(crate) struct ShotPlan {
     pub(crate) size: UVec2,
     pub(crate) frame_count: usize,
-    /// `None` for a still.
+    /// The frame rate, or `None` for a still.
     pub(crate) frames_per_second: Option<f64>,
     pub(crate) is_transparent: bool,
 }
@@ -54,7 +54,7 @@ pub(crate) struct Shot {
     options: RenderOptions,
     moments: Vec<ShotFrame>,
     bounds: Aabb,
-    /// What is in focus unless a distance is given.
+    /// The box whose middle is in focus, unless a distance is given.
     subject: Aabb,
 }
 
@@ -139,10 +139,11 @@ impl Shot {
             }
             let renderer = &mut offscreen.renderer;
             let pixels = match is_whole {
-                true => renderer.snapshot(&frame).map(|(pixels, report)| {
+                true => {
+                    let (pixels, report) = renderer.snapshot(&frame)?;
                     notices.extend(report.notices);
                     pixels
-                })?,
+                }
                 false => renderer.read_pixels()?,
             };
             let linear = (is_whole && observer.needs_linear()).then(|| renderer.snapshot_hdr(&frame)).transpose()?;

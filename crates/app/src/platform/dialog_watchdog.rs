@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 const SEARCH_INTERVAL: Duration = Duration::from_millis(50);
-/// A portal's dialog has no child to find, so the search ends.
+/// The most searches for the child. A portal's dialog has none to find.
 const MAX_SEARCHES: usize = 600;
 
 /// Runs `show`, which blocks while a dialog is open.
@@ -43,7 +43,7 @@ fn zenity_child() -> Option<String> {
     })
 }
 
-/// It exits quietly on a line, and ends `pid` if its input closes first.
+/// Starts a shell that exits quietly on a line, and ends `pid` if its input closes first.
 fn spawn_watchdog(pid: &str) -> Option<Child> {
     let mut command = Command::new("sh");
     command.args(["-c", r#"read -r _ || kill "$0""#, pid]);

@@ -5,9 +5,9 @@ mod dialog_watchdog;
 
 pub(crate) use self::dialog_watchdog::with_dialog_watchdog;
 
-/// Without a desktop login, as on a server, Mesa's layer for choosing devices prints errors that mean nothing.
-/// The renderer chooses for itself, so the layer is turned off there unless the user has set it to work.
-/// It must be called before any thread starts.
+/// Turns off Mesa's layer for choosing devices where there is no desktop login, as on a server, unless the user has set
+/// it to work. It prints errors that mean nothing there, and the renderer chooses for itself. This must be called
+/// before any thread starts.
 pub(crate) fn quieten_mesa() {
     let is_unset = |name| std::env::var_os(name).is_none();
     if cfg!(target_os = "linux") && ["XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT", "DRI_PRIME"].into_iter().all(is_unset)
@@ -17,8 +17,9 @@ pub(crate) fn quieten_mesa() {
     }
 }
 
-/// Once glibc has seen a large block freed, it serves the like from each thread's own heap, and those never shrink.
-/// Over a day of pictures and scenes made on short-lived threads, more is then held unused than is used.
+/// Makes glibc return large blocks to the system. Otherwise, once it has seen one freed, it serves the like from each
+/// thread's own heap, and those never shrink. Over a day of pictures and scenes made on short-lived threads, more is
+/// then held unused than is used.
 pub(crate) fn return_large_blocks() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: both take any size, and lock what they change.

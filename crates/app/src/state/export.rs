@@ -5,15 +5,15 @@ use maquette_scene::{ExportSettings, Scene};
 use crate::document::ExportPreview;
 
 pub(crate) struct ExportDialog {
-    /// The path is that of the last export, or empty.
+    /// The choices. Their path is that of the last export, or empty.
     pub(crate) settings: ExportSettings,
-    /// The latest that was finished. It is out of date while `progress` is set.
+    /// The latest finished preview. It is out of date while `progress` is set.
     pub(crate) preview: Option<Result<ExportPreview, String>>,
     /// The share that is done, from 0 to 1, while a new preview is being worked out.
     pub(crate) progress: Option<f32>,
     /// Whether the viewport shows before and after.
     pub(crate) compares: bool,
-    /// Where the two meet, as a share of the viewport's width.
+    /// Where before and after meet, as a share of the viewport's width.
     pub(crate) divider: f32,
 }
 
@@ -28,7 +28,7 @@ impl ExportDialog {
         (self.compares && self.settings.optimise.is_some()).then_some(&optimised.scene)
     }
 
-    /// Makes that scene show what the open one does.
+    /// Makes the optimised scene show what the open one does.
     pub(crate) fn follow_view(&mut self, open: &Scene) {
         if let Some(Ok(ExportPreview { optimised: Some(optimised), .. })) = &mut self.preview {
             optimised.follow_view(open);

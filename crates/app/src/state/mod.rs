@@ -1,6 +1,6 @@
 //! Everything the panels show and change. It knows no window, GPU or disk, so panels are tested without them.
 //!
-//! Panels change the editor, the preferences and the layout in place. For anything else they push an [`UiAction`].
+//! Panels change the editor, the preferences and the layout in place. For anything else they push a [`UiAction`].
 
 mod comparison;
 mod export;
@@ -40,7 +40,7 @@ pub(crate) struct AppState {
     pub(crate) name: String,
     /// Whether to offer recent files and the sample. Opening anything, or New, ends it.
     pub(crate) start_screen: bool,
-    /// Newest first.
+    /// The files that were opened or saved lately, newest first.
     pub(crate) recent_files: Vec<PathBuf>,
     pub(crate) problems: Vec<ProblemRow>,
     pub(crate) progress: Option<Progress>,
@@ -55,7 +55,7 @@ pub(crate) struct AppState {
     pub(crate) assets: Option<Arc<[PathBuf]>>,
     pub(crate) thumbnails: Thumbnails,
     pub(crate) render: RenderState,
-    /// A panel ends the comparison by taking it away.
+    /// The comparison with another file. A panel ends it by taking it away.
     pub(crate) comparison: Option<Comparison>,
     pub(crate) key_capture: KeyCapture,
     /// Whether a file from outside is being dragged over the window.
@@ -117,7 +117,7 @@ pub(crate) enum UiAction {
     Textures(TextureTask),
     /// Picks one of the prompt's choices, by position.
     Answer(usize),
-    /// Served as if the editor had asked.
+    /// A request that is served as if the editor had made it.
     Request(Request),
     CancelProgress,
     /// Asks for a path, and exports with the dialog's choices.
@@ -140,7 +140,8 @@ pub(crate) struct Progress {
 
 #[derive(Clone, Debug)]
 pub(crate) struct ViewportState {
-    /// Set by the panels on every pass. The pointer goes to the editor here, except over an [`egui::Area`].
+    /// The viewport area, which the panels set on every pass. The pointer goes to the editor here, except over an
+    /// [`egui::Area`].
     pub(crate) rect: egui::Rect,
     /// The picture of each view that has one, drawn after the pass.
     pub(crate) textures: BTreeMap<ViewId, egui::TextureId>,
@@ -165,7 +166,7 @@ impl Default for ViewportState {
 /// How the eyedropper gets a colour from the window, which has the pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum ColorSample {
-    /// At this place of a view, from 0 to 1 each way.
+    /// The colour is wanted at this place of a view, from 0 to 1 each way.
     Wanted(ViewId, egui::Vec2),
     /// The colour in sRGB, unless the view has no picture.
     Read(Option<[u8; 3]>),

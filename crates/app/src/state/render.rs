@@ -7,7 +7,7 @@ use crate::picture::{Picture, RenderOptions};
 
 #[derive(Default)]
 pub(crate) struct RenderState {
-    /// While it is open, the picture follows the options and the scene.
+    /// Whether the render window is open. While it is, the picture follows the options and the scene.
     pub(crate) is_open: bool,
     pub(crate) options: RenderOptions,
     /// The latest picture, finished or not.

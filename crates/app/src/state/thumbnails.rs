@@ -8,7 +8,7 @@ use std::sync::Arc;
 use maquette_scene::{Image, Material};
 
 /// How many pictures are kept, besides those on screen.
-const KEPT: usize = 512;
+const MAX_CACHED: usize = 512;
 
 #[derive(Clone, Debug)]
 pub(crate) enum ThumbnailSubject {
@@ -16,7 +16,7 @@ pub(crate) enum ThumbnailSubject {
     Image(Arc<Image>),
     /// A large, opaque picture of an image, or of one of its channels.
     Preview(Arc<Image>, Option<usize>),
-    /// A ball that wears it.
+    /// A ball with this material.
     Material(Arc<Material>),
 }
 
@@ -48,7 +48,7 @@ impl Hash for ThumbnailSubject {
 pub(crate) enum Thumbnail {
     Pending,
     Ready(egui::TextureHandle),
-    /// Why there is none.
+    /// The picture could not be made, for this reason.
     Failed(String),
 }
 
@@ -77,7 +77,7 @@ impl Thumbnails {
     /// Ends a pass, and gives the first picture that it lacked. What has scrolled away is never made.
     pub(crate) fn next_wanted(&mut self) -> Option<ThumbnailSubject> {
         let shown = std::mem::take(&mut self.shown);
-        if self.made.len() > KEPT + shown.len() {
+        if self.made.len() > MAX_CACHED + shown.len() {
             self.made.retain(|subject, _| shown.contains(subject));
         }
         shown.into_iter().find(|subject| !self.made.contains_key(subject))

@@ -20,11 +20,11 @@ impl WindowState {
         }
     }
 
-    /// Returns whether there was anything for the panels to show.
+    /// Carries out the editor's effects. Returns whether there was anything for the panels to show.
     pub(super) fn apply_effects(&mut self, bench: &mut Workbench) -> bool {
-        let mut shows = false;
+        let mut has_news = false;
         for effect in bench.state.editor.take_effects() {
-            shows |= matches!(effect, Effect::Notice(_) | Effect::Request(_));
+            has_news |= matches!(effect, Effect::Notice(_) | Effect::Request(_));
             match effect {
                 Effect::Notice(text) => bench.state.notify(Level::Info, text),
                 // A pen stays where the hand holds it.
@@ -36,7 +36,7 @@ impl WindowState {
             }
         }
         self.update_title_bar(bench);
-        shows
+        has_news
     }
 
     fn update_title_bar(&mut self, bench: &Workbench) {
@@ -66,7 +66,7 @@ impl WindowState {
         }
     }
 
-    /// Wayland refuses to move a visible pointer; the editor then goes on without wrapping.
+    /// Moves the pointer. Wayland refuses to move a visible pointer; the editor then goes on without wrapping.
     fn warp_pointer(&mut self, to: DVec2) {
         if self.routing.pointer.is_locked() {
             return self.routing.pointer.warp_locked(to);

@@ -16,7 +16,7 @@ use crate::ui::grouped;
 use crate::workbench::Workbench;
 
 /// The length of a frame where there is nothing to measure it by.
-const STEP: Duration = Duration::from_millis(16);
+const DEFAULT_FRAME_TIME: Duration = Duration::from_millis(16);
 
 impl WindowState {
     pub(super) fn draw(&mut self, bench: &mut Workbench) {
@@ -40,7 +40,7 @@ impl WindowState {
         let panels_may_stay = self.shown.as_ref().is_some_and(|shown| keeps_step || *shown == shapes);
         if !scene_changed && !self.presenter.has_new_textures() && panels_may_stay {
             // Nothing is presented, so the display's refresh does not set the pace.
-            self.rests_until = Instant::now() + STEP / 2;
+            self.rests_until = Instant::now() + DEFAULT_FRAME_TIME / 2;
             return;
         }
         let presented =
@@ -53,7 +53,7 @@ impl WindowState {
 
     fn animate(&mut self, bench: &mut Workbench) {
         let now = Instant::now();
-        let step = self.animated_at.map_or(STEP, |before| now - before);
+        let step = self.animated_at.map_or(DEFAULT_FRAME_TIME, |before| now - before);
         self.animated_at = bench.state.editor.advance(step.as_secs_f64()).then_some(now);
         if self.animated_at.is_some() {
             self.redraw_after(Duration::ZERO);
@@ -106,7 +106,7 @@ impl WindowState {
         }
     }
 
-    /// Returns whether any picture changed.
+    /// Draws the views. Returns whether any picture changed.
     fn draw_scene(&mut self, bench: &mut Workbench, interface_time: Duration) -> bool {
         let state = &mut bench.state;
         let look = Look::new(state.preferences.quality, bench.environment.loaded.clone(), Overlays::Shown);

@@ -20,7 +20,7 @@ use crate::workbench::Workbench;
 pub(super) struct Routing {
     pub(super) modifiers: Modifiers,
     pub(super) pointer: PointerTracker,
-    /// A release goes to whoever saw the press.
+    /// The buttons that are down, by who saw the press. A release goes to the same side.
     held_by_editor: Vec<Button>,
     held_by_panels: Vec<MouseButton>,
     pub(super) finger: Finger,
@@ -69,7 +69,7 @@ impl WindowState {
         }
     }
 
-    /// Events that the panels see too.
+    /// Handles an event that the panels see too.
     fn observe(&mut self, event: &WindowEvent, bench: &mut Workbench) {
         if !matches!(event, WindowEvent::CursorMoved { .. } | WindowEvent::AxisMotion { .. }) {
             // The system's own request to draw may come with this event, and be merged with ours.
@@ -84,7 +84,7 @@ impl WindowState {
                 self.routing.pointer.set_position(None);
                 self.report_pointer(bench);
             }
-            WindowEvent::ModifiersChanged(modifiers) => self.hold(keys::modifiers(modifiers.state()), bench),
+            WindowEvent::ModifiersChanged(modifiers) => self.set_modifiers(keys::modifiers(modifiers.state()), bench),
             WindowEvent::Focused(false) => {
                 self.routing.held_by_editor.clear();
                 self.routing.held_by_panels.clear();
@@ -104,7 +104,7 @@ impl WindowState {
         }
     }
 
-    pub(super) fn hold(&mut self, modifiers: Modifiers, bench: &mut Workbench) {
+    pub(super) fn set_modifiers(&mut self, modifiers: Modifiers, bench: &mut Workbench) {
         self.routing.modifiers = modifiers;
         self.send(Event::Modifiers(modifiers), bench);
     }
@@ -150,7 +150,8 @@ impl WindowState {
         }
     }
 
-    /// A tool that waits for clicks leaves the keys to a text field or menu that the artist has gone to meanwhile.
+    /// Whether the running tool gets the keys. One that waits for clicks leaves them to a text field or menu that the
+    /// artist has gone to meanwhile.
     fn tool_wants(&self, state: &AppState) -> bool {
         let is_in_panel = self.egui.text_edit_focused() || self.egui.any_popup_open() || state.prompt.is_some();
         state.editor.is_dragging() || (state.editor.is_busy() && !is_in_panel)
@@ -205,7 +206,8 @@ impl WindowState {
         self.editor_is_dragging(state) || (free && self.routing.pointer.position().is_some_and(over_viewport))
     }
 
-    /// The editor follows the pointer over the panels too, or a G pressed there would start with a jump.
+    /// Tells the editor where the pointer is. It does so over the panels too, or a G pressed there would start with a
+    /// jump.
     pub(super) fn report_pointer(&mut self, bench: &mut Workbench) {
         let is_under_menu = self.egui.any_popup_open() && !self.editor_is_dragging(&bench.state);
         let is_inside = self.editor_has_pointer(&bench.state) && !is_under_menu;

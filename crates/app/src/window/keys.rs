@@ -29,7 +29,7 @@ fn translate(logical: &Logical, physical: PhysicalKey, repeat: bool) -> Option<K
     Some(KeyPress { key, position, repeat })
 }
 
-/// The numpad means its digits whatever Num Lock says.
+/// The key for a place on the numpad, which means its digits whatever Num Lock says.
 fn numpad(physical: PhysicalKey) -> Option<Key> {
     use KeyCode::*;
     let digits = [Numpad0, Numpad1, Numpad2, Numpad3, Numpad4, Numpad5, Numpad6, Numpad7, Numpad8, Numpad9];

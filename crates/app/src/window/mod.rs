@@ -12,7 +12,6 @@ mod setup;
 mod software;
 mod thumbnail_cache;
 mod thumbnails;
-
 mod touch;
 mod view_set;
 mod viewport_renderer;

@@ -28,7 +28,7 @@ pub(super) struct SurfacePresenter {
     pub(super) viewports: ViewportRenderer,
     retained: Option<RetainedFrame>,
     panels: egui_wgpu::Renderer,
-    /// Changes from passes that have not been painted.
+    /// The texture changes from passes that have not been painted.
     textures: egui::TexturesDelta,
     window: Arc<Window>,
 }
@@ -91,7 +91,8 @@ impl SurfacePresenter {
         })
     }
 
-    /// No real driver can be made to fail on time, so tests of a debug build ask for it by creating a file.
+    /// Destroys the device if a cue file exists. No real driver can be made to fail on time, so tests of a debug build
+    /// ask for it by creating a file.
     #[cfg(debug_assertions)]
     fn fail_on_cue(&self) {
         if std::env::var_os("MAQUETTE_DEVICE_FAILURE_CUE").is_some_and(|cue| std::fs::remove_file(cue).is_ok()) {
@@ -144,7 +145,7 @@ impl SurfacePresenter {
         (retained.texture.clone(), repairs)
     }
 
-    /// Returns the uploads that must be submitted first.
+    /// Records the painting of `shapes`. Returns the uploads that must be submitted first.
     fn paint(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,

@@ -36,7 +36,8 @@ pub(super) fn event_loop() -> Result<EventLoop<()>> {
     })
 }
 
-/// winit panics when a keyboard library is missing, and puts its own source location into other errors.
+/// Builds the event loop, with a plain cause if that fails. winit panics when a keyboard library is missing, and puts
+/// its own source location into other errors.
 fn connect() -> Result<EventLoop<()>, String> {
     let hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));

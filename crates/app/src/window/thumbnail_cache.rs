@@ -11,7 +11,7 @@ use maquette_scene::Pixels;
 use crate::paths::write_creating_folder;
 use crate::picture;
 
-/// Past this many files the oldest half go.
+/// The most files in the cache. Past that, the oldest half go.
 const MAX_FILES: usize = 20_000;
 
 /// A file with its length and the time that it was written, if it exists.
@@ -58,7 +58,7 @@ impl ThumbnailCache {
         Ok(pixels)
     }
 
-    /// The list comes last, so that it never vouches for an older picture.
+    /// Writes the picture and then its list, so that the list never vouches for an older picture.
     fn write(&self, asset: &Path, pixels: &Pixels, versions: &[FileVersion]) -> Result<()> {
         std::fs::create_dir_all(&self.folder)?;
         picture::write_png(&self.entry(asset, "png"), pixels.clone())?;

@@ -11,6 +11,7 @@ use anyhow::{Context, Result, anyhow};
 use glam::DVec2;
 use maquette_editor::{Editor, Event};
 use maquette_formats::OpenOptions;
+use maquette_geom::Color;
 use maquette_scene::{Asset, AssetNode, FileScene, Image, Material, Mesh, Pixels, Scene, Shape};
 
 use super::thumbnail_cache::ThumbnailCache;
@@ -19,7 +20,6 @@ use crate::message;
 use crate::picture::{Look, Offscreen, Overlays};
 use crate::state::{Thumbnail, ThumbnailSubject, Thumbnails};
 use crate::workbench::Waker;
-use maquette_geom::Color;
 
 /// A thumbnail's side in pixels: a tile of 96 points at twice the usual density.
 const SIDE: u32 = 192;
@@ -27,13 +27,13 @@ const SIDE: u32 = 192;
 const BACKDROP: Color = Color::hex(0x8d_92_9b);
 /// A preview's side in pixels: the width of the inspector at twice the usual density.
 const PREVIEW_SIDE: u32 = 560;
-/// Fills the picture with the ball.
+/// The camera step that fills the picture with a material's ball.
 const BALL_CAMERA: &str = "camera 1 0.6 2 0 0 0 fov 30";
 /// How long the device is kept for another thumbnail. In software it holds about as much memory as the viewport.
-const LINGER: Duration = Duration::from_secs(5);
+const DEVICE_IDLE_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub(super) struct ThumbnailWorker {
-    /// Both are there until it is dropped.
+    /// The channel of requests and the thread. Both are there until the worker is dropped.
     running: Option<(mpsc::Sender<ThumbnailSubject>, JoinHandle<()>)>,
     cancel: Arc<AtomicBool>,
     results: mpsc::Receiver<(ThumbnailSubject, Result<Pixels>)>,
@@ -50,7 +50,7 @@ impl ThumbnailWorker {
             let cache = std::cell::LazyCell::new(|| ThumbnailCache::open(cache_folder));
             let mut offscreen = None;
             let next = |offscreen: &mut Option<Offscreen>| {
-                inbox.recv_timeout(LINGER).ok().or_else(|| {
+                inbox.recv_timeout(DEVICE_IDLE_TIMEOUT).ok().or_else(|| {
                     *offscreen = None;
                     inbox.recv().ok()
                 })
@@ -74,12 +74,16 @@ impl ThumbnailWorker {
         Self { running: Some((requests, thread)), cancel, results, busy: false }
     }
 
-    /// Ignored while another is being made: the panels ask again for what they still show.
+    /// Starts on a thumbnail, unless another is being made. The panels ask again for what they still show.
     pub(super) fn request(&mut self, subject: ThumbnailSubject) {
-        self.busy = self.busy || self.running.as_ref().is_some_and(|(requests, _)| requests.send(subject).is_ok());
+        if !self.busy
+            && let Some((requests, _)) = &self.running
+        {
+            self.busy = requests.send(subject).is_ok();
+        }
     }
 
-    /// Returns whether one was finished.
+    /// Takes in a finished thumbnail. Returns whether there was one.
     pub(super) fn collect(&mut self, egui: &egui::Context, thumbnails: &mut Thumbnails) -> bool {
         let Ok((subject, picture)) = self.results.try_recv() else { return false };
         self.busy = false;
@@ -137,7 +141,7 @@ fn framed(scene: Scene) -> Editor {
     editor
 }
 
-/// The renderer is put back only after a success, so a failed device is replaced.
+/// Draws the scene. The renderer is put back only after a success, so a failed device is replaced.
 fn snapshot(mut editor: Editor, kept: &mut Option<Offscreen>) -> Result<Pixels> {
     let mut offscreen = kept.take().map_or_else(Offscreen::new, Ok)?;
     let mut look = Look::new(QualityPreference::Low, None, Overlays::Hidden);

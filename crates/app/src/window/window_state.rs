@@ -30,7 +30,7 @@ pub(super) struct WindowState {
     pub(super) capture: PointerCapture,
     pub(super) thumbnails: ThumbnailWorker,
     pub(super) title: String,
-    /// What the title bar was last asked to be.
+    /// The theme that the title bar was last given.
     pub(super) theme: Option<Theme>,
     /// When the editor's animations last advanced, while any is running.
     pub(super) animated_at: Option<Instant>,
@@ -102,7 +102,7 @@ impl WindowState {
         match Self::new(window, bench, waker) {
             Ok(mut window_state) => {
                 // The system will not tell again of keys that are still held.
-                window_state.hold(modifiers, bench);
+                window_state.set_modifiers(modifiers, bench);
                 Ok(Self { quick_failures, ..window_state })
             }
             Err(error) => bail!("the graphics device was lost, and {}", message::with_consequence(&error, kept)),

@@ -11,7 +11,7 @@ use crate::message::{self, Level};
 use crate::paths::has_extension;
 use crate::state::AppState;
 
-/// Choosing a whole disk must still end soon. Nearer folders come first.
+/// The most entries to look at, so that listing a whole disk still ends soon. Nearer folders come first.
 const MAX_ENTRIES: usize = 200_000;
 
 #[derive(Default)]
@@ -50,7 +50,8 @@ impl AssetLister {
     }
 }
 
-/// Hidden entries are skipped, and links to folders are not followed, since they may loop.
+/// The models and documents under a folder, sorted. Hidden entries are skipped, and links to folders are not followed,
+/// since they may loop.
 fn models_under(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     let mut entries: VecDeque<_> = folder.read_dir()?.flatten().collect();
     let mut models = Vec::new();

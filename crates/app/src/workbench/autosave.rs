@@ -15,7 +15,7 @@ use crate::message;
 /// How long a write waits, from the first change that the copy lacks. Later changes do not put it off.
 const DELAY: Duration = Duration::from_secs(1);
 
-/// At most one job runs at a time, so writes and removals land in order.
+/// One tab's autosave. At most one job runs at a time, so writes and removals land in order.
 pub(super) struct Autosave {
     root: PathBuf,
     runner: JobRunner,
@@ -24,7 +24,7 @@ pub(super) struct Autosave {
     written: Option<StateId>,
     pub(super) due: Option<Instant>,
     job: Option<Job<()>>,
-    /// A full disk fails every write the same way, and once is enough to say so.
+    /// The last warning that was given. A full disk fails every write the same way, and once is enough to say so.
     last_warning: Option<String>,
     new_warning: Option<String>,
 }

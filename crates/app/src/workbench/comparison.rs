@@ -1,14 +1,14 @@
-//! Compares the open scene with another file, again after each edit, off the UI thread.
+//! Compares the open scene with another file, again after each edit or reload, off the UI thread.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use maquette_editor::StateId;
 use maquette_formats::{Difference, OpenOptions};
 use maquette_geom::Aabb;
 use maquette_scene::{NodeId, Scene};
 
 use super::report_error;
+use super::scene_version::SceneVersion;
 use crate::config::DrawerTab;
 use crate::jobs::{Job, JobRunner};
 use crate::message::Level;
@@ -21,7 +21,7 @@ pub(super) struct ComparisonRunner {
     subject: Option<(TabId, PathBuf)>,
     /// That file's scene, once it has been read.
     other: Option<Arc<Scene>>,
-    compared: Option<StateId>,
+    compared: Option<SceneVersion>,
     job: Option<Job<(Arc<Scene>, Vec<ComparisonRow>)>>,
     allows_outside: bool,
 }
@@ -33,7 +33,7 @@ impl ComparisonRunner {
         *self = Self { subject: Some((state.active_tab, path)), allows_outside, ..Self::default() };
     }
 
-    /// Returns whether anything changed.
+    /// Takes in a finished comparison, and starts another if the scene has changed. Returns whether anything changed.
     pub(super) fn poll(&mut self, state: &mut AppState, runner: &JobRunner) -> bool {
         let Some((tab, path)) = self.subject.clone() else { return false };
         if tab != state.active_tab || state.comparison.is_none() {
@@ -53,8 +53,9 @@ impl ComparisonRunner {
             None => {}
         }
         let editor = &state.editor;
-        if self.job.is_none() && self.compared != Some(editor.state()) && !editor.is_previewing() {
-            self.compared = Some(editor.state());
+        let version = Some(SceneVersion::of(editor));
+        if self.job.is_none() && self.compared != version && !editor.is_previewing() {
+            self.compared = version;
             self.job = Some(self.compare(editor.scene().clone(), path, runner));
         }
         has_news
@@ -103,7 +104,7 @@ fn row(difference: &Difference, old: &Scene, new: &Scene) -> ComparisonRow {
     }
 }
 
-/// A subtree with no geometry gives the point where it stands.
+/// The world box of a subtree. One with no geometry gives the point where it stands.
 fn subtree_bounds(scene: &Scene, id: NodeId) -> Aabb {
     let bounds = scene.subtree(id).fold(Aabb::EMPTY, |all, id| all.union(scene.loose_bounds(id)));
     if bounds.is_empty() { Aabb::from_points([scene.world(id).translation]) } else { bounds }

@@ -76,10 +76,13 @@ impl ConfigFiles {
 
     /// The writes that bring the files up to date with `state`.
     pub(crate) fn changes(&mut self, state: &AppState) -> Vec<Write> {
-        let preferences =
-            PreferencesFile { version: VERSION, window: state.preferences.clone(), editor: *state.editor.settings() };
-        // RON cannot hold a path that is not Unicode.
-        let recent_files = state.recent_files.iter().filter(|path| path.to_str().is_some()).cloned().collect();
+        // RON cannot hold a path that is not Unicode, and one such path would fail the whole file.
+        let is_unicode = |path: &PathBuf| path.to_str().is_some();
+        let mut window = state.preferences.clone();
+        window.asset_folder = window.asset_folder.filter(is_unicode);
+        window.favourite_assets.retain(is_unicode);
+        let preferences = PreferencesFile { version: VERSION, window, editor: *state.editor.settings() };
+        let recent_files = state.recent_files.iter().filter(|path| is_unicode(path)).cloned().collect();
         let viewports = state.editor.viewports();
         // The active viewport changes as the pointer moves, which is no reason to write the file.
         let first_viewport = viewports.iter().next().map_or(viewports.active(), |(_, viewport)| viewport);

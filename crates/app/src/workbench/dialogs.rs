@@ -15,7 +15,8 @@ use crate::paths::has_extension;
 use crate::platform;
 use crate::state::{ChoiceRole, TabId};
 
-/// With neither a portal nor zenity rfd answers as if cancelled, but sooner than a person could.
+/// The least time in which a person could cancel a dialog. With neither a portal nor zenity, rfd answers as if
+/// cancelled, but sooner than this.
 const MIN_HUMAN_RESPONSE: Duration = Duration::from_millis(400);
 
 /// What a path is wanted for.
@@ -41,7 +42,7 @@ pub(super) enum PathStep {
 }
 
 impl PathRequest {
-    /// It starts in the folder of the first of `known_files` that still has one.
+    /// A request that starts in the folder of the first of `known_files` that still has one.
     pub(super) fn new<'a>(query: PathQuery, purpose: PathPurpose, known_files: impl Iterator<Item = &'a Path>) -> Self {
         let known = known_files.filter_map(Path::parent).find(|folder| folder.is_dir()).map(Path::to_owned);
         Self { purpose, query, folder: known.or_else(|| std::env::current_dir().ok()).unwrap_or_default() }
@@ -88,7 +89,7 @@ pub(crate) struct PathChooser {
 }
 
 impl PathChooser {
-    /// `None` while a system dialog has the question; see [`PathChooser::poll`].
+    /// Starts asking for a path. Returns `None` while a system dialog has the question; see [`PathChooser::poll`].
     pub(super) fn begin(&mut self, mut request: PathRequest, runner: &JobRunner) -> Option<PathStep> {
         if let Some(given) = request.query.given.take() {
             return Some(match given.to_str().filter(|_| given.is_relative()) {

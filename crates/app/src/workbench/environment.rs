@@ -30,7 +30,7 @@ impl EnvironmentKey {
 
 #[derive(Default)]
 pub(crate) struct EnvironmentLoader {
-    /// `None` for the built-in studio.
+    /// The environment to draw with, or `None` for the built-in studio.
     pub(crate) loaded: Option<Environment>,
     key: EnvironmentKey,
     stamp: Option<Stamp>,
@@ -48,7 +48,7 @@ impl EnvironmentLoader {
         self.is_stale |= self.key.stamp() != self.stamp;
     }
 
-    /// Returns whether anything changed.
+    /// Takes in a finished environment, and starts on the next. Returns whether anything changed.
     pub(super) fn poll(&mut self, state: &mut AppState, runner: &JobRunner) -> bool {
         let finished = Job::take_finished(&mut self.job);
         let has_changed = finished.is_some();

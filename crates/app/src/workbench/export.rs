@@ -1,12 +1,12 @@
 //! Serves the export dialog: opens it, keeps its preview up to date, and turns its choices into a task.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use maquette_editor::{Editor, StateId};
+use maquette_editor::Editor;
 use maquette_scene::{ExportSettings, NodeId};
 
+use super::scene_version::SceneVersion;
 use crate::document::file_types::{GLB, GLTF_FILES};
 use crate::document::{DocumentFile, ExportPreview, ExportRequest, OptimiserCache, PathKind, PathQuery};
 use crate::jobs::{Job, JobRunner};
@@ -21,9 +21,7 @@ const INTERVAL: Duration = Duration::from_millis(200);
 #[derive(PartialEq)]
 struct PreviewInputs {
     settings: ExportSettings,
-    state: StateId,
-    /// A reload is no undo step, but brings new assets. These are their addresses.
-    assets: Vec<usize>,
+    scene: SceneVersion,
     selection: Vec<NodeId>,
 }
 
@@ -31,8 +29,7 @@ impl PreviewInputs {
     fn of(settings: &ExportSettings, editor: &Editor) -> Self {
         Self {
             settings: ExportSettings { budget: None, embed: true, ..settings.clone() },
-            state: editor.state(),
-            assets: editor.scene().assets().map(|(_, asset)| Arc::as_ptr(asset).addr()).collect(),
+            scene: SceneVersion::of(editor),
             selection: if settings.selection_only { editor.selection().nodes().to_vec() } else { Vec::new() },
         }
     }
@@ -73,7 +70,7 @@ impl ExportPreviewer {
         ExportRequest { is_remembered: true, cache: self.cache.clone(), ..ExportRequest::new(settings, &state.editor) }
     }
 
-    /// Returns whether the dialog has something new to show.
+    /// Keeps the preview up to date. Returns whether the dialog has something new to show.
     pub(super) fn poll(&mut self, now: Instant, state: &mut AppState, runner: &JobRunner) -> bool {
         let has_left_tab = self.latest.as_ref().is_none_or(|latest| latest.0 != state.active_tab);
         let has_closed = state.export.take_if(|_| has_left_tab).is_some();

@@ -16,6 +16,7 @@ mod recovery;
 mod recovery_lock;
 mod rendering;
 mod requests;
+mod scene_version;
 mod screenshots;
 mod settings;
 mod tab;
@@ -72,7 +73,8 @@ pub(crate) struct Workbench {
     screenshots: ScreenshotWriter,
     renders: RenderJobs,
     comparer: ComparisonRunner,
-    /// Files dropped together arrive one by one, and are dealt with together.
+    /// The files that were dropped since the last poll. Those dropped together arrive one by one, and are dealt with
+    /// together.
     dropped: Vec<PathBuf>,
     has_quit: bool,
 }
@@ -146,7 +148,7 @@ impl Workbench {
         changed | self.settings.poll(now, &mut self.state, runner)
     }
 
-    /// When [`Workbench::poll`] next has something to do by itself.
+    /// The time at which [`Workbench::poll`] next has something to do by itself.
     pub(crate) fn next_deadline(&self) -> Option<Instant> {
         let of_tabs = self.tabs.iter(&self.state.editor).filter_map(|(tab, editor)| tab.next_deadline(editor));
         of_tabs.chain(self.settings.due).chain(self.renders.next_deadline()).chain(self.export.due).min()

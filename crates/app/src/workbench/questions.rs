@@ -40,7 +40,7 @@ pub(super) struct Question {
     pub(super) prompt: Prompt,
     /// The tab to show while it is asked.
     pub(super) tab: Option<TabId>,
-    /// One for each of the prompt's choices.
+    /// The answer for each of the prompt's choices.
     answers: Vec<Answer>,
 }
 

@@ -32,7 +32,7 @@ pub(super) struct QueuedTask {
     pub(super) snapshot: Option<Snapshot>,
     /// Whether it is an export over one of the snapshot's own models.
     pub(super) replaces_source: bool,
-    /// For an opening: the state that the artist agreed to leave.
+    /// The state that the artist agreed to leave, if the task is an opening.
     pub(super) left_state: Option<StateId>,
     /// The tasks that follow if this one succeeds.
     pub(super) next_tasks: Vec<Task>,
@@ -99,7 +99,8 @@ impl TaskQueue {
         self.waiting.iter_mut().filter_map(|item| if let QueueItem::Task(task) = item { Some(task) } else { None })
     }
 
-    /// A write goes before whatever leaves the scene that it was asked of. An opening that is under way starts again.
+    /// Adds a task. A write goes before whatever leaves the scene that it was asked of, and an opening that is under
+    /// way then starts again.
     pub(super) fn push(&mut self, queued: Box<QueuedTask>) {
         if !queued.task.writes() {
             return self.waiting.push_back(QueueItem::Task(queued));

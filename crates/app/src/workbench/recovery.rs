@@ -23,7 +23,7 @@ impl RecoveryOffers {
         questions
     }
 
-    /// The lock on the folder that holds `autosave`.
+    /// Removes and returns the lock on the folder that holds `autosave`.
     pub(super) fn take(&mut self, autosave: &Path) -> Option<RecoveryLock> {
         self.0.extract_if(.., |lock| lock.scene_path() == autosave).next()
     }

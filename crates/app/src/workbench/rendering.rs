@@ -16,7 +16,7 @@ use crate::picture::{
     ExposureMeter, Look, Offscreen, Overlays, Picture, PictureWriter, RenderOptions, Sequence, Shot, ShotObserver,
     write_picture,
 };
-use crate::state::{AppState, RenderStatus};
+use crate::state::{AppState, RenderStatus, TabId};
 
 /// How often progress is shown.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
@@ -25,13 +25,13 @@ const MIN_FRACTION_FOR_ESTIMATE: f32 = 0.02;
 
 /// All that a picture depends on, besides the view, which cannot move while the render window is open.
 #[derive(PartialEq)]
-struct Inputs {
+struct RenderInputs {
     options: RenderOptions,
     scene: Revision,
     environment: Option<Environment>,
 }
 
-struct Running {
+struct RunningRender {
     job: Job<(Offscreen, Vec<String>)>,
     pictures: mpsc::Receiver<Picture>,
     started: Instant,
@@ -42,14 +42,16 @@ struct Running {
 
 #[derive(Default)]
 pub(super) struct RenderJobs {
-    running: Option<Running>,
-    /// Kept between pictures, so that a changed option does not upload the scene again.
+    running: Option<RunningRender>,
+    /// The renderer. It is kept between pictures, so that a changed option does not upload the scene again.
     offscreen: Option<Offscreen>,
-    drawn: Option<Inputs>,
+    drawn: Option<RenderInputs>,
     /// A sequence to write once the running job has ended.
     wanted_output: Option<PathBuf>,
     writes: Vec<Job<PathBuf>>,
     exposure: Option<Job<f64>>,
+    /// The tab whose exposure is being measured. The result is dropped if another is active by then.
+    exposure_tab: TabId,
 }
 
 impl RenderJobs {
@@ -74,11 +76,13 @@ impl RenderJobs {
         if self.exposure.is_none() {
             let look = Look::new(state.preferences.quality, environment, Overlays::Hidden);
             let meter = ExposureMeter::new(&state.editor, &look);
+            self.exposure_tab = state.active_tab;
             self.exposure = Some(runner.spawn(|_| meter.measure(&mut Offscreen::new()?)));
         }
     }
 
-    /// `environment` is `None` while it is being loaded. Returns whether anything changed.
+    /// Takes in finished work, and starts a picture if one is due. `environment` is `None` while it is being loaded.
+    /// Returns whether anything changed.
     pub(super) fn poll(
         &mut self,
         state: &mut AppState,
@@ -104,7 +108,7 @@ impl RenderJobs {
         self.running.as_ref().map(|_| Instant::now() + PROGRESS_INTERVAL)
     }
 
-    /// Drivers crash when the process exits under them, so every job is waited for.
+    /// Waits for every job, since drivers crash when the process exits under them.
     pub(super) fn finish(&mut self) {
         self.stop();
         drop(self.running.take().map(|running| running.job.wait()));
@@ -130,7 +134,10 @@ impl RenderJobs {
             }
         }
         let is_free = !state.editor.is_busy() && !state.editor.is_previewing();
-        if let Some(measured) = is_free.then(|| Job::take_finished(&mut self.exposure)).flatten() {
+        if is_free
+            && let Some(measured) = Job::take_finished(&mut self.exposure)
+            && self.exposure_tab == state.active_tab
+        {
             has_news = true;
             if let Err(error) = measured.and_then(|stops| ExposureMeter::apply(stops, &mut state.editor)) {
                 report_error(state, Level::Error, &error, "");
@@ -146,7 +153,7 @@ impl RenderJobs {
         let has_picture = picture.is_some();
         state.render.picture = picture.or(state.render.picture.take());
         let elapsed = running.started.elapsed();
-        let Some(Running { job, output, is_stopping, .. }) = self.running.take_if(|_| is_finished) else {
+        let Some(RunningRender { job, output, is_stopping, .. }) = self.running.take_if(|_| is_finished) else {
             state.render.status = self.running.as_ref().map(|running| running.status(elapsed)).unwrap_or_default();
             return has_picture;
         };
@@ -172,7 +179,7 @@ impl RenderJobs {
             frames_per_second: defaults.frames_per_second,
             ..state.render.options.clone()
         };
-        let inputs = Inputs { options, scene: state.editor.scene().revision(), environment: environment.clone() };
+        let inputs = RenderInputs { options, scene: state.editor.scene().revision(), environment: environment.clone() };
         if self.drawn.as_ref() == Some(&inputs) && self.wanted_output.is_none() {
             return;
         }
@@ -190,7 +197,7 @@ impl RenderJobs {
         };
     }
 
-    fn start(&mut self, shot: Shot, output: Option<PathBuf>, runner: &JobRunner) -> Result<Running> {
+    fn start(&mut self, shot: Shot, output: Option<PathBuf>, runner: &JobRunner) -> Result<RunningRender> {
         let writer = output.as_deref().map(|path| PictureWriter::new(path, &shot.plan())).transpose()?;
         let (sender, pictures) = mpsc::channel();
         let is_transparent = shot.plan().is_transparent;
@@ -203,11 +210,11 @@ impl RenderJobs {
             observer.writer.filter(|_| !progress.is_cancelled()).map_or(Ok(()), PictureWriter::finish)?;
             Ok((offscreen, notices))
         });
-        Ok(Running { job, pictures, started: Instant::now(), output, is_stopping: false })
+        Ok(RunningRender { job, pictures, started: Instant::now(), output, is_stopping: false })
     }
 }
 
-impl Running {
+impl RunningRender {
     fn status(&self, elapsed: Duration) -> RenderStatus {
         let fraction = self.job.progress.fraction().unwrap_or(0.0).min(1.0);
         let seconds_left = || (elapsed.as_secs_f32() * (1.0 - fraction) / fraction).ceil() as u64;
@@ -232,7 +239,7 @@ impl WindowObserver {
 }
 
 impl ShotObserver for WindowObserver {
-    /// A still's format is chosen only afterwards.
+    /// A still always needs them, since its format is chosen only afterwards.
     fn needs_linear(&self) -> bool {
         self.writer.as_ref().is_none_or(PictureWriter::needs_linear)
     }

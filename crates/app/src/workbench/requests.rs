@@ -5,8 +5,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use maquette_editor::Request;
-use maquette_scene::ExportSettings;
-use maquette_scene::Pixels;
+use maquette_scene::{ExportSettings, Pixels};
 
 use super::dialogs::{PathPurpose, PathRequest, PathStep};
 use super::leaving::Leave;
@@ -21,7 +20,7 @@ use crate::paths::{absolute, has_extension};
 use crate::state::{TabId, UiAction};
 
 impl Workbench {
-    /// Gives back a request that is for the panels, or that needs the viewport's pixels.
+    /// Serves a request in the active tab. Gives it back if it is for the panels, or needs the viewport's pixels.
     pub(crate) fn serve(&mut self, request: Request) -> Option<Request> {
         if matches!(request, Request::Screenshot(_)) {
             return Some(request);
@@ -37,7 +36,7 @@ impl Workbench {
         self.advance(Instant::now());
     }
 
-    /// Returns whether there were any.
+    /// Serves the panels' actions. Returns whether there were any.
     pub(crate) fn serve_actions(&mut self) -> bool {
         let actions = std::mem::take(&mut self.state.actions);
         let any = !actions.is_empty();
@@ -91,7 +90,7 @@ impl Workbench {
         }
     }
 
-    /// Returns whether there were any.
+    /// Deals with the files that were dropped on the window. Returns whether there were any.
     pub(super) fn open_dropped_files(&mut self) -> bool {
         let mut files = std::mem::take(&mut self.dropped);
         let maps: Vec<PathBuf> =
@@ -208,7 +207,7 @@ impl Workbench {
         }
     }
 
-    /// Returns whether there was one to show.
+    /// Shows the next question, unless one is shown already. Returns whether it did.
     pub(super) fn show_next_question(&mut self) -> bool {
         let Some(question) = self.questions.current().filter(|_| self.state.prompt.is_none()) else { return false };
         self.state.prompt = Some(question.prompt.clone());

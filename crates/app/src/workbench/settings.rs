@@ -18,7 +18,7 @@ pub(crate) struct SettingsWriter {
     pub(crate) config: ConfigFiles,
     pub(super) due: Option<Instant>,
     job: Option<Job<()>>,
-    /// A full disk fails every write the same way, and once is enough to say so.
+    /// The last warning that was given. A full disk fails every write the same way, and once is enough to say so.
     last_warning: Option<String>,
 }
 
@@ -32,7 +32,7 @@ impl SettingsWriter {
         self.due.get_or_insert_with(|| Instant::now() + DELAY);
     }
 
-    /// Returns whether it added a notice.
+    /// Starts the writes that are due. Returns whether it added a notice of a failed one.
     pub(super) fn poll(&mut self, now: Instant, state: &mut AppState, runner: &JobRunner) -> bool {
         let failure = Job::take_finished(&mut self.job).and_then(Result::err).map(|error| message::of_error(&error));
         if self.due.take_if(|due| *due <= now).is_some() {
@@ -57,7 +57,7 @@ impl SettingsWriter {
     }
 }
 
-/// One file that fails does not stop the others.
+/// Runs the writes and returns the first error. One file that fails does not stop the others.
 fn write_all(writes: Vec<Write>) -> Result<()> {
     let results: Vec<Result<()>> = writes.into_iter().map(Write::run).collect();
     results.into_iter().collect()

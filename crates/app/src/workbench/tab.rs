@@ -54,7 +54,7 @@ pub(super) struct Tab {
     services: Services,
 }
 
-/// While the scene holds a preview it is neither read nor replaced.
+/// Whether a gesture or a preview is under way. The scene is then neither read nor replaced.
 fn is_mid_edit(editor: &Editor) -> bool {
     editor.is_busy() || editor.is_previewing()
 }
@@ -148,7 +148,7 @@ impl Tab {
         }
     }
 
-    /// Abandons the running task, unless it writes.
+    /// Abandons the running task, unless it is a plain write.
     pub(super) fn cancel(&mut self, editor: &Editor) {
         if self.queue.cancel() {
             self.shows_start_screen = self.is_blank(editor);
@@ -299,7 +299,8 @@ impl Tab {
         }
     }
 
-    /// Each version of a file is tried, and if broken reported, only once.
+    /// Starts a reload if watched files have changed. Each version of a file is tried, and if broken reported, only
+    /// once.
     fn check_disk(&mut self, editor: &Editor, may_reload: bool) {
         self.watcher.restart();
         let changed = if may_reload { self.watcher.take_changed_files() } else { Vec::new() };
@@ -328,7 +329,8 @@ impl Tab {
         }
     }
 
-    /// Completes every write that was asked for, then keeps the unsaved changes for recovery or discards them.
+    /// Cancels the running task if it can, and completes the other writes that were asked for. Then it keeps the
+    /// unsaved changes for recovery, or discards them.
     pub(super) fn finish(&mut self, editor: &mut Editor, keeps_changes: bool) {
         self.queue.cancel();
         self.autosave.wait();

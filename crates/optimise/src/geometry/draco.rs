@@ -23,7 +23,8 @@ pub(crate) struct DracoStream {
     pub(crate) index_count: usize,
 }
 
-/// With `keeps_order`, vertices and triangles come back in the same order, at the price of more bytes.
+/// Encodes a triangle mesh. With `keeps_order`, vertices and triangles come back in the same order, at the price of
+/// more bytes.
 pub(super) fn encode(data: &VertexData, keeps_order: bool) -> Result<DracoStream, DracoError> {
     let attributes: Vec<&VertexStream> =
         data.attributes.iter().filter(|attribute| attribute.target.is_none()).collect();

@@ -19,14 +19,14 @@ pub(crate) enum Codec {
     Meshopt,
     /// Accessors of core glTF's types.
     Plain,
-    /// As the source has them.
+    /// The encoding that the source has.
     Unchanged,
 }
 
 /// A shape that is ready to write.
 pub(crate) struct EncodedShape {
     pub(crate) data: VertexData,
-    /// It holds the indices and all attributes but the morph targets.
+    /// The Draco stream, which holds the indices and all attributes but the morph targets.
     pub(crate) draco: Option<DracoStream>,
 }
 
@@ -47,7 +47,8 @@ pub(crate) struct ShapeEncoder {
 }
 
 impl ShapeEncoder {
-    /// `index` is the shape's. With `keeps_everything`, no attribute is dropped.
+    /// Encodes a shape, unless the latest result still fits. `index` is the shape's. With `keeps_everything`, no
+    /// attribute is dropped.
     pub(crate) fn encode(
         &self,
         index: usize,
@@ -89,14 +90,15 @@ fn encode(shape: &UniqueMesh, codec: Codec, precision: &Precision, keeps_everyth
     // Where surfaces are blended or coincide, the order of the triangles shows.
     let may_reorder = !data.is_order_fixed && !shape.needs.is_blended && precision.attributes.is_some();
     if may_reorder && (codec != Codec::Draco || data.has_morph_targets()) {
-        meshopt::optimize_vertex_cache_strip_in_place(&mut data.indices, data.attributes[0].column.count());
+        let vertex_count = data.vertex_count();
+        meshopt::optimize_vertex_cache_strip_in_place(&mut data.indices, vertex_count);
         data.order_vertices_by_use();
     }
     let draco = (codec == Codec::Draco).then(|| draco_stream(&data)).flatten();
     EncodedShape { data, draco }
 }
 
-/// `None` if Draco cannot encode the mesh, which is then stored plainly.
+/// Encodes the mesh with Draco. Returns `None` if that fails, and the mesh is then stored plainly.
 fn draco_stream(data: &VertexData) -> Option<DracoStream> {
     // Morph targets stay outside the stream, and find their vertices by number.
     let may_reorder = !data.is_order_fixed && !data.has_morph_targets();

@@ -24,9 +24,9 @@ const MAX_REFINEMENTS: usize = 6;
 /// How one shape is to be stored.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Precision {
-    /// `None` keeps the positions exact.
+    /// The rounding step of the positions. `None` keeps them exact.
     pub(super) position_step: Option<f32>,
-    /// `None` keeps every other attribute exact.
+    /// The precision of the other attributes. `None` keeps them exact.
     pub(super) attributes: Option<AttributePrecision>,
     /// The share of the triangles to keep.
     pub(crate) simplify: f32,
@@ -80,17 +80,17 @@ fn invisible_distance(shape: &UniqueMesh, placements: &Placements, tolerance: f6
     sizes.fold(f64::MAX, f64::min) / STEPS_PER_MODEL * tolerance
 }
 
-/// `None` if the coordinates are too large for a grid that is fine enough.
+/// The rounding step of a group's positions, or `None` if they are too large for a grid that is fine enough.
 fn position_step(group: &GridGroup, members: &[&UniqueMesh], placements: &Placements, tolerance: f64) -> Option<f32> {
     let distance =
         members.iter().map(|shape| invisible_distance(shape, placements, tolerance)).fold(f64::MAX, f64::min);
     let mut step = power_of_two(if group.meets_other_space { distance / 2.0 } else { distance });
     let positions: Vec<Vec<Vec3>> = members.iter().map(|shape| shape.data.positions()).collect();
     for _ in 0..MAX_REFINEMENTS {
-        let mut damage = Damage::default();
-        members.iter().zip(&positions).for_each(|(shape, positions)| damage.add(shape, positions, step));
-        if damage.flattened <= MAX_FLATTENED * damage.triangles
-            && damage.tilt <= MAX_FACE_TILT * tolerance * damage.flat_area
+        let mut error = RoundingError::default();
+        members.iter().zip(&positions).for_each(|(shape, positions)| error.add(shape, positions, step));
+        if error.flattened <= MAX_FLATTENED * error.triangles
+            && error.tilt <= MAX_FACE_TILT * tolerance * error.flat_area
         {
             break;
         }
@@ -103,7 +103,7 @@ fn position_step(group: &GridGroup, members: &[&UniqueMesh], placements: &Placem
 
 /// What rounding does to the triangles, measured on a sample of them.
 #[derive(Default)]
-struct Damage {
+struct RoundingError {
     triangles: f64,
     flattened: f64,
     /// The area of the triangles that are shaded without normals, and the sum of their tilts by area.
@@ -111,7 +111,7 @@ struct Damage {
     tilt: f64,
 }
 
-impl Damage {
+impl RoundingError {
     fn add(&mut self, shape: &UniqueMesh, positions: &[Vec3], step: f32) {
         const MAX_SAMPLES: usize = 20_000;
         let is_flat_shaded = shape.needs.normals && shape.data.attribute("NORMAL").is_none();
@@ -143,7 +143,8 @@ fn attributes(shape: &UniqueMesh, placements: &Placements, tolerance: f64) -> At
     AttributePrecision { normal_bits: normal_bits.round().clamp(6.0, 12.0) as u8, uv_steps: uv_steps.collect() }
 }
 
-/// A texture may slide as far as a vertex may move, but never by more than half a texel, or atlases would bleed.
+/// The rounding step of a UV set. A texture may slide as far as a vertex may move, but never by more than half a texel,
+/// or atlases would bleed.
 fn uv_step(shape: &UniqueMesh, set: usize, distance: f64, tolerance: f64) -> f32 {
     /// Where a few texels cover a whole surface, this many steps in a unit still place them well.
     const FINE: f64 = 4096.0;

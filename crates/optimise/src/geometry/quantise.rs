@@ -8,12 +8,12 @@ use super::shapes::ShadingNeeds;
 use super::vertices::VertexStream;
 use crate::column::{Column, Grid, UNSIGNED_BYTE, snap};
 
-/// Linear colour needs more than eight bits in the dark.
+/// The rounding step of vertex colours. Linear colour needs more than eight bits in the dark.
 const COLOUR_STEP: f32 = 1.0 / 1024.0;
-/// For a morph target's offsets to normals and tangents.
+/// The rounding step of a morph target's offsets to normals and tangents.
 const DIRECTION_STEP: f32 = 1.0 / 256.0;
-/// A tangent only turns the normal map's small tilts, so it needs fewer bits than a normal. With fewer than these, its
-/// length would be too far from one.
+/// The bits of a tangent. It only turns the normal map's small tilts, so it needs fewer than a normal. With fewer than
+/// these, its length would be too far from one.
 const TANGENT_BITS: u8 = 8;
 
 pub(super) fn drop_unread_attributes(data: &mut VertexData, needs: &ShadingNeeds) {
@@ -34,16 +34,12 @@ pub(super) fn drop_unread_attributes(data: &mut VertexData, needs: &ShadingNeeds
         "NORMAL" => needs.normals,
         "TANGENT" => needs.tangents,
         _ if attribute.set_of("COLOR_").is_some() => !has_no_colour,
-        _ => attribute.set_of("TEXCOORD_").is_none_or(|set| set < uv_sets || morphs_uvs(data)),
+        _ => attribute.set_of("TEXCOORD_").is_none_or(|set| set < uv_sets || data.morphs_uvs()),
     };
     let own = data.attributes.iter().filter(|attribute| attribute.target.is_none());
     let unread = own.filter(|attribute| !is_read(attribute) && !morphs_only(&attribute.name));
     let unread: Vec<String> = unread.map(|attribute| attribute.name.clone()).collect();
     data.attributes.retain(|attribute| !unread.contains(&attribute.name));
-}
-
-fn morphs_uvs(data: &VertexData) -> bool {
-    data.attributes.iter().any(|attribute| attribute.target.is_some() && attribute.set_of("TEXCOORD_").is_some())
 }
 
 pub(super) fn quantise(data: &mut VertexData, precision: &Precision) {
@@ -82,8 +78,8 @@ fn round_to_step(attribute: &mut VertexStream, step: f32) {
     }
 }
 
-/// Draco and meshopt both store a direction as a point with whole coordinates on an octahedron. Rounding to those
-/// points here lets vertices weld that the encoder would make equal.
+/// Rounds directions to the points with whole coordinates on an octahedron, which is how Draco and meshopt both store
+/// them. Doing so here lets vertices weld that the encoder would make equal.
 fn round_to_lattice(attribute: &mut VertexStream, bits: u8) {
     let radius = ((1 << (bits - 1)) - 1) as f32;
     map_directions(attribute, |direction| {

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::VertexData;
 use super::seams::{self, GridGroup};
+use crate::dedup::first_equal_positions;
 use crate::json::items;
 use crate::materials::{MaterialReads, primitive_materials};
 use crate::model::{DRACO, Model, draco_view};
@@ -43,7 +44,7 @@ pub(crate) struct UniqueMeshes {
 }
 
 impl UniqueMeshes {
-    /// `reads` gives what a material reads, or with `None` what the default material does.
+    /// Finds the file's shapes. `reads` gives what a material reads, or with `None` what the default material does.
     pub(crate) fn of<'a>(
         model: &Model,
         root: &Value,
@@ -79,7 +80,8 @@ impl ShadingNeeds {
     }
 }
 
-/// Primitives with the same accessors are read once, and those that then turn out equal are joined.
+/// The distinct shapes, in the order of their first use. Primitives with the same accessors are read once, and those
+/// that then turn out equal are joined.
 fn distinct_shapes(model: &Model, root: &Value) -> Vec<UniqueMesh> {
     let mut positions = HashMap::new();
     let mut sources: Vec<(&Value, Vec<(usize, usize)>)> = Vec::new();
@@ -100,22 +102,16 @@ fn distinct_shapes(model: &Model, root: &Value) -> Vec<UniqueMesh> {
         Some(UniqueMesh { area: area(&data), data, users, needs: ShadingNeeds::default(), draco_bytes })
     };
     let read: Vec<UniqueMesh> = sources.into_par_iter().filter_map(read).collect();
-    let mut firsts = HashMap::new();
-    let positions: Vec<usize> = read
-        .iter()
-        .map(|shape| {
-            let next = firsts.len();
-            *firsts.entry(&shape.data).or_insert(next)
-        })
-        .collect();
-    let mut distinct: Vec<UniqueMesh> = Vec::new();
-    for (shape, position) in read.into_iter().zip(positions) {
-        match distinct.get_mut(position) {
-            Some(first) => first.users.extend(shape.users),
-            None => distinct.push(shape),
+    let firsts = first_equal_positions(read.iter().map(|shape| &shape.data));
+    let mut distinct = BTreeMap::<usize, UniqueMesh>::new();
+    for (shape, first) in read.into_iter().zip(firsts) {
+        if let Some(earlier) = distinct.get_mut(&first) {
+            earlier.users.extend(shape.users);
+            continue;
         }
+        distinct.insert(first, shape);
     }
-    distinct
+    distinct.into_values().collect()
 }
 
 fn area(data: &VertexData) -> f64 {

@@ -1,6 +1,5 @@
 //! One primitive's vertices and indices, with all of its attributes.
 
-use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 
 use glam::{Vec2, Vec3};
@@ -8,6 +7,7 @@ use gltf::json::mesh::{TRIANGLE_FAN, TRIANGLE_STRIP, TRIANGLES};
 use serde_json::Value;
 
 use crate::column::{Column, Grid};
+use crate::dedup::first_equal_positions;
 use crate::json::{index, items, members};
 use crate::model::{Model, draco_view};
 
@@ -28,7 +28,8 @@ impl VertexStream {
     }
 }
 
-/// Every attribute has the same count, and the first is `POSITION`. Strips and fans are unrolled into triangles.
+/// A primitive's geometry. Every attribute has the same count, and the first is `POSITION`. Strips and fans are
+/// unrolled into triangles.
 #[derive(Clone, PartialEq)]
 pub(crate) struct VertexData {
     pub(crate) mode: u32,
@@ -49,7 +50,7 @@ impl Hash for VertexData {
 }
 
 impl VertexData {
-    /// `None` for a primitive that is empty or malformed, which is then copied as it is.
+    /// Reads a primitive. Returns `None` for one that is empty or malformed, which is then copied as it is.
     pub(super) fn read(model: &Model, primitive: &Value) -> Option<Self> {
         let stream = draco_view(primitive).and_then(|view| model.raw.draco.get(&view));
         let own = members(&primitive["attributes"]).map(|(name, accessor)| {
@@ -94,7 +95,7 @@ impl VertexData {
         self.attributes[0].column.count()
     }
 
-    /// None for points and lines.
+    /// The triangles. Points and lines have none.
     pub(crate) fn triangles(&self) -> &[[u32; 3]] {
         if self.mode == TRIANGLES { self.indices.as_chunks().0 } else { &[] }
     }
@@ -117,11 +118,17 @@ impl VertexData {
         self.attributes.iter().any(|attribute| attribute.target.is_some())
     }
 
+    /// Whether a morph target moves texture coordinates.
+    pub(crate) fn morphs_uvs(&self) -> bool {
+        self.attributes.iter().any(|attribute| attribute.target.is_some() && attribute.set_of("TEXCOORD_").is_some())
+    }
+
     fn gather(&mut self, rows: &[u32]) {
         self.attributes.iter_mut().for_each(|attribute| attribute.column = attribute.column.gather(rows));
     }
 
-    /// Its cost follows the indices, since hundreds of primitives may draw from one list of vertices.
+    /// Drops the vertices that no index uses, if there are fewer indices than vertices. Its cost follows the indices,
+    /// since hundreds of primitives may draw from one list of vertices.
     fn drop_unused_vertices(&mut self) {
         if self.indices.len() >= self.vertex_count() {
             return;
@@ -140,10 +147,8 @@ impl VertexData {
         for row in 0..self.vertex_count() {
             self.attributes.iter().for_each(|attribute| interleaved.extend_from_slice(attribute.column.element(row)));
         }
-        let mut firsts = HashMap::with_capacity(self.vertex_count());
-        let vertices = interleaved.chunks_exact(size).zip(0..);
-        let remap: Vec<u32> = vertices.map(|(vertex, row)| *firsts.entry(vertex).or_insert(row)).collect();
-        self.indices.iter_mut().for_each(|index| *index = remap[*index as usize]);
+        let firsts = first_equal_positions(interleaved.chunks_exact(size));
+        self.indices.iter_mut().for_each(|index| *index = firsts[*index as usize] as u32);
         self.order_vertices_by_use();
     }
 

@@ -34,14 +34,21 @@ pub(super) enum Encoding {
 /// How long an encoder may work on one file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Effort {
-    /// Quickly, to compare settings.
+    /// A quick encoding, for comparing settings.
     Draft,
     Full,
     /// Also iterates on the subsampled colour, which keeps coloured edges crisp.
     SharpColour,
 }
 
-/// The error is the cause, for people.
+impl Encoding {
+    /// Whether it serves only to compare settings, so that its file need not be kept.
+    pub(super) fn is_draft(self) -> bool {
+        matches!(self, Self::Webp { effort: Effort::Draft, .. } | Self::LosslessWebp { effort: Effort::Draft, .. })
+    }
+}
+
+/// Encodes pixels as an image file. The error is the cause in words.
 pub(super) fn encode(pixels: &Pixels, encoding: Encoding, channels: &ChannelUse) -> Result<Vec<u8>, String> {
     match encoding {
         Encoding::Pixels => Ok(Vec::new()),
@@ -64,7 +71,8 @@ pub(super) fn encode(pixels: &Pixels, encoding: Encoding, channels: &ChannelUse)
             config.lossless = 1;
             config.exact = 1;
             config.near_lossless = fidelity.into();
-            (config.method, config.quality) = if effort == Effort::Draft { (1, 20.0) } else { (4, 70.0) };
+            config.method = if effort == Effort::Draft { 1 } else { 4 };
+            config.quality = if effort == Effort::Draft { 20.0 } else { 70.0 };
         }),
         Encoding::Jpeg { quality } => jpeg(pixels, quality, channels).map_err(|error| error.to_string()),
         Encoding::Png => png(pixels).map_err(|error| error.to_string()),
@@ -73,7 +81,8 @@ pub(super) fn encode(pixels: &Pixels, encoding: Encoding, channels: &ChannelUse)
     }
 }
 
-/// WebP goes through libwebp, which is faster than the editor's decoder and is the one that browsers have.
+/// Decodes an image file. WebP goes through libwebp, which is faster than the editor's decoder and is the one that
+/// browsers have.
 pub(super) fn decode(file: &[u8]) -> Result<Pixels, String> {
     let Some(image) = webp::Decoder::new(file).decode() else { return decode_image(file) };
     let rgba = match image.layout() {

@@ -24,7 +24,7 @@ pub(crate) struct TexturedSurface {
     pub(crate) uv_set: usize,
     pub(crate) texture_from_uv: Affine2,
     pub(crate) wraps: [UvWrap; 2],
-    /// As in [`crate::placement::MeshPlacement`].
+    /// The view size and the share per area of its meshes, as in [`crate::placement::MeshPlacement`].
     pub(crate) view_size: f32,
     pub(crate) view_share_per_area: f32,
 }
@@ -93,7 +93,7 @@ struct Rasteriser {
 }
 
 impl Rasteriser {
-    /// `None` if it cannot be told which texels the surface shows.
+    /// Adds a surface's triangles. Returns `None` if it cannot be told which texels they show.
     fn add_surface(&mut self, surface: &TexturedSurface, shape: &UniqueMesh) -> Option<()> {
         let data = &shape.data;
         let uvs = data.uvs(surface.uv_set).filter(|_| !data.triangles().is_empty())?;
@@ -112,14 +112,11 @@ impl Rasteriser {
             self.add_levels((texels / area).log2() / 2.0, weight);
             self.add_triangle(corners, surface.wraps, weight);
         }
-        let morphs_uvs = data
-            .attributes
-            .iter()
-            .any(|attribute| attribute.target.is_some() && attribute.set_of("TEXCOORD_").is_some());
-        (!morphs_uvs).then_some(())
+        (!data.morphs_uvs()).then_some(())
     }
 
-    /// `log_texels` is the binary logarithm of the texels that would span the model at this triangle's density.
+    /// Shares a triangle's weight out among the mip levels. `log_texels` is the binary logarithm of the texels that
+    /// would span the model at this triangle's density.
     fn add_levels(&mut self, log_texels: f32, weight: f32) {
         let log_texels = log_texels.min((MAX_REPEATS_IN_VIEW * self.size.max_element()).log2());
         for (pixels, share) in VIEWS {
@@ -134,7 +131,8 @@ impl Rasteriser {
         // Cells are counted as if they divided the image evenly. The margin of `needed_cells` covers the difference.
         let cells = self.coverage.cells.as_ivec2();
         let [a, b, c] = corners.map(|corner| corner * cells.as_vec2());
-        let (min, max) = (a.min(b).min(c).floor(), a.max(b).max(c).floor());
+        let min = a.min(b).min(c).floor();
+        let max = a.max(b).max(c).floor();
         let visits = (max - min + 1.0).element_product();
         let is_small = visits <= 16.0;
         if min.abs().max(max.abs()).max_element() > 1e6

@@ -32,7 +32,7 @@ pub(super) fn encode(pixels: &Pixels, etc1s_quality: Option<u8>, is_srgb: bool) 
         .ok_or_else(|| "the Basis encoder's output is malformed".to_owned())
 }
 
-/// One thread, since the encoder's output depends on how many it has.
+/// Runs the encoder on one thread, since its output depends on how many it has.
 #[expect(unsafe_code)]
 fn compress(params: &CompressorParams) -> Result<Vec<u8>, String> {
     let mut compressor = Compressor::new(1);
@@ -46,7 +46,7 @@ fn compress(params: &CompressorParams) -> Result<Vec<u8>, String> {
     result.map(|()| compressor.basis_file().to_vec()).map_err(|code| format!("{code:?}"))
 }
 
-/// The offsets are those of `basis_file_header` and `basis_slice_desc`.
+/// The bytes of a `.basis` file. The offsets are those of `basis_file_header` and `basis_slice_desc`.
 struct BasisFile<'a>(&'a [u8]);
 
 impl BasisFile<'_> {

@@ -25,7 +25,8 @@ use crate::geometry::UniqueMesh;
 use crate::materials::ChannelUse;
 use crate::monitor::Stage;
 
-/// The pixels of the images that are worked on at once: two of 4096 a side, or eight of 2048. Each takes about 20 bytes.
+/// The most pixels that are worked on at once: two images of 4096 a side, or eight of 2048. A pixel takes about 20
+/// bytes.
 const MAX_PIXELS_AT_ONCE: u64 = 32 << 20;
 
 /// How an image appears on the model.

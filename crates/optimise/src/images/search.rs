@@ -26,10 +26,10 @@ const QUALITIES: [u8; 12] = [5, 15, 28, 42, 56, 68, 77, 83, 88, 92, 96, 99];
 const FIRST_QUALITY: usize = 5;
 /// No image is made smaller than this on its longer side.
 const MIN_SIDE: u32 = 4;
-/// WebP allows no more.
+/// The longest side that WebP allows.
 const MAX_SIDE: u32 = 16_383;
 
-/// `None` if the image's own file is best.
+/// The image's best new file, or `None` if its own is best.
 pub(super) fn best_file(
     trials: &Trials<'_>,
     job: &ImageJob<'_>,
@@ -232,7 +232,8 @@ impl SettingSearch<'_> {
         }
     }
 
-    /// The encoder is too slow to try many settings, so the size comes from the error of resizing alone.
+    /// The best KTX2 encoding. The encoder is too slow to try many settings, so the size comes from the error of
+    /// resizing alone.
     fn best_ktx2(&self) -> Result<Trial> {
         /// Both take the same GPU memory, so UASTC's larger file counts for only this much of its bytes.
         const UASTC_BYTES_PER_PIXEL: f32 = 0.15;

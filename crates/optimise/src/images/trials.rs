@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use bytes::Bytes;
 use maquette_scene::Pixels;
 
-use super::codecs::{self, Effort, Encoding};
+use super::codecs::{self, Encoding};
 use super::coverage::Coverage;
 use super::metric::visible_error;
 use super::{ImageJob, pixels};
@@ -22,9 +22,9 @@ pub(super) type Candidate = ([u32; 2], Encoding);
 pub(super) struct Trial {
     pub(super) candidate: Candidate,
     pub(super) bytes: usize,
-    /// As [`visible_error`] gives it.
+    /// The error, as [`visible_error`] gives it.
     pub(super) error: f32,
-    /// Empty for a draft.
+    /// The encoded file, which is left empty for a draft.
     pub(super) file: Bytes,
 }
 
@@ -105,7 +105,7 @@ impl<'a> Trials<'a> {
             shown = Arc::new(pixels::resized(&shown, full_size)?);
         }
         let error = visible_error(reference, &shown, coverage, channels);
-        let is_draft = matches!(encoding, Encoding::Webp { effort, .. } | Encoding::LosslessWebp { effort, .. } if effort == Effort::Draft);
+        let is_draft = encoding.is_draft();
         Ok(Trial { candidate, bytes: file.len(), error, file: if is_draft { Bytes::new() } else { file.into() } })
     }
 }

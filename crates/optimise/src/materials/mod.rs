@@ -48,7 +48,7 @@ pub(crate) struct MaterialReads {
 }
 
 impl MaterialReads {
-    /// `material` is `null` for glTF's default material.
+    /// Works out what a material reads. `material` is `null` for glTF's default material.
     pub(crate) fn of(material: &Value, root: &Value, statistics: &[Option<ImageStatistics>]) -> Self {
         let gloss = gloss(material, root, statistics);
         let is_lit = get(material, "extensions/KHR_materials_unlit").is_null();

@@ -45,7 +45,7 @@ const COLOUR: f32 = 1.0 / 3.0;
 /// The weight of a channel that scales one effect.
 const DATA: f32 = 0.12;
 
-/// `key` is the slot's key in the material, and `slot` its value.
+/// How a slot reads its image. `key` is the slot's key in the material, and `slot` its value.
 pub(super) fn channel_use(key: &str, slot: &Value, material: &Value, gloss: f32) -> ChannelUse {
     let data = |weights: [f32; 4]| {
         let alpha = if weights[3] > 0.0 { AlphaUse::Data } else { AlphaUse::Unread };

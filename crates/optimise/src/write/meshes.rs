@@ -26,7 +26,7 @@ pub(crate) enum ShapeOutput {
 }
 
 impl ShapeOutput {
-    /// Without morph targets, and before any meshopt compression.
+    /// The size of the output without morph targets, and before any meshopt compression.
     pub(crate) fn estimated_bytes(&self) -> usize {
         match self {
             Self::Unchanged => 0,
@@ -67,7 +67,8 @@ pub(super) fn write_meshes(root: &mut Value, parts: &Parts<'_>, table: &mut Acce
     }
 }
 
-/// Where indices must stay, each primitive keeps its own accessors, which then share their bytes.
+/// Whether a primitive can use the accessors of `first`. Where indices must stay, each keeps its own, which then share
+/// their bytes.
 fn is_interchangeable(first: &Value, primitive: &Value, parts: &Parts<'_>) -> bool {
     !parts.model.keeps_indices() && items(&first["targets"]).len() == items(&primitive["targets"]).len()
 }
@@ -139,7 +140,7 @@ fn write_primitive(
 
 /// The rows that are not zero, if they are few enough for a sparse accessor to be smaller.
 fn sparse_rows(column: &Column) -> Option<Vec<u32>> {
-    /// About the JSON of the `sparse` object.
+    /// The rough size of the `sparse` object's JSON.
     const OVERHEAD: usize = 130;
     let moves = |row: &u32| column.element(*row as usize).iter().any(|&byte| byte != 0);
     let rows: Vec<u32> = (0..column.count() as u32).filter(moves).collect();

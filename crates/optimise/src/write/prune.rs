@@ -6,6 +6,7 @@ use maquette_formats::raw::index_sites;
 use serde_json::{Value, json};
 
 use super::views::set_table;
+use crate::dedup::first_equal_positions;
 use crate::json::{self, index, items};
 use crate::model::Model;
 
@@ -35,7 +36,8 @@ pub(super) fn referenced(root: &mut Value, table: &str) -> HashSet<usize> {
     found
 }
 
-/// A file without nodes is a library of meshes, and one without meshes a library of materials.
+/// Whether a table's unused elements may go. A file without nodes is a library of meshes, and one without meshes a
+/// library of materials.
 fn may_prune(model: &Model, table: &str) -> bool {
     let users = if table == "meshes" { "nodes" } else { "meshes" };
     let is_library = matches!(table, "meshes" | "materials") && items(&model.root[users]).is_empty();
@@ -63,25 +65,23 @@ pub(super) fn prune(root: &mut Value, model: &Model) -> IndexMaps {
 
 /// Points every reference at the first of the elements that are equal, and returns that for each.
 fn merge_equal(root: &mut Value, table: &str) -> Vec<usize> {
-    let mut seen = HashMap::new();
-    let mut firsts = Vec::new();
-    for (at, element) in items(&root[table]).iter().enumerate() {
+    let key = |element: &Value| {
         // Two copies of an image would take GPU memory twice, whatever they are called.
         let is_stored_image = table == "images" && !element["bufferView"].is_null();
-        let key = if is_stored_image {
+        if is_stored_image {
             json!([element["bufferView"], element["extras"], element["extensions"]]).to_string()
         } else {
             element.to_string()
-        };
-        firsts.push(*seen.entry(key).or_insert(at));
-    }
+        }
+    };
+    let firsts = first_equal_positions(items(&root[table]).iter().map(key));
     visit_references(root, table, &mut |reference| {
         *reference = index(reference).and_then(|old| firsts.get(old)).copied().into()
     });
     firsts
 }
 
-/// Returns each element's new index.
+/// Removes the elements that nothing refers to, and returns each element's new index.
 fn remove_unused(root: &mut Value, table: &str) -> Vec<Option<usize>> {
     let used = referenced(root, table);
     let mut places = Vec::new();

@@ -33,7 +33,7 @@ pub(super) struct StreamLayout {
 }
 
 pub(super) struct Stream {
-    /// Without its place in a buffer.
+    /// The accessor's JSON, without its place in a buffer.
     pub(super) accessor: Value,
     pub(super) layout: StreamLayout,
     pub(super) bytes: Bytes,

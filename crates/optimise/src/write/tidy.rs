@@ -37,7 +37,8 @@ pub(super) fn tidy(root: &mut Value, is_lossless: bool) {
     }
 }
 
-/// A coordinate far from the origin keeps its digits, since readers that work in `f64` would see it move.
+/// Drops the digits that an `f32` lacks. A coordinate far from the origin keeps them, since readers that work in `f64`
+/// would see it move.
 fn shorten(number: &mut Value) {
     const MAX_CHANGE: f64 = 1e-5;
     let Some(exact) = number.as_f64().filter(|exact| (*exact as f32).is_finite()) else { return };

@@ -15,7 +15,7 @@ use crate::geometry::Codec;
 use crate::json::{self, index, items};
 use crate::model::{MESHOPT, Model};
 
-/// About the JSON that meshopt adds to a view.
+/// The rough size of the JSON that meshopt adds to a view.
 const MESHOPT_JSON_BYTES: usize = 130;
 
 /// Streams of one layout, end to end, which become one view.
@@ -44,7 +44,7 @@ pub(super) struct ViewTable<'a> {
 }
 
 impl<'a> ViewTable<'a> {
-    /// `replaced` are the source's views whose content is written anew.
+    /// Starts the table. `replaced` are the source's views whose content is written anew.
     pub(super) fn new(model: &'a Model, codec: Codec, replaced: &BTreeSet<usize>) -> Self {
         let count = if model.keeps_indices() { model.raw.views.len() } else { 0 };
         let mut table = Self {
@@ -245,7 +245,7 @@ pub(super) fn keep_custom_data(element: &mut Value, original: &Value) {
     }
 }
 
-/// glTF allows no empty table.
+/// Sets a table, or removes it if it is empty, since glTF allows no empty one.
 pub(super) fn set_table(root: &mut Value, key: &str, elements: Vec<Value>) {
     if elements.is_empty() { json::remove(root, key) } else { json::set(root, key, elements) }
 }

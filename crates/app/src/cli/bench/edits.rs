@@ -19,7 +19,8 @@ const MOVE: &str = "keys g x 1 Enter";
 pub(super) fn measure(editor: &mut Editor, sampler: &TimeSampler, figures: &mut Figures) -> Result<()> {
     let scene = editor.scene();
     let meshes: Vec<_> = scene.walk().filter(|&id| scene.mesh(id).is_some() && !scene.is_locked(id)).collect();
-    let (all, root): (Vec<_>, Vec<_>) = (scene.walk().collect(), scene.roots().take(1).collect());
+    let all: Vec<_> = scene.walk().collect();
+    let root: Vec<_> = scene.roots().take(1).collect();
     let one = &meshes[..meshes.len().min(1)];
     let thousand = &meshes[..meshes.len().min(1000)];
     let aims = aims(editor, &meshes);
@@ -89,7 +90,7 @@ fn picks(editor: &Editor, aims: &[DVec2], sampler: &TimeSampler, figures: &mut F
     Ok(())
 }
 
-/// A pointer move in the window: the handles' hit test, then the pick for the hover outline.
+/// Times a pointer move in the window: the handles' hit test, then the pick for the hover outline.
 fn hover(editor: &mut Editor, aims: &[DVec2], sampler: &TimeSampler) -> Result<Samples> {
     editor.set_interactive(true);
     aims.iter().for_each(|&aim| _ = editor.surface_under(aim));
@@ -109,7 +110,7 @@ enum TimedHalf {
     Undoing,
 }
 
-/// `None` where the scene has nothing to do it to, or refuses.
+/// Times an edit or its undo. Returns `None` if the scene has nothing to do it to, or refuses.
 fn edit(
     editor: &mut Editor,
     selected: &[NodeId],

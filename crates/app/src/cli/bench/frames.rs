@@ -15,7 +15,7 @@ use super::sampling::{TimeSampler, milliseconds, timed};
 use crate::picture::{Look, Offscreen};
 
 const FRAMES: usize = 360;
-/// The first frames of a motion set up what later ones reuse.
+/// The number of untimed frames that start a motion. They set up what later ones reuse.
 const WARM_UP: usize = 2;
 const EYE_HEIGHT: f64 = 1.7;
 
@@ -34,14 +34,14 @@ pub(super) fn measure(
     sampler: &TimeSampler,
     figures: &mut Figures,
 ) -> Result<()> {
-    let mut stage = BenchScene { editor, offscreen, look, sampler, figures };
-    let background_work = timed(|| stage.settle())?;
-    stage.figures.add("background_work_ms", milliseconds(background_work));
+    let mut bench = BenchScene { editor, offscreen, look, sampler, figures };
+    let background_work = timed(|| bench.settle())?;
+    bench.figures.add("background_work_ms", milliseconds(background_work));
 
-    let scene = stage.editor.scene();
+    let scene = bench.editor.scene();
     let bounds = scene.walk().fold(Aabb::EMPTY, |all, id| all.union(scene.loose_bounds(id)));
     let bounds = if bounds.is_empty() { Aabb::EMPTY.including(DVec3::NEG_ONE).including(DVec3::ONE) } else { bounds };
-    let whole_view = stage.editor.camera().eye - bounds.centre();
+    let whole_view = bench.editor.camera().eye - bounds.centre();
     // In a wide scene, among the buildings; in a tall one, just outside it.
     let size = bounds.size();
     let street_target = bounds.centre().with_y(bounds.min.y + EYE_HEIGHT.min(size.y / 2.0));
@@ -49,10 +49,10 @@ pub(super) fn measure(
 
     // The whole view comes last, since picks are timed from wherever the camera is left.
     for (prefix, target, offset) in [("street_", street_target, street_view), ("", bounds.centre(), whole_view)] {
-        stage.orbit(prefix, target, offset)?;
-        stage.drag(prefix)?;
+        bench.orbit(prefix, target, offset)?;
+        bench.drag(prefix)?;
     }
-    stage.play()?;
+    bench.play()?;
     Ok(())
 }
 
@@ -88,7 +88,7 @@ impl BenchScene<'_> {
         Ok(reports.split_off(WARM_UP))
     }
 
-    /// One degree a frame.
+    /// Times an orbit round `target`, at one degree a frame.
     fn orbit(&mut self, prefix: &str, target: DVec3, offset: DVec3) -> Result<()> {
         let Projection::Perspective { fov_y } = self.editor.camera().projection else {
             bail!("the view is orthographic")

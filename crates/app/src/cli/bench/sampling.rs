@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use serde_json::{Value, json};
 
-/// Taken however slow they are.
+/// The number of samples that are taken however slow they are.
 const MIN_COUNT: usize = 3;
 
 pub(super) struct TimeSampler {
@@ -13,7 +13,7 @@ pub(super) struct TimeSampler {
 }
 
 impl TimeSampler {
-    /// Calls `sample` with 0, 1, 2 and so on, at most `most` times. It returns the time of the part that counts.
+    /// Calls `sample` with 0, 1, 2 and so on, at most `most` times. Each call returns the time of the part that counts.
     pub(super) fn take(&self, most: usize, mut sample: impl FnMut(usize) -> Result<Duration>) -> Result<Samples> {
         let started = Instant::now();
         let rounds = (0..most).take_while(|&round| round < MIN_COUNT || started.elapsed() < self.budget);
@@ -23,7 +23,7 @@ impl TimeSampler {
     }
 }
 
-/// Sorted, and never empty.
+/// Measured times in ascending order. There is at least one.
 pub(super) struct Samples(Vec<Duration>);
 
 impl Samples {

@@ -13,8 +13,8 @@ use super::sampling::{TimeSampler, milliseconds, timed};
 use crate::picture::{Look, Offscreen};
 
 const ORBIT_FRAMES: usize = 120;
-/// When the picture should already be usable.
-const GLANCE: Duration = Duration::from_millis(500);
+/// The time after which the picture should already be usable.
+const USABLE_AFTER: Duration = Duration::from_millis(500);
 
 /// The editor's view in traced shading.
 struct TracedFrames<'a> {
@@ -73,7 +73,10 @@ pub(super) fn measure(
     let ends = || frames.iter().map(|&(end, _, samples)| (end, samples));
     figures.add("trace_samples", samples);
     figures.add("trace_first_picture_ms", ends().find(|&(_, samples)| samples > 0).map(|(end, _)| milliseconds(end)));
-    figures.add("trace_samples_in_500_ms", ends().rfind(|&(end, _)| end <= GLANCE).map_or(0, |(_, samples)| samples));
+    figures.add(
+        "trace_samples_in_500_ms",
+        ends().rfind(|&(end, _)| end <= USABLE_AFTER).map_or(0, |(_, samples)| samples),
+    );
     figures.add("trace_ms", ends().next_back().map(|(end, _)| milliseconds(end)));
     figures.add("trace_longest_frame_ms", frames.iter().map(|&(_, length, _)| length).max().map(milliseconds));
     Ok(())

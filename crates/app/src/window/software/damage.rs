@@ -1,6 +1,6 @@
 //! Which parts of the window differ between two layouts of the panels.
 //!
-//! Painting a whole window takes a software adapter a tenth of a second, while most frames change one button or one row.
+//! Painting a whole window takes a software adapter a tenth of a second, while most frames change one button or row.
 
 use std::collections::HashMap;
 
@@ -8,9 +8,9 @@ use egui::emath::GuiRounding;
 use egui::epaint::ClippedShape;
 use egui::{Color32, Rect, Shape, TextureId};
 
-/// Covers smoothed edges, and what tessellation rounds to whole pixels.
+/// The margin round a shape. It covers smoothed edges, and what tessellation rounds to whole pixels.
 const MARGIN_PT: f32 = 3.0;
-/// Each region tessellates whatever overlaps it again.
+/// The most regions to paint, since each tessellates whatever overlaps it again.
 const MAX_REGIONS: usize = 8;
 
 /// The shapes that turn a picture of `old` into one of `new`. Nothing shows through the `opaque` textures.
@@ -34,7 +34,8 @@ pub(super) fn repairs(
     shapes
 }
 
-/// Shapes that stand in both lists in the same order leave no trace. The extents of all the others are merged.
+/// The regions that differ. Shapes that stand in both lists in the same order leave no trace. The extents of all the
+/// others are merged.
 fn regions(old: &[ClippedShape], new: &[ClippedShape], has_changed: impl Fn(TextureId) -> bool) -> Vec<Rect> {
     let key = |rect: Rect| [rect.min.x, rect.min.y, rect.max.x, rect.max.y].map(f32::to_bits);
     let mut by_extent: HashMap<_, Vec<usize>> = HashMap::new();
@@ -78,7 +79,8 @@ fn covers(shape: &ClippedShape, region: Rect, opaque: &[TextureId]) -> bool {
     (shape.transform_after_tessellation * solid).intersect(shape.clip_rect).contains_rect(region)
 }
 
-/// The font atlas does not count: it changes when it gains a glyph, which no earlier shape shows.
+/// Whether the shape shows a texture that has changed. The font atlas does not count: it changes when it gains a glyph,
+/// which no earlier shape shows.
 fn shows(shape: &Shape, has_changed: &impl Fn(TextureId) -> bool) -> bool {
     match shape {
         Shape::Vec(shapes) => shapes.iter().any(|shape| shows(shape, has_changed)),
@@ -86,7 +88,8 @@ fn shows(shape: &Shape, has_changed: &impl Fn(TextureId) -> bool) -> bool {
     }
 }
 
-/// Joins regions only where that paints little more than both did, or where there would be too many.
+/// Adds `rect` to the regions. It joins them only where that paints little more than both did, or where there would be
+/// too many.
 fn merge(regions: &mut Vec<Rect>, mut rect: Rect) {
     if !rect.is_positive() {
         return;

@@ -14,7 +14,10 @@ fn load(folder: &Path) -> (ConfigFiles, AppState) {
 }
 
 fn save(config: &mut ConfigFiles, state: &AppState) -> usize {
-    config.changes(state).into_iter().map(|write| write.run().unwrap()).count()
+    let writes = config.changes(state);
+    let count = writes.len();
+    writes.into_iter().for_each(|write| write.run().unwrap());
+    count
 }
 
 fn version_1() -> (ConfigFiles, AppState) {
@@ -97,4 +100,20 @@ fn the_layout_of_the_viewports_comes_back() {
     state.editor.run("activate-view", &["1"]).unwrap();
     assert_eq!(save(&mut config, &state), 0);
     assert_eq!(load(folder.path()).1.editor.viewports().arrangement(), state.editor.viewports().arrangement());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_path_that_is_not_unicode_does_not_lose_the_other_preferences() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let (mut config, mut state) = load(folder.path());
+    let latin_1 = Path::new(std::ffi::OsStr::from_bytes(b"/art/caf\xe9"));
+    state.preferences.theme = Theme::Light;
+    state.preferences.asset_folder = Some(latin_1.to_owned());
+    state.preferences.favourite_assets = vec![latin_1.join("cup.glb"), "/art/chair.glb".into()];
+    save(&mut config, &state);
+    let back = load(folder.path()).1.preferences;
+    assert_eq!((back.theme, back.favourite_assets), (Theme::Light, vec!["/art/chair.glb".into()]));
 }

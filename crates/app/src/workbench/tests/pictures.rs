@@ -70,3 +70,16 @@ fn a_comparison_follows_the_edits() {
     assert_eq!([rows[0].kind, rows[1].kind], [ChangeKind::Moved, ChangeKind::Added]);
     assert_eq!([rows[0].old_bounds, rows[0].new_bounds].map(|bounds| bounds.unwrap().centre().y), [0.0, 1.0]);
 }
+
+#[test]
+fn a_comparison_follows_a_reload() {
+    let has_row = |bench: &Workbench, kind: ChangeKind| {
+        bench.state.comparison.as_ref().unwrap().rows.iter().any(|row| row.kind == kind)
+    };
+    let mut app = Fixture::saved();
+    app.step("run compare DIR/room.gltf");
+    app.raise_lamp();
+    app.wait_until(|bench| has_row(bench, ChangeKind::Moved));
+    app.write_room(json!([{"name": "Lamp"}, {"name": "Rug"}]));
+    app.wait_until(|bench| has_row(bench, ChangeKind::Added));
+}
