@@ -38,7 +38,7 @@ impl Aabb {
         Self::new(self.min.min(other.min), self.max.max(other.max))
     }
 
-    /// Touching counts.
+    /// Whether the boxes overlap or touch.
     pub fn intersects(&self, other: &Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }
@@ -53,7 +53,7 @@ impl Aabb {
         self.max - self.min
     }
 
-    /// Bits 0, 1 and 2 of a corner's index choose the greater X, Y and Z.
+    /// The eight corners. Bits 0, 1 and 2 of a corner's index choose the greater X, Y and Z.
     pub fn corners(&self) -> [DVec3; 8] {
         std::array::from_fn(|i| DVec3::select(BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min))
     }

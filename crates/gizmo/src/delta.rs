@@ -29,13 +29,13 @@ pub enum Space {
     /// World axes for move handles and axis keys, local axes for rotate and scale handles.
     #[default]
     Auto,
-    /// The scene's.
+    /// The world's axes.
     World,
-    /// The node's own.
+    /// The node's own axes.
     Local,
-    /// The camera's.
+    /// The camera's axes.
     View,
-    /// The parent's, given as [`GizmoConfig::local_axes`](crate::GizmoConfig::local_axes).
+    /// The parent's axes, given as [`GizmoConfig::local_axes`](crate::GizmoConfig::local_axes).
     Parent,
     /// Axes taken from a node or a face, given as [`GizmoConfig::local_axes`](crate::GizmoConfig::local_axes).
     Custom,
@@ -65,7 +65,7 @@ impl Space {
     }
 }
 
-/// Axes are numbered 0, 1 and 2 for X, Y and Z.
+/// The axes that a transform is locked to. They are numbered 0, 1 and 2 for X, Y and Z.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Constraint {
     /// No lock.
@@ -101,11 +101,11 @@ impl Constraint {
 pub enum Amount {
     /// Metres along each axis.
     Move(DVec3),
-    /// Right-handed about `axis`, which is given in the frame.
+    /// A right-handed turn about `axis`, which is given in the frame.
     Rotate {
         /// A unit vector.
         axis: DVec3,
-        /// Full turns count.
+        /// The angle, including full turns.
         degrees: f64,
     },
     /// A factor for each axis.
@@ -153,15 +153,15 @@ impl Amount {
 /// The total of a manipulation since its start.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TransformDelta {
-    /// How much, along `axes`.
+    /// The amount, measured along `axes`.
     pub amount: Amount,
-    /// Never `Auto`.
+    /// The space that it was measured in, which is never `Auto`.
     pub space: Space,
     /// The unit axes of that space. Local ones may be sheared or left-handed.
     pub axes: DMat3,
     /// A turn about the pivot before a move, from snapping to a surface's normal.
     pub tilt: Option<DQuat>,
-    /// Typed or snapped, so the result should be rounded when it is kept.
+    /// Whether it was typed or snapped, so that the result should be rounded when it is kept.
     pub is_exact: bool,
 }
 

@@ -31,7 +31,7 @@ pub struct GizmoConfig {
     pub space: Space,
     /// The length of an arm and the radius of a ring.
     pub size_pt: f64,
-    /// A ring turns by where the pointer meets its plane, instead of rolling.
+    /// Whether a ring turns by where the pointer meets its plane, instead of rolling.
     pub ring_follows_plane: bool,
 }
 
@@ -98,7 +98,7 @@ pub(crate) enum Figure {
 pub(crate) struct HandlePart {
     pub(crate) handle: Handle,
     pub(crate) figure: Figure,
-    /// Below 1 as it turns edge-on.
+    /// The opacity, which falls below 1 as the handle turns edge-on.
     pub(crate) opacity: f64,
 }
 
@@ -138,7 +138,7 @@ impl Handles {
         self.camera.toward_eye(self.pivot)
     }
 
-    /// Nothing when the pivot is behind the eye.
+    /// The visible handles; none when the pivot is behind the eye.
     pub(crate) fn parts(&self) -> impl Iterator<Item = HandlePart> + '_ {
         use Handle::{Axis, Centre, Plane, ViewRing};
         let handles: &[Handle] = match self.operation {

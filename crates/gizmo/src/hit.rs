@@ -103,7 +103,7 @@ fn segment_distance(point: DVec2, from: DVec2, to: DVec2) -> f64 {
     nearest_on_segment(from - point, to - point).length()
 }
 
-/// Zero inside the convex polygon.
+/// The distance to a convex polygon; zero inside it.
 pub(crate) fn polygon_distance(point: DVec2, corners: &[DVec2; 4]) -> f64 {
     let edges = || (0..4).map(|index| (corners[index], corners[(index + 1) % 4]));
     let to_the_left = edges().filter(|(from, to)| (*to - *from).perp_dot(point - *from) > 0.0).count();

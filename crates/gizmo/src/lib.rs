@@ -1,7 +1,8 @@
 //! Transform handles and Blender-style modal transforms, as pure maths: pointer and keys in, a change and shapes out.
 //!
 //! Handles and G/R/S share one pipeline in [`Manipulation`]: pointer track, constraint, snap, typed override.
-//! Other tools are made of [`Grip`]s and a [`AxisSlider`]. A manipulation yields the total [`TransformDelta`] since the start, to be applied to start snapshots.
+//! Other tools are made of [`Grip`]s and an [`AxisSlider`]. A manipulation yields the total [`TransformDelta`] since
+//! the start, to be applied to start snapshots.
 //!
 //! ```
 //! use glam::{DMat3, DVec2, DVec3};

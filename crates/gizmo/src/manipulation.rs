@@ -253,8 +253,8 @@ impl Manipulation {
             (Operation::Rotate, Constraint::Axis(axis), Some(_)) => {
                 Mapping::Ring { axis: axes.col(axis), follows_plane: self.setup.ring_follows_plane }
             }
-            (Operation::Rotate, Constraint::Axis(axis), None) => Mapping::Record(axes.col(axis)),
-            (Operation::Rotate, ..) => Mapping::Record(-axes.z_axis),
+            (Operation::Rotate, Constraint::Axis(axis), None) => Mapping::Dial(axes.col(axis)),
+            (Operation::Rotate, ..) => Mapping::Dial(-axes.z_axis),
             (Operation::Scale, _, Some(Handle::Centre)) => Mapping::Exponential,
             (Operation::Scale, _, handle) => Mapping::Ratio { is_arm: handle.is_some() },
         };

@@ -8,18 +8,19 @@ use maquette_geom::Camera;
 use crate::handles::{ARM_FADE, fade};
 use crate::track::Stroke;
 
-/// An axis within 20° of the line of sight is turned like a record.
-const RECORD_COSINE: f64 = 0.939_692_620_785_908_4;
+/// A ring whose axis is within 20° of the line of sight is turned like a dial.
+const MIN_DIAL_COSINE: f64 = 0.939_692_620_785_908_4;
 /// A plane whose normal is this near to square with the line of sight is edge-on.
 const EDGE_ON_PLANE: f64 = 0.03;
 const EDGE_ON_RING: f64 = 0.15;
 /// Hits nearer or farther than these multiples of the pivot's depth are past the horizon.
 const DEPTH_RANGE: [f64; 2] = [0.02, 2000.0];
 /// A grab whose depth is further than this factor from the pivot's would move at the wrong speed.
-const FAIR_GRAB: f64 = 1.6;
+const MAX_GRAB_DEPTH_RATIO: f64 = 1.6;
 const MIN_SCALE_DISTANCE_PT: f64 = 10.0;
 
-/// Moves give a world offset, and balls a rotation vector. The rest give one number, in `x`.
+/// A way to measure pointer travel. Moves give a world offset, trackballs a rotation vector, and the rest one number,
+/// in `x`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Mapping {
     Axis(DVec3),
@@ -27,8 +28,8 @@ pub(crate) enum Mapping {
     Plane(DVec3),
     ViewPlane,
     /// Radians about an axis, from the pointer's angle round the pivot.
-    Record(DVec3),
-    /// Radians about an axis, by whichever of record, roller and ring plane suits the view.
+    Dial(DVec3),
+    /// Radians about an axis, by whichever of dial, roller and ring plane suits the view.
     Ring {
         axis: DVec3,
         follows_plane: bool,
@@ -70,13 +71,13 @@ impl Mapping {
             Self::ViewPlane => in_view_plane(camera, moved_pivot, travel),
             Self::Axis(axis) => along_axis(stroke, moved_pivot, axis)?,
             Self::Plane(normal) => across_plane(stroke, moved_pivot, normal)?,
-            Self::Record(axis) => number(record(stroke, pivot, axis)),
+            Self::Dial(axis) => number(dial(stroke, pivot, axis)),
             Self::Ring { axis, follows_plane } => {
                 let facing = axis.dot(camera.toward_eye(pivot)).abs();
                 number(if follows_plane && facing > EDGE_ON_RING {
                     ring_plane(stroke, pivot, axis)?
-                } else if facing >= RECORD_COSINE {
-                    record(stroke, pivot, axis)
+                } else if facing >= MIN_DIAL_COSINE {
+                    dial(stroke, pivot, axis)
                 } else {
                     roller(stroke, pivot, axis, size_pt)
                 })
@@ -139,13 +140,13 @@ fn slide(stroke: &Stroke, point: DVec3, hit: impl Fn(DVec2) -> Option<DVec3>) ->
             |offset: &DVec3| (nearest..farthest).contains(&(camera.depth(point + *offset) / camera.depth(point)));
         hit(pointer).filter(|offset| camera.is_orthographic() || is_within(offset))
     };
-    match hit_within(stroke.from, [FAIR_GRAB.recip(), FAIR_GRAB]) {
+    match hit_within(stroke.from, [MAX_GRAB_DEPTH_RATIO.recip(), MAX_GRAB_DEPTH_RATIO]) {
         Some(grabbed) => Some(hit_within(stroke.to, DEPTH_RANGE)? - grabbed),
         None => hit_within(camera.project(point)? + stroke.to - stroke.from, DEPTH_RANGE),
     }
 }
 
-fn record(stroke: &Stroke, pivot: DVec3, axis: DVec3) -> f64 {
+fn dial(stroke: &Stroke, pivot: DVec3, axis: DVec3) -> f64 {
     let faces_away = axis.dot(stroke.camera.toward_eye(pivot)) < -1e-9;
     if faces_away { -stroke.winding() } else { stroke.winding() }
 }
@@ -160,7 +161,7 @@ fn ring_plane(stroke: &Stroke, pivot: DVec3, axis: DVec3) -> Option<f64> {
     let [from, to] = [stroke.from, stroke.to].map(|pointer| plane_hit(&stroke.camera, pointer, pivot, axis));
     let angle = from?.cross(to?).dot(axis).atan2(from?.dot(to?));
     // The angle on screen is always within half a turn of this one, and it has counted the full turns.
-    Some(angle + ((record(stroke, pivot, axis) - angle) / TAU).round() * TAU)
+    Some(angle + ((dial(stroke, pivot, axis) - angle) / TAU).round() * TAU)
 }
 
 /// The unit direction on screen in which `direction` leaves `point`; zero when it points at the eye.

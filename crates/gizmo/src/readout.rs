@@ -16,11 +16,11 @@ pub struct ReadoutField {
     pub axis: Option<usize>,
     /// The value, or the text being typed, up to the caret.
     pub text: String,
-    /// Typing goes into this field.
+    /// Whether typing goes into this field.
     pub has_caret: bool,
     /// What follows: a closing bracket, the unit, an expression's result.
     pub suffix: String,
-    /// The text has no value, so the last valid one is in use.
+    /// Whether the text has no value, so that the last valid one is in use.
     pub is_invalid: bool,
 }
 
@@ -32,7 +32,7 @@ pub struct Readout {
     pub title: &'static str,
     /// The values, in the order in which Tab visits them.
     pub fields: Vec<ReadoutField>,
-    /// Such as "along Local X"; empty without a lock.
+    /// The lock in words, such as "along Local X"; empty without one.
     pub constraint: String,
 }
 

@@ -54,7 +54,7 @@ pub enum SnapTarget {
     },
 }
 
-/// Rotations and scales always snap by steps.
+/// How a manipulation snaps. Rotations and scales always snap by steps.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Snap {
     /// The steps without Shift.

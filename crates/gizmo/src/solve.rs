@@ -33,7 +33,7 @@ impl Manipulation {
         change
     }
 
-    /// Typed values are never snapped, and precision makes the steps finer.
+    /// The snap that applies: none for typed values, and with finer steps for precision.
     pub(crate) fn effective_snap(&self, snap: Option<&Snap>) -> Option<Snap> {
         let snap = *snap.filter(|_| !self.is_typing())?;
         Some(if self.is_precise { Snap { steps: snap.steps.fine(), ..snap } } else { snap })

@@ -32,7 +32,7 @@ pub struct Imported {
 pub struct Warning {
     /// The line, node or material; empty for the file as a whole.
     pub place: String,
-    /// For people.
+    /// What was lost, in words for people.
     pub message: String,
 }
 
@@ -68,8 +68,16 @@ pub(crate) struct GltfBuilder<'a> {
 
 impl<'a> GltfBuilder<'a> {
     pub(crate) fn new(name: &'a str, host: &'a dyn Host) -> Self {
-        let (root, roots, materials, binary, warnings) = Default::default();
-        Self { name, host, limits: host.limits(), root, roots, materials, binary, warnings }
+        Self {
+            name,
+            host,
+            limits: host.limits(),
+            root: json::Root::default(),
+            roots: Vec::new(),
+            materials: MaterialCache::default(),
+            binary: Vec::new(),
+            warnings: BTreeMap::new(),
+        }
     }
 
     pub(crate) fn warn(&mut self, place: impl Display, message: impl Into<String>) {
@@ -160,7 +168,7 @@ impl<'a> GltfBuilder<'a> {
         accessor.max = Some(max.into());
     }
 
-    /// `None` without primitives, since glTF has no empty mesh.
+    /// Adds a mesh. Returns `None` without primitives, since glTF has no empty mesh.
     pub(crate) fn mesh(&mut self, name: &str, primitives: Vec<Primitive>) -> Option<Index<json::Mesh>> {
         let name = Some(name.to_owned());
         let mesh = json::Mesh { name, primitives, weights: None, extensions: None, extras: None };

@@ -45,7 +45,7 @@ pub(crate) fn decode(bytes: &[u8], name: &str, limits: &ImportLimits) -> Result<
     Ok(DynamicImage::from_decoder(decoder).map_err(|error| error.to_string())?.into_rgba8())
 }
 
-/// The `image` crate reads only three of the block formats, and no uncompressed one.
+/// Decodes DDS with the `dds` crate, since `image` reads only three of the block formats and no uncompressed one.
 fn decode_dds(bytes: &[u8], limits: &ImportLimits) -> Result<RgbaImage, String> {
     let mut decoder = dds::Decoder::new(Cursor::new(bytes)).map_err(|error| error.to_string())?;
     let size = decoder.main_size();

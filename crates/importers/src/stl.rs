@@ -61,17 +61,23 @@ struct StlSolid {
 }
 
 impl StlSolid {
-    /// Leaves out a triangle with two corners at one position.
+    /// Returns the index of the point at `position`, which is added if it is new.
+    #[inline]
+    fn add_point(&mut self, position: Vec3) -> u32 {
+        // Adding zero makes -0 and 0 the same.
+        let bits = (position + 0.0).to_array().map(f32::to_bits);
+        *self.points.entry(bits.into()).or_insert_with(|| {
+            self.mesh.points.push(position);
+            self.mesh.points.len() as u32 - 1
+        })
+    }
+
+    /// Adds a triangle, unless two of its corners are at one position.
     #[inline]
     fn add_triangle(&mut self, triangle: [Vec3; 3]) {
-        let [a, b, c] = triangle.map(|position| {
-            // Adding zero makes -0 and 0 the same.
-            let bits = (position + 0.0).to_array().map(f32::to_bits);
-            *self.points.entry(bits.into()).or_insert_with(|| {
-                self.mesh.points.push(position);
-                self.mesh.points.len() as u32 - 1
-            })
-        });
+        let a = self.add_point(triangle[0]);
+        let b = self.add_point(triangle[1]);
+        let c = self.add_point(triangle[2]);
         if a != b && b != c && c != a {
             self.mesh.corners.extend([a, b, c]);
             self.mesh.end_face();
@@ -102,7 +108,7 @@ fn read_binary(mut bytes: Vec<u8>) -> Result<StlSolid> {
     Ok(solid)
 }
 
-/// `stl_io` stops after the first solid, and refuses capitals and normals that are not numbers.
+/// Reads the text form. `stl_io` stops after the first solid, and refuses capitals and normals that are not numbers.
 fn read_text(text: &str) -> Result<Vec<StlSolid>, SyntaxError> {
     let mut scanner = Scanner::new(text, 0);
     let mut solids = Vec::new();

@@ -44,7 +44,7 @@ pub(crate) struct Groups {
 }
 
 impl Groups {
-    /// Every key is below `count`.
+    /// Groups the positions in `keys`, each of which is below `count`.
     pub(crate) fn new(keys: &[u32], count: usize) -> Self {
         let mut starts = vec![0_u32; count + 1];
         keys.iter().for_each(|&key| starts[key as usize + 1] += 1);

@@ -38,7 +38,7 @@ fn address<T>(shared: &Arc<T>) -> usize {
 }
 
 impl Evaluator {
-    /// For the assets that `scene` has now.
+    /// An evaluator for the assets that `scene` has now.
     pub fn new(scene: &Scene) -> Self {
         Self {
             assets: scene.assets().map(|entry| entry.1.clone()).collect(),
@@ -107,12 +107,12 @@ impl Evaluator {
         self.matched_pieces(mesh).pieces.clone()
     }
 
-    /// Saves finding pieces that are known already.
+    /// Adds pieces that are known already, so that they are not searched for again.
     pub fn add_loose_pieces(&mut self, pieces: Arc<LoosePieces>) {
         self.pieces.insert(address(pieces.mesh()), MatchedPieces::new(pieces));
     }
 
-    /// Only these parts of `base`.
+    /// Keeps only these parts of `base`.
     pub fn keep(&mut self, base: &DerivedMesh, parts: MeshParts) -> MeshPart {
         let mut part = self.separate(base, &parts, Side::Named);
         let input =
@@ -121,7 +121,7 @@ impl Evaluator {
         part
     }
 
-    /// All but these parts of `base`.
+    /// Keeps all but these parts of `base`.
     pub fn remove(&mut self, base: &DerivedMesh, parts: MeshParts) -> MeshPart {
         let mut part = self.separate(base, &parts, Side::Rest);
         let (input, parts) = match (earlier_removal(base, &parts), &parts) {

@@ -18,7 +18,7 @@ pub(crate) struct JoinInput<'a> {
     pub(crate) first_target: usize,
 }
 
-/// `inputs` is not empty. The result has `target_count` morph targets.
+/// Joins `inputs`, which is not empty, into geometry with `target_count` morph targets.
 pub(crate) fn join(inputs: &[JoinInput<'_>], target_count: usize) -> Geometry {
     let has_normals = inputs.iter().any(|input| !input.geometry.normals.is_empty());
     let parts: Vec<_> = inputs.iter().map(|input| with_normals(input.geometry, has_normals)).collect();

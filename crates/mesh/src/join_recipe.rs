@@ -44,7 +44,7 @@ struct MergedPrimitive<'a> {
     inputs: Vec<JoinInput<'a>>,
 }
 
-/// `meshes` are the results of the recipes of `parts`.
+/// Joins `meshes`, which are the results of the recipes of `parts`.
 pub(crate) fn join_meshes(
     recipe: Arc<MeshRecipe>,
     parts: &[JoinedMesh],
@@ -54,8 +54,7 @@ pub(crate) fn join_meshes(
     let mut first_targets = Vec::new();
     let mut mesh_sources = Vec::new();
     for (position, derived) in meshes.iter().enumerate() {
-        let counts = derived.mesh.primitives.iter().map(|primitive| primitive.geometry.morph_targets.len());
-        let count = counts.max().unwrap_or(0);
+        let count = derived.mesh.morph_target_count();
         first_targets.push(weights.len());
         weights.extend(derived.mesh.weights.iter().copied().chain(std::iter::repeat(0.0)).take(count));
         if position == 0 || count > 0 {

@@ -73,7 +73,7 @@ impl LoosePieces {
         &self.mesh
     }
 
-    /// One for each piece.
+    /// The key of each piece.
     pub fn keys(&self) -> &[PieceKey] {
         &self.keys
     }
@@ -83,7 +83,8 @@ impl LoosePieces {
         Some(*self.piece_of_element.get(*self.starts.get(primitive)? as usize + element)? as usize)
     }
 
-    /// The piece that a point on the mesh's surface belongs to. The largest piece round it is never read.
+    /// The piece that a point on the mesh's surface belongs to. Of the pieces whose boxes hold the point, the largest
+    /// is the answer if no other touches it, so its triangles are never read.
     pub fn piece_at(&self, point: DVec3) -> Option<usize> {
         let slack = |key: &PieceKey| key.min.abs().max(key.max.abs()).max_element() * 1e-5;
         let surrounds =

@@ -16,13 +16,12 @@ const COSINE_TOLERANCE: f32 = 1e-6;
 /// Below this, two triangles are the two sides of a sheet, whose normals would cancel.
 const MIN_COSINE: f32 = -0.999;
 
-/// Smooth across the edges that bend by no more than `angle` radians.
+/// Makes new normals that are smooth across the edges that bend by no more than `angle` radians.
 pub(crate) fn smooth(mesh: &Mesh, angle: f64) -> Mesh {
     let surface = Surface::new(mesh);
     let (fans, fan_count) = find_fans(&surface, angle);
     let normals = fan_normals(&surface, &surface.positions, &fans, fan_count);
-    let target_count = mesh.primitives.iter().map(|primitive| primitive.geometry.morph_targets.len()).max();
-    let morphed: Vec<Option<Vec<Vec3>>> = (0..target_count.unwrap_or(0))
+    let morphed: Vec<Option<Vec<Vec3>>> = (0..mesh.morph_target_count())
         .map(|target| Some(fan_normals(&surface, &morphed_positions(mesh, target)?, &fans, fan_count)))
         .collect();
     map_primitives(mesh, |primitive, old| {

@@ -25,7 +25,7 @@ pub(crate) fn flip(mesh: &Mesh) -> Mesh {
     })
 }
 
-/// The bitangents stay as they were, since they follow the texture.
+/// Negates the normals of some vertices. The bitangents stay as they were, since they follow the texture.
 fn negate_normals(geometry: &mut Geometry, is_negated: impl Fn(usize) -> bool) {
     let offsets = geometry.morph_targets.iter_mut().map(|target| &mut target.normals);
     for normals in offsets.chain([&mut geometry.normals]) {
@@ -98,7 +98,7 @@ struct ConnectedShell {
     areas: [f64; 2],
     /// The sum of its triangles' centres times their areas.
     moment: DVec3,
-    /// About its centroid, which gives an open shell a meaningful sign too.
+    /// The signed volume about its centroid, which gives an open shell a meaningful sign too.
     volume: f64,
 }
 

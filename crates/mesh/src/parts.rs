@@ -35,7 +35,7 @@ pub(crate) struct MatchedPieces {
 }
 
 impl MatchedPieces {
-    /// Only the pieces' own keys match.
+    /// Starts with only the pieces' own keys matched.
     pub(crate) fn new(pieces: Arc<LoosePieces>) -> Self {
         Self { matches: pieces.keys().iter().map(|key| key.content).zip(0..).collect(), pieces }
     }
@@ -45,7 +45,7 @@ impl MatchedPieces {
         self.matches.extend(match_pieces(keys, self.pieces.keys()));
     }
 
-    /// The result has the recipe of `whole`.
+    /// Separates by pieces. The result has the recipe of `whole`.
     pub(crate) fn separate(&self, whole: &DerivedMesh, keys: &[PieceKey], side: Side) -> MeshPart {
         let named: BTreeSet<usize> = keys.iter().filter_map(|key| self.matches.get(&key.content)).copied().collect();
         let indices = match side {
@@ -80,7 +80,7 @@ pub(crate) fn separate_primitives(
     cut(whole, kept.into_iter().map(|index| (index, None)), is_lost)
 }
 
-/// `parts` are primitives with the indices to keep of each, or `None` for all.
+/// Cuts `parts` out of `whole`. Each is a primitive with the indices to keep of it, or `None` for all.
 fn cut(whole: &DerivedMesh, parts: impl Iterator<Item = (usize, Option<Vec<u32>>)>, is_lost: bool) -> MeshPart {
     let mut origins = Vec::new();
     let mut primitives = Vec::new();

@@ -12,7 +12,7 @@ use crate::weld::{position_ids, vertex_data, welded_indices};
 /// How much a change of normal counts beside a move by the size of the mesh.
 const NORMAL_WEIGHT: f32 = 0.1;
 const COLOR_WEIGHT: f32 = 0.5;
-/// For a change by the whole range of the texture coordinates.
+/// How much a change by the whole range of the texture coordinates counts.
 const UV_WEIGHT: f32 = 1.0;
 /// A result that has this many times the wanted triangles was held back by its hard edges.
 const MAX_EXCESS: f64 = 1.05;

@@ -8,9 +8,9 @@ use maquette_scene::{Mesh, Topology};
 use crate::disjoint_sets::Groups;
 use crate::weld::position_ids;
 
-/// A corner's number also names the half-edge that leaves it.
+/// A mesh's triangles with their adjacency. A corner's number also names the half-edge that leaves it.
 pub(crate) struct Surface {
-    /// Those of each primitive in turn.
+    /// The positions of each primitive in turn.
     pub(crate) positions: Vec<Vec3>,
     /// The vertex of each corner.
     pub(crate) corners: Vec<u32>,
@@ -44,7 +44,7 @@ impl Surface {
         Self { positions, corners, places, starts }
     }
 
-    /// Empty for points and lines.
+    /// The corners of one primitive; empty for points and lines.
     pub(crate) fn corners_of(&self, primitive: usize) -> Range<usize> {
         self.starts[primitive]..self.starts[primitive + 1]
     }

@@ -61,7 +61,7 @@ pub(crate) fn transform_part(geometry: &mut Geometry, matrix: &DAffine3, vertice
     }
 }
 
-/// Empty for an attribute that the geometry lacks.
+/// These vertices' values; empty for an attribute that the geometry lacks.
 fn part<'a, T>(values: &'a mut [T], vertices: &Range<usize>) -> &'a mut [T] {
     values.get_mut(vertices.clone()).unwrap_or_default()
 }

@@ -37,8 +37,7 @@ type MeshKey = (*const Mesh, Option<NodeId>);
 pub(crate) fn of_bodies(scene: &Scene, bodies: &[Vec<NodeId>]) -> Vec<Vec<ConvexPart>> {
     let key = |id: NodeId| -> Option<MeshKey> {
         let mesh = scene.mesh(id)?;
-        let may_deform =
-            scene.skin(id).is_some() || mesh.primitives.iter().any(|one| !one.geometry.morph_targets.is_empty());
+        let may_deform = scene.skin(id).is_some() || mesh.morph_target_count() > 0;
         Some((Arc::as_ptr(mesh), may_deform.then_some(id)))
     };
     let mut positions: HashMap<MeshKey, usize> = HashMap::new();

@@ -9,7 +9,8 @@
 //! use maquette_scene::{Edit, Node, Scene, Shape, StableId};
 //!
 //! let mut scene = Scene::new();
-//! let (id, mut cube) = (scene.reserve_id(), Node::made(StableId::random(), "Cube"));
+//! let id = scene.reserve_id();
+//! let mut cube = Node::made(StableId::random(), "Cube");
 //! cube.details.shape = Some(Shape::Cube);
 //! cube.transform.translation = DVec3::Y * 3.0;
 //! scene.apply(vec![Edit::Insert(vec![(id, cube)])])?;

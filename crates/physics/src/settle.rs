@@ -16,8 +16,8 @@ use crate::obstacles::Obstacles;
 use crate::space::{PhysicsSpace, to_glam, to_rapier};
 
 const FRICTION: f32 = 0.7;
-/// From this step on the air thickens, so that what still rolls or jitters comes to rest.
-const CALMING_STEP: u32 = 3 * 60;
+/// The step from which damping grows, so that what still rolls or jitters comes to rest.
+const FIRST_DAMPED_STEP: u32 = 3 * 60;
 /// Bodies are compared with where they were this many steps ago, and rest if none has moved farther than this share
 /// of its size. Rapier's own test never ends for a heap in which something always trembles.
 const REST_STEPS: u32 = 30;
@@ -32,9 +32,9 @@ struct Body {
     /// No point of it is farther from its origin.
     radius: f64,
     /// The box in which the obstacles are loaded.
-    prepared: Aabb,
-    /// Where it was when rest was last tested for.
-    tested: Pose,
+    loaded_region: Aabb,
+    /// Its pose at the last test for rest.
+    tested_pose: Pose,
     /// False while it falls freely, when it must not be slowed.
     has_landed: bool,
 }
@@ -44,7 +44,7 @@ pub struct Simulation {
     world: PhysicsWorld,
     space: PhysicsSpace,
     obstacles: Obstacles,
-    /// `None` for a body without a solid.
+    /// The bodies in the order given; `None` for one without a solid.
     bodies: Vec<Option<Body>>,
     steps: u32,
     is_at_rest: bool,
@@ -66,8 +66,8 @@ impl Simulation {
         world.integration_parameters.normalized_allowed_linear_error = 0.001;
 
         // A body that only dips into the ground is lifted onto it.
-        let lowest_centre = boxes.iter().filter(|bounds| !bounds.is_empty()).map(|bounds| bounds.centre().y);
-        let is_any_below = lowest_centre.fold(f64::INFINITY, f64::min) < obstacles.lowest;
+        let centre_heights = boxes.iter().filter(|bounds| !bounds.is_empty()).map(|bounds| bounds.centre().y);
+        let is_any_below = centre_heights.fold(f64::INFINITY, f64::min) < obstacles.lowest;
         let ground = boxes.iter().filter(|_| is_any_below).map(|bounds| bounds.min.y).fold(obstacles.lowest, f64::min);
         let height = space.physics_from_world().transform_point3(DVec3::Y * ground).y as f32;
         let plane = ColliderBuilder::new(SharedShape::halfspace(Vector::Y)).friction(FRICTION);
@@ -88,10 +88,11 @@ impl Simulation {
             return false;
         }
         self.load_obstacles();
-        self.calm();
+        self.increase_damping();
         self.world.step();
         self.steps += 1;
-        self.is_at_rest = self.steps >= CALMING_STEP && self.steps.is_multiple_of(REST_STEPS) && self.test_for_rest();
+        self.is_at_rest =
+            self.steps >= FIRST_DAMPED_STEP && self.steps.is_multiple_of(REST_STEPS) && self.test_for_rest();
         true
     }
 
@@ -108,11 +109,11 @@ impl Simulation {
             let centre = to_glam(state.position().translation);
             let reach = body.radius + 0.1 + f64::from(state.linvel().length()) * 2.0 * Self::STEP_SECONDS;
             let around = |reach: f64| Aabb::new(centre - reach, centre + reach);
-            if !centre.is_finite() || body.prepared.union(around(reach)) == body.prepared {
+            if !centre.is_finite() || body.loaded_region.union(around(reach)) == body.loaded_region {
                 continue;
             }
-            body.prepared = around(2.0 * reach);
-            for batch in self.obstacles.take_near(&body.prepared) {
+            body.loaded_region = around(2.0 * reach);
+            for batch in self.obstacles.take_near(&body.loaded_region) {
                 let indices = (0..batch.len() as u32).map(|at| [0, 1, 2].map(|corner| 3 * at + corner)).collect();
                 // Rapier's fix for internal edges is left off, since round things never stop trembling with it.
                 if let Ok(shape) = SharedShape::trimesh(batch.into_flattened(), indices) {
@@ -123,19 +124,19 @@ impl Simulation {
     }
 
     fn test_for_rest(&mut self) -> bool {
-        let tolerance = REST_DISTANCE * (1 + (self.steps - CALMING_STEP) / REST_STEPS).min(MAX_REST_FACTOR) as f32;
+        let tolerance = REST_DISTANCE * (1 + (self.steps - FIRST_DAMPED_STEP) / REST_STEPS).min(MAX_REST_FACTOR) as f32;
         let mut is_at_rest = true;
         for body in self.bodies.iter_mut().flatten() {
             let now = *self.world.bodies[body.handle].position();
-            let before = std::mem::replace(&mut body.tested, now);
+            let before = std::mem::replace(&mut body.tested_pose, now);
             let shift = now.translation.distance(before.translation) / (2.0 * body.radius as f32);
             is_at_rest &= shift + now.rotation.angle_between(before.rotation) / 2.0 < tolerance;
         }
         is_at_rest
     }
 
-    fn calm(&mut self) {
-        let Some(late) = self.steps.checked_sub(CALMING_STEP).filter(|late| late % 30 == 0) else { return };
+    fn increase_damping(&mut self) {
+        let Some(late) = self.steps.checked_sub(FIRST_DAMPED_STEP).filter(|late| late % 30 == 0) else { return };
         let damping = 1.0 + late as f32 / 30.0;
         let free_fall = self.world.gravity.y * self.steps as f32 * Self::STEP_SECONDS as f32;
         for body in self.bodies.iter_mut().flatten() {
@@ -182,8 +183,8 @@ fn add_body(world: &mut PhysicsWorld, (solids, bounds): (Vec<SharedShape>, Aabb)
         handle,
         start,
         radius: bounds.size().length() / 2.0,
-        prepared: Aabb::EMPTY,
-        tested: Pose::from_translation(start),
+        loaded_region: Aabb::EMPTY,
+        tested_pose: Pose::from_translation(start),
         has_landed: false,
     }
 }

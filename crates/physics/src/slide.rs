@@ -20,14 +20,14 @@ use crate::space::{PhysicsSpace, to_glam, to_rapier};
 
 /// How much smaller the swept piece is on each side, relative to its size.
 const SKIN: f64 = 0.002;
-/// A floor and two walls take three.
+/// The most surfaces that one move slides along. A floor and two walls take three.
 const MAX_DEFLECTIONS: usize = 4;
 
 /// A piece being dragged among obstacles. Where it ends up depends on the way that it was led.
 pub struct Slider {
     space: PhysicsSpace,
     obstacles: Obstacles,
-    /// Shrunk, where they started.
+    /// The piece's convex parts, shrunk, where they started.
     parts: Vec<SharedShape>,
     bounds: Aabb,
     /// The obstacles' triangles that have been near, in batches with their boxes.

@@ -39,7 +39,7 @@ impl PhysicsSpace {
     }
 }
 
-/// Rapier has its own version of glam.
+/// Converts to the vector of Rapier's own version of glam.
 pub(crate) fn to_rapier(vector: DVec3) -> Vector {
     Vector::from_array(vector.as_vec3().to_array())
 }

@@ -36,7 +36,7 @@ impl Property {
 pub enum Interpolation {
     /// It holds until the next.
     Step,
-    /// Evenly, and for a rotation along the shorter arc.
+    /// It changes evenly, and a rotation takes the shorter arc.
     Linear,
     /// Values follow a Hermite spline.
     CubicSpline,
@@ -51,7 +51,7 @@ pub struct Channel {
     pub property: Property,
     /// How values change between two keyframes.
     pub interpolation: Interpolation,
-    /// Seconds, ascending.
+    /// The times of the keyframes in seconds, ascending.
     pub times: Arc<[f32]>,
     /// For each time, one value; for a spline, the in-tangent, the value and the out-tangent.
     pub values: Arc<[f32]>,
@@ -60,9 +60,9 @@ pub struct Channel {
 /// A clip: channels that play together.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Animation {
-    /// As in its file.
+    /// Its name in its file.
     pub name: Option<Arc<str>>,
-    /// Only those that can be played.
+    /// The channels that can be played. The others are left out.
     pub channels: Vec<Channel>,
 }
 

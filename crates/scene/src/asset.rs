@@ -18,7 +18,7 @@ pub struct AssetId(pub u32);
 /// A node as its file has it. Every index is in range, and `parent` and `children` agree and hold no cycle.
 #[derive(Clone, Debug, Default)]
 pub struct AssetNode {
-    /// As in its file, where it need not be unique.
+    /// Its name in its file, which need not be unique.
     pub name: Option<Arc<str>>,
     /// An index into [`Asset::nodes`].
     pub parent: Option<u32>,
@@ -68,14 +68,14 @@ impl AssetNode {
 pub struct Skin {
     /// Indices into [`Asset::nodes`].
     pub joints: Vec<u32>,
-    /// One for each joint.
+    /// The inverse bind matrix of each joint.
     pub inverse_binds: Vec<DMat4>,
 }
 
 /// One of a file's scenes.
 #[derive(Clone, Debug, Default)]
 pub struct FileScene {
-    /// As in its file.
+    /// Its name in its file.
     pub name: Option<Arc<str>>,
     /// Distinct nodes without a parent.
     pub roots: Vec<u32>,
@@ -86,24 +86,24 @@ pub struct FileScene {
 pub struct Asset {
     /// The file that it was read from, as an absolute path.
     pub path: PathBuf,
-    /// Those of every scene, and of none.
+    /// All its nodes, including those that no scene lists.
     pub nodes: Vec<AssetNode>,
-    /// A file without scenes gets one that lists its roots.
+    /// Its scenes. A file without scenes gets one that lists its roots.
     pub scenes: Vec<FileScene>,
     /// An index into `scenes`.
     pub default_scene: u32,
-    /// Shared by every node that shows them.
+    /// Its meshes, each shared by every node that shows it.
     pub meshes: Vec<Arc<Mesh>>,
     /// By mesh index, the names of the morph targets, where the file gives them.
     pub morph_target_names: BTreeMap<u32, Vec<Arc<str>>>,
-    /// As the file has them; [`crate::Scene::material`] gives the edited values.
+    /// Its materials as the file has them; [`crate::Scene::material`] gives the edited values.
     pub materials: Vec<Arc<Material>>,
     /// By material index, a hash of what [`Material`] does not cover: `extras`, other extensions and being animated.
     /// Materials with none of that are not listed. Two materials are only equal if these are too.
     pub material_residues: BTreeMap<u32, u64>,
     /// By material: the part of its texture transforms that scales quantised texture coordinates back.
     pub uv_decodings: BTreeMap<u32, UvTransform>,
-    /// Those that no material uses too.
+    /// Its images, including those that no material uses.
     pub images: Vec<Arc<Image>>,
     /// The skeletons of its skinned meshes.
     pub skins: Vec<Skin>,

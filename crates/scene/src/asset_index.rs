@@ -13,7 +13,7 @@ pub(crate) struct AssetIndex {
     pub(crate) nodes_of_skin: MultiMap,
     pub(crate) motion: MotionIndex,
     pub(crate) has_morphs: bool,
-    /// By node, the GPU instances in chunks.
+    /// The GPU instances of each node in chunks, built on first use.
     instances: OnceLock<HashMap<u32, Instances>>,
 }
 

@@ -33,27 +33,27 @@ pub enum Changes<'a> {
     },
 }
 
-/// The newest entries of an endless list.
+/// An append-only log of node ids that keeps only its newest entries.
 #[derive(Debug, Default)]
-pub(crate) struct Tail {
-    forgotten: usize,
+pub(crate) struct IdLog {
+    dropped_count: usize,
     pub(crate) ids: Vec<NodeId>,
 }
 
-impl Tail {
+impl IdLog {
     fn end(&self) -> usize {
-        self.forgotten + self.ids.len()
+        self.dropped_count + self.ids.len()
     }
 
     fn since(&self, position: usize) -> Option<&[NodeId]> {
-        self.ids.get(position.checked_sub(self.forgotten)?..)
+        self.ids.get(position.checked_sub(self.dropped_count)?..)
     }
 
-    fn keep_about(&mut self, count: usize) {
+    fn trim_to(&mut self, count: usize) {
         if self.ids.len() > 2 * count {
             let excess = self.ids.len() - count;
             self.ids.drain(..excess);
-            self.forgotten += excess;
+            self.dropped_count += excess;
         }
     }
 }
@@ -61,8 +61,8 @@ impl Tail {
 #[derive(Debug)]
 pub(crate) struct ChangeLog {
     scene: u64,
-    pub(crate) moved: Tail,
-    pub(crate) altered: Tail,
+    pub(crate) moved: IdLog,
+    pub(crate) altered: IdLog,
     pub(crate) materials: u64,
     pub(crate) lighting: u64,
     pub(crate) clips: u64,
@@ -75,8 +75,8 @@ impl ChangeLog {
     }
 
     pub(crate) fn trim(&mut self, node_count: usize) {
-        self.moved.keep_about(2 * node_count + 1024);
-        self.altered.keep_about(2 * node_count + 1024);
+        self.moved.trim_to(2 * node_count + 1024);
+        self.altered.trim_to(2 * node_count + 1024);
     }
 }
 
@@ -86,8 +86,8 @@ impl Default for ChangeLog {
         let scene = NEXT_SCENE.fetch_add(1, Ordering::Relaxed);
         Self {
             scene,
-            moved: Tail::default(),
-            altered: Tail::default(),
+            moved: IdLog::default(),
+            altered: IdLog::default(),
             materials: 0,
             lighting: 0,
             clips: 0,
@@ -97,7 +97,7 @@ impl Default for ChangeLog {
 }
 
 impl Clone for ChangeLog {
-    /// A clone goes its own way, so it shares no history.
+    /// A clone is another scene, so it starts with an empty log.
     fn clone(&self) -> Self {
         Self::default()
     }
@@ -118,7 +118,7 @@ impl Scene {
         }
     }
 
-    /// `Revision::default()` always gives [`Changes::Everything`].
+    /// What has changed since `revision`. `Revision::default()` always gives [`Changes::Everything`].
     pub fn changes_since(&self, revision: Revision) -> Changes<'_> {
         let log = &self.log;
         match (log.moved.since(revision.moved), log.altered.since(revision.altered)) {

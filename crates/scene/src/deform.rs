@@ -44,8 +44,8 @@ impl Scene {
         self.deform(id, &self.mesh(id)?.primitives.get(primitive)?.geometry)
     }
 
-    /// The matrices that take a node's morphed vertices into the space of [`Scene::mesh_world`]: one for each joint, and
-    /// one for the vertices that no joint holds. A node without a skin has no joints, and the identity.
+    /// The matrices that take a node's morphed vertices into the space of [`Scene::mesh_world`]: one for each joint,
+    /// and one for the vertices that no joint holds. A node without a skin has no joints, and the identity.
     pub fn skinning_matrices(&self, id: NodeId) -> (Vec<Mat4>, Mat4) {
         let joints = self.joints(id);
         let (Some(&first), Some(skin)) = (joints.first(), self.skin(id)) else { return (Vec::new(), Mat4::IDENTITY) };
@@ -72,7 +72,7 @@ impl Scene {
         morph(&mut posed, rest, self.morph_weights(id));
         let (joints, unweighted) = self.skinning_matrices(id);
         if !joints.is_empty() {
-            bend(&mut posed, rest, &joints, unweighted);
+            apply_skin(&mut posed, rest, &joints, unweighted);
         }
         posed.positions.iter_mut().filter(|position| !position.is_finite()).for_each(|position| *position = Vec3::ZERO);
         Some(posed)
@@ -92,7 +92,7 @@ fn morph(posed: &mut Geometry, rest: &Geometry, weights: &[f32]) {
 }
 
 /// Linear blend skinning. A vertex that no joint holds takes `unweighted`.
-fn bend(posed: &mut Geometry, rest: &Geometry, joints: &[Mat4], unweighted: Mat4) {
+fn apply_skin(posed: &mut Geometry, rest: &Geometry, joints: &[Mat4], unweighted: Mat4) {
     for (vertex, position) in posed.positions.iter_mut().enumerate() {
         let mut sum = Mat4::ZERO;
         let mut total = 0.0;

@@ -95,7 +95,7 @@ impl Edit {
 #[derive(Default)]
 struct Pending {
     /// Parents whose child list may be out of order or hold former children.
-    untidy: HashSet<Option<NodeId>>,
+    unsorted_parents: HashSet<Option<NodeId>>,
     stale: Vec<NodeId>,
     /// Nodes, keys or clips changed, so the pose must be sampled again.
     changes_clips: bool,
@@ -116,7 +116,7 @@ impl Scene {
                 debug_assert!(rolled_back.is_ok());
             }
         }
-        self.settle(&mut pending);
+        self.finish_batch(&mut pending);
         outcome.map(|()| inverse)
     }
 
@@ -160,7 +160,7 @@ impl Scene {
                     pending.stale.push(id);
                 }
                 if details.file_scenes != self[id].details.file_scenes {
-                    pending.untidy.insert(self[id].slot.parent);
+                    pending.unsorted_parents.insert(self[id].slot.parent);
                     pending.stale.push(id);
                 }
                 self.unindex_content(id, &details);
@@ -226,7 +226,7 @@ impl Scene {
                 Edit::Variants(Box::new(replace(&mut self.variant_changes, *changes)))
             }
             Edit::Replace(mut other) => {
-                self.settle(pending);
+                self.finish_batch(pending);
                 std::mem::swap(self, &mut other);
                 self.log = ChangeLog::default();
                 Edit::Replace(other)
@@ -284,12 +284,12 @@ impl Scene {
 
     fn remove(&mut self, id: NodeId, pending: &mut Pending) -> Result<Edit, EditError> {
         let parent = self.node_mut(id)?.slot.parent;
-        pending.untidy.insert(parent);
+        pending.unsorted_parents.insert(parent);
         pending.changes_clips = true;
         let mut removed = Vec::new();
         let mut stack = vec![(id, parent)];
         while let Some((id, parent)) = stack.pop() {
-            // An untidy list may still name a node that has left it.
+            // An unsorted list may still name a node that has left it.
             let Some(node) = self.nodes[id].take_if(|node| node.slot.parent == parent) else { continue };
             let children = std::mem::take(&mut self.children[id]);
             stack.extend(children.into_iter().rev().map(|child| (child, Some(id))));
@@ -315,7 +315,7 @@ impl Scene {
         if let Some(isolated) = self.isolated.as_mut().filter(|_| self.inherited[id.index()].inside_isolation) {
             isolated.insert(id);
         }
-        pending.untidy.insert(old.parent);
+        pending.unsorted_parents.insert(old.parent);
         pending.stale.push(id);
         self.link(id, &slot, pending);
         self.log.altered.ids.push(id);
@@ -332,7 +332,7 @@ impl Scene {
     fn link(&mut self, id: NodeId, slot: &ParentLink, pending: &mut Pending) {
         let last = self.siblings_under(slot.parent).last();
         if last.is_some_and(|&last| self.get(last).is_none_or(|last| last.slot.order >= slot.order)) {
-            pending.untidy.insert(slot.parent);
+            pending.unsorted_parents.insert(slot.parent);
         }
         self.siblings_mut(slot.parent).push(id);
     }
@@ -341,8 +341,8 @@ impl Scene {
         parent.map_or(&mut self.roots, |parent| &mut self.children[parent])
     }
 
-    fn settle(&mut self, pending: &mut Pending) {
-        for parent in pending.untidy.drain() {
+    fn finish_batch(&mut self, pending: &mut Pending) {
+        for parent in pending.unsorted_parents.drain() {
             let mut siblings = std::mem::take(self.siblings_mut(parent));
             siblings.retain(|&id| self.get(id).is_some_and(|node| node.slot.parent == parent));
             // Roots of different scenes may share an order. Their ids would not sort alike once the scene is reopened.

@@ -1,4 +1,4 @@
-//! The threads that large edits and poses use. They must not wait behind the background work that fills the shared ones.
+//! The thread pool of large edits and poses, which must not wait behind the background work in the global pool.
 
 use std::sync::LazyLock;
 

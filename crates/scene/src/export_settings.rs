@@ -23,7 +23,7 @@ pub struct ExportSettings {
     pub instances_as_nodes: bool,
     /// The name of the budget that the result is checked against, unless it is the default one.
     pub budget: Option<String>,
-    /// `None` loses nothing.
+    /// How the file is made small. `None` writes it without loss.
     pub optimise: Option<OptimiseSettings>,
 }
 
@@ -33,7 +33,8 @@ impl Scene {
         self.export_settings.as_ref()
     }
 
-    /// They are saved with the document, but are no edit: undo after an export takes back the artist's last change.
+    /// Sets the export choices. They are saved with the document, but are no edit, so that undo after an export takes
+    /// back the artist's last change.
     pub fn set_export_settings(&mut self, settings: Option<Arc<ExportSettings>>) {
         self.export_settings = settings;
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::decode_budget::DecodeBudget;
 
-/// Shared by the whole process: eight images of 4096 pixels a side, or one that is much larger.
+/// The whole process's memory for decoding: eight images of 4096 pixels a side, or one that is much larger.
 static DECODE_BUDGET: DecodeBudget = DecodeBudget::new(1 << 30);
 
 /// Rows of 8-bit RGBA from the top, with straight alpha.
@@ -22,10 +22,10 @@ pub struct Pixels {
 
 type Decoder = dyn Fn(&[u8]) -> Result<Pixels, String> + Send + Sync;
 
-/// Shared as `Arc<Image>`; two are the same image when their pointers are equal.
+/// An encoded image. It is shared as `Arc<Image>`, and two are the same image when their pointers are equal.
 #[derive(Clone)]
 pub struct Image {
-    /// For people: its name, file name or index.
+    /// The text that people see: its name, file name or index.
     pub label: String,
     /// The file it was read from, unless it is embedded.
     pub path: Option<PathBuf>,

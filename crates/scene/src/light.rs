@@ -23,11 +23,11 @@ pub enum LightKind {
 pub struct Light {
     /// The shape of its beam.
     pub kind: LightKind,
-    /// Linear RGB.
+    /// The colour, in linear RGB.
     pub color: DVec3,
-    /// Lux for a directional light, otherwise candela.
+    /// The intensity: lux for a directional light, otherwise candela.
     pub intensity: f64,
-    /// Metres; `None` is unlimited.
+    /// How far it reaches, in metres; `None` is unlimited.
     pub range: Option<f64>,
 }
 

@@ -34,7 +34,7 @@ impl MaterialId {
 /// What the base colour's alpha does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum AlphaMode {
-    /// Nothing.
+    /// Alpha is ignored.
     #[default]
     Opaque,
     /// The surface is absent where alpha is below the cutoff.
@@ -46,7 +46,7 @@ pub enum AlphaMode {
 /// What a texture controls. Most multiply the [`Material`] value of the same name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum TextureSlot {
-    /// Also the diffuse texture of a spec-gloss material.
+    /// The base colour, or the diffuse colour of a spec-gloss material.
     BaseColor,
     /// Roughness in green, metalness in blue.
     MetallicRoughness,
@@ -54,11 +54,11 @@ pub enum TextureSlot {
     Normal,
     /// Ambient occlusion, in red.
     Occlusion,
-    /// sRGB.
+    /// The emitted colour, in sRGB.
     Emissive,
     /// The strength of the specular reflection, in alpha.
     Specular,
-    /// sRGB.
+    /// The tint of the specular reflection, in sRGB.
     SpecularColor,
     /// sRGB specular colour, with glossiness in alpha.
     SpecularGlossiness,
@@ -68,7 +68,7 @@ pub enum TextureSlot {
     ClearcoatRoughness,
     /// The clear coat's normals, in tangent space.
     ClearcoatNormal,
-    /// sRGB.
+    /// The sheen's colour, in sRGB.
     SheenColor,
     /// The sheen's roughness, in alpha.
     SheenRoughness,
@@ -84,7 +84,7 @@ pub enum TextureSlot {
     IridescenceThickness,
     /// The share of light that is transmitted diffusely, in alpha.
     DiffuseTransmission,
-    /// sRGB.
+    /// The tint of the diffusely transmitted light, in sRGB.
     DiffuseTransmissionColor,
 }
 
@@ -113,13 +113,13 @@ pub enum Filter {
 /// How an image is sampled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sampler {
-    /// Across, then down.
+    /// The wrapping along U and along V.
     pub wrap: [Wrap; 2],
-    /// Where the image is enlarged.
+    /// The filter where the image is enlarged.
     pub magnify: Filter,
-    /// Where it is reduced.
+    /// The filter where the image is reduced.
     pub minify: Filter,
-    /// `None` samples the full-size image only.
+    /// The filter between mipmap levels. `None` samples the full-size image only.
     pub mipmap: Option<Filter>,
 }
 
@@ -129,14 +129,14 @@ impl Default for Sampler {
     }
 }
 
-/// `KHR_texture_transform`.
+/// A transform of texture coordinates, as in `KHR_texture_transform`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct UvTransform {
-    /// Added last.
+    /// The offset, which is added last.
     pub offset: Vec2,
-    /// Radians, anticlockwise.
+    /// The rotation, in radians anticlockwise.
     pub rotation: f32,
-    /// Applied first.
+    /// The scale, which is applied first.
     pub scale: Vec2,
 }
 
@@ -149,13 +149,13 @@ impl Default for UvTransform {
 /// An image as one slot of a material uses it.
 #[derive(Clone, Debug)]
 pub struct TextureUse {
-    /// Compared by pointer.
+    /// The image, which is compared by pointer.
     pub image: Arc<Image>,
     /// Its filtering and wrapping.
     pub sampler: Sampler,
     /// Which of the mesh's sets of texture coordinates it follows.
     pub uv_set: u32,
-    /// Applied to those coordinates.
+    /// The transform of those coordinates.
     pub transform: UvTransform,
 }
 
@@ -176,13 +176,13 @@ impl PartialEq for TextureUse {
 /// The values of a surface.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Material {
-    /// A label, never an identity.
+    /// Its name, which need not be unique.
     pub name: Option<Arc<str>>,
     /// The base colour, with alpha.
     pub base_color: DVec4,
     /// The metalness, from 0 for a dielectric to 1 for a metal.
     pub metallic: f64,
-    /// Perceptual, from 0 to 1.
+    /// The perceptual roughness, from 0 to 1.
     pub roughness: f64,
     /// The colour that it gives off.
     pub emissive: DVec3,
@@ -194,7 +194,7 @@ pub struct Material {
     pub occlusion_strength: f64,
     /// What the base colour's alpha does.
     pub alpha_mode: AlphaMode,
-    /// For [`AlphaMode::Mask`].
+    /// The alpha below which [`AlphaMode::Mask`] leaves the surface out.
     pub alpha_cutoff: f64,
     /// Whether back faces are drawn.
     pub double_sided: bool,
@@ -224,7 +224,7 @@ pub struct Material {
     pub thickness: f64,
     /// What white light turns into over `attenuation_distance` inside the volume.
     pub attenuation_color: DVec3,
-    /// Metres; it may be infinite.
+    /// The distance over which light takes on `attenuation_color`, in metres. It may be infinite.
     pub attenuation_distance: f64,
     /// How far highlights are stretched.
     pub anisotropy: f64,
@@ -234,7 +234,7 @@ pub struct Material {
     pub iridescence: f64,
     /// That film's index of refraction.
     pub iridescence_ior: f64,
-    /// Least and greatest thickness, in nanometres.
+    /// That film's least and greatest thickness, in nanometres.
     pub iridescence_thickness: [f64; 2],
     /// How far a volume splits light into colours: 20 over the Abbe number.
     pub dispersion: f64,
@@ -242,9 +242,9 @@ pub struct Material {
     pub diffuse_transmission: f64,
     /// The tint of that light.
     pub diffuse_transmission_color: DVec3,
-    /// Only the slots that have one.
+    /// The texture of each slot that has one.
     pub textures: BTreeMap<TextureSlot, TextureUse>,
-    /// What those of its textures' images that were packed from others are made of.
+    /// The sources of each of its images that was packed from others.
     pub packed_images: Vec<PackedImage>,
     /// The source material that a made material is a copy of. An export takes from it all that these values do not
     /// cover, such as `extras` and other extensions.

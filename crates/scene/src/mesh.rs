@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3, Vec4};
 use maquette_geom::Aabb;
 
-/// Strips, fans and loops are unrolled into lists when a file is read.
+/// What a list of indices draws. Strips, fans and loops are unrolled into lists when a file is read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Topology {
     /// One index each.
@@ -24,7 +24,7 @@ pub struct VertexAttribute {
     pub name: Arc<str>,
     /// How many numbers each vertex has; at least one.
     pub width: usize,
-    /// Those of each vertex in turn. Every type that glTF allows for an attribute fits exactly.
+    /// The numbers of each vertex in turn. Every type that glTF allows for an attribute fits exactly.
     pub values: Vec<f32>,
     /// glTF's code for the integer type that its file stores it as, and whether that is normalised.
     pub integer_type: Option<(u32, bool)>,
@@ -33,43 +33,45 @@ pub struct VertexAttribute {
 /// Offsets per vertex; a list is empty when the target leaves that attribute alone.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MorphTarget {
-    /// Added to the positions.
+    /// The offsets of the positions.
     pub positions: Vec<Vec3>,
-    /// Added to the normals.
+    /// The offsets of the normals.
     pub normals: Vec<Vec3>,
-    /// Added to the tangents.
+    /// The offsets of the tangents.
     pub tangents: Vec<Vec3>,
-    /// Added to the attributes of the same names.
+    /// The offsets of the other attributes, by name.
     pub other_attributes: Vec<VertexAttribute>,
 }
 
+/// The vertices and indices of a primitive.
+///
 /// Each attribute is empty or as long as `positions`, which are finite. Indices are in range and make whole elements.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Geometry {
     /// What the indices make.
     pub topology: Topology,
-    /// Into the attributes.
+    /// The indices into the attributes.
     pub indices: Vec<u32>,
     /// The vertices' positions, in the mesh's own space.
     pub positions: Vec<Vec3>,
-    /// Empty for flat shading.
+    /// The normals; empty for flat shading.
     pub normals: Vec<Vec3>,
     /// The tangents, with the bitangent's sign in W.
     pub tangents: Vec<Vec4>,
     /// The first two sets of texture coordinates.
     pub uvs: [Vec<Vec2>; 2],
-    /// Linear RGBA.
+    /// The vertex colours, in linear RGBA.
     pub colors: Vec<Vec4>,
     /// Sets of four influences a vertex: positions in the skin's joint list, and their weights.
     pub influences: Vec<Vec<([u16; 4], [f32; 4])>>,
     /// The morph targets, in the order of the mesh's weights.
     pub morph_targets: Vec<MorphTarget>,
-    /// Those that no other field holds, by name.
+    /// The attributes that no other field holds, by name.
     pub other_attributes: Vec<VertexAttribute>,
 }
 
 impl Geometry {
-    /// Zero for points and lines.
+    /// The number of triangles; zero for points and lines.
     #[inline]
     pub fn triangle_count(&self) -> usize {
         if self.topology == Topology::Triangles { self.indices.len() / 3 } else { 0 }
@@ -108,13 +110,13 @@ impl Geometry {
 /// The part of a mesh that has one material.
 #[derive(Clone, Debug)]
 pub struct Primitive {
-    /// Shared by all primitives that their file gives the same data.
+    /// Its geometry, shared by all primitives that their file gives the same data.
     pub geometry: Arc<Geometry>,
     /// The box round the undeformed vertices.
     pub bounds: Aabb,
     /// An index into the asset's materials.
     pub material: Option<u32>,
-    /// (variant, material) pairs.
+    /// Its material in each variant, as (variant, material) pairs.
     pub variants: Vec<(u32, u32)>,
 }
 
@@ -128,7 +130,7 @@ impl Primitive {
 /// A mesh, with one entry for each of the file's primitives, in its order, even those with no vertices.
 #[derive(Clone, Debug, Default)]
 pub struct Mesh {
-    /// As in its file.
+    /// Its name in its file.
     pub name: Option<Arc<str>>,
     /// Its parts.
     pub primitives: Vec<Primitive>,

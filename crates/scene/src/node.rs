@@ -54,9 +54,9 @@ pub enum NodeSource {
 /// A node's place in the hierarchy.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ParentLink {
-    /// `None` for a root.
+    /// The parent; `None` for a root.
     pub parent: Option<NodeId>,
-    /// Siblings are sorted by this, then by their scenes, then by id.
+    /// The sort key. Siblings are sorted by this, then by their scenes, then by id.
     pub order: f64,
     /// For a root: the primary asset's scene that it was put in. Without it, a root of that asset is in the scenes
     /// that list it, and any other root is in the default scene.
@@ -66,7 +66,7 @@ pub struct ParentLink {
 /// What an artist can change about a node besides its place and transform.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct NodeProperties {
-    /// A label, never an identity.
+    /// Its name, which need not be unique.
     pub name: Option<Arc<str>>,
     /// Hides it and its descendants while editing. They are still exported.
     pub hidden: bool,
@@ -120,7 +120,7 @@ pub struct Node {
     pub slot: ParentLink,
     /// Its transform, relative to its parent.
     pub transform: Transform,
-    /// Everything else.
+    /// Its other properties.
     pub details: NodeProperties,
 }
 

@@ -7,11 +7,11 @@ use crate::{Image, Material};
 /// One channel of an image.
 #[derive(Clone, Debug)]
 pub struct ImageChannel {
-    /// Compared by pointer.
+    /// The image, which is compared by pointer.
     pub image: Arc<Image>,
     /// The channel, from 0 for red to 3 for alpha.
     pub channel: u8,
-    /// Whether it is taken from one, as for gloss that is to be roughness.
+    /// Whether its value is subtracted from one, as for gloss that is to be roughness.
     pub is_inverted: bool,
 }
 

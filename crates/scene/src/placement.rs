@@ -20,14 +20,14 @@ pub enum Scope {
     Subtrees(Vec<u32>),
 }
 
-/// Placements are only ever added. One whose nodes are all gone is simply unused.
+/// One appearance of an asset in a scene. Placements are only ever added: one whose nodes are all gone is unused.
 #[derive(Clone, Debug)]
 pub struct Placement {
     /// Names it in saved documents.
     pub key: StableId,
     /// What it places.
     pub asset: AssetId,
-    /// How much of it.
+    /// Which of the asset's nodes it brings.
     pub scope: Scope,
     /// The id reserved for the wrapper of a [`Scope::Wrapped`] placement.
     pub wrapper: Option<NodeId>,
@@ -140,7 +140,7 @@ impl Scene {
         wrapper.into_iter().chain(nodes)
     }
 
-    /// Panics for an id that another scene gave out.
+    /// The placement with this id. Panics for an id that another scene gave out.
     #[inline]
     pub fn placement(&self, id: PlacementId) -> &Placement {
         &self.placements[id.0 as usize]

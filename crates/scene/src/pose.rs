@@ -8,7 +8,7 @@ use crate::{AssetId, ClipId, NodeId, Scene, Transform};
 /// A moment in one of an asset's animations, shown by every placement of that asset.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Playback {
-    /// Whose animation it is.
+    /// The asset that has the animation.
     pub asset: AssetId,
     /// An index into that asset's animations.
     pub clip: usize,
@@ -19,7 +19,7 @@ pub struct Playback {
 /// The moment that the scene shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Playhead {
-    /// A clip that is shown by everything that it drives. The other models, or with `None` all, play their chosen clips.
+    /// The clip to show on every model that it drives. The other models, or with `None` all, play their chosen clips.
     pub clip: Option<ClipId>,
     /// The time since the start.
     pub seconds: f32,

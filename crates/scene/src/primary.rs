@@ -49,9 +49,10 @@ impl Scene {
             self.index.stem_hashes.par_chunks_mut(PAGE),
         );
         let pages = pages.into_par_iter().enumerate().with_min_len(MIN_PAGES_PER_TASK);
-        let special = pages.flat_map_iter(|(page, (positions, nodes, children, parents, stem_hashes))| {
-            let (nodes, children) = (Arc::make_mut(nodes), Arc::make_mut(children));
-            let mut special = Vec::new();
+        let to_revisit = pages.flat_map_iter(|(page, (positions, nodes, children, parents, stem_hashes))| {
+            let nodes = Arc::make_mut(nodes);
+            let children = Arc::make_mut(children);
+            let mut to_revisit = Vec::new();
             for (row, position) in positions.iter().enumerate() {
                 let id = NodeId((page * PAGE + row) as u32);
                 let source = &asset.nodes[position.index as usize];
@@ -62,10 +63,10 @@ impl Scene {
                 nodes[row] = Some(node);
                 let is_valid = placement.node_id(position.index) == Some(id) && source.transform.is_finite();
                 let is_listed = source.light.is_some() || source.lens.is_some() || source.skin.is_some();
-                special.extend((!is_valid || is_listed || source.instances.is_some()).then_some(id));
+                to_revisit.extend((!is_valid || is_listed || source.instances.is_some()).then_some(id));
             }
-            special
+            to_revisit
         });
-        special.collect()
+        to_revisit.collect()
     }
 }

@@ -10,9 +10,9 @@ use crate::paged::PAGE;
 use crate::scene::Inherited;
 use crate::{NodeId, Scene, edit_pool};
 
-/// A smaller family is not worth a copy of its parent's matrix.
+/// The fewest siblings that are updated as a batch. Fewer are not worth a copy of their parent's matrix.
 const MIN_BATCHED_SIBLINGS: usize = 4;
-/// Fewer than this take less time than waking the other threads.
+/// The fewest children that are updated in parallel. Fewer take less time than waking the other threads.
 const MIN_PARALLEL_CHILDREN: usize = 8192;
 /// The parallel pass reads every node's parent, so it must update at least one node in this many.
 const MAX_IDS_PER_CHILD: usize = 64;
@@ -33,25 +33,27 @@ struct UpdatedNodes {
 }
 
 impl Scene {
+    /// Updates every node, and restarts the log so that its readers start again.
     pub(crate) fn propagate_all(&mut self) {
         self.propagate(self.roots.clone());
         self.log = Default::default();
     }
 
+    /// Updates the `stale` nodes and their descendants, and logs those that changed.
     pub(crate) fn propagate(&mut self, mut stale: Vec<NodeId>) {
         self.log.trim(self.node_count);
         let first_moved = self.log.moved.ids.len();
         stale.retain(|&id| self.contains(id));
         let mut stack = self.topmost(&stale);
-        // Large families are most of a large scene, so they wait until they can be updated together.
-        let mut families = Vec::new();
-        while !stack.is_empty() || !families.is_empty() {
+        // Long child lists are most of a large scene, so their parents wait until all can be updated together.
+        let mut batched_parents = Vec::new();
+        while !stack.is_empty() || !batched_parents.is_empty() {
             if let Some(id) = stack.pop() {
                 self.store_state(id, self.state_under(id, &self.state_above(id)));
-                self.queue_children(id, &mut stack, &mut families);
+                self.queue_children(id, &mut stack, &mut batched_parents);
             } else {
-                for id in self.update_children(std::mem::take(&mut families)) {
-                    self.queue_children(id, &mut stack, &mut families);
+                for id in self.update_children(std::mem::take(&mut batched_parents)) {
+                    self.queue_children(id, &mut stack, &mut batched_parents);
                 }
             }
         }
@@ -59,10 +61,10 @@ impl Scene {
     }
 
     #[inline]
-    fn queue_children(&self, id: NodeId, stack: &mut Vec<NodeId>, families: &mut Vec<NodeId>) {
+    fn queue_children(&self, id: NodeId, stack: &mut Vec<NodeId>, batched_parents: &mut Vec<NodeId>) {
         match &self.children[id] {
             few if few.len() < MIN_BATCHED_SIBLINGS => stack.extend(few.iter().rev()),
-            _ => families.push(id),
+            _ => batched_parents.push(id),
         }
     }
 
@@ -135,12 +137,13 @@ impl Scene {
             for siblings in self.index.parents[first..][..flags.len()].chunk_by(|a, b| a == b) {
                 let rows = end..end + siblings.len();
                 end = rows.end;
-                let Some(family) = siblings[0].get().and_then(|parent| parents.binary_search(&parent).ok()) else {
+                let Some(parent_index) = siblings[0].get().and_then(|parent| parents.binary_search(&parent).ok())
+                else {
                     continue;
                 };
                 for row in rows {
                     let id = NodeId((first + row) as u32);
-                    let (world, inherited) = self.state_under(id, &states[family]);
+                    let (world, inherited) = self.state_under(id, &states[parent_index]);
                     if pages[row / PAGE][row % PAGE] != world {
                         Arc::make_mut(&mut pages[row / PAGE])[row % PAGE] = world;
                         updated.moved.push(id);
@@ -208,7 +211,7 @@ impl Scene {
         top
     }
 
-    /// A skinned mesh moves when one of its joints does.
+    /// Logs as moved the skinned nodes whose joints were logged from `first_moved` on.
     fn log_reskinned(&mut self, first_moved: usize) {
         if self.skinned.is_empty() {
             return;

@@ -9,8 +9,8 @@ use crate::{
 };
 
 impl Scene {
-    /// Empties each asset that nothing in the scene or in `history` refers to. Ids stay as they are. The assets that the
-    /// scene was opened with always stay, since its document may hold orphaned edits of them.
+    /// Empties each asset that nothing in the scene or in `history` refers to. Ids stay as they are. The assets that
+    /// the scene was opened with always stay, since its document may hold orphaned edits of them.
     pub fn release_unused_assets<'a>(&mut self, history: impl IntoIterator<Item = &'a Edit>) {
         let added = self.assets().skip(self.opened_assets).filter(|(_, asset)| !asset.nodes.is_empty());
         let mut unused = UnusedAssets { scene: self, ids: added.map(|entry| entry.0).collect() };
@@ -56,7 +56,7 @@ impl UnusedAssets<'_> {
         }
     }
 
-    /// Everything in the scene but its placements.
+    /// Keeps the assets that anything in the scene refers to, other than its placements.
     fn keep_references(&mut self) {
         let scene = self.scene;
         scene.walk_all().for_each(|id| self.keep_properties(&scene[id].details));
@@ -102,7 +102,7 @@ impl UnusedAssets<'_> {
         self.keep(id.asset());
         let Some(material) = material else { return };
         self.keep(material.copied_from.and_then(MaterialId::asset));
-        let is_used = |image| material.textures.values().any(|texture| Arc::ptr_eq(&texture.image, image));
+        let is_used = |image| material.source_images().any(|used| Arc::ptr_eq(used, image));
         self.ids.retain(|&asset| !self.scene.asset(asset).images.iter().any(is_used));
     }
 
@@ -111,5 +111,34 @@ impl UnusedAssets<'_> {
             self.keep([asset]);
         }
         self.keep(clip.iter().flat_map(|clip| &clip.imported).flat_map(|imported| [imported.from, imported.onto]));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{AssetNode, Image, ImageChannel, PackedImage, Pixels, StableId, TextureSlot, TextureUse};
+
+    #[test]
+    fn an_asset_stays_while_a_packed_image_is_made_from_one_of_its_images() {
+        let image = || Arc::new(Image::from_pixels("Image", Pixels { width: 1, height: 1, rgba: vec![0; 4] }));
+        let source = image();
+        let packed = image();
+        let mut scene = Scene::new();
+        let asset = Asset { nodes: vec![AssetNode::default()], images: vec![source.clone()], ..Asset::default() };
+        let asset = scene.add_asset(Arc::new(asset));
+        let channels = [None, Some(ImageChannel { image: source, channel: 0, is_inverted: false }), None, None];
+        let material = Material {
+            textures: [(TextureSlot::MetallicRoughness, TextureUse::new(packed.clone()))].into(),
+            packed_images: vec![PackedImage { image: packed, channels }],
+            ..Material::default()
+        };
+        let undo = scene.apply(vec![Edit::Material(MaterialId::Made(StableId(1)), Some(Arc::new(material)))]).unwrap();
+        scene.release_unused_assets(&undo);
+        assert_eq!(scene.asset(asset).images.len(), 1);
+
+        scene.apply(undo).unwrap();
+        scene.release_unused_assets(std::iter::empty());
+        assert!(scene.asset(asset).images.is_empty());
     }
 }

@@ -12,7 +12,7 @@ use crate::{
     edit_pool,
 };
 
-/// Fewer than this take less time than waking the other threads.
+/// The fewest channels that are sampled in parallel. Fewer take less time than waking the other threads.
 const MIN_PARALLEL_CHANNELS: usize = 4096;
 
 /// What the clips set of one node.
@@ -78,7 +78,7 @@ struct SampledClip {
 }
 
 impl SampledClip {
-    /// `nodes` is taken for its memory.
+    /// Samples `channels` at `moment`, reusing the allocation of `nodes`.
     fn new(asset: &Asset, channels: &[Channel], moment: Moment, mut nodes: Vec<(u32, Posed)>) -> Self {
         nodes.clear();
         let mut channels =

@@ -100,7 +100,7 @@ impl Scene {
         }) as u32)
     }
 
-    /// Panics for an id that another scene gave out.
+    /// The asset with this id. Panics for an id that another scene gave out.
     #[inline]
     pub fn asset(&self, id: AssetId) -> &Arc<Asset> {
         &self.assets[id.0 as usize]
@@ -150,13 +150,13 @@ impl Scene {
         self.index.parents.get(id.index()).is_some_and(|&parent| parent != CompactParent::NOT_ALIVE)
     }
 
-    /// `None` for a node that is not alive.
+    /// The node with this id; `None` if it is not alive.
     #[inline]
     pub fn get(&self, id: NodeId) -> Option<&Node> {
         self.nodes.get(id)?.as_ref()
     }
 
-    /// `None` for a root.
+    /// The node's parent; `None` for a root.
     #[inline]
     pub fn parent(&self, id: NodeId) -> Option<NodeId> {
         self.index.parents.get(id.index())?.get()
@@ -245,7 +245,7 @@ impl Scene {
         self.parent(id).map_or(DAffine3::IDENTITY, |parent| self.world(parent))
     }
 
-    /// Alive and in the shown file scene, hidden or not.
+    /// Whether it is alive and in the shown file scene, hidden or not.
     #[inline]
     pub fn is_shown(&self, id: NodeId) -> bool {
         self.inherited_by(id).shown
@@ -270,7 +270,7 @@ impl Scene {
         self.inherited_by(id).invisible
     }
 
-    /// Locked itself or by an ancestor.
+    /// Whether it or an ancestor is locked.
     #[inline]
     pub fn is_locked(&self, id: NodeId) -> bool {
         self.inherited_by(id).locked

@@ -18,7 +18,7 @@ pub enum Shape {
     Sphere,
     /// A cylinder along Y, with both caps.
     Cylinder,
-    /// Pointing up, with a base.
+    /// A cone that points up, with a base.
     Cone,
     /// A square that faces up.
     Plane,

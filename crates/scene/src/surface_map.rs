@@ -5,9 +5,9 @@ use crate::TextureSlot;
 /// What an image says about a surface. Several of these share one of glTF's texture slots.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum SurfaceMap {
-    /// Also called albedo or diffuse.
+    /// The base colour, also called albedo or diffuse.
     BaseColor,
-    /// Grey, white where the surface is solid.
+    /// Opacity in grey, white where the surface is solid.
     Opacity,
     /// Normals with Y up, as in glTF and OpenGL.
     Normal,
@@ -17,13 +17,13 @@ pub enum SurfaceMap {
     OcclusionRoughnessMetallic,
     /// Roughness in green, metalness in blue.
     MetallicRoughness,
-    /// Grey.
+    /// Roughness, in grey.
     Roughness,
-    /// Grey: one minus roughness.
+    /// One minus roughness, in grey.
     Gloss,
-    /// Grey.
+    /// Metalness, in grey.
     Metallic,
-    /// Grey.
+    /// Ambient occlusion, in grey.
     Occlusion,
     /// The light that it gives off.
     Emission,
@@ -94,7 +94,7 @@ impl SurfaceMap {
     }
 }
 
-/// Such as `2k`, `1024` or `map`.
+/// Whether a word says nothing about the map, such as `2k`, `1024` or `map`.
 fn is_size_or_filler(word: &str) -> bool {
     let word = word.to_lowercase();
     word.trim_end_matches('k').bytes().all(|byte| byte.is_ascii_digit())

@@ -8,7 +8,7 @@ use glam::{DAffine3, DMat3, DQuat, DVec3};
 /// Shear and relative changes of scale below this are the noise of 32-bit source data.
 const NOISE: f64 = 1e-6;
 
-/// Applied to a point in the order scale, shear, rotation, translation.
+/// A decomposed transform. It applies to a point in the order scale, shear, rotation, translation.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transform {
     /// The position, in the parent's space.
@@ -17,7 +17,7 @@ pub struct Transform {
     pub rotation: DQuat,
     /// How far Y leans along X, Z along X, and Z along Y.
     pub shear: DVec3,
-    /// A part may be negative or zero.
+    /// The scale. A component may be negative or zero.
     pub scale: DVec3,
 }
 
@@ -28,11 +28,11 @@ impl Default for Transform {
 }
 
 impl Transform {
-    /// Changes nothing.
+    /// The transform that changes nothing.
     pub const IDENTITY: Self =
         Self { translation: DVec3::ZERO, rotation: DQuat::IDENTITY, shear: DVec3::ZERO, scale: DVec3::ONE };
 
-    /// Only a move.
+    /// A transform that only translates.
     pub fn from_translation(translation: DVec3) -> Self {
         Self { translation, ..Self::IDENTITY }
     }

@@ -19,9 +19,10 @@ impl Scene {
     /// The transform that scales a primitive's stored texture coordinates back. It is the identity for plain ones.
     pub fn uv_decoding(&self, id: NodeId, primitive: usize) -> UvTransform {
         let material = || {
+            let asset = self.primitive_asset(id, primitive)?;
             let primitive = self.mesh(id)?.primitives.get(primitive)?;
             let index = primitive.material.or(primitive.variants.first().map(|&(_, material)| material))?;
-            Some(MaterialId::Source { asset: self.source(id)?.0, index })
+            Some(MaterialId::Source { asset, index })
         };
         material().and_then(|id| self.source_uv_decoding(id)).unwrap_or_default()
     }
@@ -49,5 +50,28 @@ impl Scene {
     fn source_uv_decoding(&self, id: MaterialId) -> Option<UvTransform> {
         let MaterialId::Source { asset, index } = id else { return None };
         self.assets.get(asset.0 as usize)?.uv_decodings.get(&index).copied()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::{Asset, DerivedMesh, Edit, Mesh, Node, Primitive, SourceMesh, StableId};
+
+    #[test]
+    fn a_derived_mesh_has_the_decoding_of_the_file_that_it_came_from() {
+        let decoding = UvTransform { scale: Vec2::splat(0.5), ..UvTransform::default() };
+        let mut scene = Scene::new();
+        let asset = scene.add_asset(Arc::new(Asset { uv_decodings: [(0, decoding)].into(), ..Asset::default() }));
+        let mesh = Mesh { primitives: vec![Primitive::new(Arc::default(), Some(0))], ..Mesh::default() };
+        let primitive_sources = vec![Some((SourceMesh { asset, index: 0 }, 0))];
+        let derived = DerivedMesh { mesh: Arc::new(mesh), primitive_sources, ..DerivedMesh::empty() };
+        let mut part = Node::made(StableId(1), "Part");
+        part.details.mesh = Some(Arc::new(derived));
+        let id = scene.reserve_id();
+        scene.apply(vec![Edit::Insert(vec![(id, part)])]).unwrap();
+        assert_eq!(scene.uv_decoding(id, 0), decoding);
     }
 }

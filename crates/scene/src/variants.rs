@@ -8,7 +8,7 @@ use crate::{AssetId, MaterialId, NodeId, NodeProperties, Scene};
 /// How the scene's variants differ from those of its files.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct VariantChanges {
-    /// Those that the editor made, oldest first.
+    /// The variants that the editor made, oldest first.
     pub made: Vec<Arc<str>>,
     /// By asset and index, the new name of a file's variant, or `None` if it was deleted.
     pub renamed: BTreeMap<(AssetId, u32), Option<Arc<str>>>,
@@ -23,7 +23,7 @@ pub struct VariantMaterial {
     pub variant: Arc<str>,
     /// An index into the mesh's primitives.
     pub primitive: u32,
-    /// What it wears there.
+    /// Its material in that variant.
     pub material: MaterialId,
 }
 
@@ -83,7 +83,7 @@ impl Scene {
         of_file.or(self.variant_changes.chosen.as_ref())
     }
 
-    /// Another variant may be shown, so the nodes with materials of their own in any may look different.
+    /// Logs a change of variant, which may alter every node that has variant materials of its own.
     pub(crate) fn log_variant_change(&mut self) {
         // In the middle of an edit the hierarchy may still list removed nodes, so it is not walked.
         let has_own = |id: &NodeId| self.get(*id).is_some_and(|node| !node.details.variant_materials.is_empty());

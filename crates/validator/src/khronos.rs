@@ -9,7 +9,7 @@ use crate::Issue;
 
 const NOT_INSTALLED: &str = "the Khronos validator does not run; scripts/test installs it";
 
-/// The process ends when the test binary does, because its input closes.
+/// The validator's process. It ends when the test binary does, because its input closes.
 struct Server {
     process: Child,
     replies: BufReader<ChildStdout>,

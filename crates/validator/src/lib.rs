@@ -17,7 +17,7 @@ pub struct Issue {
     pub code: String,
     /// Where in the file, and what is wrong.
     pub message: String,
-    /// False for a warning.
+    /// Whether it is an error rather than a warning.
     pub is_error: bool,
 }
 

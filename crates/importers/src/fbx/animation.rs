@@ -25,7 +25,7 @@ struct BakedTrack {
     node: Index<Node>,
     property: Property,
     times: Vec<f32>,
-    /// The same number for each time.
+    /// The values, with the same count of numbers for each time.
     values: Vec<f32>,
     leaves_rest: bool,
 }

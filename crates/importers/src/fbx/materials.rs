@@ -11,7 +11,7 @@ use crate::material::{MaterialDescription, MaterialMaps, TextureDescription};
 /// Phong exponents of 100 and more would otherwise be mirrors.
 const MIN_PHONG_ROUGHNESS: f32 = 0.15;
 
-/// `mesh` is one that has the material, by whose UV sets the textures' are numbered.
+/// Describes a material. Its textures' UV sets are numbered by those of `mesh`, which is one of its users.
 pub(super) fn describe<'a>(
     source: &'a ufbx::Material,
     mesh: &ufbx::Mesh,
@@ -74,7 +74,7 @@ fn classic_opacity(source: &ufbx::Material) -> Option<f32> {
     })
 }
 
-/// Also reports the textures that are not used.
+/// Finds a material's maps, and reports the textures that are not used.
 fn maps<'a>(source: &'a ufbx::Material, mesh: &ufbx::Mesh, builder: &mut GltfBuilder<'_>) -> MaterialMaps<'a> {
     let ufbx::Material { pbr, fbx, .. } = source;
     let place = format!("material {}", source.element.name);

@@ -18,7 +18,7 @@ const EXPORTER_PROPERTIES: [&str; 5] =
 pub(super) struct NodeTable {
     /// The glTF index of each node, by `typed_id`. The root has none until a skin needs it.
     indices: Vec<Option<Index<Node>>>,
-    /// The glTF index of each node's ancestor at the top of the scene, by `typed_id`.
+    /// The `typed_id` of each node's ancestor at the top of the scene, by `typed_id`.
     tops: Vec<u32>,
 }
 
@@ -64,7 +64,9 @@ pub(super) fn write(scene: &ufbx::Scene, builder: &mut GltfBuilder<'_>) -> NodeT
 fn write_node(scene: &ufbx::Scene, source: &ufbx::Node, builder: &mut GltfBuilder<'_>) -> Index<Node> {
     let mut node =
         Node { extras: extras(&source.element), ..transformed(&source.element.name, &source.local_transform) };
-    node.camera = source.camera.as_deref().map(|camera| attachments::camera(scene, camera, builder));
+    if let Some(camera) = &source.camera {
+        node.camera = Some(attachments::camera(scene, camera, builder));
+    }
     if let Some(light) = &source.light {
         let light = attachments::light(scene, light, &source.element.name, builder);
         node.extensions.get_or_insert_default().khr_lights_punctual = Some(light);

@@ -11,7 +11,7 @@ use crate::builder::GltfBuilder;
 use crate::error::Result;
 use crate::mesh::PolygonMesh;
 
-/// Two of glTF's sets of four.
+/// The most joints that move one vertex: two of glTF's sets of four.
 const MAX_INFLUENCES: usize = 8;
 /// Joint indices have 16 bits, and one joint may be added for points without weights.
 const MAX_CLUSTERS: usize = u16::MAX as usize - 1;

@@ -48,7 +48,7 @@ pub(super) struct ImageId(usize);
 
 struct CachedImage {
     name: String,
-    /// `None` for an image that goes into the buffer.
+    /// Its file's URI; `None` for an image that goes into the buffer.
     uri: Option<String>,
     /// PNG or JPEG data; `None` for a missing file.
     bytes: Option<Bytes>,
@@ -106,11 +106,17 @@ pub(super) fn find(builder: &mut GltfBuilder<'_>, texture: &TextureDescription<'
     image
 }
 
-/// `None` for an image that is missing or cannot be decoded.
+/// Decodes an image. Returns `None` if it is missing, or with a warning if it cannot be decoded.
 pub(super) fn pixels(builder: &mut GltfBuilder<'_>, image: ImageId) -> Option<RgbaImage> {
     let CachedImage { name, bytes, .. } = &builder.materials.textures.images[image.0];
-    let (name, decoded) = (name.clone(), images::decode(bytes.as_ref()?, name, &builder.limits));
-    decoded.map_err(|cause| builder.warn(name, format!("the image cannot be read: {cause}"))).ok()
+    match images::decode(bytes.as_ref()?, name, &builder.limits) {
+        Ok(pixels) => Some(pixels),
+        Err(cause) => {
+            let name = name.clone();
+            builder.warn(name, format!("the image cannot be read: {cause}"));
+            None
+        }
+    }
 }
 
 /// Adds an image that was computed from `source`, and is named after it.

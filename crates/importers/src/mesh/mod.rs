@@ -25,7 +25,7 @@ pub(crate) struct PolygonMesh {
     pub(crate) corners: Vec<u32>,
     /// Where each face's corners end.
     pub(crate) face_ends: Vec<u32>,
-    /// One for each face, with zero for a flat one. Without them, missing normals are made by angle.
+    /// Each face's smoothing group, with zero for a flat face. Without them, missing normals are made by angle.
     pub(crate) smoothing_groups: Vec<u32>,
     pub(crate) normals: Option<CornerAttribute<Vec3>>,
     /// The UV sets, with V pointing up, as all these formats have it.
@@ -54,7 +54,7 @@ impl<T: Copy + Default> CornerAttribute<T> {
         Self { values, indices: Some(indices) }
     }
 
-    /// Zero for a corner without a value.
+    /// A corner's value; zero if it has none.
     #[inline]
     fn get(&self, corner: u32, points: &[u32]) -> T {
         let index = self.indices.as_deref().unwrap_or(points).get(corner as usize);

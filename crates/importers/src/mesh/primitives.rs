@@ -64,8 +64,11 @@ impl PrimitiveWriter {
             builder.warn(name, format!("faces or points at positions that are not numbers were left out ({skipped})"));
         }
         let lists = [(Mode::Triangles, triangles), (Mode::Lines, lines), (Mode::Points, points)];
-        let filled = lists.into_iter().filter(|(_, corners)| !corners.is_empty());
-        filled.map(|(mode, corners)| self.primitive(builder, mode, corners)).collect()
+        let mut primitives = Vec::new();
+        for (mode, corners) in lists.into_iter().filter(|(_, corners)| !corners.is_empty()) {
+            primitives.push(self.primitive(builder, mode, corners)?);
+        }
+        Ok(primitives)
     }
 
     fn primitive(&mut self, builder: &mut GltfBuilder<'_>, mode: Mode, mut indices: Vec<u32>) -> Result<Primitive> {

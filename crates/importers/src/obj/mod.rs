@@ -51,7 +51,7 @@ pub(crate) fn read(bytes: Vec<u8>, builder: &mut GltfBuilder<'_>) -> Result<()> 
     Ok(())
 }
 
-/// Empty for a file that has no `s` statement.
+/// The smoothing group of each face; empty for a file that has no `s` statement.
 fn smoothing_groups(statements: &[(usize, Statement<'_>)], face_count: usize) -> Vec<u32> {
     let mut groups = Vec::new();
     let mut current = None;
@@ -101,7 +101,7 @@ fn objects<'a>(statements: &[(usize, Statement<'a>)], face_count: usize, file_na
     objects
 }
 
-/// `None` if no material library was found.
+/// Reads the material libraries that the file names. Returns `None` if none was found.
 fn read_libraries(
     statements: &[(usize, Statement<'_>)],
     builder: &mut GltfBuilder<'_>,

@@ -25,7 +25,7 @@ struct MtlMaterial {
 }
 
 impl MaterialLibrary {
-    /// A line that cannot be read is reported and left out.
+    /// Adds an MTL file's materials. Lines that cannot be read are left out, and the first is reported.
     pub(super) fn read(&mut self, text: &str, file_name: &str, builder: &mut GltfBuilder<'_>) {
         let mut scanner = Scanner::new(text, 0);
         let mut first_error = None;
@@ -37,7 +37,9 @@ impl MaterialLibrary {
                 self.indices.entry(name.to_lowercase()).or_insert(self.materials.len());
                 let description = MaterialDescription::named(name);
                 self.materials.push(MtlMaterial { description, values: HashMap::default(), unused_maps: Vec::new() });
-            } else if let Some(Err(error)) = self.materials.last_mut().map(|last| last.read(keyword, &mut scanner)) {
+            } else if let Some(last) = self.materials.last_mut()
+                && let Err(error) = last.read(keyword, &mut scanner)
+            {
                 first_error.get_or_insert(error);
             }
             scanner.skip_line();
@@ -48,7 +50,7 @@ impl MaterialLibrary {
         }
     }
 
-    /// Also reports the maps that glTF has no place for.
+    /// Describes the material with this name, and reports the maps that glTF has no place for.
     pub(super) fn describe(&self, name: &str, builder: &mut GltfBuilder<'_>) -> Option<MaterialDescription<'static>> {
         let material = &self.materials[*self.indices.get(name).or_else(|| self.indices.get(&name.to_lowercase()))?];
         for keyword in &material.unused_maps {

@@ -16,7 +16,7 @@ const CHUNK_BYTES: usize = 1 << 20;
 pub(super) struct ParsedObj<'a> {
     pub(super) mesh: PolygonMesh,
     pub(super) origin: DVec3,
-    /// Each with the number of faces before it.
+    /// The statements, each with the number of faces before it.
     pub(super) statements: Vec<(usize, Statement<'a>)>,
 }
 

@@ -96,7 +96,7 @@ pub(super) fn read(header: &Header, mut values: impl PlyValues, builder: &mut Gl
     Ok(reader.finish())
 }
 
-/// Also reports the properties that glTF has no place for.
+/// Finds where each of an element's properties goes, and reports those that glTF has no place for.
 fn columns<'a>(element: &'a ElementDef, builder: &mut GltfBuilder<'_>) -> Vec<(&'a PropertyType, PropertyColumn)> {
     let properties = || element.properties.values();
     let columns: Vec<_> = properties()
@@ -174,7 +174,7 @@ impl ElementRow {
 }
 
 impl ModelReader {
-    /// `has` says which scalars the element has. Fails with the cause.
+    /// Adds one row to the mesh. `has` says which scalars the element has. Fails with the cause.
     #[inline]
     fn add(&mut self, element: &str, row: &ElementRow, has: &[bool; SCALAR_COUNT]) -> Result<(), String> {
         let color = has[COLOR].then(|| DVec4::from_slice(&row.scalars[COLOR..]).as_vec4());

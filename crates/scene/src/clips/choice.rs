@@ -19,7 +19,7 @@ pub enum ModelId {
 pub struct ClipChoice {
     /// What it plays.
     pub clip: ClipId,
-    /// A factor above zero.
+    /// The playback speed, as a factor above zero.
     pub speed: f32,
     /// Whether it starts again at its end, instead of holding its last pose.
     pub loops: bool,
@@ -90,9 +90,11 @@ impl Scene {
     /// How long the chosen clips play together. `None` if no model has one.
     pub fn chosen_duration(&self) -> Option<f32> {
         let mut durations = BTreeMap::new();
-        let choices = self.clip_choices().into_values().filter(|choice| self.has_clip(choice.clip));
-        choices
-            .map(|choice| choice.end(*durations.entry(choice.clip).or_insert_with(|| self.clip_duration(choice.clip))))
-            .reduce(f32::max)
+        let mut ends = Vec::new();
+        for choice in self.clip_choices().into_values().filter(|choice| self.has_clip(choice.clip)) {
+            let duration = *durations.entry(choice.clip).or_insert_with(|| self.clip_duration(choice.clip));
+            ends.push(choice.end(duration));
+        }
+        ends.into_iter().reduce(f32::max)
     }
 }

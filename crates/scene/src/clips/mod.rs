@@ -35,9 +35,9 @@ pub enum ClipId {
 /// How a clip differs from its file's, or for a made one all that it is besides the nodes' own keys.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ClipProperties {
-    /// `None` keeps the file's.
+    /// Its name. `None` keeps the file's.
     pub name: Option<Arc<str>>,
-    /// A file's clip has been deleted.
+    /// Whether a file's clip has been deleted.
     pub is_removed: bool,
     /// The seconds at which it now starts and ends. The keys outside stay, so a trim can be widened again.
     pub trim: Option<[f32; 2]>,
@@ -63,7 +63,7 @@ pub(crate) struct Clips {
     pub(crate) choices: BTreeMap<ModelId, ClipChoice>,
     /// The living nodes that own tracks.
     pub(crate) keyed: BTreeSet<NodeId>,
-    /// For the assets that have lost or gained clips.
+    /// The rebuilt motion indices of the assets that have lost or gained clips.
     pub(crate) motion_indices: BTreeMap<AssetId, Arc<MotionIndex>>,
 }
 

@@ -1,6 +1,6 @@
 //! Puts another file's clips on a model, by the names of its nodes.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use glam::{DAffine3, DQuat, DVec3, Quat, Vec3};
 
@@ -27,6 +27,8 @@ pub struct NodeMatching<'a> {
     matches: BTreeMap<u32, u32>,
     /// The model's size over the size of the clips' skeleton, in the world.
     size_ratio: f64,
+    /// The nodes of `from` that any of its clips drives.
+    animated: HashSet<u32>,
 }
 
 impl<'a> NodeMatching<'a> {
@@ -51,7 +53,9 @@ impl<'a> NodeMatching<'a> {
                 }
             }
         }
-        let mut matching = Self { from, onto, matches, size_ratio: 1.0 };
+        let channels = from.animations.iter().flat_map(|animation| &animation.channels);
+        let animated = channels.map(|channel| channel.node).collect();
+        let mut matching = Self { from, onto, matches, size_ratio: 1.0, animated };
         matching.size_ratio = matching.measure_size_ratio();
         matching
     }
@@ -61,7 +65,7 @@ impl<'a> NodeMatching<'a> {
         self.matches.contains_key(&node)
     }
 
-    /// One of the file's clips, for the model.
+    /// Converts one of the file's clips for the model.
     pub fn retarget(&self, animation: &Animation) -> Animation {
         let channels = animation.channels.iter().filter_map(|channel| self.convert(channel));
         Animation { name: animation.name.clone(), channels: channels.collect() }
@@ -94,8 +98,7 @@ impl<'a> NodeMatching<'a> {
     /// Whether the node's parent is moved by the clips in both files, so that the node's keys are in the same axes.
     fn is_inner_joint(&self, source: u32, target: u32) -> bool {
         let parent = self.from.nodes[source as usize].parent;
-        let mut channels = self.from.animations.iter().flat_map(|animation| &animation.channels);
-        self.has_same_parent(source, target) && channels.any(|channel| Some(channel.node) == parent)
+        self.has_same_parent(source, target) && parent.is_some_and(|parent| self.animated.contains(&parent))
     }
 
     fn convert(&self, channel: &Channel) -> Option<Channel> {

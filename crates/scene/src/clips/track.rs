@@ -13,9 +13,9 @@ pub const KEY_TIME_TOLERANCE: f32 = 1e-3;
 pub struct Keyframe {
     /// Seconds from the start of the untrimmed clip.
     pub time: f32,
-    /// As many numbers as the property has.
+    /// The value, with as many numbers as the property has.
     pub value: Vec<f32>,
-    /// The way to the next key. A spline is smooth.
+    /// The interpolation from this key to the next.
     pub interpolation: Interpolation,
     /// The in-tangent and then the out-tangent that a file gave it. When empty, they follow from its neighbours.
     pub tangents: Vec<f32>,

@@ -15,7 +15,7 @@ pub struct Instance {
     pub translation: Vec3,
     /// The rotation, of unit length.
     pub rotation: Quat,
-    /// A part may be negative.
+    /// The scale. A component may be negative.
     pub scale: Vec3,
 }
 

@@ -12,7 +12,7 @@ pub const MAX_INSTANCES: usize = 20_000_000;
 #[derive(Clone, Debug)]
 pub struct InstanceEdit {
     pub(crate) instances: Option<Instances>,
-    /// In an inverse: the memory that it does not share with the scene.
+    /// The memory that an inverse does not share with the scene; zero in any other edit.
     pub(crate) bytes: usize,
 }
 

@@ -24,13 +24,13 @@ pub struct Instances(Arc<InstanceList>);
 
 #[derive(Debug, Default)]
 struct InstanceList {
-    /// None is empty.
+    /// The instances in order. No chunk is empty.
     chunks: Arc<[InstanceChunk]>,
     len: usize,
     copy_from_mesh: DAffine3,
     /// The instances of the file's node that these were taken from.
     file: Option<Arc<[DAffine3]>>,
-    /// Filled only for [`crate::Scene::instances`].
+    /// All the node-from-mesh matrices, filled only for [`crate::Scene::instances`].
     flattened: OnceLock<Vec<DAffine3>>,
 }
 
