@@ -89,7 +89,7 @@ pub(crate) fn last_operation(context: &Context) -> Option<LastOperation> {
             let field = |(index, parameter): (usize, &crate::Parameter)| Field {
                 name: parameter.name,
                 kind: parameter.kind,
-                value: arguments.number(index),
+                value: arguments.numbers()[index],
             };
             LastOperation {
                 label: command.label.to_owned(),

@@ -181,6 +181,8 @@ impl Scene {
                 self.recount_instances(id, instances.as_ref())?;
                 let old = replace(&mut self.node_mut(id)?.details.instances, instances);
                 let bytes = old.as_ref().map_or(0, |old| old.bytes_beyond(self[id].details.instances.as_ref()));
+                // Clips do not move a scattered node.
+                pending.stale.extend(self.playhead().map(|_| id));
                 self.skinned.remove(&id);
                 self.index_content(id);
                 self.log.altered.ids.push(id);

@@ -32,5 +32,5 @@ pub(crate) use self::requests::{PathKind, PathQuery, RequestResponse, respond, w
 pub(crate) use self::snapshot::Snapshot;
 pub(crate) use self::tab_list::TabList;
 pub(crate) use self::task::Task;
-pub(crate) use self::textures::{MapTarget, TextureTask, Wearer, is_folder_of_maps, map_named};
+pub(crate) use self::textures::{MapTarget, NodePrimitive, TextureTask, is_folder_of_maps, map_named};
 pub(crate) use crate::paths::{file_name, has_extension};

@@ -64,7 +64,7 @@ pub(crate) fn respond(
             Task::Textures(TextureTask::SetMap { target: MapTarget::Material(material), map, path: given(path)? })
         }
         Request::MaterialFromMaps(path) => {
-            Task::Textures(TextureTask::MaterialFromMaps { files_or_folders: vec![given(path)?], wearer: None })
+            Task::Textures(TextureTask::MaterialFromMaps { files_or_folders: vec![given(path)?], primitive: None })
         }
         Request::SaveImage { material, slot, path } => {
             Task::Textures(TextureTask::SaveImage { material, slot, path: given(path)? })

@@ -14,14 +14,14 @@ use super::outcome::EditorChange;
 use crate::paths::{file_name, has_extension};
 
 /// A node, and the index of one of its mesh's primitives.
-pub(crate) type Wearer = (NodeId, usize);
+pub(crate) type NodePrimitive = (NodeId, usize);
 
 /// What a map goes into.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum MapTarget {
     Material(MaterialId),
     /// A primitive that has no material, and is given one.
-    Bare(Wearer),
+    Bare(NodePrimitive),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -31,10 +31,10 @@ pub(crate) enum TextureTask {
         map: SurfaceMap,
         path: PathBuf,
     },
-    /// Makes materials from image files. Without a wearer, they are for any selected meshes.
+    /// Makes materials from image files. Without a primitive, they are for any selected meshes.
     MaterialFromMaps {
         files_or_folders: Vec<PathBuf>,
-        wearer: Option<Wearer>,
+        primitive: Option<NodePrimitive>,
     },
     SaveImage {
         material: MaterialId,
@@ -46,7 +46,7 @@ pub(crate) enum TextureTask {
 /// The quick half of a [`TextureTask`].
 pub(super) enum TextureChange {
     Map(MaterialId, SurfaceMap, Arc<Image>),
-    Materials(Vec<Material>, Option<Wearer>),
+    Materials(Vec<Material>, Option<NodePrimitive>),
 }
 
 impl TextureTask {
@@ -62,13 +62,13 @@ impl TextureTask {
             Self::SetMap { target: MapTarget::Material(id), map, path } => {
                 TextureChange::Map(*id, *map, formats::load_image(scene, path)?)
             }
-            Self::SetMap { target: MapTarget::Bare(wearer), map, path } => {
+            Self::SetMap { target: MapTarget::Bare(primitive), map, path } => {
                 let mut material = Material::clay(&path.file_stem().unwrap_or_default().to_string_lossy());
                 formats::apply_map(&mut material, *map, formats::load_image(scene, path)?);
-                TextureChange::Materials(vec![material], Some(*wearer))
+                TextureChange::Materials(vec![material], Some(*primitive))
             }
-            Self::MaterialFromMaps { files_or_folders, wearer } => {
-                TextureChange::Materials(formats::materials_from_maps(scene, files_or_folders)?, *wearer)
+            Self::MaterialFromMaps { files_or_folders, primitive } => {
+                TextureChange::Materials(formats::materials_from_maps(scene, files_or_folders)?, *primitive)
             }
             Self::SaveImage { material, slot, path } => {
                 let texture = scene.material(*material).and_then(|material| material.textures.get(slot));
@@ -97,7 +97,7 @@ impl TextureChange {
             Self::Map(id, map, image) => {
                 editor.change_material("Set texture", id, |material| formats::apply_map(material, map, image))?
             }
-            Self::Materials(materials, wearer) => drop(editor.add_materials(materials, wearer)?),
+            Self::Materials(materials, primitive) => drop(editor.add_materials(materials, primitive)?),
         }
         Ok(())
     }

@@ -79,7 +79,7 @@ impl Focus {
             (Region::Outliner, layout.outliner && state.editor.scene().roots().next().is_some()),
             (Region::Toolbar, true),
             (Region::Adjust, state.editor.last_operation().is_some_and(|operation| !operation.fields.is_empty())),
-            (Region::Inspector, layout.inspector),
+            (Region::Inspector, layout.inspector || state.export.is_some()),
             (Region::Timeline, has_timeline),
             (Region::Drawer, layout.drawer.is_some()),
             (Region::StatusBar, true),

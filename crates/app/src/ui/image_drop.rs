@@ -9,7 +9,7 @@ use maquette_editor::Request;
 use maquette_scene::{MaterialId, SurfaceMap, TextureSlot};
 
 use crate::document::file_types::IMAGES;
-use crate::document::{MapTarget, TextureTask, Wearer, has_extension, map_named};
+use crate::document::{MapTarget, NodePrimitive, TextureTask, has_extension, map_named};
 use crate::state::{AppState, Level, UiAction};
 
 /// Takes the dropped files if the pointer is on `rect`.
@@ -30,8 +30,8 @@ fn set_map(state: &mut AppState, target: MapTarget, path: PathBuf) {
     state.actions.push(UiAction::Textures(TextureTask::SetMap { target, map, path }));
 }
 
-fn make_material(state: &mut AppState, files_or_folders: Vec<PathBuf>, wearer: Option<Wearer>) {
-    state.actions.push(UiAction::Textures(TextureTask::MaterialFromMaps { files_or_folders, wearer }));
+fn make_material(state: &mut AppState, files_or_folders: Vec<PathBuf>, primitive: Option<NodePrimitive>) {
+    state.actions.push(UiAction::Textures(TextureTask::MaterialFromMaps { files_or_folders, primitive }));
 }
 
 /// Takes a drop on a texture slot. One image goes into the slot, packed if it is named as a map that shares it. Several
@@ -63,13 +63,13 @@ pub(super) fn on_material(ui: &Ui, state: &mut AppState, rect: Rect, material: M
 }
 
 /// Takes a drop on a primitive. One image goes into its material, and a set of maps becomes a new material for it.
-pub(super) fn on_primitive(state: &mut AppState, wearer: Wearer) {
+pub(super) fn on_primitive(state: &mut AppState, primitive: NodePrimitive) {
     let mut paths = std::mem::take(&mut state.dropped_images);
     if paths.len() == 1 && is_image(&paths[0]) {
-        let material = state.editor.scene().material_of(wearer.0, wearer.1);
-        set_map(state, material.map_or(MapTarget::Bare(wearer), MapTarget::Material), paths.remove(0));
+        let material = state.editor.scene().material_of(primitive.0, primitive.1);
+        set_map(state, material.map_or(MapTarget::Bare(primitive), MapTarget::Material), paths.remove(0));
     } else {
-        make_material(state, paths, Some(wearer));
+        make_material(state, paths, Some(primitive));
     }
 }
 

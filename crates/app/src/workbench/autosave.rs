@@ -24,6 +24,8 @@ pub(super) struct Autosave {
     written: Option<StateId>,
     pub(super) due: Option<Instant>,
     job: Option<Job<()>>,
+    /// Whether the last job failed, so that a last write is worth trying even without a new change.
+    has_failed: bool,
     /// The last warning that was given. A full disk fails every write the same way, and once is enough to say so.
     last_warning: Option<String>,
     new_warning: Option<String>,
@@ -38,6 +40,7 @@ impl Autosave {
             written: None,
             due: None,
             job: None,
+            has_failed: false,
             last_warning: None,
             new_warning: None,
         }
@@ -64,6 +67,7 @@ impl Autosave {
     /// Takes the result of a job that has ended.
     pub(super) fn collect(&mut self) {
         if let Some(Err(error)) = Job::take_finished(&mut self.job) {
+            self.has_failed = true;
             let warning = Some(message::of_error(&error));
             if warning != self.last_warning {
                 self.new_warning.clone_from(&warning);
@@ -94,7 +98,7 @@ impl Autosave {
 
     pub(super) fn write_and_wait(&mut self, editor: &Editor, file: &DocumentFile) {
         self.wait();
-        if editor.is_modified() && self.written != Some(editor.state()) {
+        if editor.is_modified() && (self.has_failed || self.written != Some(editor.state())) {
             self.start_writing(editor, file);
             self.wait();
         }
@@ -108,12 +112,14 @@ impl Autosave {
 
     pub(super) fn wait(&mut self) {
         if let Some(Err(error)) = self.job.take().map(Job::wait) {
+            self.has_failed = true;
             message::report("maquette", &message::of_error(&error));
         }
     }
 
     fn start_writing(&mut self, editor: &Editor, file: &DocumentFile) {
         self.due = None;
+        self.has_failed = false;
         self.written = Some(editor.state());
         let folder = self.locked_folder();
         let scene = editor.committed_scene();

@@ -32,7 +32,7 @@ impl Workbench {
         for index in 0..self.tabs.len() {
             let (tab, editor) = self.tabs.get_mut(index, &mut self.state.editor);
             tab.queue.waiting.retain(|item| !matches!(item, QueueItem::Leave(Leave::Quit(_))));
-            tab.cancel(editor);
+            tab.cancel_unless_writing(editor);
         }
         self.leave(self.tabs.active().id, Leave::Quit(Vec::new()));
         self.advance(Instant::now());
@@ -42,7 +42,7 @@ impl Workbench {
     pub(super) fn leave(&mut self, id: TabId, leave: Leave) {
         let Some((tab, editor)) = self.tab_mut(id) else { return };
         if matches!(leave, Leave::Close) {
-            tab.cancel(editor);
+            tab.cancel_unless_writing(editor);
         }
         tab.queue.waiting.push_back(QueueItem::Leave(leave));
     }

@@ -155,6 +155,13 @@ impl Tab {
         }
     }
 
+    /// Like [`Tab::cancel`], but an export goes on: the artist who leaves still wants its file.
+    pub(super) fn cancel_unless_writing(&mut self, editor: &Editor) {
+        if !self.queue.running().is_some_and(|queued| queued.task.writes()) {
+            self.cancel(editor);
+        }
+    }
+
     /// Takes the steps that are due. Call it until it returns `None`.
     pub(super) fn poll(&mut self, editor: &mut Editor, now: Instant, may_reload: bool) -> Option<TabEvent> {
         if self.events.is_empty() {

@@ -14,31 +14,31 @@ pub(super) const ADD: &[Command] = &[
         add_empty(document)
     }),
     Command::on_document("add-cube", "Add cube", "Add a cube at the 3D cursor.", |document, given| {
-        add_shape(document, Shape::Cube, given.number(0))
+        add_shape(document, Shape::Cube, given.number("Size"))
     })
     .adjusts(SIZE),
     Command::on_document("add-sphere", "Add sphere", "Add a sphere at the 3D cursor.", |document, given| {
-        add_shape(document, Shape::Sphere, given.number(0))
+        add_shape(document, Shape::Sphere, given.number("Size"))
     })
     .adjusts(SIZE),
     Command::on_document("add-cylinder", "Add cylinder", "Add a cylinder at the 3D cursor.", |document, given| {
-        add_shape(document, Shape::Cylinder, given.number(0))
+        add_shape(document, Shape::Cylinder, given.number("Size"))
     })
     .adjusts(SIZE),
     Command::on_document("add-cone", "Add cone", "Add a cone at the 3D cursor.", |document, given| {
-        add_shape(document, Shape::Cone, given.number(0))
+        add_shape(document, Shape::Cone, given.number("Size"))
     })
     .adjusts(SIZE),
     Command::on_document("add-plane", "Add plane", "Add a level square at the 3D cursor.", |document, given| {
-        add_shape(document, Shape::Plane, given.number(0))
+        add_shape(document, Shape::Plane, given.number("Size"))
     })
     .adjusts(SIZE),
     Command::on_document("add-torus", "Add torus", "Add a ring at the 3D cursor.", |document, given| {
-        add_shape(document, Shape::Torus, given.number(0))
+        add_shape(document, Shape::Torus, given.number("Size"))
     })
     .adjusts(SIZE),
     Command::on_document("add-point-light", "Add point light", "Add a bulb above the 3D cursor.", |document, given| {
-        add_light(document, LightType::Point, given.vector(0))
+        add_light(document, LightType::Point, given.vector("X"))
     })
     .adjusts(Parameter::POSITION)
     .suggests(|context| light_position(&context.document)),
@@ -46,12 +46,12 @@ pub(super) const ADD: &[Command] = &[
         "add-spot-light",
         "Add spot light",
         "Add a spot above the 3D cursor, shining down.",
-        |document, given| add_light(document, LightType::Spot, given.vector(0)),
+        |document, given| add_light(document, LightType::Spot, given.vector("X")),
     )
     .adjusts(Parameter::POSITION)
     .suggests(|context| light_position(&context.document)),
     Command::on_document("add-sun", "Add sun", "Add a directional light.", |document, given| {
-        add_light(document, LightType::Sun, given.vector(0))
+        add_light(document, LightType::Sun, given.vector("X"))
     })
     .adjusts(Parameter::POSITION)
     .suggests(|context| light_position(&context.document)),

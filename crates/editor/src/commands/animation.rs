@@ -23,9 +23,9 @@ const fn seconds(name: &'static str) -> Parameter {
     Parameter::number(name, Unit::Plain, "0")
 }
 
-/// The times at `first` and after it. Without the second, only the first is meant.
-fn times(given: &Arguments, first: usize) -> [f64; 2] {
-    [given.number(first), given.number_if_given(first + 1).unwrap_or(given.number(first))]
+/// The range of times. Without its end, only its start is meant.
+fn times(given: &Arguments) -> [f64; 2] {
+    [given.number("From"), given.number_if_given("To").unwrap_or(given.number("From"))]
 }
 
 fn has_time(context: &Context) -> Outcome {
@@ -57,7 +57,7 @@ pub(super) const ANIMATION: &[Command] = &[
         "pose",
         "Show a moment",
         "Show one moment of a clip, given by name or by number from 1, or else of each model's chosen clip.",
-        |document, given| show_pose(document, given.text(1), given.number(0)),
+        |document, given| show_pose(document, given.text("Clip"), given.number("Seconds")),
     )
     .for_scripts(&[seconds("Seconds"), CLIP]),
     Command::on_document("previous-frame", "Previous frame", "Go back a thirtieth of a second.", |document, _| {
@@ -101,7 +101,7 @@ pub(super) const ANIMATION: &[Command] = &[
         "key",
         "Insert key",
         "Key the selection's position, rotation and scale at the playhead, making the clip if need be.",
-        |document, given| key_selection(document, given.number_if_given(0), given.text(1)),
+        |document, given| key_selection(document, given.number_if_given("Seconds"), given.text("Clip")),
     )
     .takes(&[seconds("Seconds"), CLIP])
     .needs_selection(),
@@ -117,7 +117,12 @@ pub(super) const ANIMATION: &[Command] = &[
         "Move keys",
         "Move the selection's keys between two times by some seconds.",
         |document, given| {
-            edit_selected_keys(document, given.text(3), times(given, 1), KeyChange::Move(given.number(0) as f32))
+            edit_selected_keys(
+                document,
+                given.text("Clip"),
+                times(given),
+                KeyChange::Move(given.number("Seconds") as f32),
+            )
         },
     )
     .for_scripts(&[seconds("Seconds"), FROM, TO, CLIP])
@@ -126,7 +131,7 @@ pub(super) const ANIMATION: &[Command] = &[
         "delete-keys",
         "Delete keys",
         "Remove the selection's keys at one time, or between two.",
-        |document, given| edit_selected_keys(document, given.text(2), times(given, 0), KeyChange::Delete),
+        |document, given| edit_selected_keys(document, given.text("Clip"), times(given), KeyChange::Delete),
     )
     .for_scripts(&[FROM, TO, CLIP])
     .needs_selection(),
@@ -136,8 +141,8 @@ pub(super) const ANIMATION: &[Command] = &[
         "Set how the selection's keys between two times lead to the next.",
         |document, given| {
             let interpolation =
-                given.chosen(0, &[Interpolation::Step, Interpolation::Linear, Interpolation::CubicSpline]);
-            edit_selected_keys(document, given.text(3), times(given, 1), KeyChange::Interpolation(interpolation))
+                given.chosen("Kind", &[Interpolation::Step, Interpolation::Linear, Interpolation::CubicSpline]);
+            edit_selected_keys(document, given.text("Clip"), times(given), KeyChange::Interpolation(interpolation))
         },
     )
     .for_scripts(&[Parameter::choice("Kind", &["step", "linear", "smooth"], 1), FROM, TO, CLIP])
@@ -146,7 +151,7 @@ pub(super) const ANIMATION: &[Command] = &[
         "set-clip",
         "Choose clip",
         "Choose the clip that the selected models play, or `none`.",
-        |document, given| set_clip(document, given.text(0)),
+        |document, given| set_clip(document, given.text("Clip")),
     )
     .for_scripts(&[CLIP])
     .needs_selection(),
@@ -156,9 +161,9 @@ pub(super) const ANIMATION: &[Command] = &[
         "Set the speed, loop and start time with which the selected models play their clips.",
         |document, given| {
             set_timing(document, |old| ClipChoice {
-                speed: given.number(0) as f32,
-                loops: given.number_if_given(1).map_or(old.loops, |_| given.is_on(1)),
-                start: given.number_if_given(2).map_or(old.start, |start| start as f32),
+                speed: given.number("Speed") as f32,
+                loops: given.number_if_given("Loop").map_or(old.loops, |_| given.is_on("Loop")),
+                start: given.number_if_given("Start").map_or(old.start, |start| start as f32),
                 ..old
             })
         },
@@ -169,14 +174,14 @@ pub(super) const ANIMATION: &[Command] = &[
         "rename-clip",
         "Rename clip",
         "Rename a clip of the selected model, or else of the first.",
-        |document, given| rename_clip(document, clip_named(document, given.text(0))?, given.text(1)),
+        |document, given| rename_clip(document, clip_named(document, given.text("Clip"))?, given.text("Name")),
     )
     .for_scripts(&[CLIP, Parameter::text("Name")]),
     Command::on_document(
         "delete-clip",
         "Delete clip",
         "Delete a clip of the selected model, or else of the first.",
-        |document, given| delete_clip(document, clip_named(document, given.text(0))?),
+        |document, given| delete_clip(document, clip_named(document, given.text("Clip"))?),
     )
     .for_scripts(&[CLIP]),
     Command::on_document(
@@ -184,7 +189,12 @@ pub(super) const ANIMATION: &[Command] = &[
         "Trim clip",
         "Keep the part of a clip between two times; the result starts at 0.",
         |document, given| {
-            trim_clip_further(document, clip_named(document, given.text(0))?, given.number(1), given.number(2))
+            trim_clip_further(
+                document,
+                clip_named(document, given.text("Clip"))?,
+                given.number("Start"),
+                given.number("End"),
+            )
         },
     )
     .for_scripts(&[CLIP, seconds("Start"), seconds("End")]),
@@ -192,7 +202,7 @@ pub(super) const ANIMATION: &[Command] = &[
         "import-clips",
         "Import clips…",
         "Add another file's clips to the selected model, or else the first, matching joints by name.",
-        |context, given| context.request(Request::ImportClips(given.path(0))),
+        |context, given| context.request(Request::ImportClips(given.path("File"))),
     )
     .takes(&[Parameter::FILE])
     .needs(|context| require(context.document.scene.placements().next().is_some(), "the scene has no model")),
@@ -200,7 +210,7 @@ pub(super) const ANIMATION: &[Command] = &[
         "attach",
         "Attach to joint",
         "Parent the selection to the joint that is clicked or named.",
-        |context, given| match given.text(0) {
+        |context, given| match given.text("Joint") {
             "" => context.start_tool(AttachTool::default()),
             name => {
                 let joint = joint_named(&context.document, name)?;
@@ -214,7 +224,7 @@ pub(super) const ANIMATION: &[Command] = &[
         "set-morph",
         "Set a morph weight",
         "Set the weight of a morph target of the selected meshes, given by name or by number from 1.",
-        |document, given| set_weight(document, given.text(0), given.number(1)),
+        |document, given| set_weight(document, given.text("Target"), given.number("Weight")),
     )
     .for_scripts(&[Parameter::text("Target"), Parameter::number("Weight", Unit::Plain, "1")])
     .needs_selection(),

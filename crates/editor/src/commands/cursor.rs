@@ -14,7 +14,7 @@ pub(super) const CURSOR: &[Command] = &[
         "selection-to-cursor",
         "Selection to cursor",
         "Move the selection to the 3D cursor.",
-        |document, given| gather_at(document, document.cursor, given.is_on(0)),
+        |document, given| gather_at(document, document.cursor, given.is_on("Keep offsets")),
     )
     .adjusts(&[Parameter::toggle("Keep offsets", false)])
     .needs_selection(),
@@ -29,7 +29,7 @@ pub(super) const CURSOR: &[Command] = &[
         "selection-to-grid",
         "Selection to grid",
         "Move each selected node to the nearest grid point.",
-        |document, given| selection_to_grid(document, given.number(0)),
+        |document, given| selection_to_grid(document, given.number("Step")),
     )
     .adjusts(GRID)
     .suggests(|context| vec![context.session.settings.snap.steps().metres])
@@ -58,7 +58,7 @@ pub(super) const CURSOR: &[Command] = &[
         |context, _| place_cursor(context, DVec3::ZERO),
     ),
     Command::on_document("cursor", "Place 3D cursor", "Put the 3D cursor at a point.", |document, given| {
-        document.cursor = given.vector(0);
+        document.cursor = given.vector("X");
         Ok(())
     })
     .adjusts(Parameter::POSITION)

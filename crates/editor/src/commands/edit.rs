@@ -38,7 +38,7 @@ pub(super) const EDIT: &[Command] = &[
         "adjust",
         "Adjust last operation",
         "Change one value of the last operation, counting its values from 1.",
-        |context, given| adjust_last_operation(context, given.whole(0) - 1, given.number(1)),
+        |context, given| adjust_last_operation(context, given.whole("Field") - 1, given.number("Value")),
     )
     .for_scripts(&[Parameter::count("Field", 1, 99, "1"), Parameter::number("Value", Unit::Plain, "0")]),
     Command::new("cut", "Cut", "Copy the selection, then delete it.", |context, _| {

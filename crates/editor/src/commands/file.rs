@@ -8,7 +8,7 @@ const PATH: &[Parameter] = &[Parameter::FILE];
 pub(super) const FILE: &[Command] = &[
     Command::new("new", "New", "Start an empty scene.", |context, _| context.request(Request::New)),
     Command::new("open", "Open…", "Open a model or a saved scene.", |context, given| {
-        context.request(Request::Open(given.path(0)))
+        context.request(Request::Open(given.path("File")))
     })
     .takes(PATH),
     Command::new("open-sample", "Open the sample", "Open the built-in sample scene.", |context, _| {
@@ -22,25 +22,25 @@ pub(super) const FILE: &[Command] = &[
     ),
     Command::new("save", "Save", "Save the scene as a RON document.", |context, _| context.request(Request::Save)),
     Command::new("save-as", "Save as…", "Save the scene under another name.", |context, given| {
-        context.request(Request::SaveAs(given.path(0)))
+        context.request(Request::SaveAs(given.path("File")))
     })
     .takes(PATH),
     Command::new(
         "save-with-assets",
         "Save with assets…",
         "Save the scene with copies of every file it uses, in one folder.",
-        |context, given| context.request(Request::SaveWithAssets(given.path(0))),
+        |context, given| context.request(Request::SaveWithAssets(given.path("File"))),
     )
     .takes(PATH),
     Command::new("import", "Import…", "Place another model at the 3D cursor.", |context, given| {
-        context.request(Request::Import(given.path(0)))
+        context.request(Request::Import(given.path("File")))
     })
     .takes(PATH),
     Command::new(
         "export",
         "Export glTF…",
         "Write a .glb or .gltf in which only your edits differ, or an optimised one.",
-        |context, given| context.request(Request::Export(given.path(0))),
+        |context, given| context.request(Request::Export(given.path("File"))),
     )
     .takes(PATH),
     Command::new("render", "Render…", "Make a picture, a turntable or a clip, with no editor aids.", |context, _| {
@@ -50,7 +50,7 @@ pub(super) const FILE: &[Command] = &[
         "compare",
         "Compare with…",
         "Show what was added, removed and moved since another version of the scene.",
-        |context, given| context.request(Request::Compare(given.path(0))),
+        |context, given| context.request(Request::Compare(given.path("File"))),
     )
     .takes(PATH),
     Command::new(
@@ -60,14 +60,14 @@ pub(super) const FILE: &[Command] = &[
         |context, _| context.request(Request::ExportAgain),
     ),
     Command::new("screenshot", "Save a screenshot…", "Save the viewport as a PNG.", |context, given| {
-        context.request(Request::Screenshot(given.path(0)))
+        context.request(Request::Screenshot(given.path("File")))
     })
     .takes(PATH),
     Command::new(
         "fix",
         "Fix a problem",
         "Apply the fix of a listed problem; relinking takes the file.",
-        |context, given| context.request(Request::Fix { problem: given.whole(0), path: given.path(1) }),
+        |context, given| context.request(Request::Fix { problem: given.whole("Problem"), path: given.path("File") }),
     )
     .for_scripts(&[Parameter::count("Problem", 1, u32::MAX, "1"), Parameter::FILE]),
     Command::new("new-tab", "New tab", "Start an empty scene beside the open ones.", |context, _| {
@@ -77,7 +77,7 @@ pub(super) const FILE: &[Command] = &[
         "open-in-tab",
         "Open in a new tab…",
         "Open a model or a saved scene beside the open ones.",
-        |context, given| context.request(Request::OpenInTab(given.path(0))),
+        |context, given| context.request(Request::OpenInTab(given.path("File"))),
     )
     .takes(PATH),
     Command::new("close-tab", "Close tab", "Close the scene that is shown.", |context, _| {

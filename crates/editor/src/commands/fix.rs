@@ -39,7 +39,7 @@ pub(super) const FIX: &[Command] = &[
         "Convert units",
         "Resize the selection, or else the scene, that was modelled in another unit to metres.",
         |context, given| {
-            convert_units(&mut context.document, given.chosen(0, UNITS))?;
+            convert_units(&mut context.document, given.chosen("From", UNITS))?;
             frame_resized(context)
         },
     )
@@ -49,7 +49,7 @@ pub(super) const FIX: &[Command] = &[
         "Scale to size",
         "Resize the selection, or else the scene, evenly until one side has a given length.",
         |context, given| {
-            fit_size(&mut context.document, given.number(0), given.whole(1).checked_sub(1))?;
+            fit_size(&mut context.document, given.number("Length"), given.whole("Side").checked_sub(1))?;
             frame_resized(context)
         },
     )
@@ -68,7 +68,11 @@ pub(super) const FIX: &[Command] = &[
         "Unit and up axis",
         "Say in which unit and with which axis up the selection, or else the scene, was modelled.",
         |context, given| {
-            convert_space(&mut context.document, given.chosen(0, MODEL_UNITS), given.chosen(1, UP_AXES) == "z")?;
+            convert_space(
+                &mut context.document,
+                given.chosen("Unit", MODEL_UNITS),
+                given.chosen("Up", UP_AXES) == "z",
+            )?;
             frame_resized(context)
         },
     )

@@ -38,14 +38,14 @@ pub(super) const LEVEL: &[Command] = &[
         "place",
         "Place a piece…",
         "Put a model under the pointer; each click leaves one, and a drag lays a row.",
-        |context, given| context.request(Request::Place(given.path(0))),
+        |context, given| context.request(Request::Place(given.path("File"))),
     )
     .takes(&[Parameter::FILE]),
     Command::new(
         "choose-piece",
         "Choose a piece",
         "Add a model to those that the brush and the path array use in place of the selection, or take it out again.",
-        |context, given| context.request(Request::ChoosePiece(given.path(0))),
+        |context, given| context.request(Request::ChoosePiece(given.path("File"))),
     )
     .for_scripts(&[Parameter::FILE]),
     Command::new(
@@ -53,7 +53,9 @@ pub(super) const LEVEL: &[Command] = &[
         "Tool option",
         "Set an option of the scatter brush or the path array.",
         |context, given| {
-            set_tool_option(context, given.text(0), |kind| Parameter::of_kind("The value", kind).read(given.text(1)))
+            set_tool_option(context, given.text("Name"), |kind| {
+                Parameter::of_kind("The value", kind).read(given.text("Value"))
+            })
         },
     )
     .for_scripts(&[Parameter::text("Name"), Parameter::text("Value")]),
@@ -63,13 +65,16 @@ pub(super) const LEVEL: &[Command] = &[
         "Cover the upward faces of the active node with copies of the other selected nodes.",
         |document, given| {
             let variation = Variation {
-                turn_degrees: given.number(3),
-                tilt_degrees: given.number(4),
-                size: given.number(5),
-                aligns: given.is_on(6),
+                turn_degrees: given.number("Turn"),
+                tilt_degrees: given.number("Tilt"),
+                size: given.number("Size"),
+                aligns: given.is_on("Align"),
             };
-            let seed = given.whole(2) as u64;
-            scatter(document, &ScatterRequest { count: given.whole(0), spacing: given.number(1), seed, variation })
+            let seed = given.whole("Seed") as u64;
+            scatter(
+                document,
+                &ScatterRequest { count: given.whole("Count"), spacing: given.number("Spacing"), seed, variation },
+            )
         },
     )
     .adjusts(&[
@@ -86,7 +91,7 @@ pub(super) const LEVEL: &[Command] = &[
         "pick-copy",
         "Pick a copy",
         "Pick one instance of the active node, counting from 1.",
-        |document, given| pick_copy_of_selection(document, given.whole(0) - 1),
+        |document, given| pick_copy_of_selection(document, given.whole("Copy") - 1),
     )
     .for_scripts(&[Parameter::count("Copy", 1, MAX_INSTANCES as u32, "1")]),
     Command::on_document("erase-copy", "Erase the copy", "Remove the picked instance.", |document, _| {
@@ -111,7 +116,7 @@ pub(super) const LEVEL: &[Command] = &[
         "make-reusable",
         "Make reusable…",
         "Save the selection as a scene of its own, and place that scene instead.",
-        |context, given| context.request(Request::MakeReusable(given.path(0))),
+        |context, given| context.request(Request::MakeReusable(given.path("File"))),
     )
     .takes(&[Parameter::FILE])
     .needs(|context| require_deletable(&context.document)),

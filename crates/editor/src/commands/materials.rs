@@ -49,17 +49,17 @@ const MAPS: [SurfaceMap; 6] = [
 /// The UV transform that `set-tiling` asks for. A single scale is for both directions, and an offset or a rotation that
 /// is not given stays as it is.
 fn tiled(given: &Arguments, old: UvTransform) -> UvTransform {
-    let number = |index: usize| given.number_if_given(index).map(|number| number as f32);
-    let scale = given.number(1) as f32;
+    let number = |name: &str| given.number_if_given(name).map(|number| number as f32);
+    let scale = given.number("Scale U") as f32;
     UvTransform {
-        scale: Vec2::new(scale, number(2).unwrap_or(scale)),
-        offset: Vec2::new(number(3).unwrap_or(old.offset.x), number(4).unwrap_or(old.offset.y)),
-        rotation: number(5).map_or(old.rotation, f32::to_radians),
+        scale: Vec2::new(scale, number("Scale V").unwrap_or(scale)),
+        offset: Vec2::new(number("Offset U").unwrap_or(old.offset.x), number("Offset V").unwrap_or(old.offset.y)),
+        rotation: number("Rotation").map_or(old.rotation, f32::to_radians),
     }
 }
 
 fn slot(given: &Arguments) -> TextureSlot {
-    TEXTURE_SLOTS[given.whole(0)].slot().expect("each entry of the table has a slot")
+    TEXTURE_SLOTS[given.whole("Slot")].slot().expect("each entry of the table has a slot")
 }
 
 pub(super) const MATERIALS: &[Command] = &[
@@ -67,7 +67,9 @@ pub(super) const MATERIALS: &[Command] = &[
         "set-material",
         "Set a material's value",
         "Change every material of the selected meshes.",
-        |document, given| set_selected_materials(document, &Material::PROPERTIES[given.whole(0)], given.text(1)),
+        |document, given| {
+            set_selected_materials(document, &Material::PROPERTIES[given.whole("Field")], given.text("Value"))
+        },
     )
     .for_scripts(&[FIELD, VALUE])
     .needs_selection(),
@@ -76,9 +78,9 @@ pub(super) const MATERIALS: &[Command] = &[
         "Set a named material's value",
         "Change the material of this name, wherever it is used.",
         |document, given| {
-            let material = material_named(document, given.text(0))?;
-            let property = &Material::PROPERTIES[given.whole(1)];
-            set_property_text(document, "Change material", property, &[material], given.text(2))
+            let material = material_named(document, given.text("Material"))?;
+            let property = &Material::PROPERTIES[given.whole("Field")];
+            set_property_text(document, "Change material", property, &[material], given.text("Value"))
         },
     )
     .for_scripts(&[MATERIAL, FIELD, VALUE]),
@@ -86,14 +88,14 @@ pub(super) const MATERIALS: &[Command] = &[
         "revert-material",
         "Revert material",
         "Give a named material, or else the active mesh's first, the values and textures that its file has.",
-        |document, given| revert_material(document, material_named(document, given.text(0))?, None),
+        |document, given| revert_material(document, material_named(document, given.text("Material"))?, None),
     )
     .takes(&[MATERIAL]),
     Command::on_document(
         "new-material",
         "New material",
         "Give the selected meshes a material of their own, copied from the active one's.",
-        |document, given| new_material(document, given.text(0)),
+        |document, given| new_material(document, given.text("Name")),
     )
     .takes(&[NAME])
     .needs_selection(),
@@ -101,7 +103,7 @@ pub(super) const MATERIALS: &[Command] = &[
         "assign-material",
         "Assign material",
         "Give the selected meshes the material of this name.",
-        |document, given| assign_material(document, material_named(document, given.text(0))?, None),
+        |document, given| assign_material(document, material_named(document, given.text("Material"))?, None),
     )
     .for_scripts(&[MATERIAL])
     .needs_selection(),
@@ -109,7 +111,13 @@ pub(super) const MATERIALS: &[Command] = &[
         "assign-primitive",
         "Assign material to a part",
         "Give one primitive of the selected meshes, counted from 1, the material of this name.",
-        |document, given| assign_material(document, material_named(document, given.text(1))?, Some(given.whole(0) - 1)),
+        |document, given| {
+            assign_material(
+                document,
+                material_named(document, given.text("Material"))?,
+                Some(given.whole("Primitive") - 1),
+            )
+        },
     )
     .for_scripts(&[Parameter::count("Primitive", 1, u32::MAX, "1"), MATERIAL])
     .needs_selection(),
@@ -118,8 +126,8 @@ pub(super) const MATERIALS: &[Command] = &[
         "Replace texture",
         "Use an image file in a named material, or else in the active mesh's first.",
         |context, given| {
-            let material = material_with_slot(&context.document, given.text(2), slot(given))?;
-            context.request(Request::ReplaceTexture { material, slot: slot(given), path: given.path(1) })
+            let material = material_with_slot(&context.document, given.text("Material"), slot(given))?;
+            context.request(Request::ReplaceTexture { material, slot: slot(given), path: given.path("File") })
         },
     )
     .for_scripts(&[SLOT, Parameter::FILE, MATERIAL]),
@@ -128,9 +136,9 @@ pub(super) const MATERIALS: &[Command] = &[
         "Set a texture's setting",
         "Change how a named material, or else the active mesh's first, maps and samples a texture.",
         |document, given| {
-            let texture = (textured_material(document, given.text(3), slot(given))?, slot(given));
-            let property = &TextureUse::PROPERTIES[given.whole(1)];
-            set_property_text(document, "Change texture", property, &[texture], given.text(2))
+            let texture = (textured_material(document, given.text("Material"), slot(given))?, slot(given));
+            let property = &TextureUse::PROPERTIES[given.whole("Setting")];
+            set_property_text(document, "Change texture", property, &[texture], given.text("Value"))
         },
     )
     .for_scripts(&[SLOT, SETTING, VALUE, MATERIAL]),
@@ -139,7 +147,7 @@ pub(super) const MATERIALS: &[Command] = &[
         "Remove texture",
         "Take a texture out of a named material, or else the active mesh's first.",
         |document, given| {
-            set_texture(document, textured_material(document, given.text(1), slot(given))?, slot(given), None)
+            set_texture(document, textured_material(document, given.text("Material"), slot(given))?, slot(given), None)
         },
     )
     .for_scripts(&[SLOT, MATERIAL]),
@@ -148,7 +156,11 @@ pub(super) const MATERIALS: &[Command] = &[
         "Revert texture",
         "Give a slot of a named material, or else of the active mesh's first, the texture that its file has.",
         |document, given| {
-            revert_material(document, material_named(document, given.text(1))?, Some(&TEXTURE_SLOTS[given.whole(0)]))
+            revert_material(
+                document,
+                material_named(document, given.text("Material"))?,
+                Some(&TEXTURE_SLOTS[given.whole("Slot")]),
+            )
         },
     )
     .for_scripts(&[SLOT, MATERIAL]),
@@ -157,7 +169,7 @@ pub(super) const MATERIALS: &[Command] = &[
         "Choose variant",
         "Show a material variant by name, or `none`.",
         |document, given| {
-            choose_variant(document, &Vec::from(document.scene.siblings_under(None)), given.text(0), true)
+            choose_variant(document, &Vec::from(document.scene.siblings_under(None)), given.text("Name"), true)
         },
     )
     .for_scripts(&[NAME]),
@@ -165,33 +177,33 @@ pub(super) const MATERIALS: &[Command] = &[
         "set-variant",
         "Choose the selection's variant",
         "Show a material variant by name, or `none`, on the selection's models alone.",
-        |document, given| choose_variant(document, &document.selection.snapshot(), given.text(0), false),
+        |document, given| choose_variant(document, &document.selection.snapshot(), given.text("Name"), false),
     )
     .for_scripts(&[NAME])
     .needs_selection(),
     Command::on_document("new-variant", "New variant", "Make a material variant, and show it.", |document, given| {
-        new_variant(document, given.text(0))
+        new_variant(document, given.text("Name"))
     })
     .takes(&[NAME]),
     Command::on_document(
         "rename-variant",
         "Rename variant",
         "Rename a material variant in every model that has it.",
-        |document, given| rename_variant(document, given.text(0), given.text(1)),
+        |document, given| rename_variant(document, given.text("Variant"), given.text("Name")),
     )
     .for_scripts(&[Parameter::text("Variant"), NAME]),
     Command::on_document(
         "delete-variant",
         "Delete variant",
         "Delete a material variant from every model that has it.",
-        |document, given| delete_variant(document, given.text(0)),
+        |document, given| delete_variant(document, given.text("Variant")),
     )
     .for_scripts(&[Parameter::text("Variant")]),
     Command::on_document(
         "assign-in-variant",
         "Assign material in variant",
         "Give the selected meshes the material of this name in the chosen variant alone.",
-        |document, given| assign_selection_in_variant(document, material_named(document, given.text(0))?),
+        |document, given| assign_selection_in_variant(document, material_named(document, given.text("Material"))?),
     )
     .for_scripts(&[MATERIAL])
     .needs_selection(),
@@ -200,7 +212,7 @@ pub(super) const MATERIALS: &[Command] = &[
         "Set tiling",
         "Set how often a texture of the selected meshes' materials repeats, with its offset and rotation.",
         |document, given| {
-            let slot = TEXTURE_SLOTS.get(given.whole(0)).and_then(|slot| slot.slot());
+            let slot = TEXTURE_SLOTS.get(given.whole("Slot")).and_then(|slot| slot.slot());
             tile_selection(document, slot, |old| tiled(given, old))
         },
     )
@@ -218,9 +230,9 @@ pub(super) const MATERIALS: &[Command] = &[
         "Pack a map",
         "Pack an image into the channel that glTF has for it, in a named material or else the active mesh's first.",
         |context, given| {
-            let map = given.chosen(0, &MAPS);
-            let material = material_with_slot(&context.document, given.text(2), map.slot())?;
-            context.request(Request::SetMap { material, map, path: given.path(1) })
+            let map = given.chosen("Map", &MAPS);
+            let material = material_with_slot(&context.document, given.text("Material"), map.slot())?;
+            context.request(Request::SetMap { material, map, path: given.path("File") })
         },
     )
     .for_scripts(&[MAP, Parameter::FILE, MATERIAL]),
@@ -228,7 +240,7 @@ pub(super) const MATERIALS: &[Command] = &[
         "material-from-maps",
         "Material from maps…",
         "Make a material from a folder of images named like _albedo, _normal and _rough, for any selected meshes.",
-        |context, given| context.request(Request::MaterialFromMaps(given.path(0))),
+        |context, given| context.request(Request::MaterialFromMaps(given.path("Folder"))),
     )
     .takes(&[Parameter::FOLDER]),
     Command::new(
@@ -236,8 +248,8 @@ pub(super) const MATERIALS: &[Command] = &[
         "Save image",
         "Write the image of a texture of a named material, or else of the active mesh's first.",
         |context, given| {
-            let material = textured_material(&context.document, given.text(2), slot(given))?;
-            context.request(Request::SaveImage { material, slot: slot(given), path: given.path(1) })
+            let material = textured_material(&context.document, given.text("Material"), slot(given))?;
+            context.request(Request::SaveImage { material, slot: slot(given), path: given.path("File") })
         },
     )
     .for_scripts(&[SLOT, Parameter::FILE, MATERIAL]),
@@ -245,7 +257,7 @@ pub(super) const MATERIALS: &[Command] = &[
         "select-users",
         "Select a material's users",
         "Select the meshes that wear a named material, or else the active mesh's first.",
-        |document, given| select_users(document, &[material_named(document, given.text(0))?]),
+        |document, given| select_users(document, &[material_named(document, given.text("Material"))?]),
     )
     .takes(&[MATERIAL]),
     Command::new("materials", "Materials panel", "List every material and variant.", |context, _| {

@@ -70,7 +70,7 @@ pub(super) const MESH: &[Command] = &[
     )
     .needs_selection(),
     Command::new("set-origin", "Set origin", "Move the origin of each selected mesh or group.", |context, given| {
-        let place = given.chosen(0, &[OriginPlace::Bottom, OriginPlace::Centre, OriginPlace::Cursor]);
+        let place = given.chosen("To", &[OriginPlace::Bottom, OriginPlace::Centre, OriginPlace::Cursor]);
         mend(context, MendOperation::SetOrigin(place))
     })
     .adjusts(&[Parameter::choice("To", &["bottom", "centre", "cursor"], 0)])
@@ -86,7 +86,7 @@ pub(super) const MESH: &[Command] = &[
     choice!("set-origin-centre", "Origin to centre", "Move each origin to the centre of its box.", "set-origin", 1),
     choice!("set-origin-cursor", "Origin to cursor", "Move each origin to the 3D cursor.", "set-origin", 2),
     Command::new("separate", "Separate", "Make a child of each material or connected piece.", |context, given| {
-        mend(context, MendOperation::Separate(given.chosen(0, &[SeparateBy::Material, SeparateBy::LoosePieces])))
+        mend(context, MendOperation::Separate(given.chosen("By", &[SeparateBy::Material, SeparateBy::LoosePieces])))
     })
     .adjusts(&[Parameter::choice("By", &["material", "loose"], 0)])
     .needs_arguments()
@@ -106,7 +106,7 @@ pub(super) const MESH: &[Command] = &[
         |context, _| detach::start(context),
     ),
     Command::new("detach", "Detach", "Make a node of the connected piece nearest to a point.", |context, given| {
-        mend(context, MendOperation::DetachNearest(given.vector(0)))
+        mend(context, MendOperation::DetachNearest(given.vector("X")))
     })
     .for_scripts(Parameter::POSITION),
     Command::new(
@@ -120,7 +120,7 @@ pub(super) const MESH: &[Command] = &[
         "simplify",
         "Simplify",
         "Keep a share of the triangles, and all seams and borders.",
-        |context, given| mend(context, MendOperation::Step("Simplify", MeshStep::Simplify(given.number(0)))),
+        |context, given| mend(context, MendOperation::Step("Simplify", MeshStep::Simplify(given.number("Ratio")))),
     )
     .adjusts(&[Parameter::fraction("Ratio", "0.5")])
     .needs_selection(),
@@ -128,7 +128,7 @@ pub(super) const MESH: &[Command] = &[
         "normals",
         "Normals",
         "Give the selected meshes new normals, or turn their faces.",
-        |context, given| normals(context, given.whole(0), given.number(1)),
+        |context, given| normals(context, given.whole("Kind"), given.number("Angle")),
     )
     .for_scripts(&[Parameter::choice("Kind", &["smooth", "flat", "flip", "outward"], 0), SMOOTH_ANGLE])
     .needs_selection(),
@@ -136,7 +136,7 @@ pub(super) const MESH: &[Command] = &[
         "normals-smooth",
         "Shade smooth",
         "Smooth the shading across edges that bend by no more than an angle.",
-        |context, given| normals(context, 0, given.number(0)),
+        |context, given| normals(context, 0, given.number("Angle")),
     )
     .adjusts(&[SMOOTH_ANGLE])
     .needs_selection(),
@@ -159,12 +159,12 @@ pub(super) const MESH: &[Command] = &[
 
 fn clean_up(context: &mut Context, given: &Arguments) -> Outcome {
     let choices = CleanUp {
-        unit: given.chosen(0, UNITS),
-        is_z_up: given.is_on(1),
-        origin: given.chosen(2, &[Some(OriginPlace::Bottom), Some(OriginPlace::Centre), None]),
-        flattens: given.is_on(3),
-        applies_transforms: given.is_on(4),
-        merges: given.is_on(5),
+        unit: given.chosen("Made in", UNITS),
+        is_z_up: given.is_on("Up axis"),
+        origin: given.chosen("Origin", &[Some(OriginPlace::Bottom), Some(OriginPlace::Centre), None]),
+        flattens: given.is_on("Flatten"),
+        applies_transforms: given.is_on("Apply"),
+        merges: given.is_on("Merge equal"),
     };
     mend(context, MendOperation::CleanUp(choices))
 }

@@ -201,6 +201,8 @@ mod tests {
         assert!(Group::all().enumerate().all(|(index, group)| group as usize == index));
         for command in commands() {
             assert!(Arguments::read(command.parameters, &[], &[]).is_ok(), "{}", command.id);
+            let names: HashSet<_> = command.parameters.iter().map(|parameter| parameter.name).collect();
+            assert_eq!(names.len(), command.parameters.len(), "{}", command.id);
             assert!(command.help.ends_with('.'), "{}", command.id);
         }
     }

@@ -24,7 +24,7 @@ pub(super) const OBJECT: &[Command] = &[
         "duplicate",
         "Duplicate",
         "Copy the selection in place, or by an offset.",
-        |document, given| duplicate_by(document, given.vector(0)),
+        |document, given| duplicate_by(document, given.vector("X")),
     )
     .adjusts(Parameter::POSITION)
     .needs_selection(),
@@ -34,7 +34,7 @@ pub(super) const OBJECT: &[Command] = &[
     .needs(
         |context| if picked_copy(&context.document).is_some() { Ok(()) } else { require_deletable(&context.document) },
     ),
-    Command::new("rename", "Rename", "Change the active node's name.", |context, given| match given.text(0) {
+    Command::new("rename", "Rename", "Change the active node's name.", |context, given| match given.text("Name") {
         "" => context.request(Request::Rename),
         name => rename(&mut context.document, name),
     })
@@ -44,7 +44,7 @@ pub(super) const OBJECT: &[Command] = &[
         "replace",
         "Replace with asset…",
         "Put another glTF file in the place of each selected node.",
-        |context, given| context.request(Request::ReplaceWithAsset(given.path(0))),
+        |context, given| context.request(Request::ReplaceWithAsset(given.path("File"))),
     )
     .takes(&[Parameter::FILE])
     .needs(|context| require_deletable(&context.document)),
@@ -74,7 +74,7 @@ pub(super) const OBJECT: &[Command] = &[
     })
     .needs_selection(),
     Command::on_document("reorder", "Reorder", "Move the selection among its siblings.", |document, given| {
-        reorder(document, given.chosen(0, &[Reorder::Up, Reorder::Down, Reorder::First, Reorder::Last]))
+        reorder(document, given.chosen("To", &[Reorder::Up, Reorder::Down, Reorder::First, Reorder::Last]))
     })
     .adjusts(&[Parameter::choice("To", &["up", "down", "first", "last"], 0)])
     .needs_selection(),

@@ -139,9 +139,10 @@ impl ParameterKind {
     }
 }
 
-/// One value for each of a command's parameters.
+/// One value for each of a command's parameters, read by the parameter's name.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Arguments {
+    parameters: &'static [Parameter],
     numbers: Vec<f64>,
     words: Vec<String>,
     /// How many had a word of their own.
@@ -150,8 +151,8 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     /// Reads a value for each parameter. Those past the end of `words` take `suggested`, then their defaults.
-    pub(crate) fn read(parameters: &[Parameter], words: &[&str], suggested: &[f64]) -> Outcome<Self> {
-        let mut arguments = Self { given_count: words.len(), ..Self::default() };
+    pub(crate) fn read(parameters: &'static [Parameter], words: &[&str], suggested: &[f64]) -> Outcome<Self> {
+        let mut arguments = Self { parameters, given_count: words.len(), ..Self::default() };
         for (index, parameter) in parameters.iter().enumerate() {
             let word = match words.get(index) {
                 Some(_) if index + 1 == parameters.len() => words[index..].join(" "),
@@ -164,42 +165,53 @@ impl Arguments {
         Ok(arguments)
     }
 
-    pub(crate) fn number(&self, index: usize) -> f64 {
-        self.numbers[index]
-    }
-
-    /// The number, or `None` where no word was given, for commands that then leave a value as it is.
-    pub(crate) fn number_if_given(&self, index: usize) -> Option<f64> {
-        (index < self.given_count).then(|| self.numbers[index])
+    /// The values in the order of the parameters, as the adjust panel lists them.
+    pub(crate) fn numbers(&self) -> &[f64] {
+        &self.numbers
     }
 
     pub(crate) fn set_number(&mut self, index: usize, value: f64) {
         self.numbers[index] = value;
     }
 
+    fn position(&self, name: &str) -> usize {
+        let position = self.parameters.iter().position(|parameter| parameter.name == name);
+        position.expect("a command reads only its own parameters")
+    }
+
+    pub(super) fn number(&self, name: &str) -> f64 {
+        self.numbers[self.position(name)]
+    }
+
+    /// The number, or `None` where no word was given, for commands that then leave a value as it is.
+    pub(super) fn number_if_given(&self, name: &str) -> Option<f64> {
+        (self.position(name) < self.given_count).then(|| self.number(name))
+    }
+
     /// A count, or the position of a choice.
-    pub(super) fn whole(&self, index: usize) -> usize {
-        self.numbers[index] as usize
+    pub(super) fn whole(&self, name: &str) -> usize {
+        self.number(name) as usize
     }
 
     /// The one of `options` in the position of a choice.
-    pub(super) fn chosen<T: Copy>(&self, index: usize, options: &[T]) -> T {
-        options[self.whole(index)]
+    pub(super) fn chosen<T: Copy>(&self, name: &str, options: &[T]) -> T {
+        options[self.whole(name)]
     }
 
-    pub(super) fn is_on(&self, index: usize) -> bool {
-        self.numbers[index] != 0.0
+    pub(super) fn is_on(&self, name: &str) -> bool {
+        self.number(name) != 0.0
     }
 
-    pub(super) fn vector(&self, first: usize) -> DVec3 {
-        DVec3::from_slice(&self.numbers[first..])
+    /// Three numbers in a row, from the one called `first`.
+    pub(super) fn vector(&self, first: &str) -> DVec3 {
+        DVec3::from_slice(&self.numbers[self.position(first)..])
     }
 
-    pub(super) fn text(&self, index: usize) -> &str {
-        &self.words[index]
+    pub(super) fn text(&self, name: &str) -> &str {
+        &self.words[self.position(name)]
     }
 
-    pub(super) fn path(&self, index: usize) -> Option<PathBuf> {
-        Some(self.text(index)).filter(|text| !text.is_empty()).map(PathBuf::from)
+    pub(super) fn path(&self, name: &str) -> Option<PathBuf> {
+        Some(self.text(name)).filter(|text| !text.is_empty()).map(PathBuf::from)
     }
 }

@@ -27,14 +27,14 @@ pub(super) const PLACE: &[Command] = &[
         "drop-to-floor",
         "Drop to floor",
         "Lower each selected node until it rests on what is below, or on the ground.",
-        |document, given| drop_to_floor(document, given.number(0)),
+        |document, given| drop_to_floor(document, given.number("Gap")),
     )
     .adjusts(&[Parameter::length("Gap")])
     .needs_selection(),
     Command::on_document("align", "Align", "Line up the selected nodes' boxes along an axis.", |document, given| {
-        let side = given.chosen(1, &[BoxSide::Min, BoxSide::Centre, BoxSide::Max]);
-        let to = given.chosen(2, &[AlignTo::Selection, AlignTo::Active, AlignTo::Cursor, AlignTo::Origin]);
-        align(document, given.whole(0), side, to)
+        let side = given.chosen("Side", &[BoxSide::Min, BoxSide::Centre, BoxSide::Max]);
+        let to = given.chosen("To", &[AlignTo::Selection, AlignTo::Active, AlignTo::Cursor, AlignTo::Origin]);
+        align(document, given.whole("Axis"), side, to)
     })
     .adjusts(&[
         Parameter::axis(0),
@@ -46,7 +46,7 @@ pub(super) const PLACE: &[Command] = &[
         "distribute",
         "Distribute",
         "Space the selected nodes evenly between the outer two.",
-        |document, given| distribute(document, given.whole(0), given.whole(1) == 0),
+        |document, given| distribute(document, given.whole("Axis"), given.whole("Even") == 0),
     )
     .adjusts(&[Parameter::axis(0), Parameter::choice("Even", &["gaps", "centres"], 0)])
     .suggests(|context| vec![selection_bounds(&context.document).size().max_position() as f64])
@@ -55,7 +55,7 @@ pub(super) const PLACE: &[Command] = &[
         "array-linear",
         "Linear array",
         "Repeat the selection in a row; the count includes the original.",
-        |document, given| linear_array(document, given.whole(0), given.vector(1)),
+        |document, given| linear_array(document, given.whole("Count"), given.vector("Spacing X")),
     )
     .adjusts(&[COPIES, Parameter::length("Spacing X"), Parameter::length("Spacing Y"), Parameter::length("Spacing Z")])
     .suggests(|context| vec![4.0, suggested_spacing(&context.document)])
@@ -65,7 +65,14 @@ pub(super) const PLACE: &[Command] = &[
         "Radial array",
         "Repeat the selection round a centre, by default the 3D cursor.",
         |document, given| {
-            radial_array(document, given.whole(0), given.number(1), given.whole(2), given.vector(3), given.is_on(6))
+            radial_array(
+                document,
+                given.whole("Count"),
+                given.number("Angle"),
+                given.whole("Axis"),
+                given.vector("Centre X"),
+                given.is_on("Turn copies"),
+            )
         },
     )
     .adjusts(&[
@@ -86,11 +93,11 @@ pub(super) const PLACE: &[Command] = &[
         |document, given| {
             randomise(
                 document,
-                given.whole(0) as u64,
+                given.whole("Seed") as u64,
                 RandomRange {
-                    reach: DVec3::new(given.number(1), given.number(2), given.number(1)),
-                    degrees: DVec3::new(given.number(4), given.number(3), given.number(4)),
-                    size: given.number(5),
+                    reach: DVec3::new(given.number("Position"), given.number("Height"), given.number("Position")),
+                    degrees: DVec3::new(given.number("Tilt"), given.number("Turn"), given.number("Tilt")),
+                    size: given.number("Size"),
                 },
             )
         },
@@ -111,7 +118,7 @@ pub(super) const PLACE: &[Command] = &[
         |context, _| measure::start(context),
     ),
     Command::new("measure-between", "Measure", "Show the distance between two points.", |context, given| {
-        measure::show(context, [given.vector(0), given.vector(3)])
+        measure::show(context, [given.vector("From X"), given.vector("To X")])
     })
     .adjusts(MEASURED)
     .needs_arguments(),

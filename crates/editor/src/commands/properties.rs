@@ -20,7 +20,7 @@ const SHEARS: &[Parameter] = &Parameter::xyz(Unit::Plain, "0");
 macro_rules! set_transform {
     ($id:literal, $label:literal, $help:literal, $space:ident $part:literal, $parameters:expr) => {
         Command::on_document($id, $label, $help, |document, given| {
-            set_transform(document, $part, $space, given.vector(0))
+            set_transform(document, $part, $space, given.vector("X"))
         })
         .for_scripts($parameters)
         .needs_selection()
@@ -30,7 +30,7 @@ macro_rules! set_transform {
 macro_rules! set_selected {
     ($id:literal, $label:literal, $help:literal, $owner:ident $noun:literal) => {
         Command::on_document($id, $label, $help, |document, given| {
-            set_selected(document, $noun, &$owner::PROPERTIES[given.whole(0)], given.text(1))
+            set_selected(document, $noun, &$owner::PROPERTIES[given.whole("Field")], given.text("Value"))
         })
         .for_scripts(&[Parameter::choice("Field", names!($owner::PROPERTIES), 0), VALUE])
         .needs_selection()
@@ -68,7 +68,7 @@ pub(super) const PROPERTIES: &[Command] = &[
         "set-dimensions",
         "Set dimensions",
         "Scale each selected node to a size along its own axes.",
-        |document, given| set_dimensions(document, given.vector(0)),
+        |document, given| set_dimensions(document, given.vector("X")),
     )
     .for_scripts(&Parameter::xyz(Unit::Length, "1"))
     .needs_selection(),
@@ -76,7 +76,7 @@ pub(super) const PROPERTIES: &[Command] = &[
         "revert",
         "Revert to source",
         "Give the selection the values that its file has.",
-        |document, given| revert_selection(document, given.chosen(0, REVERTIBLE)),
+        |document, given| revert_selection(document, given.chosen("Part", REVERTIBLE)),
     )
     .takes(&[Parameter::choice("Part", REVERTIBLE, 0)])
     .needs_selection(),
@@ -92,7 +92,7 @@ pub(super) const PROPERTIES: &[Command] = &[
         "set-lighting",
         "Set the lighting",
         "Change the scene's lighting; an environment is studio, overcast, sky, night or a file.",
-        |context, given| set_lighting(context, &Lighting::PROPERTIES[given.whole(0)], given.text(1)),
+        |context, given| set_lighting(context, &Lighting::PROPERTIES[given.whole("Field")], given.text("Value")),
     )
     .for_scripts(&[Parameter::choice("Field", names!(Lighting::PROPERTIES), 0), VALUE]),
     set_selected!("set-camera", "Set a camera's value", "Change the selected cameras.", LensValues "camera"),
@@ -100,7 +100,7 @@ pub(super) const PROPERTIES: &[Command] = &[
         "set-property",
         "Set a custom property",
         "Set one of the selection's `extras` to JSON or text; no value removes it.",
-        |document, given| set_custom_property(document, given.text(0), given.text(1)),
+        |document, given| set_custom_property(document, given.text("Name"), given.text("Value")),
     )
     .for_scripts(&[Parameter::text("Name"), VALUE])
     .needs_selection(),

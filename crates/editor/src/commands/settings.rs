@@ -181,9 +181,9 @@ pub(super) const SNAPPING: &[Command] = &[
         settings.collides
     ),
     Command::new("snap-steps", "Snap steps", "Set the steps of moves, rotations and scales.", |context, given| {
-        require(given.vector(0).min_element() > 0.0, "a step must be more than zero")?;
+        require(given.vector("Metres").min_element() > 0.0, "a step must be more than zero")?;
         let snap = &mut context.session.settings.snap;
-        [snap.step, snap.angle_step, snap.scale_step] = given.vector(0).to_array();
+        [snap.step, snap.angle_step, snap.scale_step] = given.vector("Metres").to_array();
         Ok(())
     })
     .for_scripts(&[
@@ -221,7 +221,7 @@ pub(super) const SHADING: &[Command] = &[
         "environment",
         "Load environment…",
         "Light the scene with an .hdr or .exr image.",
-        |context, given| context.request(Request::Environment(given.path(0))),
+        |context, given| context.request(Request::Environment(given.path("File"))),
     )
     .takes(&[Parameter::FILE]),
     Command::new(

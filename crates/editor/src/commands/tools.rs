@@ -64,7 +64,7 @@ pub(super) const TOOL: &[Command] = &[
         "Handle size",
         "Set the length of arms and the radius of rings, in points.",
         |context, given| {
-            context.session.settings.handle_size = given.number(0);
+            context.session.settings.handle_size = given.number("Points");
             Ok(())
         },
     )

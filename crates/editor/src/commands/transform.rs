@@ -28,7 +28,7 @@ pub(super) const TRANSFORM: &[Command] = &[
     })
     .needs_selection(),
     Command::new("move-by", "Move by", "Move the selection along the world's axes.", |context, given| {
-        transform_by(context, Amount::Move(given.vector(0)))
+        transform_by(context, Amount::Move(given.vector("X")))
     })
     .for_scripts(Parameter::POSITION)
     .needs_selection(),
@@ -37,13 +37,16 @@ pub(super) const TRANSFORM: &[Command] = &[
         "Rotate by",
         "Turn the selection about a world axis through the pivot.",
         |context, given| {
-            transform_by(context, Amount::Rotate { axis: DVec3::AXES[given.whole(0)], degrees: given.number(1) })
+            transform_by(
+                context,
+                Amount::Rotate { axis: DVec3::AXES[given.whole("Axis")], degrees: given.number("Degrees") },
+            )
         },
     )
     .for_scripts(&[Parameter::axis(1), Parameter::number("Degrees", Unit::Angle, "90")])
     .needs_selection(),
     Command::new("scale-by", "Scale by", "Resize the selection evenly about the pivot.", |context, given| {
-        transform_by(context, Amount::Scale(DVec3::splat(given.number(0))))
+        transform_by(context, Amount::Scale(DVec3::splat(given.number("Factor"))))
     })
     .for_scripts(&[Parameter::number("Factor", Unit::Plain, "1")])
     .needs_selection(),
@@ -61,8 +64,8 @@ pub(super) const TRANSFORM: &[Command] = &[
         |context, given| {
             shear_by(
                 &mut context.document,
-                [given.whole(0), given.whole(1)],
-                given.number(2),
+                [given.whole("Along"), given.whole("By")],
+                given.number("Factor"),
                 context.session.settings.pivot,
             )
         },
@@ -80,7 +83,7 @@ pub(super) const TRANSFORM: &[Command] = &[
         "Add a copy of the selection, flipped along a world axis through the pivot.",
         |context, given| {
             let pivot = shared_pivot(&context.document, context.session.settings.pivot);
-            mirror(&mut context.document, reflection(&DMat3::IDENTITY, given.whole(0)), pivot, true)
+            mirror(&mut context.document, reflection(&DMat3::IDENTITY, given.whole("Axis")), pivot, true)
         },
     )
     .adjusts(&[Parameter::axis(0)])
@@ -89,7 +92,7 @@ pub(super) const TRANSFORM: &[Command] = &[
         "look-at",
         "Look at",
         "Turn each selected node's -Z to a point, by default the 3D cursor, and keep it upright.",
-        |document, given| look_at(document, given.vector(0)),
+        |document, given| look_at(document, given.vector("X")),
     )
     .adjusts(Parameter::POSITION)
     .suggests(|context| context.document.cursor.to_array().into())

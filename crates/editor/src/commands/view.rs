@@ -62,7 +62,7 @@ pub(super) const VIEW: &[Command] = &[
     Command::new("view-layout", "Set the number of views", "Show one, two or four views.", |context, given| {
         set_viewport_layout(
             context,
-            given.chosen(0, &[ViewportLayout::Single, ViewportLayout::Split, ViewportLayout::Quad]),
+            given.chosen("Views", &[ViewportLayout::Single, ViewportLayout::Split, ViewportLayout::Quad]),
         )
     })
     .for_scripts(&[Parameter::choice("Views", &["1", "2", "4"], 0)]),
@@ -70,7 +70,7 @@ pub(super) const VIEW: &[Command] = &[
         "activate-view",
         "Activate a view",
         "Send keys and view commands to a view, counted from 1 in reading order.",
-        |context, given| activate_view(context, given.whole(0)),
+        |context, given| activate_view(context, given.whole("View")),
     )
     .for_scripts(&[Parameter::count("View", 1, 4, "1")]),
     Command::new(
@@ -79,7 +79,7 @@ pub(super) const VIEW: &[Command] = &[
         "Put the dividers between views at shares of the width and the height.",
         |context, given| {
             let mut arrangement = context.viewports.arrangement();
-            arrangement.dividers = [given.number(0), given.number(1)];
+            arrangement.dividers = [given.number("Across"), given.number("Down")];
             context.viewports.arrange(&arrangement, &context.document.scene);
             Ok(())
         },

@@ -48,7 +48,7 @@ pub(super) const VISIBILITY: &[Command] = &[
         "Show scene",
         "Show another of the file's scenes, by name or by number from 1.",
         |context, given| {
-            show_scene(context, find_scene(&context.document, given.text(0))?);
+            show_scene(context, find_scene(&context.document, given.text("Scene"))?);
             Ok(())
         },
     )
@@ -64,7 +64,7 @@ pub(super) const VISIBILITY: &[Command] = &[
         "section",
         "Section",
         "Cut away what lies beyond a plane, on its positive side; the document does not change.",
-        |document, given| section::cut(document, given.whole(0), given.number(1)),
+        |document, given| section::cut(document, given.whole("Axis"), given.number("Position")),
     )
     .for_scripts(&[Parameter::axis(1), Parameter::number("Position", Unit::Length, "0")]),
     Command::on_document("section-off", "End section", "Show what the section cut away.", |document, _| {

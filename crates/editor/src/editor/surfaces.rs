@@ -21,14 +21,14 @@ impl Editor {
         surfaces::assign_shown(&mut self.context.document, material, only)
     }
 
-    /// Adds materials to the scene. A single one is given to `wearer`, or else to any selected meshes.
+    /// Adds materials to the scene. A single one is given to `primitive`, or else to any selected meshes.
     pub fn add_materials(
         &mut self,
         materials: Vec<Material>,
-        wearer: Option<(NodeId, usize)>,
+        primitive: Option<(NodeId, usize)>,
     ) -> Result<Vec<MaterialId>, Refusal> {
         self.interrupt();
-        surfaces::add_materials(&mut self.context.document, materials, wearer)
+        surfaces::add_materials(&mut self.context.document, materials, primitive)
     }
 
     /// Changes any values and textures of a material as one undo step.

@@ -110,9 +110,11 @@ fn reverted_details(scene: &Scene, id: NodeId, part: &str) -> Option<NodePropert
     }
     if part == "all" {
         details.rig = None;
+        details.weights = Default::default();
     }
     if is_wanted("materials") {
         details.materials.clear();
+        details.variant_materials = Default::default();
     }
     Some(details)
 }

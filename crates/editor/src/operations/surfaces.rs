@@ -68,7 +68,7 @@ pub(crate) fn tile_selection(
 pub(crate) fn add_materials(
     document: &mut Document,
     materials: Vec<Material>,
-    wearer: Option<(NodeId, usize)>,
+    target: Option<(NodeId, usize)>,
 ) -> Outcome<Vec<MaterialId>> {
     let meshes = selected_meshes(document).unwrap_or_default();
     document.transact("Add material", |document| {
@@ -77,7 +77,7 @@ pub(crate) fn add_materials(
             ids.push(add_material(document, material)?);
         }
         let scene = &document.scene;
-        let edits = match (&ids[..], wearer) {
+        let edits = match (&ids[..], target) {
             (&[only], Some((id, primitive))) => shown_assignments(scene, &[id], Some(only), |_, own| own == primitive),
             (&[only], None) => shown_assignments(scene, &meshes, Some(only), |_, _| true),
             _ => Vec::new(),

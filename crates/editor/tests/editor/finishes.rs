@@ -21,7 +21,7 @@ fn sofa(change: impl FnOnce(&mut Asset, &mut Primitive)) -> Driver {
     driver
 }
 
-fn worn(driver: &Driver, name: &str) -> Material {
+fn shown_material(driver: &Driver, name: &str) -> Material {
     let scene = driver.0.scene();
     Material::clone(scene.material(scene.material_of(driver.id(name), 0).unwrap()).unwrap())
 }
@@ -42,7 +42,7 @@ fn a_variant_holds_its_own_materials_through_renaming() {
         ("run rename-variant Plush Soft; run variant Soft", "Velvet"),
         ("run delete-variant Soft", "Linen"),
     ] {
-        assert_eq!(worn(driver.play(steps), "Sofa").name.as_deref(), Some(material), "{steps}");
+        assert_eq!(shown_material(driver.play(steps), "Sofa").name.as_deref(), Some(material), "{steps}");
     }
 }
 
@@ -57,7 +57,7 @@ fn tiling_multiplies_the_transform_that_restores_quantised_coordinates() {
             asset.uv_decodings.extend(has_quantized_uvs.then_some((0, transform)));
         });
         let transform =
-            worn(driver.play("run set-tiling color 4 2"), "Sofa").textures[&TextureSlot::BaseColor].transform;
+            shown_material(driver.play("run set-tiling color 4 2"), "Sofa").textures[&TextureSlot::BaseColor].transform;
         assert_eq!((transform.scale.to_array(), transform.offset.to_array()), (scale, offset));
         driver.refuse("run set-tiling normal 2 2", "no normal texture");
     }
@@ -76,4 +76,13 @@ fn a_morph_weight_is_set_by_name_and_leaves_no_trace_at_its_files_value() {
     assert_eq!(driver.0.scene().exact_bounds([driver.id("Sofa")]).max.y, 1.0);
     driver.refuse("run set-morph Wide 1", "no selected mesh");
     assert_eq!(driver.play("run set-morph 1 0").snapshot(), start);
+}
+
+#[test]
+fn reverting_materials_takes_back_those_of_variants_too() {
+    let mut driver = sofa(|_, _| ());
+    driver.play("run variant Plush; run assign-in-variant Hide");
+    assert_eq!(shown_material(&driver, "Seat").name.as_deref(), Some("Hide"));
+    driver.play("run revert materials");
+    assert_eq!(shown_material(&driver, "Seat").name.as_deref(), Some("Velvet"));
 }

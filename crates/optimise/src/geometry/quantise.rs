@@ -115,7 +115,7 @@ fn quantise_influences(data: &mut VertexData) {
     let mut bytes = Vec::with_capacity(joints.len());
     for (joints, weights) in joints.chunks_exact_mut(4).zip(weights.floats().chunks_exact(4)) {
         let weights = Vec4::from_slice(weights).max(Vec4::ZERO);
-        let rounded = (weights * 255.0 / weights.element_sum()).round();
+        let rounded = (weights / weights.element_sum() * 255.0).round();
         let mut influences: [(u8, u32); 4] = std::array::from_fn(|at| (rounded[at] as u8, joints[at]));
         influences.sort_by_key(|influence| std::cmp::Reverse(influence.0));
         influences[0].0 = u8::MAX - influences[1..].iter().map(|influence| influence.0).sum::<u8>();

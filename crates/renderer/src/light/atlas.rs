@@ -116,7 +116,10 @@ impl ShadowAtlas {
     /// Moves the lights that get a shadow to the front of `lights`, and returns the tiles to draw for them.
     pub(crate) fn update(&mut self, input: &PassInput, lights: &mut [PunctualLight]) -> Vec<DirtyTile> {
         let camera = (input.view.eye, input.view.orientation);
-        let is_moving = self.camera.replace(camera).is_some_and(|before| before != camera);
+        let is_moving = self
+            .camera
+            .replace(camera)
+            .is_some_and(|before| before != camera && camera.0.is_finite() && camera.1.is_finite());
         let triangles = input.tables.plan.coarsest_triangles;
         let in_motion = if triangles <= MAX_TRIANGLES_FOR_TILES_IN_MOTION { MAX_NEW_TILES_IN_MOTION } else { 0 };
         let max_lights = input.profile.shadowed_lights(triangles).min(MAX_SHADOWED_LIGHTS);

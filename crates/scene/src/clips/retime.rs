@@ -34,7 +34,7 @@ impl Channel {
         let cycles =
             if length > 0.0 { (-start / length).max(0.0) as u32..((end - start) / length).ceil() as u32 } else { 0..1 };
         let mut keys = KeyList::default();
-        for number in cycles.start..cycles.end.max(cycles.start + 1) {
+        for number in cycles.start..cycles.end.max(cycles.start.saturating_add(1)) {
             let begin = start + number as f32 * length;
             // The previous cycle's last key makes room for this one's first.
             if let Some(last) = keys.times.pop() {

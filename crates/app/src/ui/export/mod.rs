@@ -9,6 +9,7 @@ use egui::{Frame, Key, Panel, RichText, ScrollArea, Ui};
 use lucide_icons::Icon;
 use maquette_editor::SelectMode;
 
+use super::focus::{self, Region};
 use super::theme::{PADDING, colors};
 use super::widgets::{self, ButtonWidget, TextField, Tip};
 use super::{fonts, layout, wording};
@@ -50,6 +51,7 @@ impl ExportPanel {
                 let (upper, lower) = rect.split_top_bottom_at_y(rect.bottom() - widgets::HEADER - 8.0);
                 let body = &mut layout::confined(ui, "export choices", upper);
                 closes |= title(body);
+                focus::enter(body, Region::Inspector);
                 ScrollArea::vertical().auto_shrink(false).show(body, |ui| self.sections(ui, &mut dialog, state));
                 ui.painter().hline(lower.x_range(), lower.top(), (1.0, colors(ui).line));
                 exports |=

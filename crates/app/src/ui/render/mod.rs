@@ -8,7 +8,6 @@ use std::time::Duration;
 use egui::{Align, ColorImage, Layout, ProgressBar, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 use maquette_geom::Shading;
-use maquette_scene::NodeId;
 
 use self::picture_view::PictureView;
 use super::widgets::{self, ButtonWidget, Dialog};
@@ -24,8 +23,6 @@ const FRAME_HEIGHT: f32 = 170.0;
 pub(super) struct RenderWindow {
     is_open: bool,
     view: PictureView,
-    /// The scene's cameras, listed when the window opens.
-    cameras: Vec<NodeId>,
 }
 
 impl RenderWindow {
@@ -35,7 +32,6 @@ impl RenderWindow {
             super::commands::run(state, "play", &[]);
         }
         let scene = state.editor.scene();
-        self.cameras = scene.walk().filter(|&id| scene[id].details.lens.is_some()).collect();
         let camera = state.editor.viewports().active().looking_through(scene);
         options::choose_camera(&mut state.render.options, scene, camera);
         state.render.status = RenderStatus::Idle;
@@ -60,7 +56,7 @@ impl RenderWindow {
             self.view.show(ui, left.with_max_x(left.right() - 14.0), state.render.picture.as_ref());
             let is_saving = matches!(state.render.status, RenderStatus::Running { is_saving: true, .. });
             ScrollArea::vertical().auto_shrink(false).show(&mut layout::confined(ui, "options", right), |ui| {
-                ui.add_enabled_ui(!is_saving, |ui| options::rows(ui, state, &self.cameras));
+                ui.add_enabled_ui(!is_saving, |ui| options::rows(ui, state));
             });
             widgets::dialog_buttons(ui, |ui| footer(ui, state));
         });

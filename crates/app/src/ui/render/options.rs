@@ -21,11 +21,11 @@ const SIZES: [(&str, [u32; 2]); 6] = [
 const INITIAL_F_STOP: f64 = 2.8;
 const INITIAL_TURNTABLE_FRAMES: u32 = 120;
 
-pub(super) fn rows(ui: &mut Ui, state: &mut AppState, cameras: &[NodeId]) {
+pub(super) fn rows(ui: &mut Ui, state: &mut AppState) {
     let clips: Vec<String> =
         state.editor.timeline().into_iter().flat_map(|all| all.clips).map(|clip| clip.name).collect();
     let options = &mut state.render.options;
-    camera_row(ui, options, state.editor.scene(), cameras);
+    camera_row(ui, options, state.editor.scene());
     size_rows(ui, &mut options.size);
     choice_row(ui, "Shading", &[(Shading::Traced, "Traced"), (Shading::Lit, "Lit")], &mut options.shading);
     if options.shading == Shading::Traced {
@@ -52,9 +52,10 @@ pub(super) fn choose_camera(options: &mut RenderOptions, scene: &Scene, camera: 
     }
 }
 
-fn camera_row(ui: &mut Ui, options: &mut RenderOptions, scene: &Scene, cameras: &[NodeId]) {
+fn camera_row(ui: &mut Ui, options: &mut RenderOptions, scene: &Scene) {
     let label = |camera: Option<NodeId>| camera.map_or_else(|| "Current view".to_owned(), |id| scene.label(id));
-    let all = std::iter::once(None).chain(cameras.iter().copied().map(Some)).map(|camera| (camera, label(camera)));
+    let cameras = scene.lights_and_cameras().filter(|&id| scene.is_shown(id) && scene[id].details.lens.is_some());
+    let all = std::iter::once(None).chain(cameras.map(Some)).map(|camera| (camera, label(camera)));
     let current = (options.camera, &*label(options.camera));
     if let Some(camera) = property(ui, "Camera", |ui| widgets::dropdown(ui, "Camera", current, all)) {
         choose_camera(options, scene, camera);

@@ -52,3 +52,13 @@ fn a_mesh_is_overridden_and_selected_from_the_table_and_the_divider_drags() {
     desk.press(Key::Escape);
     assert!(desk.state().export.is_none());
 }
+
+#[test]
+fn f6_reaches_the_dialog() {
+    let mut desk = Desk::new();
+    desk.change(|state| state.export = Some(ExportDialog::new(ExportSettings::default())));
+    (0..3).for_each(|_| desk.press(Key::F6));
+    let focused = desk.harness.ctx.memory(|memory| memory.focused()).unwrap();
+    let place = desk.harness.ctx.read_response(focused).unwrap().rect;
+    assert!(place.left() > desk.state().viewport.rect.right());
+}

@@ -85,7 +85,7 @@ fn dropped_images_go_to_what_is_under_the_pointer() {
     let tile = desk.centre("Material Wood");
     assert_eq!(drop_at(&mut desk, tile, &["oak_rough.png"]), [set(wood, SurfaceMap::Roughness, "oak_rough.png")]);
     let made =
-        TextureTask::MaterialFromMaps { files_or_folders: vec!["oak".into()], wearer: Some((desk.id("Chair"), 0)) };
+        TextureTask::MaterialFromMaps { files_or_folders: vec!["oak".into()], primitive: Some((desk.id("Chair"), 0)) };
     assert_eq!(drop_at(&mut desk, middle, &["oak"]), [UiAction::Textures(made)]);
     assert!(drop_at(&mut desk, middle - vec2(300.0, 0.0), &["photo.jpg"]).is_empty() && desk.shows("Drop an image on"));
 }

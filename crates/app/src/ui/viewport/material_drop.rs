@@ -3,7 +3,7 @@
 use egui::{DragAndDrop, Pos2, Ui};
 
 use super::pane::Pane;
-use crate::document::Wearer;
+use crate::document::NodePrimitive;
 use crate::state::AppState;
 use crate::ui::drawer::DraggedMaterial;
 use crate::ui::{commands, image_drop, widgets};
@@ -14,13 +14,13 @@ pub(super) fn receive(ui: &Ui, state: &mut AppState, panes: &[Pane]) {
     else {
         return;
     };
-    let wearer = primitive_under(state, panes, pointer);
+    let target = primitive_under(state, panes, pointer);
     let Some(material) = dragged else {
-        return wearer.into_iter().for_each(|wearer| image_drop::on_primitive(state, wearer));
+        return target.into_iter().for_each(|target| image_drop::on_primitive(state, target));
     };
     let scene = state.editor.scene();
     let name = scene.material_label(material);
-    let Some((id, primitive)) = wearer else { return widgets::drag_label(ui, &name) };
+    let Some((id, primitive)) = target else { return widgets::drag_label(ui, &name) };
     // Dropped on one of several selected objects, it is for all of them.
     let is_for_selection = state.editor.selection().contains(id) && state.editor.selection().nodes().len() > 1;
     if ui.input(|input| input.pointer.primary_released()) {
@@ -33,7 +33,7 @@ pub(super) fn receive(ui: &Ui, state: &mut AppState, panes: &[Pane]) {
     widgets::drag_label(ui, &format!("Give {name} to {target}{variant}"));
 }
 
-fn primitive_under(state: &mut AppState, panes: &[Pane], pointer: Pos2) -> Option<Wearer> {
+fn primitive_under(state: &mut AppState, panes: &[Pane], pointer: Pos2) -> Option<NodePrimitive> {
     let pane = panes.iter().find(|pane| pane.rect.contains(pointer))?;
     state.editor.activate_viewport(pane.index);
     let offset = pointer - pane.rect.min;

@@ -38,3 +38,20 @@ fn the_preview_follows_edits_and_the_document_remembers_the_export() {
     assert_eq!(std::fs::read(app.path("room-small.glb")).unwrap().len() as u64, raised);
     assert!(!app.bench.state.editor.is_modified());
 }
+
+#[test]
+fn quitting_waits_for_an_optimised_export() {
+    let mut app = Fixture::saved();
+    app.step("run export-again");
+    app.bench.state.export.as_mut().unwrap().settings.optimise = Some(OptimiseSettings::default());
+    app.wait_until(has_preview);
+    app.act(UiAction::Export);
+    app.answer("Export");
+    app.step("run save");
+    std::fs::remove_file(app.path("room-small.glb")).unwrap();
+
+    app.begin("run export-again");
+    app.bench.quit();
+    app.wait_until(|bench| bench.has_quit);
+    assert!(app.path("room-small.glb").exists());
+}
