@@ -54,6 +54,8 @@ impl NoticeStack {
         if next.is_finite() {
             ui.request_repaint_after_secs((next - now) as f32);
         }
+        // The axes and headers of views that are opened later would lie over the cards.
+        ui.move_to_top(egui::LayerId::new(egui::Order::Middle, egui::Id::unique("Notices")));
         widgets::floating(ui, "Notices", (Align2::RIGHT_BOTTOM, room.shrink(MARGIN).right_bottom()), |ui| {
             ui.set_width((room.width() - 2.0 * MARGIN).clamp(MIN_WIDTH, WIDTH));
             for (index, (notice, until)) in self.shown.iter_mut().enumerate() {
@@ -76,7 +78,8 @@ fn card(ui: &mut Ui, notice: &Notice) -> bool {
         paint::inline_icon(ui, vec2(20.0, 20.0), icon, color);
         ui.vertical(|ui| {
             ui.set_width(ui.available_width() - 26.0);
-            ScrollArea::vertical().max_height(160.0).min_scrolled_height(160.0).show(ui, |ui| {
+            let scroll = ScrollArea::vertical().auto_shrink([false, true]);
+            scroll.max_height(160.0).min_scrolled_height(160.0).show(ui, |ui| {
                 ui.add_space(2.0);
                 ui.add(Label::new(&notice.text).wrap().selectable(true));
                 for line in &notice.details {

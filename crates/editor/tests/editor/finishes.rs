@@ -82,7 +82,7 @@ fn a_morph_weight_is_set_by_name_and_leaves_no_trace_at_its_files_value() {
 fn reverting_materials_takes_back_those_of_variants_too() {
     let mut driver = sofa(|_, _| ());
     driver.play("run variant Plush; run assign-in-variant Hide");
-    assert_eq!(shown_material(&driver, "Seat").name.as_deref(), Some("Hide"));
+    assert_eq!(shown_material(&driver, "Sofa").name.as_deref(), Some("Hide"));
     driver.play("run revert materials");
-    assert_eq!(shown_material(&driver, "Seat").name.as_deref(), Some("Velvet"));
+    assert_eq!(shown_material(&driver, "Sofa").name.as_deref(), Some("Velvet"));
 }
