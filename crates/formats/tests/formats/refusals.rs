@@ -81,9 +81,10 @@ fn a_buffer_must_be_a_whole_local_file() {
 fn a_buffer_outside_the_folder_needs_consent() {
     let folder = Folder::new();
     let private = folder.write("private.bin", bytemuck::cast_slice(&TRIANGLE));
-    let mut uris = vec!["../private.bin".to_owned(), private.display().to_string()];
+    let uris = ["../private.bin".to_owned(), private.display().to_string()].into_iter();
     #[cfg(unix)]
-    uris.extend(std::os::unix::fs::symlink(&private, folder.path("model/link.bin")).map(|()| "link.bin".to_owned()));
+    let uris =
+        uris.chain(std::os::unix::fs::symlink(&private, folder.path("model/link.bin")).map(|()| "link.bin".to_owned()));
     for uri in uris {
         let path = folder.write("model/room.gltf", room_with(|model| model["buffers"][0]["uri"] = uri.into()));
         assert!(matches!(folder.try_open("model/room.gltf").unwrap_err().kind, ErrorKind::OutsideBuffer(_)));
