@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::Read;
 
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
-use ktx2::{Format, Reader, SupercompressionScheme};
+use ktx2::{Format, Header, LevelIndex, ParseError, SupercompressionScheme};
 
 pub(super) const MAGIC: &[u8] = b"\xABKTX 20\xBB\r\n\x1A\n";
 
@@ -22,21 +22,44 @@ fn layout(format: Format) -> Result<TexelLayout, String> {
     })
 }
 
-fn open(bytes: &[u8]) -> Result<Reader<&[u8]>, String> {
-    Reader::new(bytes).map_err(|error| format!("its KTX2 header is broken ({error})"))
+/// A file's header and its levels, largest first. `ktx2::Reader` is not used: it panics on some format descriptors.
+struct Container<'a> {
+    header: Header,
+    levels: Vec<(LevelIndex, &'a [u8])>,
+}
+
+fn open(bytes: &[u8]) -> Result<Container<'_>, String> {
+    let parse = || {
+        let (head, rest) = bytes.split_first_chunk().ok_or(ParseError::UnexpectedEnd)?;
+        let header = Header::from_bytes(head)?;
+        let with_data = |entry| {
+            let level = LevelIndex::from_bytes(entry);
+            let data = bytes.get(level.byte_offset.try_into().ok()?..)?.get(..level.byte_length.try_into().ok()?)?;
+            Some((level, data))
+        };
+        let entries = rest.as_chunks().0.get(..header.level_count.max(1) as usize);
+        let levels = entries.and_then(|entries| entries.iter().map(with_data).collect());
+        Ok(Container { header, levels: levels.ok_or(ParseError::UnexpectedEnd)? })
+    };
+    parse().map_err(|error: ParseError| format!("its KTX2 header is broken ({error})"))
+}
+
+/// Whether it is a KTX2 file of plain pixels, not of Basis Universal data.
+pub(crate) fn is_plain(bytes: &[u8]) -> bool {
+    open(bytes).is_ok_and(|container| container.header.format.is_some())
 }
 
 pub(super) fn size(bytes: &[u8]) -> Result<(u32, u32), String> {
-    let header = open(bytes)?.header();
+    let header = open(bytes)?.header;
     header.format.map(layout).transpose()?;
     Ok((header.pixel_width, header.pixel_height.max(1)))
 }
 
 pub(super) fn decode(bytes: &[u8], pixel_count: usize) -> Result<Vec<u8>, String> {
-    let reader = open(bytes)?;
-    let level = reader.levels().next().ok_or("it has no pixels")?;
-    let Some(format) = reader.header().format else {
-        if reader.levels().any(|level| level.uncompressed_byte_length > pixel_count as u64 * 16 + 4096) {
+    let Container { header, levels } = open(bytes)?;
+    let (_, largest) = levels[0];
+    let Some(format) = header.format else {
+        if levels.iter().any(|(level, _)| level.uncompressed_byte_length > pixel_count as u64 * 16 + 4096) {
             return Err("it holds more data than one image of its size".to_owned());
         }
         let pixels =
@@ -44,10 +67,10 @@ pub(super) fn decode(bytes: &[u8], pixel_count: usize) -> Result<Vec<u8>, String
         return pixels.map_err(|error| format!("its Basis Universal data is broken ({error:?})"));
     };
     let (size, to_rgba) = layout(format)?;
-    let data = match reader.header().supercompression_scheme {
-        None => Cow::Borrowed(level.data),
+    let data = match header.supercompression_scheme {
+        None => Cow::Borrowed(largest),
         Some(SupercompressionScheme::Zstandard) => {
-            let stream = ruzstd::StreamingDecoder::new(level.data).map_err(|error| error.to_string())?;
+            let stream = ruzstd::StreamingDecoder::new(largest).map_err(|error| error.to_string())?;
             let mut data = Vec::new();
             stream.take((pixel_count * size) as u64).read_to_end(&mut data).map_err(|error| error.to_string())?;
             Cow::Owned(data)
@@ -55,4 +78,18 @@ pub(super) fn decode(bytes: &[u8], pixel_count: usize) -> Result<Vec<u8>, String
         Some(other) => return Err(format!("its KTX2 compression, {other:?}, cannot be read")),
     };
     Ok(data.chunks_exact(size).take(pixel_count).flat_map(to_rgba).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_descriptor_with_a_block_side_of_256_is_no_panic() {
+        let mut bytes = include_bytes!("../../tests/fixtures/quarters-uastc.ktx2").to_vec();
+        let descriptor = open(&bytes).unwrap().header.index.dfd_byte_offset as usize;
+        bytes[descriptor + 16] = u8::MAX;
+        assert_eq!(size(&bytes), Ok((8, 8)));
+        assert!(size(&bytes[..bytes.len() - 1]).unwrap_err().contains("header is broken"));
+    }
 }

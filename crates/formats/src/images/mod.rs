@@ -1,6 +1,6 @@
 //! Images are told apart by their first bytes, never by their label, and only their header is read on opening.
 
-mod ktx;
+pub(crate) mod ktx;
 mod packing;
 
 use std::io::Cursor;

@@ -114,7 +114,7 @@ impl<'a> Textures<'a> {
 
 /// `KHR_texture_basisu` allows only Basis Universal data, and no extension allows other KTX2 files. They become PNG.
 fn is_plain_ktx2(bytes: &[u8]) -> bool {
-    ktx2::Reader::new(bytes).is_ok_and(|reader| reader.header().format.is_some())
+    crate::images::ktx::is_plain(bytes)
 }
 
 fn add_png(draft: &mut Draft<'_>, name: &str, rgba: &[u8], [width, height]: [u32; 2]) -> Fallible<u32> {
