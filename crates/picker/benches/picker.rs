@@ -1,4 +1,4 @@
-//! Building and querying a dense mesh and a crowd of instances.
+//! Building and querying a dense mesh and many instances.
 
 #[expect(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/picker/scenes.rs"]
@@ -69,7 +69,7 @@ fn dense_mesh(criterion: &mut Criterion) {
     queries(criterion, "5M triangles", showing(terrain(1582), at(0.0, 0.0, 0.0)).0, 1.0);
 }
 
-fn crowd(criterion: &mut Criterion) {
+fn many_instances(criterion: &mut Criterion) {
     let node = |index: u32| {
         let transform = at((index % 316).into(), 0.0, (index / 316).into());
         AssetNode { mesh: Some(0), transform, ..AssetNode::default() }
@@ -79,5 +79,5 @@ fn crowd(criterion: &mut Criterion) {
     queries(criterion, "100k nodes", scene, 316.0);
 }
 
-criterion_group!(benches, dense_mesh, crowd);
+criterion_group!(benches, dense_mesh, many_instances);
 criterion_main!(benches);

@@ -7,7 +7,7 @@ use crate::edits::{alter_named, apply, material_of, repaint};
 use crate::models::{png, room, workshop};
 use crate::support::{Folder, assert_names, export, names};
 
-/// The material that a node of an unedited file wears in each variant.
+/// The material that a node of an unedited file has in each variant.
 fn finishes(scene: &Scene, node: &str) -> Vec<(String, String)> {
     let finish = |(index, name): (u32, &std::sync::Arc<str>)| {
         let mut scene = scene.clone();

@@ -10,7 +10,7 @@ use crate::support::{Folder, messages};
 const VISIBILITY: &str = "KHR_node_visibility";
 
 /// The room with its table turned off. The cup on it says that it is visible.
-fn dark_table() -> Value {
+fn invisible_table() -> Value {
     let mut model = room();
     model["nodes"][0]["extensions"] = json!({VISIBILITY: {"visible": false}});
     model["nodes"][1]["extensions"] = json!({VISIBILITY: {"visible": true}});
@@ -30,7 +30,7 @@ fn set_invisible(scene: &mut Scene, name: &str, invisible: bool) {
 
 #[test]
 fn an_invisible_node_takes_its_descendants_with_it_and_is_not_hidden() {
-    let scene = Folder::new().scene(&dark_table());
+    let scene = Folder::new().scene(&invisible_table());
     assert_eq!(visible(&scene), [false, false, true]);
     assert!(scene.walk().all(|id| !scene.is_hidden(id)));
     assert_eq!(messages(&scene), "");
@@ -39,7 +39,7 @@ fn an_invisible_node_takes_its_descendants_with_it_and_is_not_hidden() {
 #[test]
 fn edits_of_visibility_are_saved() {
     let folder = Folder::new();
-    let mut scene = folder.scene(&dark_table());
+    let mut scene = folder.scene(&invisible_table());
     set_invisible(&mut scene, "Table", false);
     set_invisible(&mut scene, "Lamp", true);
     assert_eq!(visible(&scene), [true, true, false]);
@@ -49,7 +49,7 @@ fn edits_of_visibility_are_saved() {
 
 #[test]
 fn a_clip_switches_visibility() {
-    let mut model = dark_table();
+    let mut model = invisible_table();
     let times = add_floats(&mut model, "SCALAR", &[0.0, 1.0]);
     let view = add_view(&mut model, &[0, 1]);
     let flags =

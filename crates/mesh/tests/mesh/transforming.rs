@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use crate::support::*;
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(3), ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(3), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn a_cube_stays_flat_and_right_side_out(parts in prop::array::uniform9(-2.0..2.0)) {

@@ -86,16 +86,16 @@ fn shuffled_nodes_are_found_in_their_new_places() {
 }
 
 #[test]
-fn a_few_nodes_leave_a_crowd_and_come_back() {
+fn moving_a_few_of_many_nodes_and_undoing_it_are_followed() {
     let (mut scene, mut picker) = (Scene::new(), Picker::default());
     let nodes: Vec<_> = (0..500).map(|x| add(&mut scene, Shape::Plane, at(f64::from(x) * 2.0, 0.0, 0.0))).collect();
-    let crowd = picker.bounds(&scene);
+    let bounds = picker.bounds(&scene);
     let moves = [(7, -50.0), (8, -60.0), (300, 5000.0)];
     let undo = scene.apply(moves.map(|(node, x)| Edit::Transform(nodes[node], at(x, 3.0, 0.0))).into()).unwrap();
     assert_eq!(moves.map(|(_, x)| height_at(&mut picker, &scene, x)), [Some(3.0); 3]);
     assert_eq!(height_at(&mut picker, &scene, 14.0), None);
     scene.apply(undo).unwrap();
-    assert_eq!(picker.bounds(&scene), crowd);
+    assert_eq!(picker.bounds(&scene), bounds);
 }
 
 #[test]

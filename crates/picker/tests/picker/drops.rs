@@ -56,13 +56,13 @@ fn what_is_above_or_beside_does_not_hold() {
 }
 
 #[test]
-fn a_dense_mesh_lands_on_its_lowest_vertex_and_ignores_its_companions() {
+fn a_dense_mesh_lands_on_its_lowest_vertex_and_ignores_what_falls_with_it() {
     let (mut scene, sheet) = showing(terrain(100), at(0.0, 2.0, 0.0));
     let ground = add(&mut scene, Shape::Cube, floor());
     let lowest = scene.exact_bounds([sheet]).min.y;
-    let companion = add(&mut scene, Shape::Cube, at(0.0, 3.0, 0.0));
+    let also_falling = add(&mut scene, Shape::Cube, at(0.0, 3.0, 0.0));
     let mut picker = Picker::default();
-    assert!((picker.drop_distance(&scene, &[companion, sheet], ALL).unwrap() - lowest).abs() < 1e-12);
+    assert!((picker.drop_distance(&scene, &[also_falling, sheet], ALL).unwrap() - lowest).abs() < 1e-12);
     assert_eq!(picker.drop_distance(&scene, &[sheet], &|node| node != ground), None);
     assert_eq!(picker.drop_distance(&scene, &[], ALL), None);
 }

@@ -66,12 +66,12 @@ fn collapsed_and_enormous_nodes_hide_nothing_else() {
 
 #[test]
 fn fine_detail_beside_a_vast_triangle_and_a_pile_of_equal_ones_is_found() {
-    let mut crowd = terrain(40);
+    let mut mesh = terrain(40);
     let vast = geometry(Topology::Triangles, &[[1e9, 0.0, 0.0], [2e9, 0.0, 0.0], [1e9, 0.0, 1e9]]);
-    let first = crowd.positions.len() as u32;
-    crowd.positions.extend::<Vec<Vec3>>(vast.positions);
-    crowd.indices.extend([first, first + 1, first + 2].repeat(5000));
-    let ((scene, _), mut picker) = (showing(crowd, Transform::IDENTITY), Picker::default());
+    let first = mesh.positions.len() as u32;
+    mesh.positions.extend::<Vec<Vec3>>(vast.positions);
+    mesh.indices.extend([first, first + 1, first + 2].repeat(5000));
+    let ((scene, _), mut picker) = (showing(mesh, Transform::IDENTITY), Picker::default());
     for x in [0.37, 1.1e9] {
         assert!(picker.cast(&scene, &Ray::new(DVec3::new(x, 1.0, 0.5), DVec3::NEG_Y), ALL).is_some());
     }

@@ -142,7 +142,7 @@ fn a_scene_looks_the_same_at_any_size_and_place() {
 }
 
 #[test]
-fn a_millimetre_and_ten_kilometres_are_seen_together_without_fighting() {
+fn a_millimetre_and_ten_kilometres_are_seen_together_without_z_fighting() {
     let mut stage = Stage::new(Shading::Albedo);
     stage.add(card(), matte(RED), placed(0.0, 0.0, -0.004, 0.001));
     stage.add(card(), matte(GREEN), placed(0.0, 0.0, -10_000.0, 20_000.0));

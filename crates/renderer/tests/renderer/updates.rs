@@ -114,7 +114,7 @@ fn another_scene_frees_the_last_one() {
 }
 
 #[test]
-fn any_viewport_is_survived() {
+fn an_empty_or_nan_viewport_is_clamped_and_a_huge_one_is_an_error() {
     let mut stage = Stage::new(Shading::Lit);
     stage.selected =
         vec![stage.add(shape(Shape::Cube), Material { transmission: 1.0, ..matte(RED) }, Transform::IDENTITY)];
