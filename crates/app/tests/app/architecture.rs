@@ -1,4 +1,4 @@
-//! Holds the direction of dependencies that docs/architecture.md describes.
+//! Checks the direction of dependencies that docs/architecture.md describes.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

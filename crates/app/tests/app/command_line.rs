@@ -26,7 +26,7 @@ fn an_empty_scene_has_no_bounds() {
 }
 
 #[test]
-fn names_cannot_steer_the_terminal() {
+fn names_cannot_send_control_codes_to_the_terminal() {
     let (sandbox, mut scene) = (Sandbox::new(), room());
     scene["nodes"][0]["name"] = "\u{1b}[2J\n机".into();
     sandbox.write_json("room.gltf", &scene);

@@ -7,6 +7,8 @@ use crate::sandbox::{Sandbox, origin};
 fn git(sandbox: &Sandbox, arguments: &[&str]) -> bool {
     let mut command = std::process::Command::new("git");
     command.args(["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]);
+    // The configuration of whoever runs the test may set hooks or merge options.
+    command.env("GIT_CONFIG_GLOBAL", sandbox.path("gitconfig")).env("GIT_CONFIG_NOSYSTEM", "1");
     command.args(arguments).current_dir(sandbox.path("")).output().unwrap().status.success()
 }
 

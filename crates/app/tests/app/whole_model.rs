@@ -137,7 +137,7 @@ fn check(parts: &[Part], changes: &[Change]) -> Result<(), TestCaseError> {
     let mut matrix = DAffine3::IDENTITY;
     let mut length_factor = 1.0;
     for change in changes {
-        // A lone root is converted about its own origin, so another keeps it company.
+        // A lone root is converted about its own origin, so a second root is added.
         play(&mut editor, "run add-empty\nrun rename 'An empty'\nrun select-none");
         play(&mut editor, &change.script);
         matrix = change.matrix * matrix;

@@ -90,7 +90,7 @@ fn an_edit_comes_back_after_the_window_is_killed() {
 
 #[cfg(debug_assertions)]
 #[test]
-fn a_lost_device_is_survived_and_a_hopeless_one_leaves_the_journal() {
+fn a_lost_device_is_survived_and_repeated_loss_leaves_the_journal() {
     let (sandbox, screen) = (Sandbox::new(), Screen::new());
     sandbox.succeed("convert room.gltf room.ron");
     let mut window = screen.open(&sandbox, "room.ron", "room.ron");
@@ -121,7 +121,6 @@ fn a_hidden_pointer_moves_a_node_as_far_as_a_visible_one() {
     let [visible, hidden] = [false, true].map(|hide_pointer| {
         let sandbox = Sandbox::new();
         sandbox.succeed("convert room.gltf room.ron");
-        std::fs::create_dir_all(sandbox.path("home/config/maquette")).unwrap();
         let preferences = format!("(version: 1, editor: (hide_pointer: {hide_pointer}))");
         sandbox.write("home/config/maquette/preferences.ron", &preferences);
         let window = screen.open(&sandbox, "room.ron", "room.ron");

@@ -130,7 +130,7 @@ proptest! {
     }
 
     #[test]
-    fn the_view_ring_is_a_record(view in views(), start in 0.0..TAU, angle in -3.0..3.0) {
+    fn the_view_ring_follows_the_pointers_angle(view in views(), start in 0.0..TAU, angle in -3.0..3.0) {
         let (mut driver, _) = looking(view, "rotate");
         let centre = driver.screen(DVec3::ZERO);
         driver.point_at(centre + DVec2::from_angle(start) * ARM * 1.25).play("press");

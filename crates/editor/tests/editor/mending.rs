@@ -72,7 +72,7 @@ fn a_character_in_centimetres_gets_joints_binds_and_clips_in_metres() {
 }
 
 #[test]
-fn twins_that_are_mended_alike_still_share_and_equal_pieces_come_to() {
+fn a_mesh_mended_alike_stays_shared_and_equal_pieces_share_one() {
     let mut driver = Driver::new(["A", "B"].map(|name| scaled(cube(name, [0.0; 3]), [2.0; 3])).into());
     let are_shared = |driver: &Driver, names: [&str; 2]| {
         let [a, b] = names.map(|name| driver.0.scene().mesh(driver.id(name)).unwrap());
@@ -213,6 +213,6 @@ fn an_import_is_freed_once_no_step_can_bring_it_back() {
     driver.play("select cubes Cube; run join");
     driver.0.clear_history();
     driver.play("keys g x 1 Enter");
-    // The second import was undone for good, and the first lives on in a recipe.
+    // The second import can no longer be redone, and a recipe still uses the first.
     assert_eq!([first.upgrade().is_some(), second.upgrade().is_some()], [true, false]);
 }

@@ -19,8 +19,8 @@ fn image() -> Arc<Image> {
     Arc::new(Image::from_pixels("white", Pixels { width: 1, height: 1, rgba: vec![255; 4] }))
 }
 
-/// A selected cube whose first primitive wears `material`, and whose second has none.
-fn wearing(material: Material) -> Driver {
+/// A selected cube whose first primitive has `material`, and whose second has none.
+fn cube_with(material: Material) -> Driver {
     let mut model = asset(vec![cube("Cube", [0.0; 3])]);
     let mut mesh = Mesh::clone(&model.meshes[0]);
     mesh.primitives.push(mesh.primitives[0].clone());
@@ -120,10 +120,10 @@ fn a_step_sets_every_property() {
     assert_steps_set::<LensValues>("set-camera ", &[|| added("run add-camera"), perspective], active);
     assert_steps_set::<maquette_scene::Lighting>("set-lighting ", &[Driver::one_cube], |_| ());
     let materials: [fn() -> Driver; 4] = [
-        || wearing(Material::default()),
-        || wearing(textured(Material::default())),
-        || wearing(spec_gloss()),
-        || wearing(Material { unlit: true, ..Material::default() }),
+        || cube_with(Material::default()),
+        || cube_with(textured(Material::default())),
+        || cube_with(spec_gloss()),
+        || cube_with(Material { unlit: true, ..Material::default() }),
     ];
     assert_steps_set::<Material>("edit-material Oak ", &materials, |_| OAK);
     assert_steps_set::<TextureUse>("edit-texture sheen ", &materials[1..2], |_| (OAK, TextureSlot::SheenColor));
@@ -134,7 +134,7 @@ fn steps_set_remove_and_revert_every_texture_slot() {
     assert_eq!(textured(Material::default()).textures.len(), 20);
     for entry in TEXTURE_SLOTS {
         let material = if entry.applies_to(&Material::default()) { Material::default() } else { spec_gloss() };
-        let mut driver = wearing(textured(material));
+        let mut driver = cube_with(textured(material));
         let effects = driver.play(&format!("run set-texture {} a.png", entry.name)).0.take_effects();
         let is_asked_for = |effect: &Effect| matches!(effect, Effect::Request(Request::ReplaceTexture { slot, .. }) if Some(*slot) == entry.slot());
         assert!(effects.iter().any(is_asked_for), "{}", entry.name);
@@ -148,7 +148,7 @@ fn steps_set_remove_and_revert_every_texture_slot() {
 
 #[test]
 fn a_spec_gloss_material_takes_roughness_as_glossiness_and_refuses_what_it_lacks() {
-    let mut driver = wearing(spec_gloss());
+    let mut driver = cube_with(spec_gloss());
     assert_eq!(oak(driver.play("run edit-material Oak roughness 0.8")).specular_glossiness.unwrap().w, 0.2);
     for step in ["metallic 0", "clearcoat 1", "unlit on"] {
         driver.refuse(&format!("run edit-material Oak {step}"), "spec-gloss");
@@ -158,7 +158,7 @@ fn a_spec_gloss_material_takes_roughness_as_glossiness_and_refuses_what_it_lacks
 
 #[test]
 fn a_step_changes_the_materials_that_have_the_value_and_names_the_others() {
-    let mut driver = wearing(Material { unlit: true, ..Material::default() });
+    let mut driver = cube_with(Material { unlit: true, ..Material::default() });
     driver.refuse("run edit-material Oak roughness 0.25", "unlit");
     assert!(driver.0.set_texture(OAK, TextureSlot::Normal, Some(image())).is_err());
     let effects = driver.play("run set-material roughness 0.25").0.take_effects();
@@ -170,7 +170,7 @@ fn a_step_changes_the_materials_that_have_the_value_and_names_the_others() {
 
 #[test]
 fn a_value_turns_on_what_it_needs_in_order_to_show() {
-    let mut driver = wearing(Material::default());
+    let mut driver = cube_with(Material::default());
     assert_eq!(oak(driver.play("run edit-material Oak alpha 0.5")).alpha_mode, AlphaMode::Blend);
     assert_eq!(oak(driver.play("run edit-material Oak alpha-cutoff 0.25")).alpha_mode, AlphaMode::Mask);
     driver.0.set_texture(OAK, TextureSlot::Emissive, Some(image())).unwrap();
@@ -182,7 +182,7 @@ fn a_value_turns_on_what_it_needs_in_order_to_show() {
 
 #[test]
 fn values_that_would_do_nothing_are_refused() {
-    let mut driver = wearing(Material::default());
+    let mut driver = cube_with(Material::default());
     driver.refuse("run edit-material Oak normal-scale 2", "texture");
     driver.refuse("run set-property mass", "mass");
     let nested = |depth: usize| format!("run set-property deep {}{}", "[".repeat(depth), "]".repeat(depth));

@@ -1,4 +1,4 @@
-//! Scenes of unit cubes, and a driver that speaks in steps.
+//! Scenes of unit cubes, and a driver that plays steps.
 
 use std::sync::Arc;
 
