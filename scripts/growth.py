@@ -2,14 +2,14 @@
 
 import base64
 import json
-import resource
 import struct
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+
+from comparison.rig import measure
 
 Json = dict[str, Any]
 # Writes its inputs to a folder for a size, and returns the program's arguments.
@@ -89,11 +89,7 @@ JOBS: list[tuple[str, Job, int]] = [
 
 def seconds(binary: str, job: Job, count: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
-        arguments = job(Path(folder), count)
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        subprocess.run([binary, *arguments], check=True, capture_output=True)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+        return measure(binary, *job(Path(folder), count)).cpu_seconds
 
 
 def main(binary: str) -> None:

@@ -1,4 +1,4 @@
-"""Prints the licences of the crates and fonts built into the program. Each distinct text stands once."""
+"""Prints the licences of the crates and fonts built into the program. Each distinct text is printed once."""
 
 import json
 import re

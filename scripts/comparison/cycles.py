@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import resource
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -64,14 +63,11 @@ def trace(options: argparse.Namespace, name: str, reference: dict[str, Any], *fl
     """Returns the CPU seconds of the whole process."""
     camera = " ".join(map(str, ["camera", *reference["eye"], *reference["target"], "fov", SHOTS[name].fov]))
     hiding = ["-e", f"select {SHOTS[name].hidden}", "-e", "keys h"] if SHOTS[name].hidden else []
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    measure(
+    return measure(
         *(options.binary, "render", options.models / SHOTS[name].file, "-o", options.out / f"{name}-maquette.png"),
         *("--shading", "traced", "--size", "{}x{}".format(*SIZE), *hiding, "-e", camera),
         *("--environment", options.out / "courtyard.hdr", "--backdrop", *flags),
-    )
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    ).cpu_seconds
 
 
 def compare(out: Path, name: str) -> float:

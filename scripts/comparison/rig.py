@@ -18,6 +18,7 @@ DRIVERS = Path(__file__).parents[1] / "peers"
 @dataclass(frozen=True)
 class Run:
     seconds: float
+    cpu_seconds: float
     peak_mib: float
     output: str
 
@@ -36,7 +37,7 @@ def measure(*arguments: object) -> Run:
         errors.seek(0)
         if process.returncode != 0:
             raise subprocess.CalledProcessError(process.returncode, process.args, stderr=errors.read())
-        return Run(seconds, usage.ru_maxrss / 1024, output.read())
+        return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output.read())
 
 
 @dataclass(frozen=True)

@@ -80,17 +80,7 @@ def editing(rig: Rig) -> Iterator[Row]:
 
 def casting(rig: Rig) -> Iterator[Row]:
     scene = "scan 5000000"
-    example = [
-        "cargo",
-        "run",
-        "--release",
-        "--manifest-path",
-        MANIFEST,
-        "-p",
-        "maquette-picker",
-        "--example",
-        "time_rays",
-    ]
+    example = _example("maquette-picker", "time_rays")
     ours = measure(*example, *_unpack_mesh(rig.scene(scene), rig.scratch)).report()
     embree = rig.python_peer("embreex", "embree_build.py", rig.scene(scene))
     yield Row("Build the BVH", scene, ours["build_s"], "Embree", _phase(embree, "build"), 1)
@@ -101,7 +91,7 @@ def casting(rig: Rig) -> Iterator[Row]:
 
 def mending(rig: Rig) -> Iterator[Row]:
     parts, scan = "unique 2000", "scan 1000000"
-    example = ["cargo", "run", "--release", "--manifest-path", MANIFEST, "-p", "maquette", "--example", "time_steps"]
+    example = _example("maquette", "time_steps")
     blender = rig.python_peer("bpy", "blender_mend.py", rig.scene(parts), rig.scene(scan))
     ours = measure(*example, rig.scene(parts), "select Part_*", "run join", "run separate loose").report()
     ours |= measure(*example, rig.scene(scan), "select Scan", "run simplify 0.3").report()
@@ -129,6 +119,10 @@ def scaling(rig: Rig) -> Iterator[Row]:
 TRIALS: dict[str, Callable[[Rig], Iterator[Row]]] = {
     trial.__name__: trial for trial in (opening, importing, exporting, drawing, editing, casting, mending, scaling)
 }
+
+
+def _example(package: str, name: str) -> list[object]:
+    return ["cargo", "run", "--release", "--manifest-path", MANIFEST, "-p", package, "--example", name]
 
 
 def _move_a_node(output: Path) -> list[Any]:

@@ -1,4 +1,4 @@
-"""Runs one contestant on one model."""
+"""Runs each optimiser on one model."""
 
 import json
 import resource
@@ -10,7 +10,7 @@ from pathlib import Path
 @dataclass(frozen=True)
 class Entry:
     file: Path
-    # Of all threads, which unlike the clock does not depend on what else the machine is doing.
+    # The sum over all threads. Unlike wall time, it does not depend on the machine's load.
     cpu_seconds: float
 
     @property
@@ -35,7 +35,7 @@ def ours(binary: Path, model: Path, folder: Path) -> Entry:
 
 
 def theirs(peers: Path, model: Path, folder: Path) -> Entry:
-    """The smaller of glTF-Transform's meshopt and Draco files, at the time of both. It is kept for the next race."""
+    """The smaller of glTF-Transform's meshopt and Draco files, at the time of both. It is kept for the next run."""
     files = [folder / f"{codec}.glb" for codec in ("meshopt", "draco")]
     timing = folder / "seconds.json"
     if not timing.exists():
