@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import median
 
 from .desktop import SCREEN, Desktop, Failure
-from .inputs import BACK_OUT, Inputs, palette, set_views
+from .inputs import BACK_OUT, Inputs, command
 
 ASSETS = Path(__file__).parents[2] / "assets"
 RELOAD_SHARE = 0.01
@@ -34,7 +34,10 @@ class Soak:
         shutil.copy(ASSETS / "icon.png", self.home / "picture.png")
 
     def open(self, scene: Path, number: int) -> None:
-        """Copies the scene, with a second version for reloads to switch to, and has the window open it."""
+        """Copies the scene, with a second version for reloads to switch to, and has the window open it.
+
+        It opens in one lit view, so that readings of memory compare: four views or tracing take far more.
+        """
         desktop, self.model = self.desktop, self.model.with_stem(f"scene-{number}")
         desktop.maquette("convert", scene, self.model)
         desktop.maquette("edit", self.model, "-e", "keys a g y 0 . 1 Enter", "-o", "moved.glb")
@@ -42,13 +45,17 @@ class Soak:
         self.versions = [self.model.read_bytes(), (self.home / "moved.glb").read_bytes()]
         self.answer_dialogs_with(f"round-{number}")
         if desktop.editor:
-            self.send(f"{BACK_OUT} ctrl+o")
+            for step in (command("view-layout 1"), command("shading-lit"), f"{BACK_OUT} ctrl+o"):
+                self.send(step)
         else:
             desktop.start("start.ron")
         desktop.wait_for(lambda: "start.ron" in desktop.xdotool("getwindowname $window"), "the scene to open")
         self.send(self.inputs.standard_size())
-        self.send(set_views([4, 1, 2][number % 3]))
         desktop.let_it_catch_up(0.5, 20)
+
+    def set_views(self, count: int) -> None:
+        self.send(command(f"view-layout {count}"))
+        self.desktop.let_it_catch_up(0.5, 20)
 
     def add_tab(self) -> None:
         """Pastes the scene into a new tab, between which and the first the inputs then switch."""
@@ -76,7 +83,7 @@ class Soak:
     def check_save(self, number: int) -> None:
         desktop, stem = self.desktop, f"check-{number}"
         self.send(f"{self.inputs.standard_size()} windowfocus $window mousemove {SCREEN[0] // 2} {SCREEN[1] // 2}")
-        for settling in (BACK_OUT, palette("reload")):
+        for settling in (BACK_OUT, command("reload")):
             desktop.let_it_catch_up(0.5, 10)
             self.send(settling)
         desktop.let_it_catch_up(0.5, 10)
@@ -91,7 +98,7 @@ class Soak:
             print(f"  not exported: {exporting.stderr.strip()}")
             return
         # With a file named, the export is plain, whatever the dialog was left at.
-        self.send(palette([*"export", "space", *"check", "minus", *str(number), "period", *"glb"]))
+        self.send(command(f"export {stem}.glb"))
         desktop.wait_for((self.home / f"{stem}.glb").exists, "the export")
         self.expect_same(f"{stem}.glb", "again.glb")
 
@@ -125,9 +132,10 @@ def soak(desktop: Desktop, options: argparse.Namespace) -> None:
     for number, done in enumerate(range(0, options.inputs, options.round)):
         scene, count = options.scenes[number % len(options.scenes)], min(options.round, options.inputs - done)
         run.open(scene.resolve(), number)
+        sizes_mib.append(desktop.resident_mib())
+        run.set_views([4, 1, 2][number % 3])
         if options.two_tabs and number == 0:
             run.add_tab()
-        sizes_mib.append(desktop.resident_mib())
         print(f"inputs {done + 1} to {done + count} on {scene.name}, from {sizes_mib[-1]:.0f} MiB", flush=True)
         run.play(count)
         run.check_save(number)

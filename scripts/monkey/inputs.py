@@ -1,6 +1,5 @@
 """Random input, as xdotool commands. It leans towards what an artist does, so that it gets deep into edits."""
 
-from collections.abc import Iterable
 from random import Random
 
 from .desktop import SCREEN
@@ -13,6 +12,7 @@ PANEL_KEYS = """F1 F2 F3 F6 F10 shift+F10 ctrl+f ctrl+b ctrl+h ctrl+comma comma 
     Tab Up Down Down Left Right Return Return Escape Escape BackSpace"""
 FILE_KEYS = "ctrl+s ctrl+s ctrl+s ctrl+shift+s ctrl+e ctrl+shift+o ctrl+o F12 shift+F12"
 GESTURE_KEYS = "x y z x y z shift+x shift+z c g r s 0 1 2 5 9 period minus slash asterisk Tab BackSpace"
+KEY_NAMES = {"-": "minus", ".": "period", " ": "space"}
 
 RELEASE_ALL = "mouseup 1 mouseup 2 mouseup 3 keyup shift keyup ctrl keyup alt"
 BACK_OUT = f"{RELEASE_ALL} key Escape Escape Escape"
@@ -74,19 +74,17 @@ class Inputs:
         """Goes round all the commands, so that a long run misses none."""
         name = self.command_ids[self.commands_sent % len(self.command_ids)]
         self.commands_sent += 1
-        return palette("minus" if letter == "-" else letter for letter in name)
+        return command(name)
 
     def _search(self) -> str:
-        return palette(self.random.choice(self.words), self.random.choice([0, 0, 1, 2, 4]))
+        return command(self.random.choice(self.words), self.random.choice([0, 0, 1, 2, 4]))
 
     def _resize(self) -> str:
         self.size = (self.random.randint(500, SCREEN[0]), self.random.randint(300, SCREEN[1]))
         return f"windowsize $window {self.size[0]} {self.size[1]}"
 
 
-def set_views(count: int) -> str:
-    return palette([*"view", "minus", *"layout", "space", str(count)])
-
-
-def palette(keys: Iterable[str], rows_down: int = 0) -> str:
-    return f"{BACK_OUT} F3 {' '.join(keys)} {'Down ' * rows_down}Return"
+def command(text: str, rows_down: int = 0) -> str:
+    """Types `text` into the palette, and runs the row that far below the first."""
+    keys = " ".join(KEY_NAMES.get(letter, letter) for letter in text)
+    return f"{BACK_OUT} F3 {keys} {'Down ' * rows_down}Return"
