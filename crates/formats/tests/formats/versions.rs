@@ -9,6 +9,7 @@ use crate::support::{Folder, messages};
 fn open_fixture(text: &str) -> (Folder, Scene) {
     let folder = Folder::new();
     folder.write("workshop.gltf", include_bytes!("../fixtures/workshop.gltf"));
+    folder.write("yard.gltf", include_bytes!("../fixtures/yard.gltf"));
     folder.write("red.png", include_bytes!("../fixtures/red.png"));
     folder.write("scene.ron", text);
     let scene = folder.open("scene.ron");
@@ -66,4 +67,17 @@ fn a_version_2_document_opens_and_saves_the_same() {
     assert_eq!(messages(&scene), "");
     assert_eq!(folder.save(&scene, "scene.ron"), text);
     assert_eq!(scene.scenes_of_root(find(&scene, "Wide view")), [0, 1]);
+}
+
+#[test]
+fn a_version_2_level_opens_whole_and_saves_the_same() {
+    let text = include_str!("../fixtures/version-2-level.ron").replace('\r', "");
+    let (folder, scene) = open_fixture(&text);
+    assert_eq!(messages(&scene), "");
+    assert_eq!(["Posts", "Group copies"].map(|name| scene.instance_count(find(&scene, name))), [2, 3]);
+    assert_eq!(scene.variant_names().join(" "), "Aged Dry Night");
+    assert_eq!(scene.material_label(material_of(&scene, "Sign")), "Rust");
+    assert_eq!(scene.keyed_nodes().collect::<Vec<_>>(), [find(&scene, "Kite")]);
+    assert_eq!((scene.lighting().time_of_day, scene.export_settings().unwrap().skip_hidden), (17.0, true));
+    assert_eq!(folder.save(&scene, "scene.ron"), text);
 }

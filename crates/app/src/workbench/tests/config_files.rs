@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use maquette_editor::{Pivot, Preset};
 use maquette_geom::Shading;
@@ -20,8 +20,12 @@ fn save(config: &mut ConfigFiles, state: &AppState) -> usize {
     count
 }
 
+fn version_1_folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/config-1")
+}
+
 fn version_1() -> (ConfigFiles, AppState) {
-    load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/config-1"))
+    load(&version_1_folder())
 }
 
 #[test]
@@ -36,6 +40,29 @@ fn version_1_files_still_open() {
     assert_ne!(state.layout, Layout::default());
     assert_eq!(config.window, Some(WindowShape { size: [1280.0, 720.0], maximised: true }));
     assert_eq!((state.editor.display().shading, state.recent_files), (Shading::Solid, vec!["/art/room.ron".into()]));
+}
+
+#[test]
+fn every_value_of_the_version_1_files_is_written_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let (old, state) = version_1();
+    let (mut config, _) = load(folder.path());
+    config.window = old.window;
+    assert_eq!(save(&mut config, &state), 3);
+    let words = |folder: &Path, name| -> Vec<String> {
+        let text = std::fs::read_to_string(folder.join(name)).unwrap();
+        let lines = text.lines().filter(|line| !line.starts_with("//"));
+        let words = lines.flat_map(|line| line.split([' ', ',', '(', ')', '[', ']']));
+        words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    };
+    for name in ["preferences.ron", "keymap.ron", "workspace.ron"] {
+        let written = words(folder.path(), name).join(" ");
+        let old = words(&version_1_folder(), name);
+        // Newer fields may stand between the old ones.
+        for field in old.chunk_by(|_, next| !next.ends_with(':')) {
+            assert!(written.contains(&field.join(" ")), "{name} lost {field:?}");
+        }
+    }
 }
 
 #[test]
