@@ -35,8 +35,8 @@ def translate() -> None:
     layer.update()
 
 
-def duplicate(linked: bool) -> None:
-    bpy.ops.object.duplicate(linked=linked)
+def duplicate() -> None:
+    bpy.ops.object.duplicate(linked=True)
     layer.update()
 
 
@@ -65,7 +65,5 @@ before = props[-1].matrix_world.translation.x
 phases["translate_all"] = timed(translate, 3)
 assert abs(props[-1].matrix_world.translation.x - before - 3) < 1e-2, "translate did not move"
 select(props[:1000])
-phases["duplicate_1000_linked"] = timed(lambda: duplicate(True))
-select(props[:1000])
-phases["duplicate_1000"] = timed(lambda: duplicate(False))
+phases["duplicate_1000_linked"] = timed(duplicate)
 report(**phases, rays=len(hits), hits=sum(hits), objects=len(bpy.data.objects))

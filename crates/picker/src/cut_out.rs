@@ -102,7 +102,8 @@ impl AlphaMasks {
         let weights = weights.as_vec3();
         let color_alpha = vertices.map(|vertex| geometry.colors.get(vertex).map_or(1.0, |color| color.w));
         let texture_alpha = texture.zip(mask).and_then(|(texture, mask)| {
-            let uvs = geometry.uvs.get(texture.uv_set as usize)?;
+            // Later sets are drawn with the second.
+            let uvs = &geometry.uvs[texture.uv_set.min(1) as usize];
             let [a, b, c] = vertices.map(|vertex| uvs.get(vertex).copied().unwrap_or_default());
             mask.decoded()?.sample(texture, a * weights.x + b * weights.y + c * weights.z)
         });

@@ -190,23 +190,33 @@ impl Scene {
 
     /// The shown scene, depth first.
     pub fn walk(&self) -> impl Iterator<Item = NodeId> + '_ {
-        self.walk_from(self.roots().rev().collect())
+        self.walk_from(self.roots())
     }
 
     /// Every living node, depth first.
     pub fn walk_all(&self) -> impl Iterator<Item = NodeId> + '_ {
-        self.walk_from(self.roots.iter().rev().copied().collect())
+        self.walk_from(self.roots.iter().copied())
     }
 
     /// `id` and its descendants, depth first.
     pub fn subtree(&self, id: NodeId) -> impl Iterator<Item = NodeId> + '_ {
-        self.walk_from(if self.contains(id) { vec![id] } else { Vec::new() })
+        self.walk_from(self.contains(id).then_some(id).into_iter())
     }
 
-    fn walk_from(&self, mut stack: Vec<NodeId>) -> impl Iterator<Item = NodeId> + '_ {
+    /// Reads the lists of children in place. Most nodes are leaves, and those never touch the stack.
+    fn walk_from(&self, mut tops: impl Iterator<Item = NodeId>) -> impl Iterator<Item = NodeId> {
+        let mut siblings: &[NodeId] = &[];
+        let mut stack = Vec::new();
         std::iter::from_fn(move || {
-            let id = stack.pop()?;
-            stack.extend(self.children(id).iter().rev());
+            if siblings.is_empty() {
+                siblings = stack.pop().unwrap_or_default();
+            }
+            let id = siblings.split_off_first().copied().or_else(|| tops.next())?;
+            let children = self.children(id);
+            if !children.is_empty() {
+                let later = std::mem::replace(&mut siblings, children);
+                stack.extend((!later.is_empty()).then_some(later));
+            }
             Some(id)
         })
     }

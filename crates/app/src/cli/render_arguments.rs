@@ -102,7 +102,7 @@ pub(super) struct TracingFlags {
     /// Blur what is out of focus, as a full-frame lens at this f-stop does
     #[arg(long, value_name = "N", value_parser = parse_positive)]
     pub(super) f_stop: Option<f64>,
-    /// The distance that is in focus [default: the middle of the selection, or else of the scene]
+    /// The distance that is in focus [default: the middle of the active node, or else of the scene]
     #[arg(long, value_name = "METRES", value_parser = parse_positive, requires = "f_stop")]
     pub(super) focus: Option<f64>,
 }

@@ -1,5 +1,6 @@
 //! What is remembered between runs: preferences, the layout, and the versioned files that hold them.
 
+mod contents;
 mod file;
 mod folders;
 mod layout;
@@ -7,6 +8,7 @@ mod lighting;
 mod preferences;
 mod versioned;
 
+pub(crate) use self::contents::{PreferencesFile, WorkspaceFile};
 pub(crate) use self::file::{SettingsFile, Write};
 pub(crate) use self::folders::Folders;
 pub(crate) use self::layout::{DrawerTab, Layout, Section, WindowShape};

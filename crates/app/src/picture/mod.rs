@@ -2,6 +2,7 @@
 
 mod environment;
 mod exposure;
+mod hdr_images;
 mod look;
 mod offscreen;
 mod options;

@@ -23,7 +23,7 @@ pub(crate) struct RenderOptions {
     pub(crate) denoise: bool,
     /// The lens's f-stop. Giving one turns depth of field on.
     pub(crate) f_stop: Option<f64>,
-    /// The distance in focus, in metres. Without it, the middle of the selection, or else of the scene, is in focus.
+    /// The distance in focus, in metres. Without it, the middle of the active node, or else of the scene, is in focus.
     pub(crate) focus_distance: Option<f64>,
     /// A linear colour behind the scene, in place of the viewport's background.
     pub(crate) background: Option<DVec3>,

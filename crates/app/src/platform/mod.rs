@@ -29,6 +29,14 @@ pub(crate) fn return_large_blocks() {
     }
 }
 
+/// Makes glibc return the free pages among its small blocks, of which a closed scene leaves many. It takes a thread of its
+/// own, since a large heap takes long to go through.
+pub(crate) fn return_free_pages() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it locks each heap, and touches only free blocks.
+    std::thread::spawn(|| unsafe { libc::malloc_trim(0) });
+}
+
 /// Lets this thread, and those that it starts, give way to the window's.
 pub(crate) fn lower_thread_priority() {
     // Elsewhere this would act on the whole process.

@@ -39,7 +39,7 @@ pub(super) fn rows(ui: &mut Ui, snap: &mut SnapSettings) {
     widgets::switch_row(ui, "Always snap", &mut snap.enabled);
     widgets::switch_row(ui, "Guides", &mut snap.guides);
     if snap.has_mode(SnapMode::Surface) {
-        widgets::switch_row(ui, "Turn to surface", &mut snap.align_to_normal);
+        widgets::switch_row(ui, "Align to surface", &mut snap.align_to_normal);
     }
     widgets::number_row(ui, "Move step", Quantity::Metres, 1e-6..=1e6, &mut snap.step);
     widgets::number_row(ui, "Rotate step", Quantity::Degrees, 0.01..=360.0, &mut snap.angle_step);

@@ -2,49 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use maquette_editor::{Display, Keymap, Settings, ViewportArrangement};
-use serde::{Deserialize, Serialize};
+use maquette_editor::Keymap;
 
-use crate::config::{Layout, Preferences, SettingsFile, VERSION, WindowShape, Write, from_ron, to_ron};
+use crate::config::{PreferencesFile, SettingsFile, VERSION, WindowShape, WorkspaceFile, Write, from_ron, to_ron};
 use crate::state::AppState;
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct PreferencesFile {
-    version: u32,
-    window: Preferences,
-    editor: Settings,
-}
-
-impl Default for PreferencesFile {
-    fn default() -> Self {
-        Self { version: VERSION, window: Preferences::default(), editor: Settings::default() }
-    }
-}
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-struct WorkspaceFile {
-    version: u32,
-    window: Option<WindowShape>,
-    layout: Layout,
-    display: Display,
-    viewports: ViewportArrangement,
-    recent_files: Vec<PathBuf>,
-}
-
-impl Default for WorkspaceFile {
-    fn default() -> Self {
-        Self {
-            version: VERSION,
-            window: None,
-            layout: Layout::default(),
-            display: Display::default(),
-            viewports: ViewportArrangement::default(),
-            recent_files: Vec::new(),
-        }
-    }
-}
 
 pub(crate) struct ConfigFiles {
     preferences: SettingsFile<PreferencesFile>,

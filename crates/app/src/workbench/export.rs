@@ -11,7 +11,7 @@ use crate::document::file_types::{GLB, GLTF_FILES};
 use crate::document::{DocumentFile, ExportPreview, ExportRequest, OptimiserCache, PathKind, PathQuery};
 use crate::jobs::{Job, JobRunner};
 use crate::message;
-use crate::paths::file_name;
+use crate::paths::{file_name, has_extension};
 use crate::state::{AppState, ExportDialog, TabId};
 
 /// How long the choices must rest before a preview starts, and how often its progress is shown.
@@ -121,8 +121,8 @@ pub(super) fn path_query(settings: &ExportSettings, editor: &Editor, file: &Docu
     let file_type = if is_optimised { GLB } else { GLTF_FILES };
     let as_opened = editor.scene().primary_asset().filter(|_| !settings.embed && !is_optimised);
     let as_opened =
-        as_opened.and_then(|asset| asset.path.extension()?.to_str()).filter(|own| file_type.extensions.contains(own));
-    let name = if crate::paths::has_extension(&settings.path, file_type.extensions) {
+        as_opened.and_then(|asset| file_type.extensions.iter().copied().find(|own| has_extension(&asset.path, &[own])));
+    let name = if has_extension(&settings.path, file_type.extensions) {
         file_name(&settings.path)
     } else {
         // A file that has less than its source must not be offered the source's name.

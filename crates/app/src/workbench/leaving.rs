@@ -64,12 +64,16 @@ impl Workbench {
         let Some(index) = self.index_of(id) else { return };
         let (tab, editor) = self.tabs.get_mut(index, &mut self.state.editor);
         match leave {
-            Leave::New => tab.clear(editor),
+            Leave::New => {
+                tab.clear(editor);
+                self.forget_scene(id);
+            }
             Leave::Open(tasks) => tab.run_in_turn(tasks, editor),
             Leave::Close => {
                 tab.finish(editor, false);
                 let start_screen = || Tab::with_start_screen(&self.services);
                 self.tabs.close(index, &mut self.state.editor, start_screen);
+                self.forget_scene(id);
             }
             Leave::Quit(mut agreed) => {
                 agreed.push(id);

@@ -231,6 +231,13 @@ impl Workbench {
         }
     }
 
+    /// Drops the work in hand for the scene that a tab has just left, and gives its memory back.
+    fn forget_scene(&mut self, id: TabId) {
+        self.export.forget(id, &mut self.state);
+        self.renders.forget_exposure(id);
+        crate::platform::return_free_pages();
+    }
+
     fn note_finished(&mut self, id: TabId, task: &Task) {
         if let Task::Open(path) | Task::Save { path, .. } = task {
             let path = crate::paths::absolute(path);
@@ -240,7 +247,7 @@ impl Workbench {
             self.settings.schedule();
         }
         if task.opens() {
-            self.export.forget(id, &mut self.state);
+            self.forget_scene(id);
         }
         match task {
             Task::Save { path, .. } => self.state.notify(Level::Info, format!("Saved {}", file_name(path))),

@@ -128,10 +128,14 @@ impl TaskQueue {
         Some(self.tasks().filter(|queued| queued.replaces_source).last()?.snapshot.as_ref()?.state)
     }
 
-    /// Brings the waiting snapshots over to the scene's new files. Removes and returns the tasks that cannot follow.
-    pub(super) fn migrate(&mut self, migration: &Migration) -> Vec<Task> {
+    /// Brings the waiting snapshots over to the scene's new files.
+    pub(super) fn migrate(&mut self, migration: &Migration) {
         let snapshots = self.waiting_tasks_mut().filter_map(|queued| queued.snapshot.as_mut());
         snapshots.for_each(|snapshot| snapshot.follow(migration));
+    }
+
+    /// Removes and returns the waiting tasks that name nodes or materials by their ids.
+    pub(super) fn take_tasks_with_ids(&mut self) -> Vec<Task> {
         let dropped = self.tasks().filter(|queued| queued.task.holds_ids()).map(|queued| queued.task.clone()).collect();
         self.waiting.retain(|item| !matches!(item, QueueItem::Task(queued) if queued.task.holds_ids()));
         dropped

@@ -50,8 +50,9 @@ pub(super) struct RenderJobs {
     wanted_output: Option<PathBuf>,
     writes: Vec<Job<PathBuf>>,
     exposure: Option<Job<f64>>,
-    /// The tab whose exposure is being measured. The result is dropped if another is active by then.
-    exposure_tab: TabId,
+    /// The tab whose exposure is being measured. The result is dropped if another is active by then, or the scene
+    /// has been left.
+    exposure_tab: Option<TabId>,
 }
 
 impl RenderJobs {
@@ -76,9 +77,19 @@ impl RenderJobs {
         if self.exposure.is_none() {
             let look = Look::new(state.preferences.quality, environment, Overlays::Hidden);
             let meter = ExposureMeter::new(&state.editor, &look);
-            self.exposure_tab = state.active_tab;
+            self.exposure_tab = Some(state.active_tab);
             self.exposure = Some(runner.spawn(|_| meter.measure(&mut Offscreen::new()?)));
         }
+    }
+
+    #[cfg(test)]
+    pub(super) fn is_measuring(&self) -> bool {
+        self.exposure.is_some()
+    }
+
+    /// Drops the exposure that is being measured for a tab, whose scene has been left.
+    pub(super) fn forget_exposure(&mut self, tab: TabId) {
+        self.exposure_tab.take_if(|measured| *measured == tab);
     }
 
     /// Takes in finished work, and starts a picture if one is due. `environment` is `None` while it is being loaded.
@@ -136,7 +147,7 @@ impl RenderJobs {
         let is_free = !state.editor.is_busy() && !state.editor.is_previewing();
         if is_free
             && let Some(measured) = Job::take_finished(&mut self.exposure)
-            && self.exposure_tab == state.active_tab
+            && self.exposure_tab == Some(state.active_tab)
         {
             has_news = true;
             if let Err(error) = measured.and_then(|stops| ExposureMeter::apply(stops, &mut state.editor)) {

@@ -111,6 +111,7 @@ impl Tab {
         let mut scene = Scene::new();
         scene.apply(vec![Edit::Lighting(Box::new(self.starting_lighting.clone()))]).ok();
         editor.open(scene);
+        self.fail_tasks_with_ids("the scene was closed");
         self.file = DocumentFile::Untitled;
         self.is_trusted = false;
         self.shows_start_screen = false;
@@ -270,20 +271,28 @@ impl Tab {
 
     fn apply(&mut self, queued: &QueuedTask, outcome: TaskOutcome, editor: &mut Editor) -> Result<()> {
         let Some(snapshot) = &queued.snapshot else { return Ok(()) };
-        for task in outcome.migration().map(|migration| self.queue.migrate(migration)).unwrap_or_default() {
-            self.events.push_back(TabEvent::Failed(
-                task,
-                anyhow::anyhow!("the scene's files changed meanwhile; choose again"),
-            ));
+        if let Some(migration) = outcome.migration() {
+            self.queue.migrate(migration);
+            self.fail_tasks_with_ids("the scene's files changed");
         }
         self.events.extend(outcome.apply(&mut self.file, editor, snapshot)?.map(TabEvent::Notice));
         let opens = queued.task.opens();
+        if opens {
+            self.fail_tasks_with_ids("another scene was opened");
+        }
         self.is_trusted = queued.permissions.allow_outside || (self.is_trusted && !opens);
         self.shows_start_screen &= !opens && !matches!(queued.task, Task::Piece(..));
         self.is_provisional = false;
         self.scanned = None;
         self.autosave.mark_dirty();
         Ok(())
+    }
+
+    /// Gives up the waiting tasks whose ids no longer mean what the artist chose.
+    fn fail_tasks_with_ids(&mut self, cause: &str) {
+        for task in self.queue.take_tasks_with_ids() {
+            self.events.push_back(TabEvent::Failed(task, anyhow::anyhow!("{cause} meanwhile; choose again")));
+        }
     }
 
     /// Brings problems and watched files up to date, which an undo can change as well as a task.

@@ -256,7 +256,7 @@ pub(super) const MATERIALS: &[Command] = &[
     Command::on_document(
         "select-users",
         "Select a material's users",
-        "Select the meshes that wear a named material, or else the active mesh's first.",
+        "Select the meshes that use a named material, or else the active mesh's first.",
         |document, given| select_users(document, &[material_named(document, given.text("Material"))?]),
     )
     .takes(&[MATERIAL]),

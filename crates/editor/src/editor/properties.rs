@@ -35,7 +35,7 @@ impl Editor {
         materials::set_texture(&mut self.context.document, id, slot, image)
     }
 
-    /// Gives another material to those primitives of `meshes` that wear `old`, where `None` is glTF's default.
+    /// Gives another material to those primitives of `meshes` that use `old`, where `None` is glTF's default.
     pub fn replace_material(
         &mut self,
         meshes: &[NodeId],

@@ -52,7 +52,7 @@ impl Editor {
         surfaces::preview_tiling(&mut self.context.document, materials, slot, change)
     }
 
-    /// Selects the meshes that wear any of these materials.
+    /// Selects the meshes that use any of these materials.
     pub fn select_users(&mut self, materials: &[MaterialId]) -> Result<(), Refusal> {
         self.interrupt();
         surfaces::select_users(&mut self.context.document, materials)

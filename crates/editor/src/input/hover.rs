@@ -21,6 +21,28 @@ pub(crate) struct Hover {
     pub(crate) others_faded: f32,
     /// What `node` was last looked up for.
     looked_up: Option<(DVec2, Camera, Revision)>,
+    /// What an event looked `handle` up for since the last frame, so that the frame need not do it again.
+    handle_inputs: Option<HandleInputs>,
+}
+
+/// What can move the handles between an event and its frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct HandleInputs {
+    camera: Camera,
+    scene: Revision,
+    selection: u64,
+    is_busy: bool,
+}
+
+impl HandleInputs {
+    fn of(context: &Context) -> Self {
+        Self {
+            camera: context.camera(),
+            scene: context.document.scene.revision(),
+            selection: context.document.selection.revision(),
+            is_busy: context.is_busy(),
+        }
+    }
 }
 
 impl Hover {
@@ -53,6 +75,12 @@ impl Hover {
 
 /// Finds the handle under the pointer. It runs after every event, so nodes are left to [`advance_hover`].
 pub(crate) fn refresh_hover(context: &mut Context, tools: &ToolStack) {
+    find_handle(context, tools);
+    context.viewports.active_mut().hover.handle_inputs =
+        context.session.is_interactive.then(|| HandleInputs::of(context));
+}
+
+fn find_handle(context: &mut Context, tools: &ToolStack) {
     context.viewports.active_mut().hover.node.take_if(|id| !context.document.scene.is_visible(*id));
     let is_free = !context.is_busy() && context.input.pointer.is_inside;
     let handle = is_free.then(|| tools.handle_at(context)).flatten();
@@ -61,6 +89,7 @@ pub(crate) fn refresh_hover(context: &mut Context, tools: &ToolStack) {
         viewport.hover.handle = handle.filter(|_| index == active);
         if index != active {
             viewport.hover.forget_node();
+            viewport.hover.handle_inputs = None;
         }
     }
     if !context.session.is_interactive {
@@ -69,13 +98,16 @@ pub(crate) fn refresh_hover(context: &mut Context, tools: &ToolStack) {
 }
 
 pub(crate) fn advance_hover(context: &mut Context, tools: &ToolStack, seconds: f64) -> bool {
-    refresh_hover(context, tools);
+    let inputs = HandleInputs::of(context);
+    if context.viewports.active_mut().hover.handle_inputs.take() != Some(inputs) {
+        find_handle(context, tools);
+    }
     if context.session.is_interactive && !context.document.is_previewing() && !context.document.is_playing {
         context.document.picker.warm_up(&context.document.scene);
     }
     let is_idle = !context.is_busy() && !context.document.is_playing && !context.document.is_previewing();
     let is_on_scene = context.input.pointer.is_inside && context.viewports.active().hover.handle.is_none();
-    let now = (context.pointer(), context.camera(), context.document.scene.revision());
+    let now = (context.pointer(), inputs.camera, inputs.scene);
     if !is_idle || !is_on_scene || !context.document.picker.is_ready(&context.document.scene) {
         context.viewports.active_mut().hover.forget_node();
     } else if context.viewports.active_mut().hover.looked_up.replace(now) != Some(now) {

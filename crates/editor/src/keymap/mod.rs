@@ -74,14 +74,12 @@ impl Keymap {
 
     /// The keys that run a command, the one to show first.
     pub fn chords_for(&self, id: &str) -> Vec<Chord> {
-        self.bindings().filter(|binding| binding.0 == id).map(|binding| binding.1).collect()
+        self.bindings_of(|own, _| own == id).map(|binding| binding.1).collect()
     }
 
     /// The id of the command that `chord` runs.
     pub fn command_for(&self, chord: Chord) -> Option<&'static str> {
-        let own = self.changes.iter().find(|(_, chords)| chords.contains(&chord)).map(|(&id, _)| id);
-        let mut in_preset = self.preset.bindings().iter().filter(|binding| binding.1 == chord).map(|binding| binding.0);
-        own.or_else(|| in_preset.find(|id| !self.is_changed(id)))
+        self.bindings_of(|_, own| own == chord).next().map(|binding| binding.0)
     }
 
     /// Whether the user changed this command's keys.
@@ -143,9 +141,14 @@ impl Keymap {
         by_digit.or_else(|| self.command_for(Chord::of(press, modifiers)))
     }
 
-    fn bindings(&self) -> impl Iterator<Item = (&'static str, Chord)> + '_ {
+    /// The bindings in force that `is_wanted` accepts, the user's first.
+    fn bindings_of(
+        &self,
+        is_wanted: impl Fn(&str, Chord) -> bool + Copy,
+    ) -> impl Iterator<Item = (&'static str, Chord)> {
+        let is_wanted = move |&(id, chord): &(&str, Chord)| is_wanted(id, chord);
         let own = || self.changes.iter().flat_map(|(&id, chords)| chords.iter().map(move |&chord| (id, chord)));
         let is_kept = move |&(id, chord): &(&str, Chord)| !self.is_changed(id) && own().all(|taken| taken.1 != chord);
-        own().chain(self.preset.bindings().iter().copied().filter(is_kept))
+        own().filter(is_wanted).chain(self.preset.bindings().iter().copied().filter(is_wanted).filter(is_kept))
     }
 }

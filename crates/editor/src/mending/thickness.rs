@@ -12,7 +12,7 @@ use crate::refusal::Outcome;
 /// Factors are equal if their logarithms agree to one part in this.
 const FACTOR_STEPS: f64 = 1e4;
 
-/// The primitives that wear one material and were scaled alike.
+/// The primitives that use one material and were scaled alike.
 struct MaterialUsers {
     factor: f64,
     primitives: Vec<(NodeId, usize)>,
@@ -63,7 +63,7 @@ pub(super) fn scale_thickness(document: &mut Document, rescaled: &[(NodeId, f64)
     document.stage(edits)
 }
 
-/// The materials that a primitive wears in any variant, each once.
+/// The materials that a primitive uses in any variant, each once.
 pub(super) fn possible_materials(scene: &Scene, id: NodeId, primitive: usize) -> Vec<MaterialId> {
     let details = &scene[id].details;
     let assigned = assigned_material(details, primitive as u32);

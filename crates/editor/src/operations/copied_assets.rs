@@ -170,7 +170,7 @@ fn variant_names_of(scene: &Scene, asset: AssetId) -> Vec<Option<Arc<str>>> {
     (0..scene.asset(asset).variants.len() as u32).map(|index| scene.variant_name(asset, index).cloned()).collect()
 }
 
-/// Whether a living node comes from the asset, has a mesh made from it, or wears one of its materials.
+/// Whether a living node comes from the asset, has a mesh made from it, or uses one of its materials.
 fn is_in_use(scene: &Scene, asset: AssetId) -> bool {
     scene.recipe_assets().contains(&asset)
         || scene.walk_all().any(|id| {

@@ -89,9 +89,9 @@ pub(crate) fn set_selected_materials(document: &mut Document, property: &Propert
         if meshes.iter().any(|&id| materials_of(&document.scene, id).any(|material| material.is_none())) {
             replace_material(document, &meshes, None, MaterialReplacement::New)?;
         }
-        let worn: BTreeSet<MaterialId> =
+        let used: BTreeSet<MaterialId> =
             meshes.iter().flat_map(|&id| materials_of(&document.scene, id)).flatten().collect();
-        set_property_text(document, "Change material", property, &Vec::from_iter(worn), text)
+        set_property_text(document, "Change material", property, &Vec::from_iter(used), text)
     })
 }
 
@@ -138,9 +138,9 @@ pub(crate) fn material_named(document: &Document, name: &str) -> Outcome<Materia
     let mut named: Vec<MaterialId> = scene.material_ids().filter(is_named).collect();
     if named.len() > 1 {
         // An undone import or paste leaves its materials in the scene.
-        let worn: BTreeSet<MaterialId> = scene.walk_all().flat_map(|id| materials_of(scene, id)).flatten().collect();
-        if named.iter().any(|id| worn.contains(id)) {
-            named.retain(|id| worn.contains(id));
+        let used: BTreeSet<MaterialId> = scene.walk_all().flat_map(|id| materials_of(scene, id)).flatten().collect();
+        if named.iter().any(|id| used.contains(id)) {
+            named.retain(|id| used.contains(id));
         }
     }
     match named[..] {

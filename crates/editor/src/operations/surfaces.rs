@@ -59,9 +59,9 @@ pub(crate) fn tile_selection(
     change: impl Fn(UvTransform) -> UvTransform,
 ) -> Outcome {
     let meshes = selected_meshes(document)?;
-    let worn: BTreeSet<MaterialId> =
+    let used: BTreeSet<MaterialId> =
         meshes.iter().flat_map(|&id| materials_of(&document.scene, id)).flatten().collect();
-    document.transact("Change tiling", |document| preview_tiling(document, &Vec::from_iter(worn), slot, change))
+    document.transact("Change tiling", |document| preview_tiling(document, &Vec::from_iter(used), slot, change))
 }
 
 /// Implements [`crate::Editor::add_materials`].
@@ -125,9 +125,9 @@ pub(crate) fn change_material(
 pub(crate) fn select_users(document: &mut Document, materials: &[MaterialId]) -> Outcome {
     let scene = &document.scene;
     let materials: BTreeSet<MaterialId> = materials.iter().copied().collect();
-    let wears_one = |&id: &NodeId| materials_of(scene, id).flatten().any(|worn| materials.contains(&worn));
-    let users: Vec<NodeId> = scene.walk().filter(wears_one).collect();
-    require(!users.is_empty(), "nothing in the scene wears that material")?;
+    let uses_one = |&id: &NodeId| materials_of(scene, id).flatten().any(|used| materials.contains(&used));
+    let users: Vec<NodeId> = scene.walk().filter(uses_one).collect();
+    require(!users.is_empty(), "nothing in the scene uses that material")?;
     document.select(&users, SelectMode::Replace);
     Ok(())
 }

@@ -3,6 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use glam::{DQuat, DVec2, DVec3};
+use maquette_editor::{Event, PointerShape, SelectMode};
 use maquette_geom::Projection;
 use proptest::prelude::*;
 
@@ -277,4 +278,22 @@ fn the_far_half_of_a_ring_gives_way_to_the_trackball() {
     let mut driver = Driver::one_cube();
     driver.play("camera 0 5 10 0 0 0 ortho 7.2; tool rotate").hover(DVec3::new(0.35, 0.0, -0.72)).play("press");
     assert_eq!(driver.0.readout().unwrap().title, "Trackball");
+}
+
+#[test]
+fn a_frame_sees_what_changed_since_the_pointer_found_a_handle() {
+    let mut driver = Driver::new(vec![cube("Cube", [0.0; 3])]);
+    driver.play("select Cube");
+    let on_arm = driver.screen(DVec3::X * 0.6);
+    let editor = &mut driver.0;
+    editor.set_interactive(true);
+    for (deselects, expected) in [(false, PointerShape::Grab), (true, PointerShape::Default)] {
+        editor.handle(Event::PointerMoved(on_arm));
+        assert_eq!(editor.pointer_shape(), PointerShape::Grab);
+        if deselects {
+            editor.select(&[], SelectMode::Replace);
+        }
+        editor.advance(0.01);
+        assert_eq!(editor.pointer_shape(), expected);
+    }
 }

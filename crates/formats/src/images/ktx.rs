@@ -23,12 +23,12 @@ fn layout(format: Format) -> Result<TexelLayout, String> {
 }
 
 /// A file's header and its levels, largest first. `ktx2::Reader` is not used: it panics on some format descriptors.
-struct Container<'a> {
+struct KtxFile<'a> {
     header: Header,
     levels: Vec<(LevelIndex, &'a [u8])>,
 }
 
-fn open(bytes: &[u8]) -> Result<Container<'_>, String> {
+fn open(bytes: &[u8]) -> Result<KtxFile<'_>, String> {
     let parse = || {
         let (head, rest) = bytes.split_first_chunk().ok_or(ParseError::UnexpectedEnd)?;
         let header = Header::from_bytes(head)?;
@@ -39,14 +39,14 @@ fn open(bytes: &[u8]) -> Result<Container<'_>, String> {
         };
         let entries = rest.as_chunks().0.get(..header.level_count.max(1) as usize);
         let levels = entries.and_then(|entries| entries.iter().map(with_data).collect());
-        Ok(Container { header, levels: levels.ok_or(ParseError::UnexpectedEnd)? })
+        Ok(KtxFile { header, levels: levels.ok_or(ParseError::UnexpectedEnd)? })
     };
     parse().map_err(|error: ParseError| format!("its KTX2 header is broken ({error})"))
 }
 
 /// Whether it is a KTX2 file of plain pixels, not of Basis Universal data.
 pub(crate) fn is_plain(bytes: &[u8]) -> bool {
-    open(bytes).is_ok_and(|container| container.header.format.is_some())
+    open(bytes).is_ok_and(|file| file.header.format.is_some())
 }
 
 pub(super) fn size(bytes: &[u8]) -> Result<(u32, u32), String> {
@@ -56,7 +56,7 @@ pub(super) fn size(bytes: &[u8]) -> Result<(u32, u32), String> {
 }
 
 pub(super) fn decode(bytes: &[u8], pixel_count: usize) -> Result<Vec<u8>, String> {
-    let Container { header, levels } = open(bytes)?;
+    let KtxFile { header, levels } = open(bytes)?;
     let (_, largest) = levels[0];
     let Some(format) = header.format else {
         if levels.iter().any(|(level, _)| level.uncompressed_byte_length > pixel_count as u64 * 16 + 4096) {

@@ -63,19 +63,16 @@ impl<'a> Json<'a> {
     /// An object's keys as written between their quotes, for writing them again, and values.
     pub(crate) fn raw_members(self) -> impl Iterator<Item = (&'a str, Self)> {
         let mut values = Values { rest: self.0.strip_prefix('{').unwrap_or_default() };
-        std::iter::from_fn(move || {
-            let key = values.next()?.0;
-            Some((key.get(1..key.len() - 1)?, values.next()?))
-        })
+        std::iter::from_fn(move || Some((values.next_key()?, values.next()?)))
     }
 
     /// Like [`Json::members`], with the first `max_items` items of each value that is a list.
     pub(crate) fn members_with_items(self, max_items: usize) -> impl Iterator<Item = (Cow<'a, str>, Self, Vec<Self>)> {
         let mut values = Values { rest: self.0.strip_prefix('{').unwrap_or_default() };
         std::iter::from_fn(move || {
-            let key = values.next()?.0;
+            let key = unescaped(values.next_key()?);
             let (value, items) = values.next_with_items(max_items)?;
-            Some((unescaped(key.get(1..key.len() - 1)?), value, items))
+            Some((key, value, items))
         })
     }
 

@@ -11,6 +11,13 @@ pub(super) struct Values<'a> {
 }
 
 impl<'a> Values<'a> {
+    /// The next key, as written between its quotes.
+    #[inline]
+    pub(super) fn next_key(&mut self) -> Option<&'a str> {
+        let key = self.next()?.0;
+        key.get(1..key.len() - 1)
+    }
+
     /// The next value. If it is a list, its first `max_items` items are found in the same scan.
     pub(super) fn next_with_items(&mut self, max_items: usize) -> Option<(Json<'a>, Vec<Json<'a>>)> {
         let text = &self.rest[self.next_start()?..];

@@ -207,6 +207,17 @@ fn a_diff_names_each_change_once_in_documents_and_exports() {
 }
 
 #[test]
+fn a_diff_gives_the_places_of_a_reordered_node() {
+    let mut old = Scene::new();
+    ["A", "B", "C"].into_iter().for_each(|name| _ = add(&mut old, name, None));
+    let mut new = old.clone();
+    reparent(&mut new, "A", None);
+    assert_eq!(differences(&old, &new), ["A order"]);
+    let found = diff(&old, &new);
+    assert_eq!((&found[0].from, &found[0].to), (&json!(0), &json!(2)));
+}
+
+#[test]
 fn a_diff_covers_parents_materials_and_lighting() {
     let folder = Folder::new();
     let old = folder.scene(&workshop());

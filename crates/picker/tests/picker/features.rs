@@ -29,11 +29,16 @@ fn a_subdivided_face_has_four_edges_and_its_centre_of_area() {
 
 #[test]
 fn the_pointer_passes_through_the_clear_half_of_a_masked_texture() {
+    (0..3).for_each(assert_mask_is_followed);
+}
+
+fn assert_mask_is_followed(uv_set: u32) {
     let positions = [[-2.0, -1.0, 0.0], [2.0, -1.0, 0.0], [0.0, 3.0, 0.0]];
-    let uvs = [vec![Vec2::ZERO, Vec2::X, Vec2::new(0.5, 1.0)], Vec::new()];
+    let mut uvs = [Vec::new(), Vec::new()];
+    uvs[usize::from(uv_set > 0)] = vec![Vec2::ZERO, Vec2::X, Vec2::new(0.5, 1.0)];
     let mut leaf = asset(Geometry { uvs, ..geometry(Topology::Triangles, &positions) }, vec![AssetNode::default()]);
     let image = Image::from_pixels("Leaf", Pixels { width: 2, height: 1, rgba: vec![9, 9, 9, 0, 9, 9, 9, 255] });
-    let textures = [(TextureSlot::BaseColor, TextureUse::new(Arc::new(image)))].into();
+    let textures = [(TextureSlot::BaseColor, TextureUse { uv_set, ..TextureUse::new(Arc::new(image)) })].into();
     leaf.materials = vec![Arc::new(Material { alpha_mode: AlphaMode::Mask, textures, ..Material::default() })];
     Arc::make_mut(&mut leaf.meshes[0]).primitives[0].material = Some(0);
     let (mut scene, leaf) = open(leaf);

@@ -1,6 +1,7 @@
 //! Materials on the GPU. Each has a bind group for every shading mode in use, which is made again when its values
 //! change or one of its textures arrives.
 
+use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
 
 use foldhash::HashMap;
@@ -143,9 +144,10 @@ impl MaterialTable {
         self.textures.keep_only(&all.map(|(&slot, texture)| TextureKey::new(slot, texture)).collect());
     }
 
-    pub(super) fn texture_arrived(&mut self, key: &TextureKey) {
+    /// Drops the bind groups that have white in place of one of `keys`.
+    pub(super) fn textures_arrived(&mut self, keys: &HashSet<TextureKey>) {
         let all = self.slots.iter_mut().flat_map(|(_, entry)| entry.shaded.values_mut());
-        for material in all.filter(|material| material.pending_textures.contains(key)) {
+        for material in all.filter(|material| material.pending_textures.iter().any(|key| keys.contains(key))) {
             material.group = None;
         }
     }

@@ -1,5 +1,6 @@
 //! The steps by which [`GpuScene`] syncs with the scene: nodes, then background jobs, then poses, then the draw plans.
 
+use std::collections::HashSet;
 use std::mem::{replace, take};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -202,6 +203,7 @@ impl GpuScene {
         let start = Instant::now();
         let wait = if was_complete && !self.is_complete() { FIRST_WAIT } else { Duration::ZERO };
         let deadline = (wait_mode == WaitMode::Interactive).then_some(start + wait);
+        let mut textures = HashSet::new();
         while deadline.is_none_or(|deadline| Instant::now() < deadline + UPLOAD_TIME) {
             let Some((priority, result)) = self.jobs.next(deadline) else { break };
             // A level of detail changes nothing that can be seen, but the last of them may make shadows affordable.
@@ -217,12 +219,15 @@ impl GpuScene {
                 }
                 Some(JobResult::Texture(loaded, key)) => {
                     self.materials.textures.receive(&key, loaded, notices);
-                    self.materials.texture_arrived(&key);
+                    textures.insert(key);
                     // Frees the copy that the upload went through.
                     self.gpu.queue.submit([]);
                 }
                 None => notices.add("A mesh or an image could not be prepared, and is not shown"),
             }
+        }
+        if !textures.is_empty() {
+            self.materials.textures_arrived(&textures);
         }
     }
 

@@ -92,8 +92,6 @@ pub(crate) struct ShadowAtlas {
     shadows: BTreeMap<NodeId, CachedShadow>,
     /// The camera's place at the last update.
     camera: Option<(DVec3, DQuat)>,
-    /// The scene's generation at the last update.
-    generation: u64,
     /// How many of the frame's first lights have a shadow.
     pub(super) shadowed_count: usize,
     /// Whether a light is waiting for the camera or the scene to stop.
@@ -107,14 +105,19 @@ impl ShadowAtlas {
             free: RangeAllocator::new(0..layout.tile_count().max(1)),
             shadows: BTreeMap::new(),
             camera: None,
-            generation: 0,
             shadowed_count: 0,
             is_incomplete: false,
         }
     }
 
     /// Moves the lights that get a shadow to the front of `lights`, and returns the tiles to draw for them.
-    pub(crate) fn update(&mut self, input: &PassInput, lights: &mut [PunctualLight]) -> Vec<DirtyTile> {
+    /// `change` is what has changed in the scene since the last update, if anything.
+    pub(crate) fn update(
+        &mut self,
+        input: &PassInput,
+        lights: &mut [PunctualLight],
+        change: Option<ShadowDirtyRegion>,
+    ) -> Vec<DirtyTile> {
         let camera = (input.view.eye, input.view.orientation);
         let is_moving = self
             .camera
@@ -140,11 +143,10 @@ impl ShadowAtlas {
                 self.allocate(chosen);
             }
         }
-        let history = &input.scene.history;
-        let is_changing = self.generation != history.generation();
-        let change = history.dirty_since(std::mem::replace(&mut self.generation, history.generation()));
-        self.shadows.values_mut().for_each(|shadow| shadow.mark_dirty(change));
-        let takes_turns = is_changing && input.scene.rows().len() > MAX_ROWS_FOR_ALL_SHADOWS;
+        if let Some(change) = change {
+            self.shadows.values_mut().for_each(|shadow| shadow.mark_dirty(change));
+        }
+        let takes_turns = change.is_some() && input.scene.rows().len() > MAX_ROWS_FOR_ALL_SHADOWS;
         let waiting = if takes_turns { self.least_urgent(chosen, input.view.eye) } else { Vec::new() };
         self.is_incomplete |= !waiting.is_empty();
         let mut dirty = Vec::new();

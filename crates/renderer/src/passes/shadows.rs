@@ -27,7 +27,7 @@ pub(crate) struct ShadowMaps {
     /// How many layers of the texture are set aside for cascades. The atlas follows them.
     pub(crate) cascade_layers: u32,
     pub(crate) atlas: ShadowAtlas,
-    /// The scene's generation when the cascades were last updated.
+    /// The scene's generation when the maps were last updated.
     generation: u64,
 }
 
@@ -84,7 +84,8 @@ impl ShadowPass {
         maps: &mut ShadowMaps,
     ) {
         let PassInput { scene, tables, profile, .. } = *input;
-        let mut dirty = scene.history.dirty_since(std::mem::replace(&mut maps.generation, scene.history.generation()));
+        let drawn_generation = std::mem::replace(&mut maps.generation, scene.history.generation());
+        let mut dirty = scene.history.dirty_since(drawn_generation);
         let casts = input.is_lit()
             && (1..=profile.shadow_triangles).contains(&tables.plan.coarsest_triangles)
             && !scene.bounds.is_empty();
@@ -104,7 +105,8 @@ impl ShadowPass {
         if maps.reserve(input, AtlasLayout::new(if casts { lights.wanted_tiles } else { 0 }, profile.atlas_layers)) {
             dirty = ShadowDirtyRegion::Everywhere;
         }
-        for tile in maps.atlas.update(input, &mut lights.punctual) {
+        let change = (drawn_generation != maps.generation).then_some(dirty);
+        for tile in maps.atlas.update(input, &mut lights.punctual, change) {
             let layer = level_view(&maps.texture, 0, maps.cascade_layers + tile.layer);
             self.redraw(encoder, &input.seen_from(tile.view), culler, &layer, tile.corner);
         }

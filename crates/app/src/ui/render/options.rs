@@ -8,7 +8,7 @@ use maquette_scene::{CameraProjection, NodeId, Scene};
 use crate::picture::{MAX_FRAMES, MAX_SAMPLES, MAX_SIDE, RenderOptions, Sequence};
 use crate::state::AppState;
 use crate::ui::lighting;
-use crate::ui::widgets::{self, FieldChange, Quantity, caption, choice_row, number_row, property, switch_row};
+use crate::ui::widgets::{self, Quantity, caption, choice_row, number_row, property, switch_row};
 
 const SIZES: [(&str, [u32; 2]); 6] = [
     ("HD", [1280, 720]),
@@ -78,7 +78,7 @@ fn depth_of_field_rows(ui: &mut Ui, options: &mut RenderOptions) {
     options.f_stop = is_on.then(|| options.f_stop.unwrap_or(INITIAL_F_STOP));
     if let Some(f_stop) = &mut options.f_stop {
         number_row(ui, "F-stop", Quantity::Open(""), 0.05..=64.0, f_stop);
-        widgets::remark(ui, "The selection is in focus, or else the middle of the scene.");
+        widgets::remark(ui, "The active node is in focus, or else the middle of the scene.");
     }
 }
 
@@ -91,10 +91,9 @@ fn background_rows(ui: &mut Ui, options: &mut RenderOptions) {
     switch_row(ui, "Plain colour", &mut is_on);
     options.background = is_on.then(|| options.background.unwrap_or(DVec3::ONE));
     if let Some(color) = &mut options.background
-        && let Some(FieldChange::Preview(new) | FieldChange::Commit(new)) =
-            property(ui, "Background", |ui| widgets::color_field(ui, "Background", *color, false))
+        && let Some(change) = property(ui, "Background", |ui| widgets::color_field(ui, "Background", *color, false))
     {
-        *color = new;
+        change.apply_to(ui, "Background", color, |new, _| new);
     }
 }
 

@@ -4,88 +4,88 @@ use super::*;
 use crate::config::Theme;
 use crate::state::{self, KeyCapture, Prompt, PromptChoice};
 
-fn asked(path: Option<&str>) -> Desk {
+fn asked(path: Option<&str>) -> Driver {
     let choices = [
         ("Discard", state::ChoiceRole::Destructive),
         ("Cancel", state::ChoiceRole::Cancel),
         ("Save", state::ChoiceRole::Default),
     ];
     let choices = choices.map(|(label, role)| PromptChoice { label: label.into(), role }).to_vec();
-    let mut desk = Desk::new();
+    let mut driver = Driver::new();
     let prompt =
         Prompt { title: "Save?".into(), message: "There are changes.".into(), path: path.map(str::to_owned), choices };
-    desk.change(|state| state.prompt = Some(prompt));
-    desk
+    driver.change(|state| state.prompt = Some(prompt));
+    driver
 }
 
 #[test]
 fn a_prompt_is_answered_by_click_enter_or_escape_and_blocks_the_rest() {
-    let mut desk = asked(None);
-    desk.click("Chair");
-    desk.click("Discard");
-    desk.press(Key::Escape);
-    desk.press(Key::Enter);
-    assert_eq!(desk.actions(), [0, 1, 2].map(UiAction::Answer));
-    assert!(desk.selected().is_empty());
+    let mut driver = asked(None);
+    driver.click("Chair");
+    driver.click("Discard");
+    driver.press(Key::Escape);
+    driver.press(Key::Enter);
+    assert_eq!(driver.actions(), [0, 1, 2].map(UiAction::Answer));
+    assert!(driver.selected().is_empty());
 }
 
 #[test]
 fn a_path_is_typed_straight_away() {
-    let mut desk = asked(Some("old.ron"));
-    desk.write("scenes/new.ron");
-    desk.press(Key::Enter);
-    assert_eq!(desk.actions(), [UiAction::Answer(2)]);
-    assert_eq!(desk.state().prompt.as_ref().unwrap().path.as_deref(), Some("scenes/new.ron"));
+    let mut driver = asked(Some("old.ron"));
+    driver.write("scenes/new.ron");
+    driver.press(Key::Enter);
+    assert_eq!(driver.actions(), [UiAction::Answer(2)]);
+    assert_eq!(driver.state().prompt.as_ref().unwrap().path.as_deref(), Some("scenes/new.ron"));
 }
 
 #[test]
 fn what_is_typed_before_a_dialog_is_first_drawn_is_not_lost() {
-    let mut desk = Desk::new();
-    desk.state().prompt = asked(Some("old.ron")).state().prompt.take();
-    desk.write("/");
-    desk.write("new.ron");
-    assert_eq!(desk.state().prompt.as_ref().unwrap().path.as_deref(), Some("/new.ron"));
+    let mut driver = Driver::new();
+    driver.state().prompt = asked(Some("old.ron")).state().prompt.take();
+    driver.write("/");
+    driver.write("new.ron");
+    assert_eq!(driver.state().prompt.as_ref().unwrap().path.as_deref(), Some("/new.ron"));
 }
 
 #[test]
 fn preferences_take_effect_at_once() {
-    let mut desk = Desk::new();
-    desk.run("preferences");
-    desk.click("Light");
-    assert_eq!((desk.state().preferences.theme, desk.harness.ctx.theme()), (Theme::Light, egui::Theme::Light));
-    desk.click("Navigation");
-    desk.click("Invert the wheel");
-    desk.click("Handles");
-    desk.enter("Handle size", "1000");
-    let settings = desk.editor().settings();
+    let mut driver = Driver::new();
+    driver.run("preferences");
+    driver.click("Light");
+    assert_eq!((driver.state().preferences.theme, driver.harness.ctx.theme()), (Theme::Light, egui::Theme::Light));
+    driver.click("Navigation");
+    driver.click("Invert the wheel");
+    driver.click("Handles");
+    driver.enter("Handle size", "1000");
+    let settings = driver.editor().settings();
     assert_eq!((settings.navigation.invert_zoom, settings.handle_size), (true, 300.0));
-    desk.press(Key::Escape);
-    assert!(!desk.takes("g"));
+    driver.press(Key::Escape);
+    assert!(!driver.takes("g"));
 }
 
 #[test]
 fn a_key_is_rebound_with_a_word_about_who_had_it() {
-    let mut desk = Desk::new();
-    let owner = |desk: &Desk, chord: &str| desk.editor().keymap().command_for(chord.parse().unwrap());
-    desk.run("preferences");
-    desk.click("Keys");
-    desk.enter("Search commands and keys", "torus");
-    desk.click("Add a key to Add torus");
-    assert_eq!(desk.state().key_capture, KeyCapture::Waiting);
-    desk.change(|state| state.key_capture = KeyCapture::Caught("h".parse().unwrap()));
-    assert!(owner(&desk, "h") == Some("add-torus") && desk.shows("H was taken from “Hide”"));
-    desk.click("Reset all keys");
-    desk.click(Preset::Industry.label());
-    assert_eq!([owner(&desk, "h"), owner(&desk, "w")], [Some("hide"), Some("tool-move")]);
+    let mut driver = Driver::new();
+    let owner = |driver: &Driver, chord: &str| driver.editor().keymap().command_for(chord.parse().unwrap());
+    driver.run("preferences");
+    driver.click("Keys");
+    driver.enter("Search commands and keys", "torus");
+    driver.click("Add a key to Add torus");
+    assert_eq!(driver.state().key_capture, KeyCapture::Waiting);
+    driver.change(|state| state.key_capture = KeyCapture::Caught("h".parse().unwrap()));
+    assert!(owner(&driver, "h") == Some("add-torus") && driver.shows("H was taken from “Hide”"));
+    driver.click("Reset all keys");
+    driver.click(Preset::Industry.label());
+    assert_eq!([owner(&driver, "h"), owner(&driver, "w")], [Some("hide"), Some("tool-move")]);
 }
 
 #[test]
 fn the_shortcut_sheet_follows_the_keymap() {
-    let mut desk = Desk::new();
-    let mut keymap = desk.editor().keymap().clone();
+    let mut driver = Driver::new();
+    let mut keymap = driver.editor().keymap().clone();
     keymap.bind("add-torus", "ctrl+alt+t".parse().unwrap());
-    desk.state().editor.set_keymap(keymap);
-    desk.run("shortcuts");
-    desk.enter("Search shortcuts", "torus");
-    assert!(desk.shows("Add torus") && desk.shows("+T") && !desk.shows("Duplicate and move"));
+    driver.state().editor.set_keymap(keymap);
+    driver.run("shortcuts");
+    driver.enter("Search shortcuts", "torus");
+    assert!(driver.shows("Add torus") && driver.shows("+T") && !driver.shows("Duplicate and move"));
 }

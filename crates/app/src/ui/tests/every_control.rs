@@ -13,30 +13,30 @@ fn any_control_can_be_clicked_dragged_or_typed_in() {
             state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
             (state >> 33) as usize % limit
         };
-        let mut desk = Desk::new();
+        let mut driver = Driver::new();
         // As in the window: the machine may have no font for what is typed.
-        desk.harness.ctx.set_missing_glyph_policy(egui::MissingGlyphPolicy::Tofu);
-        let nodes = |desk: &Desk| {
-            desk.editor().scene().walk_all().map(|id| desk.editor().scene()[id].clone()).collect::<Vec<_>>()
+        driver.harness.ctx.set_missing_glyph_policy(egui::MissingGlyphPolicy::Tofu);
+        let nodes = |driver: &Driver| {
+            driver.editor().scene().walk_all().map(|id| driver.editor().scene()[id].clone()).collect::<Vec<_>>()
         };
-        let before = nodes(&desk);
+        let before = nodes(&driver);
         for _ in 0..STEPS {
-            let controls = desk.harness.query_all_by(|node| egui::accessibility::is_input(node.role()));
+            let controls = driver.harness.query_all_by(|node| egui::accessibility::is_input(node.role()));
             let places: Vec<Pos2> = controls.map(|control| control.rect().center()).collect();
             let place = places[below(places.len())];
             let travel = if below(4) == 0 { vec2(40.0, 25.0) } else { vec2(0.0, 0.0) };
-            desk.pull(place, place + travel);
-            desk.button(place + travel, false);
-            if desk.harness.ctx.text_edit_focused() {
-                desk.harness.event(Event::Text(["0", "-3", "1e308", "", "木 {"][below(5)].to_owned()));
-                desk.harness.step();
-                desk.harness.key_press([Key::Enter, Key::Tab, Key::Escape][below(3)]);
+            driver.pull(place, place + travel);
+            driver.button(place + travel, false);
+            if driver.harness.ctx.text_edit_focused() {
+                driver.harness.event(Event::Text(["0", "-3", "1e308", "", "木 {"][below(5)].to_owned()));
+                driver.harness.step();
+                driver.harness.key_press([Key::Enter, Key::Tab, Key::Escape][below(3)]);
             }
-            desk.state().editor.handle(maquette_editor::Event::FocusLost);
-            desk.settle();
-            assert!(!desk.editor().is_previewing(), "seed {seed}");
+            driver.state().editor.handle(maquette_editor::Event::FocusLost);
+            driver.settle();
+            assert!(!driver.editor().is_previewing(), "seed {seed}");
         }
-        desk.change(|state| state.editor.go_to_history(0).unwrap());
-        assert_eq!(nodes(&desk), before, "seed {seed}");
+        driver.change(|state| state.editor.go_to_history(0).unwrap());
+        assert_eq!(nodes(&driver), before, "seed {seed}");
     }
 }

@@ -4,13 +4,13 @@ mod dialogs;
 mod drawer;
 mod every_control;
 mod export;
-mod furniture;
 mod inspector;
 mod keyboard;
 mod materials;
 mod materials_panel;
 mod menus;
 mod outliner;
+mod scenes;
 mod small_window;
 mod tabs;
 mod timeline;
@@ -52,21 +52,21 @@ impl Window {
     }
 }
 
-struct Desk {
+struct Driver {
     harness: Harness<'static, Window>,
 }
 
-impl Desk {
+impl Driver {
     fn new() -> Self {
-        Self::with(furniture::room())
+        Self::with(scenes::room())
     }
 
     fn with(scene: Scene) -> Self {
         let window = Window { shell: None, state: AppState::new(scene), requests: Vec::new() };
         let builder = Harness::builder().with_size(vec2(1280.0, 720.0)).with_step_dt(0.05).with_max_steps(20);
-        let mut desk = Self { harness: builder.build_ui_state(|ui, window: &mut Window| window.pass(ui), window) };
-        desk.settle();
-        desk
+        let mut driver = Self { harness: builder.build_ui_state(|ui, window: &mut Window| window.pass(ui), window) };
+        driver.settle();
+        driver
     }
 
     /// Fails if the shell keeps asking for frames.

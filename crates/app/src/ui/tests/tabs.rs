@@ -8,26 +8,26 @@ fn label(path: &str) -> TabLabel {
 
 #[test]
 fn the_bar_appears_with_a_second_tab_and_tells_equal_names_apart() {
-    let mut desk = Desk::new();
+    let mut driver = Driver::new();
     let tabs = [label("/art/day/level.ron"), label("/art/night/level.ron")];
-    desk.change(|state| state.tabs = tabs[..1].to_vec());
-    assert!(!desk.shows("level.ron"));
-    desk.change(|state| state.tabs = tabs.to_vec());
-    desk.click("night/level.ron");
-    desk.click("Close day/level.ron");
-    assert_eq!(desk.actions(), [UiAction::SwitchTab(tabs[1].id), UiAction::CloseTab(tabs[0].id)]);
+    driver.change(|state| state.tabs = tabs[..1].to_vec());
+    assert!(!driver.shows("level.ron"));
+    driver.change(|state| state.tabs = tabs.to_vec());
+    driver.click("night/level.ron");
+    driver.click("Close day/level.ron");
+    assert_eq!(driver.actions(), [UiAction::SwitchTab(tabs[1].id), UiAction::CloseTab(tabs[0].id)]);
 }
 
 #[test]
 fn each_tab_keeps_its_own_folding() {
-    let mut desk = Desk::new();
+    let mut driver = Driver::new();
     let tabs = [label("/a.ron"), label("/b.ron")];
-    desk.change(|state| state.tabs = tabs.to_vec());
+    driver.change(|state| state.tabs = tabs.to_vec());
     for (tab, rows) in [(0, 6), (1, 6), (0, 2)] {
-        desk.change(|state| state.active_tab = tabs[tab].id);
-        assert_eq!(desk.rows().len(), rows);
+        driver.change(|state| state.active_tab = tabs[tab].id);
+        assert_eq!(driver.rows().len(), rows);
         if tab == 0 && rows == 6 {
-            desk.click("Collapse all");
+            driver.click("Collapse all");
         }
     }
 }

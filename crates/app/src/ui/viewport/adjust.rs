@@ -16,7 +16,7 @@ const PROPOSAL_WIDTH: f32 = 280.0;
 pub(super) fn show(ui: &mut Ui, state: &mut AppState, operation: &LastOperation) {
     theme::card(ui).inner_margin(4).show(ui, |ui| {
         focus::enter(ui, Region::Adjust);
-        // A proposal starts unfolded even for an artist who keeps this panel folded.
+        // A proposal has a fold of its own, so that an artist who keeps this panel folded still sees its choices.
         let proposal_id = egui::Id::unique("proposal unfolded");
         let mut proposal_unfolded = ui.data(|data| data.get_temp(proposal_id)).unwrap_or(true);
         let unfolded = if operation.is_proposal { &mut proposal_unfolded } else { &mut state.layout.adjust_unfolded };

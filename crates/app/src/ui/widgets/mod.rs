@@ -54,4 +54,25 @@ impl<T> FieldChange<T> {
             Self::Cancel => FieldChange::Cancel,
         }
     }
+
+    /// Changes `value` in place, for a setting that needs no transaction. `apply` is given the value from before the
+    /// gesture, which is kept under the field's `name` and comes back on a cancel.
+    pub(super) fn apply_to<V: Copy + Default + Send + Sync + 'static>(
+        self,
+        ui: &egui::Ui,
+        name: &str,
+        value: &mut V,
+        apply: impl FnOnce(T, V) -> V,
+    ) {
+        let start_id = ui.make_persistent_id((name, "start"));
+        let start = ui.data_mut(|data| data.remove_temp::<V>(start_id)).unwrap_or(*value);
+        *value = match self {
+            Self::Preview(entry) => {
+                ui.data_mut(|data| data.insert_temp(start_id, start));
+                apply(entry, start)
+            }
+            Self::Commit(entry) => apply(entry, start),
+            Self::Cancel => start,
+        };
+    }
 }

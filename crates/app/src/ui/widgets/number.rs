@@ -106,17 +106,9 @@ impl<'a> NumberField<'a> {
 
     /// Shows the field and changes `value` in place, for settings that need no transaction. Returns whether it was set.
     pub(in crate::ui) fn set(self, ui: &mut Ui, value: &mut f64) -> bool {
-        let start_id = ui.make_persistent_id((self.name, "start"));
+        let name = self.name;
         let Some(change) = self.show(ui) else { return false };
-        let start = ui.data_mut(|data| data.remove_temp::<f64>(start_id)).unwrap_or(*value);
-        *value = match change {
-            FieldChange::Preview(entry) => {
-                ui.data_mut(|data| data.insert_temp(start_id, start));
-                entry.applied_to(start)
-            }
-            FieldChange::Commit(entry) => entry.applied_to(start),
-            FieldChange::Cancel => start,
-        };
+        change.apply_to(ui, name, value, |entry, start| entry.applied_to(start));
         true
     }
 

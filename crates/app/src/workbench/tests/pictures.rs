@@ -25,6 +25,28 @@ fn the_preferred_lighting_starts_new_scenes_and_leaves_documents_alone() {
 }
 
 #[test]
+fn work_for_a_scene_that_is_left_does_not_land_on_the_next() {
+    for leave in ["run open DIR/room.gltf", "run new"] {
+        let mut app = Fixture::new();
+        app.step("run add-cube");
+        app.step("run new-material Oak");
+        app.step("run set-lighting exposure -3");
+        app.step("run save-as DIR/room.ron");
+        std::fs::write(app.path("oak.png"), include_bytes!("../../../../../assets/icon.png")).unwrap();
+        app.begin("run auto-exposure");
+        app.begin(leave);
+        let is_opening = app.node_count() > 0;
+        if is_opening {
+            app.begin("run set-texture color DIR/oak.png");
+        }
+        app.wait_until(|bench| is_idle(bench) && !bench.renders.is_measuring());
+        assert!(!app.bench.state.editor.is_modified(), "{leave}");
+        let is_refused = app.bench.state.notices.iter().any(|notice| notice.text.contains("choose again"));
+        assert_eq!(is_refused, is_opening, "{leave}");
+    }
+}
+
+#[test]
 fn lighting_comes_back_after_a_crash() {
     let mut app = Fixture::saved();
     app.step("run set-lighting environment sky");

@@ -92,6 +92,13 @@ pub fn diff(old: &Scene, new: &Scene) -> Vec<Difference> {
     comparer.found
 }
 
+/// A node's place among its siblings, which are sorted by their order.
+fn sibling_position(scene: &Scene, id: NodeId) -> Option<usize> {
+    let siblings = scene.siblings_under(scene.parent(id));
+    let first = siblings.partition_point(|&sibling| scene[sibling].slot.order < scene[id].slot.order);
+    Some(first + siblings[first..].iter().position(|&sibling| sibling == id)?)
+}
+
 struct Comparer<'a> {
     old: &'a Scene,
     new: &'a Scene,
@@ -131,8 +138,7 @@ impl Comparer<'_> {
             // Two parents may have one name, so this is not left to the comparison of values.
             self.push(&new.label(after), "parent", [from, to], Some([before, after]));
         } else if follows_later_sibling {
-            let position = |scene: &Scene, id| scene.siblings_under(scene.parent(id)).iter().position(|&own| own == id);
-            add("order", json!(position(old, before)), json!(position(new, after)));
+            add("order", json!(sibling_position(old, before)), json!(sibling_position(new, after)));
         }
         let [from, to] = [old.mesh(before), new.mesh(after)].map(|mesh| mesh.map(|mesh| self.meshes.of(mesh)));
         if from != to {

@@ -67,7 +67,7 @@ impl<'a> Textures<'a> {
         let bytes = texture.image.bytes();
         let extension = match images::media_type(bytes) {
             Some(images::WEBP) => Some("EXT_texture_webp"),
-            Some(images::KTX2) if !is_plain_ktx2(bytes) => Some("KHR_texture_basisu"),
+            Some(images::KTX2) if !images::ktx::is_plain(bytes) => Some("KHR_texture_basisu"),
             _ => None,
         };
         if let Some(name) = extension {
@@ -87,7 +87,8 @@ impl<'a> Textures<'a> {
         let merged = owner_of(self.scene, image)
             .and_then(|(asset, index)| Some(self.offsets.get(&asset)?[Table::Images] + index));
         let index = match (merged, &image.path) {
-            _ if is_plain_ktx2(image.bytes()) => {
+            // No extension allows a KTX2 file without Basis Universal data.
+            _ if images::ktx::is_plain(image.bytes()) => {
                 let pixels = image.decode().map_err(|cause| refused(format!("{}: {cause}", image.label)))?;
                 add_png(draft, &image.label, &pixels.rgba, [pixels.width, pixels.height])?
             }
@@ -110,11 +111,6 @@ impl<'a> Textures<'a> {
         self.added_images.insert(Arc::as_ptr(image), index);
         Ok(index)
     }
-}
-
-/// `KHR_texture_basisu` allows only Basis Universal data, and no extension allows other KTX2 files. They become PNG.
-fn is_plain_ktx2(bytes: &[u8]) -> bool {
-    crate::images::ktx::is_plain(bytes)
 }
 
 fn add_png(draft: &mut Draft<'_>, name: &str, rgba: &[u8], [width, height]: [u32; 2]) -> Fallible<u32> {
