@@ -4,7 +4,7 @@
 //! `MAQUETTE_TEST_SEED` chooses other sequences.
 
 use glam::{DVec2, DVec3};
-use maquette_editor::{Command, Editor, Step, commands};
+use maquette_editor::{Command, Editor, Group, ParameterKind, Step, commands};
 use maquette_formats::{ExportOptions, OpenOptions, export, open, save};
 use maquette_geom::{Camera, DrawList, Projection, Shading};
 use maquette_picker::Picker;
@@ -14,10 +14,11 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::{RngSeed, TestRunner};
+use serde_json::{Value, json};
 
 use crate::random_commands::run_step;
 use crate::rigged_model::{parts, write_model};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, room};
 
 const SELECTIONS: &[&str] = &[
     "select House",
@@ -30,6 +31,7 @@ const SELECTIONS: &[&str] = &[
     "select Cup",
     "select Table",
     "select Cube",
+    "select Kite",
     "select Plane",
     "select Cup Lamp",
     "select Lamp Plane",
@@ -41,17 +43,88 @@ const COMMANDS_PER_CASE: usize = 6;
 /// How many selections and arguments a command is offered before it counts as refused.
 const MAX_TRIES: usize = 30;
 
+/// The groups whose commands leave the scene alone, but for those that read files.
+const GROUPS_WITHOUT_EDITS: &[Group] = &[
+    Group::File,
+    Group::Select,
+    Group::Tool,
+    Group::Space,
+    Group::Pivot,
+    Group::Snapping,
+    Group::View,
+    Group::Shading,
+    Group::Window,
+];
+/// The commands of other groups that leave the scene alone.
+const COMMANDS_WITHOUT_EDITS: &str = "copy pilot isolate show-scene section section-box section-off measure \
+    measure-between cursor cursor-to-active cursor-to-grid cursor-to-origin cursor-to-selection materials select-users \
+    auto-key play pose rest-pose first-frame last-frame next-frame previous-frame next-key previous-key timeline \
+    pick-copy pick-models pick-parts tool-option";
+/// Steps for the edits that random selections and arguments seldom suit. Each is for the last command that it runs.
+const PREPARED_EDITS: &[&str] = &[
+    "select Lift; run move-by 1 0 0; run adjust 1 3",
+    "select Hip; run copy; run paste",
+    "select Lamp; run hide; select Body; run delete; run undo",
+    "select Body; run delete; run undo; run redo",
+    "select Lamp; keys r y 3 0 Enter; select Hip; run repeat",
+    "select Lift; run set-shear 0.5 0 0; run clear-shear",
+    "select Body; run hide; run reveal",
+    "select Lamp; run hide; select Lamp; run unhide",
+    "select Hip; run lock; run unlock-all",
+    "select Bulb; run set-light type spot",
+    "select Hip; run set-clip 1; run set-clip-timing 2 off 0.5",
+    "select Kite; run set-morph 1 0.5",
+    "select 'Cube copies'; run pick-copy 2; run erase-copy",
+    "select 'Cube copies'; run pick-copy 2; run extract-copy",
+    "run edit-texture color wrap-u clamp Oak",
+    "select Cube; run set-tiling color 2 3 0.5 0 45",
+    "run variant none; select Body; run set-material roughness 0.1; run revert-material",
+    "run variant none; select Kite; run remove-texture color; run revert-texture color",
+    "select Body; run normals-flip; run normals-outward",
+    "select Lamp; run group; run ungroup",
+    "select Lamp; run group; run group; run flatten",
+    "select Cube Cup; run join; run separate material",
+    "select Cube Cup; run join; run separate-material",
+    "select Cup; run move-by 0 1 0; select Cup Table; run join; run separate-loose",
+    "select Cup; run move-by 0 1 0; select Cup Table; run join; run detach 0 2 0",
+    "select Table; run new-material Plain; run new-material Same; select Cup; run assign-material Plain; run select-none; run merge-materials",
+    "select Table; run normals-flat; select Cup; run normals-flat; run select-none; run share-meshes",
+    "select Cup; run move-by 0 1 0; select Cup Table; run join; camera 0 2 2 0 2 0 fov 50; run detach-pieces; pointer 640 360; press; release",
+];
+
 fn draw<S: Strategy>(strategy: S, runner: &mut TestRunner) -> S::Value {
     strategy.new_tree(runner).unwrap().current()
 }
 
+/// A textured cube with a morph target.
+fn kite() -> Value {
+    let mut kite = room();
+    kite["nodes"] = json!([{"name": "Kite", "mesh": 0}]);
+    kite["scenes"][0]["nodes"] = json!([0]);
+    kite["meshes"][0]["primitives"][0]["targets"] = json!([{"POSITION": 0}]);
+    kite["meshes"][0]["primitives"][0]["material"] = 0.into();
+    kite["meshes"][0]["primitives"][0]["attributes"]["TEXCOORD_0"] = 2.into();
+    kite["accessors"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!({"bufferView": 2, "componentType": 5126, "count": 8, "type": "VEC2"}));
+    kite["bufferViews"].as_array_mut().unwrap().push(json!({"buffer": 0, "byteLength": 64}));
+    kite["materials"] = json!([{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}]);
+    kite["textures"] = json!([{"source": 0}]);
+    kite["images"] = json!([{"uri": "wood.png"}]);
+    kite["bufferViews"][0]["byteStride"] = 12.into();
+    kite
+}
+
 /// Writes `start.ron`, with what only the commands that read files can add: a second model, a nested scene, a texture
-/// and imported clips. It also has keys, scattered copies and a mirrored node.
+/// and imported clips. It also has keys, scattered copies, a morph target and a mirrored node.
 fn write_start(sandbox: &Sandbox, runner: &mut TestRunner) {
     write_model(sandbox, "model.gltf", &draw(parts(), runner));
     sandbox.write("wood.png", include_bytes!("../../../../assets/icon.png"));
+    sandbox.write_json("kite.gltf", &kite());
     let steps = [
         "import room.gltf",
+        "import kite.gltf",
         "select Hip",
         "run import-clips model.gltf",
         "select Lamp",
@@ -103,18 +176,26 @@ fn saved(sandbox: &Sandbox, scene: &Scene, name: &str) -> String {
     String::from_utf8(sandbox.read(name)).unwrap()
 }
 
-/// Returns how many of the commands changed the scene.
-fn check(sandbox: &Sandbox, case: &[&Command], runner: &mut TestRunner) -> usize {
+/// Plays prepared steps, of which the last must change the scene.
+fn play_prepared(editor: &mut Editor, steps: &str) {
+    let mut revision = editor.scene().revision();
+    for step in steps.split("; ") {
+        revision = editor.scene().revision();
+        editor.step(&Step::parse(step).unwrap()).unwrap_or_else(|refusal| panic!("`{step}` of `{steps}`: {refusal}"));
+    }
+    assert_ne!(editor.scene().revision(), revision, "`{steps}` changed nothing: {:?}", editor.take_effects());
+}
+
+/// Lets `edit` change the starting scene, and checks the result. `edit` returns its steps, to show with a failure.
+fn check(sandbox: &Sandbox, edit: impl FnOnce(&mut Editor) -> Vec<String>) {
     let read = |name: &str| open(&sandbox.path(name), &OpenOptions::default()).unwrap().scene;
     let mut editor = Editor::new(read("start.ron"));
     let start = saved(sandbox, editor.scene(), "before.ron");
-    let played: Vec<Vec<String>> = case.iter().map(|command| try_command(&mut editor, command, runner)).collect();
-    let changed = played.iter().filter(|steps| !steps.is_empty()).count();
-    if changed == 0 {
-        return 0;
+    let steps = edit(&mut editor);
+    if steps.is_empty() {
+        return;
     }
-    // A failure below is shown with this.
-    println!("{:?}", played.concat());
+    println!("{steps:?}");
 
     let document = saved(sandbox, editor.scene(), "edited.ron");
     let reopened = read("edited.ron");
@@ -125,7 +206,6 @@ fn check(sandbox: &Sandbox, case: &[&Command], runner: &mut TestRunner) -> usize
 
     while editor.step(&Step::parse("run undo").unwrap()).is_ok() && editor.history().position() > 0 {}
     assert_eq!(saved(sandbox, editor.scene(), "undone.ron"), start);
-    changed
 }
 
 fn seeded_runner() -> TestRunner {
@@ -141,10 +221,38 @@ fn shuffled_commands(runner: &mut TestRunner) -> Vec<&'static Command> {
 fn every_command_saves_reopens_exports_and_undoes() {
     let (sandbox, mut runner) = (Sandbox::new(), seeded_runner());
     write_start(&sandbox, &mut runner);
-    let order = shuffled_commands(&mut runner);
-    let changed: usize = order.chunks(COMMANDS_PER_CASE).map(|case| check(&sandbox, case, &mut runner)).sum();
-    // Refusals alone would pass everything above. About a third of the commands are edits.
-    assert!(changed > 100, "only {changed} commands changed the scene");
+    // Refusals alone would pass every check, so each edit must also have changed the scene once.
+    let mut missed = Vec::new();
+    for case in shuffled_commands(&mut runner).chunks(COMMANDS_PER_CASE) {
+        check(&sandbox, |editor| {
+            let played = case.iter().map(|&command| (command, try_command(editor, command, &mut runner)));
+            let (idle, changed): (Vec<_>, Vec<_>) = played.partition(|(_, steps)| steps.is_empty());
+            missed.extend(idle.into_iter().map(|(command, _)| command).filter(|command| is_edit(command)));
+            changed.into_iter().flat_map(|(_, steps)| steps).collect()
+        });
+    }
+    for &steps in PREPARED_EDITS {
+        check(&sandbox, |editor| {
+            play_prepared(editor, steps);
+            vec![steps.to_owned()]
+        });
+        let last_command = steps.rsplit("run ").next().unwrap().split([' ', ';']).next().unwrap();
+        missed.retain(|command| command.id != last_command);
+    }
+    for command in missed {
+        check(&sandbox, |editor| {
+            let steps =
+                (0..MAX_TRIES).map(|_| try_command(editor, command, &mut runner)).find(|steps| !steps.is_empty());
+            steps.unwrap_or_else(|| panic!("{} never changed the scene", command.id))
+        });
+    }
+}
+
+/// Whether the editor itself changes the scene for a command. One that takes a file leaves that to the application.
+fn is_edit(command: &Command) -> bool {
+    let takes_file = command.parameters.iter().any(|parameter| matches!(parameter.kind, ParameterKind::Path));
+    let is_listed = COMMANDS_WITHOUT_EDITS.split_whitespace().any(|id| id == command.id);
+    !takes_file && !is_listed && !GROUPS_WITHOUT_EDITS.contains(&command.group())
 }
 
 /// A renderer and a picker that catch up with whatever scene they are shown.
@@ -203,6 +311,17 @@ fn the_picture_and_the_picks_follow_every_command_and_its_undo() {
         while editor.history().position() > 0 && editor.step(&Step::parse("run undo").unwrap()).is_ok() {
             steps.push("run undo".to_owned());
             compare(editor.scene(), &steps);
+        }
+    }
+    for &steps in PREPARED_EDITS {
+        let mut editor = Editor::new(open(&sandbox.path("start.ron"), &OpenOptions::default()).unwrap().scene);
+        compare(editor.scene(), &[]);
+        for step in steps.split("; ").chain(["run undo"]) {
+            let revision = editor.scene().revision();
+            editor.step(&Step::parse(step).unwrap()).unwrap();
+            if editor.scene().revision() != revision {
+                compare(editor.scene(), &[format!("`{step}` of `{steps}`")]);
+            }
         }
     }
 }
