@@ -11,6 +11,8 @@ use maquette_scene::{EnvironmentSource, Lighting};
 use super::hdr_images::{decode_exr, decode_radiance};
 use crate::paths::has_extension;
 
+const MAX_ENVIRONMENT_BYTES: u64 = 2 << 30;
+
 /// Makes or reads the lighting's environment. `None` is the renderer's own studio.
 pub(crate) fn environment_of(lighting: &Lighting) -> Result<Option<Environment>> {
     Ok(match &lighting.environment {
@@ -27,7 +29,10 @@ pub(crate) fn load_environment(path: &Path) -> Result<Environment> {
         // Reading a pipe or a device might never end.
         ensure!(path.metadata()?.is_file(), "it is not a regular file");
         let file = BufReader::new(File::open(path)?);
-        let picture = if has_extension(path, &["exr"]) { decode_exr(file)? } else { decode_radiance(file)? };
+        let picture = match has_extension(path, &["exr"]) {
+            true => decode_exr(file, MAX_ENVIRONMENT_BYTES)?,
+            false => decode_radiance(file, MAX_ENVIRONMENT_BYTES)?,
+        };
         Environment::from_equirectangular(picture.width(), picture.height(), &picture).context("the image is empty")
     };
     load().with_context(|| path.display().to_string())
