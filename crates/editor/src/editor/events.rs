@@ -26,8 +26,11 @@ impl Editor {
     }
 
     pub(crate) fn try_handle(&mut self, event: Event) -> Outcome {
-        if self.has_no_effect(event) {
-            return Ok(());
+        // These are frequent and mostly change nothing, so they skip the work that follows other events.
+        match event {
+            Event::Modifiers(modifiers) if modifiers == self.context.input.modifiers => return Ok(()),
+            Event::KeyUp { position } => return self.release_key(position),
+            _ => {}
         }
         let was_bound = self.context.is_bound_to_viewport();
         if matches!(event, Event::Button { .. } | Event::Wheel(_) | Event::Scroll(_) | Event::Pinch(_)) {
@@ -39,16 +42,6 @@ impl Editor {
         }
         self.finish_event();
         outcome
-    }
-
-    /// Whether the event changes nothing, as with most key releases and reports of the modifiers.
-    fn has_no_effect(&self, event: Event) -> bool {
-        let input = &self.context.input;
-        match event {
-            Event::Modifiers(modifiers) => modifiers == input.modifiers,
-            Event::KeyUp { .. } => !input.is_vertex_key_held && !fly::is_flying(&self.context),
-            _ => false,
-        }
     }
 
     /// Brings the tools, the pointer's capture and the hover up to date after an event or a command.
@@ -69,7 +62,6 @@ impl Editor {
         let context = &mut self.context;
         match event {
             Event::Key(press) => self.press_key(press)?,
-            Event::KeyUp { position } => self.release_key(position)?,
             Event::Modifiers(modifiers) => self.set_modifiers(modifiers)?,
             Event::PointerMoved(position) if is_sane(position) => self.move_pointer(position, true)?,
             Event::PointerMovedOutside(position) if is_sane(position) => self.move_pointer(position, false)?,
@@ -127,10 +119,12 @@ impl Editor {
 
     fn release_key(&mut self, position: char) -> Outcome {
         fly::steer_flight(&mut self.context, position, false);
-        if position == 'v' && std::mem::take(&mut self.context.input.is_vertex_key_held) {
-            self.send(ToolEvent::SettingsChanged)?;
+        if position != 'v' || !std::mem::take(&mut self.context.input.is_vertex_key_held) {
+            return Ok(());
         }
-        Ok(())
+        let outcome = self.send(ToolEvent::SettingsChanged).map(drop);
+        self.finish_event();
+        outcome
     }
 
     fn set_modifiers(&mut self, modifiers: Modifiers) -> Outcome {

@@ -16,6 +16,7 @@ use crate::picture::Sequence;
 use crate::state::{AppState, RenderStatus, UiAction};
 
 const OPTIONS_WIDTH: f32 = 270.0;
+const SCROLL_BAR_ROOM: f32 = 10.0;
 /// What the dialog's title, buttons and margins take of the window's height.
 const FRAME_HEIGHT: f32 = 170.0;
 
@@ -55,7 +56,10 @@ impl RenderWindow {
             let (left, right) = body.split_left_right_at_x(body.right() - OPTIONS_WIDTH);
             self.view.show(ui, left.with_max_x(left.right() - 14.0), state.render.picture.as_ref());
             let is_saving = matches!(state.render.status, RenderStatus::Running { is_saving: true, .. });
+            // The scroll bar lies in the dialog's margin, clear of the fields.
+            let right = right.with_max_x(right.right() + SCROLL_BAR_ROOM);
             ScrollArea::vertical().auto_shrink(false).show(&mut layout::confined(ui, "options", right), |ui| {
+                ui.set_max_width(OPTIONS_WIDTH);
                 ui.add_enabled_ui(!is_saving, |ui| options::rows(ui, state));
             });
             widgets::dialog_buttons(ui, |ui| footer(ui, state));

@@ -40,6 +40,16 @@ fn the_preview_follows_edits_and_the_document_remembers_the_export() {
 }
 
 #[test]
+fn the_suggested_export_keeps_the_format_of_a_file_named_in_capitals() {
+    let mut app = Fixture::new();
+    app.write("HALL.GLTF", &app.read("room.gltf"));
+    app.step("run open DIR/HALL.GLTF");
+    let settings = maquette_scene::ExportSettings::default();
+    let query = export::path_query(&settings, &app.bench.state.editor, &app.bench.tabs.active().file);
+    assert!(matches!(query.kind, crate::document::PathKind::New(_, name) if name == "HALL.gltf"));
+}
+
+#[test]
 fn quitting_waits_for_an_optimised_export() {
     let mut app = Fixture::saved();
     app.step("run export-again");
